@@ -1,0 +1,39 @@
+// The options of clBuildProgram, as far as they bear on the meaning of the source.
+#ifndef CLOPT_FRONTEND_OPTIONS_H
+#define CLOPT_FRONTEND_OPTIONS_H
+
+#include "frontend/support/text.h"
+
+typedef struct MacroOption {
+    const char *text; // what follows -D or -U: NAME, NAME=VALUE or NAME(a)=VALUE
+    bool undefine;
+} MacroOption;
+
+// A zeroed one is the default. Flags that others imply are set along with them.
+struct BuildOptions {
+    VECTOR(MacroOption) macros; // in order
+    Strings include_folders;
+    Strings forced_includes;
+    Strings kept_macros; // --keep: nothing may depend on their values
+    Strings words;       // every option but --keep, one word each, to pass on to a driver
+    int standard;        // 100 to 300 from -cl-std; 0 means 120
+    bool mad_enable, finite_math, no_signed_zeros, unsafe_math, fast_relaxed_math;
+    bool denorms_are_zero, single_precision_constant;
+    bool no_warnings, warnings_are_errors;
+};
+
+// Takes the build option at words[0], with its value if that is separate. Returns how many words
+// it took: 0 if this is no build option. Fails, at `location`, for a malformed one.
+size_t options_take(Context *cx, BuildOptions *options, const char *const *words, size_t count,
+                    Location location);
+
+// Splits an option string at blanks, respecting quotes, as drivers do.
+Strings options_split(Context *cx, const char *string);
+
+// Takes a whole string of build options, and fails on anything else.
+void options_take_string(Context *cx, BuildOptions *options, const char *string, Location location);
+
+// The string to give to clBuildProgram.
+const char *options_to_string(Context *cx, const BuildOptions *options);
+
+#endif
