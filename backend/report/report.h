@@ -1,0 +1,44 @@
+// What a run has to tell, gathered from any number of files. It keeps copies, so that it outlives
+// their contexts.
+#ifndef CLOPT_BACKEND_REPORT_REPORT_H
+#define CLOPT_BACKEND_REPORT_REPORT_H
+
+#include "passes/launch_rule.h"
+#include "passes/remark.h"
+
+typedef struct PlacedRemark {
+    const char *file;
+    uint32_t line, column;
+    Remark remark; // its location means nothing any more
+} PlacedRemark;
+
+typedef struct Comparison {
+    const char *path;
+    Text before, after;
+} Comparison;
+
+// One pipeline that `tune` tried.
+typedef struct TuneResult {
+    const char *pipeline; // with its options and local size, as shown to people
+    double speedup;       // over the original; 0 if it was rejected
+    const char *note;     // why it was rejected, or NULL
+    bool chosen;
+} TuneResult;
+
+typedef struct Report {
+    VECTOR(PlacedRemark) remarks;
+    LaunchRules rules;
+    VECTOR(Comparison) comparisons;
+    VECTOR(TuneResult) candidates;
+    const char *device; // on which the candidates ran
+} Report;
+
+// These copy into `cx`. The remark's location is one of `origin`.
+void report_add_remark(Context *cx, Report *report, Context *origin, const Remark *remark);
+void report_add_rule(Context *cx, Report *report, const LaunchRule *rule);
+
+Text report_json(Context *cx, const Report *report);
+// One self-contained page.
+Text report_html(Context *cx, const Report *report);
+
+#endif

@@ -1,0 +1,56 @@
+// What the user asked for: a command line, a script's option lines or the library's option string,
+// all read through one table of options.
+#ifndef CLOPT_DRIVER_INVOCATION_H
+#define CLOPT_DRIVER_INVOCATION_H
+
+#include "driver/rewrite.h"
+
+typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+
+// Strings are NULL and numbers are 0 where the option was left out.
+typedef struct Invocation {
+    Strings operands;
+
+    RewriteRequest request; // with the default target and -O1 unless others were given
+    bool has_pipeline, has_target;
+    const char *launch;
+
+    const char *output, *output_folder;
+    bool in_place, diff, preprocess_only, exit_code, print_pipeline;
+    const char *report, *html, *emit_launch, *emit_header;
+    bool depfile;
+    const char *depfile_path;
+    Strings scripts; // the files that were read
+
+    bool explain, quiet, help, version;
+    ColorChoice color;
+
+    const char *device, *kernel, *emit_script;
+    double budget; // in seconds
+    bool json;
+} Invocation;
+
+// Where an option may stand.
+typedef enum OptionScope {
+    SCOPE_REWRITE = 1 << 0,
+    SCOPE_VERIFY = 1 << 1,
+    SCOPE_BENCH = 1 << 2,
+    SCOPE_TUNE = 1 << 3,
+    SCOPE_LINT = 1 << 4,
+    SCOPE_LAUNCH = 1 << 5,
+    SCOPE_LIST = 1 << 6,
+    SCOPE_SCRIPT = 1 << 7,
+    SCOPE_LIBRARY = 1 << 8,
+} OptionScope;
+
+// Fails for a bad option. Scripts are only noted: invocation_finish() reads them.
+void invocation_parse(Context *cx, Invocation *invocation, const Strings *words, OptionScope scope);
+// Reads the scripts and fills in the defaults. Fails for a bad script.
+void invocation_finish(Context *cx, Invocation *invocation);
+
+// The request, with a launch file's option string (or NULL) put before the user's build options,
+// which thus win.
+RewriteRequest invocation_request(Context *cx, const Invocation *invocation,
+                                  const char *launch_options);
+
+#endif
