@@ -1,0 +1,62 @@
+// The memory accesses of a subtree, each as a root and an offset, and whether two can overlap.
+//
+//     __global float *row = image + y * pitch;
+//     row[x + 1]    is    root `image`, offset y * pitch + x + 1
+#ifndef CLOPT_PASSES_ANALYSIS_ACCESS_H
+#define CLOPT_PASSES_ANALYSIS_ACCESS_H
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/polynomial.h"
+#include "passes/settings.h"
+
+// Where a pointer points, or an lvalue lies.
+typedef struct Address {
+    // The pointer parameter, array or variable that it is derived from, through casts, arithmetic
+    // and local pointers; NULL if that is not known.
+    Symbol *root;
+    // From the root's start, in its elements; arrays of arrays count as flat. It is built with
+    // POLYNOMIAL_INDEX, and is not valid where it is not known.
+    Polynomial offset;
+    // It lies somewhere within the element at `offset`: a member, or a lane.
+    bool is_inside;
+} Address;
+
+typedef enum AccessKind {
+    ACCESS_LVALUE, // a[i], *p, p->m, a[i].x, or a variable that is not private or has escaped
+    ACCESS_VECTOR, // vloadn, vstoren
+    ACCESS_CALL,   // any other call that reaches memory: one access for each way that it does
+} AccessKind;
+
+typedef struct Access {
+    AccessKind kind;
+    Node *node;       // the whole lvalue, or the call
+    const Type *type; // of the value that moves; NULL for ACCESS_CALL
+    AddressSpace space;
+    Address address;
+    int64_t length; // how many of the root's elements it covers
+    bool reads, writes;
+    bool is_volatile; // or atomic
+} Access;
+
+typedef VECTOR(Access) Accesses;
+
+// In preorder. Elements of private arrays are included; `&a[i]` and `sizeof a[i]` access nothing.
+Accesses accesses_of(Context *cx, const Node *root);
+// The access that this lvalue, vloadn or vstoren is, parentheses aside; false if it is none.
+bool access_of(Context *cx, const Node *node, Access *result);
+// Of an expression of pointer or array type.
+Address address_of_pointer(Context *cx, const Node *pointer);
+// What the root's offsets count: float for `float a[4][4]` and for `float *a`.
+const Type *access_element(const Symbol *root);
+
+// Whether the two can never meet, whatever their offsets: by address space, as distinct objects,
+// by `restrict` or by --assume noalias.
+bool access_separate(const Settings *settings, const Access *left, const Access *right);
+// Whether they may touch one byte. Offsets are compared only where they are stable (see Atom), so
+// the two must run with no pass through a declaration of their variables in between.
+bool access_may_alias(const Settings *settings, const Access *left, const Access *right);
+// Whether they have one root and their offsets differ by a constant, left - right, given that no
+// atom changes between them.
+bool access_distance(const Access *left, const Access *right, int64_t *distance);
+
+#endif
