@@ -1,0 +1,53 @@
+// Launch files: which kernel to run, at what sizes and on what data.
+#ifndef CLOPT_BACKEND_LAUNCH_LAUNCH_H
+#define CLOPT_BACKEND_LAUNCH_LAUNCH_H
+
+#include "frontend/options.h"
+#include "frontend/support/source.h"
+#include "passes/launch_rule.h"
+#include "passes/settings.h"
+
+typedef struct Argument Argument;
+
+typedef struct Range {
+    int dimensions;
+    int64_t global[3]; // 1 past `dimensions`
+    int64_t local[3];  // likewise; all 0 if the driver picks
+    int64_t offset[3];
+} Range;
+
+typedef struct Launch {
+    const char *path;   // of the launch file
+    const char *source; // this and the paths in `options` lead from the current folder
+    const char *kernel;
+    Strings options;
+    Range range;
+    double tolerance;
+    VECTOR(Argument *) arguments;
+    size_t steps; // launches in the sequence: 1 unless a scalar has "values"
+    Location source_at, kernel_at, options_at, arguments_at;
+} Launch;
+
+// Both fail with a located error that names the argument at fault.
+Launch *launch_read(Context *cx, const char *path);
+Launch *launch_parse(Context *cx, const Source *source);
+
+// Adds the launch's build options. Call it before taking those that should override them.
+void launch_take_options(Context *cx, const Launch *launch, BuildOptions *options);
+LaunchHint launch_hint(Context *cx, const Launch *launch);
+
+// The launch of a rewritten file that does the same work. It keeps the original kernel where no
+// rule fits the sizes; then `*obstacle` says why, and is otherwise NULL. Fails if the rule that
+// does not fit has replaced the original.
+Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
+                     const char **obstacle);
+
+// The text of a launch file that will be saved as `path` and runs the kernel file `source`, built
+// with `options`.
+Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
+                  const char *source, const char *path);
+
+// The text of a C header with a function NAME_launch() for each kernel NAME of cx->unit.
+Text launch_header(Context *cx, const LaunchRules *rules);
+
+#endif
