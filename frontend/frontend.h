@@ -7,5 +7,7 @@
 
 // Sets cx->options, cx->tokens and cx->unit. A context translates one source.
 void frontend_translate(Context *cx, const BuildOptions *options, Source *source);
+// The same without types or symbols.
+void frontend_parse(Context *cx, const BuildOptions *options, Source *source);
 
 #endif

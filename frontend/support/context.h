@@ -37,6 +37,7 @@ struct Context {
     ArenaBlock *blocks;
     char *free_begin, *free_end;
     size_t allocated;
+    size_t limit;       // on `allocated`; 0 for none
     bool out_of_memory; // set instead of a diagnostic, which could not be stored
     jmp_buf *recovery;
 

@@ -31,6 +31,8 @@ void edit_rename(Context *cx, Node *node, Name *name);
 typedef size_t EditMark;
 EditMark edit_mark(const Context *cx);
 void edit_undo(Context *cx, EditMark mark);
+// Whether the unit has changed since; edits to trees outside it do not count.
+bool edit_changed_since(const Context *cx, EditMark mark);
 
 // The node itself if it is free to be given a parent, else a clone. NULL for NULL.
 Node *edit_adopt(Context *cx, Node *node);

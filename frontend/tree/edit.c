@@ -1,0 +1,233 @@
+// Every edit is one change to one node, written to a journal so that it can be undone. The first
+// change to a parsed node's children records where they stood, which lets the printer copy the
+// text between them.
+#include "frontend/tree/edit.h"
+
+typedef enum ChangeKind { CHANGE_SET, CHANGE_INSERT, CHANGE_REMOVE, CHANGE_LABEL } ChangeKind;
+
+typedef struct Change {
+    ChangeKind kind;
+    Node *node;
+    uint32_t index;
+    Node *old_child;
+    unsigned old_flags; // for CHANGE_LABEL, as is the name
+    Name *old_name;
+    size_t changes_to_unit; // so far, this one included
+} Change;
+
+struct Journal {
+    VECTOR(Change) changes;
+};
+
+static size_t changes_to_unit(const Context *cx, EditMark mark) {
+    return mark ? cx->journal->changes.items[mark - 1].changes_to_unit : 0;
+}
+
+static void record(Context *cx, Change change, bool is_live) {
+    if (!cx->journal)
+        cx->journal = NEW(cx, Journal);
+    change.changes_to_unit = changes_to_unit(cx, edit_mark(cx)) + is_live;
+    VECTOR_PUSH(cx, &cx->journal->changes, change);
+}
+
+static void relabel(Context *cx, Node *node, Name *name, unsigned flags, bool is_live) {
+    record(cx, (Change){CHANGE_LABEL, node, .old_flags = node->flags, .old_name = node->name},
+           is_live);
+    node->name = name;
+    node->flags = (uint16_t)flags;
+}
+
+static void mark_dirty(Context *cx, Node *node) {
+    for (; node; node = node->parent)
+        if (!(node->flags & NODE_DIRTY))
+            relabel(cx, node, node->name, node->flags | NODE_DIRTY, false);
+}
+
+static void remember_places(Context *cx, Node *node) {
+    if (node->places || (node->flags & NODE_FRESH))
+        return;
+    Places *places = context_allocate(cx, sizeof *places + node->count * sizeof(Span));
+    places->count = node->count;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node->children[i])
+            places->spans[i] = node->children[i]->span;
+    node->places = places;
+}
+
+static void prepare(Context *cx, ChangeKind kind, Node *parent, uint32_t index) {
+    remember_places(cx, parent);
+    mark_dirty(cx, parent);
+    Node *old = kind == CHANGE_INSERT ? NULL : parent->children[index];
+    record(cx, (Change){kind, parent, index, .old_child = old}, node_is_live(parent));
+}
+
+static Node *put(Node *parent, uint32_t index, Node *child) {
+    parent->children[index] = child;
+    if (child) {
+        child->parent = parent;
+        child->index_hint = index;
+    }
+    return child;
+}
+
+static void open_slot(Context *cx, Node *parent, uint32_t index) {
+    node_append(cx, parent, NULL);
+    memmove(parent->children + index + 1, parent->children + index,
+            (parent->count - 1 - index) * sizeof(Node *));
+}
+
+static void close_slot(Node *parent, uint32_t index) {
+    parent->count--;
+    memmove(parent->children + index, parent->children + index + 1,
+            (parent->count - index) * sizeof(Node *));
+}
+
+static uint32_t place_of(Context *cx, const Node *node) {
+    if (!node->parent || node_index(node) == node->parent->count)
+        context_fail(cx, node_location(cx, node), "an edit names a node that is not in the tree");
+    return node_index(node);
+}
+
+Node *edit_adopt(Context *cx, Node *node) {
+    return node && node->parent ? node_clone(cx, node) : node;
+}
+
+Node *edit_set_origin(Node *fresh, const Node *origin) {
+    if (fresh->flags & NODE_FRESH)
+        fresh->span = origin->span;
+    return fresh;
+}
+
+Node *edit_set_child(Context *cx, Node *parent, uint32_t index, Node *child) {
+    child = edit_adopt(cx, child);
+    if (child && !child->span.first && parent->children[index])
+        edit_set_origin(child, parent->children[index]);
+    prepare(cx, CHANGE_SET, parent, index);
+    return put(parent, index, child);
+}
+
+Node *edit_replace(Context *cx, Node *old, Node *replacement) {
+    const uint32_t index = place_of(cx, old);
+    return edit_set_child(cx, old->parent, index, replacement);
+}
+
+Node *edit_insert_child(Context *cx, Node *parent, uint32_t index, Node *child) {
+    child = edit_adopt(cx, child);
+    prepare(cx, CHANGE_INSERT, parent, index);
+    open_slot(cx, parent, index);
+    return put(parent, index, child);
+}
+
+static Node *fresh_node(Context *cx, NodeKind kind) {
+    Node *node = node_create(cx, kind, (Span){0}, 0, NULL);
+    node->flags = NODE_FRESH;
+    return node;
+}
+
+static bool is_for_init(const Node *statement) {
+    return node_is(statement->parent, NODE_FOR) &&
+           statement->parent->children[FOR_INIT] == statement;
+}
+
+// Returns the list that the statement stands in. The statement itself moves, without a clone, so
+// that the caller's pointer to it stays good.
+static Node *ensure_list(Context *cx, Node *statement) {
+    const uint32_t index = place_of(cx, statement);
+    Node *parent = statement->parent;
+    if (parent->kind == NODE_BLOCK || parent->kind == NODE_UNIT)
+        return parent;
+    Node *block = edit_set_child(cx, parent, index, fresh_node(cx, NODE_BLOCK));
+    node_append(cx, block, statement);
+    mark_dirty(cx, block);
+    return block;
+}
+
+Node *edit_insert_before(Context *cx, Node *statement, Node *added) {
+    if (is_for_init(statement))
+        statement = statement->parent;
+    Node *list = ensure_list(cx, statement);
+    return edit_insert_child(cx, list, node_index(statement), added);
+}
+
+Node *edit_insert_after(Context *cx, Node *statement, Node *added) {
+    if (is_for_init(statement))
+        context_fail(cx, node_location(cx, statement), "nothing can follow a loop's first clause");
+    Node *list = ensure_list(cx, statement);
+    return edit_insert_child(cx, list, node_index(statement) + 1, added);
+}
+
+void edit_splice(Context *cx, Node *statement, const Node *block) {
+    if (block->count == 0) {
+        edit_remove(cx, statement);
+        return;
+    }
+    Node *first = block->children[0];
+    if (block->count > 1 || first->kind == NODE_DECLARATION)
+        if (!is_for_init(statement))
+            ensure_list(cx, statement);
+    Node *last = edit_replace(cx, statement, first);
+    for (uint32_t i = 1; i < block->count; i++)
+        last = edit_insert_after(cx, last, block->children[i]);
+}
+
+void edit_remove(Context *cx, Node *node) {
+    const uint32_t index = place_of(cx, node);
+    Node *parent = node->parent;
+    const bool in_list = !node_is_statement(node) || parent->kind == NODE_BLOCK ||
+                         parent->kind == NODE_UNIT || parent->kind == NODE_MEMBERS;
+    if (node->kind == NODE_VARIABLE && parent->count == 2) {
+        edit_remove(cx, parent);
+    } else if (parent->kind == NODE_LIST && parent->count == 1) {
+        edit_replace(cx, parent, NULL);
+    } else if (in_list) {
+        prepare(cx, CHANGE_REMOVE, parent, index);
+        close_slot(parent, index);
+    } else if (parent->kind == NODE_IF && index == IF_ELSE) {
+        edit_replace(cx, node, NULL);
+    } else {
+        const bool is_body =
+            parent->kind == NODE_IF || (node_is_loop(parent) && !is_for_init(node));
+        edit_replace(cx, node, fresh_node(cx, is_body ? NODE_BLOCK : NODE_EMPTY));
+    }
+}
+
+void edit_rename(Context *cx, Node *node, Name *name) {
+    Node *spelled = node;
+    if (node->kind == NODE_VARIABLE)
+        spelled = declarator_name(node->children[VARIABLE_DECLARATOR]);
+    else if (node->kind == NODE_PARAMETER || node->kind == NODE_FUNCTION)
+        spelled = declarator_name(node->children[DECLARATOR]);
+    relabel(cx, node, name, node->flags, node_is_live(node));
+    relabel(cx, spelled, name, spelled->flags | NODE_FRESH, false);
+    mark_dirty(cx, spelled->parent);
+}
+
+EditMark edit_mark(const Context *cx) {
+    return cx->journal ? cx->journal->changes.count : 0;
+}
+
+bool edit_changed_since(const Context *cx, EditMark mark) {
+    return changes_to_unit(cx, edit_mark(cx)) != changes_to_unit(cx, mark);
+}
+
+void edit_undo(Context *cx, EditMark mark) {
+    while (edit_mark(cx) > mark) {
+        const Change change = cx->journal->changes.items[--cx->journal->changes.count];
+        switch (change.kind) {
+        case CHANGE_REMOVE:
+            open_slot(cx, change.node, change.index);
+            put(change.node, change.index, change.old_child);
+            break;
+        case CHANGE_SET:
+            put(change.node, change.index, change.old_child);
+            break;
+        case CHANGE_INSERT:
+            close_slot(change.node, change.index);
+            break;
+        case CHANGE_LABEL:
+            change.node->flags = (uint16_t)change.old_flags;
+            change.node->name = change.old_name;
+            break;
+        }
+    }
+}
