@@ -43,8 +43,8 @@ typedef struct Polynomial {
     // False for an expression that is no scalar integer, and for a result that grew too large. It
     // spreads through arithmetic, and every question about such a polynomial is answered false.
     bool is_valid;
-    // Unsigned arithmetic went into it, so it equals the expression only modulo the range of the
-    // expression's type. Never set under POLYNOMIAL_NO_WRAP.
+    // Unsigned arithmetic, a shift or a mul24 went into it, so it equals the expression only modulo
+    // the range of the expression's type. Never set under POLYNOMIAL_NO_WRAP.
     bool may_wrap;
     int64_t constant;
     size_t count;
@@ -63,6 +63,8 @@ typedef enum PolynomialFlag {
 
 Atom atom_variable(Symbol *symbol);
 Atom atom_query(QueryKind kind, int dimension);
+// Of any expression, without looking into it.
+Atom atom_of(const Node *expression);
 bool atom_equal(const Atom *left, const Atom *right);
 
 // Sees through + - *, shifts left by constants, mad24, mul24 and conversions that keep the value.
@@ -99,8 +101,8 @@ bool polynomial_is_stable(Polynomial polynomial); // every atom is
 // Whether each variable in it would be in scope, and not hidden, if written at `place`.
 bool polynomial_is_visible(Context *cx, Polynomial polynomial, const Node *place);
 // As a person would write it: `y * pitch + 4 * x - 1`, computed in `type`, which is int or wider.
-// NULL if it is not valid or a factor does not fit. It may regroup a signed sum, so an intermediate
-// result can overflow where none of the original's did; indices are too small for that.
+// NULL if it is not valid, a factor does not fit, or it may wrap and `type` is signed. It regroups,
+// so a signed intermediate result can overflow where the original's did not, unless all are small.
 Node *polynomial_build(Context *cx, Polynomial polynomial, const Type *type);
 
 #endif
