@@ -1,0 +1,172 @@
+#include "backend/print/copier.h"
+
+static const TokenStream *stream_of(const Copier *copier) {
+    return copier->output->cx->tokens;
+}
+
+const char *shift_apply(Context *cx, Shift shift, const char *indent) {
+    if (strcmp(shift.from, shift.to) == 0 || !string_starts_with(indent, shift.from))
+        return indent;
+    return string_format(cx, "%s%s", shift.to, indent + strlen(shift.from));
+}
+
+static uint32_t first_directive_from(const TokenStream *stream, Location location) {
+    size_t low = 0, high = stream->directives.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (stream->directives.items[middle].begin < location)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+static bool is_conditional(const Directive *directive) {
+    return directive->kind <= DIRECTIVE_ENDIF;
+}
+
+static const char *bytes_at(const Copier *copier, Location location) {
+    const Source *main = stream_of(copier)->main;
+    return main->bytes + (location - main->base);
+}
+
+// A line that continues a spliced one may be in the middle of a token, and is left alone.
+static bool starts_shiftable_line(const char *file, const char *at) {
+    if (at == file || (at[-1] != '\n' && (at[-1] != '\r' || *at == '\n')))
+        return false;
+    const char *end = at - 1 > file && at[-1] == '\n' && at[-2] == '\r' ? at - 2 : at - 1;
+    const char first = at[strspn(at, " \t")];
+    return (end == file || end[-1] != '\\') && first != '\n' && first != '\r';
+}
+
+static void copy_code(Copier *copier, Extent extent, Shift shift) {
+    Output *output = copier->output;
+    const char *at = bytes_at(copier, extent.begin), *end = bytes_at(copier, extent.end);
+    if (strcmp(shift.from, shift.to) == 0) {
+        output_put(output, at, (size_t)(end - at));
+        return;
+    }
+    const size_t from_length = strlen(shift.from);
+    for (bool is_first = true; at < end; is_first = false) {
+        if ((!is_first || output_line_is_empty(output)) &&
+            starts_shiftable_line(stream_of(copier)->main->bytes, at) &&
+            from_length <= (size_t)(end - at) && memcmp(at, shift.from, from_length) == 0) {
+            output_start_line(output, shift.to);
+            at += from_length;
+        }
+        const char *line_end = at;
+        while (line_end < end && *line_end != '\n' && (*line_end != '\r' || line_end[1] == '\n'))
+            line_end++;
+        line_end += line_end < end;
+        if (is_first)
+            output_put(output, at, (size_t)(line_end - at));
+        else
+            text_append(output->cx, &output->text, at, (size_t)(line_end - at));
+        at = line_end;
+    }
+}
+
+static void copy_directive(Copier *copier, uint32_t index, Location end) {
+    Output *output = copier->output;
+    const Directive *directive = &stream_of(copier)->directives.items[index];
+    if (is_conditional(directive)) {
+        if (map_has(&copier->dropped, &stream_of(copier)->directives.items[directive->group]))
+            return;
+        VECTOR_PUSH(output->cx, &copier->copied, index);
+    }
+    text_append(output->cx, &output->text, bytes_at(copier, directive->begin),
+                end - directive->begin);
+}
+
+static void copy_with_directives(Copier *copier, Extent extent, Shift shift) {
+    const TokenStream *stream = stream_of(copier);
+    for (uint32_t i = first_directive_from(stream, extent.begin); i < stream->directives.count;
+         i++) {
+        const Directive *directive = &stream->directives.items[i];
+        if (directive->begin >= extent.end)
+            break;
+        copy_code(copier, (Extent){extent.begin, directive->begin}, shift);
+        extent.begin = directive->resume < extent.end ? directive->resume : extent.end;
+        copy_directive(copier, i, extent.begin);
+    }
+    copy_code(copier, extent, shift);
+}
+
+static void put_pins(Copier *copier) {
+    Output *output = copier->output;
+    for (const char *at = copier->pins.text; *at; at++) {
+        if (*at == '\n')
+            text_put(output->cx, &output->text, output->layout.line_end);
+        else
+            text_append(output->cx, &output->text, at, 1);
+    }
+    copier->pins.text = NULL;
+}
+
+void copier_copy(Copier *copier, Extent extent, Shift shift) {
+    const Extent replaced = copier->pins.replaced;
+    if (copier->pins.text && extent.begin <= replaced.begin && replaced.end <= extent.end) {
+        copy_with_directives(copier, (Extent){extent.begin, replaced.begin}, shift);
+        put_pins(copier);
+        extent.begin = replaced.end;
+    }
+    copy_with_directives(copier, extent, shift);
+}
+
+Location copier_past_directives(const Copier *copier, Extent extent) {
+    const TokenStream *stream = stream_of(copier);
+    const uint32_t past = first_directive_from(stream, extent.end);
+    const Directive *last = past ? &stream->directives.items[past - 1] : NULL;
+    return last && last->begin >= extent.begin ? last->resume : extent.begin;
+}
+
+void copier_reset(Copier *copier) {
+    copier->dropped = (Map){0};
+    copier->copied.count = 0;
+}
+
+// The next directive of the same conditional before `past`, or `past`.
+static uint32_t next_in_group(const Directive *directives, uint32_t index, uint32_t past) {
+    for (uint32_t next = index + 1; next < past; next++)
+        if (is_conditional(&directives[next]) && directives[next].group == directives[index].group)
+            return next;
+    return past;
+}
+
+static bool closes_before(const Directive *directives, uint32_t index, uint32_t past) {
+    while (index < past && directives[index].kind != DIRECTIVE_ENDIF)
+        index = next_in_group(directives, index, past);
+    return index < past;
+}
+
+// Follows the copied directives as a preprocessor would, and drops each conditional that is not
+// copied whole, in order and properly nested. Those that open before the function's text or close
+// after it cannot be judged here; the check of the output sees to them.
+bool copier_check_function(Copier *copier, Extent extent, bool is_second_copy) {
+    Context *cx = copier->output->cx;
+    const Directive *directives = stream_of(copier)->directives.items;
+    const uint32_t first = first_directive_from(stream_of(copier), extent.begin);
+    const uint32_t past = first_directive_from(stream_of(copier), extent.end);
+    VECTOR(uint32_t) open = {0}, broken = {0}; // the last directive seen of each; their groups
+    FOR_EACH (index, &copier->copied) {
+        const Directive *directive = &directives[*index];
+        const bool continues =
+            open.count && next_in_group(directives, VECTOR_LAST(&open), *index + 1) == *index;
+        if (directive->kind == DIRECTIVE_IF)
+            VECTOR_PUSH(cx, &open, *index);
+        else if (continues && directive->kind == DIRECTIVE_ELSE)
+            VECTOR_LAST(&open) = *index;
+        else if (continues)
+            open.count--;
+        else if (is_second_copy || directive->group >= first)
+            VECTOR_PUSH(cx, &broken, directive->group);
+    }
+    FOR_EACH (index, &open)
+        if (is_second_copy || closes_before(directives, *index, past))
+            VECTOR_PUSH(cx, &broken, directives[*index].group);
+    FOR_EACH (group, &broken)
+        map_add(cx, &copier->dropped, &directives[*group]);
+    copier->copied.count = 0;
+    return broken.count == 0;
+}

@@ -1,0 +1,36 @@
+// Copies stretches of the main file to the output, re-indented where the code has moved.
+//
+// A rewrite may drop or repeat the text that holds a part of an #if. The function's macros are
+// pinned, so such a conditional can be left out whole, and the function is then printed again.
+#ifndef CLOPT_BACKEND_PRINT_COPIER_H
+#define CLOPT_BACKEND_PRINT_COPIER_H
+
+#include "backend/print/output.h"
+#include "frontend/support/map.h"
+#include "passes/pins.h"
+
+// Lines that start with `from` are to start with `to`.
+typedef struct Shift {
+    const char *from, *to;
+} Shift;
+
+typedef struct Copier {
+    Output *output;
+    PinBlock pins;           // put in when the copying passes its place
+    Map dropped;             // the conditionals to leave out, each by its opening directive
+    VECTOR(uint32_t) copied; // the conditional directives copied since the last check
+} Copier;
+
+void copier_copy(Copier *copier, Extent extent, Shift shift);
+const char *shift_apply(Context *cx, Shift shift, const char *indent);
+
+// Where the last directive within an extent ends; `extent.begin` if it holds none.
+Location copier_past_directives(const Copier *copier, Extent extent);
+
+// Forgets what was copied and what is to be dropped.
+void copier_reset(Copier *copier);
+// Judges what was copied for a function whose text is `extent`. Returns false if it found more
+// conditionals to drop: then the function must be printed again.
+bool copier_check_function(Copier *copier, Extent extent, bool is_second_copy);
+
+#endif

@@ -1,0 +1,38 @@
+// The text being printed. It keeps tokens from running together, starts lines, and at the end
+// wraps new code that came out too long.
+#ifndef CLOPT_BACKEND_PRINT_OUTPUT_H
+#define CLOPT_BACKEND_PRINT_OUTPUT_H
+
+#include "backend/print/layout.h"
+
+// A blank that may become a line break. Those at a lower depth bind less, and break first.
+typedef struct SoftBreak {
+    size_t offset;
+    int depth;
+} SoftBreak;
+
+typedef struct Output {
+    Context *cx;
+    Layout layout;
+    Text text;
+    bool line_is_closed; // by a // comment or a directive: code must go on the next line
+    const char *indent;  // of the statement being printed
+    VECTOR(SoftBreak) breaks;
+} Output;
+
+// For text that starts between two tokens.
+void output_put(Output *output, const char *bytes, size_t length);
+void output_soft_break(Output *output, int depth);
+// Goes to `indent` on an empty line, which may be the current one.
+void output_start_line(Output *output, const char *indent);
+void output_blank_line(Output *output);
+bool output_line_is_empty(const Output *output);
+// Whether the last line with text opens a block, or an empty line follows it.
+bool output_needs_no_blank_line(const Output *output);
+void output_truncate(Output *output, size_t length);
+Text output_finish(Output *output);
+
+// Whether the two would be scanned as other tokens if no blank stood between them.
+bool tokens_would_join(const char *before, size_t length, char next);
+
+#endif

@@ -1,0 +1,86 @@
+// Prints the unit: the old declarations in their places, and added functions between them.
+#include "backend/print/printer.h"
+
+#include "backend/print/tree.h"
+#include "frontend/tree/symbol.h"
+
+enum { COMMENT_WIDTH = 96 };
+
+static void print_note(Writer *writer, const char *note) {
+    while (note && *note) {
+        size_t length = strlen(note);
+        if (length > COMMENT_WIDTH)
+            for (length = COMMENT_WIDTH; length && note[length] != ' ';)
+                length--;
+        length = length ? length : strlen(note);
+        writer_line(writer);
+        writer_text(writer, string_format(writer->output.cx, "// %.*s", (int)length, note));
+        writer_line(writer);
+        note += length + (note[length] == ' ');
+    }
+}
+
+// Prints a function until the conditionals in it come out whole.
+static void print_function(Writer *writer, const Node *function, bool is_added) {
+    const TokenStream *stream = writer->output.cx->tokens;
+    const Span span = function->span;
+    const Extent extent = span.first ? (Extent){token_extent(stream, span.first).begin,
+                                                token_extent(stream, span.last).end}
+                                     : (Extent){0};
+    // A macro that makes several functions stays in the run, and holds no directive.
+    const bool is_in_macro = !is_added && (expansion_continues(stream, span.first) ||
+                                           expansion_continues(stream, span.last + 1));
+    const size_t start = is_in_macro ? 0 : writer_flush(writer)->text.length;
+    copier_reset(&writer->copier);
+    for (;;) {
+        writer->function++;
+        if (is_added || (function->flags & NODE_FRESH))
+            print_node(writer, function);
+        else
+            print_in_place(writer, function);
+        if (is_in_macro)
+            return;
+        Output *output = writer_flush(writer);
+        if (copier_check_function(&writer->copier, extent, is_added))
+            break;
+        output_truncate(output, start);
+    }
+    copier_reset(&writer->copier);
+}
+
+// `next` is the first token that has not been printed.
+static void print_added(Writer *writer, const Node *function, const char *note, uint32_t next) {
+    // A helper needs what the function after it needs, and a variant what the one before it did.
+    const uint32_t outer = writer->function;
+    if (function->symbol && function->symbol->is_kernel)
+        writer_tail(writer, next);
+    else
+        writer_gap_directives(writer, next);
+    output_blank_line(writer_flush(writer));
+    print_note(writer, note);
+    print_function(writer, function, true);
+    if (writer->tails[next] == outer)
+        writer->tails[next] = writer->function;
+    writer->output.line_is_closed = true;
+}
+
+Text print_unit(Context *cx, const PrintOptions *options) {
+    Writer *writer = writer_create(cx, options->pins, options->edit_arguments);
+    uint32_t next = 1;
+    FOR_EACH_CHILD (child, cx->unit) {
+        const char *note = map_get(&options->notes, child);
+        if (child->span.first != next) {
+            print_added(writer, child, note, next);
+            continue;
+        }
+        writer_gap(writer, next);
+        print_note(writer, note);
+        if (child->flags & (NODE_DIRTY | NODE_FRESH))
+            print_function(writer, child, false);
+        else
+            writer_tokens(writer, child->span);
+        next = child->span.last + 1;
+    }
+    writer_gap(writer, next);
+    return output_finish(writer_flush(writer));
+}

@@ -1,0 +1,16 @@
+// From the tree back to text. What no pass changed comes out byte for byte.
+#ifndef CLOPT_BACKEND_PRINT_PRINTER_H
+#define CLOPT_BACKEND_PRINT_PRINTER_H
+
+#include "frontend/support/map.h"
+#include "passes/pins.h"
+
+typedef struct PrintOptions {
+    PinBlock pins;
+    Map notes;           // from a FUNCTION to the text of a comment above it
+    bool edit_arguments; // of macros, where that saves writing an invocation out
+} PrintOptions;
+
+Text print_unit(Context *cx, const PrintOptions *options);
+
+#endif

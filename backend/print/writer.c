@@ -1,0 +1,267 @@
+#include "backend/print/writer.h"
+
+#include <ctype.h>
+
+static const TokenStream *stream_of(const Writer *writer) {
+    return writer->output.cx->tokens;
+}
+
+static bool in_header(const Writer *writer, uint32_t token) {
+    return stream_of(writer)->tokens.items[token].flags & TOKEN_IN_HEADER;
+}
+
+static const char *bytes_at(const Writer *writer, Location location) {
+    const Source *main = stream_of(writer)->main;
+    return main->bytes + (location - main->base);
+}
+
+Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
+    Writer *writer = NEW(cx, Writer);
+    writer->output = (Output){.cx = cx, .layout = layout_detect(cx), .indent = ""};
+    writer->copier = (Copier){.output = &writer->output, .pins = pins};
+    writer->expansion = (Expansion){.output = &writer->output, .edit_arguments = edit_arguments};
+    writer->shift = (Shift){"", ""};
+    writer->function = 1;
+    writer->tails = NEW_ARRAY(cx, uint32_t, cx->tokens->tokens.count);
+    writer->heads = NEW_ARRAY(cx, uint32_t, cx->tokens->tokens.count);
+    return writer;
+}
+
+const char *writer_old_indent(const Writer *writer, uint32_t token) {
+    return layout_indent_at(writer->output.cx, token_extent(stream_of(writer), token).begin);
+}
+
+const char *writer_new_indent(const Writer *writer, uint32_t token) {
+    return shift_apply(writer->output.cx, writer->shift, writer_old_indent(writer, token));
+}
+
+// The file text of a gap. It is empty inside an expansion and before a header's token; the
+// #include belongs to the gap before the main file's next token.
+static Extent gap_extent(const Writer *writer, uint32_t before) {
+    const TokenStream *stream = stream_of(writer);
+    if (!before || in_header(writer, before) || expansion_continues(stream, before))
+        return (Extent){stream->main->base, stream->main->base};
+    uint32_t previous = before - 1;
+    while (previous && in_header(writer, previous))
+        previous--;
+    Extent gap = {previous ? token_extent(stream, previous).end : stream->main->base,
+                  token_extent(stream, before).begin};
+    if (gap.begin < writer->copied_until && writer->copied_until <= gap.end)
+        gap.begin = writer->copied_until;
+    return gap;
+}
+
+// Where a gap's tail ends: at the first line end outside comments, or with the gap.
+static Location tail_end(const Writer *writer, Extent gap) {
+    const char *begin = bytes_at(writer, gap.begin), *end = bytes_at(writer, gap.end), *at = begin;
+    bool in_block_comment = false, in_line_comment = false;
+    for (; at < end && (in_block_comment || (*at != '\n' && *at != '\r')); at++) {
+        if (*at == '\\' && (at[1] == '\n' || at[1] == '\r')) {
+            at += at[1] == '\r' && at[2] == '\n' ? 2 : 1;
+        } else if (in_block_comment && at[0] == '*' && at[1] == '/') {
+            in_block_comment = false;
+            at++;
+        } else if (!in_block_comment && !in_line_comment && *at == '/') {
+            in_line_comment = at[1] == '/';
+            in_block_comment = at[1] == '*';
+            at += in_block_comment;
+        }
+    }
+    return at < end ? gap.begin + (Location)(at - begin) : gap.end;
+}
+
+static bool is_blank(const Writer *writer, Extent extent) {
+    const char *at = bytes_at(writer, extent.begin), *end = bytes_at(writer, extent.end);
+    while (at < end && (isspace((unsigned char)*at) || layout_blank_length(at)))
+        at += layout_blank_length(at) ? layout_blank_length(at) : 1;
+    return at >= end;
+}
+
+bool writer_gap_breaks_line(const Writer *writer, uint32_t before) {
+    const Extent gap = gap_extent(writer, before);
+    return tail_end(writer, gap) < gap.end;
+}
+
+static void put_gap(Writer *writer, uint32_t before, const Run *run) {
+    if (expansion_continues(stream_of(writer), before) && !in_header(writer, before))
+        expansion_gap(&writer->expansion, before, writer->output.indent);
+    else
+        copier_copy(&writer->copier, gap_extent(writer, before), run->shift);
+}
+
+// A #pragma is the one kind of token that needs a line to itself.
+static void put_whole_tokens(Writer *writer, Span span, const Run *run) {
+    const TokenStream *stream = stream_of(writer);
+    const Extent extent = {token_extent(stream, span.first).begin,
+                           token_extent(stream, span.last).end};
+    if (*bytes_at(writer, extent.begin) == '#' && !output_line_is_empty(&writer->output))
+        output_start_line(&writer->output, run->indent);
+    expansion_interrupt(&writer->expansion);
+    copier_copy(&writer->copier, extent, run->shift);
+    if (*bytes_at(writer, token_extent(stream, span.last).begin) == '#')
+        writer->output.line_is_closed = !output_line_is_empty(&writer->output);
+}
+
+// A run is the end of one expansion, whole tokens and invocations, and the start of another.
+static void put_run(Writer *writer, const Run *run) {
+    const TokenStream *stream = stream_of(writer);
+    Span span = run->span;
+    while (span.first <= span.last && in_header(writer, span.last))
+        span.last--;
+    if (span.first <= span.last && in_header(writer, span.first)) {
+        while (in_header(writer, span.first))
+            span.first++;
+        put_gap(writer, span.first, run);
+    }
+    while (span.first <= span.last) {
+        Span part = span;
+        if (expansion_continues(stream, span.first)) {
+            for (part.last = part.first;
+                 part.last < span.last && expansion_continues(stream, part.last + 1);)
+                part.last++;
+        } else {
+            while (part.last >= part.first && expansion_continues(stream, part.last + 1))
+                part.last--;
+        }
+        if (part.last < part.first)
+            part = span;
+        if (expansion_continues(stream, part.first) || expansion_continues(stream, part.last + 1))
+            expansion_tokens(&writer->expansion, part, run->indent);
+        else
+            put_whole_tokens(writer, part, run);
+        span.first = part.last + 1;
+        if (span.first <= span.last)
+            put_gap(writer, span.first, run);
+    }
+}
+
+static void end_run(Writer *writer) {
+    const Run run = writer->run;
+    writer->run = (Run){0};
+    if (run.span.first)
+        put_run(writer, &run);
+    if (run.has_gap_after)
+        put_gap(writer, run.span.last + 1, &run);
+}
+
+Output *writer_flush(Writer *writer) {
+    end_run(writer);
+    expansion_interrupt(&writer->expansion);
+    return &writer->output;
+}
+
+void writer_tokens(Writer *writer, Span span) {
+    Run *run = &writer->run;
+    if (run->has_gap_after && run->span.last + 1 == span.first) {
+        run->span.last = span.last;
+        run->has_gap_after = false;
+        return;
+    }
+    end_run(writer);
+    *run = (Run){span, false, writer->shift, writer->output.indent};
+}
+
+// Returns whether this function has not printed the part yet.
+static bool claim(Writer *writer, uint32_t *parts, uint32_t before) {
+    const bool is_first = parts[before] != writer->function;
+    parts[before] = writer->function;
+    return is_first;
+}
+
+void writer_gap(Writer *writer, uint32_t before) {
+    const Extent gap = gap_extent(writer, before);
+    const Extent tail = {gap.begin, tail_end(writer, gap)}, head = {tail.end, gap.end};
+    const bool has_tail = claim(writer, writer->tails, before) || is_blank(writer, tail);
+    const bool has_head = claim(writer, writer->heads, before) || is_blank(writer, head);
+    Run *run = &writer->run;
+    if (has_tail && has_head && run->span.first && run->span.last + 1 == before &&
+        !run->has_gap_after) {
+        run->has_gap_after = true;
+        return;
+    }
+    end_run(writer);
+    if (has_tail && has_head) {
+        put_gap(writer, before, &(Run){.shift = writer->shift});
+        return;
+    }
+    copier_copy(&writer->copier,
+                has_tail   ? tail
+                : has_head ? head
+                           : (Extent){gap.end, gap.end},
+                writer->shift);
+    if (head.begin == head.end)
+        writer_text(writer, " ");
+    else if (!has_head)
+        output_start_line(&writer->output, writer_new_indent(writer, before));
+}
+
+void writer_tail(Writer *writer, uint32_t before) {
+    const Extent gap = gap_extent(writer, before);
+    const Extent tail = {gap.begin, tail_end(writer, gap)};
+    if (before < 2 || in_header(writer, before - 1) || is_blank(writer, tail) ||
+        !claim(writer, writer->tails, before))
+        return;
+    Output *output = writer_flush(writer);
+    copier_copy(&writer->copier, tail, (Shift){"", ""});
+    output->line_is_closed = true;
+}
+
+void writer_head(Writer *writer, uint32_t before) {
+    const Extent gap = gap_extent(writer, before);
+    Extent head = {tail_end(writer, gap), gap.end};
+    if (head.begin == head.end || in_header(writer, before - 1) ||
+        !claim(writer, writer->heads, before))
+        return;
+    Output *output = writer_flush(writer);
+    // The first line end is the previous line's. Any more before the first text are blank lines.
+    const char *bytes = bytes_at(writer, head.begin);
+    size_t line_ends = 0;
+    const Location start = head.begin;
+    for (size_t at = 0; start + at < head.end && isspace((unsigned char)bytes[at]); at++) {
+        if (bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n')) {
+            line_ends++;
+            head.begin = start + (Location)at + 1;
+        }
+    }
+    if (line_ends > 1)
+        output_blank_line(output);
+    if (is_blank(writer, head))
+        return;
+    output_start_line(output, "");
+    const bool closes = name_is(stream_of(writer)->tokens.items[before].name, "}");
+    const char *old = writer_old_indent(writer, before);
+    old = closes ? string_format(output->cx, "%s%s", old, output->layout.indent_unit) : old;
+    copier_copy(&writer->copier, head, (Shift){old, output->indent});
+}
+
+void writer_gap_directives(Writer *writer, uint32_t before) {
+    const Extent gap = gap_extent(writer, before);
+    writer_flush(writer);
+    writer->copied_until = copier_past_directives(&writer->copier, gap);
+    if (writer->copied_until > gap.begin)
+        copier_copy(&writer->copier, (Extent){gap.begin, writer->copied_until}, writer->shift);
+    else
+        writer_tail(writer, before);
+}
+
+void writer_text(Writer *writer, const char *text) {
+    output_put(writer_flush(writer), text, strlen(text));
+}
+
+void writer_soft_break(Writer *writer, int depth) {
+    output_soft_break(writer_flush(writer), depth);
+}
+
+void writer_line(Writer *writer) {
+    output_start_line(writer_flush(writer), writer->output.indent);
+}
+
+Replacement writer_begin_replacement(Writer *writer, Span place) {
+    end_run(writer);
+    return expansion_begin_replacement(&writer->expansion, place);
+}
+
+void writer_end_replacement(Writer *writer, const Replacement *replacement) {
+    end_run(writer);
+    expansion_end_replacement(&writer->expansion, replacement);
+}

@@ -1,0 +1,60 @@
+// Turns a stream of original tokens, the gaps between them and new text into output.
+//
+// Tokens and gaps that arrive in their original order gather into a run, which is copied as bytes.
+// That is what keeps macro invocations: one that a run covers whole is copied as written. One that
+// a run covers in part is written out (see expansion.h).
+//
+// A gap is known by the token after it. Its tail is what stands on the line of the token before,
+// and belongs to that statement; its head is the rest, and belongs to the next. Each is printed
+// once in a function, so the copies of a statement do not repeat its comments.
+#ifndef CLOPT_BACKEND_PRINT_WRITER_H
+#define CLOPT_BACKEND_PRINT_WRITER_H
+
+#include "backend/print/copier.h"
+#include "backend/print/expansion.h"
+
+typedef struct Run {
+    Span span;
+    bool has_gap_after;
+    Shift shift;
+    const char *indent;
+} Run;
+
+typedef struct Writer {
+    Output output;
+    Copier copier;
+    Expansion expansion;
+    Shift shift;
+    Run run;
+    uint32_t function;       // counts the functions printed
+    uint32_t *tails, *heads; // for each gap, the last function that printed that part
+    Location copied_until;   // of a gap that an added function has split
+} Writer;
+
+Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
+
+void writer_tokens(Writer *writer, Span span);
+void writer_gap(Writer *writer, uint32_t before);
+void writer_text(Writer *writer, const char *text);
+void writer_soft_break(Writer *writer, int depth);
+// Starts a line at the current indent.
+void writer_line(Writer *writer);
+// Ends the run, and returns the output for direct use.
+Output *writer_flush(Writer *writer);
+
+// The two parts of a gap, for code that is not in its old place. Token 0 has none.
+void writer_tail(Writer *writer, uint32_t before);
+void writer_head(Writer *writer, uint32_t before);
+// As much of a gap as holds its directives.
+void writer_gap_directives(Writer *writer, uint32_t before);
+bool writer_gap_breaks_line(const Writer *writer, uint32_t before);
+
+// Brackets the code that takes the place of original tokens.
+Replacement writer_begin_replacement(Writer *writer, Span place);
+void writer_end_replacement(Writer *writer, const Replacement *replacement);
+
+// The indent of a token's line, as written and as it comes out under the current shift.
+const char *writer_old_indent(const Writer *writer, uint32_t token);
+const char *writer_new_indent(const Writer *writer, uint32_t token);
+
+#endif
