@@ -1,39 +1,90 @@
-cmake_minimum_required(VERSION 3.20)
-project(clopt VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.21)
+project(clopt VERSION 0.1.0 LANGUAGES C DESCRIPTION "Source-to-source optimizer for OpenCL C")
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_XOPEN_SOURCE=700)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla -Werror)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
+  endif()
+endif()
+
+option(CLOPT_WERROR "Treat warnings as errors" OFF)
+option(CLOPT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLOPT_COVERAGE "Build for gcov" OFF)
+option(CLOPT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLOPT_INSTALL "Generate the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 
 find_package(FLEX REQUIRED)
 find_package(BISON 3.6 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(Threads REQUIRED)
+find_library(CLOPT_JANSSON_LIBRARY jansson REQUIRED)
+find_path(CLOPT_JANSSON_HEADERS jansson.h REQUIRED)
+find_path(CLOPT_UTHASH_HEADERS uthash.h REQUIRED)
+# Only the headers: the loader is opened at run time.
+find_path(CLOPT_OPENCL_HEADERS CL/cl.h REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS frontend/*.c passes/*.c backend/*.c driver/*.c)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_definitions(_XOPEN_SOURCE=700)
+# Constants are folded with the host's arithmetic, which must round after every operation.
+add_compile_options(-ffp-contract=off -fno-fast-math)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla)
+if(CLOPT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CLOPT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(CLOPT_COVERAGE)
+  add_compile_options(--coverage)
+  add_link_options(--coverage)
+endif()
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
 if(EXISTS ${PROJECT_SOURCE_DIR}/frontend/preprocess/scanner.l)
-  flex_target(scanner frontend/preprocess/scanner.l ${PROJECT_BINARY_DIR}/generated/scanner.c)
+flex_target(scanner frontend/preprocess/scanner.l ${generated}/scanner.c)
 endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/frontend/syntax/grammar.y)
-  bison_target(grammar frontend/syntax/grammar.y ${PROJECT_BINARY_DIR}/generated/grammar.c
-               DEFINES_FILE ${PROJECT_BINARY_DIR}/generated/grammar.h)
+bison_target(grammar frontend/syntax/grammar.y ${generated}/grammar.c
+             DEFINES_FILE ${generated}/grammar.h)
 endif()
 set_source_files_properties(${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUT_SOURCE}
                             PROPERTIES COMPILE_OPTIONS -w)
-add_library(clopt_core STATIC ${sources} ${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUTS})
-target_include_directories(clopt_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(clopt_core PUBLIC jansson m ${CMAKE_DL_LIBS})
 
-enable_testing()
-file(GLOB suites CONFIGURE_DEPENDS tests/unit/*_test.c)
-foreach(suite ${suites})
-  get_filename_component(name ${suite} NAME_WE)
-  add_executable(${name} ${suite})
-  target_link_libraries(${name} clopt_core PkgConfig::CHECK)
-  add_test(NAME ${name} COMMAND ${name})
+# The program, the library and the unit tests each take what they need from this archive.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS frontend/*.c passes/*.c backend/*.c driver/*.c)
+list(FILTER sources EXCLUDE REGEX "/driver/(commands/main|library/library)\\.c$")
+add_library(clopt_core STATIC ${sources} ${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUTS})
+target_include_directories(clopt_core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
+target_include_directories(clopt_core SYSTEM PUBLIC ${CLOPT_JANSSON_HEADERS}
+                           ${CLOPT_UTHASH_HEADERS} ${CLOPT_OPENCL_HEADERS})
+target_compile_definitions(clopt_core INTERFACE CLOPT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clopt_core PUBLIC ${CLOPT_JANSSON_LIBRARY} m Threads::Threads
+                      ${CMAKE_DL_LIBS})
+
+add_executable(clopt driver/commands/main.c)
+target_link_libraries(clopt PRIVATE clopt_core)
+add_executable(clopt::clopt ALIAS clopt)
+# Parts that are still being written.
+target_link_options(clopt PRIVATE -no-pie)
+foreach(symbol command_verify command_bench command_tune command_lint command_launch
+        command_devices launch_read launch_hint launch_apply launch_spell launch_header
+        depfile_append preprocessed_text bundle_text)
+  target_link_options(clopt PRIVATE -Wl,--ignore-unresolved-symbol=${symbol})
 endforeach()
+
+include(driver/cmake/library.cmake)
+include(driver/cmake/add_kernels.cmake)
+if(CLOPT_INSTALL)
+  include(driver/cmake/install.cmake)
+endif()
+if(CLOPT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -7,12 +7,20 @@
 
 typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
+// Where a script's steps go among those of the command line.
+typedef struct ScriptUse {
+    const char *path;
+    size_t step_index;
+} ScriptUse;
+
 // Strings are NULL and numbers are 0 where the option was left out.
 typedef struct Invocation {
     Strings operands;
 
     RewriteRequest request; // with the default target and -O1 unless others were given
     bool has_pipeline, has_target;
+    const char *preset;
+    VECTOR(ScriptUse) scripts;
     const char *launch;
 
     const char *output, *output_folder;
@@ -20,13 +28,13 @@ typedef struct Invocation {
     const char *report, *html, *emit_launch, *emit_header;
     bool depfile;
     const char *depfile_path;
-    Strings scripts; // the files that were read
 
-    bool explain, quiet, help, version;
+    bool explain, quiet, help, help_all, version;
     ColorChoice color;
 
     const char *device, *kernel, *emit_script;
     double budget; // in seconds
+    int runs, jobs;
     bool json;
 } Invocation;
 
@@ -43,9 +51,11 @@ typedef enum OptionScope {
     SCOPE_LIBRARY = 1 << 8,
 } OptionScope;
 
-// Fails for a bad option. Scripts are only noted: invocation_finish() reads them.
-void invocation_parse(Context *cx, Invocation *invocation, const Strings *words, OptionScope scope);
-// Reads the scripts and fills in the defaults. Fails for a bad script.
+// Fails for a bad option, at its entry of `locations` unless that is NULL. Scripts are only noted.
+void invocation_parse(Context *cx, Invocation *invocation, const Strings *words,
+                      const Location *locations, OptionScope scope);
+// Reads the scripts, whose options give way to the command line's, and fills in the defaults.
+// Fails for a bad script.
 void invocation_finish(Context *cx, Invocation *invocation);
 
 // The request, with a launch file's option string (or NULL) put before the user's build options,

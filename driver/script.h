@@ -2,7 +2,10 @@
 #ifndef CLOPT_DRIVER_SCRIPT_H
 #define CLOPT_DRIVER_SCRIPT_H
 
-#include "driver/rewrite.h"
+#include "driver/invocation.h"
+
+// Adds the script's options and steps. Fails with an error that points into the script.
+void script_parse(Context *cx, Invocation *invocation, const Source *script);
 
 // A script that alone reproduces the request: its option lines, then one step a line.
 const char *script_spell(Context *cx, const RewriteRequest *request);

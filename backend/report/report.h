@@ -37,6 +37,8 @@ typedef struct Report {
 void report_add_remark(Context *cx, Report *report, Context *origin, const Remark *remark);
 void report_add_rule(Context *cx, Report *report, const LaunchRule *rule);
 
+size_t report_count(const Report *report, RemarkStatus status);
+
 Text report_json(Context *cx, const Report *report);
 // One self-contained page.
 Text report_html(Context *cx, const Report *report);

@@ -18,11 +18,13 @@ typedef enum ExitStatus {
 // `status` was set first. Files are written only if it returns with STATUS_DONE or
 // STATUS_DIFFERENT.
 typedef struct Job {
-    Context *cx; // lasts the whole run; its diagnostics are printed at the end
+    Context *cx;       // lasts the whole run; its diagnostics are printed at the end
+    OptionScope scope; // of the command
     Invocation invocation;
     ExitStatus status;
-    Report report; // for --report, --html and the summary line
+    Report report; // for --report and --html
     Outputs outputs;
+    const char *summary; // printed once the files are written, unless -q was given
 } Job;
 
 _Noreturn void job_fail(Job *job, ExitStatus status, const char *format, ...) PRINTF_LIKE(3);

@@ -1,23 +1,25 @@
-// Files that are written all or not at all: each goes to a temporary file beside its place first.
+// Files that are written all or not at all.
 #ifndef CLOPT_DRIVER_COMMANDS_OUTPUTS_H
 #define CLOPT_DRIVER_COMMANDS_OUTPUTS_H
 
 #include "frontend/support/text.h"
 
-typedef struct StagedFile {
-    const char *path;      // with symbolic links resolved
-    const char *temporary; // NULL once it is gone
-} StagedFile;
+typedef struct Output {
+    const char *path; // "-" is standard output
+    Text text;
+    const char *place;     // the file to replace, past any symbolic link; NULL for a stream
+    const char *temporary; // while it exists
+} Output;
 
 typedef struct Outputs {
-    Context *owner; // holds the list
-    VECTOR(StagedFile) files;
+    const char *folder; // to create first, or NULL
+    VECTOR(Output) files;
 } Outputs;
 
-// A failure is reported in `cx`. What cannot be replaced, such as a pipe, is written at once.
-void outputs_stage(Context *cx, Outputs *outputs, const char *path, const Text *text);
-void outputs_commit(Outputs *outputs);
-// Removes whatever has not been committed.
-void outputs_discard(Outputs *outputs);
+// Copies the path and the text. Nothing is written yet.
+void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text);
+
+// Writes all and flushes standard output, or fails and leaves the files as they were.
+void outputs_commit(Context *cx, Outputs *outputs);
 
 #endif

@@ -1,0 +1,52 @@
+// Copies remarks and launch rules out of the contexts of their files.
+#include "backend/report/report.h"
+
+#include <string.h>
+
+#include "frontend/support/source.h"
+
+static const char *copy(Context *cx, const char *string) {
+    return string ? string_copy(cx, string, strlen(string)) : NULL;
+}
+
+void report_add_remark(Context *cx, Report *report, Context *origin, const Remark *remark) {
+    Position position = source_position(origin, remark->location);
+    PlacedRemark placed = {
+        .file = position.source ? copy(cx, position.source->path) : "",
+        .line = position.line,
+        .column = position.column,
+        .remark = {.function = copy(cx, remark->function),
+                   .pass = copy(cx, remark->pass),
+                   .status = remark->status,
+                   .message = copy(cx, remark->message),
+                   .flag = copy(cx, remark->flag)},
+    };
+    if (remark->picture) {
+        BankPicture *picture = NEW(cx, BankPicture);
+        *picture = *remark->picture;
+        placed.remark.picture = picture;
+    }
+    VECTOR_PUSH(cx, &report->remarks, placed);
+}
+
+void report_add_rule(Context *cx, Report *report, const LaunchRule *rule) {
+    LaunchRule kept = *rule;
+    kept.kernel = copy(cx, rule->kernel);
+    kept.variant = copy(cx, rule->variant);
+    memset(&kept.local_growth, 0, sizeof kept.local_growth);
+    FOR_EACH (growth, &rule->local_growth) {
+        VECTOR_PUSH(cx, &kept.local_growth, *growth);
+        VECTOR_LAST(&kept.local_growth).name = copy(cx, growth->name);
+    }
+    kept.batched = (Strings){0};
+    FOR_EACH (name, &rule->batched)
+        VECTOR_PUSH(cx, &kept.batched, copy(cx, *name));
+    VECTOR_PUSH(cx, &report->rules, kept);
+}
+
+size_t report_count(const Report *report, RemarkStatus status) {
+    size_t count = 0;
+    FOR_EACH (placed, &report->remarks)
+        count += placed->remark.status == status;
+    return count;
+}

@@ -1,0 +1,11 @@
+// Users' text may be in any encoding; JSON and HTML need UTF-8.
+#ifndef CLOPT_BACKEND_REPORT_UTF8_H
+#define CLOPT_BACKEND_REPORT_UTF8_H
+
+#include "frontend/support/text.h"
+
+// Bytes that are no part of a well-formed sequence are read as Latin-1.
+void utf8_append(Context *cx, Text *out, const char *bytes, size_t length);
+const char *utf8_string(Context *cx, const char *string);
+
+#endif

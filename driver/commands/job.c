@@ -1,0 +1,134 @@
+// Contexts, input and messages for the commands.
+#include "driver/commands/job.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void job_fail(Job *job, ExitStatus status, const char *format, ...) {
+    job->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = string_format_list(job->cx, format, arguments);
+    va_end(arguments);
+    context_fail(job->cx, 0, "%s", message);
+}
+
+bool job_uses_color(const Job *job, int descriptor) {
+    if (job->invocation.color != COLOR_AUTO)
+        return job->invocation.color == COLOR_ALWAYS;
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(descriptor) && !(refusal && *refusal) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void print_diagnostics(Context *cx, void *data) {
+    const bool *color = data;
+    Text text = {0};
+    FOR_EACH (diagnostic, &cx->diagnostics)
+        diagnostic_render(cx, diagnostic, *color, &text);
+    fwrite(text_string(&text), 1, text.length, stderr);
+}
+
+void job_print_diagnostics(const Job *job, Context *cx) {
+    bool color = job_uses_color(job, STDERR_FILENO);
+    context_try(cx, print_diagnostics, &color);
+    cx->diagnostics.count = 0;
+    if (cx->out_of_memory)
+        fputs("clopt: error: out of memory\n", stderr);
+    cx->out_of_memory = false;
+}
+
+typedef struct Task {
+    void (*body)(Context *cx, void *data);
+    void *data;
+    Context *cx;
+    bool succeeded;
+} Task;
+
+static void run_task(Context *outer, void *data) {
+    (void)outer;
+    Task *task = data;
+    task->succeeded = context_try(task->cx, task->body, task->data);
+}
+
+bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data) {
+    Task task = {body, data, context_create(), false};
+    if (!task.cx)
+        context_fail(job->cx, 0, "out of memory");
+    // The body may also fail in the job's context, which must not leave the new one behind.
+    bool job_survived = context_try(job->cx, run_task, &task);
+    job_print_diagnostics(job, task.cx);
+    context_destroy(task.cx);
+    if (!job_survived)
+        context_unwind(job->cx);
+    if (!task.succeeded && (job->status == STATUS_DONE || job->status == STATUS_DIFFERENT))
+        job->status = STATUS_BAD_INPUT;
+    return task.succeeded;
+}
+
+Source *job_read(Context *cx, const char *path) {
+    if (strcmp(path, "-") != 0)
+        return source_read(cx, path);
+    // source_add() refuses far less than this, so an endless stream ends in its message.
+    enum { MOST_BYTES = 1 << 26 };
+    Text text = {0};
+    char block[BUFSIZ];
+    for (size_t count; text.length < MOST_BYTES && (count = fread(block, 1, sizeof block, stdin));)
+        text_append(cx, &text, block, count);
+    if (ferror(stdin))
+        context_fail(cx, 0, "cannot read standard input: %s", strerror(errno));
+    return source_add(cx, "<stdin>", text.bytes, text.length);
+}
+
+void job_write(Job *job, Context *cx, const char *path, const Text *text) {
+    (void)cx;
+    outputs_add(job->cx, &job->outputs, path, text);
+}
+
+void remark_render(Context *cx, const Remark *remark, bool color, Text *out) {
+    static const char *const escapes[] = {[REMARK_APPLIED] = "\033[1;32m",
+                                          [REMARK_DECLINED] = "\033[1;33m",
+                                          [REMARK_ADVICE] = "\033[1;36m"};
+    Position position = source_position(cx, remark->location);
+    if (position.source)
+        text_printf(cx, out, "%s:%u:%u: ", position.source->path, position.line, position.column);
+    text_printf(cx, out, "%s%s:%s %s [%s]\n", color ? escapes[remark->status] : "",
+                remark_status_name(remark->status), color ? "\033[0m" : "", remark->message,
+                remark->pass);
+}
+
+void job_add_remarks(Job *job, Context *cx, const Remarks *remarks) {
+    FOR_EACH (remark, remarks)
+        report_add_remark(job->cx, &job->report, cx, remark);
+}
+
+static void add_comparison(Job *job, const Rewrite *rewrite) {
+    const Source *source = rewrite->source;
+    Comparison comparison = {.path = string_copy(job->cx, source->path, strlen(source->path))};
+    text_append(job->cx, &comparison.before, source->bytes, source->length);
+    text_append(job->cx, &comparison.after, rewrite->text.bytes, rewrite->text.length);
+    VECTOR_PUSH(job->cx, &job->report.comparisons, comparison);
+}
+
+void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite) {
+    job_print_diagnostics(job, cx);
+    job_add_remarks(job, cx, &rewrite->remarks);
+    if (job->invocation.html)
+        add_comparison(job, rewrite);
+
+    Text text = {0};
+    if (job->invocation.explain) {
+        bool color = job_uses_color(job, STDERR_FILENO);
+        FOR_EACH (remark, &rewrite->remarks)
+            remark_render(cx, remark, color, &text);
+    }
+    FOR_EACH (rule, &rewrite->rules) {
+        report_add_rule(job->cx, &job->report, rule);
+        text_printf(cx, &text, "%s: note: %s\n", rewrite->source->path,
+                    launch_rule_describe(cx, rule));
+    }
+    fputs(text_string(&text), stderr);
+}

@@ -1,0 +1,212 @@
+// The default command: rewrites files, each in a context of its own.
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/depfile.h"
+#include "backend/diff/diff.h"
+#include "backend/launch/launch.h"
+#include "backend/preprocessed.h"
+#include "driver/commands/commands.h"
+#include "driver/commands/paths.h"
+#include "driver/commands/usage.h"
+#include "frontend/preprocess/preprocess.h"
+
+typedef struct Rewriting {
+    Job *job;
+    RewriteRequest request;
+    const Launch *launch; // or NULL
+    Strings dependencies; // of every output, besides its sources
+    Text combined;        // what goes to -o or to standard output
+    Text depfile;         // what goes to -MF
+    bool changed;
+    const char *path; // of the file at hand
+} Rewriting;
+
+static void take_launch(Rewriting *rewriting) {
+    Context *cx = rewriting->job->cx;
+    Invocation *invocation = &rewriting->job->invocation;
+    rewriting->launch = launch_read(cx, invocation->launch);
+    rewriting->request = invocation_request(
+        cx, invocation, *(const char *const *)(const void *)&rewriting->launch->options);
+    VECTOR_PUSH(cx, &rewriting->request.settings.hints, launch_hint(cx, rewriting->launch));
+    VECTOR_PUSH(cx, &rewriting->dependencies, invocation->launch);
+    if (!invocation->operands.count)
+        VECTOR_PUSH(cx, &invocation->operands, rewriting->launch->source);
+}
+
+static void append_diff(Context *cx, const Source *source, const Text *before, const Text *after,
+                        bool color, Text *out) {
+    diff_append(cx, path_for_diff(cx, source->path), before, after, color, out);
+}
+
+static Text source_text(const Source *source) {
+    return (Text){.bytes = (char *)source->bytes, .length = source->length};
+}
+
+static void print_stages(const Job *job, Context *cx, const Rewrite *rewrite) {
+    Text before = source_text(rewrite->source), out = {0};
+    FOR_EACH (stage, &rewrite->stages) {
+        Text diff = {0};
+        append_diff(cx, rewrite->source, &before, &stage->text, job_uses_color(job, STDERR_FILENO),
+                    &diff);
+        text_printf(cx, &out, "=== after %s%s\n", stage->step, diff.length ? "" : ": no change");
+        text_append(cx, &out, diff.bytes, diff.length);
+        before = stage->text;
+    }
+    fwrite(text_string(&out), 1, out.length, stderr);
+}
+
+static void emit_launch(const Rewriting *rewriting, Context *cx, const Rewrite *rewrite) {
+    const Invocation *invocation = &rewriting->job->invocation;
+    const char *obstacle = NULL;
+    const Launch *launch = launch_apply(cx, rewriting->launch, &rewrite->rules, &obstacle);
+    if (obstacle)
+        context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s",
+                       invocation->emit_launch, obstacle);
+    // Where the result goes to a stream, its future name is unknown, and the input's stands in.
+    const char *source = usage_destination(cx, invocation, rewriting->path);
+    Text text = launch_spell(cx, launch, &rewriting->request.options,
+                             source && !invocation->diff ? source : rewriting->path,
+                             invocation->emit_launch);
+    job_write(rewriting->job, cx, invocation->emit_launch, &text);
+}
+
+static void emit_dependencies(Rewriting *rewriting, Context *cx) {
+    Job *job = rewriting->job;
+    const char *target = usage_destination(cx, &job->invocation, rewriting->path);
+    Text rule = {0};
+    depfile_append(cx, target, &rewriting->dependencies, &rule);
+    if (job->invocation.depfile_path)
+        text_append(job->cx, &rewriting->depfile, rule.bytes, rule.length);
+    else
+        job_write(job, cx, string_format(cx, "%s.d", target), &rule);
+}
+
+static void deliver(Rewriting *rewriting, Context *cx, const Source *source, Text result) {
+    Job *job = rewriting->job;
+    const Invocation *invocation = &job->invocation;
+    const Text original = source_text(source);
+    bool changed = result.length != original.length ||
+                   memcmp(text_string(&result), original.bytes, original.length) != 0;
+    rewriting->changed |= changed;
+    if (invocation->diff) {
+        bool color = job_uses_color(job, invocation->output ? -1 : STDOUT_FILENO);
+        Text diff = {0};
+        append_diff(cx, source, &original, &result, color, &diff);
+        result = diff;
+    }
+    if (!invocation->in_place && !invocation->output_folder)
+        text_append(job->cx, &rewriting->combined, result.bytes, result.length);
+    else if (changed || !invocation->in_place)
+        job_write(job, cx, usage_destination(cx, invocation, rewriting->path), &result);
+    if (invocation->depfile || invocation->depfile_path)
+        emit_dependencies(rewriting, cx);
+}
+
+static void rewrite_file(Context *cx, void *data) {
+    Rewriting *rewriting = data;
+    Job *job = rewriting->job;
+    Rewrite rewrite = rewrite_source(cx, &rewriting->request, job_read(cx, rewriting->path));
+    job_add_rewrite(job, cx, &rewrite);
+    print_stages(job, cx, &rewrite);
+    deliver(rewriting, cx, rewrite.source, rewrite.text);
+    if (job->invocation.emit_launch)
+        emit_launch(rewriting, cx, &rewrite);
+    if (job->invocation.emit_header) {
+        Text header = launch_header(cx, &rewrite.rules);
+        job_write(job, cx, job->invocation.emit_header, &header);
+    }
+}
+
+static void preprocess_file(Context *cx, void *data) {
+    Rewriting *rewriting = data;
+    Source *source = job_read(cx, rewriting->path);
+    cx->options = &rewriting->request.options;
+    preprocess(cx, source);
+    deliver(rewriting, cx, source, preprocessed_text(cx));
+}
+
+// A preset chooses its steps by the kernels; without a file it can only be named.
+static void print_pipeline(Context *cx, void *data) {
+    const Rewriting *rewriting = data;
+    Steps steps = rewriting->request.steps;
+    if (rewriting->path)
+        steps = rewrite_source(cx, &rewriting->request, job_read(cx, rewriting->path)).steps;
+    puts(steps.count ? pipeline_spell(cx, &steps, ",") : "O0");
+}
+
+// Returns how many declined rewrites the most useful flag would allow.
+static size_t find_best_flag(Context *cx, const Report *report, const char **best) {
+    typedef struct {
+        const char *flag;
+        size_t count;
+    } Tally;
+    VECTOR(Tally) tallies = {0};
+    size_t most = 0;
+    FOR_EACH (placed, &report->remarks) {
+        const char *flag = placed->remark.flag;
+        if (!flag || placed->remark.status != REMARK_DECLINED)
+            continue;
+        size_t i = 0;
+        while (i < tallies.count && strcmp(tallies.items[i].flag, flag) != 0)
+            i++;
+        if (i == tallies.count)
+            VECTOR_PUSH(cx, &tallies, (Tally){flag, 0});
+        if (++tallies.items[i].count > most) {
+            most = tallies.items[i].count;
+            *best = flag;
+        }
+    }
+    return most;
+}
+
+static const char *summarize(const Job *job) {
+    size_t declined = report_count(&job->report, REMARK_DECLINED);
+    Text text = {0};
+    text_printf(job->cx, &text, "%zu applied, %zu declined",
+                report_count(&job->report, REMARK_APPLIED), declined);
+    const char *flag = NULL;
+    size_t allowed = find_best_flag(job->cx, &job->report, &flag);
+    if (allowed)
+        text_printf(job->cx, &text, "; %s would allow %zu", flag, allowed);
+    if (declined && !job->invocation.explain)
+        text_put(job->cx, &text, " (--explain says why)");
+    return text.bytes;
+}
+
+static void run_on_each_file(Rewriting *rewriting, void (*body)(Context *cx, void *data)) {
+    FOR_EACH (path, &rewriting->job->invocation.operands) {
+        rewriting->path = *path;
+        job_in_context(rewriting->job, body, rewriting);
+    }
+}
+
+void command_rewrite(Job *job) {
+    const Invocation *invocation = &job->invocation;
+    Rewriting rewriting = {.job = job, .request = invocation->request};
+    FOR_EACH (script, &invocation->scripts)
+        VECTOR_PUSH(job->cx, &rewriting.dependencies, script->path);
+    if (invocation->launch)
+        take_launch(&rewriting);
+    if (invocation->print_pipeline) {
+        if (!invocation->operands.count)
+            print_pipeline(job->cx, &rewriting);
+        run_on_each_file(&rewriting, print_pipeline);
+        return;
+    }
+
+    usage_check_rewrite(job);
+    job->outputs.folder = invocation->output_folder;
+    run_on_each_file(&rewriting, invocation->preprocess_only ? preprocess_file : rewrite_file);
+    if (job->status != STATUS_DONE)
+        return;
+    if (!invocation->in_place && !invocation->output_folder)
+        job_write(job, job->cx, invocation->output ? invocation->output : "-", &rewriting.combined);
+    if (invocation->depfile_path)
+        job_write(job, job->cx, invocation->depfile_path, &rewriting.depfile);
+    if (!invocation->preprocess_only)
+        job->summary = summarize(job);
+    if (invocation->exit_code && rewriting.changed)
+        job->status = STATUS_DIFFERENT;
+}

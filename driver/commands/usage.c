@@ -1,0 +1,95 @@
+// Checks a command line as a whole, before any work is done.
+#include "driver/commands/usage.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "driver/commands/paths.h"
+#include "frontend/support/map.h"
+#include "frontend/support/name.h"
+
+static bool is_stream(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+const char *usage_destination(Context *cx, const Invocation *invocation, const char *input) {
+    const char *folder = invocation->output_folder;
+    if (folder)
+        return string_format(cx, "%s%s%s", folder, *path_name(folder) ? "/" : "", path_name(input));
+    if (invocation->in_place)
+        return input;
+    return invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
+}
+
+// `files` says of each file, by its absolute name, what it is used for. An output has no other use.
+static void claim(Job *job, Map *files, const char *path, const char *use, bool is_output) {
+    if (!path || is_stream(path))
+        return;
+    Name *name = name_of(job->cx, path_absolute(job->cx, path));
+    const char *other_use = map_get(files, name);
+    if (other_use && is_output)
+        job_fail(job, STATUS_BAD_USAGE, "%s would be both %s and %s", path, other_use, use);
+    map_put(job->cx, files, name, (void *)use);
+}
+
+void usage_check_outputs(Job *job) {
+    Context *cx = job->cx;
+    const Invocation *invocation = &job->invocation;
+    Map files = {0};
+    FOR_EACH (operand, &invocation->operands)
+        claim(job, &files, *operand, "an input", false);
+    FOR_EACH (script, &invocation->scripts)
+        claim(job, &files, script->path, "a script", false);
+    claim(job, &files, invocation->launch, "the launch file", false);
+
+    // "-o FILE FILE" says plainly enough that FILE is to be rewritten in place.
+    bool may_replace_input =
+        job->scope == SCOPE_REWRITE && !invocation->diff && !invocation->preprocess_only;
+    claim(job, &files, invocation->output, "the output", !may_replace_input);
+    if (invocation->output_folder) {
+        FOR_EACH (operand, &invocation->operands)
+            claim(job, &files, usage_destination(cx, invocation, *operand),
+                  string_format(cx, "the rewrite of %s", *operand), true);
+    }
+    claim(job, &files, invocation->report, "the report", true);
+    claim(job, &files, invocation->html, "the HTML page", true);
+    claim(job, &files, invocation->emit_launch, "the new launch file", true);
+    claim(job, &files, invocation->emit_header, "the launch header", true);
+    claim(job, &files, invocation->emit_script, "the new script", true);
+    claim(job, &files, invocation->depfile_path, "the depfile", true);
+}
+
+void usage_check_rewrite(Job *job) {
+    const Invocation *given = &job->invocation;
+    size_t inputs = given->operands.count, streams = 0;
+    FOR_EACH (operand, &given->operands)
+        streams += strcmp(*operand, "-") == 0;
+    bool file_each = given->in_place || given->output_folder;
+    bool needs_rewrite = given->in_place || given->emit_launch || given->emit_header || given->html;
+    const struct {
+        bool is_broken;
+        const char *message;
+    } rules[] = {
+        {inputs == 0, "no input file; 'clopt --help' shows how to give one"},
+        {!!given->output + !!given->output_folder + given->in_place > 1,
+         "give only one of -o, --out-dir and -i"},
+        {given->diff && file_each,
+         "--diff goes to standard output or to -o, not to -i or --out-dir"},
+        {inputs > 1 && !file_each && !given->diff, "several files need --out-dir, -i or --diff"},
+        {streams > 1, "standard input can be read only once"},
+        {streams && file_each, "standard input has no name for -i or --out-dir; use -o"},
+        {given->preprocess_only && needs_rewrite,
+         "-E cannot be combined with -i, --html, --emit-launch or --emit-header"},
+        {given->emit_launch && !given->launch, "--emit-launch needs --launch, to start from"},
+        {(given->emit_launch || given->emit_header) && inputs > 1,
+         "--emit-launch and --emit-header take one input file"},
+        {(given->depfile || given->depfile_path) &&
+             (given->in_place || !usage_destination(job->cx, given, "")),
+         "a depfile needs -o or --out-dir, to name its target"},
+    };
+    for (size_t i = 0; i < LENGTH_OF(rules); i++) {
+        if (rules[i].is_broken)
+            job_fail(job, STATUS_BAD_USAGE, "%s", rules[i].message);
+    }
+}

@@ -1,0 +1,159 @@
+// The public API. The work is done in one context, and the result is copied into a small one that
+// the caller keeps.
+
+// All else is compiled with hidden visibility.
+#pragma GCC visibility push(default)
+#include "driver/library/clopt.h"
+#pragma GCC visibility pop
+
+#include <fenv.h>
+#include <locale.h>
+#include <string.h>
+
+#include "backend/report/report.h"
+#include "driver/invocation.h"
+
+typedef struct Result {
+    clopt_result visible; // first, so that a pointer to it is a pointer to this
+    Context *cx;
+    VECTOR(clopt_remark) remarks;
+    VECTOR(clopt_rule) rules;
+} Result;
+
+typedef struct Call {
+    const char *source, *options, *name;
+    size_t length;
+    Context *work;
+    Invocation invocation;
+    Rewrite rewrite;
+    clopt_status status;
+    Result *result;
+} Call;
+
+static void run_rewrite(Context *cx, void *data) {
+    Call *call = data;
+    call->status = CLOPT_BAD_OPTIONS;
+    Strings words = options_split(cx, call->options);
+    invocation_parse(cx, &call->invocation, &words, NULL, SCOPE_LIBRARY);
+    call->status = CLOPT_BAD_INPUT;
+    invocation_finish(cx, &call->invocation);
+    Source *source = source_add(cx, call->name, call->source, call->length);
+    call->rewrite = rewrite_source(cx, &call->invocation.request, source);
+    call->status = CLOPT_DONE;
+}
+
+static clopt_rule export_rule(Context *cx, const LaunchRule *rule) {
+    clopt_local_growth *growth = NEW_ARRAY(cx, clopt_local_growth, rule->local_growth.count);
+    clopt_rule exported = {.kernel = rule->kernel,
+                           .variant = rule->variant,
+                           .description = launch_rule_describe(cx, rule),
+                           .any_local_size = rule->any_local_size,
+                           .is_batch = rule->batched.count > 0,
+                           .growth = growth};
+    for (int axis = 0; axis < 3; axis++) {
+        exported.global_divisor[axis] = (size_t)rule->global_divisor[axis];
+        exported.local_divisor[axis] = (size_t)rule->local_divisor[axis];
+        exported.required_local[axis] = (size_t)rule->required_local[axis];
+    }
+    FOR_EACH (grown, &rule->local_growth)
+        growth[exported.growth_count++] =
+            (clopt_local_growth){grown->index, (size_t)grown->period, (size_t)grown->padding};
+    return exported;
+}
+
+static void export_rewrite(const Call *call, Result *result) {
+    Context *cx = result->cx;
+    const Rewrite *rewrite = &call->rewrite;
+    result->visible.text = string_copy(cx, rewrite->text.bytes, rewrite->text.length);
+    result->visible.length = rewrite->text.length;
+    const char *options = options_to_string(call->work, &call->invocation.request.options);
+    result->visible.build_options = string_copy(cx, options, strlen(options));
+
+    Report report = {0};
+    FOR_EACH (remark, &rewrite->remarks)
+        report_add_remark(cx, &report, call->work, remark);
+    FOR_EACH (rule, &rewrite->rules)
+        report_add_rule(cx, &report, rule);
+    FOR_EACH (placed, &report.remarks) {
+        const Remark *remark = &placed->remark;
+        VECTOR_PUSH(cx, &result->remarks,
+                    (clopt_remark){placed->file, placed->line, placed->column, remark->function,
+                                   remark->pass, remark_status_name(remark->status),
+                                   remark->message});
+    }
+    FOR_EACH (rule, &report.rules)
+        VECTOR_PUSH(cx, &result->rules, export_rule(cx, rule));
+}
+
+static void export_result(Context *work, void *data) {
+    const Call *call = data;
+    Result *result = call->result;
+    Text log = {0};
+    FOR_EACH (diagnostic, &work->diagnostics)
+        diagnostic_render(work, diagnostic, false, &log);
+    result->visible.status = call->status;
+    result->visible.log = string_copy(result->cx, log.bytes, log.length);
+    if (call->status == CLOPT_DONE)
+        export_rewrite(call, result);
+}
+
+static void make_result(Context *cx, void *data) {
+    Call *call = data;
+    call->result = NEW(cx, Result);
+    call->result->cx = cx;
+    context_try(call->work, run_rewrite, call);
+    if (call->work->out_of_memory || !context_try(call->work, export_result, call))
+        context_unwind(cx);
+}
+
+static clopt_result *optimize(Call *call) {
+    Context *kept = context_create();
+    call->work = context_create();
+    bool succeeded = kept && call->work && context_try(kept, make_result, call);
+    context_destroy(call->work);
+    if (succeeded)
+        return &call->result->visible;
+    context_destroy(kept);
+    return NULL;
+}
+
+clopt_result *clopt_optimize(const char *source, size_t length, const char *options,
+                             const char *name) {
+    // The host's decimal comma, rounding mode or flushing of denormals must not reach the
+    // constants that are read, folded and printed. Both settings belong to the calling thread.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NULL;
+    locale_t host_locale = uselocale(plain);
+    fenv_t host_arithmetic;
+    fegetenv(&host_arithmetic);
+    fesetenv(FE_DFL_ENV);
+
+    clopt_result *result = optimize(&(Call){.source = source,
+                                            .length = length,
+                                            .options = options ? options : "",
+                                            .name = name ? name : "<source>"});
+    fesetenv(&host_arithmetic);
+    uselocale(host_locale);
+    freelocale(plain);
+    return result;
+}
+
+const clopt_remark *clopt_remark_at(const clopt_result *result, size_t index) {
+    const Result *whole = (const Result *)result;
+    return whole && index < whole->remarks.count ? &whole->remarks.items[index] : NULL;
+}
+
+const clopt_rule *clopt_rule_at(const clopt_result *result, size_t index) {
+    const Result *whole = (const Result *)result;
+    return whole && index < whole->rules.count ? &whole->rules.items[index] : NULL;
+}
+
+void clopt_free(clopt_result *result) {
+    if (result)
+        context_destroy(((Result *)result)->cx);
+}
+
+const char *clopt_version(void) {
+    return CLOPT_VERSION;
+}

@@ -1,0 +1,56 @@
+# One test for each Check suite under unit/ and for each Python module under cli/. Any other folder
+# with a CMakeLists.txt adds its own.
+find_package(Python3 3.9 COMPONENTS Interpreter)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(CHECK IMPORTED_TARGET check)
+endif()
+if(NOT CHECK_FOUND OR NOT Python3_FOUND)
+  # The program still builds, but the suite must not seem to pass.
+  message(WARNING "The tests need Check, pkg-config and Python; ./dev test installs them.")
+  add_test(NAME test_tools_are_installed COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+
+set(CLOPT_POCL_CACHE ${PROJECT_BINARY_DIR}/pocl-cache CACHE PATH
+    "Where the tests keep compiled kernels, unless POCL_CACHE_DIR is set")
+if(DEFINED ENV{POCL_CACHE_DIR})
+  set(CLOPT_POCL_CACHE $ENV{POCL_CACHE_DIR})
+endif()
+set(environment CLOPT=$<TARGET_FILE:clopt> POCL_CACHE_DIR=${CLOPT_POCL_CACHE}
+    PYTHONDONTWRITEBYTECODE=1 CK_DEFAULT_TIMEOUT=120)
+if(CLOPT_SANITIZE)
+  # A finding must not look like one of clopt's own exit statuses. PoCL and LLVM never free their
+  # state, and LLVM's alternate signal stack makes AddressSanitizer abort when a thread ends.
+  list(APPEND environment CLOPT_SANITIZED=1
+       ASAN_OPTIONS=exitcode=99:use_sigaltstack=0:allocator_may_return_null=1
+       UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+endif()
+
+# clopt_add_test(<name> <command>...) runs in the project's root, with the program in $CLOPT.
+function(clopt_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS unit/*_test.c)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite STEM name)
+  add_executable(${name} ${suite})
+  target_link_libraries(${name} PRIVATE clopt_core PkgConfig::CHECK)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  clopt_add_test(${name} ${name})
+endforeach()
+
+file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  clopt_add_test(${name} ${Python3_EXECUTABLE} -m unittest discover -s tests/cli -p ${name}.py)
+endforeach()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
