@@ -27,6 +27,10 @@ struct BuildOptions {
 size_t options_take(Context *cx, BuildOptions *options, const char *const *words, size_t count,
                     Location location);
 
+// The version of OpenCL C, from 100 to 300.
+int options_standard(const BuildOptions *options);
+bool options_keeps(const BuildOptions *options, const char *macro);
+
 // Splits an option string at blanks, respecting quotes, as drivers do.
 Strings options_split(Context *cx, const char *string);
 

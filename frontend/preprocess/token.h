@@ -26,6 +26,7 @@ typedef enum TokenFlag {
     TOKEN_NO_EXPAND = 1 << 2,
     TOKEN_IN_HEADER = 1 << 3, // produced while a file other than the main one was being read
     TOKEN_FENCED = 1 << 4,    // produced between `// clopt off` and `// clopt on`
+    TOKEN_KEPT = 1 << 5,      // a --keep macro that stays an identifier
 } TokenFlag;
 
 typedef struct Token {
@@ -82,6 +83,7 @@ struct TokenStream {
     VECTOR(Site) sites;           // [0] is a dummy
     VECTOR(Directive) directives; // in order
     VECTOR(Pragma) pragmas;       // in order
+    struct History *history;
 };
 
 // The tokens from `first` to `last`, inclusive. Empty if `first` is 0.

@@ -1,0 +1,42 @@
+// Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`.
+#include "backend/depfile.h"
+
+#include <string.h>
+
+#include "frontend/preprocess/history.h"
+
+static void put_path(Context *cx, Text *out, const char *path) {
+    if (strpbrk(path, "\r\n\t") || (*path && path[strlen(path) - 1] == '\\'))
+        context_fail(cx, 0, "a depfile cannot name '%s': make and ninja have no way to write it",
+                     path);
+    size_t backslashes = 0;
+    for (; *path; path++) {
+        // Backslashes are ordinary characters, but for those in front of a blank.
+        for (; *path == ' ' && backslashes > 0; backslashes--)
+            text_put(cx, out, "\\");
+        backslashes = *path == '\\' ? backslashes + 1 : 0;
+        if (strchr(" #:$", *path))
+            text_put(cx, out, *path == '$' ? "$" : "\\");
+        text_append(cx, out, path, 1);
+    }
+}
+
+static void put_prerequisite(Context *cx, Text *out, Map *listed, const char *path) {
+    if (!map_add(cx, listed, name_of(cx, path)))
+        return;
+    text_put(cx, out, " \\\n  ");
+    put_path(cx, out, path);
+}
+
+void depfile_append(Context *cx, const char *target, const Strings *extra, Text *out) {
+    Map listed = {0};
+    put_path(cx, out, target);
+    text_put(cx, out, ":");
+    if (strcmp(cx->tokens->main->path, "<stdin>") != 0)
+        put_prerequisite(cx, out, &listed, cx->tokens->main->path);
+    FOR_EACH (header, &cx->tokens->history->header_list)
+        put_prerequisite(cx, out, &listed, (*header)->source->path);
+    for (size_t i = 0; extra && i < extra->count; i++)
+        put_prerequisite(cx, out, &listed, extra->items[i]);
+    text_put(cx, out, "\n");
+}

@@ -1,0 +1,133 @@
+// The macros that exist before any file is read: the language's, those of a device that has every
+// extension that clang knows, and those of the options.
+#include <string.h>
+
+#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/state.h"
+
+typedef struct Predefinition {
+    Origin origin;
+    int since, until;        // the standards that have it
+    const char *definitions; // each as after -D, and ended by `;`
+} Predefinition;
+
+#define KERNEL_EXEC_BODY                                                                           \
+    "(X, typen)=__kernel __attribute__((work_group_size_hint(X, 1, 1))) "                          \
+    "__attribute__((vec_type_hint(typen)));"
+
+static const Predefinition predefinitions[] = {
+    {ORIGIN_LANGUAGE, 100, 300,
+     "CL_VERSION_1_0=100;CL_VERSION_1_1=110;CL_VERSION_1_2=120;"
+     "__kernel_exec" KERNEL_EXEC_BODY "kernel_exec" KERNEL_EXEC_BODY},
+    {ORIGIN_DEVICE, 100, 120, "CL_VERSION_2_0=200;"},
+    {ORIGIN_LANGUAGE, 200, 300, "CL_VERSION_2_0=200;"},
+    {ORIGIN_DEVICE, 100, 200, "CL_VERSION_3_0=300;"},
+    {ORIGIN_LANGUAGE, 300, 300, "CL_VERSION_3_0=300;"},
+    {ORIGIN_VERSION, 100, 120, "__OPENCL_VERSION__=120;"},
+    {ORIGIN_VERSION, 200, 200, "__OPENCL_VERSION__=200;"},
+    {ORIGIN_VERSION, 300, 300, "__OPENCL_VERSION__=300;"},
+    {ORIGIN_POSITION, 100, 300, "__DATE__=\"Jan  1 1970\";__TIME__=\"00:00:00\";"},
+    {ORIGIN_DEVICE, 100, 300,
+     "__STDC__;__STDC_VERSION__=199901L;__GNUC__=4;__clang__;__clang_major__=14;"
+     "__has_attribute(name)=1;__has_builtin(name)=0;__has_extension(name)=0;__has_feature(name)=0;"
+     "__ENDIAN_LITTLE__;__IMAGE_SUPPORT__;__opencl_c_int64;cl_khr_fp16;cl_khr_fp64;"
+     "cl_khr_3d_image_writes;cl_khr_byte_addressable_store;"
+     "cl_khr_global_int32_base_atomics;cl_khr_global_int32_extended_atomics;"
+     "cl_khr_local_int32_base_atomics;cl_khr_local_int32_extended_atomics;"
+     "cl_khr_int64_base_atomics;cl_khr_int64_extended_atomics;"
+     "cl_amd_media_ops;cl_amd_media_ops2;cl_clang_storage_class_specifiers;"},
+    {ORIGIN_DEVICE, 120, 300,
+     "cl_khr_depth_images;cl_khr_gl_msaa_sharing;cles_khr_int64;"
+     "cl_intel_subgroups;cl_intel_subgroups_short;"
+     "cl_arm_integer_dot_product_int8;cl_arm_integer_dot_product_accumulate_int8;"},
+    {ORIGIN_DEVICE, 200, 300,
+     "cl_khr_subgroups;cl_khr_mipmap_image;cl_khr_mipmap_image_writes;cl_khr_srgb_image_writes;"
+     "__opencl_c_atomic_order_acq_rel;__opencl_c_atomic_order_seq_cst;__opencl_c_device_enqueue;"
+     "__opencl_c_generic_address_space;__opencl_c_images;__opencl_c_pipes;"
+     "__opencl_c_program_scope_global_variables;__opencl_c_read_write_images;"},
+    {ORIGIN_DEVICE, 200, 200,
+     "__opencl_c_atomic_scope_all_devices;__opencl_c_atomic_scope_device;"
+     "__opencl_c_work_group_collective_functions;"},
+    {ORIGIN_DEVICE, 300, 300, "__opencl_c_3d_image_writes;__opencl_c_fp64;__opencl_c_subgroups;"},
+};
+
+// How the names begin that some devices define and the table does not.
+static const char *const device_prefixes[] = {
+    "cl_",   "cles_",  "__opencl_c_", "FP_FAST_FMA", "__EMBEDDED_PROFILE__",
+    "__NV_", "__SPIR", "__AMD",       "__GPU__",     "__CPU__",
+};
+
+Origin environment_origin(const Preprocessor *pp, const Name *name) {
+    const PredefinedConstant *constant = predefined_constant(name->text, pp->standard);
+    if (constant && constant->flags & PREDEFINED_OPTIONAL)
+        return ORIGIN_DEVICE;
+    if (constant)
+        return constant->flags & PREDEFINED_OWN_VALUE ? ORIGIN_VERSION : ORIGIN_LANGUAGE;
+    if (name_is(name, "__cplusplus") || name_is(name, "true") || name_is(name, "false"))
+        return ORIGIN_LANGUAGE;
+    for (size_t i = 0; i < LENGTH_OF(device_prefixes); i++)
+        if (string_starts_with(name->text, device_prefixes[i]))
+            return ORIGIN_DEVICE;
+    return ORIGIN_NOBODY;
+}
+
+static void read_text(Preprocessor *pp, const char *path, const char *text, Origin origin) {
+    file_open(pp, source_add(pp->cx, path, text, strlen(text)), NULL, origin);
+    preprocessor_read(pp);
+}
+
+// Appends the directive for NAME or NAME=VALUE.
+static void put_definition(Context *cx, Text *text, const char *option, size_t length) {
+    const char *equals = memchr(option, '=', length);
+    size_t name_length = equals ? (size_t)(equals - option) : length;
+    text_put(cx, text, "#define ");
+    text_append(cx, text, option, name_length);
+    text_put(cx, text, equals ? " " : " 1");
+    if (equals)
+        text_append(cx, text, equals + 1, length - name_length - 1);
+}
+
+static void predefine(Preprocessor *pp, const char *definitions, Origin origin) {
+    Text text = {0};
+    for (const char *end; (end = strchr(definitions, ';')); definitions = end + 1) {
+        put_definition(pp->cx, &text, definitions, (size_t)(end - definitions));
+        text_put(pp->cx, &text, "\n");
+    }
+    read_text(pp, "<built-in>", text_string(&text), origin);
+}
+
+static void define_computed(Preprocessor *pp, const char *spelling, MacroKind kind, Origin origin) {
+    Name *name = name_of(pp->cx, spelling);
+    name->macro = NEW(pp->cx, Macro);
+    *name->macro = (Macro){.name = name, .kind = kind, .origin = origin};
+    name->was_macro = true;
+}
+
+static void apply_option(Preprocessor *pp, const MacroOption *option) {
+    Text text = {0};
+    size_t length = strcspn(option->text, "\r\n");
+    if (option->undefine)
+        text_printf(pp->cx, &text, "#undef %.*s", (int)length, option->text);
+    else
+        put_definition(pp->cx, &text, option->text, length);
+    read_text(pp, "<command line>", text_string(&text), ORIGIN_OPTION);
+}
+
+void environment_define(Preprocessor *pp) {
+    const BuildOptions *options = pp->cx->options;
+    define_computed(pp, "__LINE__", MACRO_LINE, ORIGIN_POSITION);
+    define_computed(pp, "__FILE__", MACRO_FILE, ORIGIN_POSITION);
+    define_computed(pp, "__COUNTER__", MACRO_COUNTER, ORIGIN_POSITION);
+    define_computed(pp, "__has_include", MACRO_HAS_INCLUDE, ORIGIN_LANGUAGE);
+    for (size_t i = 0; i < LENGTH_OF(predefinitions); i++)
+        if (predefinitions[i].since <= pp->standard && pp->standard <= predefinitions[i].until)
+            predefine(pp, predefinitions[i].definitions, predefinitions[i].origin);
+
+    predefine(pp,
+              string_format(pp->cx, "__CLOPT__;__OPENCL_C_VERSION__=%d;__FINITE_MATH_ONLY__=%d;%s",
+                            pp->standard, options->finite_math,
+                            options->fast_relaxed_math ? "__FAST_RELAXED_MATH__;" : ""),
+              ORIGIN_FLAG);
+    FOR_EACH (option, &options->macros)
+        apply_option(pp, option);
+}

@@ -1,0 +1,125 @@
+// What the preprocessor consulted on its way to the tokens: which macros, under which conditions,
+// from which files. Pins, --bundle and the depfile are worked out from it.
+#ifndef CLOPT_FRONTEND_PREPROCESS_HISTORY_H
+#define CLOPT_FRONTEND_PREPROCESS_HISTORY_H
+
+#include "frontend/preprocess/preprocess.h"
+#include "frontend/support/map.h"
+
+// Who decided what a name means to the preprocessor.
+typedef enum Origin {
+    ORIGIN_FILE,     // a #define or #undef
+    ORIGIN_NOBODY,   // it is undefined, and the host could define it
+    ORIGIN_OPTION,   // -D or -U
+    ORIGIN_FLAG,     // another build option, such as -cl-std, or that option's default
+    ORIGIN_LANGUAGE, // it is the same everywhere
+    ORIGIN_VERSION,  // it is defined everywhere, with a value that the device picks
+    ORIGIN_DEVICE,
+    ORIGIN_POSITION, // where or when it is expanded, as for __LINE__
+} Origin;
+
+typedef enum MacroKind {
+    MACRO_OBJECT,
+    MACRO_FUNCTION,
+    MACRO_LINE,
+    MACRO_FILE,
+    MACRO_COUNTER,
+    MACRO_HAS_INCLUDE,
+} MacroKind;
+
+typedef struct Macro {
+    Name *name;
+    Location location;
+    MacroKind kind;
+    Origin origin;
+    uint32_t parameter_count;
+    bool is_variadic; // the last parameter takes the rest
+    bool is_symbolic; // named by --keep and standing for a number: it is not expanded in code
+    bool is_disabled; // its expansion is being rescanned
+    uint32_t length;
+    Token *body;
+    int *parameters; // for each token of the body: which parameter it names, or -1
+} Macro;
+
+typedef struct MacroUse {
+    Name *name;
+    uint32_t before;  // the index of the next token
+    uint8_t origin;   // Origin, at that moment
+    bool reads_value; // not only whether it is defined
+} MacroUse;
+
+typedef VECTOR(MacroUse) MacroUses;
+
+// From an #if to its #endif, unless all of that is skipped. A computed #include has one too.
+typedef struct Conditional {
+    Location location;
+    uint32_t parent;       // the one around it, be that in an including file
+    uint32_t first, end;   // the tokens [first, end) come from it
+    MacroUses uses;        // of the conditions that were evaluated
+    bool is_guard;         // against including a text twice
+    bool has_content;      // some branch does more than enable an extension or report an error
+    bool has_skipped_code; // tokens, that is, and not only directives
+    bool affects_all;      // another outcome could change anything, as by reading another header
+} Conditional;
+
+// A #define or #undef, skipped or not.
+typedef struct MacroChange {
+    Name *name;
+    uint32_t conditional;
+    bool is_undef;
+    bool has_body;
+    bool precedes_main; // it took effect in a file of -include
+} MacroChange;
+
+// Skipped code that bears on the code around it.
+typedef struct SkippedCode {
+    // What is followed by `(` outside all brackets, as a function's name is. NULL stands for an
+    // unfinished declaration or statement, which would run on into the next token.
+    Name *callee;
+    uint32_t before, conditional;
+} SkippedCode;
+
+typedef struct Header {
+    Source *source;
+    Name *guard; // the macro that guards all of it, once it has been read
+    bool is_once;
+} Header;
+
+// An #include that was carried out.
+typedef struct Inclusion {
+    const Source *from;  // NULL for -include
+    const char *operand; // as tokens_spell() gives it, unexpanded
+    Header *header;
+    uint32_t conditional; // of a computed one, else 0
+} Inclusion;
+
+typedef struct History {
+    MacroUses uses;                   // in code, in order
+    VECTOR(Conditional) conditionals; // in order; [0] is a dummy
+    VECTOR(MacroChange) changes;
+    VECTOR(SkippedCode) skipped; // in order
+    VECTOR(Inclusion) inclusions;
+    VECTOR(Header *) header_list; // every one that was found, once
+    Map tested_when_skipped;      // the names in skipped conditions
+    Map outside;                  // from a name to the Macro that it has before any file is read
+    Map headers;                  // from a path, and from the real one, as Names, to the Header
+    Location line_use;            // where the main file first expands __LINE__, or 0
+    bool uses_position;           // __LINE__ or __FILE__ is expanded in some file
+} History;
+
+// The header that `#include "name"`, or `<name>`, means in the file `from`; NULL if there is none.
+Header *header_find(Context *cx, const Source *from, const char *name, bool is_angled);
+
+// The name in tokens of the form "name" or <name>; NULL for any other form.
+const char *header_name(Context *cx, const Token *tokens, size_t count);
+
+// DIRECTIVE_IF, _ELSE or _ENDIF for a line (after its `#`) that is one, else DIRECTIVE_OTHER.
+DirectiveKind directive_branch(const Tokens *line);
+
+// The NAME of a line (after its `#`) that reads `ifndef NAME` or `if !defined(NAME)`, or NULL.
+Name *guard_name(const Tokens *line);
+
+// Whether the body is a number, with or without a sign and parentheses.
+bool macro_is_number(const Macro *macro);
+
+#endif

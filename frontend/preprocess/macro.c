@@ -1,0 +1,189 @@
+// The table of macros: #define, #undef, push_macro and pop_macro, and who decided each name.
+#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/state.h"
+
+Name *macro_operand(Preprocessor *pp, const Tokens *line) {
+    const Token *token = &line->items[line->count > 1 ? 1 : 0];
+    if (line->count < 2 || token->kind != TOKEN_IDENTIFIER)
+        context_fail(pp->cx, token->location, "#%s needs the name of a macro",
+                     line->items[0].name->text);
+    if (token->name == pp->defined)
+        context_fail(pp->cx, token->location, "'defined' cannot be the name of a macro");
+    return token->name;
+}
+
+static int parameter_index(const Tokens *parameters, const Name *name) {
+    for (size_t i = 0; i < parameters->count; i++)
+        if (parameters->items[i].name == name)
+            return (int)i;
+    return -1;
+}
+
+static const Token *in_parameter_list(Preprocessor *pp, const Tokens *line, size_t index) {
+    if (index >= line->count)
+        context_fail(pp->cx, VECTOR_LAST(line).location,
+                     "missing ')' after the macro's parameters");
+    return &line->items[index];
+}
+
+// Reads from past the `(`, and returns the index past the `)`.
+static size_t read_parameters(Preprocessor *pp, const Tokens *line, size_t at, Macro *macro,
+                              Tokens *parameters) {
+    if (token_is(in_parameter_list(pp, line, at), ')'))
+        return at + 1;
+    for (;;) {
+        Token parameter = *in_parameter_list(pp, line, at++);
+        macro->is_variadic = name_is(parameter.name, "...");
+        if (macro->is_variadic) {
+            parameter.name = pp->variable_arguments;
+        } else if (parameter.kind != TOKEN_IDENTIFIER) {
+            context_fail(pp->cx, parameter.location, "expected the name of a macro parameter");
+        } else if (name_is(in_parameter_list(pp, line, at)->name, "...")) {
+            macro->is_variadic = true;
+            at++;
+        }
+        if (parameter_index(parameters, parameter.name) >= 0)
+            context_fail(pp->cx, parameter.location, "duplicate macro parameter '%s'",
+                         parameter.name->text);
+        if (parameters->count == MAX_MACRO_PARAMETERS)
+            context_fail(pp->cx, parameter.location, "too many macro parameters (the limit is %d)",
+                         MAX_MACRO_PARAMETERS);
+        VECTOR_PUSH(pp->cx, parameters, parameter);
+
+        const Token *separator = in_parameter_list(pp, line, at++);
+        if (token_is(separator, ')'))
+            return at;
+        if (macro->is_variadic || !token_is(separator, ','))
+            context_fail(pp->cx, separator->location, "expected %s')' in the macro's parameters",
+                         macro->is_variadic ? "" : "',' or ");
+    }
+}
+
+static void read_body(Preprocessor *pp, Macro *macro, const Token *body, const Tokens *parameters) {
+    preprocessor_spend(pp, macro->length * parameters->count / 16);
+    macro->body = NEW_ARRAY(pp->cx, Token, macro->length);
+    macro->parameters = NEW_ARRAY(pp->cx, int, macro->length);
+    for (uint32_t i = 0; i < macro->length; i++) {
+        macro->body[i] = body[i];
+        macro->body[i].flags &= i > 0 ? TOKEN_AFTER_SPACE : 0;
+        macro->parameters[i] = parameter_index(parameters, body[i].name);
+    }
+    for (uint32_t i = 0; i < macro->length; i++) {
+        bool is_last = i + 1 == macro->length;
+        if (body[i].name == pp->paste && (i == 0 || is_last))
+            context_fail(pp->cx, body[i].location, "'##' needs a token on each side");
+        if (macro->kind == MACRO_FUNCTION && token_is(&body[i], '#') &&
+            (is_last || macro->parameters[i + 1] < 0))
+            context_fail(pp->cx, body[i].location, "'#' is not followed by a macro parameter");
+    }
+}
+
+bool macro_is_number(const Macro *macro) {
+    if (macro->kind != MACRO_OBJECT)
+        return false;
+    const Token *first = macro->body, *end = first + macro->length;
+    for (; end - first > 2 && token_is(first, '(') && token_is(end - 1, ')'); end--)
+        first++;
+    if (end - first == 2 && (token_is(first, '-') || token_is(first, '+')))
+        first++;
+    return end - first == 1 && first->kind == TOKEN_NUMBER;
+}
+
+static bool same_definition(const Macro *left, const Macro *right) {
+    if (left->kind != right->kind || left->length != right->length ||
+        left->parameter_count != right->parameter_count)
+        return false;
+    for (uint32_t i = 0; i < left->length; i++)
+        if (left->body[i].name != right->body[i].name)
+            return false;
+    return true;
+}
+
+// A header that overrides -D defeats the user's intent, and compilers say so too.
+static void warn_of_override(Preprocessor *pp, const Macro *old, const Macro *macro) {
+    if (old && old->origin == ORIGIN_OPTION && macro->origin == ORIGIN_FILE &&
+        !same_definition(old, macro))
+        context_report(pp->cx, SEVERITY_WARNING, macro->location,
+                       "this #define overrides the value that -D gave to '%s'", macro->name->text);
+}
+
+static void set_macro(Preprocessor *pp, Name *name, Macro *macro) {
+    name->macro = macro;
+    if (pp->file->origin != ORIGIN_FILE)
+        map_put(pp->cx, &pp->history->outside, name, macro);
+}
+
+void macro_define(Preprocessor *pp, const Tokens *line) {
+    Macro *macro = NEW(pp->cx, Macro);
+    macro->name = macro_operand(pp, line);
+    macro->location = line->items[1].location;
+    macro->origin = pp->file->origin;
+
+    Tokens *parameters = list_borrow(pp);
+    size_t at = 2;
+    if (at < line->count && token_is(&line->items[at], '(') &&
+        !(line->items[at].flags & TOKEN_AFTER_SPACE)) {
+        macro->kind = MACRO_FUNCTION;
+        at = read_parameters(pp, line, at + 1, macro, parameters);
+    }
+    macro->parameter_count = (uint32_t)parameters->count;
+    macro->length = (uint32_t)(line->count - at);
+    read_body(pp, macro, line->items + at, parameters);
+    list_give_back(pp, parameters);
+
+    macro->is_symbolic =
+        options_keeps(pp->cx->options, macro->name->text) && macro_is_number(macro);
+    warn_of_override(pp, macro->name->macro, macro);
+    macro->name->was_macro = true;
+    set_macro(pp, macro->name, macro);
+}
+
+void macro_undefine(Preprocessor *pp, Name *name) {
+    set_macro(pp, name, NULL);
+    map_put(pp->cx, &pp->undefiners, name, pp->file);
+}
+
+void macro_push(Preprocessor *pp, Name *name) {
+    SavedMacro *saved = NEW(pp->cx, SavedMacro);
+    *saved = (SavedMacro){map_get(&pp->saved, name), name->macro, map_get(&pp->undefiners, name)};
+    map_put(pp->cx, &pp->saved, name, saved);
+    VECTOR_PUSH(pp->cx, &pp->history->changes,
+                (MacroChange){.name = name, .conditional = conditional_current(pp)});
+}
+
+void macro_pop(Preprocessor *pp, Name *name) {
+    const SavedMacro *saved = map_get(&pp->saved, name);
+    if (!saved)
+        return;
+    name->macro = saved->macro;
+    map_put(pp->cx, &pp->undefiners, name, saved->undefiner);
+    map_put(pp->cx, &pp->saved, name, saved->earlier);
+    VECTOR_PUSH(
+        pp->cx, &pp->history->changes,
+        (MacroChange){.name = name, .conditional = conditional_current(pp), .is_undef = true});
+}
+
+Origin macro_origin(const Preprocessor *pp, const Name *name) {
+    if (name->macro)
+        return name->macro->origin;
+    const File *undefiner = map_get(&pp->undefiners, name);
+    return undefiner ? undefiner->origin : environment_origin(pp, name);
+}
+
+const PredefinedConstant *macro_constant(const Preprocessor *pp, const Name *name) {
+    if (name->macro || map_get(&pp->undefiners, name))
+        return NULL;
+    return predefined_constant(name->text, pp->standard);
+}
+
+bool macro_test(Preprocessor *pp, Name *name) {
+    macro_note_use(pp, name, macro_origin(pp, name), false);
+    return name->macro || macro_constant(pp, name);
+}
+
+void macro_note_use(Preprocessor *pp, Name *name, Origin origin, bool reads_value) {
+    MacroUses *uses = pp->conditional ? &pp->history->conditionals.items[pp->conditional].uses
+                                      : &pp->history->uses;
+    VECTOR_PUSH(pp->cx, uses,
+                (MacroUse){name, (uint32_t)pp->stream->tokens.count, (uint8_t)origin, reads_value});
+}
