@@ -9,38 +9,43 @@
 
 typedef struct Argument Argument;
 
-typedef struct Range {
+typedef struct NdRange {
     int dimensions;
     int64_t global[3]; // 1 past `dimensions`
     int64_t local[3];  // likewise; all 0 if the driver picks
     int64_t offset[3];
-} Range;
+} NdRange;
 
 typedef struct Launch {
     const char *path;   // of the launch file
     const char *source; // this and the paths in `options` lead from the current folder
     const char *kernel;
-    Strings options;
-    Range range;
+    const char *options; // for clBuildProgram; never NULL
+    NdRange range;
     double tolerance;
     VECTOR(Argument *) arguments;
     size_t steps; // launches in the sequence: 1 unless a scalar has "values"
-    Location source_at, kernel_at, options_at, arguments_at;
+    Location source_at, kernel_at, arguments_at;
 } Launch;
 
 // Both fail with a located error that names the argument at fault.
 Launch *launch_read(Context *cx, const char *path);
 Launch *launch_parse(Context *cx, const Source *source);
 
-// Adds the launch's build options. Call it before taking those that should override them.
-void launch_take_options(Context *cx, const Launch *launch, BuildOptions *options);
 LaunchHint launch_hint(Context *cx, const Launch *launch);
+// NULL if there is none of that name.
+Argument *launch_argument(const Launch *launch, const char *name);
+int64_t launch_items(const Launch *launch);
 
 // The launch of a rewritten file that does the same work. It keeps the original kernel where no
 // rule fits the sizes; then `*obstacle` says why, and is otherwise NULL. Fails if the rule that
 // does not fit has replaced the original.
 Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
                      const char **obstacle);
+
+// Build options whose relative paths lead from the folder of the file `from`, changed to lead from
+// that of `to`. NULL stands for the current folder.
+const char *launch_move_options(Context *cx, const char *options, const char *from, const char *to);
 
 // The text of a launch file that will be saved as `path` and runs the kernel file `source`, built
 // with `options`.

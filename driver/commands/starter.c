@@ -1,0 +1,21 @@
+// clopt launch: writes a launch file to start from.
+#include <string.h>
+
+#include "backend/launch/signature.h"
+#include "driver/commands/commands.h"
+#include "frontend/frontend.h"
+
+static void write_starter(Context *cx, void *data) {
+    Job *job = data;
+    const Invocation *invocation = &job->invocation;
+    const char *source = invocation->operands.items[0];
+    const char *output = invocation->output ? invocation->output : "-";
+    frontend_translate(cx, &invocation->request.options, job_read(cx, source));
+    const Node *kernel = signature_find_kernel(cx, cx->unit, invocation->kernel, 0);
+    Text text = signature_starter(cx, kernel, source, strcmp(output, "-") == 0 ? NULL : output);
+    job_write(job, cx, output, &text);
+}
+
+void command_launch(Job *job) {
+    job_in_context(job, write_starter, job);
+}
