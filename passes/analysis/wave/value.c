@@ -1,0 +1,118 @@
+// Arithmetic on the values of a wave that is run on paper. It is done in 64 bits and then cut to the
+// result's type, which is right for every value that is of use as an index.
+#include "passes/analysis/wave/machine.h"
+
+#include "frontend/sema/constant.h"
+
+// The made-up launch: the second group of many, so that no test for the border is met by chance.
+enum { GUESSED_GROUP_ID = 1, GUESSED_GROUPS = 64 };
+
+WaveValue wave_uniform(int64_t value, bool is_guessed) {
+    WaveValue result = {.known = ALL_LANES, .is_guessed = is_guessed};
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++)
+        result.lanes[lane] = value;
+    return result;
+}
+
+bool wave_is_uniform(const WaveValue *value, LaneMask lanes) {
+    if (!lanes || (lanes & ~value->known))
+        return false;
+    int64_t first = value->lanes[__builtin_ctz(lanes)];
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++)
+        if (lane_is_in(lanes, lane) && value->lanes[lane] != first)
+            return false;
+    return true;
+}
+
+WaveValue wave_convert(WaveValue value, const Type *type) {
+    if (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
+        return value.root ? value : (WaveValue){0};
+    if (value.root || (!type_is_integer(type) && type->kind != TYPE_UNKNOWN))
+        return (WaveValue){0};
+    for (int lane = 0; lane < WAVE_MAX_LANES && type->kind != TYPE_UNKNOWN; lane++)
+        value.lanes[lane] = type->kind == TYPE_BOOL
+                                ? value.lanes[lane] != 0
+                                : value_of_integer(type, value.lanes[lane]).integer;
+    return value;
+}
+
+static bool apply(Operator op, int64_t left, int64_t right, int64_t *result) {
+    const Type *type = type_basic(TYPE_LONG);
+    Value value;
+    if (!value_binary(op, value_of_integer(type, left), value_of_integer(type, right), &value))
+        return false;
+    *result = value.integer;
+    return true;
+}
+
+static bool scales_by_guess(const WaveValue *scaled, const WaveValue *factor) {
+    return factor->is_guessed && !wave_is_uniform(scaled, scaled->known);
+}
+
+WaveValue wave_binary(Operator op, const WaveValue *left, const WaveValue *right) {
+    WaveValue result = {
+        .known = left->known & right->known,
+        .is_guessed = left->is_guessed || right->is_guessed,
+        .has_guessed_stride = left->has_guessed_stride || right->has_guessed_stride,
+        .leaves_row = left->leaves_row,
+    };
+    if (op != OP_ADD && op != OP_SUBTRACT)
+        result.has_guessed_stride |= scales_by_guess(left, right) ||
+                                     (op == OP_MULTIPLY && scales_by_guess(right, left));
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++)
+        if (lane_is_in(result.known, lane) &&
+            !apply(op, left->lanes[lane], right->lanes[lane], &result.lanes[lane]))
+            result.known &= ~((LaneMask)1 << lane);
+    return result;
+}
+
+void wave_blend(WaveValue *into, const WaveValue *from, LaneMask lanes) {
+    if (!lanes)
+        return;
+    if (!(into->known & ~lanes) || into->root != from->root)
+        *into = (WaveValue){.root = from->root};
+    into->known = (into->known & ~lanes) | (from->known & lanes);
+    into->is_guessed |= from->is_guessed;
+    into->has_guessed_stride |= from->has_guessed_stride;
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++)
+        if (lane_is_in(lanes, lane))
+            into->lanes[lane] = from->lanes[lane];
+}
+
+// For a dimension of -1, the linear id.
+static WaveValue local_ids(const Wave *wave, int dimension) {
+    WaveValue ids = {.known = ALL_LANES};
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++) {
+        int64_t id = wave->first_item + lane;
+        for (int i = 0; i < dimension; i++)
+            id /= wave->shape->size[i];
+        ids.lanes[lane] = dimension < 0 ? id : id % wave->shape->size[dimension];
+    }
+    return ids;
+}
+
+WaveValue wave_query(const Wave *wave, Query query) {
+    if (query.kind == QUERY_LOCAL_LINEAR_ID)
+        return local_ids(wave, -1);
+    if (query.dimension < 0)
+        return (WaveValue){0};
+    int64_t size = wave->shape->size[query.dimension];
+    WaveValue ids = local_ids(wave, query.dimension);
+    WaveValue first = wave_uniform(GUESSED_GROUP_ID * size, true);
+    switch (query.kind) {
+    case QUERY_LOCAL_ID:
+        return ids;
+    case QUERY_GLOBAL_ID:
+        return wave_binary(OP_ADD, &first, &ids);
+    case QUERY_GROUP_ID:
+        return wave_uniform(GUESSED_GROUP_ID, true);
+    case QUERY_NUM_GROUPS:
+        return wave_uniform(GUESSED_GROUPS, true);
+    case QUERY_GLOBAL_SIZE:
+        return wave_uniform(GUESSED_GROUPS * size, true);
+    case QUERY_GLOBAL_OFFSET:
+        return wave_uniform(0, true);
+    default:
+        return wave_uniform(size, false);
+    }
+}
