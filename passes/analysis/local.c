@@ -1,0 +1,45 @@
+// Lists the local memory of a kernel.
+#include "passes/analysis/local.h"
+
+#include "frontend/support/name.h"
+
+static int64_t hinted_bytes(const Symbol *parameter, const LaunchHint *hint) {
+    if (hint)
+        FOR_EACH (argument, &hint->arguments)
+            if (name_is(parameter->name, argument->name))
+                return argument->local_bytes;
+    return 0;
+}
+
+LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint) {
+    LocalObjects objects = {0};
+    Nodes parameters = function_parameters(cx, kernel);
+    FOR_EACH (parameter, &parameters) {
+        Symbol *symbol = (*parameter)->symbol;
+        if (symbol->type->kind == TYPE_POINTER && symbol->type->element->space == SPACE_LOCAL)
+            VECTOR_PUSH(cx, &objects, (LocalObject){symbol, hinted_bytes(symbol, hint)});
+    }
+    FOR_EACH_NODE (node, kernel->children[FUNCTION_BODY]) {
+        Symbol *symbol = node->kind == NODE_VARIABLE ? node->symbol : NULL;
+        if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->type->space != SPACE_LOCAL)
+            continue;
+        int64_t bytes = type_size(symbol->type);
+        VECTOR_PUSH(cx, &objects, (LocalObject){symbol, bytes > 0 ? bytes : 0});
+    }
+    return objects;
+}
+
+int64_t local_total_bytes(const LocalObjects *objects) {
+    int64_t total = 0;
+    FOR_EACH (object, objects)
+        total += object->bytes;
+    return total;
+}
+
+bool kernel_is_called(const Node *kernel) {
+    FOR_EACH_NODE (node, kernel->parent)
+        if (node->kind == NODE_NAME && node->name == kernel->name && node->symbol &&
+            node->symbol->kind == SYMBOL_FUNCTION)
+            return true;
+    return false;
+}

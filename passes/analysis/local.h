@@ -1,0 +1,23 @@
+// The local memory of a kernel: what there is of it.
+#ifndef CLOPT_PASSES_ANALYSIS_LOCAL_H
+#define CLOPT_PASSES_ANALYSIS_LOCAL_H
+
+#include "frontend/tree/symbol.h"
+#include "passes/settings.h"
+
+// A __local variable, or a __local pointer argument.
+typedef struct LocalObject {
+    Symbol *symbol;
+    int64_t bytes; // 0 if not known
+} LocalObject;
+
+typedef VECTOR(LocalObject) LocalObjects;
+
+// In source order. `hint`, which gives arguments their sizes, may be NULL.
+LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint);
+int64_t local_total_bytes(const LocalObjects *objects);
+
+// Whether some function of the unit calls it, so that the host is not its only caller.
+bool kernel_is_called(const Node *kernel);
+
+#endif
