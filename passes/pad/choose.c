@@ -81,7 +81,8 @@ static void try_spares(Search *search, Padding padding) {
 }
 
 bool pad_choose(Padding *padding, int banks, const WaveSites *sites, int64_t room) {
-    Search search = {banks, sites, room, *padding, pad_turns(banks, sites, &(Layout){0}), 0};
+    Search search = {.banks = banks, .sites = sites, .room = room, .best = *padding};
+    search.best_turns = pad_turns(banks, sites, &(Layout){0});
     Padding trial = *padding;
     if (padding->rank == 1) {
         // Among equals the shortest period wins: it is likeliest to be the author's row length.
