@@ -19,7 +19,7 @@ enum { MAX_WITNESS_TRIPS = 1024, MAX_WITNESSES_TRIED = 32 };
 
 typedef struct Cell {
     Node *element;
-    Node *subscripts[OWNED_MAX_RANK]; // NULL where a slice supplies a part of it
+    Node *subscripts[OWNED_MAX_RANK];  // NULL where a slice supplies a part of it
     Polynomial places[OWNED_MAX_RANK]; // the subscripts, and later what the owner leaves of them
 } Cell;
 
@@ -79,7 +79,8 @@ static bool is_within(Range range, int64_t length) {
 
 static Node *subscript_of(const Node *base) {
     Node *user = node_user(base);
-    return node_is(user, NODE_INDEX) && node_strip(user->children[INDEX_BASE]) == base ? user : NULL;
+    return node_is(user, NODE_INDEX) && node_strip(user->children[INDEX_BASE]) == base ? user
+                                                                                       : NULL;
 }
 
 static bool add_cell(Proof *proof, Cell cell) {
@@ -213,8 +214,8 @@ static unsigned dimensions_told_apart(Polynomial owner, const int64_t size[GROUP
     unsigned dimensions = 0;
     for (size_t i = 0; i < owner.count; i++) {
         const Atom *id = owner.terms[i].atoms[0];
-        if (owner.terms[i].degree > 1 || id->kind != ATOM_QUERY || id->query.kind != QUERY_LOCAL_ID ||
-            llabs(owner.terms[i].factor) > INT32_MAX)
+        if (owner.terms[i].degree > 1 || id->kind != ATOM_QUERY ||
+            id->query.kind != QUERY_LOCAL_ID || llabs(owner.terms[i].factor) > INT32_MAX)
             return 0;
         dimensions |= 1U << id->query.dimension;
     }
@@ -281,15 +282,16 @@ static uint32_t end_of_sure_statements(const Proof *proof, const Node *block) {
 static bool run_through(Proof *proof, const Node *loop, Cell *witness, Range *span) {
     CountedLoop counted;
     Trips trips = {0};
-    if (loop_analyze(proof->cx, loop, &counted) ||
+    if (loop_analyze(proof->cx, loop, &counted) || (counted.effects & EFFECTS_JUMP) ||
         !loop_simulate(proof->cx, &counted, NULL, MAX_WITNESS_TRIPS, &trips) ||
         trips.values.count == 0)
         return false;
     for (int i = 0; i < proof->rank; i++) {
         Polynomial coefficient;
         int64_t factor;
-        if (!polynomial_split(proof->cx, witness->places[i], atom_variable(counted.counter.variable),
-                              &coefficient, &witness->places[i]) ||
+        if (!polynomial_split(proof->cx, witness->places[i],
+                              atom_variable(counted.counter.variable), &coefficient,
+                              &witness->places[i]) ||
             !polynomial_is_constant(coefficient, &factor) || llabs(factor) > INT32_MAX)
             return false;
         Range reached = {INT64_MAX, INT64_MIN};
@@ -308,13 +310,15 @@ static bool run_through(Proof *proof, const Node *loop, Cell *witness, Range *sp
 // The statement that stores to the cell, whatever else happens in it; or NULL.
 static const Node *store_statement(const Cell *cell) {
     const Node *store = node_user(cell->element);
-    bool is_store = node_is(store, NODE_ASSIGN) && node_strip(store->children[LEFT]) == cell->element;
+    bool is_store =
+        node_is(store, NODE_ASSIGN) && node_strip(store->children[LEFT]) == cell->element;
     return is_store && node_is(node_user(store), NODE_EXPRESSION) ? node_user(store) : NULL;
 }
 
 static bool is_witness(Proof *proof, const Node *block, Cell cell) {
     Range span = {0, 0};
-    for (const Node *inner = store_statement(&cell); inner->parent != block; inner = inner->parent) {
+    for (const Node *inner = store_statement(&cell); inner->parent != block;
+         inner = inner->parent) {
         const Node *outer = inner->parent;
         if (outer->kind != NODE_BLOCK && !(node_is_loop(outer) && loop_body(outer) == inner &&
                                            run_through(proof, outer, &cell, &span)))
@@ -385,7 +389,8 @@ static bool keep_dimension(Proof *proof, int dimension) {
 
 static int64_t common_divisor(int64_t divisor, Polynomial polynomial) {
     for (size_t i = 0; i <= polynomial.count; i++) {
-        int64_t next = llabs(i < polynomial.count ? polynomial.terms[i].factor : polynomial.constant);
+        int64_t next =
+            llabs(i < polynomial.count ? polynomial.terms[i].factor : polynomial.constant);
         while (next != 0) {
             int64_t remainder = divisor % next;
             divisor = next;
