@@ -28,6 +28,9 @@ typedef struct LaunchRule {
 
 typedef VECTOR(LaunchRule) LaunchRules;
 
+// The rule under which `kernel` is launched as before.
+LaunchRule launch_rule_identity(const char *kernel);
+
 // One sentence for people: "launch blur_opt with global size x / 4 ...".
 const char *launch_rule_describe(Context *cx, const LaunchRule *rule);
 

@@ -27,4 +27,7 @@ typedef VECTOR(Remark) Remarks;
 // "applied", "declined" or "advice".
 const char *remark_status_name(RemarkStatus status);
 
+// Puts remarks in source order, and drops the repeats that copies of a statement give rise to.
+void remarks_sort(Context *cx, Remarks *remarks);
+
 #endif

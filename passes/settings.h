@@ -30,4 +30,7 @@ typedef struct Settings {
     VECTOR(LaunchHint) hints;
 } Settings;
 
+// NULL if no launch file names the kernel.
+const LaunchHint *settings_hint(const Settings *settings, const char *kernel);
+
 #endif

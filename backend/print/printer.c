@@ -69,7 +69,7 @@ Text print_unit(Context *cx, const PrintOptions *options) {
     uint32_t next = 1;
     FOR_EACH_CHILD (child, cx->unit) {
         const char *note = map_get(&options->notes, child);
-        if (child->span.first != next) {
+        if (child->flags & NODE_ADDED) {
             print_added(writer, child, note, next);
             continue;
         }

@@ -210,6 +210,19 @@ bool edit_changed_since(const Context *cx, EditMark mark) {
     return changes_to_unit(cx, edit_mark(cx)) != changes_to_unit(cx, mark);
 }
 
+bool edit_strayed_since(const Context *cx, EditMark mark, const Node *function) {
+    for (; mark < edit_mark(cx); mark++) {
+        const Node *node = cx->journal->changes.items[mark].node;
+        if (changes_to_unit(cx, mark + 1) == changes_to_unit(cx, mark) || node == cx->unit)
+            continue;
+        while (node->parent != cx->unit)
+            node = node->parent;
+        if (node != function && !(node->flags & NODE_ADDED))
+            return true;
+    }
+    return false;
+}
+
 void edit_undo(Context *cx, EditMark mark) {
     while (edit_mark(cx) > mark) {
         const Change change = cx->journal->changes.items[--cx->journal->changes.count];

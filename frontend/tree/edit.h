@@ -34,6 +34,9 @@ void edit_undo(Context *cx, EditMark mark);
 // Whether the unit has changed since; edits to trees outside it do not count.
 bool edit_changed_since(const Context *cx, EditMark mark);
 
+// Whether any of those changes lies in one of the source's declarations other than `function`.
+bool edit_strayed_since(const Context *cx, EditMark mark, const Node *function);
+
 // The node itself if it is free to be given a parent, else a clone. NULL for NULL.
 Node *edit_adopt(Context *cx, Node *node);
 // Lets a fresh node stand for `origin` in remarks, and carry its comments. Returns the node.

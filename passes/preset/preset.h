@@ -1,0 +1,12 @@
+// What -O0, -O1 and -O2 stand for.
+#ifndef CLOPT_PASSES_PRESET_PRESET_H
+#define CLOPT_PASSES_PRESET_PRESET_H
+
+#include "passes/pass.h"
+
+// The steps that run first, on every function in the preset's scope.
+Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset);
+// The steps that follow for one kernel, chosen from its features.
+Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset, const Node *kernel);
+
+#endif

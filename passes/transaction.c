@@ -1,0 +1,118 @@
+// One step on one function, all or nothing. The pass's edits stand only if the function still
+// checks, the fences were kept, and the macros that it depends on can be pinned.
+#include "passes/fold/fold.h"
+#include "passes/runner.h"
+
+typedef struct Transaction {
+    PassRun run;
+    EditMark mark;
+} Transaction;
+
+static void validate(PassRun *run, const Node *function) {
+    const Runner *runner = run->state->runner;
+    FOR_EACH_NODE(node, function)
+        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN &&
+            !map_has(&runner->unknown_names, node->name))
+            context_fail(run->cx, 0, "'%s' would not be declared", node->name->text);
+}
+
+static void attempt(Context *cx, void *data) {
+    Transaction *transaction = data;
+    PassRun *run = &transaction->run;
+    run->step->pass->run(run);
+    if (!edit_changed_since(cx, transaction->mark))
+        return;
+    if (edit_strayed_since(cx, transaction->mark, run->function))
+        context_fail(cx, 0, "another function would change");
+    pass_refresh(run);
+    validate(run, run->function);
+    FOR_EACH(added, &run->state->outcome.added)
+        validate(run, *added);
+    fold_tidy(run, run->function);
+}
+
+static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
+    FOR_EACH(fenced, &state->fenced)
+        if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
+            return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
+    Pins *pins = state->runner->pins;
+    PinObstacle obstacle = pins_obstacle(pins, state->function, step->preset != NULL);
+    FOR_EACH(other, &state->relied_on)
+        if (!obstacle.reason)
+            obstacle = pins_obstacle(pins, *other, step->preset != NULL);
+    return obstacle;
+}
+
+// Running out of memory is no fault of the pass, and ends the whole rewrite.
+static PinObstacle explain_failure(Context *cx) {
+    if (cx->out_of_memory || !cx->limit)
+        context_unwind(cx);
+    return (PinObstacle){string_format(cx, "the result would not be valid: %s", VECTOR_LAST(&cx->diagnostics).message), NULL};
+}
+
+void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle why) {
+    Remarks *remarks = &state->runner->remarks;
+    for (size_t i = first_remark; i < remarks->count; i++) {
+        Remark *remark = &remarks->items[i];
+        if (remark->status == REMARK_APPLIED && remark->function == state->function->name->text)
+            *remark = (Remark){remark->location, remark->function, remark->pass, REMARK_DECLINED,
+                               why.reason, why.flag, NULL};
+    }
+}
+
+static void commit(FunctionState *state) {
+    Runner *runner = state->runner;
+    state->outcome.is_changed = true;
+    pins_require(runner->pins, state->function);
+    FOR_EACH(other, &state->relied_on)
+        pins_require(runner->pins, *other);
+    FOR_EACH(warning, &state->warnings)
+        VECTOR_PUSH(runner->cx, &runner->cx->diagnostics, *warning);
+}
+
+static bool has_applied_since(const Remarks *remarks, size_t first) {
+    for (size_t i = first; i < remarks->count; i++)
+        if (remarks->items[i].status == REMARK_APPLIED)
+            return true;
+    return false;
+}
+
+static bool may_start(PassRun *run) {
+    if (run->state->obstacle)
+        return pass_declined(run, run->function, "%s", run->state->obstacle);
+    // Such passes reason about the launch, which a caller's launch is not.
+    if ((run->step->pass->flags & PASS_KERNELS_ONLY) && map_has(&run->state->runner->called, run->function->name))
+        return pass_declined(run, run->function, "another function calls this kernel");
+    return true;
+}
+
+bool transaction_run(FunctionState *state, const Step *step) {
+    Runner *runner = state->runner;
+    Context *cx = runner->cx;
+    Transaction transaction = {{cx, runner->settings, state->function, step, state->merges,
+                                settings_hint(runner->settings, state->function->name->text), state},
+                               edit_mark(cx)};
+    if (!may_start(&transaction.run))
+        return false;
+    const Outcome before = state->outcome;
+    const size_t remarks = runner->remarks.count, diagnostics = cx->diagnostics.count;
+    state->relied_on.count = state->warnings.count = 0;
+
+    const bool finished = context_try(cx, attempt, &transaction);
+    const bool is_changed = edit_changed_since(cx, transaction.mark);
+    const PinObstacle obstacle = !finished ? explain_failure(cx) : is_changed ? find_obstacle(state, step) : (PinObstacle){0};
+    if (obstacle.reason) {
+        edit_undo(cx, transaction.mark);
+        pass_refresh(&transaction.run);
+        if (!has_applied_since(&runner->remarks, remarks))
+            pass_applied(&transaction.run, state->function, "%s", obstacle.reason);
+        transaction_retract(state, remarks, obstacle);
+    }
+    cx->diagnostics.count = diagnostics; // checking again repeats what the first check said
+    if (obstacle.reason || !is_changed) {
+        state->outcome = before;
+        return false;
+    }
+    commit(state);
+    return true;
+}
