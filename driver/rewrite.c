@@ -66,7 +66,8 @@ static Printing print_soundly(Runner *runner) {
             return printing;
         edit_undo(cx, mark);
         const size_t first = first_to_blame(runner);
-        const char *reason = string_format(cx, "the result cannot be written here: %s", printing.flaw);
+        const char *reason =
+            string_format(cx, "the result cannot be written here: %s", printing.flaw);
         for (size_t i = first; i < (blamed < MAX_BLAMED ? first + 1 : count); i++)
             runner_withdraw(&runner->functions.items[i], reason);
     }
@@ -74,7 +75,8 @@ static Printing print_soundly(Runner *runner) {
 
 static void keep_stage(Runner *runner, const Step *step) {
     Rewrite *rewrite = runner->observer;
-    const Stage stage = {step_spell(runner->cx, step), print_and_undo(runner, runner->functions.count).text};
+    const Stage stage = {step_spell(runner->cx, step),
+                         print_and_undo(runner, runner->functions.count).text};
     VECTOR_PUSH(runner->cx, &rewrite->stages, stage);
 }
 

@@ -10,11 +10,12 @@ void runner_withdraw(FunctionState *state, const char *reason) {
 
 static void restore(Context *cx, const FunctionState *state) {
     edit_replace(cx, state->function, state->pristine);
-    FOR_EACH(added, &state->outcome.added)
+    FOR_EACH (added, &state->outcome.added)
         edit_remove(cx, *added);
 }
 
-static void state_rule(Context *cx, Assembly *assembly, const Node *kernel, const LaunchRule *rule) {
+static void state_rule(Context *cx, Assembly *assembly, const Node *kernel,
+                       const LaunchRule *rule) {
     char *note = string_format(cx, "%s.", launch_rule_describe(cx, rule));
     note[0] = (char)toupper((unsigned char)note[0]);
     map_put(cx, &assembly->notes, kernel, note);
@@ -56,8 +57,8 @@ Assembly runner_assemble(Runner *runner, size_t kept) {
         assembly.is_changed = true;
         if (state->outcome.has_rule)
             assemble_relaunched(runner, state, &assembly);
-        FOR_EACH(rule, &state->outcome.added_rules)
-            FOR_EACH(added, &state->outcome.added)
+        FOR_EACH (rule, &state->outcome.added_rules)
+            FOR_EACH (added, &state->outcome.added)
                 if (name_is((*added)->name, rule->variant))
                     state_rule(cx, &assembly, *added, rule);
     }

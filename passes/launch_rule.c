@@ -11,7 +11,8 @@ static bool is_one(const int64_t sizes[3]) {
 }
 
 static const char *spell_sizes(Context *cx, const int64_t sizes[3]) {
-    return string_format(cx, "(%" PRId64 ", %" PRId64 ", %" PRId64 ")", sizes[0], sizes[1], sizes[2]);
+    return string_format(cx, "(%" PRId64 ", %" PRId64 ", %" PRId64 ")", sizes[0], sizes[1],
+                         sizes[2]);
 }
 
 static const char *describe_local_size(Context *cx, const LaunchRule *rule) {
@@ -25,16 +26,18 @@ static const char *describe_local_size(Context *cx, const LaunchRule *rule) {
                                    spell_sizes(cx, rule->required_local));
     }
     if (!is_one(rule->local_divisor))
-        return string_format(cx, "the local size divided by %s", spell_sizes(cx, rule->local_divisor));
+        return string_format(cx, "the local size divided by %s",
+                             spell_sizes(cx, rule->local_divisor));
     return rule->any_local_size ? "any local size that divides it" : "the same local size";
 }
 
 static const char *describe_batch(Context *cx, const LaunchRule *rule) {
-    return string_format(cx,
-                         "launch %s once, as a single work-group, in place of many launches of %s: "
-                         "pass %s as arrays with a value for each launch, and after the old arguments "
-                         "the number of launches and the three old global sizes",
-                         rule->variant, rule->kernel, string_join(cx, &rule->batched, ", "));
+    return string_format(
+        cx,
+        "launch %s once, as a single work-group, in place of many launches of %s: "
+        "pass %s as arrays with a value for each launch, and after the old arguments "
+        "the number of launches and the three old global sizes",
+        rule->variant, rule->kernel, string_join(cx, &rule->batched, ", "));
 }
 
 const char *launch_rule_describe(Context *cx, const LaunchRule *rule) {
@@ -45,12 +48,14 @@ const char *launch_rule_describe(Context *cx, const LaunchRule *rule) {
     if (is_one(rule->global_divisor))
         text_put(cx, &text, "the same global size");
     else
-        text_printf(cx, &text, "the global size divided by %s", spell_sizes(cx, rule->global_divisor));
+        text_printf(cx, &text, "the global size divided by %s",
+                    spell_sizes(cx, rule->global_divisor));
     text_printf(cx, &text, " and %s", describe_local_size(cx, rule));
     if (!is_one(rule->global_divisor))
         text_put(cx, &text, "; the old sizes must divide evenly");
-    FOR_EACH(growth, &rule->local_growth)
-        text_printf(cx, &text, "; give %s %" PRId64 " more bytes for every %" PRId64 " or part thereof",
+    FOR_EACH (growth, &rule->local_growth)
+        text_printf(cx, &text,
+                    "; give %s %" PRId64 " more bytes for every %" PRId64 " or part thereof",
                     growth->name, growth->padding, growth->period);
     return text_string(&text);
 }

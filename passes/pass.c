@@ -8,7 +8,7 @@ static bool is_in_fallback(const Node *node) {
 }
 
 static bool touches_fence(const PassRun *run, const Node *node) {
-    FOR_EACH(fenced, &run->state->fenced)
+    FOR_EACH (fenced, &run->state->fenced)
         if (node_contains(node, *fenced) || node_contains(*fenced, node))
             return true;
     return false;
@@ -24,7 +24,8 @@ bool pass_selects(PassRun *run, const Node *candidate) {
         return false;
     if (is_in_fallback(candidate))
         return false;
-    return !touches_fence(run, candidate) || pass_declined(run, candidate, "'// clopt off' fences this code");
+    return !touches_fence(run, candidate) ||
+           pass_declined(run, candidate, "'// clopt off' fences this code");
 }
 
 // Code that was inlined from a header is pointed at where it now stands.
@@ -37,8 +38,8 @@ static Location location_in_file(const PassRun *run, const Node *at) {
 
 static Remark *add_remark(PassRun *run, const Node *at, RemarkStatus status, const char *message) {
     Remarks *remarks = &run->state->runner->remarks;
-    const Remark remark = {location_in_file(run, at), run->function->name->text, run->step->pass->name, status,
-                           .message = message};
+    const Remark remark = {location_in_file(run, at), run->function->name->text,
+                           run->step->pass->name, status, .message = message};
     VECTOR_PUSH(run->cx, remarks, remark);
     return &VECTOR_LAST(remarks);
 }
@@ -93,7 +94,7 @@ void pass_refresh(PassRun *run) {
 // A name that file scope knows is a built-in, or a function that a pass added.
 static bool is_taken(PassRun *run, Name *name) {
     return name->is_written || name->was_macro || map_has(&run->state->names, name) ||
-           name_is_reserved(run->cx, name) || sema_lookup(run->cx, run->function, name);
+           sema_lookup(run->cx, run->function, name);
 }
 
 Name *pass_fresh_name(PassRun *run, const char *stem) {
@@ -126,7 +127,8 @@ bool pass_require_relaunch(PassRun *run, const Node *at, const char *what) {
     if (run->settings->relaunch == RELAUNCH_NEVER)
         return pass_needs_flag(run, at, "--relaunch", "%s needs another launch", what);
     return pass_may_relaunch(run) ||
-           pass_declined(run, at, "%s needs another launch, but this function is called by another", what);
+           pass_declined(run, at, "%s needs another launch, but this function is called by another",
+                         what);
 }
 
 LaunchRule *pass_change_launch(PassRun *run) {

@@ -95,8 +95,8 @@ bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char 
 // For a rewrite that was asked for by name, though the target is expected to lose by it.
 void pass_warn(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 
-// A pass edits no function but its own; it may add a changed copy of a helper. If its proof rests on
-// a function that its own does not reach, such as a caller, it says so here, for the pins.
+// A pass edits no function but its own; it may add a changed copy of a helper. If its proof rests
+// on a function that its own does not reach, such as a caller, it says so here, for the pins.
 void pass_rely_on(PassRun *run, const Node *function);
 
 // Binds and types the function again. Call it between editing and analysing.

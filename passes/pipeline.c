@@ -36,7 +36,8 @@ static const char *take_word(Reader *reader, const char *expected) {
            !string_starts_with(reader->at, "\xC2\xA0"))
         reader->at++;
     if (reader->at == start)
-        context_fail(reader->cx, here(reader), "expected %s in the pipeline '%s'", expected, reader->text);
+        context_fail(reader->cx, here(reader), "expected %s in the pipeline '%s'", expected,
+                     reader->text);
     return string_copy(reader->cx, start, (size_t)(reader->at - start));
 }
 
@@ -59,7 +60,7 @@ static const PassKey *find_key(const Pass *pass, const char *name) {
 }
 
 const char *step_text(const Step *step, const char *key) {
-    FOR_EACH(argument, &step->arguments)
+    FOR_EACH (argument, &step->arguments)
         if (strcmp(argument->key, key) == 0)
             return argument->value;
     return NULL;
@@ -71,7 +72,8 @@ int64_t step_integer(const Step *step, const char *key) {
     return text ? strtoll(text, NULL, 10) : known ? known->preset : 0;
 }
 
-static _Noreturn void fail_unknown_key(Context *cx, Location location, const Pass *pass, const char *key) {
+static _Noreturn void fail_unknown_key(Context *cx, Location location, const Pass *pass,
+                                       const char *key) {
     Strings names = {0};
     for (size_t i = 0; i < PASS_MAX_KEYS && pass->keys[i].name; i++)
         VECTOR_PUSH(cx, &names, pass->keys[i].name);
@@ -87,8 +89,9 @@ static void check_value(Context *cx, Location location, const PassKey *key, cons
     int64_t value;
     if (!parse_integer(text, &value) || value < key->least || value > key->most ||
         (key->kind == KEY_POWER_OF_TWO && (value & (value - 1))))
-        context_fail(cx, location, "%s must be %s from %" PRId64 " to %" PRId64 ", not '%s'", key->name,
-                     key->kind == KEY_INTEGER ? "a whole number" : "a power of two", key->least, key->most, text);
+        context_fail(cx, location, "%s must be %s from %" PRId64 " to %" PRId64 ", not '%s'",
+                     key->name, key->kind == KEY_INTEGER ? "a whole number" : "a power of two",
+                     key->least, key->most, text);
 }
 
 static void parse_argument(Reader *reader, Step *step) {
@@ -165,7 +168,7 @@ void pipeline_parse(Context *cx, Steps *steps, const char *text, Location locati
 const char *step_spell(Context *cx, const Step *step) {
     Text text = {0};
     text_put(cx, &text, step->pass ? step->pass->name : step->preset);
-    FOR_EACH(argument, &step->arguments)
+    FOR_EACH (argument, &step->arguments)
         text_printf(cx, &text, ":%s=%s", argument->key, argument->value);
     if (step->function)
         text_printf(cx, &text, "@%s", step->function);
@@ -176,7 +179,7 @@ const char *step_spell(Context *cx, const Step *step) {
 
 const char *pipeline_spell(Context *cx, const Steps *steps, const char *separator) {
     Strings spelled = {0};
-    FOR_EACH(step, steps)
+    FOR_EACH (step, steps)
         VECTOR_PUSH(cx, &spelled, step_spell(cx, step));
     return string_join(cx, &spelled, separator);
 }

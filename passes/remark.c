@@ -19,7 +19,8 @@ static int compare_places(const void *left, const void *right) {
 
 static bool repeats(const Remarks *kept, const Remark *remark) {
     for (size_t i = kept->count; i-- && kept->items[i].location == remark->location;)
-        if (kept->items[i].status == remark->status && strcmp(kept->items[i].pass, remark->pass) == 0 &&
+        if (kept->items[i].status == remark->status &&
+            strcmp(kept->items[i].pass, remark->pass) == 0 &&
             strcmp(kept->items[i].message, remark->message) == 0)
             return true;
     return false;

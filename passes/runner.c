@@ -20,9 +20,10 @@ static const char *find_obstacle(Context *cx, const Node *function) {
     }
     if (is_all_fenced)
         return "the function is fenced off by '// clopt off'";
-    FOR_EACH(pragma, &cx->tokens->pragmas)
+    FOR_EACH (pragma, &cx->tokens->pragmas)
         if (span.first < pragma->before && pragma->before <= span.last)
-            return string_format(cx, "the function holds '#pragma %s', whose reach must not change", pragma->text);
+            return string_format(cx, "the function holds '#pragma %s', whose reach must not change",
+                                 pragma->text);
     return NULL;
 }
 
@@ -32,7 +33,8 @@ static Nodes find_fenced(Context *cx, const Node *function) {
     while (token <= function->span.last && !has_flag(cx, token, TOKEN_FENCED))
         token++;
     for (Node *node = token <= function->span.last ? node_next(function, function) : NULL; node;) {
-        const bool is_fenced = has_flag(cx, node->span.first, TOKEN_FENCED) && has_flag(cx, node->span.last, TOKEN_FENCED);
+        const bool is_fenced = has_flag(cx, node->span.first, TOKEN_FENCED) &&
+                               has_flag(cx, node->span.last, TOKEN_FENCED);
         if (is_fenced)
             VECTOR_PUSH(cx, &fenced, node);
         node = is_fenced ? node_skip(function, node) : node_next(function, node);
@@ -42,18 +44,19 @@ static Nodes find_fenced(Context *cx, const Node *function) {
 
 static void add_functions(Runner *runner, bool kernels) {
     Context *cx = runner->cx;
-    FOR_EACH_CHILD(function, cx->unit) {
+    FOR_EACH_CHILD (function, cx->unit) {
         if (function->kind != NODE_FUNCTION || function->symbol->is_kernel != kernels ||
             has_flag(cx, function->span.last, TOKEN_IN_HEADER))
             continue;
-        const FunctionState state = {runner, function, node_clone(cx, function), find_obstacle(cx, function),
+        const FunctionState state = {runner, function, node_clone(cx, function),
+                                     find_obstacle(cx, function),
                                      .fenced = find_fenced(cx, function)};
         VECTOR_PUSH(cx, &runner->functions, state);
     }
 }
 
 static void survey_names(Runner *runner) {
-    FOR_EACH_NODE(node, runner->cx->unit) {
+    FOR_EACH_NODE (node, runner->cx->unit) {
         if (node->kind != NODE_NAME || !node->symbol)
             continue;
         if (node->symbol->kind == SYMBOL_UNKNOWN)
@@ -98,14 +101,14 @@ static bool has_later_merge(Context *cx, const Steps *steps, size_t index, const
 static void warn_of_idle_scope(Runner *runner, const Step *step) {
     Context *cx = runner->cx;
     Strings names = {0};
-    FOR_EACH(state, &runner->functions) {
+    FOR_EACH (state, &runner->functions) {
         if (applies_to(cx, step, state->function))
             return;
         VECTOR_PUSH(cx, &names, state->function->name->text);
     }
     if ((step->function || step->line) && !cx->options->no_warnings)
-        context_report(cx, SEVERITY_WARNING, 0,
-                       "the step '%s' matches no function of %s%s", step_spell(cx, step), cx->tokens->main->path,
+        context_report(cx, SEVERITY_WARNING, 0, "the step '%s' matches no function of %s%s",
+                       step_spell(cx, step), cx->tokens->main->path,
                        step->function ? string_suggestion(cx, step->function, &names) : "");
 }
 
@@ -141,10 +144,12 @@ static void run_steps(Runner *runner, const Steps *steps, FunctionState *only) {
 static void run_preset(Runner *runner, const Step *preset) {
     const Steps common = preset_common_steps(runner->cx, runner->settings, preset);
     run_steps(runner, &common, NULL);
-    FOR_EACH(state, &runner->functions) {
-        if (!state->function->symbol->is_kernel || state->obstacle || !applies_to(runner->cx, preset, state->function))
+    FOR_EACH (state, &runner->functions) {
+        if (!state->function->symbol->is_kernel || state->obstacle ||
+            !applies_to(runner->cx, preset, state->function))
             continue;
-        const Steps own = preset_kernel_steps(runner->cx, runner->settings, preset, state->function);
+        const Steps own =
+            preset_kernel_steps(runner->cx, runner->settings, preset, state->function);
         run_steps(runner, &own, state);
     }
 }

@@ -1,23 +1,23 @@
 // The passes. To add one, write its file and name it here.
 #include "passes/pipeline.h"
 
-#define PASSES(ROW) \
-    ROW(fold) \
-    ROW(unroll) \
-    ROW(minmax) \
-    ROW(widen) \
-    ROW(pad) \
-    ROW(coarsen) \
-    ROW(pack) \
-    ROW(specialize) \
-    ROW(inline) \
-    ROW(promote) \
-    ROW(privatize) \
-    ROW(scalarize) \
-    ROW(mad) \
-    ROW(wgsize) \
-    ROW(serialize) \
-    ROW(stage) \
+#define PASSES(ROW)                                                                                \
+    ROW(fold)                                                                                      \
+    ROW(unroll)                                                                                    \
+    ROW(minmax)                                                                                    \
+    ROW(widen)                                                                                     \
+    ROW(pad)                                                                                       \
+    ROW(coarsen)                                                                                   \
+    ROW(pack)                                                                                      \
+    ROW(specialize)                                                                                \
+    ROW(inline)                                                                                    \
+    ROW(promote)                                                                                   \
+    ROW(privatize)                                                                                 \
+    ROW(scalarize)                                                                                 \
+    ROW(mad)                                                                                       \
+    ROW(wgsize)                                                                                    \
+    ROW(serialize)                                                                                 \
+    ROW(stage)                                                                                     \
     ROW(batch)
 
 #define DECLARE(name) extern const Pass pass_##name;

@@ -10,7 +10,7 @@ typedef struct Transaction {
 
 static void validate(PassRun *run, const Node *function) {
     const Runner *runner = run->state->runner;
-    FOR_EACH_NODE(node, function)
+    FOR_EACH_NODE (node, function)
         if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN &&
             !map_has(&runner->unknown_names, node->name))
             context_fail(run->cx, 0, "'%s' would not be declared", node->name->text);
@@ -26,18 +26,18 @@ static void attempt(Context *cx, void *data) {
         context_fail(cx, 0, "another function would change");
     pass_refresh(run);
     validate(run, run->function);
-    FOR_EACH(added, &run->state->outcome.added)
+    FOR_EACH (added, &run->state->outcome.added)
         validate(run, *added);
     fold_tidy(run, run->function);
 }
 
 static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
-    FOR_EACH(fenced, &state->fenced)
+    FOR_EACH (fenced, &state->fenced)
         if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
             return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
     Pins *pins = state->runner->pins;
     PinObstacle obstacle = pins_obstacle(pins, state->function, step->preset != NULL);
-    FOR_EACH(other, &state->relied_on)
+    FOR_EACH (other, &state->relied_on)
         if (!obstacle.reason)
             obstacle = pins_obstacle(pins, *other, step->preset != NULL);
     return obstacle;
@@ -47,7 +47,9 @@ static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
 static PinObstacle explain_failure(Context *cx) {
     if (cx->out_of_memory || !cx->limit)
         context_unwind(cx);
-    return (PinObstacle){string_format(cx, "the result would not be valid: %s", VECTOR_LAST(&cx->diagnostics).message), NULL};
+    return (PinObstacle){string_format(cx, "the result would not be valid: %s",
+                                       VECTOR_LAST(&cx->diagnostics).message),
+                         NULL};
 }
 
 void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle why) {
@@ -56,7 +58,7 @@ void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle 
         Remark *remark = &remarks->items[i];
         if (remark->status == REMARK_APPLIED && remark->function == state->function->name->text)
             *remark = (Remark){remark->location, remark->function, remark->pass, REMARK_DECLINED,
-                               why.reason, why.flag, NULL};
+                               why.reason,       why.flag,         NULL};
     }
 }
 
@@ -64,9 +66,9 @@ static void commit(FunctionState *state) {
     Runner *runner = state->runner;
     state->outcome.is_changed = true;
     pins_require(runner->pins, state->function);
-    FOR_EACH(other, &state->relied_on)
+    FOR_EACH (other, &state->relied_on)
         pins_require(runner->pins, *other);
-    FOR_EACH(warning, &state->warnings)
+    FOR_EACH (warning, &state->warnings)
         VECTOR_PUSH(runner->cx, &runner->cx->diagnostics, *warning);
 }
 
@@ -81,7 +83,8 @@ static bool may_start(PassRun *run) {
     if (run->state->obstacle)
         return pass_declined(run, run->function, "%s", run->state->obstacle);
     // Such passes reason about the launch, which a caller's launch is not.
-    if ((run->step->pass->flags & PASS_KERNELS_ONLY) && map_has(&run->state->runner->called, run->function->name))
+    if ((run->step->pass->flags & PASS_KERNELS_ONLY) &&
+        map_has(&run->state->runner->called, run->function->name))
         return pass_declined(run, run->function, "another function calls this kernel");
     return true;
 }
@@ -90,7 +93,8 @@ bool transaction_run(FunctionState *state, const Step *step) {
     Runner *runner = state->runner;
     Context *cx = runner->cx;
     Transaction transaction = {{cx, runner->settings, state->function, step, state->merges,
-                                settings_hint(runner->settings, state->function->name->text), state},
+                                settings_hint(runner->settings, state->function->name->text),
+                                state},
                                edit_mark(cx)};
     if (!may_start(&transaction.run))
         return false;
@@ -100,7 +104,9 @@ bool transaction_run(FunctionState *state, const Step *step) {
 
     const bool finished = context_try(cx, attempt, &transaction);
     const bool is_changed = edit_changed_since(cx, transaction.mark);
-    const PinObstacle obstacle = !finished ? explain_failure(cx) : is_changed ? find_obstacle(state, step) : (PinObstacle){0};
+    const PinObstacle obstacle = !finished    ? explain_failure(cx)
+                                 : is_changed ? find_obstacle(state, step)
+                                              : (PinObstacle){0};
     if (obstacle.reason) {
         edit_undo(cx, transaction.mark);
         pass_refresh(&transaction.run);

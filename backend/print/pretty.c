@@ -25,7 +25,8 @@ static void copy_until(Pretty *pretty, const char *end) {
 }
 
 static bool is_at_directive(const Pretty *pretty) {
-    return pretty->directive != pretty->directives_end && pretty->at >= bytes_at(pretty, pretty->directive->begin);
+    return pretty->directive != pretty->directives_end &&
+           pretty->at >= bytes_at(pretty, pretty->directive->begin);
 }
 
 // Returns the number of line ends that it passed.
@@ -98,7 +99,8 @@ static void put_gap(Pretty *pretty, const char *end, Spacing spacing, int commen
                 output_put(output, " ", 1);
             copy_until(pretty, past_piece(pretty->at, end));
         } else {
-            if (spacing.lead == LEAD_LINE || (starts_line && (has_pieces || spacing.lead != LEAD_JOIN)))
+            if (spacing.lead == LEAD_LINE ||
+                (starts_line && (has_pieces || spacing.lead != LEAD_JOIN)))
                 break_line(pretty, line_ends, spacing.depth);
             else if (has_pieces ? pretty->at > start : spacing.lead != LEAD_NOTHING)
                 output_put(output, " ", 1);
@@ -122,8 +124,10 @@ static void put_token(Pretty *pretty, const Token *token, Extent extent, Spacing
 static void lay_out(Context *cx, Context *second, void *result) {
     const TokenStream *stream = second->tokens;
     const Directive *directives = stream->directives.items;
-    Pretty pretty = {{.cx = second, .layout = layout_detect(second), .indent = ""}, stream->main,
-                     directives, directives ? directives + stream->directives.count : NULL,
+    Pretty pretty = {{.cx = second, .layout = layout_detect(second), .indent = ""},
+                     stream->main,
+                     directives,
+                     directives ? directives + stream->directives.count : NULL,
                      stream->main->bytes + stream->main->start};
     const Spacing *plan = spacing_plan(second, &pretty.output.layout);
     for (uint32_t i = 1; i < stream->tokens.count; i++) {
@@ -142,6 +146,7 @@ Text pretty_print(Context *cx, const Text *text) {
         error = reread_check(cx, &pretty);
     if (!error)
         return pretty;
-    context_report(cx, SEVERITY_WARNING, 0, "%s keeps its layout: under --pretty, %s", cx->tokens->main->path, error);
+    context_report(cx, SEVERITY_WARNING, 0, "%s keeps its layout: under --pretty, %s",
+                   cx->tokens->main->path, error);
     return *text;
 }

@@ -14,7 +14,8 @@ typedef struct Rereading {
 static void parse_and_use(Context *second, void *data) {
     const Rereading *rereading = data;
     const Context *original = rereading->original;
-    Source *source = source_add(second, original->tokens->main->path, rereading->text->bytes, rereading->text->length);
+    Source *source = source_add(second, original->tokens->main->path, rereading->text->bytes,
+                                rereading->text->length);
     frontend_parse(second, original->options, source);
     rereading->use(rereading->original, second, rereading->data);
 }
@@ -60,8 +61,9 @@ static void compare(Context *second, const Node *meant, const Node *printed) {
         return;
     if (meant && meant->kind != NODE_BLOCK && node_is(printed, NODE_BLOCK) && printed->count == 1)
         printed = printed->children[0];
-    if (!meant || !printed || plain_kind(meant) != plain_kind(printed) || meant->op != printed->op ||
-        meant->count != printed->count || !same_name(meant->name, printed->name))
+    if (!meant || !printed || plain_kind(meant) != plain_kind(printed) ||
+        meant->op != printed->op || meant->count != printed->count ||
+        !same_name(meant->name, printed->name))
         context_fail(second, 0, "a macro or a directive would change its meaning");
     for (uint32_t i = 0; i < meant->count; i++)
         compare(second, meant->children[i], printed->children[i]);

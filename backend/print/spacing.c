@@ -67,7 +67,8 @@ static bool is_label(const Node *node) {
 static bool is_body(const Node *node) {
     const Node *parent = node->parent;
     return node_is_statement(node) && node_is_statement(parent) && parent->kind != NODE_BLOCK &&
-           parent->kind != NODE_ATTRIBUTED && !(parent->kind == NODE_FOR && node == parent->children[FOR_INIT]);
+           parent->kind != NODE_ATTRIBUTED &&
+           !(parent->kind == NODE_FOR && node == parent->children[FOR_INIT]);
 }
 
 // How a child starts, given the depth of the line on which its parent does.
@@ -77,13 +78,15 @@ static Spacing start_of(const Planner *planner, const Node *child, int depth) {
     if (parent->kind == NODE_UNIT || (parent->kind == NODE_FUNCTION && child->kind == NODE_BLOCK))
         return (Spacing){child->kind == NODE_EMPTY ? LEAD_NOTHING : LEAD_LINE, depth};
     if (parent->kind == NODE_BLOCK || parent->kind == NODE_MEMBERS)
-        return (Spacing){LEAD_LINE, depth + 1 + (parent->parent->kind == NODE_SWITCH && !is_label(child))};
+        return (Spacing){LEAD_LINE,
+                         depth + 1 + (parent->parent->kind == NODE_SWITCH && !is_label(child))};
     if (parent->kind == NODE_INITIALIZERS)
         return (Spacing){child == parent->children[0] ? LEAD_NOTHING : LEAD_BLANK, depth + 1};
     if (child->kind == NODE_MEMBERS)
         return (Spacing){brace, depth};
     if (!is_body(child))
-        return (Spacing){LEAD_BLANK, child->kind == NODE_INITIALIZERS ? depth : depth + CONTINUATION};
+        return (Spacing){LEAD_BLANK,
+                         child->kind == NODE_INITIALIZERS ? depth : depth + CONTINUATION};
     if (child->kind == NODE_BLOCK)
         return (Spacing){brace, depth};
     if (child->kind == NODE_IF && parent->kind == NODE_IF && child == parent->children[IF_ELSE])
@@ -101,7 +104,7 @@ static void plan_keywords(const Planner *planner, const Node *node, int depth) {
     const Node *hints = node_is_loop(node) ? node->children[LOOP_HINTS] : NULL;
     const uint32_t keyword = hints ? hints->span.last + 1 : node->span.first;
     if (hints) {
-        FOR_EACH_CHILD(hint, hints)
+        FOR_EACH_CHILD (hint, hints)
             if (hint->span.first != node->span.first)
                 set(planner, hint->span.first, LEAD_LINE, depth);
         set(planner, keyword, LEAD_LINE, depth);
@@ -118,7 +121,7 @@ static void plan_keywords(const Planner *planner, const Node *node, int depth) {
 static void plan_node(const Planner *planner, const Node *node, int depth) {
     const Lead plain = node->kind == NODE_OPAQUE ? LEAD_AS_WRITTEN : LEAD_BLANK;
     uint32_t next = node->span.first + 1;
-    FOR_EACH_CHILD(child, node) {
+    FOR_EACH_CHILD (child, node) {
         for (; next < child->span.first; next++)
             set(planner, next, plain, depth + CONTINUATION);
         const Spacing start = start_of(planner, child, depth);
@@ -141,7 +144,8 @@ static void plan_node(const Planner *planner, const Node *node, int depth) {
 }
 
 static bool is_one_of(const Token *token, const char *punctuators) {
-    return token->kind == TOKEN_PUNCTUATOR && token->name->length == 1 && strchr(punctuators, token->name->text[0]);
+    return token->kind == TOKEN_PUNCTUATOR && token->name->length == 1 &&
+           strchr(punctuators, token->name->text[0]);
 }
 
 Spacing *spacing_plan(Context *cx, const Layout *layout) {

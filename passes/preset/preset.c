@@ -5,7 +5,7 @@
 static Steps steps_of(Context *cx, const char *pipeline, const Step *preset, const char *function) {
     Steps steps = {0};
     pipeline_parse(cx, &steps, pipeline, 0);
-    FOR_EACH(step, &steps) {
+    FOR_EACH (step, &steps) {
         step->preset = preset->preset;
         step->function = function;
         step->line = preset->line;
@@ -20,7 +20,8 @@ Steps preset_common_steps(Context *cx, const Settings *settings, const Step *pre
     return steps_of(cx, pipelines[preset->preset[1] - '0'], preset, preset->function);
 }
 
-Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset, const Node *kernel) {
+Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
+                          const Node *kernel) {
     (void)settings;
     return steps_of(cx, "", preset, kernel->name->text);
 }

@@ -7,6 +7,7 @@
 // The steps that run first, on every function in the preset's scope.
 Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset);
 // The steps that follow for one kernel, chosen from its features.
-Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset, const Node *kernel);
+Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
+                          const Node *kernel);
 
 #endif
