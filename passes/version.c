@@ -1,0 +1,263 @@
+// Copies a stretch of statements under a test, or joins the test to one that is already there.
+#include "passes/version.h"
+
+#include "frontend/support/map.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/uniformity.h"
+
+// All items of a group must take the same way into code that does one of these.
+enum { EFFECTS_OF_GROUP = EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_UNKNOWN };
+
+bool version_is_guard(const Node *node) {
+    return node_is(node, NODE_IF) && node->children[IF_ELSE] &&
+           (node->children[IF_ELSE]->flags & NODE_FALLBACK);
+}
+
+// A variable that exists once, or that compilers accept only in a kernel's outermost block.
+static bool is_outermost_variable(const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE)
+        return false;
+    const Type *type = symbol->type;
+    return type->space == SPACE_LOCAL || type->space == SPACE_CONSTANT || symbol->is_file_scope ||
+           (type->kind == TYPE_HANDLE && type->is_const && strcmp(type->alias, "sampler_t") == 0);
+}
+
+static bool stays_outside(const Node *statement) {
+    if (statement->kind != NODE_DECLARATION)
+        return false;
+    for (uint32_t i = 1; i < statement->count; i++)
+        if (is_outermost_variable(statement->children[i]))
+            return true;
+    return false;
+}
+
+Stretch version_whole_body(const Node *function) {
+    const Node *body = function->children[FUNCTION_BODY];
+    FOR_EACH_CHILD (statement, body)
+        if (!stays_outside(statement))
+            return (Stretch){statement, body->children[body->count - 1]};
+    return (Stretch){NULL, NULL};
+}
+
+static Nodes statements_of(Context *cx, Stretch stretch) {
+    Nodes statements = {0};
+    for (uint32_t i = node_index(stretch.first); i <= node_index(stretch.last); i++)
+        VECTOR_PUSH(cx, &statements, stretch.first->parent->children[i]);
+    return statements;
+}
+
+// The statement of the stretch that holds the node, or NULL.
+static const Node *holder_of(Stretch stretch, const Node *node) {
+    while (node && node->parent != stretch.first->parent)
+        node = node->parent;
+    const bool is_inside = node && node_index(stretch.first) <= node_index(node) &&
+                           node_index(node) <= node_index(stretch.last);
+    return is_inside ? node : NULL;
+}
+
+// ---- Check ----
+
+static const char *check_jumps(PassRun *run, Stretch stretch) {
+    Map inner_labels = {0};
+    FOR_EACH_NODE (node, run->function)
+        if (node->kind == NODE_LABEL && holder_of(stretch, node))
+            map_add(run->cx, &inner_labels, node->name);
+    FOR_EACH_NODE (node, run->function)
+        if (node->kind == NODE_GOTO && map_has(&inner_labels, node->name) &&
+            !holder_of(stretch, node))
+            return string_format(run->cx, "a goto leads into it, to '%s'", node->name->text);
+    return NULL;
+}
+
+// The declaration will move ahead of the stretch.
+static const char *check_moved(Context *cx, Stretch stretch, const Node *declaration) {
+    FOR_EACH_NODE (node, declaration) {
+        const Node *home = node->symbol ? holder_of(stretch, node->symbol->declaration) : NULL;
+        if (home && !stays_outside(home))
+            return string_format(cx, "a declaration that cannot be copied depends on '%s'",
+                                 node->symbol->name->text);
+    }
+    for (uint32_t i = 1; i < declaration->count; i++) {
+        const Node *variable = declaration->children[i];
+        if (!is_outermost_variable(variable))
+            return string_format(cx, "'%s' is declared along with a variable that cannot be copied",
+                                 variable->name->text);
+        for (uint32_t at = node_index(stretch.first); at < node_index(declaration); at++)
+            FOR_EACH_NODE (node, declaration->parent->children[at])
+                if (node->kind == NODE_NAME && node->name == variable->name)
+                    return string_format(cx, "'%s' means something else before its declaration",
+                                         variable->name->text);
+    }
+    return NULL;
+}
+
+// The declaration will be shut in a block.
+static const char *check_enclosed(Context *cx, Stretch stretch, const Node *declaration) {
+    if (node_index(stretch.last) + 1 == stretch.last->parent->count)
+        return NULL;
+    if (node_collect(cx, declaration, NODE_MEMBERS).count > 0)
+        return "it declares a type";
+    for (uint32_t i = 1; i < declaration->count; i++) {
+        const Symbol *symbol = declaration->children[i]->symbol;
+        const bool is_used_later =
+            symbol->uses.count > 0 && !holder_of(stretch, VECTOR_LAST(&symbol->uses));
+        if (symbol->kind != SYMBOL_VARIABLE || symbol->is_escaped || is_used_later)
+            return string_format(cx, "it declares '%s', which later code may use",
+                                 symbol->name->text);
+    }
+    return NULL;
+}
+
+static const char *check_declarations(Context *cx, Stretch stretch, const Node *statement) {
+    if (stays_outside(statement))
+        return check_moved(cx, stretch, statement);
+    FOR_EACH_NODE (node, statement)
+        if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->is_file_scope &&
+            !node->symbol->type->is_const && node->symbol->type->space != SPACE_CONSTANT)
+            return string_format(cx, "'%s' is static", node->name->text);
+    return statement->kind == NODE_DECLARATION ? check_enclosed(cx, stretch, statement) : NULL;
+}
+
+static bool is_uniform(PassRun *run, const Node *test) {
+    return uniformity_of(uniformity_analyze(run->cx, run->function), test) == 0;
+}
+
+const char *version_obstacle(PassRun *run, Stretch stretch, const Node *test) {
+    const Nodes statements = statements_of(run->cx, stretch);
+    Effects effects = 0;
+    FOR_EACH (statement, &statements) {
+        const char *obstacle = check_declarations(run->cx, stretch, *statement);
+        if (obstacle)
+            return obstacle;
+        effects |= effects_of(*statement);
+    }
+    if (effects & EFFECT_CASE)
+        return "a case label leads into it";
+    if ((effects & EFFECTS_OF_GROUP) && !is_uniform(run, test))
+        return string_format(run->cx, "it holds %s, and the test may differ within a group",
+                             effects_describe(effects & EFFECTS_OF_GROUP));
+    return effects & EFFECT_LABEL ? check_jumps(run, stretch) : NULL;
+}
+
+// ---- Rewrite ----
+
+static bool is_whole_block(Stretch stretch) {
+    const Node *block = stretch.first->parent;
+    return block->kind == NODE_BLOCK && node_index(stretch.first) == 0 &&
+           node_index(stretch.last) + 1 == block->count;
+}
+
+// The nearest guard that has the stretch in its fast arm, if the test can join its own.
+static Node *find_joinable(PassRun *run, Stretch stretch, const Node *test) {
+    Node *arm = stretch.first;
+    while (arm->parent && !version_is_guard(arm->parent))
+        arm = arm->parent;
+    Node *guard = arm->parent;
+    if (!guard || arm != guard->children[IF_THEN])
+        return NULL;
+    if (arm == stretch.first->parent && is_whole_block(stretch))
+        return guard;
+    const bool can_move = effects_is_harmless(test) && effects_is_invariant(test, guard) &&
+                          effects_names_reach(run->cx, test, guard);
+    if (!can_move || ((effects_of(arm) & EFFECTS_OF_GROUP) && !is_uniform(run, test)))
+        return NULL;
+    return guard;
+}
+
+static bool has_conjunct(const Node *condition, const Node *test) {
+    condition = node_strip(condition);
+    return node_equal(condition, test) ||
+           (node_is_binary(condition, OP_AND) && (has_conjunct(condition->children[LEFT], test) ||
+                                                  has_conjunct(condition->children[RIGHT], test)));
+}
+
+static void join_test(Context *cx, Node *guard, Node *test) {
+    Node *condition = guard->children[IF_CONDITION];
+    if (node_is_binary(test, OP_AND)) {
+        join_test(cx, guard, test->children[LEFT]);
+        join_test(cx, guard, test->children[RIGHT]);
+    } else if (!has_conjunct(condition, test)) {
+        edit_replace(cx, condition, build_binary(cx, OP_AND, condition, test));
+    }
+}
+
+static void track(Context *cx, const Nodes *originals, const Node *copy, Nodes *tracked) {
+    Map counterparts = {0};
+    FOR_EACH (node, tracked)
+        map_put(cx, &counterparts, *node, *node);
+    for (uint32_t i = 0; i < copy->count; i++) {
+        Node *twin = copy->children[i];
+        FOR_EACH_NODE (node, originals->items[i]) {
+            if (map_has(&counterparts, node))
+                map_put(cx, &counterparts, node, twin);
+            twin = node_next(copy->children[i], twin);
+        }
+    }
+    FOR_EACH (node, tracked)
+        *node = map_get(&counterparts, *node);
+}
+
+static void rename_labels(PassRun *run, Node *copy) {
+    const Nodes labels = node_collect(run->cx, copy, NODE_LABEL);
+    const Nodes gotos = node_collect(run->cx, copy, NODE_GOTO);
+    Map renamed = {0};
+    FOR_EACH (label, &labels) {
+        Name *name = pass_fresh_name(run, string_format(run->cx, "%s_fast", (*label)->name->text));
+        map_put(run->cx, &renamed, (*label)->name, name);
+        edit_rename(run->cx, *label, name);
+    }
+    FOR_EACH (jump, &gotos)
+        if (map_has(&renamed, (*jump)->name))
+            edit_rename(run->cx, *jump, map_get(&renamed, (*jump)->name));
+}
+
+// Puts one statement in place of the statements that are copied. It follows those that are not.
+static Node *replace_copied(Context *cx, Stretch stretch, const Nodes *copied, Node *replacement) {
+    if (copied->count == 1 && copied->items[0] == stretch.last)
+        return edit_replace(cx, stretch.last, replacement);
+    replacement = edit_insert_after(cx, stretch.last, replacement);
+    for (size_t i = copied->count; i-- > 0;)
+        edit_remove(cx, copied->items[i]);
+    return replacement;
+}
+
+static Node *copy_stretch(PassRun *run, Stretch stretch, Node *test, Nodes *tracked) {
+    Context *cx = run->cx;
+    const Nodes statements = statements_of(cx, stretch);
+    Nodes copied = {0};
+    FOR_EACH (statement, &statements)
+        if (!stays_outside(*statement))
+            VECTOR_PUSH(cx, &copied, *statement);
+    Node *fast = build_block(cx, &copied);
+    if (test) {
+        Node *guard =
+            quote_statement(cx, "if ($1) $2 else $3", test, fast, build_block(cx, &copied));
+        guard = replace_copied(cx, stretch, &copied, guard);
+        guard->children[IF_ELSE]->flags |= NODE_FALLBACK;
+        fast = guard->children[IF_THEN];
+        rename_labels(run, fast);
+    } else {
+        fast = replace_copied(cx, stretch, &copied, fast);
+    }
+    if (tracked)
+        track(cx, &copied, fast, tracked);
+    return fast;
+}
+
+Node *version_split(PassRun *run, Stretch stretch, Node *test, Nodes *tracked) {
+    const bool is_guard = stretch.first == stretch.last && version_is_guard(stretch.first) &&
+                          stretch.first->children[IF_THEN]->kind == NODE_BLOCK;
+    Node *guard = is_guard ? stretch.first : find_joinable(run, stretch, test);
+    Node *fast = NULL;
+    if (guard)
+        join_test(run->cx, guard, test);
+    if (is_guard)
+        fast = guard->children[IF_THEN];
+    else if (guard && is_whole_block(stretch))
+        fast = stretch.first->parent;
+    else
+        fast = copy_stretch(run, stretch, guard ? NULL : test, tracked);
+    pass_refresh(run);
+    return fast;
+}
