@@ -42,6 +42,7 @@ foreach(suite IN LISTS suites)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   clopt_add_test(${name} ${name})
 endforeach()
+target_link_libraries(library_test PRIVATE clopt::static -Wl,--wrap=calloc)
 
 file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
 foreach(module IN LISTS modules)

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "driver/commands/paths.h"
+#include "backend/paths.h"
 
 void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text) {
     Output output = {.path = string_copy(cx, path, strlen(path))};

@@ -6,9 +6,9 @@
 #include "backend/depfile.h"
 #include "backend/diff/diff.h"
 #include "backend/launch/launch.h"
+#include "backend/paths.h"
 #include "backend/preprocessed.h"
 #include "driver/commands/commands.h"
-#include "driver/commands/paths.h"
 #include "driver/commands/usage.h"
 #include "frontend/preprocess/preprocess.h"
 
@@ -27,8 +27,7 @@ static void take_launch(Rewriting *rewriting) {
     Context *cx = rewriting->job->cx;
     Invocation *invocation = &rewriting->job->invocation;
     rewriting->launch = launch_read(cx, invocation->launch);
-    rewriting->request = invocation_request(
-        cx, invocation, *(const char *const *)(const void *)&rewriting->launch->options);
+    rewriting->request = invocation_request(cx, invocation, rewriting->launch->options);
     VECTOR_PUSH(cx, &rewriting->request.settings.hints, launch_hint(cx, rewriting->launch));
     VECTOR_PUSH(cx, &rewriting->dependencies, invocation->launch);
     if (!invocation->operands.count)

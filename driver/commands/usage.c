@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "driver/commands/paths.h"
+#include "backend/paths.h"
 #include "frontend/support/map.h"
 #include "frontend/support/name.h"
 

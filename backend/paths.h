@@ -1,6 +1,6 @@
 // File names.
-#ifndef CLOPT_DRIVER_COMMANDS_PATHS_H
-#define CLOPT_DRIVER_COMMANDS_PATHS_H
+#ifndef CLOPT_BACKEND_PATHS_H
+#define CLOPT_BACKEND_PATHS_H
 
 #include "frontend/support/text.h"
 

@@ -1,5 +1,5 @@
 // Splits and resolves file names.
-#include "driver/commands/paths.h"
+#include "backend/paths.h"
 
 #include <limits.h>
 #include <stdlib.h>

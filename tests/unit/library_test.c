@@ -1,0 +1,143 @@
+// The public API: results, errors, threads, the host's arithmetic, and allocations that fail.
+#include <fenv.h>
+#include <pthread.h>
+
+#include "driver/library/clopt.h"
+#include "tests/unit/support.h"
+
+static const char kernel[] = "__kernel void clip(__global int* a, int top)\n"
+                             "{\n"
+                             "    int i = get_global_id(0);\n"
+                             "    for (int k = 0; k < N; k++)\n"
+                             "        a[i] += k;\n"
+                             "    if (a[i] > top) a[i] = top;\n"
+                             "}\n";
+static const char options[] = "-DN=2 -p fold,unroll,minmax,widen:width=4 --relaunch";
+
+// The linker sends the library's calls of calloc, its only allocator, here.
+static _Thread_local int allocations_left = -1;
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size) {
+    if (allocations_left >= 0 && allocations_left-- == 0)
+        return NULL;
+    return __real_calloc(count, size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static clopt_result *optimize(const char *source, const char *with) {
+    return clopt_optimize(source, strlen(source), with, "k.cl");
+}
+
+TEST(gives_text_remarks_and_rules) {
+    clopt_result *result = optimize(kernel, options);
+    ck_assert_int_eq(result->status, CLOPT_DONE);
+    ck_assert_uint_eq(result->length, strlen(result->text));
+    ck_assert_ptr_nonnull(strstr(result->text, "clip_opt"));
+    ck_assert_str_eq(result->build_options, "-DN=2");
+
+    const clopt_remark *remark;
+    for (size_t i = 0; (remark = clopt_remark_at(result, i)); i++) {
+        if (strcmp(remark->pass, "unroll") == 0)
+            break;
+    }
+    ck_assert_ptr_nonnull(remark);
+    ck_assert_str_eq(string_format(cx, "%s:%u:%u %s %s", remark->file, remark->line, remark->column,
+                                   remark->function, remark->status),
+                     "k.cl:4:5 clip applied");
+
+    const clopt_rule *rule = clopt_rule_at(result, 0);
+    ck_assert_str_eq(rule->variant, "clip_opt");
+    ck_assert_uint_eq(rule->global_divisor[0], 4);
+    ck_assert_ptr_null(clopt_rule_at(result, 1));
+    clopt_free(result);
+}
+
+TEST(takes_nothing_and_ignores_what_follows_the_length) {
+    clopt_result *result = clopt_optimize(NULL, 0, NULL, NULL);
+    ck_assert_str_eq(result->text, "");
+    clopt_free(result);
+    result = clopt_optimize("void f(void);@", 13, NULL, NULL);
+    ck_assert_str_eq(result->text, "void f(void);");
+    clopt_free(result);
+    clopt_free(NULL);
+}
+
+static void check_refusal(const char *source, const char *with, clopt_status status,
+                          const char *message) {
+    clopt_result *result = optimize(source, with);
+    ck_assert_int_eq(result->status, status);
+    ck_assert_msg(strstr(result->log, message), "%s", result->log);
+    ck_assert_ptr_null(result->text);
+    ck_assert_ptr_null(clopt_remark_at(result, 0));
+    clopt_free(result);
+}
+
+TEST(tells_bad_input_from_bad_options) {
+    check_refusal("void f(void) { 1 + ; }", "", CLOPT_BAD_INPUT, "k.cl:1:20: error:");
+    check_refusal(kernel, "-p unrol", CLOPT_BAD_OPTIONS, "'unroll'");
+    check_refusal(kernel, "-o out.cl", CLOPT_BAD_OPTIONS, "-o cannot be used through the library");
+    check_refusal(kernel, "other.cl", CLOPT_BAD_OPTIONS, "expected an option");
+}
+
+static void *find_mismatch(void *expected) {
+    bool same = true;
+    for (int i = 0; i < 25; i++) {
+        clopt_result *result = optimize(kernel, options);
+        same &= strcmp(result->text, expected) == 0;
+        clopt_free(result);
+    }
+    return same ? NULL : expected;
+}
+
+TEST(threads_get_the_same_result) {
+    clopt_result *alone = optimize(kernel, options);
+    pthread_t threads[4];
+    for (size_t i = 0; i < LENGTH_OF(threads); i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, find_mismatch, (void *)alone->text), 0);
+    for (size_t i = 0; i < LENGTH_OF(threads); i++) {
+        void *mismatch;
+        pthread_join(threads[i], &mismatch);
+        ck_assert_ptr_null(mismatch);
+    }
+    clopt_free(alone);
+}
+
+TEST(the_hosts_rounding_mode_is_ignored_and_kept) {
+    const char *source = "__kernel void f(__global float* a) { a[0] = 0.1f + 0.6f * 0 + 0.7f; }";
+    clopt_result *nearest = optimize(source, "-p fold");
+    ck_assert_str_ne(nearest->text, source);
+    fesetround(FE_DOWNWARD);
+    clopt_result *downward = optimize(source, "-p fold");
+    ck_assert_int_eq(fegetround(), FE_DOWNWARD);
+    fesetround(FE_TONEAREST);
+    ck_assert_str_eq(downward->text, nearest->text);
+    clopt_free(nearest);
+    clopt_free(downward);
+}
+
+// Memory comes in blocks, so a longer comment in front moves the failures to other places.
+TEST(any_allocation_may_fail) {
+    int failures = 0;
+    for (int padding = 0; padding < 60000; padding += 1499) {
+        const char *source = string_format(cx, "/*%*s*/\n%s", padding, "", kernel);
+        for (int allowed = 0;; allowed++) {
+            allocations_left = allowed;
+            clopt_result *result = optimize(source, options);
+            bool has_failed = allocations_left < 0;
+            allocations_left = -1;
+            ck_assert_int_eq(result == NULL, has_failed);
+            clopt_free(result);
+            if (!has_failed)
+                break;
+            failures++;
+        }
+    }
+    ck_assert_int_gt(failures, 160);
+}
+
+SUITE("library", gives_text_remarks_and_rules, takes_nothing_and_ignores_what_follows_the_length,
+      tells_bad_input_from_bad_options, threads_get_the_same_result,
+      the_hosts_rounding_mode_is_ignored_and_kept, any_allocation_may_fail)
