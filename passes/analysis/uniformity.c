@@ -1,0 +1,211 @@
+// A variable varies as the values that it is given do, and as the branches and loops do that lie
+// between its declaration and an assignment to it. Both are found together, by sweeping the
+// function until nothing grows.
+#include "passes/analysis/uniformity.h"
+
+#include "frontend/sema/builtin.h"
+#include "frontend/support/map.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
+#include "passes/analysis/loop.h"
+
+// Past this many sweeps every changed variable is taken to vary, which keeps the time linear.
+enum { MAX_SWEEPS = 12 };
+
+struct Uniformity {
+    Context *cx;
+    const Node *function;
+    Map values;     // of each Symbol
+    Map entries;    // of a Node: who enters it, given that all reach its parent
+    Map departures; // of a statement: who has returned before it
+    bool has_grown;
+};
+
+static Dimensions recorded(const Map *map, const void *key) {
+    const Dimensions *dimensions = map_get(map, key);
+    return dimensions ? *dimensions : 0;
+}
+
+static bool record(Uniformity *uniformity, Map *map, const void *key, Dimensions dimensions) {
+    if (!key || !(dimensions & ~recorded(map, key)))
+        return false;
+    if (!map_has(map, key))
+        map_put(uniformity->cx, map, key, NEW(uniformity->cx, Dimensions));
+    *(Dimensions *)map_get(map, key) |= dimensions;
+    uniformity->has_grown = true;
+    return true;
+}
+
+static bool is_private(const Symbol *symbol) {
+    return symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
+           !symbol->is_file_scope && symbol->type->space == SPACE_PRIVATE;
+}
+
+static Dimensions of_one_node(const Uniformity *uniformity, const Node *node) {
+    if (node->kind == NODE_NAME || node->kind == NODE_VARIABLE)
+        return recorded(&uniformity->values, node->symbol);
+    const Query query = node->kind == NODE_CALL ? query_of(node) : (Query){0};
+    if (query_is_id(query.kind))
+        return query.dimension < 0 ? ALL_DIMENSIONS : 1U << query.dimension;
+    const Effects effects = effects_of_node(node);
+    if (effects & (EFFECT_ATOMIC | EFFECT_VOLATILE | EFFECT_UNKNOWN))
+        return ALL_DIMENSIONS;
+    if (node->kind != NODE_CALL)
+        return 0;
+    const Builtin *builtin = call_builtin(node);
+    if (builtin)
+        return builtin->family == BUILTIN_COLLECTIVE ? ALL_DIMENSIONS : 0;
+    const bool asks = effects & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID | EFFECT_COLLECTIVE);
+    return asks ? ALL_DIMENSIONS : 0;
+}
+
+Dimensions uniformity_of(const Uniformity *uniformity, const Node *node) {
+    Dimensions dimensions = 0;
+    const Node *part = node;
+    while (part && dimensions != ALL_DIMENSIONS) {
+        dimensions |= of_one_node(uniformity, part);
+        part = part->kind == NODE_SIZEOF ? node_skip(node, part) : node_next(node, part);
+    }
+    return dimensions;
+}
+
+Dimensions uniformity_of_symbol(const Uniformity *uniformity, const Symbol *symbol) {
+    return recorded(&uniformity->values, symbol);
+}
+
+// Of reaching `node`, given that all reach its ancestor `top`.
+static Dimensions control_below(const Uniformity *uniformity, const Node *node, const Node *top) {
+    Dimensions dimensions = 0;
+    for (; node && node != top; node = node->parent)
+        dimensions |= recorded(&uniformity->entries, node);
+    return dimensions;
+}
+
+Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node) {
+    return control_below(uniformity, node, NULL) |
+           recorded(&uniformity->departures, node_statement(node));
+}
+
+bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
+    return is_private(symbol) && record(uniformity, &uniformity->values, symbol, dimensions);
+}
+
+// Marks the children from `first` on as entered only under `test`.
+static void visit_branch(Uniformity *uniformity, const Node *node, const Node *test,
+                         uint32_t first) {
+    if (!test || (node->flags & NODE_SHARED))
+        return;
+    const Dimensions dimensions = uniformity_of(uniformity, test);
+    if (node_is_loop(node)) {
+        record(uniformity, &uniformity->entries, node, dimensions);
+        return;
+    }
+    for (uint32_t i = first; i < node->count; i++)
+        record(uniformity, &uniformity->entries, node->children[i], dimensions);
+}
+
+static void visit_jump(Uniformity *uniformity, const Node *jump) {
+    const Node *target = loop_of_jump(jump);
+    if (!target)
+        return;
+    const Node *cut_short = jump->kind == NODE_CONTINUE ? loop_body(target) : target;
+    record(uniformity, &uniformity->entries, cut_short, control_below(uniformity, jump, target));
+}
+
+static Dimensions visit_return(Uniformity *uniformity, const Node *jump) {
+    for (const Node *loop = jump->parent; loop; loop = loop->parent)
+        if (node_is_loop(loop))
+            record(uniformity, &uniformity->entries, loop, control_below(uniformity, jump, loop));
+    return control_below(uniformity, jump, NULL);
+}
+
+static void visit_write(Uniformity *uniformity, const Node *write) {
+    const Symbol *symbol = effects_variable(write->children[OPERAND]);
+    if (!is_private(symbol))
+        return;
+    const Node *declaration = symbol->declaration;
+    const Node *scope = symbol->kind == SYMBOL_VARIABLE ? declaration->parent->parent : NULL;
+    if (scope && node_is(scope->parent, NODE_SWITCH))
+        scope = scope->parent;
+    uniformity_raise(uniformity, symbol,
+                     uniformity_of(uniformity, write) | control_below(uniformity, write, scope));
+}
+
+// Events escape to wait_group_events(), and still belong to the whole group.
+static bool holds_events(const Type *type) {
+    const Type *element = type->kind == TYPE_ARRAY ? type->element : type;
+    return element->kind == TYPE_HANDLE;
+}
+
+static void visit_declared(Uniformity *uniformity, const Node *node, bool distrusts_changes) {
+    const Symbol *symbol = node->symbol;
+    if (!is_private(symbol))
+        return;
+    const bool is_foreign =
+        node->kind == NODE_PARAMETER && !uniformity->function->symbol->is_kernel;
+    const bool is_hidden =
+        symbol->is_escaped && !symbol->type->is_const && !holds_events(symbol->type);
+    if (is_foreign || is_hidden || (distrusts_changes && symbol->is_changed))
+        uniformity_raise(uniformity, symbol, ALL_DIMENSIONS);
+    else if (node->kind == NODE_VARIABLE)
+        uniformity_raise(uniformity, symbol, uniformity_of(uniformity, node));
+}
+
+static void visit(Uniformity *uniformity, const Node *node, bool distrusts_changes) {
+    switch (node->kind) {
+    case NODE_VARIABLE:
+    case NODE_PARAMETER:
+        visit_declared(uniformity, node, distrusts_changes);
+        break;
+    case NODE_ASSIGN:
+    case NODE_UNARY:
+    case NODE_POSTFIX:
+        if (node->kind == NODE_ASSIGN || node->op == OP_INCREMENT || node->op == OP_DECREMENT)
+            visit_write(uniformity, node);
+        break;
+    case NODE_BINARY:
+        if (node->op == OP_AND || node->op == OP_OR)
+            visit_branch(uniformity, node, node->children[LEFT], RIGHT);
+        break;
+    case NODE_IF:
+    case NODE_CONDITIONAL:
+    case NODE_SWITCH:
+        visit_branch(uniformity, node, node->children[IF_CONDITION], IF_THEN);
+        break;
+    case NODE_BREAK:
+    case NODE_CONTINUE:
+        visit_jump(uniformity, node);
+        break;
+    case NODE_GOTO:
+        record(uniformity, &uniformity->entries, uniformity->function, ALL_DIMENSIONS);
+        break;
+    default:
+        if (node_is_loop(node))
+            visit_branch(uniformity, node, loop_condition(node), 0);
+    }
+}
+
+void uniformity_propagate(Uniformity *uniformity) {
+    int sweeps = 0;
+    do {
+        const bool has_goto = recorded(&uniformity->entries, uniformity->function);
+        const bool distrusts_changes = has_goto || ++sweeps > MAX_SWEEPS;
+        Dimensions departed = 0;
+        uniformity->has_grown = false;
+        FOR_EACH_NODE (node, uniformity->function) {
+            if (node_is_statement(node))
+                record(uniformity, &uniformity->departures, node, departed);
+            if (node->kind == NODE_RETURN)
+                departed |= visit_return(uniformity, node);
+            visit(uniformity, node, distrusts_changes);
+        }
+    } while (uniformity->has_grown);
+}
+
+Uniformity *uniformity_analyze(Context *cx, const Node *function) {
+    Uniformity *uniformity = NEW(cx, Uniformity);
+    uniformity->cx = cx;
+    uniformity->function = function;
+    uniformity_propagate(uniformity);
+    return uniformity;
+}
