@@ -32,4 +32,7 @@ typedef struct PinBlock {
 
 PinBlock pins_block(Pins *pins);
 
+// The offset in a file's text past its block of pins; where it has none, where that would begin.
+size_t pins_block_end(const char *text);
+
 #endif

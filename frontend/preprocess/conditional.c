@@ -53,15 +53,15 @@ Name *guard_name(const Tokens *line) {
 static bool pragma_changes_meaning(const Tokens *line) {
     return word_is(line, 1, "pack") || word_is(line, 2, "FP_CONTRACT") || word_is(line, 2, "fp") ||
            word_is(line, 2, "attribute") || word_is(line, 1, "push_macro") ||
-           word_is(line, 1, "pop_macro") || word_is(line, 1, "once");
+           word_is(line, 1, "pop_macro");
 }
 
-static void note_change(Preprocessor *pp, const Tokens *line, bool is_skipped) {
+static void note_change(Preprocessor *pp, const Tokens *line) {
     MacroChange change = {.name = line->items[1].name,
                           .conditional = conditional_current(pp),
                           .is_undef = word_is(line, 0, "undef"),
                           .has_body = line->count > 2,
-                          .precedes_main = pp->in_forced_include && !is_skipped};
+                          .precedes_main = pp->in_forced_include};
     VECTOR_PUSH(pp->cx, &pp->history->changes, change);
 }
 
@@ -73,7 +73,7 @@ void conditional_note_directive(Preprocessor *pp, const Tokens *line, bool is_sk
     Conditional *conditional = current(pp);
     conditional->has_content = true;
     if ((is_define || word_is(line, 0, "undef")) && line->count > 1)
-        note_change(pp, line, is_skipped);
+        note_change(pp, line);
     if ((is_pragma && pragma_changes_meaning(line)) || (is_skipped && word_is(line, 0, "include")))
         conditional->affects_all = true;
 

@@ -28,7 +28,7 @@ static const Predefinition predefinitions[] = {
     {ORIGIN_VERSION, 300, 300, "__OPENCL_VERSION__=300;"},
     {ORIGIN_POSITION, 100, 300, "__DATE__=\"Jan  1 1970\";__TIME__=\"00:00:00\";"},
     {ORIGIN_DEVICE, 100, 300,
-     "__STDC__;__STDC_VERSION__=199901L;__GNUC__=4;__clang__;__clang_major__=14;"
+     "__CLOPT__;__STDC__;__STDC_VERSION__=199901L;__GNUC__=4;__clang__;__clang_major__=14;"
      "__has_attribute(name)=1;__has_builtin(name)=0;__has_extension(name)=0;__has_feature(name)=0;"
      "__ENDIAN_LITTLE__;__IMAGE_SUPPORT__;__opencl_c_int64;cl_khr_fp16;cl_khr_fp64;"
      "cl_khr_3d_image_writes;cl_khr_byte_addressable_store;"
@@ -123,11 +123,12 @@ void environment_define(Preprocessor *pp) {
         if (predefinitions[i].since <= pp->standard && pp->standard <= predefinitions[i].until)
             predefine(pp, predefinitions[i].definitions, predefinitions[i].origin);
 
-    predefine(pp,
-              string_format(pp->cx, "__CLOPT__;__OPENCL_C_VERSION__=%d;__FINITE_MATH_ONLY__=%d;%s",
-                            pp->standard, options->finite_math,
-                            options->fast_relaxed_math ? "__FAST_RELAXED_MATH__;" : ""),
-              ORIGIN_FLAG);
+    predefine(pp, string_format(pp->cx, "__OPENCL_C_VERSION__=%d;", pp->standard),
+              options->standard ? ORIGIN_FLAG : ORIGIN_DEFAULT_STANDARD);
+    predefine(pp, string_format(pp->cx, "__FINITE_MATH_ONLY__=%d;", options->finite_math),
+              ORIGIN_DEVICE);
+    if (options->fast_relaxed_math)
+        predefine(pp, "__FAST_RELAXED_MATH__;", ORIGIN_FLAG);
     FOR_EACH (option, &options->macros)
         apply_option(pp, option);
 }

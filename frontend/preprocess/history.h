@@ -8,14 +8,16 @@
 
 // Who decided what a name means to the preprocessor.
 typedef enum Origin {
-    ORIGIN_FILE,     // a #define or #undef
-    ORIGIN_NOBODY,   // it is undefined, and the host could define it
-    ORIGIN_OPTION,   // -D or -U
-    ORIGIN_FLAG,     // another build option, such as -cl-std, or that option's default
-    ORIGIN_LANGUAGE, // it is the same everywhere
-    ORIGIN_VERSION,  // it is defined everywhere, with a value that the device picks
+    ORIGIN_FILE,             // a #define or #undef
+    ORIGIN_NOBODY,           // it is undefined, and the host could define it
+    ORIGIN_OPTION,           // -D or -U
+    ORIGIN_FLAG,             // another build option, such as -cl-std
+    ORIGIN_DEFAULT_STANDARD, // the lack of -cl-std
+    ORIGIN_LANGUAGE,         // it is the same everywhere
+    ORIGIN_VERSION,          // it is defined everywhere, with a value that the device picks
     ORIGIN_DEVICE,
     ORIGIN_POSITION, // where or when it is expanded, as for __LINE__
+    ORIGIN_COUNT,
 } Origin;
 
 typedef enum MacroKind {
@@ -68,7 +70,7 @@ typedef struct MacroChange {
     uint32_t conditional;
     bool is_undef;
     bool has_body;
-    bool precedes_main; // it took effect in a file of -include
+    bool precedes_main; // it stands in a file of -include
 } MacroChange;
 
 // Skipped code that bears on the code around it.

@@ -1,0 +1,294 @@
+// Works out which outside macros a function depends on, as a graph that is explored on demand:
+//
+//   - a declaration needs the names among its tokens, the macros that were expanded for it, and the
+//     conditionals inside and around it;
+//   - a name needs its declarations, and every conditional that defines, undefines or may declare
+//     it, whether that branch is skipped or not;
+//   - a conditional needs the macros that it tested, and the conditional around it.
+//
+// The leaves are demands: for a pin, or an obstacle. If all the pins hold, then each of those
+// conditionals takes today's branch and each of those macros has today's value, so the function
+// means what it means today. What skipped branches go on to use thus needs no pin of its own.
+//
+// An obstacle spreads to all that needs it as soon as it is found, so each edge is walked once.
+#include "passes/pins.h"
+
+#include "passes/pins/facts.h"
+
+typedef enum VertexKind {
+    VERTEX_PART,
+    VERTEX_NAME,
+    VERTEX_CONDITIONAL,
+    VERTEX_DEMAND,
+    VERTEX_FILE
+} VertexKind;
+
+typedef struct Vertex Vertex;
+typedef VECTOR(Vertex *) Vertices;
+
+struct Vertex {
+    VertexKind kind;
+    const void *subject; // the Span, NameFacts, Conditional, Demand or History
+    Vertices needs, users;
+    const PinObstacle *obstacles[2]; // by whether a preset asks
+    bool is_required;
+};
+
+// A function that stands wholly inside a conditional is compiled only if that takes today's branch,
+// so it does not depend on it. The functions of each such scope share a graph.
+typedef struct Graph {
+    Facts *facts;
+    const Conditional *scope;
+    Map vertices; // by subject
+    Vertices unexplored, spreading;
+} Graph;
+
+struct Pins {
+    Facts facts;
+    Map graphs; // by scope
+    PinList required;
+    Map places; // from a required name to its place in `required`
+};
+
+Pins *pins_create(Context *cx) {
+    Pins *pins = NEW(cx, Pins);
+    pins->facts = facts_create(cx);
+    return pins;
+}
+
+static Vertex *vertex_of(Graph *graph, VertexKind kind, const void *subject) {
+    Context *cx = graph->facts->cx;
+    Vertex *vertex = map_get(&graph->vertices, subject);
+    if (!vertex) {
+        vertex = NEW(cx, Vertex);
+        *vertex = (Vertex){.kind = kind, .subject = subject};
+        map_put(cx, &graph->vertices, subject, vertex);
+        VECTOR_PUSH(cx, &graph->unexplored, vertex);
+    }
+    return vertex;
+}
+
+static void spread(Graph *graph, Vertex *start, const PinObstacle *obstacle, bool for_preset) {
+    VECTOR_PUSH(graph->facts->cx, &graph->spreading, start);
+    while (graph->spreading.count > 0) {
+        Vertex *vertex = graph->spreading.items[--graph->spreading.count];
+        if (vertex->obstacles[for_preset])
+            continue;
+        vertex->obstacles[for_preset] = obstacle;
+        FOR_EACH (user, &vertex->users)
+            VECTOR_PUSH(graph->facts->cx, &graph->spreading, *user);
+    }
+}
+
+static void need(Graph *graph, Vertex *user, VertexKind kind, const void *subject) {
+    Vertex *vertex = vertex_of(graph, kind, subject);
+    if (vertex->users.count > 0 && VECTOR_LAST(&vertex->users) == user)
+        return;
+    VECTOR_PUSH(graph->facts->cx, &vertex->users, user);
+    VECTOR_PUSH(graph->facts->cx, &user->needs, vertex);
+    for (int for_preset = 0; for_preset < 2; for_preset++)
+        if (vertex->obstacles[for_preset])
+            spread(graph, user, vertex->obstacles[for_preset], for_preset);
+}
+
+static const Conditional *conditional_at(const Facts *facts, uint32_t index) {
+    return &facts->history->conditionals.items[index];
+}
+
+static void need_conditional(Graph *graph, Vertex *user, uint32_t index) {
+    if (index)
+        need(graph, user, VERTEX_CONDITIONAL, conditional_at(graph->facts, index));
+}
+
+static void need_name(Graph *graph, Vertex *user, const Name *name) {
+    const NameFacts *known = map_get(&graph->facts->names, name);
+    if (known)
+        need(graph, user, VERTEX_NAME, known);
+}
+
+static void need_use(Graph *graph, Vertex *user, const MacroUse *use) {
+    const Demand *demand = facts_demand(graph->facts, use);
+    if (demand->needs_pin || demand->obstacle.reason)
+        need(graph, user, VERTEX_DEMAND, demand);
+    need_name(graph, user, use->name);
+}
+
+// The innermost conditional that the tokens of `span` all come from, or 0.
+static uint32_t conditional_around(const Facts *facts, Span span) {
+    uint32_t index = (uint32_t)COUNT_AT_MOST(&facts->history->conditionals, first, span.first) - 1;
+    while (index && conditional_at(facts, index)->end <= span.last)
+        index = conditional_at(facts, index)->parent;
+    return index;
+}
+
+static void explore_part(Graph *graph, Vertex *vertex, Span span) {
+    const History *history = graph->facts->history;
+    const Token *tokens = graph->facts->cx->tokens->tokens.items;
+    for (uint32_t i = span.first; i <= span.last; i++)
+        if (tokens[i].kind == TOKEN_IDENTIFIER && !(tokens[i].flags & TOKEN_KEPT))
+            need_name(graph, vertex, tokens[i].name);
+
+    for (size_t i = COUNT_AT_MOST(&history->uses, before, span.first - 1);
+         i < history->uses.count && history->uses.items[i].before <= span.last; i++)
+        need_use(graph, vertex, &history->uses.items[i]);
+
+    need_conditional(graph, vertex,
+                     conditional_around(graph->facts, (Span){span.first, span.first}));
+    for (size_t i = COUNT_AT_MOST(&history->conditionals, first, span.first);
+         i < history->conditionals.count && history->conditionals.items[i].first <= span.last; i++)
+        if (history->conditionals.items[i].has_content)
+            need_conditional(graph, vertex, (uint32_t)i);
+
+    for (size_t i = COUNT_AT_MOST(&history->skipped, before, span.first - 1);
+         i < history->skipped.count && history->skipped.items[i].before == span.first; i++)
+        if (!history->skipped.items[i].callee)
+            need_conditional(graph, vertex, history->skipped.items[i].conditional);
+
+    need(graph, vertex, VERTEX_FILE, history);
+}
+
+static void explore_name(Graph *graph, Vertex *vertex, const NameFacts *known) {
+    FOR_EACH (part, &known->parts)
+        need(graph, vertex, VERTEX_PART, &graph->facts->parts.items[*part]);
+    FOR_EACH (conditional, &known->declaring_conditionals)
+        need_conditional(graph, vertex, *conditional);
+    FOR_EACH (change, &known->changes) {
+        need_conditional(graph, vertex, (*change)->conditional);
+        // A header that says only `#ifndef N`, `#define N 1`, `#endif` looks like its own guard.
+        const Conditional *conditional = conditional_at(graph->facts, (*change)->conditional);
+        if (conditional->is_guard && (*change)->has_body &&
+            conditional->uses.items[0].name == known->name)
+            need_use(graph, vertex, &conditional->uses.items[0]);
+    }
+}
+
+// If another branch held code, that could be another kernel of the same name, which a host that
+// follows a new launch rule would launch wrongly.
+static bool may_be_scope(const Conditional *conditional) {
+    return !conditional->has_skipped_code && !conditional->affects_all;
+}
+
+static bool is_settled_by_scope(const Graph *graph, const Conditional *conditional) {
+    return conditional <= graph->scope && graph->scope->end <= conditional->end &&
+           may_be_scope(conditional);
+}
+
+static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional *conditional) {
+    need_conditional(graph, vertex, conditional->parent);
+    if (conditional->is_guard || facts_is_in_block(graph->facts, conditional) ||
+        is_settled_by_scope(graph, conditional))
+        return;
+    FOR_EACH (use, &conditional->uses)
+        need_use(graph, vertex, use);
+}
+
+static void explore_demand(Graph *graph, Vertex *vertex, const Demand *demand) {
+    if (demand->obstacle.reason)
+        spread(graph, vertex, &demand->obstacle, false);
+    if (demand->preset_obstacle.reason)
+        spread(graph, vertex, &demand->preset_obstacle, true);
+}
+
+static void explore_file(Graph *graph, Vertex *vertex, const History *history) {
+    for (uint32_t i = 1; i < history->conditionals.count; i++)
+        if (history->conditionals.items[i].affects_all)
+            need_conditional(graph, vertex, i);
+}
+
+static void explore(Graph *graph, Vertex *vertex) {
+    switch (vertex->kind) {
+    case VERTEX_PART:
+        explore_part(graph, vertex, *(const Span *)vertex->subject);
+        break;
+    case VERTEX_NAME:
+        explore_name(graph, vertex, vertex->subject);
+        break;
+    case VERTEX_CONDITIONAL:
+        explore_conditional(graph, vertex, vertex->subject);
+        break;
+    case VERTEX_DEMAND:
+        explore_demand(graph, vertex, vertex->subject);
+        break;
+    case VERTEX_FILE:
+        explore_file(graph, vertex, vertex->subject);
+        break;
+    }
+}
+
+static Graph *graph_for(Pins *pins, Span part) {
+    Facts *facts = &pins->facts;
+    uint32_t index = conditional_around(facts, part);
+    while (index && !may_be_scope(conditional_at(facts, index)))
+        index = conditional_at(facts, index)->parent;
+    const Conditional *scope = conditional_at(facts, index);
+    Graph *graph = map_get(&pins->graphs, scope);
+    if (!graph) {
+        graph = NEW(facts->cx, Graph);
+        *graph = (Graph){.facts = facts, .scope = scope};
+        map_put(facts->cx, &pins->graphs, scope, graph);
+    }
+    return graph;
+}
+
+static Vertex *explored_vertex(Pins *pins, const Node *function) {
+    Facts *facts = &pins->facts;
+    facts_index(facts);
+    const Span *part = &facts->parts.items[facts_part_at(facts, function->span.first)];
+    Graph *graph = graph_for(pins, *part);
+    Vertex *vertex = vertex_of(graph, VERTEX_PART, part);
+    // In the order of discovery, so that the obstacle which a remark names is the nearest.
+    for (size_t i = 0; i < graph->unexplored.count; i++)
+        explore(graph, graph->unexplored.items[i]);
+    graph->unexplored.count = 0;
+    return vertex;
+}
+
+PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
+    Context *cx = pins->facts.cx;
+    Location line_use = pins->facts.history->line_use;
+    if (line_use)
+        return (PinObstacle){string_format(cx,
+                                           "line %u uses __LINE__, which moving lines would change",
+                                           source_position(cx, line_use).line),
+                             NULL};
+    const PinObstacle *obstacle = explored_vertex(pins, function)->obstacles[for_preset];
+    return obstacle ? *obstacle : (PinObstacle){0};
+}
+
+// A name gets one pin. That of its value also shows that it is defined.
+static void require_pin(Pins *pins, const Pin *pin) {
+    Context *cx = pins->facts.cx;
+    size_t *place = map_get(&pins->places, pin->name);
+    if (!place) {
+        place = NEW(cx, size_t);
+        *place = pins->required.count;
+        map_put(cx, &pins->places, pin->name, place);
+        VECTOR_PUSH(cx, &pins->required, *pin);
+    } else if (pin->kind != PIN_DEFINED) {
+        pins->required.items[*place] = *pin;
+    }
+}
+
+void pins_require(Pins *pins, const Node *function) {
+    Context *cx = pins->facts.cx;
+    Vertex *start = explored_vertex(pins, function);
+    Vertices reached = {0};
+    VECTOR_PUSH(cx, &reached, start);
+    for (size_t i = 0; i < reached.count; i++) {
+        Vertex *vertex = reached.items[i];
+        if (vertex->is_required)
+            continue;
+        vertex->is_required = true;
+        const Demand *demand = vertex->kind == VERTEX_DEMAND ? vertex->subject : NULL;
+        if (demand && demand->needs_pin)
+            require_pin(pins, &demand->pin);
+        FOR_EACH (needed, &vertex->needs)
+            VECTOR_PUSH(cx, &reached, *needed);
+    }
+}
+
+PinBlock pins_block(Pins *pins) {
+    const Facts *facts = &pins->facts;
+    return block_write(facts->cx, &facts->block, &pins->required,
+                       facts->first_kernel ? facts->first_kernel : "helpers");
+}
