@@ -8,32 +8,30 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
 
-// A copy without the comment and trailing blanks. No-break spaces become as many blanks as they had
-// bytes, so that columns stay right.
-static char *clean_line(Context *cx, const char *bytes, size_t length) {
-    char *line = string_copy(cx, bytes, length);
-    bool has_options = false, has_begun = false;
-    char quote = 0;
-    size_t end = 0;
-    for (size_t i = 0; i < length; i++) {
-        bool follows_ascii = i == 0 || !(line[i - 1] & 0x80);
-        if (string_starts_with(line + i, "\xC2\xA0"))
-            line[i] = line[i + 1] = ' ';
-        else if (line[i] == '\xA0' && follows_ascii)
-            line[i] = ' ';
-        if (is_blank(line[i]))
-            continue;
-        // Within an option's word, as in -D'CAT(a,b)=a##b', it is a letter.
-        if (line[i] == '#' && !quote && (!has_options || is_blank(line[i - 1])))
-            break;
-        if (quote ? line[i] == quote : line[i] == '"' || line[i] == '\'')
-            quote = quote ? '\0' : line[i];
-        has_options |= !has_begun && line[i] == '-';
-        has_begun = true;
-        end = i + 1;
+// Each becomes as many blanks as it had bytes, in UTF-8 or in Latin-1, so that columns stay right.
+static void blank_no_break_spaces(char *line) {
+    for (char *at = line; *at; at++) {
+        if (string_starts_with(at, "\xC2\xA0"))
+            at[0] = at[1] = ' ';
+        else if (*at == '\xA0' && (at == line || !(at[-1] & 0x80)))
+            *at = ' ';
     }
-    line[end] = '\0';
-    return line;
+}
+
+// Among options, a `#` that is quoted or inside a word, as in -DCAT(a,b)=a##b, is a letter.
+static size_t length_of_options(const char *line) {
+    size_t i = 0;
+    for (char quote = 0; line[i]; i++) {
+        if (line[i] == '\\' && line[i + 1] && quote != '\'')
+            i++;
+        else if (line[i] == quote)
+            quote = 0;
+        else if (!quote && strchr("\"'", line[i]) && strchr(line + i + 1, line[i]))
+            quote = line[i];
+        else if (!quote && line[i] == '#' && is_blank(line[i - 1]))
+            break;
+    }
+    return i;
 }
 
 static void take_option_line(Context *cx, Invocation *invocation, const char *line, Location at) {
@@ -54,20 +52,21 @@ static void take_option_line(Context *cx, Invocation *invocation, const char *li
 }
 
 static void take_line(Context *cx, Invocation *invocation, char *line, Location at) {
+    blank_no_break_spaces(line);
     for (; is_blank(*line); line++)
         at++;
-    if (!*line)
-        return;
-    bool starts_with_preset =
-        string_starts_with(line, "-O") && line[2] && line[3] && (line[3] == ',' || line[3] == '@');
-    if (*line == '-' && !starts_with_preset) {
+    bool is_preset_in_steps = string_starts_with(line, "-O") && strcspn(line, ",@") == 3;
+    if (*line == '-' && !is_preset_in_steps) {
+        line[length_of_options(line)] = '\0';
         take_option_line(cx, invocation, line, at);
         return;
     }
-    char *last = line + strlen(line) - 1;
-    if (*last == ',')
-        *last = '\0';
-    pipeline_parse(cx, &invocation->request.steps, line, at);
+    size_t length = strcspn(line, "#");
+    while (length && (is_blank(line[length - 1]) || line[length - 1] == ','))
+        length--;
+    line[length] = '\0';
+    if (length)
+        pipeline_parse(cx, &invocation->request.steps, line, at);
 }
 
 void script_parse(Context *cx, Invocation *invocation, const Source *script) {
@@ -77,17 +76,30 @@ void script_parse(Context *cx, Invocation *invocation, const Source *script) {
         Location location = script->base + (Location)at;
         if (at + length < script->length && !begin[length])
             context_fail(cx, location + (Location)length, "a script cannot hold a NUL byte");
-        take_line(cx, invocation, clean_line(cx, begin, length), location);
+        take_line(cx, invocation, string_copy(cx, begin, length), location);
         at += length + 1;
     }
+}
+
+// Quotes the word so that options_split() gives it back.
+static void put_word(Context *cx, Text *text, const char *word) {
+    const char *quote = strpbrk(word, " \t\"'\\#") ? "\"" : "";
+    size_t plain = *word == '-' && word[1] ? 2 : 0; // a line of options starts with its dash
+    text_append(cx, text, word, plain);
+    text_put(cx, text, quote);
+    for (word += plain; *word; word++)
+        text_printf(cx, text, "%s%c", strchr("\"\\", *word) ? "\\" : "", *word);
+    text_put(cx, text, quote);
 }
 
 const char *script_spell(Context *cx, const RewriteRequest *request) {
     const Settings *settings = &request->settings;
     Text text = {0};
     text_printf(cx, &text, "--target %s\n", settings->target->name);
-    if (request->options.words.count)
-        text_printf(cx, &text, "%s\n", options_to_string(cx, &request->options));
+    FOR_EACH (word, &request->options.words) {
+        put_word(cx, &text, *word);
+        text_put(cx, &text, word == &VECTOR_LAST(&request->options.words) ? "\n" : " ");
+    }
     FOR_EACH (name, &request->options.kept_macros)
         text_printf(cx, &text, "--keep %s\n", *name);
     const struct {
