@@ -36,6 +36,7 @@ typedef struct Invocation {
     double budget; // in seconds
     int runs, jobs;
     bool json;
+    Strings disabled; // each may be a list with commas
 } Invocation;
 
 // Where an option may stand.

@@ -112,6 +112,10 @@ static void take_kept_macro(const OptionUse *use) {
     VECTOR_PUSH(use->cx, &use->invocation->request.options.kept_macros, use->value);
 }
 
+static void take_disabled(const OptionUse *use) {
+    VECTOR_PUSH(use->cx, &use->invocation->disabled, use->value);
+}
+
 #define FLAG(member) set_flag, offsetof(Invocation, member)
 #define TEXT(member) set_text, offsetof(Invocation, member)
 #define COUNT(member) set_count, offsetof(Invocation, member)
@@ -173,6 +177,7 @@ static const Option options[] = {
     {"--jobs", "N", SCOPE_TUNE, COUNT(jobs), "build this many candidates at once"},
     {"--emit-script", "FILE", SCOPE_TUNE, TEXT(emit_script), "write the winning pipeline"},
     {"--kernel", "NAME", SCOPE_LAUNCH, TEXT(kernel), "the kernel to write a launch file for"},
+    {"--disable", "NAME,...", SCOPE_LINT, CALL(take_disabled), "turn these kinds of advice off"},
     {"--color", "WHEN", SCOPES_OF_COMMANDS, CALL(take_color),
      "auto (the default), always or never"},
     {"-q", NULL, SCOPES_OF_COMMANDS, FLAG(quiet), "print no summary"},

@@ -1,5 +1,5 @@
-# One test for each Check suite under unit/ and for each Python module under cli/. Any other folder
-# with a CMakeLists.txt adds its own.
+# One test for each Check suite under unit/, each Python module under cli/, and each folder of cases
+# or traps. Any other folder here with a CMakeLists.txt adds its own.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
@@ -48,6 +48,12 @@ file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
   clopt_add_test(${name} ${Python3_EXECUTABLE} -m unittest discover -s tests/cli -p ${name}.py)
+endforeach()
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/testdata
+     ../testdata/cases/* ../testdata/traps/*)
+foreach(folder IN LISTS folders)
+  clopt_add_test(${folder} ${Python3_EXECUTABLE} tests/run_cases.py --jobs 1 ${folder}/)
 endforeach()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -25,7 +25,7 @@ static const Command commands[] = {
      "verify, then time both"},
     {"tune", "LAUNCH...", 1, SIZE_MAX, SCOPE_TUNE, command_tune,
      "search for the fastest verified pipeline"},
-    {"lint", "FILE...", 1, SIZE_MAX, SCOPE_LINT, command_lint, "give advice, with no rewrite"},
+    {"lint", "FILE...", 0, SIZE_MAX, SCOPE_LINT, command_lint, "give advice, with no rewrite"},
     {"launch", "FILE --kernel NAME", 1, 1, SCOPE_LAUNCH, command_launch,
      "print a starter launch file"},
     {"passes", "", 0, 0, SCOPE_LIST, command_passes, "list the passes and their keys"},
