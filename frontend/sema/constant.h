@@ -19,6 +19,9 @@ bool value_convert(Value value, const Type *type, Value *result);
 bool value_unary(Operator op, Value operand, Value *result);
 bool value_binary(Operator op, Value left, Value right, Value *result);
 
+// A NUMBER's or CHARACTER's spelling as a value of its type.
+bool value_of_literal(const Node *literal, Value *result);
+
 // Gives values to expressions that are not constants. It is asked first about every subexpression.
 typedef struct Environment {
     bool (*lookup)(void *data, const Node *expression, Value *result);

@@ -6,4 +6,12 @@
 
 void parse_unit(Context *cx);
 
+// Turns a CAST to a vector type into a vector literal, in place, if its operand starts with a
+// parenthesis. The parser does so itself wherever it knows the type, which is everywhere but
+// after `typeof`.
+void parse_vector_literal(Context *cx, Node *cast);
+
+// The error for a name that is used as a type and never declared.
+_Noreturn void parse_fail_unknown_type(Context *cx, Location location, const Name *name);
+
 #endif

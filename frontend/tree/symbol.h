@@ -26,6 +26,11 @@ struct Symbol {
     const struct Builtin *builtin;
     bool is_file_scope; // or static
     bool is_kernel;
+    // Of an enumerator or a predefined constant, where all compilers agree on it:
+    bool has_value;
+    int64_t integer;
+    double real;
+    unsigned effects; // of a function: what passes/analysis/effects.c remembers; 0 until then
     // Of a function's own variables and parameters, as of the last time that it was checked:
     Nodes uses;      // every NAME bound to it, in source order
     bool is_changed; // it, or a member, lane or element of it, is assigned after its initializer

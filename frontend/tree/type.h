@@ -39,6 +39,12 @@ typedef enum AddressSpace {
     SPACE_GENERIC
 } AddressSpace;
 
+typedef enum HandleAccess {
+    HANDLE_READ_ONLY, // the default
+    HANDLE_WRITE_ONLY,
+    HANDLE_READ_WRITE
+} HandleAccess;
+
 typedef struct Member {
     Name *name; // NULL for an anonymous struct or union
     const Type *type;
@@ -47,6 +53,7 @@ typedef struct Member {
 typedef struct Record {
     Name *tag;
     VECTOR(Member) members;
+    const Node *definition; // the TAGGED node that lists the members; NULL while it is incomplete
     bool is_complete;
     int64_t size, alignment; // -1 where the device decides
 } Record;
@@ -54,14 +61,19 @@ typedef struct Record {
 // Qualifiers and the address space belong to the object: for `__global const float *p` they are
 // on the pointer's `element`, and so on the type of `p[i]`. An array shares its element's.
 struct Type {
-    TypeKind kind;
-    AddressSpace space;
+    TypeKind kind : 8;
+    AddressSpace space : 8;
     bool is_const, is_volatile, is_restrict;
     // size_t, ptrdiff_t and results computed in them: long here, but 32 bits on some devices.
     bool has_device_width;
-    bool is_enum;        // an integer whose signedness and width the compiler picks
-    int64_t length;      // of a vector or an array; -1 for an array of unknown length
+    bool is_enum;            // an integer whose signedness and width the compiler picks
+    bool is_realigned;       // by an attribute of its typedef
+    HandleAccess access : 8; // of an image or a pipe
+    // Of a vector or an array; -1 for an array of unknown length. Of a function, the number of
+    // `parameters`; -1 if it takes any.
+    int64_t length;
     const Type *element; // of a vector, pointer or array; the result of a function
+    const Type *const *parameters;
     const Record *record;
     const char *alias; // the typedef name through which it was written, or NULL
 };
@@ -69,6 +81,10 @@ struct Type {
 // For kinds up to TYPE_DOUBLE.
 const Type *type_basic(TypeKind kind);
 const Type *type_size_t(void);
+const Type *type_ptrdiff_t(void);
+const Type *type_handle(Context *cx, const char *name);
+// A copy that may be changed until it is handed out.
+Type *type_copy(Context *cx, const Type *type);
 // A width of 1 gives the element itself.
 const Type *type_vector(Context *cx, const Type *element, int width);
 const Type *type_pointer(Context *cx, const Type *element);
@@ -79,7 +95,8 @@ const Type *type_unqualified(Context *cx, const Type *type);
 const Type *type_decayed(Context *cx, const Type *type);
 const Type *type_qualified(Context *cx, const Type *type, AddressSpace space, bool is_const);
 
-// Ignores aliases and the outermost qualifiers and space. TYPE_UNKNOWN equals nothing.
+// Ignores aliases and the outermost qualifiers and space. TYPE_UNKNOWN equals nothing, size_t is
+// not ulong, and an enum is not an int.
 bool type_equal(const Type *left, const Type *right);
 
 // Scalars only; ask type_lane() first to include vectors. bool counts as an unsigned integer.
@@ -92,6 +109,7 @@ const Type *type_lane(const Type *type);
 int type_width(const Type *type);
 // In bytes; -1 if unknown or up to the device.
 int64_t type_size(const Type *type);
+int64_t type_alignment(const Type *type);
 // Of an arithmetic scalar.
 int type_bits(const Type *type);
 const Type *type_integer(int bits, bool is_signed);
@@ -99,14 +117,26 @@ const Type *type_integer(int bits, bool is_signed);
 const Type *type_promoted(const Type *type);
 // The type in which a binary operator works on these operands; NULL if they do not go together.
 const Type *type_common(Context *cx, const Type *left, const Type *right);
+// The same for two arithmetic scalars. The result may keep the qualifiers of either.
+const Type *type_common_scalar(const Type *left, const Type *right);
 // What a comparison of two such values gives: int, or a signed vector of the same shape.
 const Type *type_of_comparison(Context *cx, const Type *type);
 
 // As C declares `declared` ("" for a type name), with qualifiers, space and the author's alias.
 const char *type_spell(Context *cx, const Type *type, const char *declared);
+// The words that qualify it, as they are written: "__global", "const".
+Strings type_qualifier_words(Context *cx, const Type *type, bool is_pointed_to);
 // "uchar4", "float": the built-in name of a scalar or vector, as in convert_uchar4.
 const char *type_builtin_name(Context *cx, const Type *type);
 // The reverse; NULL for any other name.
 const Type *type_from_builtin_name(Context *cx, const char *name);
+
+// The names that act as typedefs from the start: uint, float4, size_t, image2d_t, ...
+typedef struct NamedType {
+    Name *name;
+    const Type *type;
+} NamedType;
+typedef VECTOR(NamedType) NamedTypes;
+NamedTypes type_predeclared(Context *cx);
 
 #endif

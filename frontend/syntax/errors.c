@@ -1,0 +1,155 @@
+// Explaining syntax errors. Most in real use are not slips of the pen, but a missing -D or a file
+// in another language, so those are looked for first.
+#include "frontend/syntax/parser.h"
+
+static Location location_of(const Parser *p, uint32_t token) {
+    return p->is_template ? 0 : token_location(p->cx->tokens, token);
+}
+
+void parser_fail(Parser *p, uint32_t token, const char *message) {
+    context_fail(p->cx, location_of(p, token), "%s%s", p->is_template ? "in a template: " : "",
+                 message);
+}
+
+void parse_fail_unknown_type(Context *cx, Location location, const Name *name) {
+    context_fail(cx, location, "unknown type name '%s'; if the host defines it, pass -D%s=...",
+                 name->text, name->text);
+}
+
+static bool is_undeclared(const Parser *p, uint32_t index) {
+    return index > 0 && p->tokens[index].kind == TOKEN_IDENTIFIER &&
+           !p->tokens[index].name->meaning;
+}
+
+static bool is_word(const Parser *p, uint32_t index) {
+    return p->tokens[index].kind == TOKEN_IDENTIFIER;
+}
+
+typedef struct Hallmark {
+    const char *word;
+    const char *next; // NULL for anything, "" for any word
+    const char *language;
+} Hallmark;
+
+static const char cuda[] = "CUDA", cpp[] = "C++ for OpenCL";
+
+static const Hallmark hallmarks[] = {
+    {"__global__", NULL, cuda},   {"__device__", NULL, cuda},
+    {"__shared__", NULL, cuda},   {"__constant__", NULL, cuda},
+    {"__host__", NULL, cuda},     {"threadIdx", ".", cuda},
+    {"template", "<", cpp},       {"namespace", "", cpp},
+    {"namespace", "{", cpp},      {"class", "", cpp},
+    {"using", "", cpp},           {"constexpr", "", cpp},
+    {"static_cast", "<", cpp},    {"reinterpret_cast", "<", cpp},
+    {"addrspace_cast", "<", cpp}, {"public", ":", cpp},
+};
+
+static const Hallmark *hallmark_at(const Parser *p, uint32_t index) {
+    for (size_t i = 0; is_undeclared(p, index) && i < LENGTH_OF(hallmarks); i++) {
+        const Hallmark *hallmark = &hallmarks[i];
+        const char *next = hallmark->next;
+        if (name_is(p->tokens[index].name, hallmark->word) &&
+            (!next || (*next ? name_is(p->tokens[index + 1].name, next) : is_word(p, index + 1))))
+            return hallmark;
+    }
+    return NULL;
+}
+
+// CUDA is mostly written in C++, so a sign of it anywhere outweighs those of C++.
+static void reject_other_language(Parser *p) {
+    const Hallmark *found = NULL;
+    uint32_t place = 0;
+    for (uint32_t i = 1; p->tokens[i].kind != TOKEN_END; i++) {
+        const Hallmark *hallmark = hallmark_at(p, i);
+        if (hallmark && (!found || (hallmark->language == cuda && found->language != cuda))) {
+            found = hallmark;
+            place = i;
+        }
+    }
+    if (found)
+        parser_fail(p, place,
+                    string_format(p->cx, "'%s' marks this as %s; clopt reads only OpenCL C",
+                                  found->word, found->language));
+}
+
+static bool continues_declaration(int token) {
+    return token == T_IDENTIFIER || token == T_TYPEDEF_NAME || token == T_BASIC_TYPE ||
+           token == T_QUALIFIER || token == T_STORAGE || token == T_TAG || token == T_ENUM ||
+           token == T_STAR;
+}
+
+static bool on_one_line(const Parser *p, uint32_t first, uint32_t second) {
+    return source_position(p->cx, location_of(p, first)).line ==
+           source_position(p->cx, location_of(p, second)).line;
+}
+
+// The undeclared name, at or before the rejected token, that would fit as a type; 0 if none.
+static uint32_t find_unknown_type(const Parser *p, uint32_t index, const char *const *expected) {
+    const int token = lexer_classify(p, index);
+    // `real x` or `real *p`, after the parser took `real` for a value or for the declared name
+    if (is_undeclared(p, index - 1) && continues_declaration(token) &&
+        on_one_line(p, index - 1, index))
+        return index - 1;
+    if (is_undeclared(p, index) && expected[T_BASIC_TYPE])
+        return index;
+    // The casts `(real)x` and `(real *)p`
+    uint32_t before = index - 1;
+    if (before > 0 && lexer_classify(p, before) == T_RIGHT_PAREN)
+        before -= token >= T_IDENTIFIER && token <= T_CHARACTER;
+    else if (token == T_RIGHT_PAREN)
+        while (before > 0 && lexer_classify(p, before) == T_STAR)
+            before--;
+    const bool is_cast = before + 1 < index && is_undeclared(p, before) &&
+                         lexer_classify(p, before - 1) == T_LEFT_PAREN &&
+                         lexer_classify(p, before - 2) != T_IDENTIFIER;
+    return is_cast ? before : 0;
+}
+
+// The likeliest of the tokens that could have come: what would close the construct at hand.
+static const char *describe_expected(Context *cx, const char *const *expected) {
+    static const int closers[] = {T_SEMICOLON,   T_RIGHT_PAREN, T_RIGHT_BRACKET,
+                                  T_RIGHT_BRACE, T_COLON,       T_LEFT_PAREN,
+                                  T_LEFT_BRACE,  T_WHILE,       T_ASSIGN};
+    if (expected[T_RETURN])
+        return expected[T_RIGHT_BRACE] ? "a statement or '}'" : "a statement";
+    if (expected[T_NUMBER])
+        return "an expression";
+    if (expected[T_IDENTIFIER])
+        return "a name";
+    if (expected[T_BASIC_TYPE] && !expected[T_STAR])
+        return "a declaration";
+    if (expected[T_PRAGMA_END])
+        return "the end of the pragma";
+    for (size_t i = 0; i < LENGTH_OF(closers); i++)
+        if (expected[closers[i]])
+            return string_format(cx, "'%s'", expected[closers[i]]);
+    return "something else";
+}
+
+static const char *describe_stray(Context *cx, const Name *name) {
+    const unsigned char first = (unsigned char)name->text[0];
+    if (first == '"' || first == '\'')
+        return string_format(cx, "missing terminating %c character", first);
+    if (first <= ' ' || first > '~')
+        return string_format(cx, "stray byte 0x%02X in the program", first);
+    return string_format(cx, "stray '%s' in the program", name->text);
+}
+
+void parser_reject(Parser *p, uint32_t token, const char *const *expected) {
+    Context *cx = p->cx;
+    const Token *rejected = &p->tokens[token];
+    if (!p->is_template) {
+        reject_other_language(p);
+        const uint32_t unknown = find_unknown_type(p, token, expected);
+        if (unknown)
+            parse_fail_unknown_type(cx, location_of(p, unknown), p->tokens[unknown].name);
+    }
+    if (lexer_classify(p, token) == T_GRAMMAR_UNDEF)
+        parser_fail(p, token, describe_stray(cx, rejected->name));
+    const char *found = rejected->kind == TOKEN_END ? "the end of the file"
+                        : rejected->kind == TOKEN_PRAGMA_END
+                            ? "the end of the pragma"
+                            : string_format(cx, "'%.60s'", rejected->name->text);
+    parser_fail(p, token,
+                string_format(cx, "expected %s before %s", describe_expected(cx, expected), found));
+}
