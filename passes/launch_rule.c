@@ -36,7 +36,7 @@ static const char *describe_batch(Context *cx, const LaunchRule *rule) {
         cx,
         "launch %s once, as a single work-group, in place of many launches of %s: "
         "pass %s as arrays with a value for each launch, and after the old arguments "
-        "the number of launches and the three old global sizes",
+        "the number of launches and the three old global sizes; they have no offset",
         rule->variant, rule->kernel, string_join(cx, &rule->batched, ", "));
 }
 

@@ -1,0 +1,34 @@
+#include "passes/declaration.h"
+
+#include "frontend/tree/edit.h"
+
+bool declaration_can_isolate(const Node *variable) {
+    const Node *declaration = variable->parent;
+    if (declaration->count == 2)
+        return true;
+    FOR_EACH_NODE (node, declaration->children[SPECIFIERS])
+        if (node->kind == NODE_MEMBERS)
+            return false;
+    return declaration->parent->kind == NODE_BLOCK;
+}
+
+// A copy of the declaration with its children from `first` to before `past`.
+static Node *part_of(Context *cx, const Node *declaration, uint32_t first, uint32_t past) {
+    Node *part = node_clone(cx, declaration);
+    for (uint32_t i = part->count; i-- > 1;)
+        if (i < first || i >= past)
+            edit_remove(cx, part->children[i]);
+    return part;
+}
+
+void declaration_isolate(Context *cx, Node *variable) {
+    Node *declaration = variable->parent;
+    const uint32_t index = node_index(variable);
+    if (index > 1)
+        edit_insert_before(cx, declaration, part_of(cx, declaration, 1, index));
+    if (index + 1 < declaration->count)
+        edit_insert_after(cx, declaration, part_of(cx, declaration, index + 1, declaration->count));
+    for (uint32_t i = declaration->count; i-- > 1;)
+        if (i != index)
+            edit_remove(cx, declaration->children[i]);
+}

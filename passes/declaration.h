@@ -1,0 +1,12 @@
+// Taking apart a declaration of several variables.
+#ifndef CLOPT_PASSES_DECLARATION_H
+#define CLOPT_PASSES_DECLARATION_H
+
+#include "frontend/tree/node.h"
+
+// False if the VARIABLE shares the head of a `for`, or the definition of a type, with others.
+bool declaration_can_isolate(const Node *variable);
+// Moves the other variables to declarations before and after. The variable's node stays.
+void declaration_isolate(Context *cx, Node *variable);
+
+#endif

@@ -1,0 +1,145 @@
+#include "passes/inline/legality.h"
+
+#include "passes/analysis/effects.h"
+#include "passes/declaration.h"
+
+// FP_CONTRACT is set by pragmas, so code must not move past one.
+static bool pragma_lies_between(const Context *cx, const Node *one, const Node *other) {
+    const uint32_t first = one->span.first < other->span.first ? one->span.first : other->span.first;
+    const uint32_t last = one->span.last > other->span.last ? one->span.last : other->span.last;
+    FOR_EACH (pragma, &cx->tokens->pragmas)
+        if (first < pragma->before && pragma->before <= last && !string_starts_with(pragma->text, "once") &&
+            !(string_starts_with(pragma->text, "OPENCL EXTENSION") && !strstr(pragma->text, "disable")))
+            return true;
+    return false;
+}
+
+static bool defines_type(const Node *node) {
+    return node->kind == NODE_MEMBERS || (node->kind == NODE_KEYWORD && name_is(node->name, "typedef"));
+}
+
+static const char *part_obstacle(PassRun *run, const Node *callee, const Node *call, const Node *node) {
+    const Symbol *symbol = node->symbol;
+    if (defines_type(node))
+        return "it defines a type";
+    if (node->kind == NODE_LABEL)
+        return "it has a label";
+    if (node->kind == NODE_RETURN && node_enclosing(node, NODE_BLOCK_VALUE))
+        return "it returns from a statement expression";
+    if (node->kind == NODE_VARIABLE && (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
+                                        symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
+        return string_format(run->cx, "its '%s' is no plain private variable", node->name->text);
+    if (node->kind == NODE_NAME && (name_is(node->name, "__func__") || name_is(node->name, "__FUNCTION__")))
+        return "it uses its own name";
+    if (node->kind == NODE_CALL && call_definition(node) == callee)
+        return "it calls itself";
+    const bool is_free = (node->kind == NODE_NAME || node->kind == NODE_TYPEDEF_NAME) && symbol &&
+                         !(symbol->declaration && node_contains(callee, symbol->declaration));
+    if (is_free && sema_lookup(run->cx, call, node->name) != sema_lookup(run->cx, callee, node->name))
+        return string_format(run->cx, "'%s' means something else here", node->name->text);
+    return NULL;
+}
+
+// A struct of the caller's could hide one that the callee names by its tag.
+static bool tags_may_clash(const Node *caller, const Node *callee) {
+    bool names_tag = false;
+    FOR_EACH_NODE (node, callee)
+        names_tag |= node->kind == NODE_TAGGED;
+    if (names_tag) {
+        FOR_EACH_NODE (node, caller)
+            if (node->kind == NODE_MEMBERS && node->parent->name)
+                return true;
+    }
+    return false;
+}
+
+const char *inline_callee_obstacle(PassRun *run, const Node *call) {
+    const Node *callee = call_definition(call);
+    if (!callee)
+        return "its definition is not known";
+    if (callee->symbol->is_kernel)
+        return "it is a kernel";
+    if (callee == run->function)
+        return "it calls itself";
+    if (callee->flags & NODE_FROZEN)
+        return "it holds code that is not looked into";
+    if (node_attribute(callee, "noinline"))
+        return "it is marked noinline";
+    if (function_parameters(run->cx, callee).count != call->count - 1)
+        return "its parameters do not match the arguments";
+    if (pragma_lies_between(run->cx, callee, run->function))
+        return "a pragma lies between the two functions";
+    if (tags_may_clash(run->function, callee))
+        return "a local struct may hide one that it uses";
+    FOR_EACH_NODE (node, callee) {
+        const char *obstacle = part_obstacle(run, callee, call, node);
+        if (obstacle)
+            return obstacle;
+    }
+    return NULL;
+}
+
+static bool is_conditional_part(const Node *node) {
+    const Node *parent = node->parent;
+    if (node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) || node_is_binary(parent, OP_COMMA))
+        return node == parent->children[RIGHT];
+    if (parent->kind == NODE_CONDITIONAL)
+        return node != parent->children[IF_CONDITION];
+    return parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF;
+}
+
+// C leaves the order of operands open, but each compiler has one, and the results must not change.
+static bool may_conflict(Effects call, Effects other) {
+    const Effects acts = EFFECTS_SIDE & ~(Effects)EFFECT_WRITES_VARIABLE;
+    const Effects sees = acts | (EFFECTS_READ & ~(Effects)EFFECT_READS_CONSTANT);
+    return ((call & acts) && (other & sees)) || ((other & acts) && (call & sees)) || (other & EFFECT_WRITES_VARIABLE);
+}
+
+// What runs beside `node` in its parent, in no fixed order or before it.
+static Effects effects_beside(const Node *node) {
+    const Node *parent = node->parent;
+    if (node_is_statement(parent) || parent->kind == NODE_CONDITIONAL || node_is_binary(parent, OP_AND) ||
+        node_is_binary(parent, OP_OR) || node_is_binary(parent, OP_COMMA))
+        return 0;
+    Effects effects = 0;
+    FOR_EACH_CHILD (sibling, parent) {
+        if (sibling == node)
+            continue;
+        if (parent->kind != NODE_ASSIGN || node != parent->children[RIGHT]) {
+            effects |= effects_of(sibling);
+            continue;
+        }
+        // The target itself is read and written after the value is known.
+        FOR_EACH_CHILD (part, node_strip(sibling))
+            effects |= effects_of(part);
+    }
+    return effects;
+}
+
+static const char *statement_obstacle(const Node *call, const Node *statement) {
+    if (node_is_loop(statement))
+        return "the call is in the head of a loop";
+    if (statement->kind != NODE_DECLARATION)
+        return statement->kind == NODE_CASE ? "the call is in a case label" : NULL;
+    const Node *variable = node_enclosing(call, NODE_VARIABLE);
+    if (!variable || variable->parent != statement || !declaration_can_isolate(variable))
+        return "the call is in a declaration that cannot be split";
+    return effects_mentions(call, variable->symbol) ? "the call uses the variable that it initializes" : NULL;
+}
+
+const char *inline_hoisting_obstacle(const Node *call) {
+    const Node *statement = node_statement(call);
+    const Effects effects = effects_of(call);
+    if (node_is(statement->parent->parent, NODE_BLOCK_VALUE) && statement->kind == NODE_EXPRESSION &&
+        call->type->kind == TYPE_VOID)
+        return "the call is in a statement expression";
+    for (const Node *node = call; node != statement; node = node->parent) {
+        if (is_conditional_part(node))
+            return "the call does not always run when its statement does";
+        if (may_conflict(effects, effects_beside(node)))
+            return "the call must keep its order with the rest of its statement";
+    }
+    if (call->type->kind == TYPE_VOID && (node_user(call) != statement || statement->kind != NODE_EXPRESSION))
+        return "the call is part of a larger expression";
+    return statement_obstacle(call, statement);
+}

@@ -1,0 +1,12 @@
+// When a callee's code can stand in its caller. Each check returns what forbids it, or NULL.
+#ifndef CLOPT_PASSES_INLINE_LEGALITY_H
+#define CLOPT_PASSES_INLINE_LEGALITY_H
+
+#include "passes/pass.h"
+
+// Whether the callee's code would mean the same at the call.
+const char *inline_callee_obstacle(PassRun *run, const Node *call);
+// Whether the call can run just before the statement that holds it.
+const char *inline_hoisting_obstacle(const Node *call);
+
+#endif
