@@ -1,0 +1,206 @@
+"""Built with other macros, the output behaves as the original would or does not compile."""
+
+import re
+
+from support import CommandTest
+
+LOOP = "for (int j = 0; j < 3; j++) s += a[j];"
+
+
+def kernel(code="", before="", name="k"):
+    """Has a loop to unroll, whatever else is in it."""
+    return (f"{before}\n__kernel void {name}(__global float *a) {{\n    float s = 0;\n    {LOOP}\n"
+            f"{code}\n    a[0] = s;\n}}\n")
+
+
+class PinTest(CommandTest):
+    def optimize(self, text, *options, pipeline=("-p", "unroll")):
+        self.write("k.cl", text)
+        self.result = self.clopt("k.cl", "--explain", *pipeline, *options)
+        return self.result.stdout
+
+    def pinned(self, text, *options, **pipeline):
+        output = self.optimize(text, *options, **pipeline)
+        self.assertLess(output.count(LOOP), text.count(LOOP), self.result.stderr)
+        return sorted(set(re.findall(r"optimized (?:for -D|without |with )(\w+)", output)))
+
+    def assert_declined(self, text, reason, *options, **pipeline):
+        self.assertEqual(self.optimize(text, *options, **pipeline), text)
+        self.assertIn(reason, self.result.stderr)
+
+    def build(self, output, *options):
+        return self.run_program("clang", "-x", "cl", "-fsyntax-only", "-w", *options, "-", stdin=output,
+                                status=None)
+
+    def assert_builds_only(self, output, accepted, refused):
+        for options in accepted:
+            result = self.build(output, *options.split())
+            self.assertEqual(result.returncode, 0, f"{options}\n{result.stderr}\n{output}")
+        for options in refused:
+            result = self.build(output, *options.split())
+            self.assertNotEqual(result.returncode, 0, f"{options}\n{output}")
+            self.assertRegex(result.stderr, r"(?:\b|_|-D)N(?:\b|_)")
+
+
+class Exactness(PinTest):
+    def test_integer(self):
+        output = self.optimize(kernel("s *= N;"), "-DN=16")
+        self.assert_builds_only(output, ["-DN=16", "", "-DM=16 -DN=M"],
+                                ["-DN=8", "-DN=16u", "-DN=8+8", "-DN=16*1", "-DN=16.0f", "-DN=(16)", "-DN=160"])
+
+    def test_float(self):
+        output = self.optimize(kernel("s *= N;"), "-DN=2.0f")
+        self.assert_builds_only(output, ["-DN=2.0f", ""],
+                                ["-DN=2.5f", "-DN=2.00", "-DN=2", "-DN=0x02", "-DN=1+1u", "-DN=.5*4"])
+
+    def test_sign_of_zero(self):
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=0.0f"), ["-DN=0.0f"], ["-DN=-0.0f"])
+
+    def test_grouping(self):
+        output = self.optimize(kernel("s *= N * 2;"), "-DN=(16)")
+        self.assert_builds_only(output, ["-DN=(16)"], ["-DN=15+1", "-DN=016u"])
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=-1"), ["-DN=-1"], ["-DN=-2", "-DN=-1u"])
+
+    def test_identifier(self):
+        self.assert_builds_only(self.optimize(kernel("s = (N)s;"), "-DN=int"), ["-DN=int"], ["-DN=uint"])
+
+    def test_identifier_that_the_compiler_makes_a_macro_of(self):
+        output = self.optimize(kernel("s = N(s);"), "-DN=sin")
+        self.assert_builds_only(output, ["-DN=sin", "-DN=sin -Dsin=native_sin"], ["-DN=cos"])
+        self.assert_builds_only(self.optimize(kernel("s = N;"), "-DN=FLT_MAX"), [""], ["-DN=FLT_MIN"])
+
+    def test_empty_value(self):
+        self.assert_builds_only(self.optimize(kernel("N int t;"), "-DN="), ["-DN=", ""], ["-DN=volatile"])
+
+    def test_tested_name_gets_no_default(self):
+        text = kernel("s *= N;", "#ifndef N\n#define N 2\n#endif")
+        self.assert_builds_only(self.optimize(text, "-DN=4"), ["-DN=4"], ["", "-DN=2"])
+        self.assert_builds_only(self.optimize(text, "-DN=0.5f"), ["-DN=0.5f"], [""])
+        self.assert_builds_only(self.optimize(text), [""], ["-DN=4"])
+
+    def test_name_that_is_only_tested(self):
+        output = self.optimize(kernel("#ifdef N\ns++;\n#endif"), "-DN")
+        self.assert_builds_only(output, ["-DN", "-DN=7"], [""])
+
+    def test_two_files_in_one_program(self):
+        for value in ("3", "0.5f"):
+            outputs = [self.optimize(kernel("s *= N;", name=name), f"-DN={value}") for name in "pq"]
+            self.assert_builds_only("".join(outputs), [f"-DN={value}"], ["-DN=5"])
+
+    def test_values_without_an_exact_pin(self):
+        for definition in ("-DN=8+8", "-DN=(float)1", "-DN=s+1"):
+            self.assert_declined(kernel("s *= N;"), "no test can pin", definition)
+        self.assert_declined(kernel("s *= N(1);"), "no test can pin", "-DN(x)=x")
+
+
+class Reach(PinTest):
+    def test_only_what_the_function_reaches(self):
+        before = "#if B\n#define UNUSED 1\n#endif\nfloat unused(void) { return C; }"
+        self.assertEqual(self.pinned(kernel("s *= A;", before), "-DA=1", "-DB=1", "-DC=1"), ["A"])
+
+    def test_nested_macros_typedefs_and_helpers(self):
+        before = ("#define INNER A\n#define OUTER (INNER + 1)\ntypedef B real;\nenum { E = C };\n"
+                  "struct pair { int v[D]; };\n__constant int table[] = {F};\n"
+                  "real deep(real x) { struct pair p; return x * E * table[0]; }\n"
+                  "float helper(float x) { return deep(x) * OUTER; }")
+        options = ["-DA=1", "-DB=float", "-DC=1", "-DD=1", "-DF=1"]
+        self.assertEqual(self.pinned(kernel("s = helper(s);", before), *options), list("ABCDF"))
+
+    def test_headers_but_not_their_guards(self):
+        self.write("h.h", "#ifndef GUARD\n#define GUARD\n#if A\ntypedef int t;\n#endif\n#endif\n")
+        self.assertEqual(self.pinned(kernel("t x;", '#include "h.h"\n#include "h.h"'), "-DA"), ["A"])
+
+    def test_default_that_looks_like_a_guard(self):
+        self.write("h.h", "#ifndef A\n#define A 1\n#endif\n")
+        self.assertEqual(self.pinned(kernel("s *= A;", '#include "h.h"')), ["A"])
+
+    def test_skipped_branches(self):
+        cases = [("#ifdef A\ns++;\n#endif", ""),
+                 ("s *= M;", "#define M 1\n#ifdef A\n#undef M\n#define M 2\n#endif"),
+                 ("", "#ifdef A\n#define s t\n#endif"),
+                 ("", '#ifdef A\n#include "other.h"\n#endif'),
+                 ("", "#ifdef A\n#pragma OPENCL FP_CONTRACT OFF\n#endif"),
+                 ("", "#ifdef A\n__attribute__((reqd_work_group_size(1, 1, 1)))\n#endif"),
+                 ("s = sin(s);", "#ifdef A\nfloat sin(float x) { return x; }\n#endif\ntypedef int t;"),
+                 ("int xY; s = J(x, Y);", "#ifdef A\n#define Y Z\n#endif\n#define C(a, b) a##b\n#define J(a, b) C(a, b)"),
+                 ("", "#ifdef A\n#if B\n#define s t\n#endif\n#endif")]
+        for code, before in cases:
+            with self.subTest(code=code, before=before):
+                self.assertEqual(self.pinned(kernel(code, before)), ["A"])
+
+    def test_every_kernel_of_one_macro(self):
+        before = "#define TWO(v) float f(void) { return 1; } float g(void) { return v; }\nTWO(A)"
+        self.assertEqual(self.pinned(kernel("s = g();", before), "-DA=1"), ["A"])
+
+    def test_what_creates_no_dependency(self):
+        extension = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif"
+        texts = [kernel("", extension), kernel(extension), kernel("s *= FROM_HOST;"),
+                 kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
+                 kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
+                 kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),
+                 kernel("", "#ifdef cl_khr_fp64") + "#endif\n"]
+        for text in texts:
+            with self.subTest(text=text):
+                self.assertEqual(self.pinned(text, pipeline=["-O1"]), [])
+
+    def test_kernel_with_a_twin_in_another_branch(self):
+        text = kernel("", "#ifndef A") + "#else\n__kernel void k(__global float *a) {}\n#endif\n"
+        self.assertEqual(self.pinned(text), ["A"])
+
+
+class Obstacles(PinTest):
+    def test_preset_pins_only_what_is_settled(self):
+        text = kernel("#ifdef A\ns++;\n#endif")
+        self.assert_declined(text, "-UA", pipeline=["-O1"])
+        self.assertEqual(self.pinned(text, "-UA", pipeline=["-O1"]), ["A"])
+
+    def test_device_macro(self):
+        text = kernel("#ifdef cl_khr_fp64\ns++;\n#endif")
+        self.assert_declined(text, "differs between devices")
+        self.assertEqual(self.pinned(text, "-Dcl_khr_fp64"), ["cl_khr_fp64"])
+
+    def test_standard(self):
+        text = kernel("#if __OPENCL_C_VERSION__ >= 120\ns++;\n#endif")
+        self.assert_declined(text, "-cl-std", pipeline=["-O1"])
+        output = self.optimize(text, "-cl-std=CL1.2", pipeline=["-O1"])
+        self.assertEqual(self.build(output, "-cl-std=CL1.2").returncode, 0)
+        self.assertIn("__OPENCL_C_VERSION__=120", self.build(output, "-cl-std=CL1.1").stderr)
+
+    def test_keep(self):
+        text = kernel("for (int i = 0; i < N; i++) s *= 2;")
+        self.assertEqual(self.pinned(text, "-DN=2", "--keep", "N"), [])
+        self.assertIn("i < N", self.result.stdout)
+        self.assert_declined(kernel("#if N\ns++;\n#endif"), "--keep", "-DN=2", "--keep", "N")
+        pasted = kernel("J(float, N) v;", "#define C(a, b) a##b\n#define J(a, b) C(a, b)")
+        self.assert_declined(pasted, "--keep", "-DN=2", "--keep", "N")
+
+    def test_positions(self):
+        self.assert_declined(kernel() + "int f(void) { return __LINE__; }\n", "__LINE__")
+        self.assert_declined(kernel("s += __COUNTER__;"), "__COUNTER__")
+
+    def test_forced_include_that_sets_a_default(self):
+        self.write("h.h", "#ifndef N\n#define N 2\n#endif\n")
+        self.assert_declined(kernel("s *= N;"), "-include", "-include", "h.h")
+
+
+class Block(PinTest):
+    def test_stands_below_the_opening_comment(self):
+        output = self.optimize(kernel("s *= N;", "/* Licence\n\n*/\n\n// About k."), "-DN=2")
+        self.assertRegex(output, r"(?s)^/\* Licence\n\n\*/\n\n// clopt pins.*end\n\n// About k.\n__kernel")
+
+    def test_second_run_changes_nothing(self):
+        text = kernel("s *= N * F;\n#ifdef A\ns++;\n#endif")
+        for line_end in ("\n", "\r\n"):
+            once = self.optimize(text.replace("\n", line_end), "-DN=2", "-DF=0.5f")
+            self.assertEqual(self.optimize(once, "-DN=2", "-DF=0.5f"), once)
+            self.assertEqual(self.optimize(once, pipeline=["-O1"]).count("optimized"), once.count("optimized"))
+
+    def test_second_run_adds_to_the_block(self):
+        once = self.optimize(kernel("s *= N;"), "-DN=2")
+        self.assertEqual(self.pinned(once + kernel("s *= N * M;", name="more"), "-DM=3"), ["M", "N"])
+        self.assertEqual(self.result.stdout.count("clopt pins end"), 1)
+        self.assert_builds_only(self.result.stdout, [""], ["-DN=3"])
+
+    def test_second_run_with_another_value_fails(self):
+        self.write("once.cl", self.optimize(kernel("s *= N;"), "-DN=2"))
+        self.assertIn("optimized for -DN=2", self.clopt("once.cl", "-DN=3", status=1).stderr)

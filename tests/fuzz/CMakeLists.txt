@@ -1,0 +1,11 @@
+# run.py builds these as programs. Any other build only compiles them, so that they do not rot.
+option(CLOPT_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)
+foreach(target source pipeline launch)
+  if(CLOPT_FUZZ)
+    add_executable(fuzz_${target} ${target}.c)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${target} OBJECT ${target}.c)
+  endif()
+  target_link_libraries(fuzz_${target} PRIVATE clopt_core)
+endforeach()

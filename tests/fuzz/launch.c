@@ -1,0 +1,11 @@
+// Fuzzes launch files: reading one, and writing it again.
+#include "backend/launch/launch.h"
+#include "tests/fuzz/target.h"
+
+static void fuzz(Context *cx, Source *source) {
+    const Launch *launch = launch_parse(cx, source);
+    launch_hint(cx, launch);
+    BuildOptions options = {0};
+    options_take_string(cx, &options, launch->options, 0);
+    launch_spell(cx, launch, &options, launch->source, "output.json");
+}
