@@ -1,7 +1,391 @@
-#include "passes/pass.h"
+// promote: keeps a cell of memory in a variable while a loop runs.
+//
+//     for (int k = 0; k < n; k++)        if (n > 0) {
+//         c[i] += a[k];             =>       float c_sum = c[i];
+//                                            for (int k = 0; k < n; k++)
+//                                                c_sum += a[k];
+//                                            c[i] = c_sum;
+//                                        }
+//
+// It is legal where
+//   - the cell's address does not change in the loop;
+//   - nothing in the loop synchronizes with other work-items or is volatile, and no jump enters it;
+//   - nothing else in the loop touches the cell, unless both only read. Where that is not proven,
+//     it is tested at run time, and the original loop remains for when the test fails;
+//   - the original surely loads the cell, and surely stores it if it ever does: on the first trip,
+//     or just before the loop. Otherwise the new load could fault, and the new store could race.
+#include "passes/overlap.h"
+#include "passes/substitute.h"
+#include "passes/version.h"
 
-static void run_promote(PassRun *run) {
-    pass_declined(run, run->function, "this pass is not built yet");
+enum {
+    MAX_ACCESSES = 512, // in one loop
+    MAX_CELLS = 32,
+    MAX_LOOPS = 128,         // rewritten in one function
+    MAX_LOOKBACK = 8,        // statements searched for an access before the loop
+    PRESET_FEWEST_TRIPS = 8, // that repay a test at run time
+};
+
+typedef struct Cell {
+    Node *lvalue; // as it can be written before the loop
+    Accesses accesses;
+    bool is_written;
+} Cell;
+
+typedef VECTOR(Cell) Cells;
+
+typedef struct Promotion {
+    PassRun *run;
+    Context *cx;
+    Node *loop;
+    Effects effects;
+    Accesses accesses;
+    Cells cells; // those that passed the checks
+    Overlap overlap;
+    bool needs_entry_test;
+} Promotion;
+
+// Find
+
+static bool is_same_cell(const Cell *cell, const Access *access, const Node *lvalue) {
+    const Access *known = &cell->accesses.items[0];
+    int64_t distance;
+    return node_equal(cell->lvalue, lvalue) ||
+           (access_distance(known, access, &distance) && distance == 0 &&
+            !known->address.is_inside && !access->address.is_inside &&
+            type_equal(known->type, access->type));
 }
 
-const Pass pass_promote = {.name = "promote", .summary = "not built yet", .run = run_promote};
+// The access as it can be written before the loop; NULL if it is no candidate.
+static Node *invariant_lvalue(const Promotion *promotion, const Access *access) {
+    if (access->kind != ACCESS_LVALUE || access->space == SPACE_PRIVATE ||
+        !type_is_arithmetic(type_lane(access->type)) || access->type->is_enum ||
+        (access->space == SPACE_CONSTANT && access->node->kind == NODE_NAME))
+        return NULL;
+    Node *lvalue = substitute_locals(promotion->cx, access->node, promotion->loop);
+    return lvalue && address_is_invariant(lvalue, promotion->loop) ? lvalue : NULL;
+}
+
+static Cells find_cells(const Promotion *promotion) {
+    Cells cells = {0};
+    FOR_EACH (access, &promotion->accesses) {
+        Node *lvalue = invariant_lvalue(promotion, access);
+        if (!lvalue)
+            continue;
+        size_t i = 0;
+        while (i < cells.count && !is_same_cell(&cells.items[i], access, lvalue))
+            i++;
+        if (i == MAX_CELLS)
+            continue;
+        if (i == cells.count)
+            VECTOR_PUSH(promotion->cx, &cells, (Cell){.lvalue = lvalue});
+        VECTOR_PUSH(promotion->cx, &cells.items[i].accesses, *access);
+        cells.items[i].is_written |= access->writes;
+    }
+    return cells;
+}
+
+// Check
+
+static bool vouches_for(const Cell *cell, const Access *access) {
+    return access->writes || !cell->is_written;
+}
+
+static bool is_surely_accessed(Context *cx, const Cell *cell, const Node *statement) {
+    FOR_EACH (access, &cell->accesses)
+        if (vouches_for(cell, access) && node_contains(statement, access->node) &&
+            loop_always_reaches(cx, statement, access->node))
+            return true;
+    return false;
+}
+
+static bool is_accessed_before(Context *cx, const Cell *cell, const Node *loop) {
+    if (loop->parent->kind != NODE_BLOCK)
+        return false;
+    uint32_t index = node_index(loop);
+    for (uint32_t back = 1; back <= index && back <= MAX_LOOKBACK; back++) {
+        const Node *statement = loop->parent->children[index - back];
+        if (effects_of(statement) & (EFFECTS_SYNCHRONIZE | EFFECTS_ENTRY) ||
+            !address_is_invariant(cell->lvalue, statement))
+            return false;
+        Accesses accesses = accesses_of(cx, statement);
+        FOR_EACH (access, &accesses)
+            if (vouches_for(cell, access) && node_equal(access->node, cell->lvalue) &&
+                effects_names_reach(cx, access->node, loop) &&
+                loop_always_reaches(cx, statement, access->node))
+                return true;
+    }
+    return false;
+}
+
+static const char *check_certain(Promotion *promotion, const Cell *cell) {
+    Context *cx = promotion->cx;
+    const Node *loop = promotion->loop;
+    if (is_surely_accessed(cx, cell, loop) || is_accessed_before(cx, cell, loop))
+        return NULL;
+    if (!is_surely_accessed(cx, cell, loop_body(loop)))
+        return cell->is_written
+                   ? "the loop may never store it, so a store after the loop could race"
+                   : "the loop may never load it, so a load before the loop could fault";
+    if (!guard_entry_test(cx, loop))
+        return "it cannot be told beforehand whether the loop runs at all";
+    promotion->needs_entry_test = true;
+    return NULL;
+}
+
+static const char *check_loop(const Promotion *promotion, const Cell *cell) {
+    Effects forbidden = EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE | EFFECTS_ENTRY |
+                        (cell->is_written ? EFFECT_GOTO : 0);
+    if (promotion->effects & forbidden)
+        return string_format(promotion->cx, "the loop holds %s",
+                             effects_describe(promotion->effects & forbidden));
+    if (cell->is_written && promotion->effects & (EFFECT_BREAKS | EFFECT_CONTINUES))
+        return "the loop's head can jump";
+    Nodes returns =
+        cell->is_written ? node_collect(promotion->cx, promotion->loop, NODE_RETURN) : (Nodes){0};
+    FOR_EACH (jump, &returns)
+        if (!effects_is_pure(node_child_from(*jump, 0)))
+            return "the loop returns a value that has side effects";
+    return NULL;
+}
+
+static bool belongs_to(const Cell *cell, const Access *access) {
+    FOR_EACH (own, &cell->accesses)
+        if (own->node == access->node)
+            return true;
+    return false;
+}
+
+// Sets `flag` if --assume noalias would have done.
+static const char *check_alone(Promotion *promotion, const Cell *cell, const char **flag) {
+    Context *cx = promotion->cx;
+    const Access *own = &cell->accesses.items[0];
+    FOR_EACH (other, &promotion->accesses) {
+        // The cell's index does not change, so neither does one at a constant distance from it.
+        if ((!cell->is_written && !other->writes) || belongs_to(cell, other) ||
+            !access_may_meet(promotion->run->settings, own, other))
+            continue;
+        int64_t distance;
+        if (access_distance(own, other, &distance))
+            return "the loop also reaches it in another way";
+        const char *obstacle = overlap_require(&promotion->overlap, own, other);
+        if (!obstacle)
+            continue;
+        if (access_separate(&(Settings){.assume_noalias = true}, own, other))
+            *flag = "--assume noalias";
+        return string_format(cx, "it may overlap %s, and %s", overlap_name(cx, other), obstacle);
+    }
+    return NULL;
+}
+
+// Drivers hoist a load themselves, unless a store is in the way.
+static bool is_worth_a_look(const Promotion *promotion, const Cell *cell) {
+    const PassRun *run = promotion->run;
+    return !run->step->preset || cell->is_written ||
+           (run->settings->assume_noalias &&
+            promotion->effects & effects_writing(cell->accesses.items[0].space));
+}
+
+static const char *check_versioning(const Promotion *promotion) {
+    if (!promotion->overlap.count)
+        return NULL;
+    Guard guard = {0};
+    overlap_guard(&promotion->overlap, &guard);
+    Stretch stretch = {promotion->loop, promotion->loop};
+    const char *obstacle =
+        version_obstacle(promotion->run, stretch, guard_build(promotion->cx, &guard));
+    CountedLoop counted;
+    if (obstacle || !promotion->run->step->preset ||
+        loop_analyze(promotion->cx, promotion->loop, &counted))
+        return obstacle;
+    int64_t trips = loop_trip_count(&counted);
+    return trips >= 0 && trips < PRESET_FEWEST_TRIPS
+               ? "the loop is too short to repay a test for overlap"
+               : NULL;
+}
+
+static bool is_only_in_inner_loops(const Cell *cell, const Node *loop) {
+    FOR_EACH (access, &cell->accesses) {
+        const Node *owner = access->node;
+        while (!node_is_loop(owner))
+            owner = owner->parent;
+        if (owner == loop)
+            return false;
+    }
+    return true;
+}
+
+static void consider(Promotion *promotion, const Cell *cell) {
+    Promotion trial = *promotion;
+    const char *flag = NULL;
+    const char *refusal = check_loop(&trial, cell);
+    refusal = refusal ? refusal : check_certain(&trial, cell);
+    refusal = refusal ? refusal : check_alone(&trial, cell, &flag);
+    refusal = refusal ? refusal : check_versioning(&trial);
+    if (!refusal) {
+        *promotion = trial;
+        VECTOR_PUSH(promotion->cx, &promotion->cells, *cell);
+        return;
+    }
+    if (is_only_in_inner_loops(cell, promotion->loop))
+        return; // they get their own chance
+    const Access *access = &cell->accesses.items[0];
+    const char *name = overlap_name(promotion->cx, access);
+    if (flag)
+        pass_needs_flag(promotion->run, access->node, flag, "%s stays in memory: %s", name,
+                        refusal);
+    else
+        pass_declined(promotion->run, access->node, "%s stays in memory: %s", name, refusal);
+}
+
+// Rewrite
+
+static Name *variable_name(PassRun *run, const Cell *cell) {
+    const Address *address = &cell->accesses.items[0].address;
+    const Symbol *named = address->root ? address->root : address->base;
+    bool is_sum = false;
+    FOR_EACH (access, &cell->accesses)
+        is_sum |= access->writes && node_user(access->node)->op == OP_ADD;
+    return pass_fresh_name(run, string_format(run->cx, "%s_%s", named ? named->name->text : "cell",
+                                              is_sum ? "sum" : "value"));
+}
+
+// Moves the promotion into a copy of the loop that runs only if the test holds.
+static void version_loop(Promotion *promotion, Node *test) {
+    Nodes tracked = {0};
+    FOR_EACH (cell, &promotion->cells)
+        FOR_EACH (access, &cell->accesses)
+            VECTOR_PUSH(promotion->cx, &tracked, access->node);
+    VECTOR_PUSH(promotion->cx, &tracked, promotion->loop);
+    version_split(promotion->run, (Stretch){promotion->loop, promotion->loop}, test, &tracked);
+    size_t next = 0;
+    FOR_EACH (cell, &promotion->cells)
+        FOR_EACH (access, &cell->accesses)
+            access->node = tracked.items[next++];
+    promotion->loop = tracked.items[next];
+}
+
+// Returns the loop, between the loads and the stores, as a block that is not in the tree.
+static Node *replace_cells(Promotion *promotion) {
+    Context *cx = promotion->cx;
+    Nodes statements = {0}, stores = {0};
+    FOR_EACH (cell, &promotion->cells) {
+        const Type *type = type_unqualified(cx, cell->accesses.items[0].type);
+        Name *name = variable_name(promotion->run, cell);
+        Node *load =
+            build_declaration(cx, type_qualified(cx, type, SPACE_PRIVATE, !cell->is_written), name,
+                              node_clone(cx, cell->lvalue));
+        VECTOR_PUSH(cx, &statements, load);
+        if (cell->is_written)
+            VECTOR_PUSH(cx, &stores,
+                        quote_statement(cx, "$1 = $2;", node_clone(cx, cell->lvalue),
+                                        build_name(cx, name, type)));
+        FOR_EACH (access, &cell->accesses)
+            edit_replace(cx, access->node, build_name(cx, name, type));
+    }
+    Nodes returns = node_collect(cx, promotion->loop, NODE_RETURN);
+    FOR_EACH (jump, &returns)
+        FOR_EACH (store, &stores)
+            edit_insert_before(cx, *jump, node_clone(cx, *store));
+    VECTOR_PUSH(cx, &statements, promotion->loop);
+    FOR_EACH (store, &stores)
+        VECTOR_PUSH(cx, &statements, *store);
+    return build_block(cx, &statements);
+}
+
+// What a loop of no trips still does: its first clause, if that can be noticed. Else NULL.
+static Node *build_idle_loop(Context *cx, const Node *loop) {
+    Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    return effects_is_pure(init) ? NULL : build_block(cx, &(Nodes){&init, 1, 0});
+}
+
+// Returns the loop in its new place.
+static Node *rewrite(Promotion *promotion) {
+    Context *cx = promotion->cx;
+    Guard guard = {0};
+    if (promotion->needs_entry_test)
+        guard_add(cx, &guard, guard_entry_test(cx, promotion->loop));
+    overlap_guard(&promotion->overlap, &guard);
+    Node *test = guard_build(cx, &guard);
+    if (promotion->overlap.count) {
+        version_loop(promotion, test);
+        test = NULL;
+    }
+    Node *idle = build_idle_loop(cx, promotion->loop);
+    Node *block = replace_cells(promotion);
+    uint32_t position = (uint32_t)promotion->cells.count;
+    if (test) {
+        Node *choice =
+            edit_replace(cx, promotion->loop, quote_statement(cx, "if ($1) $2", test, block));
+        if (idle)
+            edit_set_child(cx, choice, IF_ELSE, idle);
+        return choice->children[IF_THEN]->children[position];
+    }
+    for (uint32_t i = block->count; i-- > position + 1;)
+        edit_insert_after(cx, promotion->loop, block->children[i]);
+    for (uint32_t i = 0; i < position; i++)
+        edit_insert_before(cx, promotion->loop, block->children[i]);
+    return promotion->loop;
+}
+
+static void report(const Promotion *promotion) {
+    FOR_EACH (cell, &promotion->cells) {
+        const Access *access = &cell->accesses.items[0];
+        pass_applied(promotion->run, access->node, "%s is %s%s",
+                     overlap_name(promotion->cx, access),
+                     cell->is_written ? "kept in a variable during the loop"
+                                      : "loaded once, before the loop",
+                     promotion->overlap.count ? ", under a test for overlap" : "");
+    }
+}
+
+// Returns the loop in its new place, or NULL if it stays as it is.
+static Node *promote_in(PassRun *run, Node *loop) {
+    Context *cx = run->cx;
+    Promotion promotion = {
+        run,
+        cx,
+        loop,
+        effects_of(loop),
+        accesses_of(cx, loop),
+        .overlap = {.cx = cx, .ranges = ranges_create(cx, run->function), .region = loop}};
+    if (promotion.accesses.count > MAX_ACCESSES)
+        return NULL;
+    Cells cells = find_cells(&promotion);
+    if (!cells.count || !pass_selects(run, loop))
+        return NULL;
+    FOR_EACH (cell, &cells)
+        if (is_worth_a_look(&promotion, cell))
+            consider(&promotion, cell);
+    if (!promotion.cells.count)
+        return NULL;
+    report(&promotion);
+    return rewrite(&promotion);
+}
+
+static void run_promote(PassRun *run) {
+    Node *function = run->function;
+    int rewritten = 0;
+    for (Node *node = function; node;) {
+        if (node->flags & NODE_FALLBACK) {
+            node = node_skip(function, node);
+            continue;
+        }
+        if (loop_repeats(node) && rewritten == MAX_LOOPS) {
+            pass_declined(run, node, "%d loops of this function are rewritten already", MAX_LOOPS);
+            return;
+        }
+        Node *loop = loop_repeats(node) ? promote_in(run, node) : NULL;
+        if (loop) {
+            rewritten++;
+            pass_refresh(run);
+        }
+        node = node_next(function, loop ? loop : node);
+    }
+}
+
+const Pass pass_promote = {
+    .name = "promote",
+    .summary = "keeps accumulators and invariant loads in registers",
+    .run = run_promote,
+};

@@ -17,6 +17,10 @@ typedef struct Address {
     // From the root's start, in its elements; arrays of arrays count as flat. It is built with
     // POLYNOMIAL_INDEX, and is not valid where it is not known.
     Polynomial offset;
+    // The same from `base`, which is the root or, where the way from there is not known, the
+    // pointer variable that is: `p` for `p[1]` in a loop that moves p.
+    Symbol *base;
+    Polynomial relative;
     // It lies somewhere within the element at `offset`: a member, or a lane.
     bool is_inside;
 } Address;
@@ -33,7 +37,7 @@ typedef struct Access {
     const Type *type; // of the value that moves; NULL for ACCESS_CALL
     AddressSpace space;
     Address address;
-    int64_t length; // how many of the root's elements it covers
+    int64_t length; // how many of the base's elements it covers; 0 if not known
     bool reads, writes;
     bool is_volatile; // or atomic
 } Access;
@@ -46,6 +50,8 @@ Accesses accesses_of(Context *cx, const Node *root);
 bool access_of(Context *cx, const Node *node, Access *result);
 // Of an expression of pointer or array type.
 Address address_of_pointer(Context *cx, const Node *pointer);
+// Whether an lvalue designates one place throughout `region`, whatever is stored there.
+bool address_is_invariant(const Node *lvalue, const Node *region);
 // What the root's offsets count: float for `float a[4][4]` and for `float *a`.
 const Type *access_element(const Symbol *root);
 
@@ -55,7 +61,9 @@ bool access_separate(const Settings *settings, const Access *left, const Access 
 // Whether they may touch one byte. Offsets are compared only where they are stable (see Atom), so
 // the two must run with no pass through a declaration of their variables in between.
 bool access_may_alias(const Settings *settings, const Access *left, const Access *right);
-// Whether they have one root and their offsets differ by a constant, left - right, given that no
+// The same for two that run with no change to any variable in between.
+bool access_may_meet(const Settings *settings, const Access *left, const Access *right);
+// Whether they have one base and their offsets differ by a constant, left - right, given that no
 // atom changes between them.
 bool access_distance(const Access *left, const Access *right, int64_t *distance);
 

@@ -29,7 +29,7 @@ typedef enum Effect {
     EFFECT_LOCAL_ID = 1 << 16,    // get_local_id, get_local_linear_id
     EFFECT_GROUP = 1 << 17,       // get_group_id, get_local_size, get_num_groups
 
-    EFFECT_MAY_TRAP = 1 << 18, // an indexed or indirect access, an integer division by a variable
+    EFFECT_MAY_TRAP = 1 << 18, // an indexed or indirect access, a division by a variable, a loop
 
     // Jumps that leave the subtree, and ways into it. A callee's do not count.
     EFFECT_BREAKS = 1 << 19,
@@ -63,6 +63,8 @@ typedef unsigned Effects; // Effect bits
 Effects effects_of(const Node *root);
 // Of one node without its children; for a call, what the callee does. Jumps always count.
 Effects effects_of_node(const Node *node);
+// As node_next(), but passes over what does not run.
+Node *effects_next(const Node *root, const Node *node);
 Effects effects_reading(AddressSpace space);
 Effects effects_writing(AddressSpace space);
 // The most telling of the effects, for a remark: "a barrier", "a volatile access".
@@ -86,6 +88,13 @@ unsigned effects_use(const Node *lvalue);
 // The variable of which an lvalue is the whole or a part (s.m, v.x, array[i]); NULL behind a
 // pointer.
 Symbol *effects_variable(const Node *lvalue);
+
+// The largest lvalue that only selects from this one: `a[i].x` for `a[i]`.
+Node *effects_outermost_part(const Node *lvalue);
+// Whether a variable lies where pointers or other functions can reach it. False for NULL.
+bool effects_is_memory(const Symbol *symbol);
+// Whether a value of the type may be, or contain, a pointer.
+bool effects_type_holds_pointer(const Type *type);
 
 bool effects_mentions(const Node *root, const Symbol *symbol);
 // Whether running `root` may change the variable: by name, by declaring it, or through a pointer.

@@ -36,12 +36,20 @@ typedef struct CountedLoop {
     Effects effects; // of the body: see EFFECTS_JUMP for early exits and EFFECTS_ENTRY for labels
 } CountedLoop;
 
-// Returns NULL for a counted loop, else why it is none: "the body changes the counter 'j'".
+// Whether it is a loop that can repeat, unlike the `do { ... } while (0)` of a macro.
+bool loop_repeats(const Node *node);
+
+// Returns NULL for a counted loop, else why it is none: "the counter 'j' is volatile".
 const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result);
 
 // Whether it is `for (...; counter < bound; counter += stride)`, or the like with <=, or downward
 // with > or >=: a constant stride toward an invariant bound. Returns NULL if so, else why not.
 const char *loop_check_linear(Context *cx, const CountedLoop *counted);
+
+// As effects_is_invariant(), from the moment that the head's first clause has run.
+bool loop_is_invariant(const Node *loop, const Node *expression);
+// The operands of `a, b, c` in order, without parentheses; none for NULL.
+Nodes loop_comma_operands(Context *cx, const Node *expression);
 
 // The other variables that only the step of a `for` changes, as j in `i++, j += 4`.
 typedef VECTOR(Induction) Inductions;
@@ -60,6 +68,8 @@ bool loop_simulate(Context *cx, const CountedLoop *counted, const Environment *e
                    size_t limit, Trips *result);
 // The same for a companion, over a known number of trips.
 bool loop_simulate_companion(Context *cx, const Induction *companion, size_t count, Trips *result);
+// As constant_evaluate(), and sees through variables that have a sole value.
+bool loop_evaluate(const Node *expression, Value *result);
 // The constant number of trips, or -1.
 int64_t loop_trip_count(const CountedLoop *counted);
 
@@ -78,6 +88,9 @@ typedef struct LoopHint {
 } LoopHint;
 
 LoopHint loop_hint(const Node *loop);
+
+// Whether each run of the statement evaluates `node`, which lies within it, at least once.
+bool loop_always_reaches(Context *cx, const Node *statement, const Node *node);
 
 // The loop or switch that a `break` leaves, or the loop that a `continue` repeats.
 Node *loop_of_jump(const Node *jump);

@@ -1,0 +1,364 @@
+// Turns expressions of one shape into a vector expression. C converts scalars silently and OpenCL
+// converts vectors not at all, so each operand is asked for in the type that its operator works in.
+// What the lanes share stays scalar; what has no vector form is computed lane by lane.
+#include <string.h>
+
+#include "passes/pack/pack.h"
+#include "passes/substitute.h"
+
+static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type);
+static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type);
+static Node *combine(Packing *packing, const Lanes *lanes);
+
+bool vectorize_has_vectors(const Type *type) {
+    return type && type_is_arithmetic(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF &&
+           !type->is_enum && !type->has_device_width;
+}
+
+static const Type *vector_of(const Packing *packing, const Type *type) {
+    return type_vector(packing->cx, type_basic(type->kind), packing->width);
+}
+
+static Lanes operands_of(const Packing *packing, const Lanes *lanes, uint32_t index) {
+    Lanes operands = {0};
+    for (int i = 0; i < packing->width; i++)
+        operands.at[i] = node_strip(lanes->at[i]->children[index]);
+    return operands;
+}
+
+static bool are_all_equal(const Packing *packing, const Lanes *lanes) {
+    for (int i = 1; i < packing->width; i++)
+        if (!node_equal(lanes->at[0], lanes->at[i]))
+            return false;
+    return true;
+}
+
+// The same operation on operands of the same types.
+static bool are_alike(const Packing *packing, const Lanes *lanes) {
+    const Node *first = lanes->at[0];
+    for (int i = 1; i < packing->width; i++) {
+        const Node *other = lanes->at[i];
+        if (other->kind != first->kind || other->op != first->op || other->count != first->count ||
+            !type_equal(other->type, first->type))
+            return false;
+        if (first->kind == NODE_CALL && !node_equal(first->children[0], other->children[0]))
+            return false;
+    }
+    return true;
+}
+
+// Memory
+
+static bool element_access(Context *cx, const Node *node, Access *access) {
+    return access_of(cx, node, access) && access->kind == ACCESS_LVALUE && !access->is_volatile &&
+           access->space != SPACE_PRIVATE && !access->address.is_inside && access->length == 1 &&
+           vectorize_has_vectors(access->type);
+}
+
+bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance) {
+    Access one, two;
+    int64_t found;
+    return element_access(cx, first, &one) && element_access(cx, other, &two) &&
+           type_equal(one.type, two.type) && access_distance(&two, &one, &found) &&
+           found == distance;
+}
+
+static bool are_consecutive(const Packing *packing, const Lanes *lanes) {
+    for (int i = 1; i < packing->width; i++)
+        if (!vectorize_are_neighbours(packing->cx, lanes->at[0], lanes->at[i], i))
+            return false;
+    return true;
+}
+
+// The pointer as it is for the first vector, in terms that hold before the code; or NULL.
+static Node *first_pointer(const Packing *packing, const Access *access) {
+    Node *pointer = overlap_pointer(packing->cx, access);
+    if (!effects_is_harmless(pointer))
+        return NULL;
+    if (!packing->loop)
+        return pointer;
+    Node *first = guard_first_value(packing->cx, packing->loop);
+    return first ? substitute_one(packing->cx, pointer, packing->loop->counter.variable, first)
+                 : NULL;
+}
+
+// GPUs split vloadn into scalar loads, so there it pays to test that a vector pointer will do. Only
+// an index with no odd constant in it is worth the test: a[i] and a[i + 1] cannot both pass.
+static bool test_alignment(Packing *packing, const Access *access) {
+    Context *cx = packing->cx;
+    Node *pointer =
+        packing->run->settings->target->kind == TARGET_GPU ? first_pointer(packing, access) : NULL;
+    if (!pointer)
+        return false;
+    int64_t distance;
+    FOR_EACH (tested, &packing->aligned)
+        if (access_distance(access, tested, &distance))
+            return distance % packing->width == 0;
+    Polynomial offset = address_of_pointer(cx, pointer).relative;
+    if (!offset.is_valid || offset.constant % packing->width != 0)
+        return false;
+    Node *size = build_int(cx, type_size(access->type) * packing->width);
+    guard_add(cx, &packing->alignment, quote_expression(cx, "(size_t)$1 % $2 == 0", pointer, size));
+    VECTOR_PUSH(cx, &packing->aligned, *access);
+    return true;
+}
+
+// An lvalue for the vector that starts at the element; NULL if it may not be aligned.
+static Node *aligned_vector(Packing *packing, const Access *access) {
+    Context *cx = packing->cx;
+    if (!test_alignment(packing, access))
+        return NULL;
+    const Type *vector =
+        type_qualified(cx, vector_of(packing, access->type), access->space, access->type->is_const);
+    return quote_expression(cx, "*($1)$2", build_type(cx, type_pointer(cx, vector)),
+                            overlap_pointer(cx, access));
+}
+
+static Node *call_sized(const Packing *packing, const char *stem, Node **arguments, size_t count) {
+    const char *name = string_format(packing->cx, "%s%d", stem, packing->width);
+    return build_builtin_call(packing->cx, name, &(Nodes){arguments, count, 0});
+}
+
+static Node *load(Packing *packing, const Node *first) {
+    Context *cx = packing->cx;
+    Access access;
+    access_of(cx, first, &access);
+    Node *aligned = aligned_vector(packing, &access);
+    return aligned ? aligned
+                   : call_sized(packing, "vload",
+                                (Node *[]){build_int(cx, 0), overlap_pointer(cx, &access)}, 2);
+}
+
+// The vector of which the lanes are the components, in order; or NULL.
+static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
+    for (int i = 0; i < packing->width; i++) {
+        const Node *member = lanes->at[i];
+        int selected[PACK_MAX_WIDTH];
+        if (member->kind != NODE_MEMBER || member->op != OP_DOT ||
+            type_width(member->children[OPERAND]->type) != packing->width ||
+            swizzle_lanes(member, selected) != 1 || selected[0] != i ||
+            !node_equal(member->children[OPERAND], lanes->at[0]->children[OPERAND]))
+            return NULL;
+    }
+    return node_clone(packing->cx, lanes->at[0]->children[OPERAND]);
+}
+
+// Arithmetic
+
+static bool is_product(const Node *node) {
+    while (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS) ||
+           node->kind == NODE_CAST)
+        node = node_strip(node->children[node->count - 1]);
+    return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(node->type);
+}
+
+// Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
+static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
+    bool has_product = false;
+    for (int i = 0; i < packing->width; i++)
+        has_product |= is_product(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
+    if (!has_product)
+        return value_as(packing, lanes, type);
+    return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
+}
+
+static Node *as_vector(const Packing *packing, Node *value, const Type *type) {
+    return build_conversion(packing->cx, vector_of(packing, type), value);
+}
+
+static Node *combine_binary(Packing *packing, const Lanes *lanes) {
+    const Node *first = lanes->at[0];
+    Operator op = first->op;
+    const Type *type = first->type;
+    if (operator_is_comparison(op) || op == OP_AND || op == OP_OR || op == OP_COMMA)
+        return NULL;
+    Lanes lefts = operands_of(packing, lanes, LEFT), rights = operands_of(packing, lanes, RIGHT);
+    for (int i = 0; i < packing->width; i++)
+        if (!type_is_arithmetic(lefts.at[i]->type) || !type_is_arithmetic(rights.at[i]->type))
+            return NULL;
+    bool is_sum = (op == OP_ADD || op == OP_SUBTRACT) && type_is_floating(type);
+    Node *left = is_sum ? addend(packing, &lefts, type) : value_as(packing, &lefts, type);
+    Node *right = is_sum ? addend(packing, &rights, type) : value_as(packing, &rights, type);
+    if (!left || !right)
+        return NULL;
+    if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || type_width(right->type) == 1)
+        left = as_vector(packing, left, type);
+    return build_binary(packing->cx, op, left, right);
+}
+
+// Both arms will be evaluated, so each must be harmless, or be evaluated by the test anyway.
+static bool may_evaluate_arms(const Node *choice) {
+    const Node *test = node_strip(choice->children[IF_CONDITION]);
+    for (int arm = IF_THEN; arm <= IF_ELSE; arm++) {
+        const Node *value = choice->children[arm];
+        if (!value || !(effects_is_harmless(value) || node_equal(value, test->children[LEFT]) ||
+                        node_equal(value, test->children[RIGHT])))
+            return false;
+    }
+    return true;
+}
+
+static Node *combine_choice(Packing *packing, const Lanes *lanes) {
+    Context *cx = packing->cx;
+    const Type *type = lanes->at[0]->type, *compared = NULL;
+    Lanes tests = operands_of(packing, lanes, IF_CONDITION);
+    if (tests.at[0]->kind != NODE_BINARY || !operator_is_comparison(tests.at[0]->op) ||
+        !are_alike(packing, &tests))
+        return NULL;
+    for (int i = 0; i < packing->width; i++) {
+        const Type *common =
+            type_common(cx, tests.at[i]->children[LEFT]->type, tests.at[i]->children[RIGHT]->type);
+        compared = compared ? compared : common;
+        if (!vectorize_has_vectors(common) || !type_equal(common, compared) ||
+            type_size(common) != type_size(type) || !may_evaluate_arms(lanes->at[i]))
+            return NULL;
+    }
+    Lanes lefts = operands_of(packing, &tests, LEFT), rights = operands_of(packing, &tests, RIGHT);
+    Lanes thens = operands_of(packing, lanes, IF_THEN),
+          elses = operands_of(packing, lanes, IF_ELSE);
+    Node *left = vector_as(packing, &lefts, compared),
+         *right = value_as(packing, &rights, compared);
+    Node *then = vector_as(packing, &thens, type), *otherwise = vector_as(packing, &elses, type);
+    return quote_expression(cx, "select($1, $2, $3)", otherwise, then,
+                            build_binary(cx, tests.at[0]->op, left, right));
+}
+
+// convert_uchar4_sat for convert_uchar_sat.
+static const char *vector_conversion_name(const Packing *packing, const Node *call) {
+    const char *stem =
+        string_format(packing->cx, "convert_%s", type_builtin_name(packing->cx, call->type));
+    return string_format(packing->cx, "%s%d%s", stem, packing->width,
+                         call_name(call) + strlen(stem));
+}
+
+static Node *combine_call(Packing *packing, const Lanes *lanes) {
+    Context *cx = packing->cx;
+    const Node *first = lanes->at[0];
+    const Builtin *builtin = call_builtin(first);
+    if (!builtin || !(builtin->flags & BUILTIN_ELEMENTWISE) || builtin->flags & BUILTIN_OUTPUT ||
+        (builtin->family != BUILTIN_MATH && builtin->family != BUILTIN_CONVERT))
+        return NULL;
+    if (!(builtin->flags & BUILTIN_EXACT) && !packing->run->settings->assume_ulp &&
+        !cx->options->fast_relaxed_math)
+        return NULL;
+    for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
+        const Type *type = call_parameter_type(cx, first, argument);
+        for (int i = 0; i < packing->width; i++)
+            if (!vectorize_has_vectors(type) ||
+                !type_equal(type, call_parameter_type(cx, lanes->at[i], argument)))
+                return NULL;
+    }
+    Nodes arguments = {0};
+    for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
+        Lanes operands = operands_of(packing, lanes, argument + 1);
+        Node *vector = vector_as(packing, &operands, call_parameter_type(cx, first, argument));
+        VECTOR_PUSH(cx, &arguments, vector);
+    }
+    bool converts = builtin->family == BUILTIN_CONVERT;
+    return build_builtin_call(
+        cx, converts ? vector_conversion_name(packing, first) : call_name(first), &arguments);
+}
+
+// A vector of the lanes' own type; NULL if they have no vector form.
+static Node *combine(Packing *packing, const Lanes *lanes) {
+    const Node *first = lanes->at[0];
+    if (!vectorize_has_vectors(first->type))
+        return NULL;
+    if (are_consecutive(packing, lanes))
+        return load(packing, first);
+    if (!are_alike(packing, lanes))
+        return NULL;
+    switch (first->kind) {
+    case NODE_MEMBER:
+        return whole_vector(packing, lanes);
+    case NODE_BINARY:
+        return combine_binary(packing, lanes);
+    case NODE_CONDITIONAL:
+        return combine_choice(packing, lanes);
+    case NODE_CALL:
+        return combine_call(packing, lanes);
+    case NODE_CAST:
+    case NODE_UNARY: {
+        if (first->op == OP_NOT || first->op == OP_DEREFERENCE)
+            return NULL;
+        Lanes operands = operands_of(packing, lanes, first->count - 1);
+        Node *operand = vector_as(packing, &operands, first->type);
+        return first->kind == NODE_CAST ? operand : build_unary(packing->cx, first->op, operand);
+    }
+    default:
+        return NULL;
+    }
+}
+
+static Node *scalar_as(const Packing *packing, const Node *value, const Type *type) {
+    Value constant;
+    if (value->kind == NODE_NUMBER && !type_equal(value->type, type) &&
+        constant_evaluate(value, NULL, &constant) &&
+        value_convert(constant, type_basic(type->kind), &constant))
+        return build_value(packing->cx, constant);
+    return build_conversion(packing->cx, type_basic(type->kind), node_clone(packing->cx, value));
+}
+
+static Node *gather(Packing *packing, const Lanes *lanes, const Type *type) {
+    Nodes elements = {0};
+    bool is_constant = true;
+    for (int i = 0; i < packing->width; i++) {
+        is_constant &= constant_evaluate(lanes->at[i], NULL, &(Value){0});
+        VECTOR_PUSH(packing->cx, &elements, scalar_as(packing, lanes->at[i], type));
+    }
+    packing->gathers += !is_constant;
+    return build_vector(packing->cx, vector_of(packing, type), &elements);
+}
+
+// The lanes converted to `type`: a scalar if they are all the same, else a vector.
+static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type) {
+    if (are_all_equal(packing, lanes))
+        return scalar_as(packing, lanes->at[0], type);
+    Node *vector = combine(packing, lanes);
+    return vector ? as_vector(packing, vector, type) : gather(packing, lanes, type);
+}
+
+static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type) {
+    return as_vector(packing, value_as(packing, lanes, type), type);
+}
+
+// Statements
+
+// What each lane stores: `a + b` for `a += b`.
+static Lanes stored_values(const Packing *packing, const Lanes *assignments) {
+    Lanes values = operands_of(packing, assignments, RIGHT);
+    for (int i = 0; i < packing->width; i++) {
+        const Node *assignment = assignments->at[i];
+        if (assignment->op != OP_NONE)
+            values.at[i] =
+                build_binary(packing->cx, assignment->op, assignment->children[LEFT], values.at[i]);
+    }
+    return values;
+}
+
+static Node *assign(Context *cx, Node *target, Node *value) {
+    bool is_update = value->kind == NODE_BINARY && node_equal(value->children[LEFT], target);
+    return is_update ? build_assign(cx, value->op, target, value->children[RIGHT])
+                     : build_assign(cx, OP_NONE, target, value);
+}
+
+Node *vectorize_row(Packing *packing, const Row *row) {
+    Context *cx = packing->cx;
+    Lanes targets = operands_of(packing, &row->assignments, LEFT);
+    Lanes values = stored_values(packing, &row->assignments);
+    const Type *type = targets.at[0]->type;
+    Node *value = vector_as(packing, &values, type);
+    if (row->declared) {
+        const Type *vector = type_qualified(cx, vector_of(packing, type), SPACE_PRIVATE,
+                                            row->declared->type->is_const);
+        return build_declaration(cx, vector, row->declared->name, value);
+    }
+    Access access;
+    Node *target = access_of(cx, targets.at[0], &access) ? aligned_vector(packing, &access)
+                                                         : whole_vector(packing, &targets);
+    Node *store =
+        target ? assign(cx, target, value)
+               : call_sized(packing, "vstore",
+                            (Node *[]){value, build_int(cx, 0), overlap_pointer(cx, &access)}, 3);
+    return quote_statement(cx, "$1;", store);
+}

@@ -1,0 +1,39 @@
+// Unrolling by a factor, for loops that stay loops.
+#include "passes/unroll/unroll.h"
+
+// Appends the step of a `for` as statements, less `skipped`.
+static void append_step(Context *cx, const Node *loop, const Node *skipped, Nodes *statements) {
+    Nodes steps = loop_comma_operands(cx, loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL);
+    FOR_EACH (step, &steps)
+        if (*step != skipped)
+            VECTOR_PUSH(cx, statements, quote_statement(cx, "$1;", *step));
+}
+
+void partial_unroll_strips(PassRun *run, const Strip *strip) {
+    Context *cx = run->cx;
+    const CountedLoop *counted = &strip->counted;
+    const Node *body = copies_prepare(run, counted, NULL);
+    Nodes statements = {0};
+    for (int64_t trip = 0; trip < strip->trips; trip++) {
+        Node *copy = trip ? substitute_one(cx, body, counted->counter.variable,
+                                           strip_counter(cx, strip, trip))
+                          : node_clone(cx, body);
+        copies_append(cx, &statements, copy);
+        append_step(cx, counted->loop, counted->counter.update, &statements);
+    }
+    strip_apply(cx, strip, counted->loop, build_block(cx, &statements));
+}
+
+void partial_unroll_tested(Context *cx, Node *loop, int64_t factor) {
+    Nodes statements = {0};
+    for (int64_t trip = 0; trip < factor; trip++) {
+        if (trip) {
+            append_step(cx, loop, NULL, &statements);
+            VECTOR_PUSH(cx, &statements, copies_exit_test(cx, loop_condition(loop)));
+        }
+        copies_append(cx, &statements, node_clone(cx, loop_body(loop)));
+    }
+    edit_replace(cx, loop_body(loop), build_block(cx, &statements));
+    if (loop->children[LOOP_HINTS])
+        edit_set_child(cx, loop, LOOP_HINTS, NULL);
+}
