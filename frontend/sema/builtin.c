@@ -42,7 +42,7 @@ static const Builtin builtins[] = {
     {"rotate", BUILTIN_MATH, EXACT, "i:T(TT)"},
     {"mad_hi", BUILTIN_MATH, EXACT, "i:T(TTT)"},
     {"mad_sat", BUILTIN_MATH, EXACT, "i:T(TTT)"},
-    {"upsample", BUILTIN_MATH, EXACT, "i:D(TU)"},
+    {"upsample", BUILTIN_MATH, EXACT, "n:D(TU)"},
     {"mul24", BUILTIN_MATH, EXACT, "w:T(TT)"},
     {"mad24", BUILTIN_MATH, EXACT, "w:T(TTT)"},
     {"sign", BUILTIN_MATH, EXACT, "f:T(T)"},

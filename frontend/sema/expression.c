@@ -218,7 +218,8 @@ static const Type *check_sizeof(Sema *s, Node *node) {
         check_type_name(s, operand);
     else
         check_expression(s, operand);
-    return name_is(node->name, "vec_step") ? type_basic(TYPE_INT) : type_size_t();
+    // The specification makes vec_step an int, but compilers treat it as they do sizeof.
+    return type_size_t();
 }
 
 static const Type *check_block_value(Sema *s, Node *node) {

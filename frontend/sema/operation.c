@@ -137,6 +137,8 @@ static const Type *selection_result(Context *cx, const Type *condition, const Ty
                                     const Type *right) {
     if (!is_integral(condition) || !is_numeric(left) || !is_numeric(right))
         return NULL;
+    if (left->kind == TYPE_BOOL && right->kind == TYPE_BOOL)
+        return type_basic(TYPE_UNKNOWN);
     const bool are_narrow = type_is_integer(left) && left->kind < TYPE_INT &&
                             type_is_integer(right) && right->kind < TYPE_INT;
     const Type *common =

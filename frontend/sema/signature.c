@@ -1,7 +1,7 @@
 // Reading the signatures of the built-in table, such as "f:T(TS)" for fmin.
 //
 // The first letter is the domain of the generic type T: f floating, F float alone, i integer,
-// w int and uint, a any, - none. Then come the result and the parameters:
+// n integer but not long, w int and uint, a any, - none. Then come the result and the parameters:
 //
 //     T  the generic type      S  T, or a scalar for all lanes    L  a lane of T
 //     U  T made unsigned       C  the result of comparing T       K  an integer as wide as T
@@ -53,6 +53,8 @@ static bool is_in_domain(char domain, TypeKind kind) {
         return kind == TYPE_FLOAT;
     case 'i':
         return kind >= TYPE_CHAR && kind <= TYPE_ULONG;
+    case 'n':
+        return kind >= TYPE_CHAR && kind <= TYPE_UINT;
     case 'w':
         return kind == TYPE_INT || kind == TYPE_UINT;
     default:
