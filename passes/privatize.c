@@ -16,18 +16,9 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/local.h"
 #include "passes/analysis/ownership.h"
-#include "passes/analysis/registers.h"
 #include "passes/pass.h"
 
 // Arrays
-
-static bool fits_registers(Context *cx, const Ownership *owned) {
-    FOR_EACH (use, &owned->uses)
-        for (int i = 0; i < owned->rank; i++)
-            if (!registers_can_index(cx, use->indices[i], use->element))
-                return false;
-    return owned->bytes <= REGISTER_BYTES;
-}
 
 static bool check_array(PassRun *run, const Symbol *array, const Ownership *owned) {
     const char *name = array->name->text;
@@ -38,7 +29,7 @@ static bool check_array(PassRun *run, const Symbol *array, const Ownership *owne
         if (!pass_may_edit(run, use->element))
             return pass_declined(run, use->element, "'%s' is used in code that may not be changed",
                                  name);
-    if (run->settings->target->kind != TARGET_GPU || fits_registers(run->cx, owned))
+    if (run->settings->target->kind != TARGET_GPU || ownership_fits_registers(run->cx, owned))
         return true;
     if (run->step->preset)
         return pass_needs_flag(run, array->declaration, "-p privatize",

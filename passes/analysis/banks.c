@@ -58,3 +58,18 @@ BankCost banks_cost(int banks, const WaveSite *site, const Layout *layout) {
     cost.turns = cost.turns * site->runs / (int64_t)site->samples.count;
     return cost;
 }
+
+const WaveSite *banks_worst_site(int banks, const WaveSites *sites, const Symbol *root) {
+    const WaveSite *worst = NULL;
+    int most = 1;
+    FOR_EACH (site, sites) {
+        if (banks == 0 || (*site)->root != root || (*site)->has_guessed_stride)
+            continue;
+        int degree = banks_cost(banks, *site, &(Layout){0}).degree;
+        if (degree > most) {
+            most = degree;
+            worst = *site;
+        }
+    }
+    return worst;
+}

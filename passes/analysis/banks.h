@@ -27,6 +27,9 @@ typedef struct BankCost {
 } BankCost;
 
 BankCost banks_cost(int banks, const WaveSite *site, const Layout *layout);
+// The access to `root` with the highest degree, of those whose stride is known; NULL if none has a
+// conflict, or there are no banks.
+const WaveSite *banks_worst_site(int banks, const WaveSites *sites, const Symbol *root);
 // The bank in which an offset of the original layout comes to lie.
 int banks_bank(int banks, const Layout *layout, int64_t offset);
 

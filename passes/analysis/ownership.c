@@ -14,6 +14,7 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/range.h"
+#include "passes/analysis/registers.h"
 
 enum { MAX_WITNESS_TRIPS = 1024, MAX_WITNESSES_TRIED = 32 };
 
@@ -467,4 +468,12 @@ Ownership ownership_analyze(Context *cx, const Symbol *array) {
     if (find_cells(&proof) && find_owners(&proof) && prove_owners_differ(&proof))
         carve_parts(&proof);
     return proof.result;
+}
+
+bool ownership_fits_registers(Context *cx, const Ownership *owned) {
+    FOR_EACH (use, &owned->uses)
+        for (int i = 0; i < owned->rank; i++)
+            if (!registers_can_index(cx, use->indices[i], use->element))
+                return false;
+    return owned->bytes <= REGISTER_BYTES;
 }

@@ -27,5 +27,7 @@ typedef struct Ownership {
 
 // For a __local variable of a typed kernel.
 Ownership ownership_analyze(Context *cx, const Symbol *array);
+// Whether a GPU would keep an unshared part in registers.
+bool ownership_fits_registers(Context *cx, const Ownership *owned);
 
 #endif

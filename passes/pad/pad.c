@@ -33,20 +33,6 @@ static WaveSites sites_of(const Kernel *kernel, const Symbol *array) {
     return sites;
 }
 
-// The site with the highest degree; NULL if there is no conflict.
-static const WaveSite *worst_site(int banks, const WaveSites *sites) {
-    const WaveSite *worst = NULL;
-    int most = 1;
-    FOR_EACH (site, sites) {
-        int degree = banks_cost(banks, *site, &(Layout){0}).degree;
-        if (degree > most) {
-            most = degree;
-            worst = *site;
-        }
-    }
-    return worst;
-}
-
 static bool check_argument(PassRun *run, const Symbol *array) {
     const Node *at = array->declaration;
     const LaunchRule *rule = pass_launch_rule(run);
@@ -74,7 +60,7 @@ static bool check_sites(const Kernel *kernel, const Symbol *array, WaveSites *si
         if (!(*site)->has_guessed_stride)
             VECTOR_PUSH(run->cx, sites, *site);
     }
-    if (worst_site(kernel->banks, sites))
+    if (banks_worst_site(kernel->banks, sites, array))
         return true;
     if (sites->count < all.count)
         return pass_needs_flag(run, array->declaration, "--launch",
@@ -168,7 +154,7 @@ static void commit_padding(Kernel *kernel, const Padding *padding, const WaveSit
                     (LocalGrowth){array->name->text, node_index(array->declaration) - 1,
                                   layout.gaps[0].period, layout.gaps[0].padding});
     }
-    const BankPicture *picture = draw_banks(kernel, worst_site(kernel->banks, sites), &layout);
+    const BankPicture *picture = draw_banks(kernel, banks_worst_site(kernel->banks, sites, array), &layout);
     Remark *remark = pass_applied(
         run, array->declaration, "'%s' gets %s; degree of conflict in groups of %s: %s",
         array->name->text, describe_padding(run->cx, padding),

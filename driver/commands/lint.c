@@ -1,0 +1,82 @@
+// clopt lint: prints advice on each file.
+#include <string.h>
+#include <unistd.h>
+
+#include "backend/launch/launch.h"
+#include "driver/commands/commands.h"
+#include "frontend/frontend.h"
+#include "passes/lint/lint.h"
+
+typedef struct Linting {
+    Job *job;
+    RewriteRequest request;
+    Strings disabled;
+    const char *path; // of the file at hand
+    Text output;
+    size_t count;
+} Linting;
+
+static void disable(Linting *linting, const char *name) {
+    Context *cx = linting->job->cx;
+    Strings names = lint_names(cx);
+    FOR_EACH (known, &names)
+        if (strcmp(*known, name) == 0) {
+            VECTOR_PUSH(cx, &linting->disabled, name);
+            return;
+        }
+    job_fail(linting->job, STATUS_BAD_USAGE, "unknown kind of advice '%s'%s; the kinds are %s", name,
+             string_suggestion(cx, name, &names), string_join(cx, &names, ", "));
+}
+
+static void disable_each(Linting *linting, const char *list) {
+    for (;; list++) {
+        size_t length = strcspn(list, ",");
+        disable(linting, string_copy(linting->job->cx, list, length));
+        list += length;
+        if (!*list)
+            return;
+    }
+}
+
+static void take_launch(Linting *linting) {
+    Context *cx = linting->job->cx;
+    Invocation *invocation = &linting->job->invocation;
+    const Launch *launch = launch_read(cx, invocation->launch);
+    linting->request = invocation_request(cx, invocation, launch->options);
+    VECTOR_PUSH(cx, &linting->request.settings.hints, launch_hint(cx, launch));
+    if (!invocation->operands.count)
+        VECTOR_PUSH(cx, &invocation->operands, launch->source);
+}
+
+static void lint_file(Context *cx, void *data) {
+    Linting *linting = data;
+    Job *job = linting->job;
+    frontend_translate(cx, &linting->request.options, job_read(cx, linting->path));
+    Remarks remarks = lint_unit(cx, &linting->request.settings, &linting->disabled);
+    job_add_remarks(job, cx, &remarks);
+    Text text = {0};
+    FOR_EACH (remark, &remarks)
+        remark_render(cx, remark, job_uses_color(job, STDOUT_FILENO), &text);
+    text_put(job->cx, &linting->output, text_string(&text));
+    linting->count += remarks.count;
+}
+
+void command_lint(Job *job) {
+    const Invocation *invocation = &job->invocation;
+    Linting linting = {.job = job, .request = invocation->request};
+    FOR_EACH (list, &invocation->disabled)
+        disable_each(&linting, *list);
+    if (invocation->launch)
+        take_launch(&linting);
+    if (!invocation->operands.count)
+        job_fail(job, STATUS_BAD_USAGE, "lint needs a file, or --launch");
+    FOR_EACH (path, &invocation->operands) {
+        linting.path = *path;
+        job_in_context(job, lint_file, &linting);
+    }
+    job_write(job, job->cx, "-", &linting.output);
+    job->summary = string_format(job->cx, "%zu piece%s of advice", linting.count,
+                                 linting.count == 1 ? "" : "s");
+    if (job->status == STATUS_DONE && invocation->exit_code && linting.count > 0)
+        job->status = STATUS_DIFFERENT;
+}
