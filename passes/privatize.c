@@ -11,7 +11,7 @@
 // A barrier goes if
 //  - it fences local memory only, and no local access is left on one side of it;
 //  - nothing else could lean on the order that it imposes: no atomic, volatile or collective
-//    operation, no global buffer that is written and also used elsewhere, no calling kernel.
+//    operation, no global buffer that is written and also used elsewhere.
 #include "frontend/support/map.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/local.h"
@@ -105,8 +105,7 @@ static void remove_idle_barriers(PassRun *run) {
     const Node *body = run->function->children[FUNCTION_BODY];
     Effects ordered =
         EFFECT_ATOMIC | EFFECT_VOLATILE | EFFECT_FENCE | EFFECT_COLLECTIVE | EFFECT_UNKNOWN;
-    if ((effects_of(body) & ordered) || may_communicate_globally(cx, body) ||
-        kernel_is_called(run->function))
+    if ((effects_of(body) & ordered) || may_communicate_globally(cx, body))
         return;
     uint32_t first = body->count, last = 0; // of the statements that still use local memory
     FOR_EACH_CHILD (statement, body)

@@ -35,11 +35,3 @@ int64_t local_total_bytes(const LocalObjects *objects) {
         total += object->bytes;
     return total;
 }
-
-bool kernel_is_called(const Node *kernel) {
-    FOR_EACH_NODE (node, kernel->parent)
-        if (node->kind == NODE_NAME && node->name == kernel->name && node->symbol &&
-            node->symbol->kind == SYMBOL_FUNCTION)
-            return true;
-    return false;
-}

@@ -17,7 +17,4 @@ typedef VECTOR(LocalObject) LocalObjects;
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint);
 int64_t local_total_bytes(const LocalObjects *objects);
 
-// Whether some function of the unit calls it, so that the host is not its only caller.
-bool kernel_is_called(const Node *kernel);
-
 #endif

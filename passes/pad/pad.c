@@ -9,7 +9,7 @@
 //  - every use reaches one element, or a vector that no gap can cut (uses.c);
 //  - a second pointer into a flat array never moves, and starts where a period does;
 //  - no subscript of an array of arrays is seen to run past its row;
-//  - for a __local argument, the host may be told to pass more, and no other kernel calls this one.
+//  - for a __local argument, the host may be told to pass more.
 #include "passes/pad/pad.h"
 
 #include "frontend/support/source.h"
@@ -38,9 +38,6 @@ static bool check_argument(PassRun *run, const Symbol *array) {
     const LaunchRule *rule = pass_launch_rule(run);
     if (array->is_changed || array->is_escaped || array->type->element->kind == TYPE_ARRAY)
         return pass_declined(run, at, "'%s' has bank conflicts, but is not a fixed, flat pointer",
-                             array->name->text);
-    if (kernel_is_called(run->function))
-        return pass_declined(run, at, "another kernel calls this one, and sizes '%s' itself",
                              array->name->text);
     if (rule)
         FOR_EACH (growth, &rule->local_growth)
