@@ -142,6 +142,8 @@ typedef enum NodeFlag {
     NODE_BUILTIN = 1 << 4,  // on a NAME that a template calls: it must mean the built-in
     NODE_SHARED = 1 << 5,   // on an IF or loop, while merging: one work-item's test speaks for all
     NODE_ADDED = 1 << 6,    // on a FUNCTION that the source did not have
+    // On a FOR whose trips were the work-items of a group, in a kernel where they never met.
+    NODE_ITEM_LOOP = 1 << 7,
 } NodeFlag;
 
 typedef struct Symbol Symbol;
