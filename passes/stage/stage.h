@@ -1,0 +1,71 @@
+// What the parts of the stage pass share.
+#ifndef CLOPT_PASSES_STAGE_STAGE_H
+#define CLOPT_PASSES_STAGE_STAGE_H
+
+#include "passes/analysis/access.h"
+#include "passes/version.h"
+
+// The most trips of a loop with a run-time count that a window makes room for.
+enum { MAX_RUN_TIME_TRIPS = 64 };
+
+// One way across a window. Both ends are included, and both may mention the block's start and size.
+typedef struct Interval {
+    Polynomial first, last;
+    int64_t least, most; // of its length, over all blocks
+} Interval;
+
+// An access that is served from a window: it reaches origin + row * pitch + column.
+typedef struct Tap {
+    Node *node;
+    int64_t length; // in elements
+    Polynomial row, column;
+} Tap;
+
+// A rectangle of a global buffer. The items of one block read, or write, every element of it.
+typedef struct Window {
+    Symbol *root;
+    bool is_output;
+    const Type *index_type; // wide enough for offsets from the root
+    Polynomial origin, pitch; // the pitch is 0 if there is one row
+    Interval rows, columns;
+    VECTOR(Tap) taps;
+    Name *buffer;
+} Window;
+
+typedef VECTOR(Window) Windows;
+
+// A run-time value that must be from 1 to `most` for the windows to be right.
+typedef struct Limit {
+    Polynomial value;
+    int64_t most;
+} Limit;
+
+typedef struct Staging {
+    PassRun *run;
+    Context *cx;
+    Stretch stretch; // all that the work-items do
+    // The loops over the outermost dimension of the group, which is cut into blocks.
+    Nodes loops;
+    int64_t trips, items_per_trip;
+    int64_t block; // in trips
+    int64_t buffers;
+    Symbol *start, *count; // of the block at hand; not declared until the rewrite
+    Windows windows;
+    VECTOR(Limit) limits;
+} Staging;
+
+// window.c
+
+// Fills in the windows and limits for the current block size.
+void stage_find_windows(Staging *staging);
+bool stage_is_inside(const Staging *staging, const Node *node);
+bool window_has_rows(const Window *window);
+bool window_is_column(const Window *window);
+
+// emit.c
+
+// An int that polynomials can mention before it is declared.
+Symbol *stage_counter(Context *cx, Name *name);
+void stage_emit(Staging *staging);
+
+#endif

@@ -1,0 +1,393 @@
+// Finds the windows: for each global access, the elements that one block of work-items reaches
+// with it. These must fill a rectangle, since a copy may touch nothing that the original did not.
+#include "passes/stage/stage.h"
+
+#include <stdlib.h>
+
+#include "passes/analysis/loop.h"
+
+enum {
+    NARROWEST_ROW = 4, // in elements; narrower rows are not worth a copy each
+    MAX_EXTENT = 1 << 20,
+    MAX_ACCESSES = 512, // they are compared in pairs
+};
+
+// A loop around an access, as far as it moves it.
+typedef struct Sweep {
+    Atom counter;
+    Interval values;
+    Polynomial coefficient;
+    bool is_placed;
+} Sweep;
+
+typedef VECTOR(Sweep) Sweeps;
+
+bool window_has_rows(const Window *window) {
+    return window->rows.most > 1 || !polynomial_equal(window->pitch, polynomial_constant(0));
+}
+
+bool window_is_column(const Window *window) {
+    return window_has_rows(window) && window->columns.most == 1;
+}
+
+static const Node *top_statement(const Staging *staging, const Node *node) {
+    while (node && node->parent != staging->stretch.first->parent)
+        node = node->parent;
+    return node;
+}
+
+bool stage_is_inside(const Staging *staging, const Node *node) {
+    const Node *top = top_statement(staging, node);
+    return top && node_index(top) >= node_index(staging->stretch.first);
+}
+
+// Whether it can be computed ahead of the blocks. What the stretch mentions from outside is fixed.
+static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
+    Atoms atoms = polynomial_atoms(staging->cx, polynomial);
+    FOR_EACH (atom, &atoms) {
+        if (atom->kind == ATOM_IMPURE || !effects_is_harmless(atom->node))
+            return false;
+        FOR_EACH_NODE (node, atom->node)
+            if (node->symbol && stage_is_inside(staging, node->symbol->declaration))
+                return false;
+    }
+    return polynomial_is_visible(staging->cx, polynomial, staging->stretch.first);
+}
+
+// Sweeps
+
+static Polynomial plus(Context *cx, Polynomial polynomial, int64_t constant) {
+    return polynomial_add(cx, polynomial, polynomial_constant(constant));
+}
+
+static Interval block_interval(const Staging *staging) {
+    Context *cx = staging->cx;
+    int64_t remainder = staging->trips % staging->block;
+    Polynomial start = polynomial_atom(cx, atom_variable(staging->start));
+    Polynomial count = remainder ? polynomial_atom(cx, atom_variable(staging->count))
+                                 : polynomial_constant(staging->block);
+    return (Interval){start, plus(cx, polynomial_add(cx, start, count), -1),
+                      remainder ? remainder : staging->block, staging->block};
+}
+
+static bool counts_plainly(Context *cx, const Node *loop, CountedLoop *counted) {
+    if (loop->kind != NODE_FOR || loop_analyze(cx, loop, counted) || loop_check_linear(cx, counted))
+        return false;
+    int64_t start;
+    const Induction *counter = &counted->counter;
+    return counter->stride == 1 && counter->start && node_contains(loop, counter->setup) &&
+           !(counted->effects & EFFECTS_JUMP) && type_bits(counter->variable->type) >= 32 &&
+           type_is_integer(counted->bound->type) && type_bits(counted->bound->type) <= 32 &&
+           (type_is_signed(counted->compared) ||
+            (constant_integer(counter->start, &start) && start >= 0));
+}
+
+static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
+    Context *cx = staging->cx;
+    CountedLoop counted;
+    if (!counts_plainly(cx, loop, &counted))
+        return false;
+    sweep->counter = atom_variable(counted.counter.variable);
+    FOR_EACH (cut, &staging->loops)
+        if (*cut == loop) {
+            sweep->values = block_interval(staging);
+            return true;
+        }
+    Polynomial first = polynomial_of(cx, counted.counter.start, POLYNOMIAL_INDEX);
+    Polynomial last = plus(cx, polynomial_of(cx, counted.bound, POLYNOMIAL_INDEX),
+                           counted.comparison == OP_LESS ? -1 : 0);
+    int64_t reach;
+    if (!is_known_ahead(staging, first) || !is_known_ahead(staging, last))
+        return false;
+    if (!polynomial_difference(last, first, &reach)) {
+        sweep->values = (Interval){first, last, 1, MAX_RUN_TIME_TRIPS};
+        return true;
+    }
+    sweep->values = (Interval){first, last, reach + 1, reach + 1};
+    return reach >= 0 && reach < MAX_EXTENT;
+}
+
+static bool is_always_evaluated(const Node *part) {
+    const Node *whole = part->parent;
+    if (whole->kind == NODE_CONDITIONAL || whole->kind == NODE_IF || whole->kind == NODE_SWITCH ||
+        node_is_binary(whole, OP_AND) || node_is_binary(whole, OP_OR))
+        return node_index(part) == 0;
+    return whole->kind != NODE_BLOCK_VALUE;
+}
+
+// False unless every item makes the access on every trip of the loops around it.
+static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps) {
+    for (const Node *part = access; part != top_statement(staging, access); part = part->parent) {
+        Sweep sweep = {0};
+        if (!is_always_evaluated(part))
+            return false;
+        if (!node_is_loop(part->parent))
+            continue;
+        if (part != loop_body(part->parent) || !read_sweep(staging, part->parent, &sweep))
+            return false;
+        VECTOR_PUSH(staging->cx, sweeps, sweep);
+    }
+    return true;
+}
+
+// Rectangles
+
+static void extend(Context *cx, Interval *interval, Polynomial *position, Sweep *sweep,
+                   int64_t step) {
+    Interval values = sweep->values;
+    Polynomial low = polynomial_scale(cx, step > 0 ? values.first : values.last, step);
+    Polynomial high = polynomial_scale(cx, step > 0 ? values.last : values.first, step);
+    *interval = (Interval){polynomial_add(cx, interval->first, low),
+                           polynomial_add(cx, interval->last, high),
+                           interval->least + llabs(step) * (values.least - 1),
+                           interval->most + llabs(step) * (values.most - 1)};
+    Polynomial moved = polynomial_scale(cx, polynomial_atom(cx, sweep->counter), step);
+    *position = polynomial_add(cx, *position, moved);
+    sweep->is_placed = true;
+}
+
+// A sweep runs along the row if its step leaves no gap after what is covered already.
+static bool extend_columns(Context *cx, Window *window, Tap *tap, Sweeps *sweeps) {
+    FOR_EACH (sweep, sweeps) {
+        int64_t step;
+        if (!sweep->is_placed && polynomial_is_constant(sweep->coefficient, &step) &&
+            llabs(step) <= window->columns.least && window->columns.most < MAX_EXTENT) {
+            extend(cx, &window->columns, &tap->column, sweep, step);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool extend_rows(Context *cx, Window *window, Tap *tap, Sweeps *sweeps) {
+    FOR_EACH (sweep, sweeps) {
+        if (sweep->is_placed)
+            continue;
+        if (window_has_rows(window) && !polynomial_equal(window->pitch, sweep->coefficient))
+            return false;
+        window->pitch = sweep->coefficient;
+        extend(cx, &window->rows, &tap->row, sweep, 1);
+    }
+    return true;
+}
+
+static const Type *index_type(const Access *access) {
+    FOR_EACH_NODE (node, access->node) {
+        if (node->kind == NODE_NAME && node->type->kind == TYPE_POINTER &&
+            node->symbol != access->address.root)
+            return type_basic(TYPE_LONG);
+        if (node_is_expression(node) && node->type && type_is_integer(node->type) &&
+            type_promoted(node->type)->kind != TYPE_INT)
+            return type_basic(TYPE_LONG);
+    }
+    return type_basic(TYPE_INT);
+}
+
+static bool moves_with_block(const Staging *staging, const Window *window) {
+    Atom start = atom_variable(staging->start);
+    Polynomial first = polynomial_add(staging->cx, window->rows.first, window->columns.first), step;
+    return polynomial_split(staging->cx, first, start, &step, NULL) && step.constant != 0;
+}
+
+static bool shape_window(Staging *staging, const Access *access, Sweeps *sweeps, Window *window) {
+    Context *cx = staging->cx;
+    Polynomial zero = polynomial_constant(0), origin = access->address.offset;
+    FOR_EACH (sweep, sweeps)
+        if (!polynomial_split(cx, origin, sweep->counter, &sweep->coefficient, &origin) ||
+            !is_known_ahead(staging, sweep->coefficient))
+            return false;
+    Tap tap = {access->node, access->length, zero, zero};
+    *window = (Window){
+        .root = access->address.root,
+        .index_type = index_type(access),
+        .origin = origin,
+        .pitch = zero,
+        .rows = {zero, zero, 1, 1},
+        .columns = {zero, polynomial_constant(tap.length - 1), tap.length, tap.length},
+    };
+    while (extend_columns(cx, window, &tap, sweeps))
+        continue;
+    if (!is_known_ahead(staging, origin) || !extend_rows(cx, window, &tap, sweeps) ||
+        !polynomial_is_visible(cx, polynomial_add(cx, tap.row, tap.column), access->node))
+        return false;
+    VECTOR_PUSH(cx, &window->taps, tap);
+    return moves_with_block(staging, window) &&
+           (!window_has_rows(window) || window_is_column(window) ||
+            window->columns.most >= NARROWEST_ROW);
+}
+
+static Interval shifted(Context *cx, Interval interval, int64_t by) {
+    interval.first = plus(cx, interval.first, by);
+    interval.last = plus(cx, interval.last, by);
+    return interval;
+}
+
+static bool is_same_interval(Interval left, Interval right) {
+    return polynomial_equal(left.first, right.first) && polynomial_equal(left.last, right.last);
+}
+
+// The union of two intervals, if they touch in every block.
+static bool unite(Context *cx, Interval *into, Interval other) {
+    int64_t front, back;
+    if (!polynomial_difference(other.first, into->first, &front) ||
+        !polynomial_difference(other.last, into->last, &back) || front > into->least ||
+        -front > other.least)
+        return false;
+    int64_t growth = (front < 0 ? -front : 0) + (back > 0 ? back : 0);
+    *into = (Interval){front < 0 ? other.first : into->first, plus(cx, into->last, back > 0 ? back : 0),
+                       into->least + growth, into->most + growth};
+    return true;
+}
+
+static bool join_at(Context *cx, Window *into, const Window *other, int64_t down, int64_t across) {
+    Interval rows = shifted(cx, other->rows, down), columns = shifted(cx, other->columns, across);
+    bool is_joined = is_same_interval(into->columns, columns)
+                         ? unite(cx, &into->rows, rows)
+                         : is_same_interval(into->rows, rows) && !window_is_column(into) &&
+                               unite(cx, &into->columns, columns);
+    if (is_joined)
+        FOR_EACH (tap, &other->taps)
+            VECTOR_PUSH(cx, &into->taps,
+                        (Tap){tap->node, tap->length, plus(cx, tap->row, down),
+                              plus(cx, tap->column, across)});
+    return is_joined;
+}
+
+// Two windows become one where together they fill a rectangle: the taps of a stencil.
+static bool join(Context *cx, Window *into, const Window *other) {
+    if (into->root != other->root || into->is_output != other->is_output ||
+        into->index_type != other->index_type || !polynomial_equal(into->pitch, other->pitch))
+        return false;
+    int64_t reach = window_has_rows(into) ? MAX_RUN_TIME_TRIPS : 0, across;
+    for (int64_t down = -reach; down <= reach; down++) {
+        Polynomial row = polynomial_add(cx, into->origin, polynomial_scale(cx, into->pitch, down));
+        if (polynomial_difference(other->origin, row, &across) && llabs(across) < MAX_EXTENT &&
+            join_at(cx, into, other, down, across))
+            return true;
+    }
+    return false;
+}
+
+static void add_window(Staging *staging, Window window) {
+    Windows *windows = &staging->windows;
+    for (size_t i = 0; i < windows->count; i++) {
+        Window joined = windows->items[i];
+        if (join(staging->cx, &joined, &window)) {
+            windows->items[i] = windows->items[--windows->count];
+            add_window(staging, joined);
+            return;
+        }
+    }
+    VECTOR_PUSH(staging->cx, windows, window);
+}
+
+static void add_limit(Staging *staging, Polynomial value, int64_t most) {
+    FOR_EACH (limit, &staging->limits)
+        if (polynomial_equal(limit->value, value)) {
+            limit->most = most < limit->most ? most : limit->most;
+            return;
+        }
+    VECTOR_PUSH(staging->cx, &staging->limits, (Limit){value, most});
+}
+
+// Order
+
+static bool shares_inner_loop(const Staging *staging, const Node *left, const Node *right) {
+    for (; stage_is_inside(staging, left); left = left->parent)
+        if (node_is_loop(left) && !(left->flags & NODE_ITEM_LOOP) && node_contains(left, right))
+            return true;
+    return false;
+}
+
+// The assignment or vstoren, if it is a statement of its own; it then runs after all its operands.
+static const Node *store_statement(const Access *access) {
+    const Node *store = access->kind == ACCESS_VECTOR ? access->node : node_user(access->node);
+    return (access->kind == ACCESS_VECTOR || store->kind == NODE_ASSIGN) &&
+                   node_is(node_user(store), NODE_EXPRESSION)
+               ? node_user(store)
+               : NULL;
+}
+
+// Whether one item may make `later` after `store`. Both point into one vector, in source order.
+static bool may_follow(const Staging *staging, const Access *later, const Access *store) {
+    if (access_separate(staging->run->settings, later, store))
+        return false;
+    if (shares_inner_loop(staging, later->node, store->node))
+        return true;
+    const Node *statement = store_statement(store);
+    if (statement && node_contains(statement, later->node))
+        return false;
+    return later >= store || node_statement(later->node) == node_statement(store->node);
+}
+
+// A copy in reads early and a copy out writes late. No other item can tell, but the same one could.
+static bool may_move(const Staging *staging, const Accesses *all, const Access *access,
+                     bool is_output) {
+    FOR_EACH (other, all)
+        if (is_output ? may_follow(staging, other, access)
+                      : other->writes && may_follow(staging, access, other))
+            return false;
+    return !is_output || store_statement(access);
+}
+
+static bool can_copy(const Staging *staging, const Access *access) {
+    const Symbol *root = access->address.root;
+    if (access->space != SPACE_GLOBAL || access->kind == ACCESS_CALL || !root ||
+        root->kind != SYMBOL_PARAMETER || root->is_changed || root->is_escaped ||
+        access->address.is_inside || !pass_may_edit(staging->run, access->node) ||
+        sema_lookup(staging->cx, staging->stretch.first, root->name) != root)
+        return false;
+    FOR_EACH_CHILD (operand, access->node)
+        if (!effects_is_pure(operand))
+            return false;
+    const Type *element = root->type->element, *lane = type_lane(element);
+    return type_is_arithmetic(lane) && lane->kind != TYPE_HALF && !lane->is_enum &&
+           type_width(element) != 3 &&
+           (type_equal(access->type, element) ||
+            (type_equal(type_lane(access->type), element) && type_width(access->type) != 3));
+}
+
+static void consider(Staging *staging, const Accesses *all, const Access *access) {
+    Sweeps sweeps = {0};
+    Window window;
+    int64_t pitch = 1;
+    if (!can_copy(staging, access) || (access->reads && !may_move(staging, all, access, false)) ||
+        (access->writes && !may_move(staging, all, access, true)) ||
+        !find_sweeps(staging, access->node, &sweeps) ||
+        !shape_window(staging, access, &sweeps, &window))
+        return;
+    if (window_is_column(&window) && !polynomial_is_constant(window.pitch, &pitch))
+        add_limit(staging, window.pitch, INT32_MAX);
+    if (pitch < 1)
+        return;
+    FOR_EACH (sweep, &sweeps) {
+        Polynomial reach = polynomial_subtract(staging->cx, sweep->values.last, sweep->values.first);
+        if (reach.count > 0 && !polynomial_equal(sweep->values.first, block_interval(staging).first))
+            add_limit(staging, plus(staging->cx, reach, 1), MAX_RUN_TIME_TRIPS);
+    }
+    if (access->reads)
+        add_window(staging, window);
+    if (access->writes) {
+        Tap tap = window.taps.items[0];
+        window.taps.items = NULL;
+        window.taps.count = window.taps.capacity = 0;
+        VECTOR_PUSH(staging->cx, &window.taps, tap);
+        window.is_output = true;
+        add_window(staging, window);
+    }
+}
+
+void stage_find_windows(Staging *staging) {
+    staging->windows.count = staging->limits.count = 0;
+    Accesses all = {0};
+    const Node *block = staging->stretch.first->parent;
+    for (uint32_t i = node_index(staging->stretch.first); i < block->count; i++) {
+        Accesses accesses = accesses_of(staging->cx, block->children[i]);
+        FOR_EACH (access, &accesses)
+            if (access->space == SPACE_GLOBAL || access->space == SPACE_GENERIC)
+                VECTOR_PUSH(staging->cx, &all, *access);
+    }
+    if (all.count <= MAX_ACCESSES)
+        FOR_EACH (access, &all)
+            consider(staging, &all, access);
+}
