@@ -1,7 +1,193 @@
-#include "passes/pass.h"
+// specialize: a fast copy of a kernel for given values of its arguments, beside the general code.
+//
+//     for (int t = 0; t < length; t++)        if (length == 17) {
+//         sum += in[i + t];                       for (int t = 0; t < 17; t++) ...
+//                                             } else {
+//                                                 for (int t = 0; t < length; t++) ...
+//                                             }
+//
+// Legal because the values are tested at run time, and an argument is the same for all work-items.
+// The test must tell the value apart from every other, which it cannot for a floating-point zero.
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
-static void run_specialize(PassRun *run) {
-    pass_declined(run, run->function, "this pass is not built yet");
+#include "frontend/support/map.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/range.h"
+#include "passes/version.h"
+
+// A longer loop will not be unrolled, so knowing its count gains too little for a preset.
+enum { PRESET_LARGEST_BOUND = 64 };
+
+typedef struct Assumption {
+    Symbol *parameter;
+    Value value;
+} Assumption;
+
+typedef VECTOR(Assumption) Assumptions;
+
+// ---- Find ----
+
+static Symbol *find_parameter(PassRun *run, const char *name) {
+    const Nodes parameters = function_parameters(run->cx, run->function);
+    FOR_EACH (parameter, &parameters)
+        if (name_is((*parameter)->name, name))
+            return (*parameter)->symbol;
+    return NULL;
 }
 
-const Pass pass_specialize = {.name = "specialize", .summary = "not built yet", .run = run_specialize};
+static bool parse_value(const char *text, const Type *type, Value *result) {
+    char *end = NULL;
+    errno = 0;
+    if (type_is_floating(type)) {
+        const double real = type->kind == TYPE_DOUBLE ? strtod(text, &end) : strtof(text, &end);
+        *result = (Value){type, .real = real};
+        return end != text && (!*end || strcmp(end, "f") == 0) && !errno && isfinite(real);
+    }
+    const int64_t integer = strtoll(text, &end, 0);
+    *result = value_of_integer(type, integer);
+    return end != text && !*end && !errno && range_fits((Range){integer, integer}, type);
+}
+
+static bool read_assumption(PassRun *run, const StepArgument *argument, Assumption *result) {
+    Context *cx = run->cx;
+    Symbol *parameter = find_parameter(run, argument->key);
+    if (!parameter)
+        return pass_declined(run, run->function, "the kernel has no argument '%s'", argument->key);
+    const Node *at = parameter->declaration;
+    const Type *type = type_unqualified(cx, parameter->type);
+    *result = (Assumption){.parameter = parameter};
+    if (!type_is_arithmetic(type) || type->kind == TYPE_HALF || type->is_enum)
+        return pass_declined(run, at, "'%s' is not an integer, a float or a double", argument->key);
+    if (!parse_value(argument->value, type, &result->value))
+        return pass_declined(run, at, "'%s' is not a value of '%s'", argument->value,
+                             type_spell(cx, type, argument->key));
+    if (type_is_floating(type) && result->value.real == 0 && !cx->options->no_signed_zeros)
+        return pass_needs_flag(run, at, "-cl-no-signed-zeros", "the test would take -0 for 0");
+    if (parameter->uses.count == 0)
+        return pass_declined(run, at, "'%s' is not used", argument->key);
+    return true;
+}
+
+// Adds the variables that an expression is computed from.
+static void add_sources(Context *cx, Map *sources, const Node *expression) {
+    FOR_EACH_NODE (node, expression)
+        if (node->kind == NODE_NAME && node->symbol && map_add(cx, sources, node->symbol))
+            add_sources(cx, sources, effects_sole_value(node->symbol));
+}
+
+static void read_hint(PassRun *run, Assumptions *assumptions) {
+    Context *cx = run->cx;
+    Map bounds = {0};
+    FOR_EACH_NODE (node, run->function)
+        if (node_is_loop(node) && pass_may_edit(run, node))
+            add_sources(cx, &bounds, loop_condition(node));
+    FOR_EACH (argument, &run->hint->arguments) {
+        Symbol *parameter = find_parameter(run, argument->name);
+        const int64_t value = argument->value;
+        if (!argument->has_value || !parameter || !map_has(&bounds, parameter) ||
+            parameter->type->is_enum || !type_is_integer(parameter->type) ||
+            !range_fits((Range){value, value}, parameter->type))
+            continue;
+        if (run->step->preset && (value > PRESET_LARGEST_BOUND || value < -PRESET_LARGEST_BOUND))
+            pass_declined(run, parameter->declaration,
+                          "a loop up to %" PRId64 " is too long to gain from a known count", value);
+        else
+            VECTOR_PUSH(cx, assumptions,
+                        (Assumption){parameter, value_of_integer(
+                                                    type_unqualified(cx, parameter->type), value)});
+    }
+}
+
+static Assumptions find_assumptions(PassRun *run) {
+    Assumptions assumptions = {0};
+    FOR_EACH (argument, &run->step->arguments) {
+        Assumption assumption;
+        if (read_assumption(run, argument, &assumption))
+            VECTOR_PUSH(run->cx, &assumptions, assumption);
+    }
+    if (run->step->arguments.count > 0)
+        return assumptions;
+    if (run->hint)
+        read_hint(run, &assumptions);
+    if (assumptions.count > 0 || run->step->preset)
+        return assumptions;
+    if (run->hint)
+        pass_declined(run, run->function,
+                      "no argument with one value in the launch file bounds a loop");
+    else
+        pass_needs_flag(run, run->function, "--launch", "no ARGUMENT=value is given");
+    return assumptions;
+}
+
+// ---- Rewrite ----
+
+static Node *build_test(Context *cx, const Assumptions *assumptions) {
+    Node *test = NULL;
+    FOR_EACH (assumption, assumptions) {
+        Node *equal = build_binary(cx, OP_EQUAL, build_reference(cx, assumption->parameter),
+                                   build_value(cx, assumption->value));
+        test = test ? build_binary(cx, OP_AND, test, equal) : equal;
+    }
+    return test;
+}
+
+static void substitute(PassRun *run, Node *fast, const Assumption *assumption) {
+    Context *cx = run->cx;
+    Symbol *parameter = assumption->parameter;
+    if (parameter->is_changed || parameter->is_escaped) {
+        // Said once, the value still reaches the loops and the code before the first change.
+        if (!parameter->type->is_const)
+            edit_insert_child(cx, fast, 0,
+                              quote_statement(cx, "$1 = $2;", build_reference(cx, parameter),
+                                              build_value(cx, assumption->value)));
+        return;
+    }
+    FOR_EACH (use, &parameter->uses)
+        if (node_contains(fast, *use) && pass_may_edit(run, *use))
+            edit_replace(cx, *use, build_value(cx, assumption->value));
+}
+
+static const char *describe(Context *cx, const Assumptions *assumptions) {
+    Strings parts = {0};
+    FOR_EACH (assumption, assumptions) {
+        const char *name = assumption->parameter->name->text;
+        const Value value = assumption->value;
+        VECTOR_PUSH(cx, &parts,
+                    type_is_floating(value.type)
+                        ? string_format(cx, "%s = %g", name, value.real)
+                        : string_format(cx, "%s = %" PRId64, name, value.integer));
+    }
+    return string_join(cx, &parts, ", ");
+}
+
+static void run_specialize(PassRun *run) {
+    const Stretch body = version_whole_body(run->function);
+    if (!body.first || !pass_selects(run, run->function))
+        return;
+    const Assumptions assumptions = find_assumptions(run);
+    if (assumptions.count == 0)
+        return;
+    Node *test = build_test(run->cx, &assumptions);
+    const char *obstacle = version_obstacle(run, body, test);
+    if (obstacle) {
+        pass_declined(run, run->function, "the kernel cannot be copied: %s", obstacle);
+        return;
+    }
+    Node *fast = version_split(run, body, test, NULL);
+    FOR_EACH (assumption, &assumptions)
+        substitute(run, fast, assumption);
+    pass_applied(run, run->function, "added a fast copy for %s", describe(run->cx, &assumptions));
+}
+
+const Pass pass_specialize = {
+    .name = "specialize",
+    .summary = "adds a fast copy of a kernel for given argument values, beside the general code",
+    .run = run_specialize,
+    .flags = PASS_KERNELS_ONLY,
+    .keys = {{.name = "ARGUMENT",
+              .summary = "the value to expect; with no keys, the launch file's loop bounds",
+              .kind = KEY_ANY_NAME}},
+};
