@@ -13,7 +13,7 @@
 // An obstacle spreads to all that needs it as soon as it is found, so each edge is walked once.
 #include "passes/pins.h"
 
-#include "passes/pins/facts.h"
+#include "passes/pins/ledger.h"
 
 typedef enum VertexKind {
     VERTEX_PART,
@@ -28,7 +28,7 @@ typedef VECTOR(Vertex *) Vertices;
 
 struct Vertex {
     VertexKind kind;
-    const void *subject; // the Span, NameFacts, Conditional, Demand or History
+    const void *subject; // the Span, NameEntry, Conditional, Demand or History
     Vertices needs, users;
     const PinObstacle *obstacles[2]; // by whether a preset asks
     bool is_required;
@@ -37,14 +37,14 @@ struct Vertex {
 // A function that stands wholly inside a conditional is compiled only if that takes today's branch,
 // so it does not depend on it. The functions of each such scope share a graph.
 typedef struct Graph {
-    Facts *facts;
+    Ledger *ledger;
     const Conditional *scope;
     Map vertices; // by subject
     Vertices unexplored, spreading;
 } Graph;
 
 struct Pins {
-    Facts facts;
+    Ledger ledger;
     Map graphs; // by scope
     PinList required;
     Map places; // from a required name to its place in `required`
@@ -52,12 +52,12 @@ struct Pins {
 
 Pins *pins_create(Context *cx) {
     Pins *pins = NEW(cx, Pins);
-    pins->facts = facts_create(cx);
+    pins->ledger = ledger_create(cx);
     return pins;
 }
 
 static Vertex *vertex_of(Graph *graph, VertexKind kind, const void *subject) {
-    Context *cx = graph->facts->cx;
+    Context *cx = graph->ledger->cx;
     Vertex *vertex = map_get(&graph->vertices, subject);
     if (!vertex) {
         vertex = NEW(cx, Vertex);
@@ -69,14 +69,14 @@ static Vertex *vertex_of(Graph *graph, VertexKind kind, const void *subject) {
 }
 
 static void spread(Graph *graph, Vertex *start, const PinObstacle *obstacle, bool for_preset) {
-    VECTOR_PUSH(graph->facts->cx, &graph->spreading, start);
+    VECTOR_PUSH(graph->ledger->cx, &graph->spreading, start);
     while (graph->spreading.count > 0) {
         Vertex *vertex = graph->spreading.items[--graph->spreading.count];
         if (vertex->obstacles[for_preset])
             continue;
         vertex->obstacles[for_preset] = obstacle;
         FOR_EACH (user, &vertex->users)
-            VECTOR_PUSH(graph->facts->cx, &graph->spreading, *user);
+            VECTOR_PUSH(graph->ledger->cx, &graph->spreading, *user);
     }
 }
 
@@ -84,46 +84,46 @@ static void need(Graph *graph, Vertex *user, VertexKind kind, const void *subjec
     Vertex *vertex = vertex_of(graph, kind, subject);
     if (vertex->users.count > 0 && VECTOR_LAST(&vertex->users) == user)
         return;
-    VECTOR_PUSH(graph->facts->cx, &vertex->users, user);
-    VECTOR_PUSH(graph->facts->cx, &user->needs, vertex);
+    VECTOR_PUSH(graph->ledger->cx, &vertex->users, user);
+    VECTOR_PUSH(graph->ledger->cx, &user->needs, vertex);
     for (int for_preset = 0; for_preset < 2; for_preset++)
         if (vertex->obstacles[for_preset])
             spread(graph, user, vertex->obstacles[for_preset], for_preset);
 }
 
-static const Conditional *conditional_at(const Facts *facts, uint32_t index) {
-    return &facts->history->conditionals.items[index];
+static const Conditional *conditional_at(const Ledger *ledger, uint32_t index) {
+    return &ledger->history->conditionals.items[index];
 }
 
 static void need_conditional(Graph *graph, Vertex *user, uint32_t index) {
     if (index)
-        need(graph, user, VERTEX_CONDITIONAL, conditional_at(graph->facts, index));
+        need(graph, user, VERTEX_CONDITIONAL, conditional_at(graph->ledger, index));
 }
 
 static void need_name(Graph *graph, Vertex *user, const Name *name) {
-    const NameFacts *known = map_get(&graph->facts->names, name);
+    const NameEntry *known = map_get(&graph->ledger->names, name);
     if (known)
         need(graph, user, VERTEX_NAME, known);
 }
 
 static void need_use(Graph *graph, Vertex *user, const MacroUse *use) {
-    const Demand *demand = facts_demand(graph->facts, use);
+    const Demand *demand = ledger_demand(graph->ledger, use);
     if (demand->needs_pin || demand->obstacle.reason)
         need(graph, user, VERTEX_DEMAND, demand);
     need_name(graph, user, use->name);
 }
 
 // The innermost conditional that the tokens of `span` all come from, or 0.
-static uint32_t conditional_around(const Facts *facts, Span span) {
-    uint32_t index = (uint32_t)COUNT_AT_MOST(&facts->history->conditionals, first, span.first) - 1;
-    while (index && conditional_at(facts, index)->end <= span.last)
-        index = conditional_at(facts, index)->parent;
+static uint32_t conditional_around(const Ledger *ledger, Span span) {
+    uint32_t index = (uint32_t)COUNT_AT_MOST(&ledger->history->conditionals, first, span.first) - 1;
+    while (index && conditional_at(ledger, index)->end <= span.last)
+        index = conditional_at(ledger, index)->parent;
     return index;
 }
 
 static void explore_part(Graph *graph, Vertex *vertex, Span span) {
-    const History *history = graph->facts->history;
-    const Token *tokens = graph->facts->cx->tokens->tokens.items;
+    const History *history = graph->ledger->history;
+    const Token *tokens = graph->ledger->cx->tokens->tokens.items;
     for (uint32_t i = span.first; i <= span.last; i++)
         if (tokens[i].kind == TOKEN_IDENTIFIER && !(tokens[i].flags & TOKEN_KEPT))
             need_name(graph, vertex, tokens[i].name);
@@ -133,7 +133,7 @@ static void explore_part(Graph *graph, Vertex *vertex, Span span) {
         need_use(graph, vertex, &history->uses.items[i]);
 
     need_conditional(graph, vertex,
-                     conditional_around(graph->facts, (Span){span.first, span.first}));
+                     conditional_around(graph->ledger, (Span){span.first, span.first}));
     for (size_t i = COUNT_AT_MOST(&history->conditionals, first, span.first);
          i < history->conditionals.count && history->conditionals.items[i].first <= span.last; i++)
         if (history->conditionals.items[i].has_content)
@@ -147,15 +147,15 @@ static void explore_part(Graph *graph, Vertex *vertex, Span span) {
     need(graph, vertex, VERTEX_FILE, history);
 }
 
-static void explore_name(Graph *graph, Vertex *vertex, const NameFacts *known) {
+static void explore_name(Graph *graph, Vertex *vertex, const NameEntry *known) {
     FOR_EACH (part, &known->parts)
-        need(graph, vertex, VERTEX_PART, &graph->facts->parts.items[*part]);
+        need(graph, vertex, VERTEX_PART, &graph->ledger->parts.items[*part]);
     FOR_EACH (conditional, &known->declaring_conditionals)
         need_conditional(graph, vertex, *conditional);
     FOR_EACH (change, &known->changes) {
         need_conditional(graph, vertex, (*change)->conditional);
         // A header that says only `#ifndef N`, `#define N 1`, `#endif` looks like its own guard.
-        const Conditional *conditional = conditional_at(graph->facts, (*change)->conditional);
+        const Conditional *conditional = conditional_at(graph->ledger, (*change)->conditional);
         if (conditional->is_guard && (*change)->has_body &&
             conditional->uses.items[0].name == known->name)
             need_use(graph, vertex, &conditional->uses.items[0]);
@@ -175,7 +175,7 @@ static bool is_settled_by_scope(const Graph *graph, const Conditional *condition
 
 static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional *conditional) {
     need_conditional(graph, vertex, conditional->parent);
-    if (conditional->is_guard || facts_is_in_block(graph->facts, conditional) ||
+    if (conditional->is_guard || ledger_is_in_block(graph->ledger, conditional) ||
         is_settled_by_scope(graph, conditional))
         return;
     FOR_EACH (use, &conditional->uses)
@@ -216,24 +216,24 @@ static void explore(Graph *graph, Vertex *vertex) {
 }
 
 static Graph *graph_for(Pins *pins, Span part) {
-    Facts *facts = &pins->facts;
-    uint32_t index = conditional_around(facts, part);
-    while (index && !may_be_scope(conditional_at(facts, index)))
-        index = conditional_at(facts, index)->parent;
-    const Conditional *scope = conditional_at(facts, index);
+    Ledger *ledger = &pins->ledger;
+    uint32_t index = conditional_around(ledger, part);
+    while (index && !may_be_scope(conditional_at(ledger, index)))
+        index = conditional_at(ledger, index)->parent;
+    const Conditional *scope = conditional_at(ledger, index);
     Graph *graph = map_get(&pins->graphs, scope);
     if (!graph) {
-        graph = NEW(facts->cx, Graph);
-        *graph = (Graph){.facts = facts, .scope = scope};
-        map_put(facts->cx, &pins->graphs, scope, graph);
+        graph = NEW(ledger->cx, Graph);
+        *graph = (Graph){.ledger = ledger, .scope = scope};
+        map_put(ledger->cx, &pins->graphs, scope, graph);
     }
     return graph;
 }
 
 static Vertex *explored_vertex(Pins *pins, const Node *function) {
-    Facts *facts = &pins->facts;
-    facts_index(facts);
-    const Span *part = &facts->parts.items[facts_part_at(facts, function->span.first)];
+    Ledger *ledger = &pins->ledger;
+    ledger_index(ledger);
+    const Span *part = &ledger->parts.items[ledger_part_at(ledger, function->span.first)];
     Graph *graph = graph_for(pins, *part);
     Vertex *vertex = vertex_of(graph, VERTEX_PART, part);
     // In the order of discovery, so that the obstacle which a remark names is the nearest.
@@ -244,8 +244,8 @@ static Vertex *explored_vertex(Pins *pins, const Node *function) {
 }
 
 PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
-    Context *cx = pins->facts.cx;
-    Location line_use = pins->facts.history->line_use;
+    Context *cx = pins->ledger.cx;
+    Location line_use = pins->ledger.history->line_use;
     if (line_use)
         return (PinObstacle){string_format(cx,
                                            "line %u uses __LINE__, which moving lines would change",
@@ -257,7 +257,7 @@ PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
 
 // A name gets one pin. That of its value also shows that it is defined.
 static void require_pin(Pins *pins, const Pin *pin) {
-    Context *cx = pins->facts.cx;
+    Context *cx = pins->ledger.cx;
     size_t *place = map_get(&pins->places, pin->name);
     if (!place) {
         place = NEW(cx, size_t);
@@ -270,7 +270,7 @@ static void require_pin(Pins *pins, const Pin *pin) {
 }
 
 void pins_require(Pins *pins, const Node *function) {
-    Context *cx = pins->facts.cx;
+    Context *cx = pins->ledger.cx;
     Vertex *start = explored_vertex(pins, function);
     Vertices reached = {0};
     VECTOR_PUSH(cx, &reached, start);
@@ -288,7 +288,7 @@ void pins_require(Pins *pins, const Node *function) {
 }
 
 PinBlock pins_block(Pins *pins) {
-    const Facts *facts = &pins->facts;
-    return block_write(facts->cx, &facts->block, &pins->required,
-                       facts->first_kernel ? facts->first_kernel : "helpers");
+    const Ledger *ledger = &pins->ledger;
+    return block_write(ledger->cx, &ledger->block, &pins->required,
+                       ledger->first_kernel ? ledger->first_kernel : "helpers");
 }

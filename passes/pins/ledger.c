@@ -1,6 +1,6 @@
 // Gathers what is known of each name, and decides what a use of it demands: nothing, a pin, or that
 // the code which depends on it be left alone.
-#include "passes/pins/facts.h"
+#include "passes/pins/ledger.h"
 
 #include <string.h>
 
@@ -21,12 +21,12 @@ size_t count_at_most(const void *items, size_t count, size_t size, size_t offset
     return low;
 }
 
-static NameFacts *facts_of(Facts *facts, Name *name) {
-    NameFacts *known = map_get(&facts->names, name);
+static NameEntry *entry_of(Ledger *ledger, Name *name) {
+    NameEntry *known = map_get(&ledger->names, name);
     if (!known) {
-        known = NEW(facts->cx, NameFacts);
+        known = NEW(ledger->cx, NameEntry);
         known->name = name;
-        map_put(facts->cx, &facts->names, name, known);
+        map_put(ledger->cx, &ledger->names, name, known);
     }
     return known;
 }
@@ -38,74 +38,74 @@ static bool declares_name(const Node *node, const Node *declaration) {
            (node->kind == NODE_VARIABLE && node->parent == declaration);
 }
 
-static void add_declaration(Facts *facts, const Node *declaration) {
-    Context *cx = facts->cx;
+static void add_declaration(Ledger *ledger, const Node *declaration) {
+    Context *cx = ledger->cx;
     uint32_t site = token_outer_site(cx->tokens, declaration->span.first);
-    if (site && facts->parts.count &&
-        site == token_outer_site(cx->tokens, VECTOR_LAST(&facts->parts).last))
-        VECTOR_LAST(&facts->parts).last = declaration->span.last;
+    if (site && ledger->parts.count &&
+        site == token_outer_site(cx->tokens, VECTOR_LAST(&ledger->parts).last))
+        VECTOR_LAST(&ledger->parts).last = declaration->span.last;
     else
-        VECTOR_PUSH(cx, &facts->parts, declaration->span);
+        VECTOR_PUSH(cx, &ledger->parts, declaration->span);
 
     for (const Node *node = declaration; node;) {
         if (node->name && declares_name(node, declaration)) {
-            NameFacts *known = facts_of(facts, node->name);
-            VECTOR_PUSH(cx, &known->parts, (uint32_t)facts->parts.count - 1);
+            NameEntry *known = entry_of(ledger, node->name);
+            VECTOR_PUSH(cx, &known->parts, (uint32_t)ledger->parts.count - 1);
         }
         bool is_code = node->kind == NODE_BLOCK || node->kind == NODE_INITIALIZERS;
         node = is_code ? node_skip(declaration, node) : node_next(declaration, node);
     }
 }
 
-Facts facts_create(Context *cx) {
-    Facts facts = {.cx = cx, .history = cx->tokens->history, .block = block_locate(cx)};
+Ledger ledger_create(Context *cx) {
+    Ledger ledger = {.cx = cx, .history = cx->tokens->history, .block = block_locate(cx)};
     FOR_EACH_CHILD (declaration, cx->unit) {
-        add_declaration(&facts, declaration);
-        if (!facts.first_kernel && declaration->kind == NODE_FUNCTION &&
+        add_declaration(&ledger, declaration);
+        if (!ledger.first_kernel && declaration->kind == NODE_FUNCTION &&
             declaration->symbol->is_kernel)
-            facts.first_kernel = declaration->name->text;
+            ledger.first_kernel = declaration->name->text;
     }
-    return facts;
+    return ledger;
 }
 
-uint32_t facts_part_at(const Facts *facts, uint32_t token) {
-    size_t count = COUNT_AT_MOST(&facts->parts, first, token);
+uint32_t ledger_part_at(const Ledger *ledger, uint32_t token) {
+    size_t count = COUNT_AT_MOST(&ledger->parts, first, token);
     return count ? (uint32_t)count - 1 : 0;
 }
 
-bool facts_is_in_block(const Facts *facts, const Conditional *conditional) {
-    return facts->block.extent.begin <= conditional->location &&
-           conditional->location < facts->block.extent.end;
+bool ledger_is_in_block(const Ledger *ledger, const Conditional *conditional) {
+    return ledger->block.extent.begin <= conditional->location &&
+           conditional->location < ledger->block.extent.end;
 }
 
 // At file scope, a skipped `name(` may declare an overload, or take a built-in's place.
-static bool may_declare(const Facts *facts, const SkippedCode *skipped) {
+static bool may_declare(const Ledger *ledger, const SkippedCode *skipped) {
     if (!skipped->callee || skipped->callee->was_macro ||
         string_starts_with(skipped->callee->text, "__attribute"))
         return false;
-    Span part = facts->parts.items[facts_part_at(facts, skipped->before)];
+    Span part = ledger->parts.items[ledger_part_at(ledger, skipped->before)];
     return skipped->before <= part.first || skipped->before > part.last;
 }
 
-void facts_index(Facts *facts) {
-    if (facts->is_indexed)
+void ledger_index(Ledger *ledger) {
+    if (ledger->is_indexed)
         return;
-    facts->is_indexed = true;
-    FOR_EACH (change, &facts->history->changes) {
+    ledger->is_indexed = true;
+    FOR_EACH (change, &ledger->history->changes) {
         if (!change->conditional && !change->precedes_main)
             continue;
-        NameFacts *known = facts_of(facts, change->name);
-        VECTOR_PUSH(facts->cx, &known->changes, change);
+        NameEntry *known = entry_of(ledger, change->name);
+        VECTOR_PUSH(ledger->cx, &known->changes, change);
     }
-    FOR_EACH (skipped, &facts->history->skipped) {
-        if (!may_declare(facts, skipped))
+    FOR_EACH (skipped, &ledger->history->skipped) {
+        if (!may_declare(ledger, skipped))
             continue;
-        NameFacts *known = facts_of(facts, skipped->callee);
-        VECTOR_PUSH(facts->cx, &known->declaring_conditionals, skipped->conditional);
+        NameEntry *known = entry_of(ledger, skipped->callee);
+        VECTOR_PUSH(ledger->cx, &known->declaring_conditionals, skipped->conditional);
     }
-    FOR_EACH (conditional, &facts->history->conditionals)
+    FOR_EACH (conditional, &ledger->history->conditionals)
         FOR_EACH (use, &conditional->uses)
-            facts_of(facts, use->name)->is_tested |= !facts_is_in_block(facts, conditional);
+            entry_of(ledger, use->name)->is_tested |= !ledger_is_in_block(ledger, conditional);
 }
 
 static Demand refuse(Context *cx, const Name *name, const char *clause, const char *flag) {
@@ -114,8 +114,8 @@ static Demand refuse(Context *cx, const Name *name, const char *clause, const ch
     return (Demand){.obstacle = obstacle, .preset_obstacle = obstacle};
 }
 
-static Demand demand_pin(Facts *facts, const NameFacts *known, const MacroUse *use) {
-    Context *cx = facts->cx;
+static Demand demand_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use) {
+    Context *cx = ledger->cx;
     Pin pin = pin_of(cx, use->name, use->reads_value);
     if (pin.kind == PIN_IMPOSSIBLE)
         return refuse(cx, use->name,
@@ -127,17 +127,17 @@ static Demand demand_pin(Facts *facts, const NameFacts *known, const MacroUse *u
             return refuse(cx, use->name, "which a file of -include may change before any test",
                           NULL);
     pin.has_default = pin.macro && use->origin == ORIGIN_OPTION && !known->is_tested &&
-                      !map_has(&facts->history->tested_when_skipped, use->name);
+                      !map_has(&ledger->history->tested_when_skipped, use->name);
     return (Demand){.needs_pin = true, .pin = pin};
 }
 
 // For a name that the user has said nothing about, and that the application may choose.
-static Demand demand_unsettled_pin(Facts *facts, const NameFacts *known, const MacroUse *use,
+static Demand demand_unsettled_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use,
                                    const char *flag) {
-    Demand demand = demand_pin(facts, known, use);
-    if (demand.needs_pin && !block_has(facts->cx, &facts->block, &demand.pin))
+    Demand demand = demand_pin(ledger, known, use);
+    if (demand.needs_pin && !block_has(ledger->cx, &ledger->block, &demand.pin))
         demand.preset_obstacle =
-            refuse(facts->cx, use->name, "which the host may set otherwise", flag).obstacle;
+            refuse(ledger->cx, use->name, "which the host may set otherwise", flag).obstacle;
     return demand;
 }
 
@@ -150,18 +150,18 @@ static Demand refuse_device_macro(Context *cx, const Name *name) {
     return refuse(cx, name, "which differs between devices", flag);
 }
 
-static Demand decide(Facts *facts, const NameFacts *known, const MacroUse *use) {
-    Context *cx = facts->cx;
+static Demand decide(Ledger *ledger, const NameEntry *known, const MacroUse *use) {
+    Context *cx = ledger->cx;
     if (options_keeps(cx->options, use->name->text))
         return refuse(cx, use->name, "which --keep names", NULL);
     switch ((Origin)use->origin) {
     case ORIGIN_OPTION:
     case ORIGIN_FLAG:
-        return demand_pin(facts, known, use);
+        return demand_pin(ledger, known, use);
     case ORIGIN_NOBODY:
-        return demand_unsettled_pin(facts, known, use, string_format(cx, "-U%s", use->name->text));
+        return demand_unsettled_pin(ledger, known, use, string_format(cx, "-U%s", use->name->text));
     case ORIGIN_DEFAULT_STANDARD:
-        return use->reads_value ? demand_unsettled_pin(facts, known, use, "-cl-std=CL1.2")
+        return use->reads_value ? demand_unsettled_pin(ledger, known, use, "-cl-std=CL1.2")
                                 : (Demand){0};
     case ORIGIN_VERSION:
         return use->reads_value ? refuse_device_macro(cx, use->name) : (Demand){0};
@@ -174,12 +174,12 @@ static Demand decide(Facts *facts, const NameFacts *known, const MacroUse *use) 
     }
 }
 
-Demand *facts_demand(Facts *facts, const MacroUse *use) {
-    NameFacts *known = facts_of(facts, use->name);
+Demand *ledger_demand(Ledger *ledger, const MacroUse *use) {
+    NameEntry *known = entry_of(ledger, use->name);
     Demand **demand = &known->demands[use->origin][use->reads_value];
     if (!*demand) {
-        *demand = NEW(facts->cx, Demand);
-        **demand = decide(facts, known, use);
+        *demand = NEW(ledger->cx, Demand);
+        **demand = decide(ledger, known, use);
     }
     return *demand;
 }

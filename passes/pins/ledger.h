@@ -1,6 +1,6 @@
 // The preprocessor's history and the unit's declarations, indexed for the questions of pins.c.
-#ifndef CLOPT_PASSES_PINS_FACTS_H
-#define CLOPT_PASSES_PINS_FACTS_H
+#ifndef CLOPT_PASSES_PINS_LEDGER_H
+#define CLOPT_PASSES_PINS_LEDGER_H
 
 #include "passes/pins/pin.h"
 
@@ -11,34 +11,34 @@ typedef struct Demand {
     PinObstacle obstacle, preset_obstacle;
 } Demand;
 
-typedef struct NameFacts {
+typedef struct NameEntry {
     Name *name;
     VECTOR(uint32_t) parts; // that declare it
     VECTOR(const MacroChange *) changes;
     VECTOR(uint32_t) declaring_conditionals; // that skip what may be a declaration of it
     bool is_tested;
     Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
-} NameFacts;
+} NameEntry;
 
-typedef struct Facts {
+typedef struct Ledger {
     Context *cx;
     const History *history;
     BlockPlace block;
     // In order. Each is one declaration at file scope, or all that share a macro invocation.
     VECTOR(Span) parts;
-    Map names; // to NameFacts
+    Map names; // to NameEntry
     const char *first_kernel;
     bool is_indexed;
-} Facts;
+} Ledger;
 
 // Takes from the tree all that is needed of it.
-Facts facts_create(Context *cx);
+Ledger ledger_create(Context *cx);
 // Adds what the history knows.
-void facts_index(Facts *facts);
+void ledger_index(Ledger *ledger);
 // The last part that begins at or before a token.
-uint32_t facts_part_at(const Facts *facts, uint32_t token);
-bool facts_is_in_block(const Facts *facts, const Conditional *conditional);
-Demand *facts_demand(Facts *facts, const MacroUse *use);
+uint32_t ledger_part_at(const Ledger *ledger, uint32_t token);
+bool ledger_is_in_block(const Ledger *ledger, const Conditional *conditional);
+Demand *ledger_demand(Ledger *ledger, const MacroUse *use);
 
 // How many items at the start of an array have at most `limit` in the uint32_t at `offset`.
 size_t count_at_most(const void *items, size_t count, size_t size, size_t offset, uint32_t limit);
