@@ -2,17 +2,10 @@
 // worked out here, and they compile a copy of the text, so they must be told where its folder is.
 #include "backend/device/build.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/launch/json.h"
-#include "backend/launch/path.h"
-
-static const char *absolute(Context *cx, const char *path) {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? string_format(cx, "%s", resolved) : path;
-}
+#include "backend/paths.h"
 
 static bool is_overridden(const BuildOptions *options, const MacroOption *macro) {
     size_t length = strcspn(macro->text, "=(");
@@ -36,7 +29,7 @@ static void add_macro(Context *cx, const MacroOption *macro, Text *words, Text *
 }
 
 static void add_folder(Context *cx, const char *folder, Text *words) {
-    folder = absolute(cx, folder);
+    folder = path_absolute(cx, string_format(cx, "%s%s.", folder, *path_name(folder) ? "/" : ""));
     const char *quote = strpbrk(folder, " \t") ? "\"" : "";
     text_printf(cx, words, " -I %s%s%s", quote, folder, quote);
 }
@@ -47,10 +40,10 @@ static void translate_options(Context *cx, const KernelFile *file, Text *words, 
         if (!is_overridden(options, macro))
             add_macro(cx, macro, words, prelude);
     FOR_EACH (path, &options->forced_includes)
-        text_printf(cx, prelude, "#include \"%s\"\n", absolute(cx, *path));
+        text_printf(cx, prelude, "#include \"%s\"\n", path_absolute(cx, *path));
     // Without needless paths, a driver's cache knows a kernel wherever it lies.
     if (options->forced_includes.count || strstr(text_string(&file->text), "include")) {
-        add_folder(cx, path_parent(cx, file->path), words);
+        add_folder(cx, path_folder(cx, file->path), words);
         FOR_EACH (folder, &options->include_folders)
             add_folder(cx, *folder, words);
     }
@@ -74,8 +67,7 @@ cl_kernel device_build(Context *cx, Device *device, const KernelFile *file, cons
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     Text words = {0}, text = {0};
     translate_options(cx, file, &words, &text);
-    const char *slash = strrchr(file->path, '/');
-    text_printf(cx, &text, "#line 1 %s\n", json_quote(cx, slash ? slash + 1 : file->path));
+    text_printf(cx, &text, "#line 1 %s\n", json_quote(cx, path_name(file->path)));
     const char *body = text_string(&file->text);
     text_put(cx, &text, body + (string_starts_with(body, byte_order_mark) ? 3 : 0));
 

@@ -133,10 +133,11 @@ double trial_run(Context *cx, const Trial *trial) {
 
 // ---- Verifying
 
-static void run_afresh(Context *cx, const Trial *trial) {
+static double run_afresh(Context *cx, const Trial *trial) {
     workspace_restore(cx, trial->workspace, RESTORE_ALL);
-    trial_run(cx, trial);
+    double seconds = trial_run(cx, trial);
     workspace_collect(cx, trial->workspace);
+    return seconds;
 }
 
 Baseline trial_record(Context *cx, const Trial *original) {
@@ -153,17 +154,17 @@ Baseline trial_record(Context *cx, const Trial *original) {
         baseline.wrote_nothing &= !store->is_written;
     }
     workspace_keep(cx, workspace);
-    baseline.self_differences = trial_check(cx, original);
+    baseline.self_differences = trial_check(cx, original).differences;
     return baseline;
 }
 
-Strings trial_check(Context *cx, const Trial *trial) {
-    run_afresh(cx, trial);
+Checked trial_check(Context *cx, const Trial *trial) {
+    double seconds = run_afresh(cx, trial);
     Strings differences = compare_results(cx, trial->workspace);
     Strings strays = compare_guards(cx, trial->workspace);
     FOR_EACH (stray, &strays)
         VECTOR_PUSH(cx, &differences, *stray);
-    return differences;
+    return (Checked){differences, seconds};
 }
 
 // ---- Timing

@@ -27,8 +27,14 @@ typedef struct Baseline {
 
 // Runs the original, and keeps its results as the expected ones. Fails if it writes out of bounds.
 Baseline trial_record(Context *cx, const Trial *original);
-// Runs on the same inputs, and returns a sentence for each way in which the results differ.
-Strings trial_check(Context *cx, const Trial *trial);
+
+typedef struct Checked {
+    Strings differences; // a sentence for each way in which the results differ
+    double seconds;
+} Checked;
+
+// Runs on the same inputs as the original did.
+Checked trial_check(Context *cx, const Trial *trial);
 
 typedef struct TimingPlan {
     size_t least_runs, most_runs;

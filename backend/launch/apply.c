@@ -59,16 +59,9 @@ static Argument *grow_local(Context *cx, const Argument *argument, const LocalGr
 }
 
 static Launch *apply_rule(Context *cx, const Launch *launch, const LaunchRule *rule,
-                          const char **obstacle) {
+                          NdRange range) {
     Launch *changed = copy_launch(cx, launch);
-    for (int d = 0; d < 3 && !*obstacle; d++)
-        *obstacle = change_dimension(cx, rule, d, &changed->range);
-    if (*obstacle && strcmp(rule->variant, rule->kernel) == 0)
-        context_fail(cx, launch->kernel_at, "the rewritten '%s' cannot be launched: %s",
-                     rule->kernel, *obstacle);
-    if (*obstacle)
-        return copy_launch(cx, launch);
-
+    changed->range = range;
     changed->kernel = rule->variant;
     FOR_EACH (argument, &changed->arguments)
         FOR_EACH (growth, &rule->local_growth)
@@ -157,18 +150,45 @@ static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *
     return batch;
 }
 
-Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
-                     const char **obstacle) {
+// ---- Choosing the rule
+
+// The kernel's batch if there is a sequence for it or nothing else, else its other rule, or NULL.
+static const LaunchRule *choose_rule(Context *cx, const Launch *launch, const LaunchRules *rules) {
     const LaunchRule *single = NULL, *batch = NULL;
     FOR_EACH (rule, rules)
         if (strcmp(rule->kernel, launch->kernel) == 0)
             *(rule->batched.count ? &batch : &single) = rule;
+    bool prefers_batch = batch && launch->steps > 1 && !batch_obstacle(cx, launch, batch);
+    return single && !prefers_batch ? single : batch;
+}
 
-    *obstacle = batch ? batch_obstacle(cx, launch, batch) : NULL;
-    if (batch && !*obstacle && (launch->steps > 1 || !single))
-        return apply_batch(cx, launch, batch);
-    if (!single)
+// Returns why the rule does not fit, or NULL.
+static const char *change_range(Context *cx, const Launch *launch, const LaunchRule *rule,
+                                NdRange *range) {
+    if (rule->batched.count)
+        return batch_obstacle(cx, launch, rule);
+    const char *obstacle = NULL;
+    for (int d = 0; d < 3 && !obstacle; d++)
+        obstacle = change_dimension(cx, rule, d, range);
+    return obstacle;
+}
+
+bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules) {
+    const LaunchRule *rule = choose_rule(cx, launch, rules);
+    NdRange range = launch->range;
+    return !rule || !change_range(cx, launch, rule, &range);
+}
+
+Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
+                     const char **obstacle) {
+    const LaunchRule *rule = choose_rule(cx, launch, rules);
+    NdRange range = launch->range;
+    *obstacle = rule ? change_range(cx, launch, rule, &range) : NULL;
+    if (*obstacle && strcmp(rule->variant, rule->kernel) == 0)
+        context_fail(cx, launch->kernel_at, "the rewritten '%s' cannot be launched: %s",
+                     rule->kernel, *obstacle);
+    if (!rule || *obstacle)
         return copy_launch(cx, launch);
-    *obstacle = NULL;
-    return apply_rule(cx, launch, single, obstacle);
+    return rule->batched.count ? apply_batch(cx, launch, rule)
+                               : apply_rule(cx, launch, rule, range);
 }

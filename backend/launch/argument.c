@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/launch/path.h"
+#include "backend/launch/move.h"
 
 #define MAX_COUNT (INT64_C(1) << 40)
 enum { MAX_LOCAL_BYTES = 1 << 30, MAX_SCALAR_BYTES = 1 << 28, DEFAULT_INTEGER_BOUND = 100 };
@@ -195,7 +195,7 @@ static void parse_file_name(Context *cx, Argument *argument, const char *launch_
     if (json_member(argument->json, "fill"))
         context_fail(cx, file->key_location, "%sgive only one of 'file' and 'fill'", owner);
     argument->fill.kind = FILL_FILE;
-    argument->fill.path = path_move(cx, json_expect_string(cx, owner, file), launch_path, NULL);
+    argument->fill.path = move_path(cx, json_expect_string(cx, owner, file), launch_path, NULL);
 }
 
 static void parse_count(Context *cx, Argument *argument) {

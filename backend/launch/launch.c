@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "backend/launch/argument.h"
-#include "backend/launch/path.h"
+#include "backend/launch/move.h"
 
 enum { MAX_ARGUMENTS = 1024 };
 
@@ -59,7 +59,7 @@ static const char *parse_options(Context *cx, const Json *json, const char *path
                      "'options' still holds a placeholder; put in the host's value");
     BuildOptions checked = {0};
     options_take_string(cx, &checked, string, json->location);
-    return launch_move_options(cx, string, path, NULL);
+    return move_options(cx, string, path, NULL);
 }
 
 static void resolve_alias(Context *cx, const Launch *launch, const Argument *argument) {
@@ -114,7 +114,7 @@ Launch *launch_parse(Context *cx, const Source *source) {
 
     Launch *launch = NEW(cx, Launch);
     launch->path = source->path;
-    launch->source = path_move(cx, json_expect_string(cx, "", file), source->path, NULL);
+    launch->source = move_path(cx, json_expect_string(cx, "", file), source->path, NULL);
     launch->source_at = file->location;
     launch->kernel = json_expect_string(cx, "", kernel);
     launch->kernel_at = kernel->location;
@@ -172,21 +172,6 @@ LaunchHint launch_hint(Context *cx, const Launch *launch) {
 
 // ---- Writing
 
-const char *launch_move_options(Context *cx, const char *options, const char *from,
-                                const char *to) {
-    Strings words = options_split(cx, options);
-    BuildOptions moved = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *before = i ? words.items[i - 1] : "";
-        if (strcmp(before, "-I") == 0 || strcmp(before, "-include") == 0)
-            word = path_move(cx, word, from, to);
-        else if (string_starts_with(word, "-I") && word[2])
-            word = string_format(cx, "-I%s", path_move(cx, word + 2, from, to));
-        VECTOR_PUSH(cx, &moved.words, word);
-    }
-    return options_to_string(cx, &moved);
-}
-
 static void spell_sizes(Context *cx, const char *key, const int64_t sizes[3], int dimensions,
                         Text *out) {
     if (!sizes[0] && !sizes[1] && !sizes[2])
@@ -202,16 +187,16 @@ static void spell_argument(Context *cx, const Argument *argument, const char *pa
     if (argument->fill.kind == FILL_FILE)
         json =
             json_with(cx, json, "file",
-                      json_make(cx, VALUE_STRING, path_move(cx, argument->fill.path, NULL, path)));
+                      json_make(cx, VALUE_STRING, move_path(cx, argument->fill.path, NULL, path)));
     json_spell(cx, json, out);
 }
 
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path) {
     Text out = {0};
-    const char *words = launch_move_options(cx, options_to_string(cx, options), NULL, path);
+    const char *words = move_options(cx, options_to_string(cx, options), NULL, path);
     text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
-                json_quote(cx, path_move(cx, source, NULL, path)), json_quote(cx, launch->kernel));
+                json_quote(cx, move_path(cx, source, NULL, path)), json_quote(cx, launch->kernel));
     if (*words)
         text_printf(cx, &out, "  \"options\": %s,\n", json_quote(cx, words));
     if (launch->tolerance > 0)

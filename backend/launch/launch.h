@@ -43,9 +43,8 @@ int64_t launch_items(const Launch *launch);
 Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
                      const char **obstacle);
 
-// Build options whose relative paths lead from the folder of the file `from`, changed to lead from
-// that of `to`. NULL stands for the current folder.
-const char *launch_move_options(Context *cx, const char *options, const char *from, const char *to);
+// Whether launch_apply() would meet no obstacle.
+bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
 
 // The text of a launch file that will be saved as `path` and runs the kernel file `source`, built
 // with `options`.

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "backend/launch/path.h"
+#include "backend/launch/move.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/group.h"
 
@@ -188,7 +188,7 @@ static const char *starter_options(Context *cx, const Node *kernel, const char *
         const char *word = string_format(cx, "-D%s=" JSON_PLACEHOLDER, node->name->text);
         VECTOR_PUSH(cx, &options.words, word);
     }
-    return launch_move_options(cx, options_to_string(cx, &options), NULL, path);
+    return move_options(cx, options_to_string(cx, &options), NULL, path);
 }
 
 static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
@@ -210,7 +210,7 @@ static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
 Text signature_starter(Context *cx, const Node *kernel, const char *source, const char *path) {
     Text out = {0};
     text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
-                json_quote(cx, path_move(cx, source, NULL, path)),
+                json_quote(cx, move_path(cx, source, NULL, path)),
                 json_quote(cx, kernel->name->text));
     const char *options = starter_options(cx, kernel, path);
     if (*options)

@@ -79,6 +79,13 @@ const char *subject_doubt(Context *cx, const Subject *subject, const Baseline *b
     return NULL;
 }
 
+const char *failure_message(const Context *cx) {
+    for (size_t i = cx->diagnostics.count; i > 0 && !cx->out_of_memory; i--)
+        if (cx->diagnostics.items[i - 1].severity == SEVERITY_ERROR)
+            return cx->diagnostics.items[i - 1].message;
+    return "out of memory";
+}
+
 const char *seconds_spell(Context *cx, double seconds) {
     if (seconds < 1e-4)
         return string_format(cx, "%.3g us", seconds * 1e6);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/launch/path.h"
+#include "backend/paths.h"
 #include "driver/commands/commands.h"
 #include "driver/commands/process.h"
 #include "driver/commands/subject.h"
@@ -78,7 +78,7 @@ static Rival load_rival(Job *job, const Subject *subject, const char *path) {
                 subject->launch->kernel, path, subject->launch->kernel);
     }
     // A rewrite that was saved elsewhere still includes the original's neighbours.
-    const char *home = path_parent(cx, subject->file.path);
+    const char *home = path_folder(cx, subject->file.path);
     VECTOR_PUSH(cx, &options->include_folders, home);
     rival.file.options = options;
     rival.file.label = path;
@@ -106,7 +106,7 @@ static void check_rival(Context *cx, void *data) {
     const Contest *contest = data;
     Rival *rival = contest->rival;
     rival->trial = trial_create(cx, contest->original.workspace, &rival->file, rival->launch);
-    rival->differences = trial_check(cx, &rival->trial);
+    rival->differences = trial_check(cx, &rival->trial).differences;
 }
 
 // One that the device refuses does not keep the others from running.
@@ -118,7 +118,7 @@ static void check_rivals(Context *cx, Contest *contest) {
             continue;
         if (!contest->device.has_refused || cx->out_of_memory)
             context_unwind(cx);
-        rival->error = VECTOR_LAST(&cx->diagnostics).message;
+        rival->error = failure_message(cx);
     }
 }
 

@@ -1,0 +1,128 @@
+// clopt tune: finds the fastest verified pipeline for each kernel, and writes the one result.
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/paths.h"
+#include "driver/commands/commands.h"
+#include "driver/commands/tune/table.h"
+#include "driver/script.h"
+
+enum { DEFAULT_BUDGET_SECONDS = 60 };
+
+typedef struct Session {
+    Problem problem;
+    Pool pool;
+    Tunings tunings;
+    const char *pipeline; // the winners of all kernels
+} Session;
+
+static void tune_kernels(Context *cx, void *data) {
+    Session *session = data;
+    Problem *problem = &session->problem;
+    const Invocation *invocation = &problem->job->invocation;
+    double end =
+        clock_seconds() + (invocation->budget > 0 ? invocation->budget : DEFAULT_BUDGET_SECONDS);
+    pool_open(&session->pool, problem);
+    problem_fit_device(problem, &session->pool.device);
+
+    // From here on there is something to keep, so Ctrl-C waits to be noticed.
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(SIG_BLOCK, &interrupt, NULL);
+
+    Strings winners = {0};
+    for (size_t i = 0; i < problem->kernels.count; i++) {
+        double now = clock_seconds(), share = (end - now) / (double)(problem->kernels.count - i);
+        Tuning tuning = tuner_run(&session->pool, i, now + share);
+        VECTOR_PUSH(cx, &session->tunings, tuning);
+        const char *pipeline = search_pipeline(tuning.search, &tuning.winner->steps);
+        if (*pipeline)
+            VECTOR_PUSH(cx, &winners, pipeline);
+    }
+    session->pipeline = string_join(cx, &winners, ",");
+    for (size_t i = 0; winners.count && problem->kernels.count > 1 && i < problem->kernels.count;
+         i++)
+        tuner_confirm(&session->pool, i, session->pipeline);
+}
+
+// The first launch file gets the name that was asked for; the second NAME.2.json, and so on.
+static const char *numbered(Context *cx, const char *path, size_t index) {
+    const char *dot = strrchr(path_name(path), '.');
+    int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    if (!index || strcmp(path, "-") == 0)
+        return path;
+    return string_format(cx, "%.*s.%zu%s", stem, path, index + 1, path + stem);
+}
+
+static void write_launches(Context *cx, const Problem *problem, const Rewrite *rewrite) {
+    const Invocation *invocation = &problem->job->invocation;
+    for (size_t i = 0; i < problem->subjects.count; i++) {
+        const Subject *subject = problem->subjects.items[i];
+        const char *path = numbered(cx, invocation->emit_launch, i), *obstacle = NULL;
+        const Launch *launch = launch_apply(cx, subject->launch, &rewrite->rules, &obstacle);
+        Text text =
+            launch_spell(cx, launch, subject->file.options,
+                         invocation->output ? invocation->output : subject->file.path, path);
+        job_write(problem->job, cx, path, &text);
+    }
+}
+
+static void write_script(Context *cx, const Session *session) {
+    Job *job = session->problem.job;
+    Text text = {0};
+    text_printf(cx, &text, "# Tuned on %s\n", session->pool.device.name);
+    FOR_EACH (tuning, &session->tunings)
+        text_printf(cx, &text, "# %s: %.2fx\n", tuning->search->kernel->name,
+                    tuning->original.median / tuning->best.median);
+    RewriteRequest request = problem_request(cx, &session->problem, session->pipeline);
+    text_put(cx, &text, script_spell(cx, &request));
+    job_write(job, cx, job->invocation.emit_script, &text);
+}
+
+static void write_results(Context *cx, void *data) {
+    const Session *session = data;
+    Job *job = session->problem.job;
+    const Invocation *invocation = &job->invocation;
+    Rewrite rewrite = problem_rewrite(cx, &session->problem, session->pipeline);
+    job_add_rewrite(job, cx, &rewrite);
+    if (invocation->output || !invocation->json)
+        job_write(job, cx, invocation->output ? invocation->output : "-", &rewrite.text);
+    if (invocation->emit_script)
+        write_script(cx, session);
+    if (invocation->emit_launch)
+        write_launches(cx, &session->problem, &rewrite);
+    if (invocation->emit_header) {
+        Text header = launch_header(cx, &rewrite.rules);
+        job_write(job, cx, invocation->emit_header, &header);
+    }
+}
+
+static void check_outputs(const Problem *problem) {
+    Job *job = problem->job;
+    const char *output = job->invocation.output, *source = problem->subjects.items[0]->file.path;
+    if (output && strcmp(path_absolute(job->cx, output), path_absolute(job->cx, source)) == 0)
+        job_fail(job, STATUS_BAD_USAGE, "%s would be both the source and the output", output);
+}
+
+void command_tune(Job *job) {
+    Session session = {.problem = problem_load(job)};
+    check_outputs(&session.problem);
+    bool is_tuned = context_try(job->cx, tune_kernels, &session);
+    pool_close(&session.pool);
+    if (!is_tuned || !job_in_context(job, write_results, &session))
+        context_unwind(job->cx);
+
+    const Invocation *invocation = &job->invocation;
+    const char *device = string_format(job->cx, "%s", session.pool.device.name);
+    table_report(job->cx, &session.tunings, device, &job->report);
+    if (invocation->json) {
+        Text json = table_json(job->cx, &session.tunings, device);
+        job_write(job, job->cx, "-", &json);
+    } else if (!invocation->quiet) {
+        bool is_stdout_free = invocation->output && strcmp(invocation->output, "-") != 0;
+        fputs(table_text(job->cx, &session.tunings, device).bytes,
+              is_stdout_free ? stdout : stderr);
+    }
+}
