@@ -14,7 +14,9 @@ static Span span_over(const Node *first, const Node *last, const Node *optional)
 
 Node *with_child(Parser *p, Node *list, Span span, Node *child) {
     node_append(p->cx, list, child);
-    return with_span(list, (Span){span.first ? span.first : child->span.first, span.last});
+    // A list that began with an empty rule starts at its first child.
+    return with_span(list,
+                     (Span){span.first ? span.first : list->children[0]->span.first, span.last});
 }
 
 Node *with_inner(Node *suffix, Span span, Node *inner) {
