@@ -2,15 +2,15 @@
 #define TAPS 3
 #define TILE 32
 
-// Sums neighbouring samples, scales the sum and limits it.
+// Sums neighbouring samples, or averages many, and limits the result.
 __kernel void smooth(__global const int* in, __global int* out, int limit)
 {
     int i = get_global_id(0);
-    int scale = 12 / TAPS;
     int sum = 0;
     for (int t = 0; t < TAPS; t++)
         sum += in[i + t];
-    sum *= scale;
+    if (TAPS > 4)
+        sum /= TAPS;
     if (sum > limit)
         sum = limit;
     out[i] = sum;

@@ -39,7 +39,7 @@ static void put_line(Listing *listing, Side *side, size_t index) {
     text_put(listing->cx, listing->out, "</code></div>");
 }
 
-// One square for each lane, stacked over the bank that it hits.
+// One bar for each bank, as high as the number of lanes that hit it.
 static void put_banks(Context *cx, Text *out, const char *title, const BankPicture *picture,
                       const uint8_t *banks) {
     int loads[UINT8_MAX + 1] = {0}, worst = 0;

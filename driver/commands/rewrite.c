@@ -46,11 +46,9 @@ static Text source_text(const Source *source) {
 static void print_stages(const Job *job, Context *cx, const Rewrite *rewrite) {
     Text before = source_text(rewrite->source), out = {0};
     FOR_EACH (stage, &rewrite->stages) {
-        Text diff = {0};
+        text_printf(cx, &out, "=== after %s\n", stage->step);
         append_diff(cx, rewrite->source, &before, &stage->text, job_uses_color(job, STDERR_FILENO),
-                    &diff);
-        text_printf(cx, &out, "=== after %s%s\n", stage->step, diff.length ? "" : ": no change");
-        text_append(cx, &out, diff.bytes, diff.length);
+                    &out);
         before = stage->text;
     }
     fwrite(text_string(&out), 1, out.length, stderr);

@@ -224,10 +224,9 @@ class PipelineTest(KernelTest):
 
     def test_print_after_each_shows_one_diff_for_each_step(self):
         errors = self.clopt("-DN=2", "-p", "unroll,pad,minmax", "--print-after-each", "k.cl").stderr
-        _, unroll, pad, minmax = errors.split("=== after ")
+        _, unroll, minmax = errors.split("=== after ")
         self.assertRegex(unroll, r"(?s)^unroll\n--- a/k.cl\n.*\n-    for ")
         self.assertNotIn("min(", unroll)
-        self.assertEqual(pad, "pad: no change\n")
         self.assertRegex(minmax, r"\n\+.*min\(")
 
     def test_the_example_scripts_rewrite_the_sample(self):

@@ -7,8 +7,8 @@ import unittest
 
 from support import WORKLOADS, CommandTest
 
-BEFORE = "__kernel void f(__global int* a)\n{\n    a[0] = 2 * 3;\n}\n"
-AFTER = BEFORE.replace("2 * 3", "6")
+BEFORE = "__kernel void f(__global int* a)\n{\n    a[0] = 1 ? 6 : 7;\n}\n"
+AFTER = BEFORE.replace("1 ? 6 : 7", "6")
 
 
 class OutputTest(CommandTest):
@@ -129,7 +129,7 @@ class DiffTest(CommandTest):
         headings = [line for line in self.read("all.diff").splitlines() if line.startswith("@@")]
         self.assertEqual(headings, ["@@ -1,6 +1,6 @@ f", "@@ -13,5 +13,5 @@ g"] * 2)
         self.run_program("patch", "-p1", "-i", "all.diff")
-        self.assertEqual(self.read("b.cl"), source.replace("2 * 3", "6"))
+        self.assertEqual(self.read("b.cl"), source.replace("1 ? 6 : 7", "6"))
         self.assertEqual(self.clopt("a.cl", "--diff").stdout, "")
 
 

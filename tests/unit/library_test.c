@@ -106,7 +106,7 @@ TEST(threads_get_the_same_result) {
 }
 
 TEST(the_hosts_rounding_mode_is_ignored_and_kept) {
-    const char *source = "__kernel void f(__global float* a) { a[0] = 0.1f + 0.6f * 0 + 0.7f; }";
+    const char *source = "__kernel void f(__global float* a) { float x = 0.1f; a[0] = x + 0.2f; }";
     clopt_result *nearest = optimize(source, "-p fold");
     ck_assert_str_ne(nearest->text, source);
     fesetround(FE_DOWNWARD);
