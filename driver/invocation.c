@@ -186,7 +186,7 @@ static void read_scripts(Context *cx, Invocation *invocation) {
     if (!settings->target)
         settings->target = scripted.request.settings.target;
     invocation->has_target |= scripted.has_target;
-    invocation->has_pipeline |= request->steps.count > 0;
+    invocation->has_pipeline |= invocation->scripts.count > 0;
 }
 
 void invocation_finish(Context *cx, Invocation *invocation) {
@@ -194,8 +194,14 @@ void invocation_finish(Context *cx, Invocation *invocation) {
     read_scripts(cx, invocation);
     if (!request->settings.target)
         request->settings.target = target_at(0);
-    if (!request->steps.count)
+    if (request->steps.count)
+        return;
+    if (invocation->preset || !invocation->scripts.count)
         pipeline_parse(cx, &request->steps, invocation->preset ? invocation->preset : "O1", 0);
+    else
+        context_report(cx, SEVERITY_WARNING, 0,
+                       "%s names no pass, so none runs; the line O1 gives the default ones",
+                       invocation->scripts.items[0].path);
 }
 
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,

@@ -207,6 +207,13 @@ class PipelineTest(KernelTest):
         self.assertEqual(self.clopt("-DN=3", "--script", "s.clopt", "k.cl").stdout,
                          self.clopt("-DN=3", "-p", "unroll", "k.cl").stdout)
 
+    def test_a_script_without_steps_runs_none_and_says_so(self):
+        self.write("s.clopt", "-DN=2\n# unroll\n")
+        result = self.clopt("--script", "s.clopt", "k.cl")
+        self.assertEqual(result.stdout, KERNEL)
+        self.assertIn("warning: s.clopt names no pass", result.stderr)
+        self.assertNotIn("for (", self.clopt("--script", "s.clopt", "-O1", "k.cl").stdout)
+
     def test_steps_keep_their_order(self):
         self.write("s.clopt", "unroll\n-O2\n")
         result = self.clopt("-p", "mad", "--script", "s.clopt", "-O0", "-p", "pad", "--print-pipeline")
