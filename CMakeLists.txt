@@ -47,13 +47,9 @@ endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-if(EXISTS ${PROJECT_SOURCE_DIR}/frontend/preprocess/scanner.l)
 flex_target(scanner frontend/preprocess/scanner.l ${generated}/scanner.c)
-endif()
-if(EXISTS ${PROJECT_SOURCE_DIR}/frontend/syntax/grammar.y)
 bison_target(grammar frontend/syntax/grammar.y ${generated}/grammar.c
              DEFINES_FILE ${generated}/grammar.h)
-endif()
 set_source_files_properties(${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUT_SOURCE}
                             PROPERTIES COMPILE_OPTIONS -w)
 
@@ -71,13 +67,6 @@ target_link_libraries(clopt_core PUBLIC ${CLOPT_JANSSON_LIBRARY} m Threads::Thre
 add_executable(clopt driver/commands/main.c)
 target_link_libraries(clopt PRIVATE clopt_core)
 add_executable(clopt::clopt ALIAS clopt)
-# Parts that are still being written.
-target_link_options(clopt PRIVATE -no-pie)
-foreach(symbol command_verify command_bench command_tune command_lint command_launch
-        command_devices launch_read launch_hint launch_apply launch_spell launch_header
-        depfile_append preprocessed_text bundle_text)
-  target_link_options(clopt PRIVATE -Wl,--ignore-unresolved-symbol=${symbol})
-endforeach()
 
 include(driver/cmake/library.cmake)
 include(driver/cmake/add_kernels.cmake)
