@@ -168,8 +168,10 @@ static bool invoke(Preprocessor *pp, const Token *name) {
         return false;
     if (is_written)
         site = preprocessor_add_site(pp, SITE_MACRO, name);
-    if (!pp->conditional)
+    if (!pp->conditional && macro->last_use != pp->stream->tokens.count) {
+        macro->last_use = (uint32_t)pp->stream->tokens.count;
         macro_note_use(pp, macro->name, macro->origin, true);
+    }
 
     Invocation invocation = {.macro = macro, .site = site, .tokens = list_borrow(pp)};
     invocation.first_argument = pp->arguments.count;

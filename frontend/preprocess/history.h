@@ -35,9 +35,10 @@ typedef struct Macro {
     MacroKind kind;
     Origin origin;
     uint32_t parameter_count;
-    bool is_variadic; // the last parameter takes the rest
-    bool is_symbolic; // named by --keep and standing for a number: it is not expanded in code
-    bool is_disabled; // its expansion is being rescanned
+    bool is_variadic;  // the last parameter takes the rest
+    bool is_symbolic;  // named by --keep and standing for a number: it is not expanded in code
+    bool is_disabled;  // its expansion is being rescanned
+    uint32_t last_use; // the `before` of its latest MacroUse in code
     uint32_t length;
     Token *body;
     int *parameters; // for each token of the body: which parameter it names, or -1

@@ -2,21 +2,12 @@
 // -include and then the main file, all through one expander, and collects what comes out.
 #include "frontend/preprocess/state.h"
 
-enum { WORK_BETWEEN_CHECKS = 1 << 12 };
-
 void preprocessor_spend(Preprocessor *pp, size_t work) {
-    size_t before = pp->work;
     pp->work += work;
-    if (before / WORK_BETWEEN_CHECKS == pp->work / WORK_BETWEEN_CHECKS)
-        return;
     if (pp->work > MAX_PREPROCESSOR_WORK)
         context_fail(pp->cx, pp->location,
                      "macros and headers take too long to expand (the limit is %d steps)",
                      MAX_PREPROCESSOR_WORK);
-    if ((pp->cx->allocated - pp->memory_at_start) >> 20 > MAX_PREPROCESSOR_MEBIBYTES)
-        context_fail(pp->cx, pp->location,
-                     "macros and headers take too much memory to expand (the limit is %d MiB)",
-                     MAX_PREPROCESSOR_MEBIBYTES);
 }
 
 void preprocessor_nest(Preprocessor *pp) {
@@ -83,7 +74,6 @@ void preprocess(Context *cx, Source *source) {
                        .stream = cx->tokens,
                        .history = cx->tokens->history,
                        .standard = options_standard(cx->options),
-                       .memory_at_start = cx->allocated,
                        .defined = name_of(cx, "defined"),
                        .pragma_operator = name_of(cx, "_Pragma"),
                        .variable_arguments = name_of(cx, "__VA_ARGS__"),

@@ -13,8 +13,7 @@ enum {
     MAX_MACRO_PARAMETERS = 1024,
     MAX_TOKENS = 4000000,
     MAX_PREPROCESSOR_WORK = 40000000, // tokens that are read or copied on the way
-    MAX_PREPROCESSOR_MEBIBYTES = 512,
-    COST_OF_A_SEARCH = 400, // for a header, in that measure of work
+    COST_OF_A_SEARCH = 400,           // for a header, in that measure of work
 };
 
 enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
@@ -95,7 +94,7 @@ typedef struct Preprocessor {
     uint32_t conditional; // the one whose condition is being expanded, or 0
     uint32_t nesting;
     uint32_t counter;
-    size_t work, memory_at_start;
+    size_t work;
 
     Name *defined, *pragma_operator, *variable_arguments, *paste;
 } Preprocessor;

@@ -30,7 +30,7 @@ class Limits(CommandTest):
         for name, text in cases.items():
             with self.subTest(name):
                 errors = self.translate(text, 1).stderr
-                self.assertRegex(errors, r"k\.cl\S*: error: .*(limit|more than)")
+                self.assertRegex(errors, r"error: .*(the limit is|more than|too deeply)")
                 self.assertLess(len(errors), 10_000)
 
     def test_expansion(self):

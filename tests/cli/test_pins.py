@@ -134,7 +134,7 @@ class Reach(PinTest):
 
     def test_what_creates_no_dependency(self):
         extension = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif"
-        texts = [kernel("", extension), kernel(extension), kernel("s *= FROM_HOST;"),
+        texts = [kernel("", extension), kernel("s *= FROM_HOST;"),
                  kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
                  kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
                  kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),

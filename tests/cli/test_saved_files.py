@@ -36,8 +36,8 @@ class SavedFiles(CommandTest):
                 self.assert_carries_over(lambda text: text.replace("\n", line_end))
 
     def test_mixed_line_ends(self):
-        output = self.rewrite(CLEAN.replace("= 0;\n", "= 0;\r\n"))
-        self.assertIn("= 0;\r\n", output)
+        output = self.rewrite(CLEAN.replace("= sum;\n", "= sum;\r\n"))
+        self.assertIn("= sum;\r\n", output)
         self.assertEqual(output.replace("\r", ""), self.expected)
 
     def test_byte_order_mark(self):
