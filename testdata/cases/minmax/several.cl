@@ -1,0 +1,25 @@
+// Compare-and-swap, and an extremum with its position.
+__kernel void k(__global const int *a, __global int *out) {
+    int i = get_global_id(0);
+    int v[4] = {a[i], a[i + 1], a[i + 2], a[i + 3]};
+    int best = INT_MAX, index = 0, before = 0, t;
+    for (int j = 0; j < 4; j++)
+        if (v[j] < best) {
+            before = best;
+            best = v[j];
+            index = j;
+        }
+    for (int j = 0; j < 3; j++)
+        if (v[j + 1] < v[j]) {
+            int swap = v[j];
+            v[j] = v[j + 1];
+            v[j + 1] = swap;
+        }
+    if (v[0] > v[1]) {
+        t = v[1];
+        v[1] = v[0];
+        v[0] = t;
+    }
+    vstore4(vload4(0, v), 2 * i, out);
+    vstore4((int4)(best, index, before, 0), 2 * i + 1, out);
+}
