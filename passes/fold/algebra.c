@@ -10,7 +10,8 @@ static const char SIMPLIFIED[] = "arithmetic simplified";
 
 // Drivers fuse through parentheses, negation and casts that change nothing.
 static bool is_transparent(const Node *node) {
-    return node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS);
+    return node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) ||
+           node_is_unary(node, OP_PLUS);
 }
 
 static bool is_product(const Node *node) {
@@ -82,7 +83,8 @@ static bool is_in_scope(const Folder *folder, const Node *node, unsigned ingredi
 static Operand operand_of(Folder *folder, const Node *node) {
     Constant constant;
     if (!type_is_arithmetic(node->type) || !fold_evaluate(folder, node, &constant) ||
-        (constant.ingredients & FROM_PREDEFINED) || !is_in_scope(folder, node, constant.ingredients))
+        (constant.ingredients & FROM_PREDEFINED) ||
+        !is_in_scope(folder, node, constant.ingredients))
         return (Operand){0};
     const Value value = constant.lanes[0];
     const bool is_named = constant.ingredients & (FROM_NAME | FROM_OPTION);
@@ -125,13 +127,19 @@ static bool is_neutral(const Folder *folder, Operator op, Operand operand, const
     }
 }
 
+bool fold_only_stores(Folder *folder, const Node *assignment) {
+    // The copy of the target is out of the assignment, and so only read.
+    return effects_is_pure(node_clone(folder->cx, assignment->children[LEFT])) &&
+           (assignment->kind != NODE_ASSIGN || effects_is_pure(assignment->children[RIGHT]));
+}
+
 bool fold_is_idle_update(Folder *folder, const Node *assignment) {
     const Node *target = assignment->children[LEFT], *value = assignment->children[RIGHT];
     // An int that goes through a float comes back rounded.
     return assignment->op != OP_NONE && type_is_arithmetic(type_lane(target->type)) &&
            (type_is_floating(type_lane(target->type)) || type_is_integer(value->type)) &&
            is_neutral(folder, assignment->op, operand_of(folder, value), target->type) &&
-           effects_is_pure(target);
+           fold_only_stores(folder, assignment);
 }
 
 static bool commutes(Operator op) {
@@ -147,7 +155,8 @@ static bool is_absorbing(const Folder *folder, Operator op, Operand operand, con
                options->no_signed_zeros;
     if (op == OP_REMAINDER)
         return type_is_integer(type) && is_number(operand, 1);
-    return type_is_integer(type) && (op == OP_MULTIPLY || op == OP_BIT_AND) && is_number(operand, 0);
+    return type_is_integer(type) && (op == OP_MULTIPLY || op == OP_BIT_AND) &&
+           is_number(operand, 0);
 }
 
 // ---- Sums and products of integers ----
@@ -213,8 +222,8 @@ static Node *fold_sum(Folder *folder, Node *node) {
         return rewrite(folder, node, build_sum(folder->cx, sum));
     }
     const Node *number = node->children[outer.term == node->children[LEFT] ? RIGHT : LEFT];
-    const bool is_awkward = outer.sign > 0 ? node_is_unary(node_strip(number), OP_NEGATE)
-                                           : outer.constant == 0;
+    const bool is_awkward =
+        outer.sign > 0 ? node_is_unary(node_strip(number), OP_NEGATE) : outer.constant == 0;
     return is_awkward ? rewrite(folder, node, build_sum(folder->cx, outer)) : node;
 }
 
@@ -231,8 +240,9 @@ static Node *fold_product(Folder *folder, Node *node) {
     const int64_t factor = outer.constant * inner.constant;
     if (factor < -INT32_MAX || factor > INT32_MAX)
         return node;
-    return rewrite(folder, node,
-                   build_binary(folder->cx, OP_MULTIPLY, inner.term, build_int(folder->cx, factor)));
+    return rewrite(
+        folder, node,
+        build_binary(folder->cx, OP_MULTIPLY, inner.term, build_int(folder->cx, factor)));
 }
 
 static Node *fold_arithmetic(Folder *folder, Node *node) {
@@ -244,9 +254,12 @@ static Node *fold_arithmetic(Folder *folder, Node *node) {
         return fold_to_operand(folder, node, left, SIMPLIFIED);
     if (is_neutral(folder, op, first, node->type))
         return fold_to_operand(folder, node, right, SIMPLIFIED);
-    if ((is_absorbing(folder, op, first, node->type) || is_absorbing(folder, op, second, node->type)) &&
-        !node->type->is_enum && effects_is_pure(node) && !changes_fusing(node, build_int(folder->cx, 0)))
-        return rewrite(folder, node, build_conversion(folder->cx, node->type, build_int(folder->cx, 0)));
+    if ((is_absorbing(folder, op, first, node->type) ||
+         is_absorbing(folder, op, second, node->type)) &&
+        !node->type->is_enum && effects_is_pure(node) &&
+        !changes_fusing(node, build_int(folder->cx, 0)))
+        return rewrite(folder, node,
+                       build_conversion(folder->cx, node->type, build_int(folder->cx, 0)));
     if (!type_is_integer(node->type) && node->type->kind != TYPE_POINTER)
         return node;
     return op == OP_MULTIPLY ? fold_product(folder, node) : fold_sum(folder, node);
@@ -257,9 +270,11 @@ static Node *fold_arithmetic(Folder *folder, Node *node) {
 // Whether the operand alone would do for the && or || that `node` is.
 static bool serves_as_truth(Folder *folder, const Node *node, const Node *operand) {
     const Node *user = node_user(node);
-    const bool is_tested = user->kind == NODE_IF || user->kind == NODE_WHILE || user->kind == NODE_DO ||
-                           (user->kind == NODE_FOR && node_contains(user->children[FOR_CONDITION], node)) ||
-                           ((user->op == OP_AND || user->op == OP_OR || user->op == OP_NOT) && type_is_integer(user->type));
+    const bool is_tested =
+        user->kind == NODE_IF || user->kind == NODE_WHILE || user->kind == NODE_DO ||
+        (user->kind == NODE_FOR && node_contains(user->children[FOR_CONDITION], node)) ||
+        ((user->op == OP_AND || user->op == OP_OR || user->op == OP_NOT) &&
+         type_is_integer(user->type));
     const Range range = range_of(folder->ranges, operand);
     return type_is_integer(operand->type) && type_bits(operand->type) <= 32 &&
            (is_tested || (range.least >= 0 && range.most <= 1));
@@ -283,12 +298,15 @@ static Node *fold_logic(Folder *folder, Node *node) {
 static Node *fold_parentheses(Folder *folder, Node *node) {
     Node *inner = node->children[OPERAND];
     const Node *user = node->parent;
-    const bool stands_alone =
-        inner->kind != NODE_ASSIGN && !node_is_binary(inner, OP_COMMA) &&
-        (user->kind == NODE_VARIABLE || (user->kind == NODE_INDEX && node_index(node) == INDEX_VALUE));
-    const bool is_simple = expression_precedence(inner) == PRECEDENCE_POSTFIX &&
-                           inner->kind != NODE_VECTOR && user->kind != NODE_CALL;
-    if (!spelling_is_touched(node) || (!is_simple && !stands_alone) || !pass_may_edit(folder->run, node))
+    const bool stands_alone = inner->kind != NODE_ASSIGN && !node_is_binary(inner, OP_COMMA) &&
+                              (user->kind == NODE_VARIABLE ||
+                               (user->kind == NODE_INDEX && node_index(node) == INDEX_VALUE));
+    const bool is_cast = inner->kind == NODE_CAST || inner->kind == NODE_VECTOR;
+    const bool is_simple =
+        is_cast ? user->kind == NODE_BINARY || user->kind == NODE_ASSIGN
+                : expression_precedence(inner) == PRECEDENCE_POSTFIX && user->kind != NODE_CALL;
+    if (!spelling_is_touched(node) || (!is_simple && !stands_alone) ||
+        !pass_may_edit(folder->run, node))
         return node;
     const bool is_macro_part = spelling_of(folder->cx, node) == SPELLED_IN_MACRO &&
                                !spelling_is_written_out(folder->cx, node);
@@ -302,7 +320,8 @@ Node *fold_algebra(Folder *folder, Node *node) {
         return node;
     if (node->kind == NODE_CAST) {
         Node *operand = node->children[CAST_OPERAND];
-        const bool is_needless = (node->flags & NODE_FRESH) && type_is_arithmetic(type_lane(node->type)) &&
+        const bool is_needless = (node->flags & NODE_FRESH) &&
+                                 type_is_arithmetic(type_lane(node->type)) &&
                                  type_equal(operand->type, node->type);
         return is_needless ? fold_to_operand(folder, node, operand, SIMPLIFIED) : node;
     }

@@ -7,26 +7,21 @@ static bool can_remove(const Folder *folder, const Node *node) {
 }
 
 // Whether the statement does nothing but store to the variable.
-static bool is_store_to(const Node *statement, const Symbol *symbol) {
+static bool is_store_to(Folder *folder, const Node *statement, const Symbol *symbol) {
     if (statement->kind != NODE_EXPRESSION || node_is(statement->parent->parent, NODE_BLOCK_VALUE))
         return false;
     const Node *store = node_strip(statement->children[OPERAND]);
-    if ((store->kind != NODE_ASSIGN && store->op != OP_INCREMENT && store->op != OP_DECREMENT) ||
-        effects_variable(store->children[LEFT]) != symbol)
-        return false;
-    FOR_EACH_CHILD (operand, store)
-        if (!effects_is_pure(operand))
-            return false;
-    return true;
+    return (store->kind == NODE_ASSIGN || store->op == OP_INCREMENT || store->op == OP_DECREMENT) &&
+           effects_variable(store->children[LEFT]) == symbol && fold_only_stores(folder, store);
 }
 
 // False if the variable has any other use.
-static bool collect_stores(const Folder *folder, const Symbol *symbol, Nodes *stores) {
+static bool collect_stores(Folder *folder, const Symbol *symbol, Nodes *stores) {
     FOR_EACH (use, &symbol->uses) {
         if (!node_is_live(*use))
             continue;
         Node *statement = node_statement(*use);
-        if (!is_store_to(statement, symbol) || !can_remove(folder, statement))
+        if (!is_store_to(folder, statement, symbol) || !can_remove(folder, statement))
             return false;
         if (stores->count == 0 || VECTOR_LAST(stores) != statement)
             VECTOR_PUSH(folder->cx, stores, statement);

@@ -44,12 +44,12 @@ typedef struct Folder {
     Context *cx;
     FoldScope scope;
     Ranges *ranges;
-    Map facts;             // Symbol to Fact
-    VECTOR(Fact *) trail;  // the facts of changing variables, in the order they were learnt
-    size_t generation;     // of the jump targets passed so far
-    Map regular_lists;     // INITIALIZERS to itself if it is regular, else to NULL
-    Map lost_names;        // of the variables that lost a use
-    Map remarked;          // the first tokens of the statements that have their remark
+    Map facts;            // Symbol to Fact
+    VECTOR(Fact *) trail; // the facts of changing variables, in the order they were learnt
+    size_t generation;    // of the jump targets passed so far
+    Map regular_lists;    // INITIALIZERS to itself if it is regular, else to NULL
+    Map lost_names;       // of the variables that lost a use
+    Map remarked;         // the first tokens of the statements that have their remark
 } Folder;
 
 // ---- fold.c ----
@@ -110,6 +110,8 @@ Node *fold_algebra(Folder *folder, Node *node);
 // Puts an operand in place of the node, converted if need be. Returns the node in its place: the
 // old one if the type cannot be kept, or a product would come to feed a sum.
 Node *fold_to_operand(Folder *folder, Node *node, Node *operand, const char *remark);
+// Whether an assignment, increment or decrement has no side effect but its own.
+bool fold_only_stores(Folder *folder, const Node *assignment);
 // Whether `target op= value` leaves the target as it is.
 bool fold_is_idle_update(Folder *folder, const Node *assignment);
 

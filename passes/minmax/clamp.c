@@ -42,7 +42,8 @@ static Node *build_clamp(Minmax *minmax, Node *value, Limit inner, Limit outer, 
 }
 
 static Limit limit_of(const Extremum *extremum, const Node *value) {
-    return (Limit){extremum->is_min, extremum->operands[extremum->operands[0] == value], extremum->type};
+    return (Limit){extremum->is_min, extremum->operands[extremum->operands[0] == value],
+                   extremum->type};
 }
 
 // ---- A choice within a choice ----
@@ -61,7 +62,8 @@ static bool read_inner(Minmax *minmax, const Node *arm, Extremum *inner, bool *i
     *is_exact = true;
     if (arm->kind != NODE_CONDITIONAL || !arm->children[IF_THEN])
         return extremum_of_call(arm, inner);
-    const Choice choice = {arm->children[IF_CONDITION], {arm->children[IF_THEN], arm->children[IF_ELSE]}, arm->type};
+    const Choice choice = {
+        arm->children[IF_CONDITION], {arm->children[IF_THEN], arm->children[IF_ELSE]}, arm->type};
     if (!extremum_match(minmax, &choice, inner))
         return false;
     *is_exact = is_plain(minmax, &choice, inner) && type_equal(inner->type, arm->type);
@@ -127,18 +129,20 @@ static bool join_nested(Minmax *minmax, Node *call, const Extremum *outer) {
 
 static void join_with_previous(Minmax *minmax, const Node *call, const Extremum *outer) {
     Node *statement = node_statement(call);
-    if (statement->kind != NODE_EXPRESSION || statement->parent->kind != NODE_BLOCK || node_index(statement) == 0)
+    if (statement->kind != NODE_EXPRESSION || statement->parent->kind != NODE_BLOCK ||
+        node_index(statement) == 0)
         return;
     Node *previous = statement->parent->children[node_index(statement) - 1];
     const Node *second = target_assignment(statement);
     const Node *first = previous->kind == NODE_EXPRESSION ? target_assignment(previous) : NULL;
-    if (!first || !second || second->children[RIGHT] != call || !pass_may_edit(minmax->run, previous))
+    if (!first || !second || second->children[RIGHT] != call ||
+        !pass_may_edit(minmax->run, previous))
         return;
     const Node *target = second->children[LEFT];
     const int at = node_equal(outer->operands[1], target);
     const Limit limit = limit_of(outer, outer->operands[at]);
     if (!node_equal(outer->operands[at], target) || !node_equal(first->children[LEFT], target) ||
-        !type_equal(target->type, outer->type) || !effects_is_pure(target) ||
+        !type_equal(target->type, outer->type) || target_side_effects(minmax, target) ||
         !target_is_steady(target, target) || !effects_is_invariant(limit.bound, previous))
         return;
     Node *clamp = join(minmax, first->children[RIGHT], limit, call);

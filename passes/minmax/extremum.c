@@ -53,8 +53,8 @@ static bool is_next_to(Minmax *minmax, const Node *arm, const Node *operand, int
                range_fits((Range){near.integer, near.integer}, compared) &&
                near.integer == far.integer + step;
     if (!node_is_binary(arm, step > 0 ? OP_ADD : OP_SUBTRACT) || !type_equal(arm->type, compared) ||
-        !node_equal(arm->children[LEFT], operand) || !constant_integer(arm->children[RIGHT], &one) ||
-        one != 1)
+        !node_equal(arm->children[LEFT], operand) ||
+        !constant_integer(arm->children[RIGHT], &one) || one != 1)
         return false;
     const Range range = range_of(minmax->ranges, operand);
     return range_fits(range, compared) &&
@@ -122,13 +122,15 @@ bool extremum_match(Minmax *minmax, const Choice *choice, Extremum *result) {
     if (!is_min && !arms_match(minmax, &order, order.if_not, order.if_so, compared))
         return false;
     // In the order of the comparison, except that a bound comes last.
-    Node *for_low = is_min ? order.if_so : order.if_not, *for_high = is_min ? order.if_not : order.if_so;
+    Node *for_low = is_min ? order.if_so : order.if_not,
+         *for_high = is_min ? order.if_not : order.if_so;
     Node *first = node_index(order.low) == LEFT ? for_low : for_high;
     Node *second = first == for_low ? for_high : for_low;
     Value value;
     const bool exchanges = type_width(first->type) < type_width(second->type) ||
                            is_constant_in(first, first->type, &value);
-    *result = (Extremum){is_min, {exchanges ? second : first, exchanges ? first : second}, order.if_not, compared};
+    *result = (Extremum){
+        is_min, {exchanges ? second : first, exchanges ? first : second}, order.if_not, compared};
     return true;
 }
 
@@ -136,7 +138,10 @@ bool extremum_of_call(const Node *call, Extremum *result) {
     call = node_strip(call);
     if (!call_is(call, "min") && !call_is(call, "max"))
         return false;
-    *result = (Extremum){call_is(call, "min"), {call->children[1], call->children[2]}, call->children[2], call->type};
+    *result = (Extremum){call_is(call, "min"),
+                         {call->children[1], call->children[2]},
+                         call->children[2],
+                         call->type};
     return true;
 }
 
@@ -148,7 +153,8 @@ static bool survives(Minmax *minmax, const Node *arm, const Type *middle, const 
     if (type_equal(from, through) || type_equal(through, to))
         return true;
     if (type_is_floating(from))
-        return type_is_floating(through) && (type_bits(from) <= type_bits(through) || is_exact_in(arm, through));
+        return type_is_floating(through) &&
+               (type_bits(from) <= type_bits(through) || is_exact_in(arm, through));
     const Range range = range_of(minmax->ranges, arm);
     if (type_is_floating(through))
         return type_bits(through) >= 32 && range.least >= -(1 << 24) && range.most <= 1 << 24;
@@ -170,10 +176,10 @@ static bool is_device_dependent(const Type *type, const Extremum *extremum) {
 }
 
 static const char *find_obstacle(Minmax *minmax, const Choice *choice, const Extremum *extremum) {
-    const Effects effects = effects_of(choice->condition) | effects_of(extremum->operands[0]) |
-                            effects_of(extremum->operands[1]);
+    const Effects effects = effects_of(choice->condition); // the arms only repeat its operands
     if (effects & EFFECTS_SIDE)
-        return string_format(minmax->cx, "an operand holds %s", effects_describe(effects & EFFECTS_SIDE));
+        return string_format(minmax->cx, "an operand holds %s",
+                             effects_describe(effects & EFFECTS_SIDE));
     if (extremum->type->kind == TYPE_UNKNOWN || choice->type->kind == TYPE_UNKNOWN ||
         !type_is_arithmetic(type_lane(extremum->operands[0]->type)) ||
         !type_is_arithmetic(type_lane(extremum->operands[1]->type)))
@@ -189,7 +195,8 @@ static const char *find_obstacle(Minmax *minmax, const Choice *choice, const Ext
     return NULL;
 }
 
-bool extremum_check(Minmax *minmax, const Choice *choice, const Extremum *extremum, const Node *at) {
+bool extremum_check(Minmax *minmax, const Choice *choice, const Extremum *extremum,
+                    const Node *at) {
     const char *obstacle = find_obstacle(minmax, choice, extremum);
     if (obstacle && at)
         pass_declined(minmax->run, at, "%s", obstacle);
@@ -219,15 +226,17 @@ const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Nod
     const Node *other = extremum->operands[extremum->operands[0] == extremum->unordered];
     const unsigned kept = range_float_classes(minmax->ranges, extremum->unordered);
     const unsigned skipped = range_float_classes(minmax->ranges, other);
-    const bool zeros_matter =
-        !options->no_signed_zeros && (((kept & FLOAT_POSITIVE_ZERO) && (skipped & FLOAT_NEGATIVE_ZERO)) ||
-                                      ((kept & FLOAT_NEGATIVE_ZERO) && (skipped & FLOAT_POSITIVE_ZERO)));
-    const bool is_finite = options->finite_math || (type_lane(extremum->type)->kind != TYPE_HALF &&
-                                                    !((kept | skipped) & (FLOAT_NAN | FLOAT_INFINITE)));
+    const bool zeros_matter = !options->no_signed_zeros &&
+                              (((kept & FLOAT_POSITIVE_ZERO) && (skipped & FLOAT_NEGATIVE_ZERO)) ||
+                               ((kept & FLOAT_NEGATIVE_ZERO) && (skipped & FLOAT_POSITIVE_ZERO)));
+    const bool is_finite =
+        options->finite_math || (type_lane(extremum->type)->kind != TYPE_HALF &&
+                                 !((kept | skipped) & (FLOAT_NAN | FLOAT_INFINITE)));
     if (is_finite && !zeros_matter)
         return plain;
     // On a CPU, fmin takes several instructions where the select takes one.
-    const bool fmin_pays = !minmax->run->step->preset || minmax->run->settings->target->kind == TARGET_GPU;
+    const bool fmin_pays =
+        !minmax->run->step->preset || minmax->run->settings->target->kind == TARGET_GPU;
     if (!zeros_matter && !(kept & FLOAT_NAN) && fmin_pays)
         return extremum->is_min ? "fmin" : "fmax";
     if (at)
@@ -244,7 +253,8 @@ Node *extremum_build(Minmax *minmax, const Extremum *extremum, const char *built
         Node *operand = spelling_bare(cx, extremum->operands[i]);
         const bool is_scalar_bound = i == 1 && operand->type->kind != TYPE_VECTOR;
         VECTOR_PUSH(cx, &arguments,
-                    build_conversion(cx, is_scalar_bound ? type_lane(extremum->type) : extremum->type, operand));
+                    build_conversion(
+                        cx, is_scalar_bound ? type_lane(extremum->type) : extremum->type, operand));
     }
     return build_builtin_call(cx, builtin, &arguments);
 }
@@ -253,7 +263,8 @@ Node *choice_build(Minmax *minmax, const Choice *choice) {
     Context *cx = minmax->cx;
     Node *arms[2] = {choice->arms[0], choice->arms[1]};
     const Type *common = type_common(cx, arms[0]->type, arms[1]->type);
-    const bool needs_conversion = !common || type_is_floating(common) != type_is_floating(choice->type) ||
+    const bool needs_conversion = !common ||
+                                  type_is_floating(common) != type_is_floating(choice->type) ||
                                   (type_is_floating(common) && !type_equal(common, choice->type)) ||
                                   !survives(minmax, arms[0], common, choice->type) ||
                                   !survives(minmax, arms[1], common, choice->type);

@@ -28,9 +28,9 @@ static Match match(Minmax *minmax, const Node *at, const Choice *choice, Node **
     if ((!is_extremum && !clamp_match(minmax, choice, call)) || !minmax_selects(minmax, at))
         return MATCH_NONE;
     if (!is_extremum) {
-        const bool is_pure = effects_is_pure(choice->condition) && effects_is_pure(choice->arms[0]) &&
-                             effects_is_pure(choice->arms[1]);
-        const bool is_typed = type_is_arithmetic(choice->type) && type_is_arithmetic(choice->arms[0]->type) &&
+        const bool is_pure = effects_is_pure(choice->condition);
+        const bool is_typed = type_is_arithmetic(choice->type) &&
+                              type_is_arithmetic(choice->arms[0]->type) &&
                               type_is_arithmetic(choice->arms[1]->type);
         return *call ? MATCH_CALL : is_pure && is_typed ? MATCH_SELECT : MATCH_NONE;
     }
@@ -48,7 +48,9 @@ static Match match(Minmax *minmax, const Node *at, const Choice *choice, Node **
 // Returns the node that stands in its place.
 static Node *rewrite_conditional(Minmax *minmax, Node *node) {
     Context *cx = minmax->cx;
-    const Choice choice = {node->children[IF_CONDITION], {node->children[IF_THEN], node->children[IF_ELSE]}, node->type};
+    const Choice choice = {node->children[IF_CONDITION],
+                           {node->children[IF_THEN], node->children[IF_ELSE]},
+                           node->type};
     Node *call = NULL;
     if (!choice.arms[0] || match(minmax, node, &choice, &call) != MATCH_CALL)
         return node;
@@ -75,8 +77,8 @@ static void rewrite_conditionals(Minmax *minmax) {
 
 // ---- Branches ----
 
-// `target = value` or `return value` in either arm. A missing `else` keeps the target, or goes on to
-// the `return` that follows.
+// `target = value` or `return value` in either arm. A missing `else` keeps the target, or goes on
+// to the `return` that follows.
 typedef struct Branch {
     Node *statement;
     Choice choice;
@@ -97,7 +99,8 @@ static bool read_returns(const Minmax *minmax, Branch *branch) {
     if (!statement->children[IF_ELSE] && block->kind == NODE_BLOCK && next < block->count)
         branch->following = block->children[next];
     branch->choice.arms[0] = returned_value(statement->children[IF_THEN]);
-    branch->choice.arms[1] = returned_value(branch->following ? branch->following : statement->children[IF_ELSE]);
+    branch->choice.arms[1] =
+        returned_value(branch->following ? branch->following : statement->children[IF_ELSE]);
     branch->choice.type = minmax->run->function->type->element;
     return branch->choice.arms[0] && branch->choice.arms[1] &&
            (!branch->following || pass_may_edit(minmax->run, branch->following));
@@ -118,10 +121,12 @@ static bool read_branch(const Minmax *minmax, Node *statement, Branch *branch) {
 }
 
 static bool check_target(Minmax *minmax, const Branch *branch) {
-    if (branch->target && !effects_is_pure(branch->target))
+    const Effects effects = branch->target ? target_side_effects(minmax, branch->target) : 0;
+    if (effects)
         return pass_declined(minmax->run, branch->statement, "what is stored to holds %s",
-                             effects_describe(effects_of(branch->target) & EFFECTS_SIDE));
-    return !branch->writes_back || target_check_write_back(minmax, branch->statement, branch->target);
+                             effects_describe(effects));
+    return !branch->writes_back ||
+           target_check_write_back(minmax, branch->statement, branch->target);
 }
 
 static void rewrite_branch(Minmax *minmax, const Branch *branch) {

@@ -38,10 +38,11 @@ typedef struct Extremum {
 bool extremum_match(Minmax *minmax, const Choice *choice, Extremum *result);
 // Whether the expression is a call to min or max.
 bool extremum_of_call(const Node *call, Extremum *result);
-// Whether the choice may become a built-in, its floats aside. Declines at `at`, unless that is NULL.
+// Whether the choice may become a built-in, its floats aside. Declines at `at`, unless that is
+// NULL.
 bool extremum_check(Minmax *minmax, const Choice *choice, const Extremum *extremum, const Node *at);
-// The built-in that gives the same: "min", "fmin" and so on. NULL if none does, and then declines at
-// `at`, unless that is NULL.
+// The built-in that gives the same: "min", "fmin" and so on. NULL if none does, and then declines
+// at `at`, unless that is NULL.
 const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Node *at);
 Node *extremum_build(Minmax *minmax, const Extremum *extremum, const char *builtin);
 // The choice as a conditional expression that gives its type the same value.
@@ -61,6 +62,8 @@ void clamp_join_pairs(Minmax *minmax);
 Node *target_assignment(const Node *statement);
 // Whether it is a private variable, or a member or lane of one, that no pointer can reach.
 bool target_is_register(const Node *target);
+// Those of reading the target, rather than storing to it.
+Effects target_side_effects(Minmax *minmax, const Node *target);
 // Whether the target stays the same cell when `stored` is stored to.
 bool target_is_steady(const Node *target, const Node *stored);
 // Whether the target may be stored to though `branch` is not taken. Declines if not.

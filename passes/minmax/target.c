@@ -25,11 +25,16 @@ bool target_is_register(const Node *target) {
            symbol->type->space == SPACE_PRIVATE && symbol->kind != SYMBOL_UNKNOWN;
 }
 
+Effects target_side_effects(Minmax *minmax, const Node *target) {
+    return effects_of(node_clone(minmax->cx, target)) & EFFECTS_SIDE;
+}
+
 static bool is_unaffected(const Node *operand, const Node *stored) {
     const Symbol *variable = effects_variable(stored);
     if (variable && effects_mentions(operand, variable))
         return false;
-    return target_is_register(stored) || !(effects_of(operand) & effects_reading(stored->type->space));
+    return target_is_register(stored) ||
+           !(effects_of(operand) & effects_reading(stored->type->space));
 }
 
 bool target_is_steady(const Node *target, const Node *stored) {
@@ -39,7 +44,8 @@ bool target_is_steady(const Node *target, const Node *stored) {
     const Node *base = target->children[OPERAND];
     if (target->kind == NODE_INDEX && !is_unaffected(target->children[INDEX_VALUE], stored))
         return false;
-    return base->type->kind == TYPE_POINTER ? is_unaffected(base, stored) : target_is_steady(base, stored);
+    return base->type->kind == TYPE_POINTER ? is_unaffected(base, stored)
+                                            : target_is_steady(base, stored);
 }
 
 // ---- Whether neighbours have different cells ----
@@ -102,7 +108,8 @@ static bool add_term(Spread *spread, const Node *term) {
         return add_cell(spread, term->op == OP_ADDRESS ? term->children[OPERAND] : term);
     if (query_of(term).kind != QUERY_NONE)
         return add_query(spread, query_of(term));
-    const Node *value = term->kind == NODE_NAME && term->symbol ? effects_sole_value(term->symbol) : NULL;
+    const Node *value =
+        term->kind == NODE_NAME && term->symbol ? effects_sole_value(term->symbol) : NULL;
     if (value && node_is_expression(value))
         return add_term(spread, value);
     if (term->kind == NODE_CAST)
@@ -154,16 +161,23 @@ bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *tar
     if (target->type->space == SPACE_PRIVATE)
         return true;
     if (!differs_between_neighbours(minmax, target))
-        return pass_declined(run, branch, "the store would always run, and neighbouring work-items may share its cell");
+        return pass_declined(
+            run, branch,
+            "the store would always run, and neighbouring work-items may share its cell");
     if (run->step->preset && may_lose(minmax, target))
-        return pass_needs_flag(run, branch, "-p minmax", "a store that always runs is slower on a GPU than a branch that is seldom taken");
+        return pass_needs_flag(
+            run, branch, "-p minmax",
+            "a store that always runs is slower on a GPU than a branch that is seldom taken");
     return true;
 }
 
 void target_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {
     const bool is_shared = target && target->type->space != SPACE_PRIVATE;
     pass_applied(minmax->run, branch, "the branch became %s%s", what,
-                 is_shared ? ", which writes the loaded value back where the branch was not taken" : "");
+                 is_shared ? ", which writes the loaded value back where the branch was not taken"
+                           : "");
     if (target && may_lose(minmax, target))
-        pass_warn(minmax->run, branch, "the store now always runs, which is slower on a GPU if the branch was seldom taken");
+        pass_warn(
+            minmax->run, branch,
+            "the store now always runs, which is slower on a GPU if the branch was seldom taken");
 }
