@@ -33,8 +33,8 @@ static int64_t flat_length(const Type *type) {
 
 static bool find_array(PassRun *run, Node *variable, Array *array) {
     const Symbol *symbol = variable->symbol;
-    if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope || symbol->type->kind != TYPE_ARRAY ||
-        symbol->type->space != SPACE_PRIVATE)
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
+        symbol->type->kind != TYPE_ARRAY || symbol->type->space != SPACE_PRIVATE)
         return false;
     *array = (Array){variable, symbol->type, .length = flat_length(symbol->type)};
     while (array->element->kind == TYPE_ARRAY)
@@ -50,7 +50,8 @@ static Node *selection_of(Node *use, int64_t *index) {
         Node *user = node_user(use);
         int64_t value;
         if (!node_is(user, NODE_INDEX) || node_strip(user->children[INDEX_BASE]) != use ||
-            !constant_integer(user->children[INDEX_VALUE], &value) || value < 0 || value >= type->length)
+            !constant_integer(user->children[INDEX_VALUE], &value) || value < 0 ||
+            value >= type->length)
             return NULL;
         *index = *index * type->length + value;
         use = user;
@@ -65,7 +66,8 @@ static bool check_uses(PassRun *run, Array *array) {
         const Node *selection = selection_of(*use, &index);
         if (!selection)
             return pass_declined(run, *use, "'%s' is used here without constant indices%s", name,
-                                 node_is(node_user(*use), NODE_INDEX) ? "; unroll may provide them" : "");
+                                 node_is(node_user(*use), NODE_INDEX) ? "; unroll may provide them"
+                                                                      : "");
         if (effects_use(selection) & USE_ADDRESS)
             return pass_declined(run, *use, "an address within '%s' is taken", name);
         if (!pass_may_edit(run, selection))
@@ -83,11 +85,13 @@ static bool spread_initializer(const Node *list, const Type *type, Node **initia
         Node *item = list->children[i];
         int64_t value;
         if (type->element->kind == TYPE_ARRAY) {
-            const bool is_all_zero = list->count == 1 && node_is_expression(item) && constant_integer(item, &value) && !value;
+            const bool is_all_zero = list->count == 1 && node_is_expression(item) &&
+                                     constant_integer(item, &value) && !value;
             if (!is_all_zero && !spread_initializer(item, type->element, initial + i * stride))
                 return false;
         } else if (item->kind == NODE_DESIGNATED ||
-                   (type->element->kind == TYPE_VECTOR && node_is_expression(item) && item->type->kind != TYPE_VECTOR)) {
+                   (type->element->kind == TYPE_VECTOR && node_is_expression(item) &&
+                    item->type->kind != TYPE_VECTOR)) {
             return false; // scalars would fill the lanes one by one
         } else {
             initial[i] = item;
@@ -101,9 +105,11 @@ static bool check_array(PassRun *run, Array *array) {
     const char *name = variable->name->text;
     const Type *lane = type_lane(array->element);
     if (array->length > step_integer(run->step, "limit"))
-        return pass_declined(run, variable, "'%s' has %" PRId64 " elements, more than the limit", name, array->length);
+        return pass_declined(run, variable, "'%s' has %" PRId64 " elements, more than the limit",
+                             name, array->length);
     if (array->element->is_volatile || (!type_is_arithmetic(lane) && lane->kind != TYPE_POINTER))
-        return pass_declined(run, variable, "the elements of '%s' are volatile, or not numbers or pointers", name);
+        return pass_declined(run, variable,
+                             "the elements of '%s' are volatile, or not numbers or pointers", name);
     if (variable->parent->parent->kind != NODE_BLOCK || !declaration_can_isolate(variable) ||
         node_collect(run->cx, variable->parent->children[SPECIFIERS], NODE_MEMBERS).count)
         return pass_declined(run, variable, "the declaration of '%s' cannot be split", name);
@@ -119,9 +125,11 @@ static bool check_array(PassRun *run, Array *array) {
 static Name *element_name(PassRun *run, const Array *array, int64_t index) {
     Text name = {0};
     text_put(run->cx, &name, array->variable->name->text);
-    for (const Type *type = array->variable->symbol->type; type->kind == TYPE_ARRAY; type = type->element) {
+    for (const Type *type = array->variable->symbol->type; type->kind == TYPE_ARRAY;
+         type = type->element) {
         const bool follows_digit = strchr("0123456789", name.bytes[name.length - 1]);
-        text_printf(run->cx, &name, "%s%" PRId64, follows_digit ? "_" : "", index / flat_length(type->element) % type->length);
+        text_printf(run->cx, &name, "%s%" PRId64, follows_digit ? "_" : "",
+                    index / flat_length(type->element) % type->length);
     }
     return pass_fresh_name(run, name.bytes);
 }
@@ -143,14 +151,16 @@ static void scalarize(PassRun *run, const Array *array) {
         Node *selection = selection_of(*use, &index);
         edit_replace(cx, selection, build_name(cx, names[index], array->element));
     }
-    pass_applied(run, array->variable, "'%s' became %zu variables", array->variable->name->text, declarations.count);
+    pass_applied(run, array->variable, "'%s' became %s", array->variable->name->text,
+                 string_count(cx, (int64_t)declarations.count, "variable"));
     declaration_isolate(cx, array->variable);
     edit_splice(cx, array->variable->parent, build_block(cx, &declarations));
 }
 
 // A rewrite copies the initializers and neighbours of its array, so the search starts afresh.
 static bool scalarize_next(PassRun *run, size_t *declined) {
-    const Nodes variables = node_collect(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
+    const Nodes variables =
+        node_collect(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
     size_t seen = 0;
     FOR_EACH (variable, &variables) {
         Array array;

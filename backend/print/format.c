@@ -197,6 +197,8 @@ static void format_compound(Writer *writer, const Node *node) {
         format_pattern(writer, node, "whileK(2);");
     } else if (node->children[node->count - 1]->kind == NODE_CASE && node->kind == NODE_CASE) {
         print_on_own_line(writer, node->children[CASE_BODY]);
+    } else if (node->kind == NODE_LABEL && node->children[0]->kind == NODE_EMPTY) {
+        print_node(writer, node->children[0]);
     } else {
         format_body(writer, node, node->count - 1);
     }

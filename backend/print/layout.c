@@ -7,7 +7,7 @@ typedef struct Votes {
 } Votes;
 
 size_t layout_blank_length(const char *bytes) {
-    if (*bytes == ' ' || *bytes == '\t')
+    if (*bytes == ' ' || *bytes == '\t' || *bytes == '\xA0') // the last is Latin-1's
         return 1;
     return bytes[0] == '\xC2' && bytes[1] == '\xA0' ? 2 : 0;
 }

@@ -50,18 +50,23 @@ static void print_function(Writer *writer, const Node *function, bool is_added) 
 
 // `next` is the first token that has not been printed.
 static void print_added(Writer *writer, const Node *function, const char *note, uint32_t next) {
-    // A helper needs what the function after it needs, and a variant what the one before it did.
-    const uint32_t outer = writer->function;
-    if (function->symbol && function->symbol->is_kernel)
+    // A kernel goes right after its original; a helper goes before its user, and needs what that
+    // does.
+    const bool is_kernel = function->symbol->is_kernel;
+    if (is_kernel)
         writer_tail(writer, next);
     else
-        writer_gap_directives(writer, next);
+        writer_gap_preamble(writer, next);
+    const bool has_printed_tail = writer->tails[next] == writer->function;
     output_blank_line(writer_flush(writer));
     print_note(writer, note);
     print_function(writer, function, true);
-    if (writer->tails[next] == outer)
+    if (has_printed_tail)
         writer->tails[next] = writer->function;
-    writer->output.line_is_closed = true;
+    if (is_kernel)
+        writer->output.line_is_closed = true;
+    else
+        output_blank_line(&writer->output);
 }
 
 Text print_unit(Context *cx, const PrintOptions *options) {

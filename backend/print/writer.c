@@ -70,6 +70,10 @@ static Location tail_end(const Writer *writer, Extent gap) {
     return at < end ? gap.begin + (Location)(at - begin) : gap.end;
 }
 
+static Location past_line_end(const Writer *writer, Location line_end) {
+    return line_end + (string_starts_with(bytes_at(writer, line_end), "\r\n") ? 2 : 1);
+}
+
 static bool is_blank(const Writer *writer, Extent extent) {
     const char *at = bytes_at(writer, extent.begin), *end = bytes_at(writer, extent.end);
     while (at < end && (isspace((unsigned char)*at) || layout_blank_length(at)))
@@ -150,9 +154,19 @@ Output *writer_flush(Writer *writer) {
     return &writer->output;
 }
 
+// Code that has moved is indented anew, and its old neighbour is not.
+static bool continues_run(const Writer *writer, uint32_t token) {
+    const Run *run = &writer->run;
+    if (!run->span.first || run->span.last + 1 != token)
+        return false;
+    return expansion_continues(stream_of(writer), token) ||
+           (strcmp(run->shift.from, writer->shift.from) == 0 &&
+            strcmp(run->shift.to, writer->shift.to) == 0);
+}
+
 void writer_tokens(Writer *writer, Span span) {
     Run *run = &writer->run;
-    if (run->has_gap_after && run->span.last + 1 == span.first) {
+    if (run->has_gap_after && continues_run(writer, span.first)) {
         run->span.last = span.last;
         run->has_gap_after = false;
         return;
@@ -170,12 +184,18 @@ static bool claim(Writer *writer, uint32_t *parts, uint32_t before) {
 
 void writer_gap(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
-    const Extent tail = {gap.begin, tail_end(writer, gap)}, head = {tail.end, gap.end};
-    const bool has_tail = claim(writer, writer->tails, before) || is_blank(writer, tail);
+    const Extent tail = {gap.begin, tail_end(writer, gap)};
+    Extent head = {tail.end, gap.end};
+    const bool is_new_tail = claim(writer, writer->tails, before);
+    // writer_tail() takes the line end along.
+    const bool has_ended_line = !is_new_tail && head.begin < head.end && !writer->run.span.first &&
+                                output_line_is_empty(&writer->output);
+    const bool has_tail = is_new_tail || (is_blank(writer, tail) && !has_ended_line);
     const bool has_head = claim(writer, writer->heads, before) || is_blank(writer, head);
+    if (has_ended_line)
+        head.begin = past_line_end(writer, head.begin);
     Run *run = &writer->run;
-    if (has_tail && has_head && run->span.first && run->span.last + 1 == before &&
-        !run->has_gap_after) {
+    if (has_tail && has_head && !run->has_gap_after && continues_run(writer, before)) {
         run->has_gap_after = true;
         return;
     }
@@ -184,11 +204,8 @@ void writer_gap(Writer *writer, uint32_t before) {
         put_gap(writer, before, &(Run){.shift = writer->shift});
         return;
     }
-    copier_copy(&writer->copier,
-                has_tail   ? tail
-                : has_head ? head
-                           : (Extent){gap.end, gap.end},
-                writer->shift);
+    if (has_tail || has_head)
+        copier_copy(&writer->copier, has_tail ? tail : head, writer->shift);
     if (head.begin == head.end)
         writer_text(writer, " ");
     else if (!has_head)
@@ -198,12 +215,18 @@ void writer_gap(Writer *writer, uint32_t before) {
 void writer_tail(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     const Extent tail = {gap.begin, tail_end(writer, gap)};
-    if (before < 2 || in_header(writer, before - 1) || is_blank(writer, tail) ||
+    const bool ends_line = tail.end < gap.end;
+    if (before < 2 || in_header(writer, before - 1) || (!ends_line && is_blank(writer, tail)) ||
         !claim(writer, writer->tails, before))
         return;
     Output *output = writer_flush(writer);
-    copier_copy(&writer->copier, tail, (Shift){"", ""});
-    output->line_is_closed = true;
+    if (is_blank(writer, tail) && output_line_is_empty(output))
+        return;
+    // The line keeps its own line end, in a file that mixes them.
+    copier_copy(&writer->copier,
+                (Extent){tail.begin, ends_line ? past_line_end(writer, tail.end) : tail.end},
+                (Shift){"", ""});
+    output->line_is_closed = !ends_line;
 }
 
 void writer_head(Writer *writer, uint32_t before) {
@@ -234,14 +257,20 @@ void writer_head(Writer *writer, uint32_t before) {
     copier_copy(&writer->copier, head, (Shift){old, output->indent});
 }
 
-void writer_gap_directives(Writer *writer, uint32_t before) {
+void writer_gap_preamble(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
+    Location end = copier_past_directives(&writer->copier, gap);
+    for (Location line = end; line < gap.end;) {
+        const Location line_end = tail_end(writer, (Extent){line, gap.end});
+        const Location next = past_line_end(writer, line_end);
+        const bool ends_previous = line == gap.begin && before > 1;
+        if (line_end < gap.end && (ends_previous || is_blank(writer, (Extent){line, line_end})))
+            end = next;
+        line = next;
+    }
     writer_flush(writer);
-    writer->copied_until = copier_past_directives(&writer->copier, gap);
-    if (writer->copied_until > gap.begin)
-        copier_copy(&writer->copier, (Extent){gap.begin, writer->copied_until}, writer->shift);
-    else
-        writer_tail(writer, before);
+    copier_copy(&writer->copier, (Extent){gap.begin, end}, writer->shift);
+    writer->copied_until = end;
 }
 
 void writer_text(Writer *writer, const char *text) {

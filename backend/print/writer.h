@@ -45,8 +45,9 @@ Output *writer_flush(Writer *writer);
 // The two parts of a gap, for code that is not in its old place. Token 0 has none.
 void writer_tail(Writer *writer, uint32_t before);
 void writer_head(Writer *writer, uint32_t before);
-// As much of a gap as holds its directives.
-void writer_gap_directives(Writer *writer, uint32_t before);
+// A gap up to the comment that belongs to the next declaration: past its last directive or blank
+// line.
+void writer_gap_preamble(Writer *writer, uint32_t before);
 bool writer_gap_breaks_line(const Writer *writer, uint32_t before);
 
 // Brackets the code that takes the place of original tokens.

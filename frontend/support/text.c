@@ -1,6 +1,7 @@
 #include "frontend/support/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,6 +68,10 @@ char *string_join(Context *cx, const Strings *strings, const char *separator) {
         text_put(cx, &joined, strings->items[i]);
     }
     return joined.bytes;
+}
+
+const char *string_count(Context *cx, int64_t count, const char *noun) {
+    return string_format(cx, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 bool string_starts_with(const char *string, const char *prefix) {

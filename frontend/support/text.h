@@ -26,6 +26,8 @@ char *string_format(Context *cx, const char *format, ...) PRINTF_LIKE(2);
 char *string_format_list(Context *cx, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 char *string_join(Context *cx, const Strings *strings, const char *separator);
+// "1 trip", "2 trips".
+const char *string_count(Context *cx, int64_t count, const char *noun);
 bool string_starts_with(const char *string, const char *prefix);
 
 // " (did you mean 'x'?)" for the candidate that `word` is a likely misspelling of, or "".

@@ -42,7 +42,8 @@ static bool holds_kind(const Node *root, NodeKind kind) {
 // Of a function that only returns an expression; else NULL.
 static Node *sole_expression(const Node *function) {
     const Node *body = function->children[FUNCTION_BODY];
-    if (body->count != 1 || body->children[0]->kind != NODE_RETURN || holds_kind(body, NODE_BLOCK_VALUE))
+    if (body->count != 1 || body->children[0]->kind != NODE_RETURN ||
+        holds_kind(body, NODE_BLOCK_VALUE))
         return NULL;
     return body->children[0]->children[OPERAND];
 }
@@ -62,7 +63,8 @@ static bool is_plain_value(const Node *argument) {
     const Symbol *symbol = expression_symbol(argument);
     if (symbol && symbol->type->kind == TYPE_ARRAY)
         return true;
-    return (symbol && !effects_of(argument)) || (!may_fuse(argument) && constant_evaluate(argument, NULL, &value));
+    return (symbol && !effects_of(argument)) ||
+           (!may_fuse(argument) && constant_evaluate(argument, NULL, &value));
 }
 
 static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
@@ -75,8 +77,9 @@ static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, cons
     if (argument->type->kind == TYPE_ARRAY &&
         (holds_kind(inlining->callee, NODE_SIZEOF) || holds_kind(inlining->callee, NODE_TYPEOF)))
         return false;
-    return is_plain_value(argument) || (expression && parameter->uses.count <= 1 && effects_is_pure(expression) &&
-                                        effects_is_pure(argument) && !may_fuse(argument));
+    return is_plain_value(argument) ||
+           (expression && parameter->uses.count <= 1 && effects_is_pure(expression) &&
+            effects_is_pure(argument) && !may_fuse(argument));
 }
 
 static Node *converted(Context *cx, const Type *type, Node *value) {
@@ -95,15 +98,18 @@ static bool fits_in_expression(const Inlining *inlining) {
     if (!expression)
         return false;
     for (size_t i = 0; i < inlining->parameters.count; i++)
-        if (!can_stand_in(inlining, inlining->parameters.items[i]->symbol, inlining->call->children[i + 1]))
+        if (!can_stand_in(inlining, inlining->parameters.items[i]->symbol,
+                          inlining->call->children[i + 1]))
             return false;
-    return !may_fuse(expression) || !node_is_expression(user) || (user->kind == NODE_ASSIGN && user->op == OP_NONE);
+    return !may_fuse(expression) || !node_is_expression(user) ||
+           (user->kind == NODE_ASSIGN && user->op == OP_NONE);
 }
 
 // Rewriting
 
 static Name *fresh_name_for(const Inlining *inlining, const char *own) {
-    return pass_fresh_name(inlining->run, string_format(inlining->run->cx, "%s_%s", inlining->callee->name->text, own));
+    return pass_fresh_name(inlining->run, string_format(inlining->run->cx, "%s_%s",
+                                                        inlining->callee->name->text, own));
 }
 
 static void bind_parameters(Inlining *inlining) {
@@ -116,7 +122,8 @@ static void bind_parameters(Inlining *inlining) {
             continue;
         }
         // `restrict` would reach past the callee's code.
-        const Type *type = parameter->type->is_volatile ? parameter->type : type_unqualified(cx, parameter->type);
+        const Type *type =
+            parameter->type->is_volatile ? parameter->type : type_unqualified(cx, parameter->type);
         Name *name = fresh_name_for(inlining, parameter->name->text);
         VECTOR_PUSH(cx, &inlining->prologue, build_declaration(cx, type, name, argument));
         map_put(cx, &inlining->values, parameter, build_name(cx, name, type));
@@ -126,10 +133,12 @@ static void bind_parameters(Inlining *inlining) {
 static Node *instantiate_body(Inlining *inlining) {
     Context *cx = inlining->run->cx;
     Node *body = node_clone(cx, inlining->callee->children[FUNCTION_BODY]);
-    const Nodes names = node_collect(cx, body, NODE_NAME), variables = node_collect(cx, body, NODE_VARIABLE);
+    const Nodes names = node_collect(cx, body, NODE_NAME),
+                variables = node_collect(cx, body, NODE_VARIABLE);
     FOR_EACH (variable, &variables) {
         Name *name = fresh_name_for(inlining, (*variable)->name->text);
-        map_put(cx, &inlining->values, (*variable)->symbol, build_name(cx, name, (*variable)->symbol->type));
+        map_put(cx, &inlining->values, (*variable)->symbol,
+                build_name(cx, name, (*variable)->symbol->type));
         edit_rename(cx, *variable, name);
     }
     FOR_EACH (name, &names) {
@@ -146,9 +155,8 @@ static Node *take_final_value(Context *cx, Node *body) {
     if (returns.count != 1 || returns.items[0] != body->children[body->count - 1])
         return NULL;
     Node *value = returns.items[0]->children[OPERAND];
-    if (!value || may_fuse(value))
-        return NULL;
-    edit_remove(cx, returns.items[0]);
+    if (value)
+        edit_remove(cx, returns.items[0]);
     return value;
 }
 
@@ -158,7 +166,11 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
     const Type *type = type_unqualified(cx, call->type);
     const bool is_used = node_user(call) != statement || statement->kind != NODE_EXPRESSION;
     Node *value = is_used ? take_final_value(cx, body) : NULL;
-    if (is_used && !value) {
+    if (value && may_fuse(value)) {
+        Name *name = fresh_name_for(inlining, "result");
+        edit_insert_child(cx, body, body->count, build_declaration(cx, type, name, value));
+        value = build_name(cx, name, type);
+    } else if (is_used && !value) {
         value = build_name(cx, fresh_name_for(inlining, "result"), type);
         VECTOR_PUSH(cx, &inlining->prologue, build_declaration(cx, type, value->name, NULL));
     }
@@ -179,7 +191,8 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
 static const char *handle_obstacle(const Inlining *inlining) {
     for (size_t i = 0; i < inlining->parameters.count; i++) {
         const Symbol *parameter = inlining->parameters.items[i]->symbol;
-        if (parameter->type->kind == TYPE_HANDLE && !can_stand_in(inlining, parameter, inlining->call->children[i + 1]))
+        if (parameter->type->kind == TYPE_HANDLE &&
+            !can_stand_in(inlining, parameter, inlining->call->children[i + 1]))
             return "an image, sampler or event cannot be copied to a variable";
     }
     return NULL;
@@ -200,7 +213,8 @@ static const char *try_to_inline(PassRun *run, Node *call) {
     bind_parameters(&inlining);
     Node *body = instantiate_body(&inlining);
     if (is_expression)
-        edit_replace(run->cx, call, converted(run->cx, call->type, body->children[0]->children[OPERAND]));
+        edit_replace(run->cx, call,
+                     converted(run->cx, call->type, body->children[0]->children[OPERAND]));
     else
         inline_as_statements(&inlining, body);
     return NULL;
@@ -220,7 +234,8 @@ typedef struct Progress {
 
 static const char *size_obstacle(PassRun *run, const Progress *progress, size_t callee_size) {
     if (callee_size > (size_t)step_integer(run->step, "limit"))
-        return string_format(run->cx, "it has %zu nodes; limit=%zu would allow it", callee_size, callee_size);
+        return string_format(run->cx, "it has %zu nodes; limit=%zu would allow it", callee_size,
+                             callee_size);
     return progress->size + callee_size > MAX_CALLER_SIZE ? "the caller has grown too large" : NULL;
 }
 
@@ -231,8 +246,8 @@ static bool inline_round(PassRun *run, Progress *progress) {
     FOR_EACH (each, &calls) {
         Node *call = *each, *statement = node_statement(call);
         const Node *callee = call_definition(call);
-        if (!callee || !statement || map_has(&changed, statement) || map_has(&progress->declined, call) ||
-            !node_is_live(call) || !pass_selects(run, call))
+        if (!callee || !statement || map_has(&changed, statement) ||
+            map_has(&progress->declined, call) || !node_is_live(call) || !pass_selects(run, call))
             continue;
         const size_t size = node_size(callee);
         const char *obstacle = size_obstacle(run, progress, size);
