@@ -8,7 +8,10 @@
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
 
-enum { MAX_STRIP_SPAN = 1 << 24 };
+enum {
+    MAX_STRIP_SPAN = 1 << 24,
+    MAX_SEARCHED_BLOCK = 32, // statements
+};
 
 static bool is_upward(const CountedLoop *counted) {
     return counted->counter.stride > 0;
@@ -133,6 +136,21 @@ static Node *build_strip_loop(Context *cx, const Strip *strip, const Node *loop,
     return quote_statement(cx, "for (; $1; $2) $3", test, step, body);
 }
 
+// Whether what the first clause declares could stand in the loop's block without meeting a
+// namesake.
+static bool may_widen_scope(const Node *loop, const Node *declaration) {
+    const Node *block = loop->parent;
+    if (block->kind != NODE_BLOCK || block->count > MAX_SEARCHED_BLOCK)
+        return false;
+    const Node *scope = node_is(block->parent, NODE_FUNCTION) ? block->parent : block;
+    for (const Node *node = scope; node;
+         node = node == loop ? node_skip(scope, node) : node_next(scope, node))
+        for (uint32_t i = 1; i < declaration->count; i++)
+            if (node->name == declaration->children[i]->name)
+                return false;
+    return true;
+}
+
 Node *strip_apply(Context *cx, const Strip *strip, Node *loop, Node *body) {
     Node *strips = build_strip_loop(cx, strip, loop, body);
     Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
@@ -146,7 +164,9 @@ Node *strip_apply(Context *cx, const Strip *strip, Node *loop, Node *body) {
         edit_set_child(cx, loop, LOOP_HINTS, NULL);
     if (init && init->kind != NODE_EMPTY)
         edit_remove(cx, init);
-    if (!shares_declaration) {
+    if (!shares_declaration || may_widen_scope(loop, init)) {
+        if (shares_declaration)
+            edit_insert_before(cx, loop, init);
         edit_insert_before(cx, loop, strips);
         return loop;
     }

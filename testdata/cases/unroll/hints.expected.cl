@@ -1,0 +1,42 @@
+// Hints outrank what a preset would do by itself.
+#define ROLLED _Pragma("nounroll")
+
+__kernel void k(__global const int *a, __global int *out, int n) {
+    int i = get_global_id(0);
+    int s = 0;
+    ROLLED
+    for (int j = 0; j < 2; j++)
+        s += a[i + j];
+#pragma unroll 1
+    for (int j = 0; j < 2; j++)
+        s ^= a[i + j];
+    for (int j = 0; j < 8; j += 2) {
+        s += a[i + j];
+        s += a[i + (j + 1)];
+    }
+    {
+        int j = 0;
+        for (; j < (n & -2); j += 2) {
+            s -= a[i + j];
+            s -= a[i + (j + 1)];
+        }
+        for (; j < n; j++)
+            s -= a[i + j];
+    }
+    do {
+        if (a[i] > 50)
+            break;
+        s *= 3;
+        if (a[i + 1] > 50)
+            break;
+        s *= 3;
+    } while (0);
+    for (int j = 0; j < 2; j++) {
+        if (a[i + j] > 50)
+            break;
+        s *= 3;
+    }
+    for (int j = 0; j < 33; j++)
+        s += a[i + j];
+    out[i] = s;
+}
