@@ -1,0 +1,162 @@
+#include "passes/preset/features.h"
+
+#include "frontend/options.h"
+#include "frontend/sema/builtin.h"
+#include "passes/analysis/access.h"
+#include "passes/analysis/loop.h"
+#include "passes/analysis/uniformity.h"
+
+enum {
+    GUESSED_TRIPS = 32,    // of a loop whose count is not known
+    SERIAL_CALL_COST = 40, // of an image access, an atomic or an inexact built-in, in nodes
+    COMPARED_READS = 64,   // looking for overlap among more would take quadratic time
+    ALONG_X = 1 << 0,
+    ALONG_Y = 1 << 1,
+};
+
+typedef struct Survey {
+    Context *cx;
+    bool keeps_inexact_scalar;
+    const Uniformity *uniformity;
+    Features features;
+    Accesses reads; // contiguous ones, from global memory
+} Survey;
+
+// How an offset grows with the id in one dimension; not valid if it does not grow evenly.
+static Polynomial step_along(const Survey *survey, Polynomial offset, int dimension) {
+    Context *cx = survey->cx;
+    Polynomial by_global, by_local;
+    if (!polynomial_split(cx, offset, atom_query(QUERY_GLOBAL_ID, dimension), &by_global,
+                          &offset) ||
+        !polynomial_split(cx, offset, atom_query(QUERY_LOCAL_ID, dimension), &by_local, &offset))
+        return (Polynomial){0};
+    const Atoms atoms = polynomial_atoms(cx, offset);
+    FOR_EACH (atom, &atoms)
+        if (atom->node && (uniformity_of(survey->uniformity, atom->node) & (1U << dimension)))
+            return (Polynomial){0};
+    return polynomial_add(cx, by_global, by_local);
+}
+
+static void note_overlap(Survey *survey, const Access *read) {
+    Features *features = &survey->features;
+    const Polynomial row = step_along(survey, read->address.offset, 1);
+    int64_t constant;
+    FOR_EACH (other, &survey->reads) {
+        if (other->address.root != read->address.root)
+            continue;
+        const Polynomial apart =
+            polynomial_subtract(survey->cx, read->address.offset, other->address.offset);
+        if (polynomial_is_constant(apart, &constant))
+            features->overlaps_along_x |= constant != 0;
+        else if (polynomial_difference(apart, row, &constant) ||
+                 polynomial_is_constant(polynomial_add(survey->cx, apart, row), &constant))
+            features->overlaps_along_y = true;
+    }
+    if (survey->reads.count < COMPARED_READS)
+        VECTOR_PUSH(survey->cx, &survey->reads, *read);
+}
+
+static void note_contiguous(Survey *survey, const Access *access) {
+    Features *features = &survey->features;
+    const int bytes = (int)type_size(access->type), lanes = type_width(access->type);
+    if (!features->element_bytes || bytes < features->element_bytes)
+        features->element_bytes = bytes;
+    if (lanes > features->element_lanes)
+        features->element_lanes = lanes;
+    if (access->reads && access->space != SPACE_LOCAL)
+        note_overlap(survey, access);
+}
+
+static void note_access(Survey *survey, const Access *access, double runs) {
+    Features *features = &survey->features;
+    Traffic *traffic =
+        access->space == SPACE_LOCAL ? &features->local_memory : &features->global_memory;
+    const Dimensions varies = uniformity_of(survey->uniformity, access->node);
+    int64_t step;
+    if (!(varies & ALONG_X)) {
+        traffic->broadcast += runs;
+        return;
+    }
+    if (!(varies & ALONG_Y) && (features->dimensions & ALONG_Y))
+        traffic->common_to_rows += runs;
+    if (type_is_arithmetic(type_lane(access->type)) && !access->address.is_inside &&
+        polynomial_is_constant(step_along(survey, access->address.offset, 0), &step) &&
+        step == access->length) {
+        traffic->contiguous += runs;
+        note_contiguous(survey, access);
+    } else {
+        traffic->scattered += runs;
+    }
+}
+
+static bool is_serial_call(const Survey *survey, const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    if (!builtin)
+        return false;
+    if (builtin->family == BUILTIN_MATH)
+        return !(builtin->flags & BUILTIN_EXACT) && survey->keeps_inexact_scalar &&
+               !call_is(node, "mad");
+    return builtin->family == BUILTIN_IMAGE_READ || builtin->family == BUILTIN_IMAGE_WRITE ||
+           builtin->family == BUILTIN_ATOMIC || builtin->family == BUILTIN_GEOMETRIC ||
+           builtin->family == BUILTIN_OTHER;
+}
+
+static double trips_of(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    const int64_t trips = loop_analyze(cx, loop, &counted) ? -1 : loop_trip_count(&counted);
+    return trips < 0 ? GUESSED_TRIPS : (double)trips;
+}
+
+static void note_call(Survey *survey, const Node *call, double runs) {
+    const Node *callee = call_definition(call);
+    double cost = is_serial_call(survey, call) ? SERIAL_CALL_COST : 0;
+    if (callee) {
+        survey->features.operations += runs * (double)node_size(callee);
+        FOR_EACH_NODE (node, callee)
+            cost += is_serial_call(survey, node) || node_is_loop(node) ? SERIAL_CALL_COST : 0;
+    }
+    survey->features.operations += runs * cost;
+    survey->features.serial_operations += runs * cost;
+}
+
+static void survey_node(Survey *survey, const Node *node, double runs, bool is_serial) {
+    Features *features = &survey->features;
+    Access access;
+    if (node->flags & NODE_FALLBACK)
+        return;
+    if (node_is_loop(node)) {
+        const Node *condition = loop_condition(node);
+        runs *= trips_of(survey->cx, node);
+        is_serial |= !condition || (uniformity_of(survey->uniformity, condition) & ALONG_X);
+    } else if (node->kind == NODE_VARIABLE && node->type->kind == TYPE_ARRAY &&
+               node->type->space == SPACE_PRIVATE) {
+        features->private_bytes += type_size(node->type);
+    } else if (node->kind == NODE_CALL) {
+        note_call(survey, node, runs);
+    }
+    if (node->kind != NODE_PAREN && node_is_expression(node) &&
+        access_of(survey->cx, node, &access) && access.space != SPACE_PRIVATE)
+        note_access(survey, &access, runs);
+    features->operations += runs;
+    features->serial_operations += is_serial ? runs : 0;
+    FOR_EACH_CHILD (child, node)
+        survey_node(survey, child, runs, is_serial);
+}
+
+Features features_of(Context *cx, const Settings *settings, const Node *kernel) {
+    const LaunchHint *hint = settings_hint(settings, kernel->name->text);
+    const Effects effects = effects_of(kernel->children[FUNCTION_BODY]);
+    Survey survey = {
+        cx, !settings->assume_ulp && !cx->options->fast_relaxed_math,
+        uniformity_analyze(cx, kernel),
+        .features = {
+            .group = group_shape(cx, kernel, hint),
+            .dimensions = group_id_dimensions(cx, kernel),
+            .observes_group = effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER),
+            .has_barrier = effects & EFFECT_BARRIER,
+        }};
+    for (int d = 0; hint && d < GROUP_DIMENSIONS; d++)
+        survey.features.global[d] = hint->global[d];
+    survey_node(&survey, kernel->children[FUNCTION_BODY], 1, false);
+    return survey.features;
+}
