@@ -119,8 +119,20 @@ static const char *check_declarations(Context *cx, Stretch stretch, const Node *
     return statement->kind == NODE_DECLARATION ? check_enclosed(cx, stretch, statement) : NULL;
 }
 
-static bool is_uniform(PassRun *run, const Node *test) {
-    return uniformity_of(uniformity_analyze(run->cx, run->function), test) == 0;
+// On entry to a kernel its arguments are the same for all, whatever becomes of them later.
+static bool tests_arguments(const PassRun *run, const Node *place, const Node *test) {
+    if (!run->function->symbol->is_kernel || place != version_whole_body(run->function).first ||
+        (effects_of(test) & ~(Effects)EFFECT_READS_PRIVATE))
+        return false;
+    FOR_EACH_NODE (node, test)
+        if (node->kind == NODE_NAME && (!node->symbol || node->symbol->kind != SYMBOL_PARAMETER))
+            return false;
+    return true;
+}
+
+static bool is_uniform(PassRun *run, const Node *place, const Node *test) {
+    return tests_arguments(run, place, test) ||
+           uniformity_of(uniformity_analyze(run->cx, run->function), test) == 0;
 }
 
 const char *version_obstacle(PassRun *run, Stretch stretch, const Node *test) {
@@ -134,7 +146,7 @@ const char *version_obstacle(PassRun *run, Stretch stretch, const Node *test) {
     }
     if (effects & EFFECT_CASE)
         return "a case label leads into it";
-    if ((effects & EFFECTS_OF_GROUP) && !is_uniform(run, test))
+    if ((effects & EFFECTS_OF_GROUP) && !is_uniform(run, stretch.first, test))
         return string_format(run->cx, "it holds %s, and the test may differ within a group",
                              effects_describe(effects & EFFECTS_OF_GROUP));
     return effects & EFFECT_LABEL ? check_jumps(run, stretch) : NULL;
@@ -160,7 +172,7 @@ static Node *find_joinable(PassRun *run, Stretch stretch, const Node *test) {
         return guard;
     const bool can_move = effects_is_harmless(test) && effects_is_invariant(test, guard) &&
                           effects_names_reach(run->cx, test, guard);
-    if (!can_move || ((effects_of(arm) & EFFECTS_OF_GROUP) && !is_uniform(run, test)))
+    if (!can_move || ((effects_of(arm) & EFFECTS_OF_GROUP) && !is_uniform(run, guard, test)))
         return NULL;
     return guard;
 }

@@ -227,6 +227,18 @@ static Node *fold_sum(Folder *folder, Node *node) {
     return is_awkward ? rewrite(folder, node, build_sum(folder->cx, outer)) : node;
 }
 
+// i + -j is i - j.
+static Node *fold_negated_term(Folder *folder, Node *node) {
+    const Node *negation = node_strip(node->children[RIGHT]);
+    if (node->op != OP_ADD || !node_is_unary(negation, OP_NEGATE) ||
+        !spelling_is_touched(negation) ||
+        !type_equal(negation->children[OPERAND]->type, node->type))
+        return node;
+    return rewrite(
+        folder, node,
+        build_binary(folder->cx, OP_SUBTRACT, node->children[LEFT], negation->children[OPERAND]));
+}
+
 // (i * 2) * 4 is i * 8, and i * -1 is -i.
 static Node *fold_product(Folder *folder, Node *node) {
     Linear outer, inner;
@@ -262,7 +274,10 @@ static Node *fold_arithmetic(Folder *folder, Node *node) {
                        build_conversion(folder->cx, node->type, build_int(folder->cx, 0)));
     if (!type_is_integer(node->type) && node->type->kind != TYPE_POINTER)
         return node;
-    return op == OP_MULTIPLY ? fold_product(folder, node) : fold_sum(folder, node);
+    if (op == OP_MULTIPLY)
+        return fold_product(folder, node);
+    Node *sum = fold_sum(folder, node);
+    return sum == node ? fold_negated_term(folder, node) : sum;
 }
 
 // ---- Logic, casts and parentheses ----

@@ -15,7 +15,8 @@ static bool is_jump(const Node *statement) {
 }
 
 static bool is_empty(const Node *statement) {
-    return statement->kind == NODE_EMPTY || (statement->kind == NODE_BLOCK && statement->count == 0);
+    return statement->kind == NODE_EMPTY ||
+           (statement->kind == NODE_BLOCK && statement->count == 0);
 }
 
 // Whether the block's braces mean nothing, were it to stand in place of `statement`.
@@ -110,7 +111,8 @@ static void unwrap_single_trip(Folder *folder, Node *loop) {
                           !spelling_is_touched(condition);
     Node *last = last_statement(loop->children[DO_BODY]);
     const bool ends_in_jump = last->kind == NODE_BREAK || last->kind == NODE_CONTINUE;
-    if (is_idiom || has_jump_to(loop, loop, last) || !fold_begin(folder, loop, "the loop runs once"))
+    if (is_idiom || has_jump_to(loop, loop, last) ||
+        !fold_begin(folder, loop, "the loop runs once"))
         return;
     fold_drop(folder, condition);
     if (ends_in_jump)
@@ -121,7 +123,8 @@ static void unwrap_single_trip(Folder *folder, Node *loop) {
 static bool drop_loop(Folder *folder, Node *loop) {
     Node *start = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
     if ((node_is(start, NODE_DECLARATION) && (effects_of(start) & EFFECTS_SIDE)) ||
-        !can_drop(folder, loop, loop_body(loop)) || !fold_begin(folder, loop, "the loop never runs"))
+        !can_drop(folder, loop, loop_body(loop)) ||
+        !fold_begin(folder, loop, "the loop never runs"))
         return false;
     fold_drop(folder, loop);
     replace_by_part(folder, loop, node_is(start, NODE_EXPRESSION) ? start : NULL);
@@ -218,7 +221,8 @@ static void replace_by_case(Folder *folder, Node *choice, Case chosen) {
         if (i < chosen.first || i >= chosen.end)
             edit_remove(cx, body->children[i]);
     fold_if_reached(folder, body);
-    Node *last = body->count ? last_statement(without_cases(body->children[body->count - 1])) : NULL;
+    Node *last =
+        body->count ? last_statement(without_cases(body->children[body->count - 1])) : NULL;
     if (node_is(last, NODE_BREAK))
         edit_remove(cx, last);
     Nodes statements = {0};
@@ -245,7 +249,8 @@ static bool choose_case(Folder *folder, Node *choice) {
 
 static void fold_switch(Folder *folder, Node *choice) {
     bool holds = false;
-    if (!fold_condition(folder, choice->children[SWITCH_VALUE], &holds) || !choose_case(folder, choice))
+    if (!fold_condition(folder, choice->children[SWITCH_VALUE], &holds) ||
+        !choose_case(folder, choice))
         fold_if_reached(folder, choice->children[SWITCH_BODY]);
 }
 
@@ -282,12 +287,16 @@ static void fold_block(Folder *folder, Node *block) {
         Node *statement = block->children[index];
         fold_statement(folder, statement);
         const uint32_t next = block->count - left;
-        if (next > index && block->children[next - 1] != statement &&
-            is_jump(last_statement(block->children[next - 1])))
-            left -= drop_unreachable(folder, block, next);
+        Node *last = next > index ? block->children[next - 1] : statement;
+        if (last == statement || !is_jump(last_statement(last)))
+            continue;
+        left -= drop_unreachable(folder, block, next);
+        if (left == 0 && block->parent->kind == NODE_FUNCTION && last->kind == NODE_RETURN &&
+            !last->children[OPERAND])
+            edit_remove(folder->cx, last);
     }
-    if (spelling_is_touched(block) && can_splice(block, block) &&
-        is_own_brace(folder, block) && pass_may_edit(folder->run, block))
+    if (spelling_is_touched(block) && can_splice(block, block) && is_own_brace(folder, block) &&
+        pass_may_edit(folder->run, block))
         edit_splice(folder->cx, block, block);
 }
 

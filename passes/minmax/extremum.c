@@ -235,9 +235,7 @@ const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Nod
     if (is_finite && !zeros_matter)
         return plain;
     // On a CPU, fmin takes several instructions where the select takes one.
-    const bool fmin_pays =
-        !minmax->run->step->preset || minmax->run->settings->target->kind == TARGET_GPU;
-    if (!zeros_matter && !(kept & FLOAT_NAN) && fmin_pays)
+    if (!zeros_matter && !(kept & FLOAT_NAN) && !minmax->run->step->preset)
         return extremum->is_min ? "fmin" : "fmax";
     if (at)
         decline_float(minmax, at, plain, !is_finite, zeros_matter);

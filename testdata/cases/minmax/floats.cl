@@ -2,11 +2,12 @@
 __kernel void k(__global const float *a, __global const float *b, __global const int *n, __global float *out) {
     int i = get_global_id(0);
     float x = a[i], y = b[i], whole = n[i];
-    out += 8 * i;
+    out += 9 * i;
     out[0] = whole < 2.5f ? whole : 2.5f;
     out[1] = x > 1.0f ? x : 1.0f;
     out[2] = x < 1.0f ? 1.0f : x;
     out[3] = x > 0.0f ? x : 0.0f;
+    out[8] = -whole > 0.0f ? -whole : 0.0f;
     out[4] = fabs(x) > 0.0f ? fabs(x) : 0.0f;
     out[5] = whole < 0.5f ? 0.5f : whole > 9.5f ? 9.5f : whole;
     if (y < 0.0f)

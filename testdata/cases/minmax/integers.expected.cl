@@ -1,0 +1,34 @@
+// Macros, early returns, chains, vectors, and bounds that are one off.
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LIMIT (40 + 2)
+
+int saturate(int v) {
+    return clamp(v, -8, 7);
+}
+
+__kernel void k(__global const int4 *a, __global int *out, int width, uint length) {
+    int i = get_global_id(0);
+    int4 v = a[i];
+    int x = v.x, y = v.y;
+    uint u = v.z;
+    out += 16 * i;
+    out[0] = min(x, LIMIT) * 2;
+    out[1] = clamp(x, 0, 9);
+    out[2] = clamp(x, 0, 15);
+    out[3] = min(x, width - 1);
+    out[4] = min(x, 9);
+    out[5] = saturate(y);
+    y = clamp(y, -5, 5);
+    out[6] = y;
+    out[7] = max(x, v.w);
+    v = max(v, 0);
+    out[8] = v.x + v.y + v.z + v.w;
+
+    // These are no clamps, since their bounds cross, or may.
+    out[9] = x < 0 ? 0 : min(x, width);
+    out[10] = max(min(x, 3), 9);
+    u = min(u, 20u);
+    u = max(u, u / 2 % 8 + 9);
+    out[11] = u;
+}

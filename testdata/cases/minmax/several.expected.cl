@@ -1,0 +1,21 @@
+// Compare-and-swap, and an extremum with its position.
+__kernel void k(__global const int *a, __global int *out) {
+    int i = get_global_id(0);
+    int v[4] = {a[i], a[i + 1], a[i + 2], a[i + 3]};
+    int best = INT_MAX, index = 0, before = 0, t;
+    for (int j = 0; j < 4; j++) {
+        before = v[j] < best ? best : before;
+        index = v[j] < best ? j : index;
+        best = min(v[j], best);
+    }
+    for (int j = 0; j < 3; j++) {
+        int swap = v[j];
+        v[j] = min(swap, v[j + 1]);
+        v[j + 1] = max(swap, v[j + 1]);
+    }
+    t = v[1];
+    v[1] = max(t, v[0]);
+    v[0] = min(t, v[0]);
+    vstore4(vload4(0, v), 2 * i, out);
+    vstore4((int4)(best, index, before, 0), 2 * i + 1, out);
+}

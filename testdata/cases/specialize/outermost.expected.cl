@@ -1,0 +1,30 @@
+// Local memory stays at the kernel's scope, labels are not repeated, and two steps share one test.
+__kernel void k(__global const int *in, __global int *out, uchar steps, int count, float gain) {
+    __local int tile[16];
+    if (steps == 3 && gain == 0.5f && count == 2) {
+        count = 2;
+        int lid = get_local_id(0);
+        tile[lid] = in[get_global_id(0)] * 0.5f;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int sum = 3;
+        while (count--)
+            sum += tile[(lid + 3) & 15];
+        if (sum < 0)
+            goto done_fast;
+        sum *= 2;
+        done_fast:
+            out[get_global_id(0)] = sum;
+    } else {
+        int lid = get_local_id(0);
+        tile[lid] = in[get_global_id(0)] * gain;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int sum = max(steps, (uchar)1);
+        while (count--)
+            sum += tile[(lid + steps) & 15];
+        if (sum < 0)
+            goto done;
+        sum *= 2;
+        done:
+            out[get_global_id(0)] = sum;
+    }
+}
