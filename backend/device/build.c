@@ -2,10 +2,18 @@
 // worked out here, and they compile a copy of the text, so they must be told where its folder is.
 #include "backend/device/build.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "backend/launch/json.h"
 #include "backend/paths.h"
+
+// What the driver gets.
+typedef struct BuildOrder {
+    Text text, options;
+    VECTOR(int) descriptors; // that the options name
+} BuildOrder;
 
 static bool is_overridden(const BuildOptions *options, const MacroOption *macro) {
     size_t length = strcspn(macro->text, "=(");
@@ -17,40 +25,58 @@ static bool is_overridden(const BuildOptions *options, const MacroOption *macro)
 }
 
 // Drivers disagree about quotes in options, so a macro that needs them is defined in the text.
-static void add_macro(Context *cx, const MacroOption *macro, Text *words, Text *prelude) {
+static void add_macro(Context *cx, const MacroOption *macro, BuildOrder *order) {
     int length = (int)strcspn(macro->text, "=");
     if (macro->undefine)
-        text_printf(cx, prelude, "#undef %s\n", macro->text);
+        text_printf(cx, &order->text, "#undef %s\n", macro->text);
     else if (!strpbrk(macro->text, " \t\"'\\("))
-        text_printf(cx, words, " -D%s", macro->text);
+        text_printf(cx, &order->options, " -D%s", macro->text);
     else
-        text_printf(cx, prelude, "#define %.*s %s\n", length, macro->text,
+        text_printf(cx, &order->text, "#define %.*s %s\n", length, macro->text,
                     macro->text[length] ? macro->text + length + 1 : "1");
 }
 
-static void add_folder(Context *cx, const char *folder, Text *words) {
+// Likewise, a folder whose name needs quotes goes by a descriptor's name, where the system has
+// those.
+static void add_folder(Context *cx, const char *folder, BuildOrder *order) {
     folder = path_absolute(cx, string_format(cx, "%s%s.", folder, *path_name(folder) ? "/" : ""));
-    const char *quote = strpbrk(folder, " \t") ? "\"" : "";
-    text_printf(cx, words, " -I %s%s%s", quote, folder, quote);
+    if (!strpbrk(folder, " \t\"'\\")) {
+        text_printf(cx, &order->options, " -I %s", folder);
+        return;
+    }
+    int descriptor = access("/proc/self/fd", F_OK) == 0 ? open(folder, O_RDONLY) : -1;
+    if (descriptor < 0) {
+        text_printf(cx, &order->options, " -I \"%s\"", folder);
+        return;
+    }
+    VECTOR_PUSH(cx, &order->descriptors, descriptor);
+    text_printf(cx, &order->options, " -I /proc/self/fd/%d", descriptor);
 }
 
-static void translate_options(Context *cx, const KernelFile *file, Text *words, Text *prelude) {
+static BuildOrder prepare(Context *cx, const KernelFile *file) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const BuildOptions *options = file->options;
+    const char *body = text_string(&file->text);
+    BuildOrder order = {0};
     FOR_EACH (macro, &options->macros)
         if (!is_overridden(options, macro))
-            add_macro(cx, macro, words, prelude);
+            add_macro(cx, macro, &order);
     FOR_EACH (path, &options->forced_includes)
-        text_printf(cx, prelude, "#include \"%s\"\n", path_absolute(cx, *path));
+        text_printf(cx, &order.text, "#include \"%s\"\n", path_absolute(cx, *path));
+    text_printf(cx, &order.text, "#line 1 %s\n%s", json_quote(cx, path_name(file->path)),
+                body + (string_starts_with(body, byte_order_mark) ? strlen(byte_order_mark) : 0));
+
     // Without needless paths, a driver's cache knows a kernel wherever it lies.
-    if (options->forced_includes.count || strstr(text_string(&file->text), "include")) {
-        add_folder(cx, path_folder(cx, file->path), words);
+    if (strstr(order.text.bytes, "include")) {
+        add_folder(cx, path_folder(cx, file->path), &order);
         FOR_EACH (folder, &options->include_folders)
-            add_folder(cx, *folder, words);
+            add_folder(cx, *folder, &order);
     }
     FOR_EACH (word, &options->words)
         if (string_starts_with(*word, "-cl-") || strcmp(*word, "-w") == 0 ||
             strcmp(*word, "-Werror") == 0)
-            text_printf(cx, words, " %s", *word);
+            text_printf(cx, &order.options, " %s", *word);
+    return order;
 }
 
 static const char *build_log(Context *cx, const Device *device, cl_program program) {
@@ -64,24 +90,22 @@ static const char *build_log(Context *cx, const Device *device, cl_program progr
 }
 
 cl_kernel device_build(Context *cx, Device *device, const KernelFile *file, const char *kernel) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    Text words = {0}, text = {0};
-    translate_options(cx, file, &words, &text);
-    text_printf(cx, &text, "#line 1 %s\n", json_quote(cx, path_name(file->path)));
-    const char *body = text_string(&file->text);
-    text_put(cx, &text, body + (string_starts_with(body, byte_order_mark) ? 3 : 0));
-
+    BuildOrder order = prepare(cx, file);
     cl_int error = CL_SUCCESS;
-    const char *source = text.bytes;
+    const char *source = order.text.bytes;
     cl_program program =
         device->cl->CreateProgramWithSource(device->context, 1, &source, NULL, &error);
-    device_check(cx, device, error, "take %s", file->label);
-    device_own(cx, device, RESOURCE_PROGRAM, program);
-    error = device->cl->BuildProgram(program, 1, &device->id, text_string(&words), NULL, NULL);
+    if (error == CL_SUCCESS) {
+        device_own(cx, device, RESOURCE_PROGRAM, program);
+        error = device->cl->BuildProgram(program, 1, &device->id, text_string(&order.options), NULL,
+                                         NULL);
+    }
+    FOR_EACH (descriptor, &order.descriptors)
+        close(*descriptor);
     if (error != CL_SUCCESS) {
         device->has_refused = true;
         context_fail(cx, 0, "%s cannot build %s: %s\n%s", device->info.name, file->label,
-                     opencl_error(cx, error), build_log(cx, device, program));
+                     opencl_error(cx, error), program ? build_log(cx, device, program) : "");
     }
     cl_kernel built = device->cl->CreateKernel(program, kernel, &error);
     device_check(cx, device, error, "find '%s' in %s", kernel, file->label);

@@ -1,0 +1,126 @@
+"""Reading, starting and emitting launch files, and launching through an emitted header."""
+
+import json
+import unittest
+
+from kernels import SCALE, DeviceTest, scale_launch
+from support import ROOT
+
+TILE = """\
+__kernel void tile(__global const int* in, __global int* out, __local int* rows)
+{
+    int lid = get_local_id(0);
+    for (int c = 0; c < 32; c++)
+        rows[lid * 32 + c] = in[get_global_id(0)] + c;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = rows[(get_local_size(0) - 1 - lid) * 32 + 5];
+}
+"""
+
+
+class ReadingTest(DeviceTest):
+    def complaint(self, launch):
+        self.write("scale.cl", SCALE)
+        self.write("bad.json", launch)
+        return self.clopt("verify", "bad.json", status=1).stderr
+
+    def test_a_bad_argument_is_named(self):
+        self.write("short.bin", b"123456")
+        self.write("junk.npy", b"not an array")
+        for index, argument, message in [
+            (0, {"name": "in", "cont": 4}, "'in': unknown key 'cont' (did you mean 'count'?)"),
+            (0, {"name": "in", "count": 0}, "'in': 'count' must be a whole number from 1"),
+            (0, {"name": "in", "count": 4, "type": "integer"}, "'in': unknown type 'integer'"),
+            (0, {"name": "in", "count": 4, "type": "float"}, "'in': the kernel takes int, not float"),
+            (0, {"name": "in", "count": 4, "fill": "ones"}, "'in': 'fill' must be"),
+            (0, {"name": "in", "count": 4, "min": 500}, "'in': 'min' (500) and 'max' (100)"),
+            (0, {"name": "in", "value": 4}, "'in': the kernel takes a buffer, but this is a scalar"),
+            (0, {"name": "in", "alias": "factor"}, "'in': 'alias' must name a buffer"),
+            (0, {"name": "in", "file": "none.bin"}, "'in': cannot use 'none.bin'"),
+            (0, {"name": "in", "file": "short.bin", "count": 2}, "'in': the file holds 6 bytes"),
+            (0, {"name": "in", "file": "junk.npy"}, "it has no .npy header"),
+            (0, {"name": "out", "count": 4}, "'out': it is given twice"),
+            (2, {"name": "factor", "value": 2**31}, "'factor': 2147483648 is no value of type int"),
+            (2, {"name": "factor", "value": 1.5}, "'factor': 1.5 is no value of type int"),
+            (2, {"name": "factor", "value": 1, "type": "long"}, "takes int, not long"),
+            (2, {"name": "factor"}, "'factor': give 'value' for a scalar"),
+        ]:
+            with self.subTest(argument=argument):
+                launch = scale_launch()
+                launch["args"][index] = argument
+                self.assertRegex(self.complaint(launch), r"^bad.json:\d+:\d+: error: argument ")
+                self.assertIn(message, self.complaint(launch))
+
+    def test_a_bad_launch_is_explained(self):
+        arguments = scale_launch()["args"]
+        for changes, message in [
+            ({"args": arguments[:2]}, "argument 'factor' is missing"),
+            ({"args": [*arguments, {"name": "extra", "value": 1}]}, "'extra': 'scale' has no such"),
+            ({"kernel": "scael"}, "there is no kernel 'scael' (did you mean 'scale'?)"),
+            ({"source": "none.cl"}, "cannot read 'none.cl'"),
+            ({"local": [8, 8]}, "'local' must have as many sizes as 'global'"),
+            ({"global": 64}, "'global' must be a list"),
+            ({"options": "-O3"}, "'-O3' is not an OpenCL build option"),
+            ({"tolerance": -1}, "'tolerance' must be"),
+        ]:
+            with self.subTest(changes=changes):
+                self.assertIn(message, self.complaint(scale_launch(**changes)))
+
+    def test_errors_point_at_the_value(self):
+        text = '{"source": "scale.cl", "kernel": "scale",\n "global": [64, -1], "args": []}'
+        self.assertIn("bad.json:2:17: error: 'global' must be a whole number", self.complaint(text))
+        self.assertIn("bad.json:2:17: error: bad JSON", self.complaint(text.replace("-1", "]")))
+        self.assertIn("UTF-16", self.complaint(text.encode("utf-16")))
+
+    def test_files_as_people_save_them(self):
+        self.write_scale()
+        clean = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
+        self.write("scale.json",
+                   "\ufeff" + self.read("scale.json").replace("\n", "\r\n").replace(" ", "\u00a0"))
+        saved = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
+        self.assertEqual(saved, clean)
+
+
+class WritingTest(DeviceTest):
+    def test_a_starter_refuses_to_run_until_it_is_filled_in(self):
+        self.write("src/scale.cl", SCALE.replace("+ 1", "+ BIAS") + TILE)
+        self.assertIn("--kernel: scale, tile", self.clopt("launch", "src/scale.cl", status=1).stderr)
+        self.clopt("launch", "src/scale.cl", "--kernel", "scale", "-o", "start.json")
+        text = self.read("start.json")
+        for placeholder, value in [("=?", "=1"), ('["?"]', "[64]"), ('"count": "?"', '"count": 64'),
+                                   ('"?"', "3")]:
+            self.assertIn("placeholder", self.clopt("verify", "start.json", status=1).stderr)
+            text = text.replace(placeholder, value)
+            self.write("start.json", text)
+        self.assertIn("same results", self.on_device("verify", "start.json", "-O0").stdout)
+
+    def test_an_emitted_launch_works_from_its_own_folder(self):
+        launch = scale_launch(local=[32], options="-Iheaders")
+        launch["args"][0] = {"name": "in", "file": "in.bin"}
+        self.write("in/in.bin", bytes(range(256)))
+        self.write("in/scale.cl", SCALE)
+        self.write("in/scale.json", launch)
+        self.clopt("--launch", "in/scale.json", "-p", "widen:width=4", "--relaunch", "-DEXTRA",
+                   "--out-dir", "out", "--emit-launch", "out/fast.json")
+        emitted = json.loads(self.read("out/fast.json"))
+        self.assertEqual({key: emitted[key] for key in ("source", "kernel", "global", "local", "options")},
+                         {"source": "scale.cl", "kernel": "scale_opt", "global": [16], "local": [16],
+                          "options": "-I../in/headers -DEXTRA"})
+        self.assertEqual(emitted["args"][0]["file"], "../in/in.bin")
+        self.on_device("verify", "in/scale.json", "out/fast.json")
+
+    def test_a_host_launches_through_the_header(self):
+        self.write("kernels.cl", SCALE + TILE)
+        self.clopt("kernels.cl", "-p", "widen:width=4@scale,pad@tile", "--relaunch", "-o", "fast.cl",
+                   "--emit-header", "launch.h")
+        host = ROOT / "tests" / "cli" / "header_host.c"
+        strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", host]
+        self.run_program("c++", "-fsyntax-only", "-x", "c++", *strict)
+        self.run_program("cc", "-std=c99", *strict, "-o", "host", "-lOpenCL")
+        self.assertEqual(self.run_program("./host", "fast.cl").stdout.splitlines(),
+                         ["scale_opt 16 in groups of 16: right", "scale_opt 24 in groups of 24: right",
+                          "scale 66 in groups of 0: right", "tile_opt 64 in groups of 32: right"])
+
+
+if __name__ == "__main__":
+    unittest.main()
