@@ -9,7 +9,7 @@ typedef struct Pins Pins;
 
 typedef struct PinObstacle {
     const char *reason; // NULL if there is none
-    const char *flag;   // the option that would settle it, or NULL
+    const char *flag;   // the options that would settle it, or NULL
 } PinObstacle;
 
 // Call it before any edit, though it does its work on demand. It relies on token spans, so later

@@ -2,9 +2,12 @@
 // trigraphs are gone; a list of those cuts leads from an offset in the copy back to a location.
 #include "frontend/preprocess/scan.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "frontend/preprocess/lexeme.h"
+
+enum { LONG_TEXT = 4096 };
 
 // The character that a trigraph at `at` stands for, or 0.
 static char trigraph(const char *at) {
@@ -72,6 +75,16 @@ static Name *plain_spelling(Context *cx, Lexeme digraph) {
     return name_of(cx, digraph.length == 2 ? "#" : "##");
 }
 
+// Most tokens are one character long, and need not be hashed more than once.
+static Name *spelling_of(const Scanner *scanner, Lexeme lexeme) {
+    if (lexeme.length != 1 || !scanner->short_names)
+        return name_intern(scanner->cx, lexeme.text, lexeme.length);
+    Name **name = &scanner->short_names[(unsigned char)lexeme.text[0]];
+    if (!*name)
+        *name = name_intern(scanner->cx, lexeme.text, lexeme.length);
+    return *name;
+}
+
 static void set_token(Scanner *scanner, int kind, Lexeme lexeme, uint8_t flags) {
     Token *token = &scanner->token;
     token->location = locate_begin(scanner, lexeme);
@@ -83,7 +96,7 @@ static void set_token(Scanner *scanner, int kind, Lexeme lexeme, uint8_t flags) 
         return;
     }
     token->kind = (uint8_t)kind;
-    token->name = name_intern(scanner->cx, lexeme.text, lexeme.length);
+    token->name = spelling_of(scanner, lexeme);
     if (scanner->base)
         token->name->is_written = true;
 }
@@ -133,6 +146,8 @@ static void open_text(Context *cx, Scanner *scanner, const char *bytes, size_t l
     *scanner = (Scanner){.cx = cx, .base = base, .line_begin = base, .line_end = base};
     char *copy = copy_without_cuts(scanner, bytes, length);
     scanner->text = copy;
+    if (length >= LONG_TEXT)
+        scanner->short_names = NEW_ARRAY(cx, Name *, UCHAR_MAX + 1);
     scanner->reader = lexeme_reader_create(cx, copy, scanner->length);
     advance(scanner, TOKEN_STARTS_LINE);
 }

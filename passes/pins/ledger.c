@@ -111,7 +111,8 @@ void ledger_index(Ledger *ledger) {
 static Demand refuse(Context *cx, const Name *name, const char *clause, const char *flag) {
     PinObstacle obstacle = {string_format(cx, "it depends on the macro %s, %s", name->text, clause),
                             flag};
-    return (Demand){.obstacle = obstacle, .preset_obstacle = obstacle};
+    return (Demand){.obstacle = obstacle,
+                    .firmness = flag ? STOPS_NAMED_PASS : STOPS_WITH_ANY_FLAG};
 }
 
 static Demand demand_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use) {
@@ -135,9 +136,11 @@ static Demand demand_pin(Ledger *ledger, const NameEntry *known, const MacroUse 
 static Demand demand_unsettled_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use,
                                    const char *flag) {
     Demand demand = demand_pin(ledger, known, use);
-    if (demand.needs_pin && !block_has(ledger->cx, &ledger->block, &demand.pin))
-        demand.preset_obstacle =
+    if (demand.needs_pin && !block_has(ledger->cx, &ledger->block, &demand.pin)) {
+        demand.obstacle =
             refuse(ledger->cx, use->name, "which the host may set otherwise", flag).obstacle;
+        demand.firmness = STOPS_PRESET;
+    }
     return demand;
 }
 

@@ -4,11 +4,20 @@
 
 #include "passes/pins/pin.h"
 
+// Whom an obstacle stops. Each kind also stops those before it.
+typedef enum Firmness {
+    STOPS_PRESET,
+    STOPS_NAMED_PASS,
+    STOPS_WITH_ANY_FLAG,
+    FIRMNESS_COUNT
+} Firmness;
+
 // What one kind of use of a name asks of the output.
 typedef struct Demand {
     bool needs_pin;
     Pin pin;
-    PinObstacle obstacle, preset_obstacle;
+    PinObstacle obstacle;
+    Firmness firmness;
 } Demand;
 
 typedef struct NameEntry {

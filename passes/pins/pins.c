@@ -23,6 +23,9 @@ typedef enum VertexKind {
     VERTEX_FILE
 } VertexKind;
 
+// A remark names no more flags than this, and the search for them looks no further.
+enum { MAX_FLAGS = 8, MAX_SEARCHED_VERTICES = 256 };
+
 typedef struct Vertex Vertex;
 typedef VECTOR(Vertex *) Vertices;
 
@@ -30,7 +33,7 @@ struct Vertex {
     VertexKind kind;
     const void *subject; // the Span, NameEntry, Conditional, Demand or History
     Vertices needs, users;
-    const PinObstacle *obstacles[2]; // by whether a preset asks
+    const PinObstacle *obstacles[FIRMNESS_COUNT];
     bool is_required;
 };
 
@@ -68,13 +71,13 @@ static Vertex *vertex_of(Graph *graph, VertexKind kind, const void *subject) {
     return vertex;
 }
 
-static void spread(Graph *graph, Vertex *start, const PinObstacle *obstacle, bool for_preset) {
+static void spread(Graph *graph, Vertex *start, const PinObstacle *obstacle, Firmness firmness) {
     VECTOR_PUSH(graph->ledger->cx, &graph->spreading, start);
     while (graph->spreading.count > 0) {
         Vertex *vertex = graph->spreading.items[--graph->spreading.count];
-        if (vertex->obstacles[for_preset])
+        if (vertex->obstacles[firmness])
             continue;
-        vertex->obstacles[for_preset] = obstacle;
+        vertex->obstacles[firmness] = obstacle;
         FOR_EACH (user, &vertex->users)
             VECTOR_PUSH(graph->ledger->cx, &graph->spreading, *user);
     }
@@ -86,9 +89,9 @@ static void need(Graph *graph, Vertex *user, VertexKind kind, const void *subjec
         return;
     VECTOR_PUSH(graph->ledger->cx, &vertex->users, user);
     VECTOR_PUSH(graph->ledger->cx, &user->needs, vertex);
-    for (int for_preset = 0; for_preset < 2; for_preset++)
-        if (vertex->obstacles[for_preset])
-            spread(graph, user, vertex->obstacles[for_preset], for_preset);
+    for (Firmness firmness = 0; firmness < FIRMNESS_COUNT; firmness++)
+        if (vertex->obstacles[firmness])
+            spread(graph, user, vertex->obstacles[firmness], firmness);
 }
 
 static const Conditional *conditional_at(const Ledger *ledger, uint32_t index) {
@@ -183,10 +186,8 @@ static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional 
 }
 
 static void explore_demand(Graph *graph, Vertex *vertex, const Demand *demand) {
-    if (demand->obstacle.reason)
-        spread(graph, vertex, &demand->obstacle, false);
-    if (demand->preset_obstacle.reason)
-        spread(graph, vertex, &demand->preset_obstacle, true);
+    for (Firmness firmness = 0; demand->obstacle.reason && firmness <= demand->firmness; firmness++)
+        spread(graph, vertex, &demand->obstacle, firmness);
 }
 
 static void explore_file(Graph *graph, Vertex *vertex, const History *history) {
@@ -243,6 +244,26 @@ static Vertex *explored_vertex(Pins *pins, const Node *function) {
     return vertex;
 }
 
+// The flags that together remove every obstacle; NULL if there are too many to name.
+static const char *settling_flags(Context *cx, Vertex *start, Firmness firmness) {
+    Strings flags = {0};
+    Map seen = {0};
+    Vertices reached = {0};
+    VECTOR_PUSH(cx, &reached, start);
+    for (size_t i = 0; i < reached.count; i++) {
+        const Vertex *vertex = reached.items[i];
+        const char *flag = vertex->obstacles[firmness]->flag;
+        if (vertex->kind == VERTEX_DEMAND && map_add(cx, &seen, name_of(cx, flag)))
+            VECTOR_PUSH(cx, &flags, flag);
+        FOR_EACH (needed, &vertex->needs)
+            if ((*needed)->obstacles[firmness] && map_add(cx, &seen, *needed))
+                VECTOR_PUSH(cx, &reached, *needed);
+        if (flags.count > MAX_FLAGS || reached.count > MAX_SEARCHED_VERTICES)
+            return NULL;
+    }
+    return string_join(cx, &flags, " ");
+}
+
 PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
     Context *cx = pins->ledger.cx;
     Location line_use = pins->ledger.history->line_use;
@@ -251,8 +272,13 @@ PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
                                            "line %u uses __LINE__, which moving lines would change",
                                            source_position(cx, line_use).line),
                              NULL};
-    const PinObstacle *obstacle = explored_vertex(pins, function)->obstacles[for_preset];
-    return obstacle ? *obstacle : (PinObstacle){0};
+    Vertex *vertex = explored_vertex(pins, function);
+    if (vertex->obstacles[STOPS_WITH_ANY_FLAG])
+        return *vertex->obstacles[STOPS_WITH_ANY_FLAG];
+    Firmness firmness = for_preset ? STOPS_PRESET : STOPS_NAMED_PASS;
+    const PinObstacle *obstacle = vertex->obstacles[firmness];
+    return obstacle ? (PinObstacle){obstacle->reason, settling_flags(cx, vertex, firmness)}
+                    : (PinObstacle){0};
 }
 
 // A name gets one pin. That of its value also shows that it is defined.

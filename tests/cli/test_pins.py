@@ -154,6 +154,12 @@ class Obstacles(PinTest):
         self.assert_declined(text, "-UA", pipeline=["-O1"])
         self.assertEqual(self.pinned(text, "-UA", pipeline=["-O1"]), ["A"])
 
+    def test_hint_names_every_flag_that_is_needed(self):
+        text = kernel("#if defined(A) || B || defined(cl_khr_fp16)\ns *= N;\n#endif")
+        self.assert_declined(text, "-UA -UB -Dcl_khr_fp16", pipeline=["-O1"])
+        self.assert_declined(text, "no test can pin", "-DN=1+1", pipeline=["-O1"])
+        self.assertNotIn("-UA", self.result.stderr)
+
     def test_device_macro(self):
         text = kernel("#ifdef cl_khr_fp64\ns++;\n#endif")
         self.assert_declined(text, "differs between devices")
