@@ -1,0 +1,133 @@
+// What rules merging out.
+#include <string.h>
+
+#include "passes/merge/shape.h"
+
+static bool is_lock_attempt(const Node *call) {
+    const char *name = call_name(call);
+    int64_t expected = 0;
+    if (strstr(name, "cmpxchg"))
+        return constant_integer(call->children[2], &expected);
+    return strstr(name, "xchg") || strstr(name, "exchange") || strstr(name, "test_and_set") ||
+           strstr(name, "load");
+}
+
+// Whether a loop may be waiting for another work-item, which would now never get its turn. One
+// that retries a compare-and-swap of a value it has read waits for nobody.
+static bool may_wait(const Node *loop) {
+    bool retries = false;
+    FOR_EACH_NODE (node, loop) {
+        const Builtin *builtin = call_builtin(node);
+        if (builtin && builtin->family == BUILTIN_ATOMIC && strstr(call_name(node), "cmpxchg"))
+            retries = true;
+        if (builtin && builtin->family == BUILTIN_ATOMIC && is_lock_attempt(node) &&
+            loop->kind != NODE_FOR)
+            return true;
+    }
+    return !retries && (effects_of(loop_condition(loop)) & EFFECT_VOLATILE);
+}
+
+static const char *call_obstacle(Context *cx, const Node *call) {
+    const Builtin *builtin = call_builtin(call);
+    const Query query = query_of(call);
+    if (!builtin)
+        return call_definition(call)
+                   ? NULL
+                   : string_format(cx, "what '%s' does is not known", call_name(call));
+    if (builtin->family == BUILTIN_COLLECTIVE ||
+        (builtin->family == BUILTIN_OTHER && !call_is(call, "printf") &&
+         !call_is(call, "prefetch")))
+        return string_format(cx, "'%s' depends on which work-items there are", call_name(call));
+    if (query.kind != QUERY_NONE && query.kind != QUERY_WORK_DIM && query.dimension < 0)
+        return string_format(cx, "'%s' is not asked about one constant dimension", call_name(call));
+    return NULL;
+}
+
+static const char *obstacle_of(Context *cx, const Node *node) {
+    if (node->kind == NODE_CALL)
+        return call_obstacle(cx, node);
+    if (node->kind == NODE_OPAQUE)
+        return "it holds code that is not understood";
+    if (node_is_loop(node) && may_wait(node))
+        return "this loop may wait for another work-item";
+    const bool is_object = node_is_expression(node) && node->type && node->type->kind != TYPE_ARRAY;
+    if (is_object && node->type->is_volatile && node->type->space == SPACE_LOCAL &&
+        !(effects_use(node) & USE_ADDRESS))
+        return "volatile local memory may rely on work-items running in step";
+    return NULL;
+}
+
+// Only in the kernel itself, whose declarations may be rewritten.
+static const char *kernel_obstacle(const Node *node) {
+    if (node->kind == NODE_COMPOUND_LITERAL &&
+        (node->type->kind == TYPE_ARRAY || (effects_use(node) & USE_ADDRESS)))
+        return "a compound literal's address may outlive a work-item's turn";
+    if (node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS] &&
+        node->parent->parent->kind == NODE_DECLARATION) {
+        const Node *declaration = node->parent->parent;
+        if (declaration->count > 1 && declaration->children[1]->symbol &&
+            declaration->children[1]->symbol->kind == SYMBOL_VARIABLE)
+            return "one declaration defines both a type and a variable";
+    }
+    return NULL;
+}
+
+static bool check_function(Merge *merge, const Node *function, Map *seen) {
+    FOR_EACH_NODE (node, function) {
+        const char *obstacle = obstacle_of(merge->cx, node);
+        if (!obstacle && function == merge->run->function)
+            obstacle = kernel_obstacle(node);
+        if (obstacle)
+            return pass_declined(merge->run, node, "%s", obstacle);
+        const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
+        if (callee && map_add(merge->cx, seen, callee) && !check_function(merge, callee, seen))
+            return false;
+    }
+    return true;
+}
+
+bool merge_check_kernel(Merge *merge) {
+    return check_function(merge, merge->run->function, &(Map){0});
+}
+
+static bool always_meets(const Node *body) {
+    if (!body || body->kind != NODE_BLOCK)
+        return node_is(body, NODE_EXPRESSION) && call_builtin(body->children[OPERAND]) &&
+               (effects_of(body) & EFFECT_BARRIER);
+    FOR_EACH_CHILD (statement, body) {
+        if (always_meets(statement))
+            return true;
+        if (effects_of(statement) & EFFECTS_JUMP)
+            return false;
+    }
+    return false;
+}
+
+// All work-items of a group must reach a barrier or none, so they agree on a test that decides it,
+// whatever the analysis can tell.
+static void share_tests(const Merge *merge) {
+    FOR_EACH_NODE (node, merge_body(merge)) {
+        const bool is_loop = node_is_loop(node);
+        if (!is_loop && node->kind != NODE_IF)
+            continue;
+        const Node *test = is_loop ? loop_condition(node) : node->children[IF_CONDITION];
+        const bool decides = is_loop ? always_meets(loop_body(node))
+                                     : always_meets(node->children[IF_THEN]) ||
+                                           always_meets(node->children[IF_ELSE]);
+        if (decides && test && effects_is_pure(test))
+            node->flags |= NODE_SHARED;
+    }
+}
+
+bool merge_check_meetings(Merge *merge) {
+    share_tests(merge);
+    const Shape *shape = shape_analyze(merge, merge->merged);
+    FOR_EACH_NODE (node, merge_body(merge)) {
+        if (shape_role(shape, node).pace != PACE_EACH || !(effects_of(node) & EFFECTS_MEETING))
+            continue;
+        return pass_declined(
+            merge->run, node,
+            "the merged work-items may not reach a barrier or group copy here together");
+    }
+    return true;
+}

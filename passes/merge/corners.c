@@ -1,0 +1,283 @@
+// Turns a test of one work-item into a test of all merged ones. An expression that is linear in
+// each id has its extremes at the corners of the merged block, so for four lanes
+//
+//     x > 0 && x < width - 1        becomes        x > 0 && x + 3 < width - 1
+//
+// The result is sufficient, not necessary: where it fails, each item tests for itself.
+#include "passes/merge/shape.h"
+
+// Variables are followed into their initializers, which could otherwise take exponential time.
+enum { MAX_VISITS = 4000 };
+
+typedef struct Corners {
+    const Merge *merge;
+    Context *cx;
+    Shape *shape;
+    const Node *start;
+    int visits;
+} Corners;
+
+static const Node *initializer_of(const Symbol *symbol) {
+    return symbol->declaration->children[VARIABLE_INITIALIZER];
+}
+
+static bool varies_along(const Corners *corners, const Node *node, int dimension) {
+    return shape_varies(corners->shape, node) & (1U << dimension);
+}
+
+static bool holds_address(const Node *expression) {
+    FOR_EACH_NODE (node, expression)
+        if (node_is_expression(node) && node->type && node->type->kind == TYPE_POINTER &&
+            node->kind != NODE_CALL)
+            return true;
+    return false;
+}
+
+static bool is_linear(Corners *corners, const Node *expression, int dimension, bool is_index);
+
+// An unsigned product may be a hash that wraps, unless it is an index or its factor is a size.
+static bool is_linear_product(Corners *corners, const Node *node, uint32_t first, int dimension,
+                              bool is_index) {
+    const bool is_left = varies_along(corners, node->children[first], dimension);
+    const Node *factor = node->children[first + is_left];
+    int64_t constant = 0;
+    const bool is_size =
+        linear_is_plain(corners->shape, factor) && !constant_integer(factor, &constant);
+    const bool is_exact =
+        node->kind == NODE_BINARY && type_is_signed(node->type) && type_bits(node->type) == 32;
+    return (is_index || is_size || is_exact) && !varies_along(corners, factor, dimension) &&
+           is_linear(corners, node->children[first + !is_left], dimension, is_index);
+}
+
+static bool is_linear(Corners *corners, const Node *expression, int dimension, bool is_index) {
+    const Node *node = node_strip(expression);
+    const bool is_pointer = node->type->kind == TYPE_POINTER;
+    int64_t step = 0;
+    if (linear_step(corners->shape, node, dimension, &step))
+        return true;
+    if (++corners->visits > MAX_VISITS ||
+        !(is_pointer || (type_is_integer(node->type) && type_bits(node->type) >= 32)))
+        return false;
+    is_index |= is_pointer;
+    if (node->kind == NODE_NAME)
+        return linear_is_recomputable(corners->shape, node->symbol) &&
+               is_linear(corners, initializer_of(node->symbol), dimension, is_index);
+    if (node->kind == NODE_CAST)
+        return (is_index || holds_address(node) || linear_is_plain(corners->shape, node)) &&
+               is_linear(corners, node->children[CAST_OPERAND], dimension, is_index);
+    if (node_is_binary(node, OP_MULTIPLY) || call_is(node, "mul24"))
+        return is_linear_product(corners, node, node->kind == NODE_CALL, dimension, is_index);
+    if (call_is(node, "mad24"))
+        return is_linear_product(corners, node, 1, dimension, is_index) &&
+               is_linear(corners, node->children[3], dimension, is_index);
+    if (node_is_unary(node, OP_ADDRESS))
+        node = node_strip(node->children[OPERAND]);
+    return (node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT) ||
+            (node->kind == NODE_INDEX && node != node_strip(expression))) &&
+           is_linear(corners, node->children[LEFT], dimension, is_index) &&
+           is_linear(corners, node->children[RIGHT], dimension, is_index);
+}
+
+// Whether the node lies in the statement `start` or a later one of its block.
+static bool is_past_start(const Corners *corners, const Node *node) {
+    if (!corners->start)
+        return false;
+    while (node && node->parent != corners->start->parent)
+        node = node->parent;
+    return node && node_index(node) >= node_index(corners->start);
+}
+
+static bool holds_at_start(const Corners *corners, const Symbol *symbol) {
+    if (!corners->start || symbol->type->space != SPACE_PRIVATE || symbol->is_file_scope)
+        return true;
+    if (symbol->is_escaped || is_past_start(corners, symbol->declaration))
+        return false;
+    for (size_t i = 0; symbol->is_changed && i < symbol->uses.count; i++)
+        if ((effects_use(symbol->uses.items[i]) & USE_WRITE) &&
+            is_past_start(corners, symbol->uses.items[i]))
+            return false;
+    return true;
+}
+
+static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets);
+
+static Node *expanded(Corners *corners, const Symbol *symbol, const Node *value, const Type *type,
+                      Node *const *offsets) {
+    Node *copy =
+        linear_is_recomputable(corners->shape, symbol) ? at_corner(corners, value, offsets) : NULL;
+    return copy ? build_conversion(corners->cx, type_unqualified(corners->cx, type), copy) : NULL;
+}
+
+static Node *name_at_corner(Corners *corners, const Node *name, Node *const *offsets) {
+    const Symbol *symbol = name->symbol;
+    bool is_usable = holds_at_start(corners, symbol);
+    int64_t step = 0;
+    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
+    is_usable &= !offsets[dimension] || linear_step(corners->shape, name, dimension, &step);
+    if (is_usable)
+        return linear_shift(corners->shape, name, node_clone(corners->cx, name), offsets);
+    return symbol->kind == SYMBOL_VARIABLE
+               ? expanded(corners, symbol, initializer_of(symbol), name->type, offsets)
+               : NULL;
+}
+
+// The value for the item that lies `offsets` from the first; NULL if it cannot be written here.
+static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets) {
+    if (++corners->visits > MAX_VISITS || node->kind == NODE_BLOCK_VALUE)
+        return NULL;
+    if (node->kind == NODE_NAME && node->symbol)
+        return name_at_corner(corners, node, offsets);
+    if (node->kind == NODE_CALL && query_is_id(query_of(node).kind))
+        return linear_shift(corners->shape, node, node_clone(corners->cx, node), offsets);
+    if (linear_component(node) && shape_varies(corners->shape, node))
+        return expanded(corners, expression_symbol(node->children[OPERAND]), linear_component(node),
+                        node->type, offsets);
+    Node *copy = node_clone(corners->cx, node);
+    FOR_EACH_CHILD (child, node) {
+        Node *part = at_corner(corners, child, offsets);
+        if (!part)
+            return NULL;
+        if (!node_equal(part, child))
+            edit_set_child(corners->cx, copy, node_index(child), part);
+    }
+    return copy;
+}
+
+// At the corner that is far from the first item in the dimensions `far`.
+static Node *value_at(Corners *corners, const Node *node, Dimensions far) {
+    Context *cx = corners->cx;
+    Node *offsets[DIMENSION_COUNT] = {0};
+    FOR_EACH_DIMENSION(dimension, far) {
+        const Axis *axis = &corners->merge->axes[dimension];
+        int64_t distance = 0;
+        if (constant_integer(axis->distance, &distance)) {
+            offsets[dimension] = build_int(cx, (axis->copies - 1) * distance + axis->lanes - 1);
+            continue;
+        }
+        Node *span =
+            axis->copies == 2
+                ? axis->distance
+                : build_binary(cx, OP_MULTIPLY, build_int(cx, axis->copies - 1), axis->distance);
+        offsets[dimension] = expression_plus(cx, span, axis->lanes - 1, build_int(cx, 1));
+    }
+    return at_corner(corners, node, offsets);
+}
+
+static Node *both(Context *cx, Node *left, Node *right) {
+    return left && right ? build_binary(cx, OP_AND, left, right) : NULL;
+}
+
+// An unsigned side that may pass through zero must be seen not to.
+static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, Node **test) {
+    Context *cx = corners->cx;
+    Dimensions rising = 0;
+    Dimensions falling = 0;
+    if (!type_is_integer(type) ||
+        (type_is_signed(type) && type_is_signed(type_promoted(side->type))) ||
+        holds_address(side) || linear_is_plain(corners->shape, side))
+        return true;
+    FOR_EACH_DIMENSION(dimension, shape_varies(corners->shape, side)) {
+        int64_t step = 0;
+        if (!linear_step(corners->shape, side, dimension, &step))
+            return false;
+        rising |= step > 0 ? 1U << dimension : 0;
+        falling |= step < 0 ? 1U << dimension : 0;
+    }
+    if (!(rising | falling))
+        return true;
+    Node *least = value_at(corners, side, falling);
+    Node *most = value_at(corners, side, rising);
+    if (least && most)
+        *test = both(cx, *test,
+                     build_binary(cx, OP_LESS_EQUAL, build_conversion(cx, type, least),
+                                  build_conversion(cx, type, most)));
+    return least && most;
+}
+
+// For <, <=, > and >=.
+static Node *all_ordered(Corners *corners, Operator op, const Node *left, const Node *right) {
+    Context *cx = corners->cx;
+    const int64_t sign = op == OP_LESS || op == OP_LESS_EQUAL ? 1 : -1;
+    Dimensions far = 0;    // where the last item is the nearest to failing
+    Dimensions either = 0; // where that depends on a pitch
+    FOR_EACH_DIMENSION(dimension, corners->shape->dimensions) {
+        int64_t steps[2] = {0};
+        if (!is_linear(corners, left, dimension, false) ||
+            !is_linear(corners, right, dimension, false))
+            return NULL;
+        if (!linear_step(corners->shape, left, dimension, &steps[0]) ||
+            !linear_step(corners->shape, right, dimension, &steps[1]))
+            either |= 1U << dimension;
+        else if (sign * (steps[0] - steps[1]) > 0)
+            far |= 1U << dimension;
+    }
+    Node *test = NULL;
+    for (Dimensions corner = 0; corner <= either; corner++) {
+        if (corner & ~either)
+            continue;
+        Node *low = value_at(corners, left, far | corner);
+        Node *high = value_at(corners, right, far | corner);
+        if (!low || !high)
+            return NULL;
+        test = expression_join(cx, OP_AND, test, build_binary(cx, op, low, high));
+    }
+    const Type *type =
+        type_is_integer(left->type) ? type_common(cx, left->type, right->type) : left->type;
+    return add_no_wrap(corners, left, type, &test) && add_no_wrap(corners, right, type, &test)
+               ? test
+               : NULL;
+}
+
+static Node *all_compare(Corners *corners, const Node *comparison, bool truth) {
+    const Node *left = comparison->children[LEFT];
+    const Node *right = comparison->children[RIGHT];
+    const Operator op = truth ? comparison->op : operator_negate(comparison->op);
+    const bool are_integers = type_is_integer(left->type) && type_is_integer(right->type);
+    const bool are_pointers = left->type->kind == TYPE_POINTER && right->type->kind == TYPE_POINTER;
+    if (op == OP_EQUAL || !(are_integers || are_pointers))
+        return NULL;
+    if (op != OP_NOT_EQUAL)
+        return all_ordered(corners, op, left, right);
+    Node *above = all_ordered(corners, OP_GREATER, left, right);
+    int64_t constant = 0;
+    if (constant_integer(right, &constant) && constant == 0)
+        return above;
+    return expression_join(corners->cx, OP_OR, all_ordered(corners, OP_LESS, left, right), above);
+}
+
+static Node *all_agree(Corners *corners, const Node *test, bool truth) {
+    Context *cx = corners->cx;
+    const Node *node = node_strip(test);
+    if (node_is_unary(node, OP_NOT))
+        return all_agree(corners, node->children[OPERAND], !truth);
+    if (node_is_binary(node, OP_AND) || node_is_binary(node, OP_OR)) {
+        Node *left = all_agree(corners, node->children[LEFT], truth);
+        Node *right = all_agree(corners, node->children[RIGHT], truth);
+        if ((node->op == OP_AND) == truth)
+            return both(cx, left, right);
+        // The right side now runs although the left may have settled it for every item.
+        return expression_join(cx, OP_OR, left, right && effects_is_harmless(right) ? right : NULL);
+    }
+    if (!shape_varies(corners->shape, node)) {
+        Node *value = value_at(corners, node, 0);
+        return value && !truth ? expression_not(cx, value) : value;
+    }
+    if (node->kind == NODE_BINARY && operator_is_comparison(node->op))
+        return all_compare(corners, node, truth);
+    const Node *value =
+        node->kind == NODE_NAME && linear_is_recomputable(corners->shape, node->symbol)
+            ? node_strip(initializer_of(node->symbol))
+            : NULL;
+    const bool keeps_truth =
+        value && (node->type->kind == TYPE_BOOL || type_equal(node->type, value->type));
+    return keeps_truth && ++corners->visits < MAX_VISITS ? all_agree(corners, value, truth) : NULL;
+}
+
+Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool truth,
+                   const Node *start) {
+    Corners corners = {merge, merge->cx, shape, start, 0};
+    Node *result = effects_is_pure(test) ? all_agree(&corners, test, truth) : NULL;
+    if (result && start && (!effects_is_harmless(result) || (effects_of(result) & EFFECTS_READ)))
+        return NULL;
+    return result;
+}

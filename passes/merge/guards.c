@@ -1,0 +1,342 @@
+// Joins the tests that nearly all work-items pass alike into one, ahead of a fast path without
+// them: the bounds guard, the edges of a stencil, and the tests that earlier passes left.
+//
+//     if (i >= n)                          if (i + 3 < n && i - 1 >= 0) {
+//         return;                              out[i] = in[i] - in[i - 1];
+//     out[i] = in[i] - in[max(i - 1, 0)];  } else {
+//                                              the original, which each item runs for itself
+//                                          }
+//
+// A wrong guess about which way a test usually goes costs time, and never a result.
+#include "passes/merge/shape.h"
+#include "passes/version.h"
+
+// An id is seldom below a constant this small, and seldom above a larger one.
+enum { EDGE_WIDTH = 16, MAX_ASSUMPTIONS = 64 };
+
+typedef enum Guess { GUESS_FALSE = -1, GUESS_NONE, GUESS_TRUE } Guess;
+
+typedef struct Guards {
+    Merge *merge;
+    Context *cx;
+    Shape *shape;
+    Node *start;   // the statement of the body at which the fast path begins
+    Nodes tests;   // what must all hold
+    Nodes assumed; // the child that takes each decided node's place; the node itself if none does
+    bool is_dropped[MAX_ASSUMPTIONS]; // for each of those, whether it is the node itself
+    bool is_needed;                   // one of the tests differs between the merged items
+} Guards;
+
+// The expression, or the one that it names.
+static const Node *meaning_of(const Node *expression) {
+    const Symbol *symbol = expression_symbol(expression);
+    const Node *value =
+        symbol && symbol->kind == SYMBOL_VARIABLE ? effects_sole_value(symbol) : NULL;
+    return node_strip(value ? value : expression);
+}
+
+static bool has_division(const Node *expression) {
+    FOR_EACH_NODE (node, meaning_of(expression))
+        if (node_is_binary(node, OP_DIVIDE) || node_is_binary(node, OP_SHIFT_RIGHT))
+            return true;
+    return false;
+}
+
+// Whether it compares an id with the edge of a range, as opposed to its middle or a single cell.
+static bool is_range_test(const Node *test, Operator chain) {
+    const Node *node = node_strip(test);
+    if (node_is_binary(node, chain))
+        return is_range_test(node->children[LEFT], chain) &&
+               is_range_test(node->children[RIGHT], chain);
+    return node->kind == NODE_BINARY && operator_is_comparison(node->op) &&
+           node->op != (chain == OP_AND ? OP_EQUAL : OP_NOT_EQUAL) &&
+           !has_division(node->children[LEFT]) && !has_division(node->children[RIGHT]);
+}
+
+static Guess guess(const Guards *guards, const Node *test) {
+    const Node *node = node_strip(test);
+    if (node_is_unary(node, OP_NOT))
+        return (Guess)-guess(guards, node->children[OPERAND]);
+    if (node_is_binary(node, OP_AND) || node_is_binary(node, OP_NOT_EQUAL))
+        return is_range_test(node, OP_AND) ? GUESS_TRUE : GUESS_NONE;
+    if (node_is_binary(node, OP_OR) || node_is_binary(node, OP_EQUAL))
+        return is_range_test(node, OP_OR) ? GUESS_FALSE : GUESS_NONE;
+    if (!is_range_test(node, OP_AND))
+        return GUESS_NONE;
+    const bool is_mirrored = !shape_varies(guards->shape, node->children[LEFT]);
+    const Operator op = is_mirrored ? operator_mirror(node->op) : node->op;
+    const Node *id = node_strip(node->children[is_mirrored ? RIGHT : LEFT]);
+    const Node *bound = node_strip(node->children[is_mirrored ? LEFT : RIGHT]);
+    const bool is_below = op == OP_LESS || op == OP_LESS_EQUAL;
+    int64_t constant = 0;
+    if (uniformity_of(guards->shape->uniformity, bound))
+        return GUESS_NONE;
+    if (constant_integer(bound, &constant))
+        return is_below == (constant > EDGE_WIDTH) ? GUESS_TRUE : GUESS_FALSE;
+    if (!node_is_binary(meaning_of(bound), OP_SUBTRACT) && !node_is_binary(meaning_of(id), OP_ADD))
+        return GUESS_NONE;
+    return is_below ? GUESS_TRUE : GUESS_FALSE;
+}
+
+static void add_conjuncts(Guards *guards, Node *test) {
+    if (node_is_binary(node_strip(test), OP_AND)) {
+        add_conjuncts(guards, node_strip(test)->children[LEFT]);
+        add_conjuncts(guards, node_strip(test)->children[RIGHT]);
+        return;
+    }
+    FOR_EACH (earlier, &guards->tests)
+        if (node_equal(*earlier, test))
+            return;
+    VECTOR_PUSH(guards->cx, &guards->tests, test);
+}
+
+// Takes it that `test` is `truth` for all items, and so that `kept` will do for `node`.
+static bool assume(Guards *guards, Node *node, const Node *test, bool truth, Node *kept) {
+    Node *start = guards->start ? guards->start : node;
+    while (start->parent != merge_body(guards->merge))
+        start = start->parent;
+    Node *joint =
+        corners_test(guards->merge, guards->shape, test, truth, start == node ? NULL : start);
+    if (!joint || guards->assumed.count == MAX_ASSUMPTIONS)
+        return false;
+    guards->start = start;
+    guards->is_needed |= shape_varies(guards->shape, test) != 0;
+    add_conjuncts(guards, joint);
+    guards->is_dropped[guards->assumed.count] = !kept;
+    VECTOR_PUSH(guards->cx, &guards->assumed, kept ? kept : node);
+    return true;
+}
+
+// min(), max() or clamp() of an id leaves it as it is, away from the edges.
+static bool assume_unclamped(Guards *guards, Node *call) {
+    Context *cx = guards->cx;
+    const bool is_clamp = call_is(call, "clamp");
+    if (!(is_clamp || call_is(call, "min") || call_is(call, "max")) || !type_is_integer(call->type))
+        return false;
+    const uint32_t index = is_clamp || shape_varies(guards->shape, call->children[1]) ? 1 : 2;
+    Node *value = build_conversion(cx, call->type, call->children[index]);
+    Node *test = NULL;
+    for (uint32_t i = 1; i < call->count; i++) {
+        if (i == index)
+            continue;
+        if (uniformity_of(guards->shape->uniformity, call->children[i]) ||
+            has_division(call->children[i]))
+            return false;
+        const Operator op = call_is(call, "min") || i == 3 ? OP_LESS_EQUAL : OP_GREATER_EQUAL;
+        test = expression_join(
+            cx, OP_AND, test,
+            build_binary(cx, op, value, build_conversion(cx, call->type, call->children[i])));
+    }
+    return assume(guards, call, test, true, call->children[index]);
+}
+
+static bool is_return(const Node *statement) {
+    return node_is(statement_last(statement), NODE_RETURN);
+}
+
+static bool is_bare_return(const Node *statement) {
+    return is_return(statement) && (statement->kind == NODE_RETURN || statement->count == 1);
+}
+
+// `is_leading` if no work comes before the branch, and `is_last` if none comes after.
+static Guess guess_branch(const Guards *guards, const Node *branch, bool is_leading, bool is_last) {
+    const Node *test = branch->children[IF_CONDITION];
+    const Node *otherwise = branch->children[IF_ELSE];
+    const bool varies = shape_varies(guards->shape, test);
+    if (version_is_guard(branch))
+        return GUESS_TRUE;
+    if (varies && !otherwise &&
+        (is_bare_return(branch->children[IF_THEN]) ||
+         (is_leading && is_return(branch->children[IF_THEN]) && !is_last)))
+        return GUESS_FALSE;
+    if (is_leading && ((is_last && !otherwise) || (otherwise && is_bare_return(otherwise))))
+        return GUESS_TRUE;
+    return varies && !guards->merge->keeps_groups ? guess(guards, test) : GUESS_NONE;
+}
+
+static Guess guess_choice(const Guards *guards, const Node *choice) {
+    const Node *then = choice->children[IF_THEN];
+    const Node *test = choice->children[IF_CONDITION];
+    if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT)
+        return GUESS_NONE;
+    const Guess by_test = guess(guards, test);
+    const bool then_varies = shape_varies(guards->shape, then);
+    const bool else_varies = shape_varies(guards->shape, choice->children[IF_ELSE]);
+    if (by_test != GUESS_NONE || then_varies == else_varies || !is_range_test(test, OP_AND))
+        return by_test;
+    return then_varies ? GUESS_TRUE : GUESS_FALSE;
+}
+
+static void search(Guards *guards, Node *node, bool is_leading, bool is_last);
+
+static void search_block(Guards *guards, const Node *block, uint32_t first, bool is_leading,
+                         bool is_last) {
+    for (uint32_t i = first; i < block->count; i++) {
+        Node *statement = block->children[i];
+        search(guards, statement, is_leading, is_last && i + 1 == block->count);
+        is_leading &= statement->kind == NODE_DECLARATION ||
+                      (statement->kind == NODE_IF && !statement->children[IF_ELSE] &&
+                       is_return(statement->children[IF_THEN]));
+    }
+}
+
+static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
+    if (!node || (node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF ||
+        node->kind == NODE_SWITCH)
+        return;
+    if (node->kind == NODE_BLOCK) {
+        search_block(guards, node, 0, is_leading, is_last);
+        return;
+    }
+    const bool looks_at_values = guards->merge->width > 1 && !guards->merge->keeps_groups;
+    Guess usual = GUESS_NONE;
+    if (node->kind == NODE_IF)
+        usual = guess_branch(guards, node, is_leading, is_last);
+    else if (node->kind == NODE_CONDITIONAL && looks_at_values)
+        usual = guess_choice(guards, node);
+    Node *kept =
+        usual == GUESS_NONE ? NULL : node->children[usual == GUESS_TRUE ? IF_THEN : IF_ELSE];
+    if (usual != GUESS_NONE &&
+        assume(guards, node, node->children[IF_CONDITION], usual == GUESS_TRUE, kept)) {
+        search(guards, kept, is_leading, is_last);
+    } else if (!(node->kind == NODE_CALL && looks_at_values && shape_varies(guards->shape, node) &&
+                 assume_unclamped(guards, node))) {
+        FOR_EACH_CHILD (child, node)
+            search(guards, child, false, false);
+    }
+}
+
+static bool can_unwrap(const Node *block, const Node *branch) {
+    if (!statement_declares(block))
+        return true;
+    const Node *list = branch->parent;
+    if (list->kind != NODE_BLOCK || node_index(branch) + 1 != list->count)
+        return false;
+    FOR_EACH_NODE (inner, block)
+        FOR_EACH_CHILD (outer, list)
+            if (inner->kind == NODE_VARIABLE && outer->kind == NODE_DECLARATION)
+                FOR_EACH_CHILD (variable, outer)
+                    if (variable->name == inner->name)
+                        return false;
+    return true;
+}
+
+static void keep_only(Context *cx, Node *kept) {
+    Node *decided = kept->parent;
+    if (decided->kind != NODE_IF)
+        edit_replace(cx, decided, build_conversion(cx, type_decayed(cx, decided->type), kept));
+    else if (kept->kind == NODE_BLOCK && can_unwrap(kept, decided))
+        edit_splice(cx, decided, kept);
+    else
+        edit_replace(cx, decided, kept);
+}
+
+// A variable that both paths assign would differ between the items in the fast one too, so each
+// path gets its own.
+static void sink_declarations(Guards *guards, Stretch *stretch, const Node *test) {
+    Context *cx = guards->cx;
+    Node *body = merge_body(guards->merge);
+    for (uint32_t i = node_index(stretch->first); i-- > 0;) {
+        Node *declaration = body->children[i];
+        const Node *variable = declared_variable(declaration);
+        if (!variable || !variable->symbol->is_changed ||
+            variable->symbol->type->space != SPACE_PRIVATE ||
+            effects_mentions(test, variable->symbol))
+            continue;
+        const Node *use = variable->symbol->uses.items[0];
+        const Node *initializer = variable->children[VARIABLE_INITIALIZER];
+        bool is_free = !(effects_of(initializer) & (EFFECTS_SIDE | EFFECTS_READ));
+        FOR_EACH_NODE (node, initializer)
+            is_free &= node->kind != NODE_NAME || (effects_is_fixed(node->symbol) &&
+                                                   !map_has(&guards->shape->hidden, node->symbol));
+        while (use->parent != body)
+            use = use->parent;
+        if (!is_free || !node_is_live(use) || node_index(use) < node_index(stretch->first))
+            continue;
+        stretch->first = edit_insert_before(cx, stretch->first, declaration);
+        edit_remove(cx, declaration);
+    }
+    pass_refresh(guards->merge->run);
+}
+
+// The slow path runs the general code, and has no use for the fast paths of earlier passes.
+static void drop_fast_paths(Context *cx, const Node *slow) {
+    const Nodes branches = nodes_backward(cx, slow, NODE_IF);
+    FOR_EACH (branch, &branches)
+        if (version_is_guard(*branch))
+            keep_only(cx, (*branch)->children[IF_ELSE]);
+}
+
+static void split(Guards *guards) {
+    Context *cx = guards->cx;
+    const Node *body = merge_body(guards->merge);
+    Stretch stretch = {guards->start, body->children[body->count - 1]};
+    Node *test = NULL;
+    FOR_EACH (conjunct, &guards->tests)
+        test = expression_join(cx, OP_AND, test, *conjunct);
+    sink_declarations(guards, &stretch, test);
+    if (version_obstacle(guards->merge->run, stretch, test))
+        return;
+    Node *guard = version_split(guards->merge->run, stretch, test, &guards->assumed)->parent;
+    guard->flags |= NODE_SHARED;
+    for (size_t i = guards->assumed.count; i-- > 0;) {
+        Node *assumed = guards->assumed.items[i];
+        if (guards->is_dropped[i])
+            edit_remove(cx, assumed);
+        else
+            keep_only(cx, assumed);
+    }
+    drop_fast_paths(cx, guard->children[IF_ELSE]);
+    pass_refresh(guards->merge->run);
+}
+
+// Whether an item past the end may run it, and the fast path has nothing to gain from it.
+static bool is_preamble(const Node *statement) {
+    if (statement->kind != NODE_DECLARATION ||
+        (effects_of(statement) & (EFFECTS_SIDE | EFFECTS_READ | EFFECT_MAY_TRAP)))
+        return false;
+    FOR_EACH_NODE (node, statement)
+        if (node->kind == NODE_CONDITIONAL ||
+            (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE))
+            return false;
+    return true;
+}
+
+// Under the same launch, the last merged item may reach past the end of the range.
+static void guard_range(Merge *merge) {
+    Context *cx = merge->cx;
+    Node *body = merge_body(merge);
+    uint32_t index = 0;
+    while (index < body->count && is_preamble(body->children[index]))
+        index++;
+    Node *test = NULL;
+    FOR_EACH_DIMENSION(dimension, merge->merged) {
+        Name *end = pass_fresh_name(merge->run, string_format(cx, "end_%c", "xyz"[dimension]));
+        Node *number = build_int(cx, dimension);
+        Node *value = quote_expression(cx, "get_global_offset($1) + get_global_size($1)", number);
+        edit_insert_child(cx, body, index++,
+                          build_declaration(cx,
+                                            type_qualified(cx, type_size_t(), SPACE_PRIVATE, true),
+                                            end, value));
+        test = expression_join(cx, OP_OR, test,
+                               quote_expression(cx, "get_global_id($1) >= $2", number,
+                                                build_name(cx, end, type_size_t())));
+    }
+    edit_insert_child(cx, body, index, quote_statement(cx, "if ($1) return;", test));
+    pass_refresh(merge->run);
+}
+
+void merge_guards(Merge *merge) {
+    if (!merge->relaunches)
+        guard_range(merge);
+    const Node *body = merge_body(merge);
+    uint32_t first = body->count;
+    while (first > 0 && !(effects_of(body->children[first - 1]) & EFFECTS_MEETING))
+        first--;
+    if (effects_of(body) & (EFFECT_GOTO | EFFECT_LABEL))
+        return;
+    Guards guards = {.merge = merge, .cx = merge->cx, .shape = shape_analyze(merge, merge->merged)};
+    search_block(&guards, body, first, first == 0, true);
+    if (guards.is_needed)
+        split(&guards);
+}

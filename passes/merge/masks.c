@@ -1,0 +1,316 @@
+// Branches and loops that the lanes may not agree on, run by all of them. An assignment keeps the
+// old value in the lanes that would not have come:
+//
+//     if (distance < best) {           int4 mask = distance < best;
+//         best = distance;             best = mask ? distance : best;
+//         index = c;                   index = mask ? (int4)(c) : index;
+//     }
+//
+// That is legal if it only assigns vectors, and an idle lane cannot load or divide by anything that
+// it would not have. What is the same in all lanes needs just one of them to be active.
+#include "passes/merge/lanes.h"
+
+// A longer branch is skipped when no lane takes it.
+enum { SHORT_BRANCH_NODES = 80 };
+
+typedef struct Survey {
+    Lanes *lanes;
+    const Node *known; // a test that every lane has evaluated
+    bool needs_one_lane;
+} Survey;
+
+static bool admits_expression(Survey *survey, const Node *expression) {
+    FOR_EACH_NODE (node, expression) {
+        const Builtin *builtin = call_builtin(node);
+        const bool is_risky =
+            (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
+            (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
+        if (!is_risky || (!(effects_use(node) & USE_WRITE) && vector_is_known(node, survey->known)))
+            continue;
+        const bool is_element = node->kind == NODE_INDEX && vector_is_place(survey->lanes, node);
+        if (is_element && vector_is_known(node, survey->known))
+            continue;
+        if (!is_element && shape_varies(survey->lanes->layout->shape, node))
+            return false;
+        if (node_is_expression(expression) && !is_always_evaluated(node, expression))
+            return false;
+        survey->needs_one_lane = true;
+    }
+    return true;
+}
+
+static bool admits_test(Survey *survey, const Node *test) {
+    return !test || (effects_is_pure(test) && admits_expression(survey, test));
+}
+
+static bool admits_effects(Survey *survey, const Node *effects) {
+    Lanes *lanes = survey->lanes;
+    const Nodes parts = comma_parts(lanes->cx, effects);
+    FOR_EACH (part, &parts) {
+        const bool assigns_vector =
+            lanes_can_write(lanes, *part) && vector_is_place(lanes, (*part)->children[LEFT]);
+        if (!(assigns_vector || shape_is_shared(lanes->layout->shape, *part)) ||
+            !admits_expression(survey, *part))
+            return false;
+    }
+    return true;
+}
+
+static bool admits_declaration(Survey *survey, const Node *declaration) {
+    Layout *layout = survey->lanes->layout;
+    for (uint32_t i = 1; i < declaration->count; i++) {
+        const Node *variable = declaration->children[i];
+        const Node *initializer = variable->children[VARIABLE_INITIALIZER];
+        if (!(layout_home(layout, variable->symbol) ||
+              shape_is_shared(layout->shape, declaration)) ||
+            !admits_expression(survey, initializer))
+            return false;
+    }
+    return true;
+}
+
+// `if (test) { ...; break; }`
+static bool is_exit(const Node *statement) {
+    if (statement->kind != NODE_IF || statement->children[IF_ELSE])
+        return false;
+    const Node *then = statement->children[IF_THEN];
+    const Node *last = statement_last(then);
+    return last->kind == NODE_BREAK && (last == then || last->parent == then);
+}
+
+static Nodes before_exit(Context *cx, const Node *exit) {
+    Nodes statements = statements_of(cx, exit->children[IF_THEN]);
+    statements.count--;
+    return statements;
+}
+
+static bool admits(Survey *survey, const Node *statement);
+
+static bool admits_all(Survey *survey, const Nodes *statements) {
+    FOR_EACH (statement, statements)
+        if (!admits(survey, *statement))
+            return false;
+    return true;
+}
+
+static bool admits_exit(Survey *survey, const Node *exit) {
+    const Nodes statements = before_exit(survey->lanes->cx, exit);
+    return admits_test(survey, exit->children[IF_CONDITION]) && admits_all(survey, &statements);
+}
+
+static bool mentions_hidden(const Shape *shape, const Node *root) {
+    FOR_EACH_NODE (node, root)
+        if (node->kind == NODE_NAME && map_has(&shape->hidden, node->symbol))
+            return true;
+    return false;
+}
+
+static bool admits_loop(Survey *survey, const Node *loop) {
+    Shape *shape = survey->lanes->layout->shape;
+    const bool is_masked = shape_role(shape, loop).pace == PACE_EACH;
+    // Its variables change from trip to trip, so no earlier load vouches for a later one.
+    Survey inner = {survey->lanes, NULL, true};
+    survey->needs_one_lane = true;
+    if (loop->kind == NODE_FOR && (!admits(&inner, loop->children[FOR_INIT]) ||
+                                   !admits_effects(&inner, loop->children[FOR_STEP]) ||
+                                   mentions_hidden(shape, loop->children[FOR_STEP])))
+        return false;
+    const Nodes statements = statements_of(shape->cx, loop_body(loop));
+    FOR_EACH (statement, &statements)
+        if (!(is_masked && is_exit(*statement) ? admits_exit(&inner, *statement)
+                                               : admits(&inner, *statement)))
+            return false;
+    return admits_test(&inner, loop_condition(loop));
+}
+
+static bool admits(Survey *survey, const Node *statement) {
+    if (!statement || statement->kind == NODE_EMPTY)
+        return true;
+    if (statement->flags & (NODE_FALLBACK | NODE_SHARED))
+        return false;
+    if (statement->kind == NODE_DECLARATION)
+        return admits_declaration(survey, statement);
+    if (statement->kind == NODE_EXPRESSION)
+        return admits_effects(survey, statement->children[OPERAND]);
+    if (statement->kind == NODE_IF)
+        return admits_test(survey, statement->children[IF_CONDITION]) &&
+               admits(survey, statement->children[IF_THEN]) &&
+               admits(survey, statement->children[IF_ELSE]);
+    if (statement->kind != NODE_BLOCK)
+        return node_is_loop(statement) && admits_loop(survey, statement);
+    const Nodes statements = statements_of(survey->lanes->cx, statement);
+    return admits_all(survey, &statements);
+}
+
+// Whether the branch assigns a variable that goes into an address or a division of its test.
+static bool changes_operands(const Node *test, const Node *branch) {
+    FOR_EACH_NODE (node, test) {
+        if (!(effects_of_node(node) & EFFECT_MAY_TRAP) && node->kind != NODE_CALL)
+            continue;
+        FOR_EACH_NODE (operand, node) {
+            const bool is_base =
+                node->kind == NODE_INDEX && operand->symbol == effects_variable(node);
+            if (operand->kind == NODE_NAME && !is_base && effects_writes(branch, operand->symbol))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A load in the test vouches for an equal one in the branches, while its operands keep their
+// values.
+static const Node *vouching_test(const Lanes *lanes, const Node *branch) {
+    const Node *test = branch->children[IF_CONDITION];
+    return lanes->mask || mentions_hidden(lanes->layout->shape, test) ||
+                   changes_operands(test, branch)
+               ? NULL
+               : test;
+}
+
+bool masks_can_run(Lanes *lanes, const Node *statement) {
+    Survey survey = {lanes, NULL, false};
+    if (statement->kind != NODE_IF)
+        return node_is_loop(statement) && admits(&survey, statement);
+    survey.known = vouching_test(lanes, statement);
+    return effects_is_pure(statement->children[IF_CONDITION]) &&
+           admits(&survey, statement->children[IF_THEN]) &&
+           admits(&survey, statement->children[IF_ELSE]);
+}
+
+static bool needs_one_lane(Lanes *lanes, const Node *branch, const Nodes *statements) {
+    Survey survey = {lanes, vouching_test(lanes, branch), false};
+    size_t size = 0;
+    FOR_EACH (statement, statements)
+        size += node_size(*statement);
+    admits_all(&survey, statements);
+    return survey.needs_one_lane || size > SHORT_BRANCH_NODES;
+}
+
+// The active lanes for which a test holds.
+static Node *narrowed(Lanes *lanes, const Node *test, Nodes *prelude) {
+    lanes->prelude = prelude;
+    Node *mask = vector_mask_for(lanes, vector_mask(lanes, test), type_basic(TYPE_INT));
+    return expression_join(lanes->cx, OP_BIT_AND, lanes->mask, mask);
+}
+
+static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const Nodes *statements,
+                     Node *mask, Nodes *out) {
+    Context *cx = lanes->cx;
+    const bool is_guarded = needs_one_lane(lanes, branch, statements);
+    const bool is_used_once =
+        !is_guarded && statements->count == 1 && statement_is_simple(statements->items[0]);
+    lanes->prelude = out;
+    Lanes inner = {lanes->layout, cx, NULL, is_used_once ? mask : vector_name(lanes, mask, "mask"),
+                   arm};
+    Nodes body = {0};
+    if (!is_guarded && !statement_declares(arm)) {
+        lanes_emit_list(&inner, statements, out);
+        return;
+    }
+    lanes_emit_list(&inner, statements, &body);
+    Node *block = edit_set_origin(build_block(cx, &body), arm);
+    VECTOR_PUSH(cx, out,
+                is_guarded ? quote_statement(cx, "if (any($1)) $2", inner.mask, block) : block);
+}
+
+static void emit_if(Lanes *lanes, const Node *branch, Nodes *out) {
+    Context *cx = lanes->cx;
+    const Node *otherwise = branch->children[IF_ELSE];
+    const size_t first = out->count;
+    Node *mask = narrowed(lanes, branch->children[IF_CONDITION], out);
+    if (otherwise)
+        mask = vector_name(lanes, mask, "mask");
+    Nodes statements = statements_of(cx, branch->children[IF_THEN]);
+    emit_arm(lanes, branch, branch->children[IF_THEN], &statements, mask, out);
+    if (otherwise) {
+        mask = expression_join(cx, OP_BIT_AND, lanes->mask, build_unary(cx, OP_COMPLEMENT, mask));
+        statements = statements_of(cx, otherwise);
+        emit_arm(lanes, branch, otherwise, &statements, mask, out);
+    }
+    if (out->count > first)
+        edit_set_origin(out->items[first], branch);
+}
+
+static void emit_exit(Lanes *lanes, const Node *exit, Nodes *out) {
+    Context *cx = lanes->cx;
+    const Nodes statements = before_exit(cx, exit);
+    const Node *test = exit->children[IF_CONDITION];
+    lanes->prelude = out;
+    Node *leaving = vector_mask_for(lanes, vector_mask(lanes, test), type_basic(TYPE_INT));
+    if (statements.count) {
+        leaving = vector_name(lanes, build_binary(cx, OP_BIT_AND, lanes->mask, leaving), "leaving");
+        emit_arm(lanes, exit, exit->children[IF_THEN], &statements, leaving, out);
+    }
+    VECTOR_PUSH(cx, out, quote_statement(cx, "$1 &= ~$2;", lanes->mask, leaving));
+    VECTOR_PUSH(cx, out, quote_statement(cx, "if (!any($1)) break;", lanes->mask));
+}
+
+static Node *emit_trip(Lanes *lanes, const Node *loop, const Node *step) {
+    Context *cx = lanes->cx;
+    const Nodes statements = statements_of(cx, loop_body(loop));
+    const Nodes parts = comma_parts(cx, step);
+    Nodes out = {0};
+    FOR_EACH (statement, &statements) {
+        if (is_exit(*statement))
+            emit_exit(lanes, *statement, &out);
+        else
+            lanes_emit_list(lanes, &(Nodes){statement, 1, 1}, &out);
+    }
+    FOR_EACH (part, &parts) {
+        if (shape_is_shared(lanes->layout->shape, *part))
+            VECTOR_PUSH(cx, &out,
+                        statement_of_expression(cx, layout_first(lanes->layout, *part), NULL));
+        else
+            lanes_emit_write(lanes, *part, &out);
+    }
+    return statement_holding(cx, loop_body(loop), &out);
+}
+
+// The loop goes on while any lane is in it.
+static void emit_loop(Lanes *lanes, const Node *loop, Nodes *out) {
+    Context *cx = lanes->cx;
+    Layout *layout = lanes->layout;
+    const bool is_for = loop->kind == NODE_FOR;
+    const Node *test = loop_condition(loop);
+    const Node *step = is_for ? loop->children[FOR_STEP] : NULL;
+    Node *children[FOR_BODY + 1] = {loop->children[LOOP_HINTS]};
+    Nodes statements = {0};
+    if (is_for && !shape_is_shared(layout->shape, loop->children[FOR_INIT])) {
+        lanes_emit_list(lanes, &(Nodes){&loop->children[FOR_INIT], 1, 1}, &statements);
+        children[FOR_INIT] = quote_statement(cx, ";");
+    } else if (is_for) {
+        children[FOR_INIT] = layout_first(layout, loop->children[FOR_INIT]);
+    }
+    if (is_for && shape_is_shared(layout->shape, step)) {
+        children[FOR_STEP] = layout_first(layout, step);
+        step = NULL;
+    }
+    const Type *type = layout_wide_type(layout, type_basic(TYPE_INT));
+    Name *name = pass_fresh_name(layout->merge->run, "active");
+    Node *active = build_name(cx, name, type);
+    VECTOR_PUSH(cx, &statements,
+                build_declaration(cx, type, name, lanes->mask ? lanes->mask : build_int(cx, -1)));
+    Lanes inner = {layout, cx, NULL, NULL, loop_body(loop)};
+    Node *goes_on =
+        shape_varies(layout->shape, test)
+            ? quote_expression(cx, "any($1 &= $2)", active, narrowed(&inner, test, NULL))
+            : layout_first(layout, test);
+    if (test)
+        children[node_index(test)] = goes_on;
+    inner.mask = active;
+    children[node_index(loop_body(loop))] = emit_trip(&inner, loop, step);
+    VECTOR_PUSH(cx, &statements, statement_like(cx, loop, children));
+    if (statements.count > 2) {
+        VECTOR_PUSH(cx, out, build_block(cx, &statements));
+        return;
+    }
+    FOR_EACH (statement, &statements)
+        VECTOR_PUSH(cx, out, *statement);
+}
+
+void masks_emit(Lanes *lanes, const Node *statement, Nodes *out) {
+    if (statement->kind == NODE_IF)
+        emit_if(lanes, statement, out);
+    else
+        emit_loop(lanes, statement, out);
+}

@@ -1,0 +1,126 @@
+// The plan for merging the work-items of one kernel, and the stages that carry it out.
+//
+// Each stage rewrites the kernel in place and leaves it typed. Until merge_renumber(), an id query
+// answers in the original launch, and for the first of the items that have been merged so far.
+#ifndef CLOPT_PASSES_MERGE_MERGE_H
+#define CLOPT_PASSES_MERGE_MERGE_H
+
+#include "frontend/support/map.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
+#include "passes/analysis/uniformity.h"
+#include "passes/pass.h"
+
+// What makes work-items wait for each other. They pass it together, and it runs once.
+enum { EFFECTS_MEETING = EFFECT_BARRIER | EFFECT_COLLECTIVE };
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `dimension` is a declarator
+#define FOR_EACH_DIMENSION(dimension, set)                                                         \
+    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)                              \
+        if ((set) & (1U << dimension))
+// NOLINTEND(bugprone-macro-parentheses)
+
+enum { ALONG_X = 1U << 0 };
+
+// Along one dimension, a new work-item stands for `copies` runs of `lanes` neighbouring old ones.
+typedef struct Axis {
+    int64_t lanes, copies;
+    int64_t stride; // how many runs apart its copies lie: 1 if adjacent, 0 for as far as can be
+    Node *distance; // the same in ids: a number, or a variable that merge_renumber() defines
+    Name *counter;  // of the loops over the copies
+} Axis;
+
+typedef struct Merge {
+    PassRun *run;
+    Context *cx;
+    Axis axes[DIMENSION_COUNT];
+    int width;           // the lanes along x
+    Name *lane;          // the counter of the loops over them
+    Dimensions copied;   // where there is more than one copy
+    Dimensions merged;   // where there is more than one item
+    bool is_serial;      // one work-item stands for its whole group
+    bool relaunches;     // the launch shrinks; else the surplus work-items return at once
+    bool keeps_groups;   // the kernel can tell its group, so each keeps its old members
+    bool has_meetings;   // it has barriers or group copies
+    bool names_double;   // the source spells that type, so the device is sure to have it
+    bool has_group_size; // `group_size` is certain
+    int64_t group_size[DIMENSION_COUNT];
+
+    // What came of it, for the remark.
+    int vector_operations, global_vectors, other_vectors, shared_loads;
+} Merge;
+
+// plan.c and check.c. These return false once they have declined.
+bool merge_plan(Merge *merge);
+bool merge_check_kernel(Merge *merge);
+bool merge_check_meetings(Merge *merge);
+
+// The stages, in the order in which they run.
+bool merge_inline(Merge *merge, bool widens);
+void merge_prepare(Merge *merge);
+void merge_guards(Merge *merge);
+void merge_branches(Merge *merge);
+void merge_lanes(Merge *merge);
+void merge_windows(Merge *merge);
+void merge_copies(Merge *merge);
+void merge_renumber(Merge *merge);
+void merge_align(Merge *merge);
+void merge_state_launch(Merge *merge);
+
+// Drops the declarations of ids and indices that nothing reads any more.
+void merge_sweep(Merge *merge);
+
+// normalize.c: the forms that the lanes and the copies need.
+void normalize_for_lanes(Merge *merge);
+void normalize_for_copies(Merge *merge);
+
+// syntax.c
+Node *merge_body(const Merge *merge);
+// Makes `body` the kernel's, and types it.
+void merge_install(Merge *merge, Node *body);
+int64_t axis_factor(const Axis *axis);
+
+// The statements of a block; any other statement alone; none for NULL.
+Nodes statements_of(Context *cx, const Node *statement);
+// The arms of an if, the body of a loop, or a block itself.
+Nodes statement_bodies(Context *cx, const Node *statement);
+// A statement that holds `statements`, in the place and with the flags of `model`.
+Node *statement_holding(Context *cx, const Node *model, const Nodes *statements);
+// A copy of an if or a loop, with its flags, over other children.
+Node *statement_like(Context *cx, const Node *model, Node *const *children);
+Node *statement_of_expression(Context *cx, Node *expression, const Node *origin);
+// The last statement of a block, of its last block, and so on.
+Node *statement_last(const Node *statement);
+bool statement_is_simple(const Node *statement); // a declaration or an expression
+// Whether it is a declaration, or a block with one among its own statements.
+bool statement_declares(const Node *statement);
+// In reverse preorder: an edit that copies one of them leaves those still to come in the tree.
+Nodes nodes_backward(Context *cx, const Node *root, NodeKind kind);
+// One statement for each variable of a declaration, or for each operand of a chain of commas.
+Nodes statement_split(Context *cx, const Node *statement);
+// The variable of a declaration that has exactly one; else NULL.
+Node *declared_variable(const Node *statement);
+// The operands of a chain of commas, or the expression alone.
+Nodes comma_parts(Context *cx, const Node *expression);
+// `=`, `+=`, `++` and their kin.
+bool expression_is_write(const Node *node);
+// The value that such a write stores, before its conversion: `x + 1` for `x++`.
+Node *written_value(Context *cx, const Node *write);
+// Whether a write or a call has no side effect but its own.
+bool has_pure_operands(const Node *operation);
+// Whether a statement is an assignment or a vstoren whose operands have no side effects.
+bool stores_last(const Node *statement);
+// Whether evaluating `root` always evaluates `part`.
+bool is_always_evaluated(const Node *part, const Node *root);
+// vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
+bool is_vector_access(const Node *node);
+bool is_in_fallback(const Node *node);
+// `value + factor * amount` as a person writes it; `amount` may be NULL for none.
+Node *expression_plus(Context *cx, Node *value, int64_t factor, Node *amount);
+Node *expression_not(Context *cx, const Node *test);
+// `left op right`, or the one that is not NULL.
+Node *expression_join(Context *cx, Operator op, Node *left, Node *right);
+// The name of the array, pointer or variable that an expression starts from, or "value".
+const char *expression_stem(const Node *expression);
+
+#endif

@@ -1,0 +1,65 @@
+// How a kernel behaves across work-items that run in lockstep: which statements they share
+// (shape.c), and which values follow from the first item's (linear.c).
+#ifndef CLOPT_PASSES_MERGE_SHAPE_H
+#define CLOPT_PASSES_MERGE_SHAPE_H
+
+#include "passes/merge/merge.h"
+
+typedef enum Pace {
+    PACE_ONCE,     // it runs once, with the first item's values
+    PACE_TOGETHER, // a block, branch or loop that all items go through the same way
+    PACE_EACH,     // each item needs its own run of it
+} Pace;
+
+typedef struct Role {
+    Pace pace;
+    Dimensions dimensions; // in which the items' runs differ
+    // Some items may have returned before it, so it must share their loop with all that follows.
+    bool is_in_tail;
+} Role;
+
+typedef struct Shape {
+    Context *cx;
+    Dimensions dimensions; // the ones that are being merged
+    Uniformity *uniformity;
+    Map roles;  // of each statement
+    Map apart;  // the variables that some items assign while others do not
+    Map hidden; // the variables that hide another, or are hidden by one
+    Map facts;  // what linear.c has worked out about each variable
+    const Symbol *in_question;
+} Shape;
+
+Shape *shape_analyze(const Merge *merge, Dimensions dimensions);
+
+// Statements within one that is PACE_EACH have the role that they would have if all items came.
+Role shape_role(const Shape *shape, const Node *statement);
+// Among the merged dimensions.
+Dimensions shape_varies(const Shape *shape, const Node *node);
+Dimensions shape_symbol_varies(const Shape *shape, const Symbol *symbol);
+// Whether a declaration, or an expression that is run for its effect, need only run once.
+bool shape_is_shared(Shape *shape, const Node *node);
+
+// By how much an integer or pointer grows from one item to the next, if that is a constant.
+bool linear_step(Shape *shape, const Node *expression, int dimension, int64_t *step);
+// The same for the address of an lvalue, in units of its size.
+bool linear_address_step(Shape *shape, const Node *lvalue, int dimension, int64_t *step);
+// Whether a variable has such a step in all merged dimensions, so that one copy serves all items.
+bool linear_is_stepped(Shape *shape, const Symbol *symbol);
+// The value for the item that lies `offsets` further on (each NULL for 0), of an expression that
+// has a step in those dimensions; `first` is its value for the first item.
+Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *const *offsets);
+// Whether an integer is built from ids and sizes in a way that keeps it from passing through zero.
+bool linear_is_plain(Shape *shape, const Node *expression);
+// Whether an integer or pointer variable gets its value again from its initializer, wherever that
+// is written within its scope.
+bool linear_is_recomputable(Shape *shape, const Symbol *symbol);
+// For `position.x`, the element of the literal that `position` holds for good; else NULL.
+Node *linear_component(const Node *member);
+
+// corners.c: a test, in the first item's terms, that holds only if `test` is `truth` for all merged
+// items; NULL if none is known. It is to stand in the place of `test`, or, if `start` is not NULL,
+// before that earlier statement of an enclosing block.
+Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool truth,
+                   const Node *start);
+
+#endif

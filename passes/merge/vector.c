@@ -1,0 +1,508 @@
+// An expression for all lanes at once. Vectors neither promote nor convert their operands, and
+// their truth is -1, so what C did silently is spelled out:
+//
+//     (src[i] * gain) >> 8        (convert_int4(vload4(0, &src[i])) * gain) >> 8
+//     x > 0 ? x : exp(x)          x > 0 ? x : (float4)(exp(x.s0), exp(x.s1), exp(x.s2), exp(x.s3))
+//
+// An item's own vectors lie side by side: two float4 make one float8.
+#include <string.h>
+
+#include "passes/merge/lanes.h"
+
+static const Type *wide_type(const Lanes *lanes, const Type *type) {
+    return type ? layout_wide_type(lanes->layout, type) : NULL;
+}
+
+static bool varies(const Lanes *lanes, const Node *node) {
+    return shape_varies(lanes->layout->shape, node);
+}
+
+static bool is_scalar(const Node *node) {
+    return node->type->kind != TYPE_VECTOR;
+}
+
+static const Type *operands_type(const Lanes *lanes, const Node *binary) {
+    return type_common(lanes->cx, binary->children[LEFT]->type, binary->children[RIGHT]->type);
+}
+
+static bool is_float_product(const Node *expression) {
+    const Node *node = node_strip(expression);
+    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
+        return is_float_product(node->children[OPERAND]);
+    return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
+}
+
+static bool is_sum(const Node *node) {
+    return node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT);
+}
+
+// The components `picks` of each item, where an item has `width` of them.
+static Node *pick(const Lanes *lanes, Node *vector, int width, const int *picks, int count) {
+    Text swizzle = {0};
+    text_put(lanes->cx, &swizzle, "s");
+    for (int lane = 0; lane < lanes->layout->merge->width; lane++)
+        for (int i = 0; i < count; i++)
+            text_printf(lanes->cx, &swizzle, "%x", (unsigned)(lane * width + picks[i]));
+    return build_member(lanes->cx, vector, text_string(&swizzle));
+}
+
+static Node *pick_member(const Lanes *lanes, Node *vector, const Node *member) {
+    int picks[16];
+    const int count = swizzle_lanes(member, picks);
+    return pick(lanes, vector, type_width(member->children[OPERAND]->type), picks, count);
+}
+
+static Node *reversed(const Lanes *lanes, Node *vector) {
+    const char *swizzle = &"fedcba9876543210"[16 - lanes->layout->merge->width];
+    return build_member(lanes->cx, vector, string_format(lanes->cx, "s%s", swizzle));
+}
+
+// To the wide form of `type`; where an item had a scalar and needs a vector, it is repeated.
+static Node *converted(const Lanes *lanes, Node *vector, const Type *type) {
+    const Type *wide = wide_type(lanes, type);
+    const int width = type_width(vector->type);
+    vector = build_conversion(lanes->cx, type_vector(lanes->cx, wide->element, width), vector);
+    return width == wide->length ? vector : pick(lanes, vector, 1, (int[16]){0}, type_width(type));
+}
+
+Node *vector_name(Lanes *lanes, Node *value, const char *stem) {
+    if (value->kind == NODE_NAME)
+        return value;
+    Name *name = pass_fresh_name(lanes->layout->merge->run, stem);
+    const Type *type = type_unqualified(lanes->cx, value->type);
+    VECTOR_PUSH(lanes->cx, lanes->prelude, build_declaration(lanes->cx, type, name, value));
+    return build_name(lanes->cx, name, type);
+}
+
+bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
+    const Node *node = node_strip(lvalue);
+    if (node->kind == NODE_MEMBER)
+        return node->op == OP_DOT && wide_type(lanes, node->type) &&
+               vector_is_place(lanes, node->children[OPERAND]);
+    if (node->kind == NODE_INDEX && node->children[INDEX_BASE]->type->kind != TYPE_ARRAY)
+        return false;
+    const bool is_variable = node->kind == NODE_NAME || node->kind == NODE_INDEX;
+    const Home *home = is_variable ? layout_home(lanes->layout, effects_variable(node)) : NULL;
+    return home && home->kind == HOME_VECTOR;
+}
+
+Node *vector_place(Lanes *lanes, const Node *lvalue) {
+    const Node *node = node_strip(lvalue);
+    if (node->kind == NODE_MEMBER)
+        return pick_member(lanes, vector_place(lanes, node->children[OPERAND]), node);
+    Node *place = node_clone(lanes->cx, node);
+    place->type = wide_type(lanes, node->type);
+    return place;
+}
+
+int vector_direction(Lanes *lanes, const Node *lvalue) {
+    const Node *node = node_strip(lvalue);
+    const AddressSpace space = node->type->space;
+    int64_t step = 0;
+    if ((node->kind != NODE_INDEX && !node_is_unary(node, OP_DEREFERENCE)) ||
+        (space != SPACE_GLOBAL && space != SPACE_LOCAL && space != SPACE_CONSTANT) ||
+        !wide_type(lanes, node->type) || node->type->kind == TYPE_BOOL ||
+        !linear_address_step(lanes->layout->shape, node, 0, &step))
+        return 0;
+    return step == 1 || (step == -1 && is_scalar(node)) ? (int)step : 0;
+}
+
+// Of the lowest lane in memory.
+static Node *address_of(Lanes *lanes, const Node *lvalue) {
+    Context *cx = lanes->cx;
+    Merge *merge = lanes->layout->merge;
+    const Type *type = lvalue->type;
+    const bool is_backward = vector_direction(lanes, lvalue) < 0;
+    const Item item = {{is_backward ? build_int(cx, merge->width - 1) : NULL}};
+    Node *cell = layout_rewrite(lanes->layout, node_strip(lvalue), item);
+    Node *pointer = node_is_unary(cell, OP_DEREFERENCE) ? node_strip(cell->children[OPERAND])
+                                                        : build_unary(cx, OP_ADDRESS, cell);
+    merge->global_vectors += type->space == SPACE_GLOBAL;
+    merge->other_vectors += type->space != SPACE_GLOBAL;
+    if (is_scalar(lvalue))
+        return pointer;
+    const Type *element = type_qualified(cx, type->element, type->space, type->is_const);
+    return quote_expression(cx, "($1)$2", build_type(cx, type_pointer(cx, element)), pointer);
+}
+
+Node *vector_store(Lanes *lanes, const Node *lvalue, Node *value) {
+    const bool is_backward = vector_direction(lanes, lvalue) < 0;
+    return layout_store(lanes->cx, is_backward ? reversed(lanes, value) : value,
+                        address_of(lanes, lvalue));
+}
+
+bool vector_is_known(const Node *node, const Node *known) {
+    FOR_EACH_NODE (part, known)
+        if (part->kind == node->kind && node_equal(part, node) &&
+            is_always_evaluated(part, known) && !(effects_use(part) & USE_ADDRESS))
+            return true;
+    return false;
+}
+
+static bool is_within_bounds(const Node *node) {
+    int64_t index = 0;
+    const Type *array = node->kind == NODE_INDEX ? node->children[INDEX_BASE]->type : NULL;
+    return array && array->kind == TYPE_ARRAY && effects_variable(node) &&
+           constant_integer(node->children[INDEX_VALUE], &index) && index >= 0 &&
+           index < array->length;
+}
+
+// Whether a lane may evaluate it where the original did not, having evaluated `known`.
+static bool can_speculate(const Node *expression, const Node *known) {
+    FOR_EACH_NODE (node, expression) {
+        const Builtin *builtin = call_builtin(node);
+        const bool is_risky =
+            (effects_of_node(node) & EFFECT_MAY_TRAP) ||
+            (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
+        if (is_risky && !is_within_bounds(node) && !vector_is_known(node, known))
+            return false;
+    }
+    return true;
+}
+
+static bool is_stepped_integer(Lanes *lanes, const Node *node, int64_t *step) {
+    return type_is_integer(node->type) && linear_step(lanes->layout->shape, node, 0, step);
+}
+
+static bool binary_has_form(Lanes *lanes, const Node *node) {
+    const Node *left = node->children[LEFT];
+    const Node *right = node->children[RIGHT];
+    if ((node->op == OP_AND || node->op == OP_OR) && is_scalar(node))
+        return can_speculate(right, left);
+    if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
+        !type_is_arithmetic(type_lane(right->type)))
+        return false;
+    const bool keeps_type =
+        !operator_is_comparison(node->op) && node->op != OP_AND && node->op != OP_OR;
+    return keeps_type || wide_type(lanes, operands_type(lanes, node));
+}
+
+static bool conditional_has_form(Lanes *lanes, const Node *node) {
+    const Node *test = node->children[IF_CONDITION];
+    if (!node->children[IF_THEN] || test->type->kind == TYPE_UNKNOWN)
+        return false;
+    if (!is_scalar(test))
+        return wide_type(lanes, test->type);
+    return !varies(lanes, test) || (can_speculate(node->children[IF_THEN], test) &&
+                                    can_speculate(node->children[IF_ELSE], test));
+}
+
+// The type in which the vector form takes an argument, for one item.
+static const Type *argument_type(const Lanes *lanes, const Node *call, uint32_t index) {
+    const Type *type = call_parameter_type(lanes->cx, call, index - 1);
+    if (!type || !type_is_arithmetic(type_lane(type)) || type->kind == TYPE_BOOL)
+        return NULL;
+    return type_vector(lanes->cx, type_unqualified(lanes->cx, type_lane(type)),
+                       type_width(call->type));
+}
+
+static bool call_has_form(Lanes *lanes, const Node *call) {
+    const Builtin *builtin = call_builtin(call);
+    if (!builtin || !(builtin->flags & BUILTIN_ELEMENTWISE) || (builtin->flags & BUILTIN_OUTPUT))
+        return false;
+    const bool may_round =
+        lanes->layout->merge->run->settings->assume_ulp || lanes->cx->options->fast_relaxed_math;
+    if (!(builtin->flags & BUILTIN_EXACT) && !may_round)
+        return false;
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Type *given = call->children[i]->type;
+        if (!wide_type(lanes, argument_type(lanes, call, i)) || given->kind == TYPE_UNKNOWN ||
+            (builtin->family == BUILTIN_REINTERPRET && type_width(given) != type_width(call->type)))
+            return false;
+    }
+    return true;
+}
+
+bool vector_has_form(Lanes *lanes, const Node *expression) {
+    const Node *node = node_strip(expression);
+    int64_t step = 0;
+    if (!wide_type(lanes, node->type))
+        return false;
+    if (vector_is_place(lanes, node) || vector_direction(lanes, node) ||
+        is_stepped_integer(lanes, node, &step))
+        return true;
+    switch (node->kind) {
+    case NODE_NAME:
+        return layout_home(lanes->layout, node->symbol) && is_scalar(node) &&
+               node->type->kind != TYPE_BOOL;
+    case NODE_MEMBER:
+        return !is_scalar(node->children[OPERAND]) &&
+               !vector_direction(lanes, node->children[OPERAND]) &&
+               vector_has_form(lanes, node->children[OPERAND]);
+    case NODE_UNARY:
+        return node->op != OP_DEREFERENCE && wide_type(lanes, node->children[OPERAND]->type);
+    case NODE_CAST:
+        return true;
+    case NODE_VECTOR:
+        return node->count == 2;
+    case NODE_BINARY:
+        return binary_has_form(lanes, node);
+    case NODE_CONDITIONAL:
+        return conditional_has_form(lanes, node);
+    case NODE_CALL:
+        return call_has_form(lanes, node);
+    default:
+        return false;
+    }
+}
+
+static bool is_worth_naming(Lanes *lanes, const Node *part) {
+    const Node *user = node_user(part);
+    int64_t step = 0;
+    if (!node_is_expression(part) || part->kind == NODE_NAME || part->kind == NODE_PAREN ||
+        !part->type || !varies(lanes, part) || vector_is_place(lanes, part) ||
+        is_stepped_integer(lanes, part, &step) || part->type->kind == TYPE_BOOL)
+        return false;
+    if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
+        (is_float_product(part) && !node_is(user, NODE_CALL) && !node_is(user, NODE_VECTOR) &&
+         !node_is(user, NODE_CAST)))
+        return false;
+    return vector_has_form(lanes, part);
+}
+
+Nodes vector_each_lane(Lanes *lanes, const Node *expression) {
+    Context *cx = lanes->cx;
+    Layout *layout = lanes->layout;
+    Nodes named = {0};
+    const Node *root = node_strip(expression);
+    for (Node *part = node_next(root, root); part && lanes->prelude;) {
+        const bool is_evaluated = is_always_evaluated(part, root);
+        if (is_evaluated && is_worth_naming(lanes, part)) {
+            const char *stem = node_user(part)->kind == NODE_INDEX ? "index" : "operand";
+            const Node *name = vector_name(lanes, vector_of(lanes, part, part->type), stem);
+            layout_settle(layout, part, (Home){.kind = HOME_VECTOR, .name = name->name});
+            VECTOR_PUSH(cx, &named, part);
+        }
+        part = is_evaluated && !layout_home(layout, part) ? node_next(root, part)
+                                                          : node_skip(root, part);
+    }
+    Nodes values = {0};
+    for (int lane = 0; lane < layout->merge->width; lane++)
+        VECTOR_PUSH(cx, &values, layout_rewrite(layout, root, (Item){{build_int(cx, lane)}}));
+    FOR_EACH (part, &named)
+        map_put(cx, &layout->homes, *part, NULL);
+    return values;
+}
+
+static Node *lane_by_lane(Lanes *lanes, const Node *expression, const Type *type) {
+    const Nodes values = vector_each_lane(lanes, expression);
+    FOR_EACH (value, &values)
+        *value = build_conversion(lanes->cx, type_unqualified(lanes->cx, type), *value);
+    return build_vector(lanes->cx, wide_type(lanes, type), &values);
+}
+
+static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
+    Context *cx = lanes->cx;
+    const Type *wide = wide_type(lanes, type);
+    Node *value = layout_first(lanes->layout, node_strip(expression));
+    if (!is_scalar(value)) {
+        int picks[16];
+        for (int i = 0; i < type_width(type); i++)
+            picks[i] = i;
+        return pick(lanes, value, 0, picks, type_width(type));
+    }
+    if (value->type->kind == TYPE_UNKNOWN)
+        value = build_conversion(cx, type_unqualified(cx, type), value);
+    if (!is_scalar(value))
+        return splat(lanes, value, type);
+    Nodes elements = {0};
+    VECTOR_PUSH(cx, &elements, value);
+    return build_vector(cx, wide, &elements);
+}
+
+// first + (0, step, 2 * step, ...)
+static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type *type) {
+    Context *cx = lanes->cx;
+    const Type *wide = wide_type(lanes, type);
+    Nodes offsets = {0};
+    for (int lane = 0; lane < wide->length; lane++)
+        VECTOR_PUSH(cx, &offsets, build_int(cx, lane * (step < 0 ? -step : step)));
+    Node *first = build_conversion(cx, wide->element, layout_first(lanes->layout, expression));
+    return build_binary(cx, step < 0 ? OP_SUBTRACT : OP_ADD, first,
+                        build_vector(cx, wide, &offsets));
+}
+
+// Drivers fuse a product with the sum that it feeds, but only at the same width.
+static Node *widened_product(Lanes *lanes, const Node *expression) {
+    const Node *node = node_strip(expression);
+    if (node->kind == NODE_UNARY)
+        return build_unary(lanes->cx, node->op, widened_product(lanes, node->children[OPERAND]));
+    return build_binary(lanes->cx, OP_MULTIPLY, vector_of(lanes, node->children[LEFT], node->type),
+                        vector_operand(lanes, node->children[RIGHT], node->type, false));
+}
+
+Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
+    const Type *own = expression->type;
+    if (varies(lanes, expression))
+        return vector_of(lanes, expression, type);
+    if (is_summand && is_float_product(expression) && type_equal(own, type))
+        return widened_product(lanes, expression);
+    if (!type_is_arithmetic(own))
+        return vector_of(lanes, expression, type);
+    Node *value = layout_first(lanes->layout, expression);
+    const bool is_ranked = !own->is_enum && !own->has_device_width && own->kind != TYPE_BOOL &&
+                           own->kind <= type_lane(type)->kind;
+    return is_ranked ? value : build_conversion(lanes->cx, wide_type(lanes, type)->element, value);
+}
+
+static Node *binary_form(Lanes *lanes, const Node *node, const Type *type) {
+    const bool is_shift = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
+    const Node *left = node->children[LEFT];
+    Node *first =
+        is_shift ? vector_of(lanes, left, type) : vector_operand(lanes, left, type, is_sum(node));
+    Node *second = vector_operand(lanes, node->children[RIGHT], type, is_sum(node));
+    return build_binary(lanes->cx, node->op, first, second);
+}
+
+// min(), clamp() and their kin take scalars for all but their first argument, or for none.
+static bool keeps_scalar_bounds(const Lanes *lanes, const Node *call) {
+    if (!call_is(call, "min") && !call_is(call, "max") && !call_is(call, "clamp") &&
+        !call_is(call, "fmin") && !call_is(call, "fmax"))
+        return false;
+    for (uint32_t i = 2; i < call->count; i++)
+        if (varies(lanes, call->children[i]) || !is_scalar(call->children[i]))
+            return false;
+    return true;
+}
+
+static const char *wide_call_name(const Lanes *lanes, const Node *call) {
+    const BuiltinFamily family = call_builtin(call)->family;
+    const char *name = call_name(call);
+    if (family != BUILTIN_CONVERT && family != BUILTIN_REINTERPRET)
+        return name;
+    const char *type = strchr(name, '_') + 1;
+    return string_format(lanes->cx, "%.*s%s%s", (int)(type - name), name,
+                         type_builtin_name(lanes->cx, wide_type(lanes, call->type)),
+                         type + strcspn(type, "_"));
+}
+
+static Node *call_form(Lanes *lanes, const Node *call) {
+    Context *cx = lanes->cx;
+    const bool keeps_scalars = keeps_scalar_bounds(lanes, call);
+    const bool tests_for_zero = call_builtin(call)->family == BUILTIN_SELECT && is_scalar(call);
+    Nodes arguments = {0};
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Node *given = call->children[i];
+        const Type *type = argument_type(lanes, call, i);
+        Node *argument = NULL;
+        if (i > 1 && keeps_scalars)
+            argument = build_conversion(cx, type_lane(type), layout_first(lanes->layout, given));
+        else if (i == 3 && tests_for_zero)
+            argument = vector_mask_for(lanes, vector_mask(lanes, given), call->type);
+        else
+            argument = vector_of(lanes, given, type);
+        VECTOR_PUSH(cx, &arguments, argument);
+    }
+    return build_builtin_call(cx, wide_call_name(lanes, call), &arguments);
+}
+
+static Node *conditional_form(Lanes *lanes, const Node *node) {
+    const Node *test = node->children[IF_CONDITION];
+    Lanes arms = *lanes;
+    Node *choice = NULL;
+    if (!is_scalar(test)) {
+        choice = vector_of(lanes, test, test->type);
+    } else if (varies(lanes, test)) {
+        choice = vector_mask_for(lanes, vector_mask(lanes, test), node->type);
+    } else {
+        choice = layout_first(lanes->layout, test);
+        arms.prelude = NULL;
+    }
+    Node *then = vector_of(&arms, node->children[IF_THEN], node->type);
+    Node *otherwise = vector_of(&arms, node->children[IF_ELSE], node->type);
+    return quote_expression(lanes->cx, "$1 ? $2 : $3", choice, then, otherwise);
+}
+
+// Whether it is 1 or 0 for a scalar, where its vector form gives -1 or 0.
+static bool is_truth(const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    return node_is_unary(node, OP_NOT) || node_is_binary(node, OP_AND) ||
+           node_is_binary(node, OP_OR) ||
+           (node->kind == NODE_BINARY && operator_is_comparison(node->op)) ||
+           (builtin && builtin->family == BUILTIN_RELATIONAL);
+}
+
+Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type) {
+    const Type *lane = type_integer(type_bits(wide_type(lanes, type)->element), true);
+    return converted(lanes, mask, type_vector(lanes->cx, lane, type_width(type)));
+}
+
+Node *vector_mask(Lanes *lanes, const Node *test) {
+    Context *cx = lanes->cx;
+    const Type *integer = type_basic(TYPE_INT);
+    Node *node = node_strip(test);
+    if (!is_truth(node))
+        node = build_binary(cx, OP_NOT_EQUAL, node, build_int(cx, 0));
+    if (node->type->kind == TYPE_UNKNOWN)
+        node = build_conversion(cx, integer, node);
+    if (!varies(lanes, node))
+        return build_unary(cx, OP_NEGATE, splat(lanes, node, integer));
+    if (node->kind == NODE_CAST || !vector_has_form(lanes, node))
+        return build_unary(cx, OP_NEGATE, lane_by_lane(lanes, node, integer));
+    lanes->layout->merge->vector_operations++;
+    if (node->kind == NODE_CALL)
+        return call_form(lanes, node);
+    if (node->kind == NODE_UNARY)
+        return build_unary(cx, OP_NOT, vector_mask(lanes, node->children[OPERAND]));
+    if (node->op != OP_AND && node->op != OP_OR)
+        return binary_form(lanes, node, operands_type(lanes, node));
+    Node *left = vector_mask_for(lanes, vector_mask(lanes, node->children[LEFT]), integer);
+    Node *right = vector_mask_for(lanes, vector_mask(lanes, node->children[RIGHT]), integer);
+    return build_binary(cx, node->op, left, right);
+}
+
+static Node *operation_form(Lanes *lanes, const Node *node) {
+    if (is_truth(node) && is_scalar(node))
+        return build_unary(lanes->cx, OP_NEGATE,
+                           vector_mask_for(lanes, vector_mask(lanes, node), node->type));
+    if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
+        return vector_of(lanes, node->children[CAST_OPERAND], node->type);
+    if (node->kind == NODE_MEMBER) {
+        const Node *base = node->children[OPERAND];
+        return pick_member(lanes, vector_of(lanes, base, base->type), node);
+    }
+    lanes->layout->merge->vector_operations++;
+    if (node->kind == NODE_BINARY)
+        return binary_form(lanes, node, is_truth(node) ? operands_type(lanes, node) : node->type);
+    if (node->kind != NODE_UNARY)
+        return node->kind == NODE_CALL ? call_form(lanes, node) : conditional_form(lanes, node);
+    const Node *operand = node->children[OPERAND];
+    return build_unary(lanes->cx, node->op,
+                       vector_of(lanes, operand, is_truth(node) ? operand->type : node->type));
+}
+
+// In the wide form of the node's own type.
+static Node *own_form(Lanes *lanes, const Node *node) {
+    const Type *wide = wide_type(lanes, node->type);
+    const int direction = vector_direction(lanes, node);
+    int64_t step = 0;
+    if (vector_is_place(lanes, node))
+        return vector_place(lanes, node);
+    if (direction) {
+        Node *load = layout_load(lanes->cx, wide, address_of(lanes, node));
+        return direction < 0 ? reversed(lanes, load) : load;
+    }
+    if (is_stepped_integer(lanes, node, &step))
+        return ramp(lanes, node, step, node->type);
+    if (!vector_has_form(lanes, node))
+        return lane_by_lane(lanes, node, node->type);
+    if (node->kind != NODE_NAME)
+        return operation_form(lanes, node);
+    const Type *array = type_array(lanes->cx, wide->element, wide->length);
+    return layout_load(lanes->cx, wide, build_name(lanes->cx, node->name, array));
+}
+
+Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
+    const Node *node = node_strip(expression);
+    int64_t step = 0;
+    if (type->kind == TYPE_BOOL && node->type->kind != TYPE_BOOL)
+        return build_unary(lanes->cx, OP_NEGATE,
+                           vector_mask_for(lanes, vector_mask(lanes, node), type));
+    if (!varies(lanes, node))
+        return splat(lanes, node, type);
+    if (wide_type(lanes, node->type))
+        return converted(lanes, own_form(lanes, node), type);
+    if (is_stepped_integer(lanes, node, &step) && type_is_integer(type) && type_bits(type) == 32)
+        return ramp(lanes, node, step, type);
+    return lane_by_lane(lanes, node, type);
+}
