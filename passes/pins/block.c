@@ -6,8 +6,9 @@
 //     #error "optimized for -DN=16: run clopt again for another value"
 //     #endif
 //
-// Other numbers cannot be pasted. They are compared in a constant's initializer, which divides by
-// zero if they differ in value, type, grouping or length.
+// Other numbers cannot be pasted. They are compared in a declaration, which is an error if they
+// differ in value, type, grouping or length. clang can fold floats in an array's size, and then
+// names the array in its message; any other compiler can in an initializer.
 #include "passes/pins/pin.h"
 
 #include <string.h>
@@ -23,7 +24,13 @@ static const char token_helpers[] = "#define CLOPT_JOIN(prefix, value) (prefix##
 static const char number_helpers[] =
     "#define CLOPT_LENGTH(a) sizeof(#a)\n"
     "#define CLOPT_SAME(a, b) ((a) == (b) && (sizeof a) == (sizeof b) && \\\n"
-    "    (0 * (a) - 1) / 2 == (0 * (b) - 1) / 2 && CLOPT_LENGTH(a) == CLOPT_LENGTH(b))\n";
+    "    (0 * (a) - 1) / 2 == (0 * (b) - 1) / 2 && CLOPT_LENGTH(a) == CLOPT_LENGTH(b))\n"
+    "#ifdef __clang__\n"
+    "#define CLOPT_PIN(name, same) typedef char name[__builtin_constant_p(same) ? 2 * same - 1 : "
+    "-1]\n"
+    "#else\n"
+    "#define CLOPT_PIN(name, same) __constant int name = 1 / same\n"
+    "#endif\n";
 
 static bool is_pasteable(const Macro *macro) {
     if (macro->length != 1)
@@ -119,7 +126,7 @@ static void put_number_pin(Context *cx, Text *text, const Pin *pin, const char *
         put_error_if(cx, text, string_format(cx, "#ifndef %s", name), pin);
     text_printf(cx, text,
                 "#ifndef __CLOPT__ // %s\n"
-                "__constant int clopt_pin_%s_%s = 1 / CLOPT_SAME(%s, %s);\n"
+                "CLOPT_PIN(wrong_value_of_%s_for_%s, CLOPT_SAME(%s, %s));\n"
                 "#endif\n",
                 message_of(cx, pin), name, unique, name, value_of(cx, pin));
 }

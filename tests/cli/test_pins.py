@@ -50,8 +50,10 @@ class Exactness(PinTest):
 
     def test_float(self):
         output = self.optimize(kernel("s *= N;"), "-DN=2.0f")
-        self.assert_builds_only(output, ["-DN=2.0f", ""],
+        self.assert_builds_only(output, ["-DN=2.0f", "", "-U__clang__"],
                                 ["-DN=2.5f", "-DN=2.00", "-DN=2", "-DN=0x02", "-DN=1+1u", "-DN=.5*4"])
+        self.assertIn("wrong_value_of_N", self.build(output, "-fno-caret-diagnostics", "-DN=2.5f").stderr)
+        self.assertNotEqual(self.build(output, "-U__clang__", "-DN=2.5f").returncode, 0)
 
     def test_sign_of_zero(self):
         self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=0.0f"), ["-DN=0.0f"], ["-DN=-0.0f"])
