@@ -60,7 +60,7 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1), vec_type_hint(float4)))
 void vectors(global float4 *restrict out, read_only image2d_t in, __global half *halves,
              local volatile int *counter __attribute__((unused))) {
     float4 v = (float4)(1.0f, (float2)(2, 3), 4).wzyx + (float4)1.5f + (lanes)(1, 2, 3, 4);
-    v.s01 = (__typeof__(v))(1, 2, 3, 4).hi * (float2){1e3f, 0x1p-2f};
+    v.s01 = (__typeof__(v.xy))(1) * (float2){1e3f, 0x1p-2f};
     v[2] = (struct node){.a = 1, .b[1] = 2}.a + pick(1) + pick(.5f) + vload_half(0, halves);
     half h = 1.0h;
     long long wide = 1LL;

@@ -1,0 +1,143 @@
+"""Statements in which a work-group cooperates through local memory.
+
+Each is placed where every work-item arrives, and keeps its writes and its reads apart by barriers.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from builder import Array, Builder, Lines, braced, held
+from expressions import index, integer, value_for
+from statements import block, drained
+from values import Expr, binary, fit, number
+
+BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+
+
+@dataclass
+class Group:
+    width: int
+    height: int
+    declarations: Lines = field(default_factory=list)
+    scratch: tuple[str, int] | None = None  # the element type and count of the __local argument
+
+    @property
+    def x(self) -> Expr:
+        return Expr("lx", "int", 0, self.width - 1)
+
+    @property
+    def y(self) -> Expr:
+        return Expr("ly", "int", 0, self.height - 1)
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height
+
+    @property
+    def item(self) -> Expr:
+        return self.x if self.height == 1 else Expr("lid", "int", 0, self.size - 1)
+
+
+@dataclass
+class Tile:
+    name: str
+    type: str
+    columns: int
+    is_flat: bool
+
+    def at(self, row: Expr, column: Expr) -> Expr:
+        if not self.is_flat:
+            return held(f"{self.name}[{row.text}][{column.text}]", self.type)
+        flat = binary("+", binary("*", row, number(self.columns)), column)
+        return held(f"{self.name}[{flat.text}]", self.type)
+
+
+def new_tile(g: Builder, group: Group, rows: int, columns: int) -> Tile:
+    type_ = g.weighted({"float": 6, "uint": 3, "int": 2, "uchar": 1, "ulong": 1, "float4": 0.5})
+    if g.chance(0.2) and not group.scratch:
+        group.scratch = type_, rows * columns
+        return Tile("scratch", type_, columns, True)
+    tile = Tile(g.name("tile"), type_, columns, g.chance(0.5))
+    shape = f"[{rows} * {columns}]" if tile.is_flat else f"[{rows}][{columns}]"
+    group.declarations.append(f"__local {type_} {tile.name}{shape};")
+    return tile
+
+
+def read_into_variable(g: Builder, value: Expr) -> str:
+    name = g.declare(replace(value, text=g.name("v"))).text
+    return f"const {value.type} {name} = {value.text};"
+
+
+def exchange(g: Builder, group: Group) -> Lines:
+    """Each item fills a cell or a row, and then reads those of others."""
+    if group.height > 1 and g.chance(0.7):
+        tile, rows = new_tile(g, group, group.height, group.width), group.height
+        lines = [f"{tile.at(group.y, group.x).text} = {value_for(g, tile.type).text};", BARRIER]
+        row, column = fit(group.x, 0, rows - 1), fit(group.y, 0, group.width - 1)
+    else:
+        rows, name = group.size, g.name("j")
+        tile = new_tile(g, group, rows, g.one_of(2, 4, 8, 16 if rows <= 64 else 4))
+        with g.nested(tile.columns):
+            counter = g.declare(Expr(name, "int", 0, tile.columns - 1), is_counter=True)
+            lines = [f"for (int {name} = 0; {name} < {tile.columns}; {name}++)",
+                     f"    {tile.at(group.item, counter).text} = {value_for(g, tile.type, 1).text};",
+                     BARRIER]
+        row = g.one_of(binary("-", number(rows - 1), group.item), binary("/", group.item, number(2)),
+                       fit(binary("+", group.item, number(1)), 0, rows - 1))
+        column = index(g, tile.columns, 0)
+    array = Array(lambda at: tile.at(row, at), tile.columns, g.key())
+    gathered = tile.at(fit(integer(g, 1), 0, rows - 1), column) if g.chance(0.15) else None
+    g.scope.arrays.append(array)
+    return [*lines, read_into_variable(g, gathered or array.cell(column))]
+
+
+def own_cells(g: Builder, group: Group) -> Lines:
+    """Local memory that no two items share, unless a last statement peeks at a neighbour's."""
+    length, name, is_row = g.between(1, 5), g.name("j"), g.chance(0.5)
+    tile = new_tile(g, group, *((group.size, length) if is_row else (length, group.size)))
+
+    def at(item: Expr, position: Expr) -> Expr:
+        return tile.at(item, position) if is_row else tile.at(position, item)
+
+    array = Array(lambda position: at(group.item, position), length, g.key(), is_writable=True)
+    with g.nested(length):
+        counter = g.declare(Expr(name, "int", 0, length - 1), is_counter=True)
+        lines = [f"for (int {name} = 0; {name} < {length}; {name}++)",
+                 f"    {array.cell(counter).text} = {value_for(g, tile.type, 1).text};"]
+    lines += [BARRIER] * g.chance(0.5) + drained(g, array)
+    if g.chance(0.15):
+        neighbour = binary("^", group.item, number(1))
+        lines += [BARRIER, read_into_variable(g, at(neighbour, number(0))), BARRIER]
+    g.scope.arrays.append(array)
+    return lines
+
+
+def reduction(g: Builder, group: Group) -> Lines:
+    tile, name, item = new_tile(g, group, 1, group.size), g.name("s"), group.item
+    first = value_for(g, tile.type, 1, 999)
+    stride = Expr(name, "int", 1, group.size // 2)
+    own, other = (tile.at(number(0), at).text for at in (item, binary("+", item, stride)))
+    combine = g.one_of(f"{own} += {other};", f"{own} = {own} > {other} ? {own} : {other};")
+    return [f"{own} = {first.text};", BARRIER,
+            *braced(f"for (int {name} = {group.size // 2}; {name} > 0; {name} >>= 1)",
+                    [f"if ({item.text} < {name})", "    " + combine, BARRIER]),
+            read_into_variable(g, tile.at(number(0), number(0)))]
+
+
+def rounds(g: Builder, group: Group) -> Lines:
+    """A loop with barriers, as in a tiled matrix product."""
+    name, total = g.name("t"), g.declare(held(g.name("v"), "float"), is_writable=True).text
+    bound = g.one_of(number(2), number(3), Expr("m / 4", "int", 0, 3, 13))
+    with g.nested(3, ()):
+        g.declare(Expr(name, "int", 0, 2), is_counter=True)
+        lines = exchange(g, group)
+        seen = g.scope.variables[-1].value
+        lines += [f"{total} += {seen.text}{'.y' * (seen.type == 'float4')};", *block(g, 1), BARRIER]
+    return [f"float {total} = 0.0f;",
+            *braced(f"for (int {name} = 0; {name} < {bound.text}; {name}++)", lines)]
+
+
+def cooperation(g: Builder, group: Group) -> Lines:
+    return g.weighted({exchange: 9 if g.focus == "pad" else 3, reduction: 1.5, rounds: 2,
+                       own_cells: 30 if g.focus == "privatize" else 2})(g, group)

@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""Generates kernels, rewrites each by a random pipeline, and compares the results on PoCL.
+
+A seed always gives the same case. A failure is printed with its seed, and with --reduce is pruned
+to a small kernel that still fails in the same way.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from execution import Machine, Trial, execute, try_cases
+from kernel import PASSES, generate
+
+ROOT = Path(__file__).resolve().parents[2]
+CANDIDATES = 24  # tried in one program at each step of a reduction
+
+
+def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
+    """Prunes parts, outer ones first, for as long as the failure stays."""
+    tried: set[int] = set()
+    while keys := [key for key in trial.case.parts if key not in tried][:CANDIDATES]:
+        seed, pruned = trial.case.seed, trial.case.pruned
+        tried.update(keys)
+        singles = try_cases(clopt, [generate(seed, pruned | {key}, variant + 1)
+                                    for variant, key in enumerate(keys)], machine)
+        needless = [key for key, each in zip(keys, singles) if each.kind == trial.kind]
+        # What can go singly may not all go together: keep the longest run of them that can.
+        runs = try_cases(clopt, [generate(seed, pruned.union(needless[:count]), count)
+                                 for count in range(1, len(needless) + 1)], machine)
+        kept = max((count for count, each in enumerate(runs, 1) if each.kind == trial.kind),
+                   default=0)
+        if kept:
+            trial = runs[kept - 1]
+            tried.difference_update(needless[kept + 1:])
+    return trial
+
+
+def is_the_drivers_fault(trial: Trial, machine: Machine) -> bool:
+    """PoCL miscompiles some kernels. Oclgrind, with no optimizer, has the last word."""
+    if machine.is_oclgrind or trial.kind not in ("wrong result", "the driver crashes or hangs"):
+        return False
+    again = Trial(trial.case, trial.output, trial.applied, trial.rule)
+    return not execute([again], Machine(is_oclgrind=True, is_optimized=False))[0].kind
+
+
+def describe(trial: Trial, with_text: bool) -> str:
+    case = trial.case
+    lines = [f"seed {case.seed}: {trial.kind or 'passes'}: {trial.detail.strip()[:1000]}",
+             f"  clopt {' '.join(case.defines + case.flags)}  (applied: "
+             f"{', '.join(sorted(trial.applied)) or 'nothing'})"]
+    if with_text:
+        lines += [case.source, "// ---- rewritten ----", trial.output]
+    return "\n".join(lines)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=200, help="how many seeds")
+    parser.add_argument("--batch", type=int, default=100, help="kernels in one program")
+    parser.add_argument("--reduce", action="store_true", help="reduce and print what fails")
+    parser.add_argument("--show", action="store_true", help="print every kernel and its rewrite")
+    parser.add_argument("--oclgrind", action="store_true", help="run on Oclgrind, with its checks")
+    parser.add_argument("--least", type=int, default=0,
+                        help="fail unless each pass is applied in this many compared kernels")
+    parser.add_argument("--clopt", type=Path,
+                        default=Path(os.environ.get("CLOPT", ROOT / "build" / "clopt")))
+    return parser.parse_args()
+
+
+def main() -> int:
+    options, started = parse_arguments(), time.monotonic()
+    machine = Machine(options.oclgrind, is_optimized=not options.oclgrind)
+    outcomes: Counter[str] = Counter()
+    applied: Counter[str] = Counter(dict.fromkeys(PASSES, 0))
+    end = options.first + options.count
+    for first in range(options.first, end, options.batch):
+        cases = [generate(seed) for seed in range(first, min(first + options.batch, end))]
+        for trial in try_cases(options.clopt, cases, machine):
+            if trial.kind and is_the_drivers_fault(trial, machine):
+                outcome = "equal on Oclgrind only"
+                print(f"seed {trial.case.seed}: {trial.kind} on PoCL, but not on Oclgrind")
+            elif trial.kind:
+                outcome = "failed"
+                shown = reduce(options.clopt, trial, machine) if options.reduce else trial
+                print(describe(shown, options.reduce or options.show), flush=True)
+            else:
+                outcome = "equal" if trial.compared else "unchanged or not launchable"
+                if options.show:
+                    print(describe(trial, True))
+            outcomes[outcome] += 1
+            applied.update(trial.applied if outcome.startswith("equal") else ())
+    print(f"{options.count} kernels in {time.monotonic() - started:.0f} s:",
+          ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+    print("applied:", ", ".join(f"{name} {count}" for name, count in applied.items()))
+    rare = [name for name in PASSES if applied[name] < options.least]
+    if rare:
+        print(f"applied in fewer than {options.least} kernels: {', '.join(rare)}")
+    return 1 if outcomes["failed"] or rare else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
