@@ -21,10 +21,11 @@ TOKEN = re.compile(rb'"(?:\\.|[^"\\\n])*"|\.?\d(?:[eEpP][+-]|[\w.])*|\w+|\.\.\.|
                    rb"|(?:<<|>>|[-+*/%&|^<>=!])=?|\S")
 # clang leaves the count unexpanded in the text of -E, though it expands it when it compiles.
 UNROLL_COUNT = re.compile(rb"^(\s*#pragma unroll).*$", re.MULTILINE)
+COMPUTED_INCLUDE = re.compile(rb"^#\s*include\s+\w", re.MULTILINE)
 # Lines and names of files are no part of what the code means.
 PLACE_IN_IR = re.compile(rb"^(?:; ModuleID|source_filename).*$|^!\d+ = !\{i64 \d+.*$", re.MULTILINE)
 # These are remarks of clopt's about faults of its own, after which it leaves the code alone.
-INTERNAL_FAULT = re.compile(rb"^.*(?:would not be valid|internal error).*$", re.MULTILINE)
+INTERNAL_FAULT = re.compile(rb"^.*(?:would not be valid|cannot be written here|internal error).*$", re.MULTILINE)
 
 # What a pass cannot run without.
 STEPS = {"wgsize": "wgsize:x=16:y=1:z=1", "serialize": "serialize:x=16:y=1:z=1"}
@@ -56,8 +57,9 @@ class Check:
                                      *errors[start:start + 6]]))
         return result
 
-    def clopt(self, *arguments):
-        result = self.run(self.program, *self.kernel.options, "--explain", *arguments, self.kernel.path)
+    def clopt(self, *arguments, stdin=None):
+        source = ["-", *self.options] if stdin else [self.kernel.path, *self.kernel.options]
+        result = self.run(self.program, "--explain", *arguments, *source, stdin=stdin)
         if fault := INTERNAL_FAULT.search(result.stderr):
             raise Failure(fault[0].decode(errors="replace"))
         return result.stdout
@@ -90,7 +92,7 @@ class Check:
             return PLACE_IN_IR.sub(b"", self.clang(text, "-O0", "-S", "-emit-llvm", "-o", "-"))
 
         pretty = self.clopt("-O0", "--pretty")
-        if self.run(self.program, *self.options, "-O0", "--pretty", "-", stdin=pretty).stdout != pretty:
+        if self.clopt("-O0", "--pretty", stdin=pretty) != pretty:
             raise Failure("a second run changes the text again")
         if pretty != self.original and code(pretty) != code(self.original):
             raise Failure("the LLVM IR differs")
@@ -106,7 +108,6 @@ class Check:
         with tempfile.TemporaryDirectory() as name:
             copy, written = Path(name) / self.kernel.path, Path(name) / "written.cl"
             copy.parent.mkdir(parents=True)
-            copy.write_bytes(self.original)
             for flags in (["-O1"], ["-O1", "--pretty"]):
                 copy.write_bytes(self.original)
                 self.clopt(*flags, "-o", written)
@@ -121,13 +122,24 @@ class Check:
             self.rewritten_by.append(name)
         self.compiles(text)
 
+    def check_rewrite_of_bundle(self, pipeline):
+        """No pin can hold a computed #include, so passes reach such a file only once it is bundled."""
+        if not COMPUTED_INCLUDE.search(self.original):
+            return
+        bundle = self.clopt("-O0", "--bundle")
+        text = self.clopt("--relaunch", "-p", pipeline, stdin=bundle)
+        if text != bundle:
+            self.rewritten_by.append("all passes after --bundle")
+            self.compiles(text)
+
     def failures(self):
         steps = [STEPS.get(name, name) for name in self.passes]
         rewrites = [("-O1", "-O1"), ("-O2", "-O2", "--relaunch")]
         rewrites += [(name, "--relaunch", "-p", step) for name, step in zip(self.passes, steps)]
         rewrites += [("all passes", "--relaunch", "-p", ",".join(steps))]
         checks = [("-O0", self.check_unchanged), ("-E", self.check_tokens), ("--pretty", self.check_pretty),
-                  ("--bundle", self.check_bundle), ("--diff", self.check_diff)]
+                  ("--bundle", self.check_bundle), ("--diff", self.check_diff),
+                  ("all passes after --bundle", lambda: self.check_rewrite_of_bundle(",".join(steps)))]
         checks += [(" ".join(words[1:]), lambda words=words: self.check_rewrite(*words)) for words in rewrites]
         for label, check in checks:
             try:
@@ -167,7 +179,8 @@ def check_package(package, arguments, passes):
 
     failures = [failure for found, _ in results for failure in found]
     rewrites = [name for _, names in results for name in names]
-    counts = ", ".join(f"{name} {rewrites.count(name)}" for name in ["-O1", "-O2", *passes, "all passes"])
+    names = ["-O1", "-O2", *passes, "all passes", "all passes after --bundle"]
+    counts = ", ".join(f"{name} {rewrites.count(name)}" for name in names)
     print(*failures, f"{package}: {len(results)} of {len(kernels)} files checked, {len(failures)} failures",
           f"  files rewritten: {counts}", sep="\n", flush=True)
     return bool(results) and not failures
