@@ -103,6 +103,9 @@ void ledger_index(Ledger *ledger) {
         NameEntry *known = entry_of(ledger, skipped->callee);
         VECTOR_PUSH(ledger->cx, &known->declaring_conditionals, skipped->conditional);
     }
+    FOR_EACH (inclusion, &ledger->history->inclusions)
+        FOR_EACH (use, &ledger->history->conditionals.items[inclusion->conditional].uses)
+            entry_of(ledger, use->name)->names_header = true;
     FOR_EACH (conditional, &ledger->history->conditionals)
         FOR_EACH (use, &conditional->uses)
             entry_of(ledger, use->name)->is_tested |= !ledger_is_in_block(ledger, conditional);
@@ -118,6 +121,11 @@ static Demand refuse(Context *cx, const Name *name, const char *clause, const ch
 static Demand demand_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use) {
     Context *cx = ledger->cx;
     Pin pin = pin_of(cx, use->name, use->reads_value);
+    if (pin.kind == PIN_IMPOSSIBLE && known->names_header)
+        return refuse(cx, use->name,
+                      "which names a header in a way that no test can pin (the output of --bundle "
+                      "can be optimized)",
+                      NULL);
     if (pin.kind == PIN_IMPOSSIBLE)
         return refuse(cx, use->name,
                       "whose value no test can pin (one name or number can be, as can arithmetic "

@@ -26,6 +26,7 @@ typedef struct NameEntry {
     VECTOR(const MacroChange *) changes;
     VECTOR(uint32_t) declaring_conditionals; // that skip what may be a declaration of it
     bool is_tested;
+    bool names_header;                // in a computed #include
     Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
 } NameEntry;
 

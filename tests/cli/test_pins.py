@@ -182,6 +182,12 @@ class Obstacles(PinTest):
         pasted = kernel("J(float, N) v;", "#define C(a, b) a##b\n#define J(a, b) C(a, b)")
         self.assert_declined(pasted, "--keep", "-DN=2", "--keep", "N")
 
+    def test_computed_include(self):
+        self.write("h.h", "\n")
+        text = kernel("", "#include HEADER")
+        self.assert_declined(text, "--bundle", '-DHEADER="h.h"')
+        self.assertEqual(self.pinned(self.optimize(text, '-DHEADER="h.h"', pipeline=["-O0", "--bundle"])), [])
+
     def test_positions(self):
         self.assert_declined(kernel() + "int f(void) { return __LINE__; }\n", "__LINE__")
         self.assert_declined(kernel("s += __COUNTER__;"), "__COUNTER__")
