@@ -20,8 +20,7 @@ install(FILES ${PROJECT_BINARY_DIR}/clopt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}
 install(FILES docs/clopt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES driver/commands/completion.bash RENAME clopt
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN clopt.1 EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC PATTERN clopt.1 EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)

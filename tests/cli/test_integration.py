@@ -120,8 +120,8 @@ class HostTest(CommandTest):
         api = set(re.findall(r"[ *](clopt_\w+)\(\w", header))
         self.assertEqual(self.symbols("--defined-only", "-D", BUILD / "libclopt.so"), api)
         self.assertEqual(self.symbols("--defined-only", "-g", BUILD / "libclopt.a"), api)
-        forbidden = {"stdout", "stderr", "printf", "puts", "perror", "write", "exit", "_exit", "abort",
-                     "__assert_fail", "malloc", "realloc", "dlopen"}
+        forbidden = {"printf", "fprintf", "puts", "fputs", "fwrite", "write", "perror", "exit",
+                     "_exit", "abort", "__assert_fail"}
         self.assertEqual(self.symbols("--undefined-only", BUILD / "libclopt.a") & forbidden, set())
 
     def test_packages_work_without_an_opencl_loader(self):

@@ -14,7 +14,7 @@ static const char kernel[] = "__kernel void clip(__global int* a, int top)\n"
                              "}\n";
 static const char options[] = "-DN=2 -p fold,unroll,minmax,widen:width=4 --relaunch";
 
-// The linker sends the library's calls of calloc, its only allocator, here.
+// The linker sends the library's calls of calloc, which feeds its arenas, here.
 static _Thread_local int allocations_left = -1;
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 void *__real_calloc(size_t count, size_t size);
