@@ -257,6 +257,12 @@ static Node *copy_stretch(PassRun *run, Stretch stretch, Node *test, Nodes *trac
     return fast;
 }
 
+Node *version_fork(PassRun *run, Stretch stretch, Node *test, Nodes *tracked) {
+    Node *fast = copy_stretch(run, stretch, test, tracked);
+    pass_refresh(run);
+    return fast;
+}
+
 Node *version_split(PassRun *run, Stretch stretch, Node *test, Nodes *tracked) {
     const bool is_guard = stretch.first == stretch.last && version_is_guard(stretch.first) &&
                           stretch.first->children[IF_THEN]->kind == NODE_BLOCK;

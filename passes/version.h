@@ -30,6 +30,9 @@ const char *version_obstacle(PassRun *run, Stretch stretch, const Node *test);
 // is typed again.
 Node *version_split(PassRun *run, Stretch stretch, Node *test, Nodes *tracked);
 
+// The same with a fallback of its own, for a test that must not join another.
+Node *version_fork(PassRun *run, Stretch stretch, Node *test, Nodes *tracked);
+
 // Whether the node is an `if` that version_split() made. False for NULL.
 bool version_is_guard(const Node *node);
 

@@ -5,7 +5,7 @@
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
 #include "frontend/tree/operator.h"
-#include "passes/analysis/group.h"
+
 #include "passes/analysis/range_variable.h"
 
 static const Range UNBOUNDED = {INT64_MIN, INT64_MAX};
@@ -169,15 +169,31 @@ static Range of_unary(Ranges *ranges, const Node *node, const Node *place) {
     return node->op == OP_PLUS ? operand : corners(OP_SUBTRACT, (Range){0, 0}, operand);
 }
 
-static Range of_query(const Ranges *ranges, Query query) {
-    int64_t group[GROUP_DIMENSIONS];
-    const bool is_required = query.dimension >= 0 && group_required(ranges->function, group);
+// A kernel that another one calls runs in the caller's groups, whatever it requires.
+static bool has_fixed_group(Ranges *ranges) {
+    if (ranges->group == GROUP_UNEXAMINED) {
+        ranges->group =
+            group_required(ranges->function, ranges->group_size) ? GROUP_FIXED : GROUP_FREE;
+        const Node *unit = ranges->cx->unit;
+        for (const Node *node = unit; node && ranges->group == GROUP_FIXED;
+             node = node_next(unit, node))
+            if (node->kind == NODE_NAME && node->symbol == ranges->function->symbol)
+                ranges->group = GROUP_FREE;
+    }
+    return ranges->group == GROUP_FIXED;
+}
+
+static int64_t largest_group(Ranges *ranges, int dimension) {
+    return dimension >= 0 && has_fixed_group(ranges) ? ranges->group_size[dimension] : INT32_MAX;
+}
+
+static Range of_query(Ranges *ranges, Query query) {
     switch (query.kind) {
     case QUERY_LOCAL_ID:
-        return (Range){0, (is_required ? group[query.dimension] : INT32_MAX) - 1};
+        return (Range){0, largest_group(ranges, query.dimension) - 1};
     case QUERY_LOCAL_SIZE: // the last group may be smaller since OpenCL 2.0
     case QUERY_ENQUEUED_LOCAL_SIZE:
-        return (Range){1, is_required ? group[query.dimension] : INT32_MAX};
+        return (Range){1, largest_group(ranges, query.dimension)};
     case QUERY_GLOBAL_SIZE:
     case QUERY_NUM_GROUPS:
         return (Range){1, INT32_MAX};

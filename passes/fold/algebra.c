@@ -320,8 +320,8 @@ static Node *fold_parentheses(Folder *folder, Node *node) {
     const bool is_simple =
         is_cast ? user->kind == NODE_BINARY || user->kind == NODE_ASSIGN
                 : expression_precedence(inner) == PRECEDENCE_POSTFIX && user->kind != NODE_CALL;
-    if (!spelling_is_touched(node) || (!is_simple && !stands_alone) ||
-        !pass_may_edit(folder->run, node))
+    const bool has_new_content = node->places || (node->flags & NODE_FRESH);
+    if (!has_new_content || (!is_simple && !stands_alone) || !pass_may_edit(folder->run, node))
         return node;
     const bool is_macro_part = spelling_of(folder->cx, node) == SPELLED_IN_MACRO &&
                                !spelling_is_written_out(folder->cx, node);

@@ -9,12 +9,13 @@
 
 // ---- Types ----
 
-static bool keeps_common_type(Folder *folder, const Type *old, const Type *type, const Node *other) {
+static bool keeps_common_type(Folder *folder, const Type *old, const Type *type,
+                              const Node *other) {
     if (other->type->kind == TYPE_POINTER || other->type->kind == TYPE_ARRAY)
         return true;
     return type_is_arithmetic(other->type) &&
            type_equal(type_common(folder->cx, old, other->type),
-                          type_common(folder->cx, type, other->type));
+                      type_common(folder->cx, type, other->type));
 }
 
 static bool operator_accepts(Folder *folder, const Node *user, bool is_left, const Type *type) {
@@ -58,7 +59,8 @@ bool fold_accepts_type(Folder *folder, const Node *expression, const Type *type)
         return type_equal(type_promoted(expression->type), type_promoted(type));
     case NODE_ASSIGN:
     case NODE_BINARY:
-        return operator_accepts(folder, user, node_contains(user->children[LEFT], expression), type);
+        return operator_accepts(folder, user, node_contains(user->children[LEFT], expression),
+                                type);
     default:
         return false;
     }
@@ -79,6 +81,8 @@ static bool is_literal(const Node *node) {
     node = node_strip(node);
     if (node->kind == NODE_VECTOR)
         return true; // its elements are folded one by one
+    if (node->kind == NODE_CAST && (node->type->kind == TYPE_VECTOR || !spelling_is_touched(node)))
+        node = node_strip(node->children[CAST_OPERAND]);
     if (node_is_unary(node, OP_NEGATE))
         node = node_strip(node->children[OPERAND]);
     return node->kind == NODE_NUMBER;
@@ -107,7 +111,8 @@ static bool reads_well(const Folder *folder, const Node *node, const Constant *c
 static Node *build_hexadecimal(Context *cx, Value value) {
     const char *suffix = value.type->kind == TYPE_UINT ? "u" : "";
     Node *number = build_int(cx, 0);
-    number->name = name_of(cx, string_format(cx, "0x%" PRIx64 "%s", (uint64_t)value.integer, suffix));
+    number->name =
+        name_of(cx, string_format(cx, "0x%" PRIx64 "%s", (uint64_t)value.integer, suffix));
     number->type = value.type;
     return number;
 }
@@ -117,8 +122,8 @@ static Node *build_scalar(Folder *folder, const Node *node, Value value, unsigne
     const Type *plain = type_basic(TYPE_INT);
     if (!type_is_integer(value.type))
         return build_value(folder->cx, value);
-    const bool is_small = value.integer <= INT32_MAX &&
-                          value.integer > (type_is_signed(value.type) ? INT32_MIN : -1);
+    const bool is_small =
+        value.integer <= INT32_MAX && value.integer > (type_is_signed(value.type) ? INT32_MIN : -1);
     if (is_small && (fold_accepts_type(folder, node, plain) ||
                      (value.integer >= 0 && is_compared_with_natural(folder, node))))
         value = value_of_integer(plain, value.integer);
@@ -163,9 +168,12 @@ static bool is_worth_naming_value(const Folder *folder, const Node *name, unsign
         return false;
     // `best = max(best, x)` is clearer than `best = max(0, x)`.
     const Node *statement = node_statement(name);
-    if (symbol->is_changed && statement->kind == NODE_EXPRESSION && effects_writes(statement, symbol))
+    if (symbol->is_changed && statement->kind == NODE_EXPRESSION &&
+        effects_writes(statement, symbol))
         return false;
-    return folder->scope == FOLD_NAMED ||
+    // The names of thresholds, gains and bit patterns say more than their digits.
+    const bool is_count = type_is_integer(name->type) && !(ingredients & FROM_HEXADECIMAL);
+    return (folder->scope == FOLD_NAMED && (is_count || (ingredients & FROM_OPTION))) ||
            ((ingredients & FROM_PASS) && !(ingredients & (FROM_NAME | FROM_OPTION)));
 }
 
@@ -178,7 +186,8 @@ static bool is_worth_folding(const Folder *folder, const Node *node, unsigned in
         return false;
     if (node->kind == NODE_NAME)
         return is_worth_naming_value(folder, node, ingredients);
-    if (folder->scope == FOLD_NAMED || (folder->scope == FOLD_PRESET && (ingredients & FROM_OPTION)))
+    if (folder->scope == FOLD_NAMED ||
+        (folder->scope == FOLD_PRESET && (ingredients & FROM_OPTION)))
         return true;
     if (!spelling_is_touched(node) && !(ingredients & FROM_PASS))
         return false;
@@ -190,7 +199,10 @@ static bool is_worth_folding(const Folder *folder, const Node *node, unsigned in
 static Node *replace_by_digits(Folder *folder, Node *node, const Constant *constant) {
     Node *digits = build_constant(folder, node, constant);
     const bool is_same = digits && !spelling_macro(folder->cx, node) && node_equal(digits, node);
-    if (!digits || is_same || !fold_begin(folder, node, "constants folded"))
+    const bool is_longer = digits && node->type->kind == TYPE_VECTOR &&
+                           !spelling_is_touched(node) && digits->count > 2 &&
+                           node_size(digits) > node_size(node);
+    if (!digits || is_same || is_longer || !fold_begin(folder, node, "constants folded"))
         return node;
     fold_drop(folder, node);
     return edit_replace(folder->cx, node, digits);
@@ -200,7 +212,8 @@ static Node *replace_by_digits(Folder *folder, Node *node, const Constant *const
 static Node *fold_if_constant(Folder *folder, Node *node) {
     Constant constant;
     if (!fold_evaluate(folder, node, &constant) ||
-        !is_worth_folding(folder, node, constant.ingredients) || !reads_well(folder, node, &constant))
+        !is_worth_folding(folder, node, constant.ingredients) ||
+        !reads_well(folder, node, &constant))
         return node;
     return replace_by_digits(folder, node, &constant);
 }
@@ -221,7 +234,8 @@ static bool compare_ranges(Operator op, Range left, Range right, bool *holds) {
 
 // `lid < 0`, once unrolling has made the bound a number.
 static bool decide_by_ranges(Folder *folder, const Node *node, bool *holds) {
-    if (node->kind != NODE_BINARY || !operator_is_comparison(node->op) || !spelling_is_touched(node))
+    if (node->kind != NODE_BINARY || !operator_is_comparison(node->op) ||
+        !spelling_is_touched(node))
         return false;
     const Node *left = node->children[LEFT], *right = node->children[RIGHT];
     if (!type_is_integer(left->type) || !type_is_integer(right->type))
@@ -281,7 +295,8 @@ static Node *fold_conditional(Folder *folder, Node *node) {
     } else if (fold_condition(folder, node->children[IF_CONDITION], &holds)) {
         Node *arm = fold_expression(folder, node->children[holds ? IF_THEN : IF_ELSE]);
         return fold_to_operand(folder, node, arm,
-                               holds ? "the condition is always true" : "the condition is never true");
+                               holds ? "the condition is always true"
+                                     : "the condition is never true");
     } else {
         fold_if_reached(folder, node->children[IF_THEN]);
         fold_if_reached(folder, node->children[IF_ELSE]);
@@ -331,7 +346,8 @@ Node *fold_expression(Folder *folder, Node *node) {
 
     bool holds = false;
     if (decide_by_ranges(folder, result, &holds))
-        return replace_by_digits(folder, result, &(Constant){.lanes = {value_of_integer(result->type, holds)}});
+        return replace_by_digits(folder, result,
+                                 &(Constant){.lanes = {value_of_integer(result->type, holds)}});
     const bool may_be_constant = edit_mark(folder->cx) != mark && result->kind != NODE_PAREN;
     return may_be_constant ? fold_if_constant(folder, result) : result;
 }

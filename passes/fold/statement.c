@@ -19,17 +19,46 @@ static bool is_empty(const Node *statement) {
            (statement->kind == NODE_BLOCK && statement->count == 0);
 }
 
+static void add_declared_names(Context *cx, Map *names, const Node *scope) {
+    FOR_EACH_CHILD (item, scope)
+        if (item->kind == NODE_DECLARATION || item->kind == NODE_PARAMETER)
+            FOR_EACH_NODE (node, item)
+                if (node->kind == NODE_DECLARED_NAME || node->kind == NODE_ENUMERATOR)
+                    map_add(cx, names, node->name);
+}
+
+// Whether the block's declarations can join those of the block that `statement` ends. Not after
+// another block, since the copies of an unrolled body should look alike.
+static bool can_join_scope(Context *cx, const Node *statement, const Node *block) {
+    const Node *outer = statement->parent;
+    const uint32_t index = node_index(statement);
+    if (index + 1 < outer->count || (index > 0 && outer->children[index - 1]->kind == NODE_BLOCK))
+        return false;
+    Map taken = {0};
+    add_declared_names(cx, &taken, outer);
+    if (outer->parent->kind == NODE_FUNCTION)
+        add_declared_names(cx, &taken, function_declarator(outer->parent));
+    FOR_EACH_CHILD (inner, block)
+        if (inner->kind == NODE_DECLARATION)
+            FOR_EACH_NODE (node, inner)
+                if (node->kind == NODE_MEMBERS ||
+                    (node->kind == NODE_VARIABLE && map_has(&taken, node->name)))
+                    return false;
+    return true;
+}
+
 // Whether the block's braces mean nothing, were it to stand in place of `statement`.
-static bool can_splice(const Node *statement, const Node *block) {
+static bool can_splice(Context *cx, const Node *statement, const Node *block) {
     return block->kind == NODE_BLOCK && statement->parent->kind == NODE_BLOCK &&
-           !(block->flags & NODE_FALLBACK) && !declares(block);
+           !(block->flags & NODE_FALLBACK) &&
+           (!declares(block) || can_join_scope(cx, statement, block));
 }
 
 // Puts a part of the statement, which may be NULL, in its place.
 static void replace_by_part(Folder *folder, Node *statement, Node *part) {
     if (!part)
         edit_remove(folder->cx, statement);
-    else if (can_splice(statement, part))
+    else if (can_splice(folder->cx, statement, part))
         edit_splice(folder->cx, statement, part);
     else
         edit_replace(folder->cx, statement, part);
@@ -275,9 +304,13 @@ static uint32_t drop_unreachable(Folder *folder, Node *block, uint32_t first) {
     return end - first;
 }
 
-static bool is_own_brace(const Folder *folder, const Node *block) {
-    const Spelling spelling = spelling_of(folder->cx, block);
-    return spelling == SPELLED_BY_PASS || spelling == SPELLED_IN_PLACE;
+// A block that a pass made, or that was the body of something else; not a scope of the author's.
+static bool is_left_over(const Context *cx, const Node *block) {
+    if (block->flags & NODE_FRESH)
+        return true;
+    const Name *before = cx->tokens->tokens.items[block->span.first - 1].name;
+    return spelling_is_touched(block) && spelling_of(cx, block) == SPELLED_IN_PLACE &&
+           (name_is(before, ")") || name_is(before, "else") || name_is(before, "do"));
 }
 
 static void fold_block(Folder *folder, Node *block) {
@@ -295,7 +328,7 @@ static void fold_block(Folder *folder, Node *block) {
             !last->children[OPERAND])
             edit_remove(folder->cx, last);
     }
-    if (spelling_is_touched(block) && can_splice(block, block) && is_own_brace(folder, block) &&
+    if (is_left_over(folder->cx, block) && can_splice(folder->cx, block, block) &&
         pass_may_edit(folder->run, block))
         edit_splice(folder->cx, block, block);
 }

@@ -33,6 +33,10 @@ static Node *build_clamp(Minmax *minmax, Node *value, Limit inner, Limit outer, 
     if (inner.is_upper == outer.is_upper || !type_equal(inner.type, outer.type) ||
         !are_ordered(minmax, low, high, outer.type, place))
         return NULL;
+    // The author's own call may break a tie between zeros otherwise than clamp does.
+    if (type_is_floating(type_lane(outer.type)) &&
+        (extremum_zeros_matter(minmax, value, low) || extremum_zeros_matter(minmax, value, high)))
+        return NULL;
     const bool has_lanes = low->type->kind == TYPE_VECTOR || high->type->kind == TYPE_VECTOR;
     const Type *bounds = has_lanes ? outer.type : type_lane(outer.type);
     return quote_expression(cx, "clamp($1, $2, $3)",

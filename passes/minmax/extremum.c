@@ -203,6 +203,14 @@ bool extremum_check(Minmax *minmax, const Choice *choice, const Extremum *extrem
     return !obstacle;
 }
 
+bool extremum_zeros_matter(Minmax *minmax, const Node *first, const Node *second) {
+    const unsigned left = range_float_classes(minmax->ranges, first);
+    const unsigned right = range_float_classes(minmax->ranges, second);
+    return !minmax->cx->options->no_signed_zeros &&
+           (((left & FLOAT_POSITIVE_ZERO) && (right & FLOAT_NEGATIVE_ZERO)) ||
+            ((left & FLOAT_NEGATIVE_ZERO) && (right & FLOAT_POSITIVE_ZERO)));
+}
+
 static void decline_float(Minmax *minmax, const Node *at, const char *builtin, bool for_nan,
                           bool for_zeros) {
     if (for_nan && for_zeros)
@@ -226,9 +234,7 @@ const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Nod
     const Node *other = extremum->operands[extremum->operands[0] == extremum->unordered];
     const unsigned kept = range_float_classes(minmax->ranges, extremum->unordered);
     const unsigned skipped = range_float_classes(minmax->ranges, other);
-    const bool zeros_matter = !options->no_signed_zeros &&
-                              (((kept & FLOAT_POSITIVE_ZERO) && (skipped & FLOAT_NEGATIVE_ZERO)) ||
-                               ((kept & FLOAT_NEGATIVE_ZERO) && (skipped & FLOAT_POSITIVE_ZERO)));
+    const bool zeros_matter = extremum_zeros_matter(minmax, extremum->unordered, other);
     const bool is_finite =
         options->finite_math || (type_lane(extremum->type)->kind != TYPE_HALF &&
                                  !((kept | skipped) & (FLOAT_NAN | FLOAT_INFINITE)));

@@ -41,6 +41,8 @@ bool extremum_of_call(const Node *call, Extremum *result);
 // Whether the choice may become a built-in, its floats aside. Declines at `at`, unless that is
 // NULL.
 bool extremum_check(Minmax *minmax, const Choice *choice, const Extremum *extremum, const Node *at);
+// Whether the two may be zeros of different signs, and the options do not waive that.
+bool extremum_zeros_matter(Minmax *minmax, const Node *first, const Node *second);
 // The built-in that gives the same: "min", "fmin" and so on. NULL if none does, and then declines
 // at `at`, unless that is NULL.
 const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Node *at);

@@ -45,7 +45,18 @@ __kernel void k(__global const int *a, __global int *out) {
         r++;
     }
     out[i] = r;
-    if (MODE > 1)
+    if (r < 0) {
+        int t = -r;
+        r = t;
+        if (MODE) {
+            int t = r / 2;
+            r += t;
+        }
+    }
+    if (MODE > 1) {
+        int twice = 2 * r;
+        out[i] = twice;
         return;
+    }
     out[i] = 0;
 }

@@ -43,4 +43,17 @@ __kernel void k(__global const int *a, __global int *out) {
         r++;
     }
     out[i] = r;
+    if (r < 0) {
+        int t = -r;
+        r = t;
+        {
+            int t = r / 2;
+            r += t;
+        }
+    }
+    {
+        int twice = 2 * r;
+        out[i] = twice;
+        return;
+    }
 }

@@ -1,0 +1,146 @@
+// Versioning, driven by a pass that guards the first `for` loop with the test that its key spells;
+// and the two passes that take their values from a launch file.
+#include "driver/rewrite.h"
+#include "passes/version.h"
+#include "tests/unit/support.h"
+
+static void guard_first_loop(PassRun *run) {
+    Node *loop = nth_node(run->function, NODE_FOR, 0);
+    const Stretch stretch = {node_index(loop) ? loop->parent->children[node_index(loop) - 1] : loop,
+                             loop};
+    Symbol *tested = sema_lookup(cx, stretch.first, name_of(cx, step_text(run->step, "test")));
+    Node *test = quote_expression(cx, "$1 > 0", build_reference(cx, tested));
+    const char *obstacle = version_obstacle(run, stretch, test);
+    if (obstacle) {
+        pass_declined(run, loop, "%s", obstacle);
+        return;
+    }
+    Nodes tracked = {0};
+    VECTOR_PUSH(cx, &tracked, loop_condition(loop));
+    const Node *fast = version_split(run, stretch, test, &tracked);
+    ck_assert(node_contains(fast, tracked.items[0]));
+    ck_assert(node_equal(tracked.items[0], loop_condition(loop)));
+    pass_applied(run, fast, "guarded");
+}
+
+static const Pass GUARD = {
+    .name = "guard", .run = guard_first_loop, .keys = {{.name = "test", .kind = KEY_TEXT}}};
+
+static RewriteRequest *request_for(const char *pipeline, const char *tested) {
+    RewriteRequest *request = NEW(cx, RewriteRequest);
+    request->settings.target = target_at(0);
+    if (pipeline)
+        pipeline_parse(cx, &request->steps, pipeline, 0);
+    if (tested) {
+        Step step = {.pass = &GUARD};
+        VECTOR_PUSH(cx, &step.arguments, (StepArgument){"test", tested});
+        VECTOR_PUSH(cx, &request->steps, step);
+    }
+    return request;
+}
+
+static Rewrite rewrite(const RewriteRequest *request, const char *body) {
+    const char *text = string_format(cx,
+                                     "__kernel void k(__global int *p, int n, int m) {\n"
+                                     "int id = get_global_id(0);\n%s\n}\n",
+                                     body);
+    return rewrite_source(cx, request, source_add(cx, "test.cl", text, strlen(text)));
+}
+
+static int count_in(const Rewrite *result, const char *part) {
+    int count = 0;
+    for (const char *at = text_string(&result->text); (at = strstr(at, part)); at++)
+        count++;
+    return count;
+}
+
+static void expect_obstacle(const char *tested, const char *body, const char *reason) {
+    const Rewrite result = rewrite(request_for(NULL, tested), body);
+    ck_assert_uint_eq(result.remarks.count, 1);
+    ck_assert_msg(strstr(result.remarks.items[0].message, reason), "%s",
+                  result.remarks.items[0].message);
+}
+
+#define LOOP "for (int i = 0; i < n; i++) p[id] += m;"
+
+TEST(joins_a_test_that_can_move_up) {
+    const Rewrite result =
+        rewrite(request_for("specialize:n=4", "m"), "p[id] = 0;" LOOP "p[id]++;");
+    ck_assert_int_eq(count_in(&result, "if (n == 4 && m > 0)"), 1);
+    ck_assert_int_eq(count_in(&result, "for ("), 2);
+}
+
+TEST(nests_a_test_that_cannot) {
+    const Rewrite result = rewrite(request_for("specialize:n=4", "m"), "m -= 2; p[id] = 0;" LOOP);
+    ck_assert_int_eq(count_in(&result, "if (n == 4)"), 1);
+    ck_assert_int_eq(count_in(&result, "for ("), 3);
+}
+
+TEST(keeps_barriers_from_a_varying_test) {
+    expect_obstacle("id", "barrier(CLK_GLOBAL_MEM_FENCE);" LOOP, "may differ within a group");
+}
+
+TEST(keeps_declarations_visible) {
+    expect_obstacle("n", "int kept = p[0];" LOOP "p[id] += kept;", "later code may use");
+}
+
+TEST(refuses_a_jump_into_the_copy) {
+    expect_obstacle("n", "if (m) goto in; in: p[id] = 0;" LOOP, "a goto leads into it");
+}
+
+TEST(refuses_a_case_in_the_copy) {
+    expect_obstacle("n", "switch (m) { case 0: p[0] = 1; case 1: p[id] = 0;" LOOP "}",
+                    "a case label");
+}
+
+TEST(does_not_move_local_memory_past_its_size) {
+    const Rewrite result = rewrite(request_for("specialize:n=4", NULL),
+                                   "enum { N = 4 }; __local int tile[N]; tile[id] = n;");
+    ck_assert_ptr_nonnull(strstr(result.remarks.items[0].message, "depends on 'N'"));
+}
+
+static RewriteRequest *request_with_launch(const char *pipeline) {
+    RewriteRequest *request = request_for(pipeline, NULL);
+    LaunchHint hint = {"k", 1, {64, 1, 1}, .local = {32, 1, 1}};
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"n", true, .value = 5});
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"m", true, .value = 7});
+    VECTOR_PUSH(cx, &request->settings.hints, hint);
+    request->settings.relaunch = RELAUNCH_REPLACE;
+    return request;
+}
+
+TEST(specializes_the_loop_bounds_of_a_launch) {
+    const Rewrite result =
+        rewrite(request_with_launch("specialize"),
+                "int taps = 2 * n + 1; for (int i = 0; i < taps; i++) p[id] += m;");
+    ck_assert_int_eq(count_in(&result, "if (n == 5)"), 1);
+    ck_assert_int_eq(count_in(&result, "i < 11"), 1);
+}
+
+TEST(fixes_the_group_size_of_a_launch) {
+    const Rewrite result = rewrite(request_with_launch("wgsize"), "p[id] = get_local_size(0);");
+    ck_assert_int_eq(count_in(&result, "p[id] = 32;"), 1);
+    ck_assert_int_eq(result.rules.items[0].required_local[0], 32);
+    ck_assert(!result.rules.items[0].any_local_size);
+}
+
+TEST(frees_the_group_size_of_a_kernel_that_cannot_tell) {
+    const Rewrite result = rewrite(request_with_launch("wgsize:x=8"), "p[id] = n;");
+    ck_assert_int_eq(result.rules.items[0].required_local[0], 8);
+    ck_assert(result.rules.items[0].any_local_size);
+}
+
+TEST(does_not_fold_the_size_of_a_group_that_may_be_partial) {
+    RewriteRequest *request = request_with_launch("wgsize");
+    options_take_string(cx, &request->options, "-cl-std=CL2.0", 0);
+    const Rewrite result =
+        rewrite(request, "p[id] = get_local_size(0) + get_enqueued_local_size(0);");
+    ck_assert_int_eq(count_in(&result, "get_local_size(0) + 32;"), 1);
+}
+
+SUITE("version", joins_a_test_that_can_move_up, nests_a_test_that_cannot,
+      keeps_barriers_from_a_varying_test, keeps_declarations_visible, refuses_a_jump_into_the_copy,
+      refuses_a_case_in_the_copy, does_not_move_local_memory_past_its_size,
+      specializes_the_loop_bounds_of_a_launch, fixes_the_group_size_of_a_launch,
+      frees_the_group_size_of_a_kernel_that_cannot_tell,
+      does_not_fold_the_size_of_a_group_that_may_be_partial)
