@@ -142,7 +142,7 @@ static void run_steps(Runner *runner, const Steps *steps, FunctionState *only) {
 
 // A preset's later steps are chosen for each kernel, from what its earlier ones have made of it.
 static void run_preset(Runner *runner, const Step *preset) {
-    const Steps common = preset_common_steps(runner->cx, runner->settings, preset);
+    const Steps common = preset_common_steps(runner->cx, preset);
     run_steps(runner, &common, NULL);
     FOR_EACH (state, &runner->functions) {
         if (!state->function->symbol->is_kernel || state->obstacle ||

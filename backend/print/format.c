@@ -21,7 +21,7 @@ static const char *const patterns[] = {
     [NODE_UNARY] = "O0",
     [NODE_POSTFIX] = "0O",
     [NODE_BINARY] = "0 O_1",
-    [NODE_ASSIGN] = "0 O= 1",
+    [NODE_ASSIGN] = "0 O=_1",
     [NODE_CONDITIONAL] = "0_?[ 1]_: 2",
     [NODE_CAST] = "(0)1",
     [NODE_VECTOR] = "(0)(*,)",
@@ -46,7 +46,7 @@ static const char *const patterns[] = {
     [NODE_CONTINUE] = "continue;",
     [NODE_RETURN] = "return[ 0];",
     [NODE_ATTRIBUTED] = "0 1",
-    [NODE_VARIABLE] = "0[ 1][ = 2]",
+    [NODE_VARIABLE] = "0[ 1][ =_2]",
     [NODE_STATIC_ASSERT] = "N(0[, 1]);",
     [NODE_KEYWORD] = "N",
     [NODE_TYPEDEF_NAME] = "N",
@@ -83,6 +83,8 @@ static const char *pattern_of(const Node *node) {
 // Breaks are preferred outside brackets, and then at the loosest operator.
 static int break_depth(const Node *node) {
     int depth = node->kind == NODE_BINARY ? (int)expression_precedence(node) : 0;
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_VARIABLE)
+        depth = PRECEDENCE_UNARY;
     for (; node && node_is_expression(node); node = node->parent)
         if (node->kind != NODE_BINARY && node->kind != NODE_CONDITIONAL)
             depth += PRECEDENCE_POSTFIX;
@@ -91,12 +93,21 @@ static int break_depth(const Node *node) {
     return depth;
 }
 
+static void format_separator(Writer *writer, const Node *node, uint32_t next, bool is_comma) {
+    if (is_comma)
+        writer_text(writer, ",");
+    if (node_is(node->parent, NODE_FUNCTION) && node->children[next - 1]->kind == NODE_ATTRIBUTE)
+        writer_line(writer);
+    else if (is_comma && node->kind != NODE_ATTRIBUTE_ITEM)
+        writer_soft_break(writer, break_depth(node));
+    else
+        writer_text(writer, " ");
+}
+
 static void format_children(Writer *writer, const Node *node, uint32_t first, bool with_commas) {
     for (uint32_t i = first; i < node->count; i++) {
         if (i > first)
-            writer_text(writer, with_commas ? "," : " ");
-        if (i > first && with_commas)
-            writer_soft_break(writer, break_depth(node));
+            format_separator(writer, node, i, with_commas);
         print_child(writer, node, i);
     }
 }
@@ -184,6 +195,7 @@ static void format_if(Writer *writer, const Node *node) {
 }
 
 static void format_compound(Writer *writer, const Node *node) {
+    const Node *last = node->children[node->count - 1];
     if (node_is_loop(node) && node->children[LOOP_HINTS]) {
         print_node(writer, node->children[LOOP_HINTS]);
         writer_line(writer);
@@ -195,10 +207,10 @@ static void format_compound(Writer *writer, const Node *node) {
         const bool is_braced = format_body(writer, node, DO_BODY);
         format_opening(writer, !is_braced || writer->output.layout.else_on_own_line);
         format_pattern(writer, node, "whileK(2);");
-    } else if (node->children[node->count - 1]->kind == NODE_CASE && node->kind == NODE_CASE) {
-        print_on_own_line(writer, node->children[CASE_BODY]);
-    } else if (node->kind == NODE_LABEL && node->children[0]->kind == NODE_EMPTY) {
-        print_node(writer, node->children[0]);
+    } else if (node->kind == NODE_LABEL && last->kind == NODE_EMPTY) {
+        print_node(writer, last);
+    } else if (node->kind == NODE_LABEL || (node->kind == NODE_CASE && last->kind == NODE_CASE)) {
+        print_on_own_line(writer, last);
     } else {
         format_body(writer, node, node->count - 1);
     }

@@ -98,6 +98,8 @@ bool grouping_needs_braces(const Node *parent, uint32_t index) {
     const Node *child = parent->children[index];
     if (child->kind == NODE_DECLARATION)
         return parent->kind != NODE_FOR || index != FOR_INIT;
+    if (node_is_loop(child) && child->children[LOOP_HINTS] && (child->flags & NODE_FRESH))
+        return parent->kind == NODE_IF || node_is_loop(parent);
     if (parent->kind != NODE_IF || index != IF_THEN)
         return false;
     // The inner `else` is not ambiguous, but compilers warn about it.

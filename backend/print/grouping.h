@@ -6,7 +6,8 @@
 
 // Also true where compilers would warn about the lack: `a && b || c`, `a + b << c`.
 bool grouping_needs_parentheses(const Node *parent, uint32_t index);
-// For a declaration as a body, and for an `if` that would take its parent's `else`.
+// For a declaration or a new loop with a pragma as a body, and for an `if` that would take its
+// parent's `else`.
 bool grouping_needs_braces(const Node *parent, uint32_t index);
 
 #endif

@@ -1,13 +1,20 @@
 // The arena, and the one place where errors unwind.
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise()
 #include "frontend/support/context.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "frontend/support/text.h"
 
-enum { SMALLEST_BLOCK = 64 << 10, LARGEST_BLOCK = 4 << 20, ALIGNMENT = alignof(int64_t) };
+enum {
+    SMALLEST_BLOCK = 64 << 10,
+    LARGEST_BLOCK = 16 << 20,
+    HUGE_PAGE = 2 << 20,
+    ALIGNMENT = alignof(int64_t)
+};
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -29,6 +36,15 @@ void context_destroy(Context *cx) {
     free(cx);
 }
 
+// With small pages, a large file spends a third of its time in page faults.
+static void prefer_huge_pages(char *bytes, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t skipped = (HUGE_PAGE - (uintptr_t)bytes % HUGE_PAGE) % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 static char *add_block(Context *cx, size_t size) {
     if (cx->limit && size > cx->limit - cx->allocated) {
         const size_t limit = cx->limit;
@@ -40,6 +56,7 @@ static char *add_block(Context *cx, size_t size) {
         cx->out_of_memory = true;
         context_unwind(cx);
     }
+    prefer_huge_pages(block->bytes, size);
     block->next = cx->blocks;
     cx->blocks = block;
     cx->allocated += size;
@@ -51,7 +68,7 @@ void *context_allocate(Context *cx, size_t size) {
         return add_block(cx, size);
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!cx->free_begin || size > (size_t)(cx->free_end - cx->free_begin)) {
-        const size_t wanted = SMALLEST_BLOCK + cx->allocated / 2;
+        const size_t wanted = SMALLEST_BLOCK + cx->allocated;
         const size_t block_size = wanted < LARGEST_BLOCK ? wanted : LARGEST_BLOCK;
         cx->free_begin = add_block(cx, block_size);
         cx->free_end = cx->free_begin + block_size;

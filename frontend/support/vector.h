@@ -15,8 +15,10 @@ typedef struct Context Context;
 
 // The item comes last so that it may be a compound literal. It must not touch the vector.
 #define VECTOR_PUSH(cx, vector, ...)                                                               \
-    ((vector)->items = vector_reserve(cx, (vector)->items, &(vector)->capacity,                    \
-                                      (vector)->count + 1, sizeof *(vector)->items),               \
+    ((vector)->items = (vector)->count < (vector)->capacity                                        \
+                           ? (vector)->items                                                       \
+                           : vector_reserve(cx, (vector)->items, &(vector)->capacity,              \
+                                            (vector)->count + 1, sizeof *(vector)->items),         \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])

@@ -10,7 +10,8 @@
 // its parameters. Any other runs just before the statement, so the call must run whenever that
 // statement does, and not depend on its order within it. Arguments are evaluated once and converted
 // to the parameters' types; the callee's variables get fresh names; its other names must mean the
-// same in the caller. A float product never moves into a sum, where it could be fused.
+// same in the caller, where a variable that hides one is renamed. A float product never moves into
+// a sum, where it could be fused.
 #include "passes/inline.h"
 
 #include "frontend/support/map.h"
@@ -198,8 +199,7 @@ static const char *handle_obstacle(const Inlining *inlining) {
     return NULL;
 }
 
-// Returns the obstacle, or NULL once it is done. The function is then not typed.
-static const char *try_to_inline(PassRun *run, Node *call) {
+static const char *check_and_inline(PassRun *run, Node *call) {
     const char *obstacle = inline_callee_obstacle(run, call);
     if (obstacle)
         return obstacle;
@@ -218,6 +218,30 @@ static const char *try_to_inline(PassRun *run, Node *call) {
     else
         inline_as_statements(&inlining, body);
     return NULL;
+}
+
+static void rename_hiding_variables(PassRun *run, const Node *call) {
+    while (call_definition(call) && inline_hiding_variable(run, call)) {
+        pass_refresh(run);
+        const Symbol *variable = inline_hiding_variable(run, call);
+        Name *name = pass_fresh_name(run, variable->name->text);
+        edit_rename(run->cx, variable->declaration, name);
+        FOR_EACH (use, &variable->uses)
+            edit_rename(run->cx, *use, name);
+        pass_refresh(run);
+    }
+}
+
+// Returns the obstacle, or NULL once it is done. The function is then not typed.
+static const char *try_to_inline(PassRun *run, Node *call) {
+    const EditMark mark = edit_mark(run->cx);
+    rename_hiding_variables(run, call);
+    const char *obstacle = check_and_inline(run, call);
+    if (obstacle && edit_changed_since(run->cx, mark)) {
+        edit_undo(run->cx, mark);
+        pass_refresh(run);
+    }
+    return obstacle;
 }
 
 bool inline_call(PassRun *run, Node *call, const char **obstacle) {

@@ -5,20 +5,46 @@
 
 // FP_CONTRACT is set by pragmas, so code must not move past one.
 static bool pragma_lies_between(const Context *cx, const Node *one, const Node *other) {
-    const uint32_t first = one->span.first < other->span.first ? one->span.first : other->span.first;
+    const uint32_t first =
+        one->span.first < other->span.first ? one->span.first : other->span.first;
     const uint32_t last = one->span.last > other->span.last ? one->span.last : other->span.last;
     FOR_EACH (pragma, &cx->tokens->pragmas)
-        if (first < pragma->before && pragma->before <= last && !string_starts_with(pragma->text, "once") &&
-            !(string_starts_with(pragma->text, "OPENCL EXTENSION") && !strstr(pragma->text, "disable")))
+        if (first < pragma->before && pragma->before <= last &&
+            !string_starts_with(pragma->text, "once") &&
+            !(string_starts_with(pragma->text, "OPENCL EXTENSION") &&
+              !strstr(pragma->text, "disable")))
             return true;
     return false;
 }
 
 static bool defines_type(const Node *node) {
-    return node->kind == NODE_MEMBERS || (node->kind == NODE_KEYWORD && name_is(node->name, "typedef"));
+    return node->kind == NODE_MEMBERS ||
+           (node->kind == NODE_KEYWORD && name_is(node->name, "typedef"));
 }
 
-static const char *part_obstacle(PassRun *run, const Node *callee, const Node *call, const Node *node) {
+// Whether a name that the callee takes from file scope would mean something else at the call.
+static bool is_hidden(Context *cx, const Node *callee, const Node *node, const Node *call) {
+    const Symbol *symbol = node->symbol;
+    if ((node->kind != NODE_NAME && node->kind != NODE_TYPEDEF_NAME) || !symbol ||
+        (symbol->declaration && node_contains(callee, symbol->declaration)))
+        return false;
+    return sema_lookup(cx, call, node->name) != sema_lookup(cx, callee, node->name);
+}
+
+Symbol *inline_hiding_variable(PassRun *run, const Node *call) {
+    const Node *callee = call_definition(call);
+    FOR_EACH_NODE (node, callee) {
+        Symbol *symbol =
+            is_hidden(run->cx, callee, node, call) ? sema_lookup(run->cx, call, node->name) : NULL;
+        if (symbol && symbol->kind == SYMBOL_VARIABLE &&
+            node_contains(run->function, symbol->declaration) && !symbol->is_file_scope)
+            return symbol;
+    }
+    return NULL;
+}
+
+static const char *part_obstacle(PassRun *run, const Node *callee, const Node *call,
+                                 const Node *node) {
     const Symbol *symbol = node->symbol;
     if (defines_type(node))
         return "it defines a type";
@@ -26,16 +52,16 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         return "it has a label";
     if (node->kind == NODE_RETURN && node_enclosing(node, NODE_BLOCK_VALUE))
         return "it returns from a statement expression";
-    if (node->kind == NODE_VARIABLE && (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
-                                        symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
+    if (node->kind == NODE_VARIABLE &&
+        (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
+         symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
         return string_format(run->cx, "its '%s' is no plain private variable", node->name->text);
-    if (node->kind == NODE_NAME && (name_is(node->name, "__func__") || name_is(node->name, "__FUNCTION__")))
+    if (node->kind == NODE_NAME &&
+        (name_is(node->name, "__func__") || name_is(node->name, "__FUNCTION__")))
         return "it uses its own name";
     if (node->kind == NODE_CALL && call_definition(node) == callee)
         return "it calls itself";
-    const bool is_free = (node->kind == NODE_NAME || node->kind == NODE_TYPEDEF_NAME) && symbol &&
-                         !(symbol->declaration && node_contains(callee, symbol->declaration));
-    if (is_free && sema_lookup(run->cx, call, node->name) != sema_lookup(run->cx, callee, node->name))
+    if (is_hidden(run->cx, callee, node, call))
         return string_format(run->cx, "'%s' means something else here", node->name->text);
     return NULL;
 }
@@ -81,7 +107,8 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
 
 static bool is_conditional_part(const Node *node) {
     const Node *parent = node->parent;
-    if (node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) || node_is_binary(parent, OP_COMMA))
+    if (node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) ||
+        node_is_binary(parent, OP_COMMA))
         return node == parent->children[RIGHT];
     if (parent->kind == NODE_CONDITIONAL)
         return node != parent->children[IF_CONDITION];
@@ -92,14 +119,16 @@ static bool is_conditional_part(const Node *node) {
 static bool may_conflict(Effects call, Effects other) {
     const Effects acts = EFFECTS_SIDE & ~(Effects)EFFECT_WRITES_VARIABLE;
     const Effects sees = acts | (EFFECTS_READ & ~(Effects)EFFECT_READS_CONSTANT);
-    return ((call & acts) && (other & sees)) || ((other & acts) && (call & sees)) || (other & EFFECT_WRITES_VARIABLE);
+    return ((call & acts) && (other & sees)) || ((other & acts) && (call & sees)) ||
+           (other & EFFECT_WRITES_VARIABLE);
 }
 
 // What runs beside `node` in its parent, in no fixed order or before it.
 static Effects effects_beside(const Node *node) {
     const Node *parent = node->parent;
-    if (node_is_statement(parent) || parent->kind == NODE_CONDITIONAL || node_is_binary(parent, OP_AND) ||
-        node_is_binary(parent, OP_OR) || node_is_binary(parent, OP_COMMA))
+    if (node_is_statement(parent) || parent->kind == NODE_CONDITIONAL ||
+        node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) ||
+        node_is_binary(parent, OP_COMMA))
         return 0;
     Effects effects = 0;
     FOR_EACH_CHILD (sibling, parent) {
@@ -124,14 +153,16 @@ static const char *statement_obstacle(const Node *call, const Node *statement) {
     const Node *variable = node_enclosing(call, NODE_VARIABLE);
     if (!variable || variable->parent != statement || !declaration_can_isolate(variable))
         return "the call is in a declaration that cannot be split";
-    return effects_mentions(call, variable->symbol) ? "the call uses the variable that it initializes" : NULL;
+    return effects_mentions(call, variable->symbol)
+               ? "the call uses the variable that it initializes"
+               : NULL;
 }
 
 const char *inline_hoisting_obstacle(const Node *call) {
     const Node *statement = node_statement(call);
     const Effects effects = effects_of(call);
-    if (node_is(statement->parent->parent, NODE_BLOCK_VALUE) && statement->kind == NODE_EXPRESSION &&
-        call->type->kind == TYPE_VOID)
+    if (node_is(statement->parent->parent, NODE_BLOCK_VALUE) &&
+        statement->kind == NODE_EXPRESSION && call->type->kind == TYPE_VOID)
         return "the call is in a statement expression";
     for (const Node *node = call; node != statement; node = node->parent) {
         if (is_conditional_part(node))
@@ -139,7 +170,8 @@ const char *inline_hoisting_obstacle(const Node *call) {
         if (may_conflict(effects, effects_beside(node)))
             return "the call must keep its order with the rest of its statement";
     }
-    if (call->type->kind == TYPE_VOID && (node_user(call) != statement || statement->kind != NODE_EXPRESSION))
+    if (call->type->kind == TYPE_VOID &&
+        (node_user(call) != statement || statement->kind != NODE_EXPRESSION))
         return "the call is part of a larger expression";
     return statement_obstacle(call, statement);
 }

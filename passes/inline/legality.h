@@ -1,8 +1,11 @@
-// When a callee's code can stand in its caller. Each check returns what forbids it, or NULL.
+// When a callee's code can stand in its caller.  An obstacle is what forbids it, or NULL.
 #ifndef CLOPT_PASSES_INLINE_LEGALITY_H
 #define CLOPT_PASSES_INLINE_LEGALITY_H
 
 #include "passes/pass.h"
+
+// A variable of the caller that hides a name which the callee uses, or NULL.
+Symbol *inline_hiding_variable(PassRun *run, const Node *call);
 
 // Whether the callee's code would mean the same at the call.
 const char *inline_callee_obstacle(PassRun *run, const Node *call);

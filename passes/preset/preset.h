@@ -5,7 +5,7 @@
 #include "passes/pass.h"
 
 // The steps that run first, on every function in the preset's scope.
-Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset);
+Steps preset_common_steps(Context *cx, const Step *preset);
 // The steps that follow for one kernel, chosen from its features.
 Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
                           const Node *kernel);

@@ -9,8 +9,8 @@ int rescaled(int v) { return v * scale; }
 int jumped(int v) { if (v < 0) goto done; v++; done: return v; }
 __attribute__((noinline)) int kept(int v) { return v; }
 
-__kernel void k(__global const float *f, __global int4 *out, __global float *g) {
-    int i = get_global_id(0), counter = 0, scale = 5, sum = 0;
+__kernel void k(__global const float *f, __global int4 *out, __global float *g, int scale) {
+    int i = get_global_id(0), counter = 0, sum = 0;
     int lazy = (i & 1) && took(&counter);
     while (took(&counter) < 4)
         sum += scale;

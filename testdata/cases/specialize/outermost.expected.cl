@@ -13,7 +13,7 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
             goto done_fast;
         sum *= 2;
         done_fast:
-            out[get_global_id(0)] = sum;
+        out[get_global_id(0)] = sum;
     } else {
         int lid = get_local_id(0);
         tile[lid] = in[get_global_id(0)] * gain;

@@ -1,0 +1,18 @@
+// The cost model behind -O2: which merge of work-items pays for a kernel with given features.
+#ifndef CLOPT_PASSES_PRESET_MODEL_H
+#define CLOPT_PASSES_PRESET_MODEL_H
+
+#include "passes/preset/features.h"
+
+// Factors of 1 merge nothing.
+typedef struct MergeChoice {
+    int64_t width;
+    int64_t copies_x, copies_y;
+    bool is_strided;
+    bool fixes_group; // first, so that loops over the group's size can be unrolled
+    bool serializes;
+} MergeChoice;
+
+MergeChoice model_choose(const Features *features, const Settings *settings);
+
+#endif
