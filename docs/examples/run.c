@@ -66,6 +66,7 @@ int run_brighten(const char *source, const char *options, const char *kernel_nam
     }
     check(clSetKernelArg(kernel, 2, sizeof gain, &gain), "pass the gain");
     check(clSetKernelArg(kernel, 3, sizeof offset, &offset), "pass the offset");
+    check(clSetKernelArg(kernel, 4, sizeof(cl_int), &(cl_int){(cl_int)pixels}), "pass the count");
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global_size, local_size, 0, NULL, NULL),
           "launch the kernel");
     check(clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, pixels, image, 0, NULL, NULL),
