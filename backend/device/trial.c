@@ -7,8 +7,6 @@
 
 #include "backend/device/compare.h"
 
-// Long enough for a device to raise its clocks, as a part of the time for measuring.
-#define WARM_UP_SHARE 0.1
 // Two medians this close are a tie, however steady the runs.
 #define LEAST_NOISE 0.01
 
@@ -187,9 +185,8 @@ static double quantile(const double *sorted, size_t count, double part) {
 
 Timing *trial_time(Context *cx, const Trial *trials, size_t count, TimingPlan plan) {
     double start = clock_seconds();
-    for (size_t i = 0; i < count * plan.most_runs; i++)
-        if (clock_seconds() - start < plan.seconds * WARM_UP_SHARE)
-            run_restored(cx, &trials[(count - 1) - i % count]);
+    for (size_t i = 0; clock_seconds() - start < plan.warm_up_seconds; i++)
+        run_restored(cx, &trials[(count - 1) - i % count]);
 
     double *times = NEW_ARRAY(cx, double, count *plan.most_runs);
     size_t runs = 0;

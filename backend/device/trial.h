@@ -38,7 +38,8 @@ Checked trial_check(Context *cx, const Trial *trial);
 
 typedef struct TimingPlan {
     size_t least_runs, most_runs;
-    double seconds; // of the host's time, after which no further run begins
+    double seconds;         // of the host's time, after which no further run begins
+    double warm_up_seconds; // the part of that for runs that do not count
 } TimingPlan;
 
 typedef struct Timing {

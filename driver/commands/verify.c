@@ -136,7 +136,10 @@ static void time_rivals(Context *cx, Contest *contest) {
         return;
 
     size_t runs = (size_t)contest->job->invocation.runs;
-    TimingPlan plan = {.least_runs = runs ? runs : 7, .most_runs = runs ? runs : 201, .seconds = 1};
+    TimingPlan plan = {.least_runs = runs ? runs : 7,
+                       .most_runs = runs ? runs : 201,
+                       .seconds = 1,
+                       .warm_up_seconds = 0.1};
     const Timing *timing = contest->timing = trial_time(cx, trials.items, trials.count, plan);
     FOR_EACH (rival, &contest->rivals)
         if (is_same(rival))

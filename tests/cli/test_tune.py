@@ -61,18 +61,19 @@ class TuneTest(DeviceTest):
     def test_a_crash_a_hang_and_a_mismatch_each_cost_one_candidate(self):
         self.run_program("cc", "-shared", "-fPIC", ROOT / "tests" / "cli" / "faulty_driver.c",
                          "-o", "faulty.so")
-        # No factor but those of the vectors divides the size, nor any group size of the search.
         self.write_scale(16)
-        [kernel], errors = self.tune("scale.json", "--relaunch", "--budget", 40, "--jobs", 4, "-o", "fast.cl",
+        # For a GPU the search starts with each width, and writes the types that the layer looks for.
+        [kernel], errors = self.tune("scale.json", "--relaunch", "--budget", 36, "--jobs", 2,
+                                     "--target", "gpu", "-o", "fast.cl", "--emit-launch", "fast.json",
                                      env={"OPENCL_LAYERS": str(self.folder / "faulty.so")})
         notes = {candidate["pipeline"]: candidate.get("rejected", "") for candidate in kernel["candidates"]}
-        self.assertIn("killed by signal 6", " ".join(notes.values()))
-        self.assertIn("no answer within", " ".join(notes.values()))
+        self.assertIn("killed by signal 6", notes["widen:width=16"])
+        self.assertIn("no answer within", notes["widen:width=8"])
         self.assertIn("wrong: on scale.json, 'out' differs first at index 0", notes["widen:width=4"])
         self.assertEqual(notes["widen:width=2"], "")
         self.assertIn("BUG IN CLOPT", errors)
         self.assertIn("--relaunch -p widen:width=4", errors)
-        self.assertNotRegex(self.read("fast.cl"), "int(4|8|16)")
+        self.on_device("verify", "scale.json", "fast.json")
 
     def test_ctrl_c_keeps_the_best_so_far(self):
         self.write_scale(1 << 16, local=[64])

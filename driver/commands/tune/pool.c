@@ -16,7 +16,7 @@
 enum { POLL_MILLISECONDS = 50, USUAL_MOST_WORKERS = 8 };
 
 // A worker has hung after this long, or after this many times what the originals took to set up.
-#define LEAST_PATIENCE_SECONDS 10.0
+#define LEAST_PATIENCE_SECONDS 15.0
 #define PATIENCE_FACTOR 10.0
 // Of the device's memory, and what a worker takes of it besides its buffers.
 #define USABLE_MEMORY 0.7

@@ -1,4 +1,4 @@
-// A best-first search. After the preset and the seeds, it turns one knob of a measured candidate,
+// A best-first search. After the seeds and the preset, it turns one knob of a measured candidate,
 // picking the turn with the best expected time: that of the candidate, divided by what the same
 // turn gained elsewhere or, if it is new, by the knob's promise. Gains that were found apart are
 // thus soon tried together. Rewriting is cheap and building is not, so each proposal is rewritten
@@ -134,13 +134,12 @@ Candidate *search_next(Search *search, double deadline) {
     Candidate *next = NULL;
     while (!next && clock_seconds() < deadline) {
         size_t seed = search->seeds_taken++;
-        if (seed == 0) {
+        if (seed < search->space.seeds.count) {
+            next = propose_choice(search, (Candidate){.choice = search->space.seeds.items[seed]});
+        } else if (seed == search->space.seeds.count) {
             Candidate preset = {0};
             VECTOR_PUSH(search->problem->job->cx, &preset.steps, "O2");
             next = propose(search, &preset);
-        } else if (seed <= search->space.seeds.count) {
-            next =
-                propose_choice(search, (Candidate){.choice = search->space.seeds.items[seed - 1]});
         } else {
             Candidate turn = best_turn(search, &ranking);
             if (!turn.parent)

@@ -189,7 +189,8 @@ static void add_knobs(Survey *survey) {
         {KNOB_MINMAX, "minmax", 1.2},
         {KNOB_MAD, "mad", 1.02},
         {KNOB_PAD, "pad", 1.3},
-        {KNOB_STRIDE, "coarsen:stride=32", 1.1},
+        {KNOB_STRIDE, "coarsen:stride=1", 1.08},
+        {KNOB_STRIDE, "coarsen:stride=0", 1.08},
     };
     for (size_t i = 0; i < LENGTH_OF(switches); i++)
         add_switch(survey, switches[i].kind, switches[i].step, switches[i].promise);
@@ -206,9 +207,13 @@ static void add_knobs(Survey *survey) {
 
 // ---- Seeds
 
+enum { STRIDE_OF_TARGET, STRIDE_ADJACENT, STRIDE_FAR }; // the positions of KNOB_STRIDE
+
+// A merge, to follow the groundwork.
 typedef struct Seed {
-    int width, x, y; // of the merge; 0 for none
-    bool is_strided, is_serial;
+    int64_t width, x, y; // 0 for none
+    size_t stride;
+    bool is_serial;
 } Seed;
 
 static const Seed gpu_seeds[] = {
@@ -216,13 +221,13 @@ static const Seed gpu_seeds[] = {
     {0},
     {.width = 4, .y = 4},
     {.width = 16},
-    {.x = 4, .is_strided = true},
+    {.x = 4},
     {.y = 4},
     {.width = 8, .y = 8},
     {.width = 8},
     {.width = 4, .y = 8},
     {.width = 2},
-    {.x = 4},
+    {.x = 4, .stride = STRIDE_ADJACENT},
 };
 
 static const Seed cpu_seeds[] = {
@@ -235,7 +240,7 @@ static void turn(const Survey *survey, Choice *choice, KnobKind kind, size_t pos
     choice->positions[kind] = (uint8_t)(position < last ? position : last);
 }
 
-static void turn_to_factor(const Survey *survey, Choice *choice, KnobKind kind, int factor) {
+static void turn_to_factor(const Survey *survey, Choice *choice, KnobKind kind, int64_t factor) {
     size_t position = 0;
     while (factor >> (position + 1))
         position++;
@@ -254,24 +259,49 @@ static Choice groundwork(const Survey *survey) {
     return choice;
 }
 
+static void add_seed(Survey *survey, const Seed *seed) {
+    Choice choice = groundwork(survey);
+    turn_to_factor(survey, &choice, KNOB_WIDEN, seed->width);
+    turn_to_factor(survey, &choice, KNOB_COARSEN_X, seed->x);
+    turn_to_factor(survey, &choice, KNOB_COARSEN_Y, seed->y);
+    turn(survey, &choice, KNOB_STRIDE, seed->stride);
+    turn(survey, &choice, KNOB_SERIALIZE, seed->is_serial);
+    turn(survey, &choice, KNOB_STAGE, seed->is_serial);
+    VECTOR_PUSH(survey->cx, &survey->space.seeds, choice);
+}
+
+// The merge that -O2 picks when it is shown the launch.
+static void add_preset_seed(Context *cx, void *data) {
+    Survey *survey = data;
+    const Subject *subject = survey->kernel->subjects.items[0];
+    RewriteRequest request =
+        problem_request(cx, survey->problem, string_format(cx, "O2@%s", survey->kernel->name));
+    VECTOR_PUSH(cx, &request.settings.hints, launch_hint(cx, subject->launch));
+    Rewrite rewrite = rewrite_source(cx, &request, subject_source(cx, subject));
+    Seed seed = {0};
+    FOR_EACH (step, &rewrite.steps) {
+        seed.is_serial |= step->pass == pass_find("serialize");
+        if (step->pass == pass_find("widen"))
+            seed.width = step_integer(step, "width");
+        if (step->pass != pass_find("coarsen"))
+            continue;
+        seed.x = step_integer(step, "x");
+        seed.y = step_integer(step, "y");
+        if (step_text(step, "stride"))
+            seed.stride = step_integer(step, "stride") == 1 ? STRIDE_ADJACENT : STRIDE_FAR;
+    }
+    add_seed(survey, &seed);
+}
+
 static void add_seeds(Survey *survey) {
     Choice batch = groundwork(survey);
     turn(survey, &batch, KNOB_BATCH, 1);
     if (batch.positions[KNOB_BATCH])
         VECTOR_PUSH(survey->cx, &survey->space.seeds, batch);
-
+    attempt(survey->cx, add_preset_seed, survey);
     bool is_gpu = target_kind(survey) == TARGET_GPU;
-    for (size_t i = 0; i < (is_gpu ? LENGTH_OF(gpu_seeds) : LENGTH_OF(cpu_seeds)); i++) {
-        const Seed *seed = is_gpu ? &gpu_seeds[i] : &cpu_seeds[i];
-        Choice choice = groundwork(survey);
-        turn_to_factor(survey, &choice, KNOB_WIDEN, seed->width);
-        turn_to_factor(survey, &choice, KNOB_COARSEN_X, seed->x);
-        turn_to_factor(survey, &choice, KNOB_COARSEN_Y, seed->y);
-        turn(survey, &choice, KNOB_STRIDE, seed->is_strided);
-        turn(survey, &choice, KNOB_SERIALIZE, seed->is_serial);
-        turn(survey, &choice, KNOB_STAGE, seed->is_serial);
-        VECTOR_PUSH(survey->cx, &survey->space.seeds, choice);
-    }
+    for (size_t i = 0; i < (is_gpu ? LENGTH_OF(gpu_seeds) : LENGTH_OF(cpu_seeds)); i++)
+        add_seed(survey, is_gpu ? &gpu_seeds[i] : &cpu_seeds[i]);
 }
 
 Space space_create(const Problem *problem, const TunedKernel *kernel, const DeviceInfo *device) {
@@ -295,11 +325,11 @@ Strings space_steps(Context *cx, const Space *space, const Choice *choice) {
     Strings steps = {0};
     for (KnobKind kind = 0; kind < KNOB_COUNT; kind++) {
         const char *step = space->knobs[kind].steps.items[choice->positions[kind]];
-        if (!*step || (kind == KNOB_STRIDE && !choice->positions[KNOB_COARSEN_X]))
-            continue;
         // Several knobs set the keys of one coarsen step.
-        if (string_starts_with(step, coarsen) && steps.count &&
-            string_starts_with(VECTOR_LAST(&steps), coarsen))
+        bool follows_coarsen = steps.count && string_starts_with(VECTOR_LAST(&steps), coarsen);
+        if (!*step || (kind == KNOB_STRIDE && !follows_coarsen))
+            continue;
+        if (follows_coarsen && string_starts_with(step, coarsen))
             VECTOR_LAST(&steps) =
                 string_format(cx, "%s:%s", VECTOR_LAST(&steps), step + strlen(coarsen));
         else

@@ -21,7 +21,9 @@ enum { FINALISTS = 4 };
 #define LEAST_SUGGESTED_GAIN 1.03
 
 static const TimingPlan brief_plan = {.least_runs = 3, .most_runs = 15, .seconds = 0.06};
-static const TimingPlan final_plan = {.least_runs = 7, .most_runs = 101, .seconds = 0.7};
+static const TimingPlan final_plan = {
+    .least_runs = 5, .most_runs = 101, .seconds = 0.7, .warm_up_seconds = 0.05};
+static const TimingPlan flag_plan = {.least_runs = 5, .most_runs = 51, .seconds = 0.3};
 
 typedef struct Tuner {
     Pool *pool;
@@ -176,23 +178,18 @@ typedef struct Entry {
     const char *pipeline, *flag;
 } Entry;
 
-// Builds the entries in one worker and times them beside the original. Returns `count`, or the
+// Builds the entries in one worker and has it measure them. Returns `count`, or the
 // index of the entry to blame for the loss of the worker.
-static size_t hold_heat(Pool *pool, size_t kernel, const Entry *entries, size_t count,
-                        TimingPlan plan, Answer *answer) {
+static size_t hold_heat(Pool *pool, Order order, const Entry *entries, size_t count,
+                        Answer *answer) {
     Worker *worker = pool_settle(pool);
     for (size_t i = 0; i < count; i++) {
-        Order order = {.kernel = kernel};
         snprintf(order.flag, sizeof order.flag, "%s", entries[i].flag);
         pool_build(pool, worker, order, entries[i].pipeline);
         while (worker->state == WORKER_BUILDING)
             if (pool_poll(pool))
                 return i;
     }
-    Order order = {.kernel = kernel,
-                   .seed = count ? FINAL_SEED : SEARCH_SEED,
-                   .plan = plan,
-                   .with_original = true};
     if (pool_measure(pool, worker, order, answer))
         return count;
     if (!count)
@@ -202,7 +199,8 @@ static size_t hold_heat(Pool *pool, size_t kernel, const Entry *entries, size_t 
 
 static TimingPlan plan_of_final(const Tuner *tuner) {
     size_t runs = (size_t)job_of(tuner)->invocation.runs;
-    return runs ? (TimingPlan){runs, runs, final_plan.seconds} : final_plan;
+    return runs ? (TimingPlan){runs, runs, .warm_up_seconds = final_plan.warm_up_seconds}
+                : final_plan;
 }
 
 static Candidates pick_finalists(const Tuner *tuner) {
@@ -224,8 +222,11 @@ static bool run_final(Tuner *tuner) {
     for (size_t i = 0; i < finalists.count; i++)
         entries[i] = (Entry){search_pipeline(tuning->search, &finalists.items[i]->steps), ""};
     Answer answer;
-    size_t blamed = hold_heat(tuner->pool, tuner->kernel, entries, finalists.count,
-                              plan_of_final(tuner), &answer);
+    Order order = {.kernel = tuner->kernel,
+                   .seed = FINAL_SEED,
+                   .plan = plan_of_final(tuner),
+                   .with_original = true};
+    size_t blamed = hold_heat(tuner->pool, order, entries, finalists.count, &answer);
     if (blamed < finalists.count) {
         pass_verdict(tuner, finalists.items[blamed], NULL);
         return false;
@@ -261,9 +262,8 @@ static void try_flags(Tuner *tuner) {
     if (!options->mad_enable)
         entries[count++] = (Entry){pipeline, "-cl-mad-enable"};
     Answer answer;
-    TimingPlan plan = {final_plan.least_runs, final_plan.most_runs, final_plan.seconds / 2};
-    if (count == 1 ||
-        hold_heat(tuner->pool, tuner->kernel, entries, count, plan, &answer) < count ||
+    Order order = {.kernel = tuner->kernel, .seed = FINAL_SEED, .plan = flag_plan};
+    if (count == 1 || hold_heat(tuner->pool, order, entries, count, &answer) < count ||
         answer.results[0].verdict != VERDICT_TIMED)
         return;
     const Timing *plain = &answer.results[0].timing;
@@ -282,7 +282,10 @@ Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
     while (is_starting(pool))
         pool_poll(pool);
     Answer answer;
-    hold_heat(pool, kernel, NULL, 0, brief_plan, &answer);
+    hold_heat(
+        pool,
+        (Order){.kernel = kernel, .seed = SEARCH_SEED, .plan = brief_plan, .with_original = true},
+        NULL, 0, &answer);
     tuner.best_seconds = answer.original.lower;
     tuner.tuning.search =
         search_create(problem, &problem->kernels.items[kernel], &pool->device, tuner.best_seconds);
@@ -296,7 +299,8 @@ Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
 
 void tuner_confirm(Pool *pool, size_t kernel, const char *pipeline) {
     Answer answer;
-    bool is_lost = hold_heat(pool, kernel, &(Entry){pipeline, ""}, 1, brief_plan, &answer) == 0;
+    Order order = {.kernel = kernel, .seed = FINAL_SEED, .plan = brief_plan};
+    bool is_lost = hold_heat(pool, order, &(Entry){pipeline, ""}, 1, &answer) == 0;
     if (is_lost || answer.results->verdict != VERDICT_TIMED)
         job_fail(pool->problem->job,
                  !is_lost && answer.results->verdict == VERDICT_WRONG ? STATUS_DIFFERENT
