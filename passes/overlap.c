@@ -23,7 +23,7 @@ struct Footprint {
 typedef VECTOR(CountedLoop) CountedLoops;
 
 const char *overlap_name(Context *cx, const Access *access) {
-    const Symbol *named = access->address.root ? access->address.root : access->address.base;
+    const Symbol *named = access_variable(access);
     return named ? string_format(cx, "'%s'", named->name->text) : "memory";
 }
 
@@ -100,10 +100,10 @@ static const char *find_loops(const Overlap *overlap, Footprint *footprint, cons
         if (!is_used)
             continue;
         const char *obstacle = loop_check_linear(cx, &counted);
+        if (!obstacle && type_bits(counted.counter.variable->type) < 32)
+            obstacle = "its counter is narrow enough to wrap around";
         if (obstacle)
-            return obstacle;
-        if (type_bits(counted.counter.variable->type) < 32)
-            return "its counter is narrow enough to wrap around";
+            return string_format(cx, "the range of a loop is not known, since %s", obstacle);
         footprint->is_certain &= !leaves_early(&counted) && exact_last_value(cx, &counted);
         VECTOR_PUSH(cx, loops, counted);
     }
@@ -254,21 +254,15 @@ static const char *find_footprint(const Overlap *overlap, const Access *access,
     const char *obstacle = find_loops(overlap, footprint, pointer, &loops);
     if (obstacle)
         return obstacle;
+    // An index that may trap is evaluated only where the premises show that the original does so.
+    bool is_entered = !node_is_loop(overlap->region) ||
+                      (loops.count && VECTOR_LAST(&loops).loop == overlap->region);
     if (!depends_on_counters_alone(overlap, footprint, pointer, &loops) ||
-        (!footprint->is_certain && !effects_is_harmless(pointer)))
-        return untold;
-    // An index that may trap is evaluated only if the original would get as far.
-    if (!loops.count && !effects_is_harmless(pointer) && node_is_loop(overlap->region))
-        return untold;
-    if (loops.count && VECTOR_LAST(&loops).loop != overlap->region && !effects_is_harmless(pointer))
+        !((footprint->is_certain && is_entered) || effects_is_harmless(pointer)))
         return untold;
     for (size_t i = loops.count; i-- > 0;)
         if (!sweep(overlap, footprint, &loops, &loops.items[i]))
             return untold;
-    if (!footprint->is_certain && loops.count)
-        guard_add(cx, &footprint->premises,
-                  build_binary(cx, OP_LESS_EQUAL, as_number(cx, footprint->first),
-                               as_number(cx, footprint->last)));
     return NULL;
 }
 
@@ -336,6 +330,10 @@ static void add_premises(Context *cx, Guard *guard, Reach reach) {
         guard_add(cx, guard, *premise);
     FOR_EACH (premise, &reach.highest->premises)
         guard_add(cx, guard, *premise);
+    Node *first = reach.lowest->first, *last = reach.highest->last;
+    if (!reach.lowest->is_certain && !node_equal(first, last))
+        guard_add(cx, guard,
+                  build_binary(cx, OP_LESS_EQUAL, as_number(cx, first), as_number(cx, last)));
 }
 
 void overlap_guard(const Overlap *overlap, Guard *guard) {

@@ -21,7 +21,7 @@
 enum {
     MAX_ACCESSES = 512, // in one loop
     MAX_CELLS = 32,
-    MAX_LOOPS = 128,         // rewritten in one function
+    MAX_RETYPED = 1 << 20,   // nodes: each rewritten loop has the whole function typed again
     MAX_LOOKBACK = 8,        // statements searched for an access before the loop
     PRESET_FEWEST_TRIPS = 8, // that repay a test at run time
 };
@@ -127,9 +127,10 @@ static const char *check_certain(Promotion *promotion, const Cell *cell) {
         return cell->is_written
                    ? "the loop may never store it, so a store after the loop could race"
                    : "the loop may never load it, so a load before the loop could fault";
-    if (!guard_entry_test(cx, loop))
+    Node *entry = guard_entry_test(cx, loop);
+    if (!entry)
         return "it cannot be told beforehand whether the loop runs at all";
-    promotion->needs_entry_test = true;
+    promotion->needs_entry_test = range_at(promotion->overlap.ranges, entry, loop).least <= 0;
     return NULL;
 }
 
@@ -241,8 +242,7 @@ static void consider(Promotion *promotion, const Cell *cell) {
 // Rewrite
 
 static Name *variable_name(PassRun *run, const Cell *cell) {
-    const Address *address = &cell->accesses.items[0].address;
-    const Symbol *named = address->root ? address->root : address->base;
+    const Symbol *named = access_variable(&cell->accesses.items[0]);
     bool is_sum = false;
     FOR_EACH (access, &cell->accesses)
         is_sum |= access->writes && node_user(access->node)->op == OP_ADD;
@@ -349,8 +349,11 @@ static Node *promote_in(PassRun *run, Node *loop) {
         effects_of(loop),
         accesses_of(cx, loop),
         .overlap = {.cx = cx, .ranges = ranges_create(cx, run->function), .region = loop}};
-    if (promotion.accesses.count > MAX_ACCESSES)
+    if (promotion.accesses.count > MAX_ACCESSES) {
+        if (pass_selects(run, loop))
+            pass_declined(run, loop, "the loop makes more than %d accesses", MAX_ACCESSES);
         return NULL;
+    }
     Cells cells = find_cells(&promotion);
     if (!cells.count || !pass_selects(run, loop))
         return NULL;
@@ -365,19 +368,19 @@ static Node *promote_in(PassRun *run, Node *loop) {
 
 static void run_promote(PassRun *run) {
     Node *function = run->function;
-    int rewritten = 0;
+    size_t retyped = 0;
     for (Node *node = function; node;) {
         if (node->flags & NODE_FALLBACK) {
             node = node_skip(function, node);
             continue;
         }
-        if (loop_repeats(node) && rewritten == MAX_LOOPS) {
-            pass_declined(run, node, "%d loops of this function are rewritten already", MAX_LOOPS);
+        if (loop_repeats(node) && retyped > MAX_RETYPED) {
+            pass_declined(run, node, "the function is too long to rewrite more of its loops");
             return;
         }
         Node *loop = loop_repeats(node) ? promote_in(run, node) : NULL;
         if (loop) {
-            rewritten++;
+            retyped += node_size(function);
             pass_refresh(run);
         }
         node = node_next(function, loop ? loop : node);

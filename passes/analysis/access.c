@@ -27,6 +27,14 @@ const Type *access_element(const Symbol *root) {
     return type;
 }
 
+const Symbol *access_variable(const Access *access) {
+    if (access->kind == ACCESS_LVALUE)
+        FOR_EACH_NODE (node, access->node)
+            if (node->kind == NODE_NAME && points(node))
+                return node->symbol;
+    return access->address.root;
+}
+
 // How many of the base's elements a value of the type covers; 0 if no whole number.
 static int64_t elements_in(const Type *type, const Symbol *base) {
     if (!base || !type)

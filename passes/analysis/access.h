@@ -52,6 +52,8 @@ bool access_of(Context *cx, const Node *node, Access *result);
 Address address_of_pointer(Context *cx, const Node *pointer);
 // Whether an lvalue designates one place throughout `region`, whatever is stored there.
 bool address_is_invariant(const Node *lvalue, const Node *region);
+// The pointer or array that the access is written with, else its root, which may be NULL.
+const Symbol *access_variable(const Access *access);
 // What the root's offsets count: float for `float a[4][4]` and for `float *a`.
 const Type *access_element(const Symbol *root);
 

@@ -15,15 +15,20 @@
 #include "passes/version.h"
 
 enum {
-    MAX_REFRESHES = 128, // in one function; each takes time in its size
+    MAX_RETYPED = 1 << 19, // nodes: each loop and each test has the whole function typed again
     PRESET_LEAST_WIDTH = 4,
 };
 
 typedef struct Packer {
     PassRun *run;
     Context *cx;
-    int refreshes;
+    size_t retyped;
 } Packer;
+
+static void refresh(Packer *packer) {
+    packer->retyped += node_size(packer->run->function);
+    pass_refresh(packer->run);
+}
 
 bool pack_is_plain_assignment(const Node *assignment) {
     if (assignment->kind != NODE_ASSIGN)
@@ -58,9 +63,7 @@ static Packing start_packing(const Packer *packer, const Node *region, int width
                      .overlap = {.cx = packer->cx, .ranges = ranges, .region = region}};
 }
 
-static const char *check_worth(const Packer *packer, const Packing *packing, const Node *test) {
-    if ((test || packing->loop) && packer->refreshes == MAX_REFRESHES)
-        return "enough of this function is rewritten already";
+static const char *check_worth(const Packer *packer, const Packing *packing) {
     if (!packer->run->step->preset)
         return NULL;
     if (packing->gathers || packing->width < PRESET_LEAST_WIDTH)
@@ -89,7 +92,7 @@ static bool build(const Packer *packer, Packing *packing, const Node *at, Nodes 
     FOR_EACH (aligned, &packing->alignment)
         guard_add(cx, &guard, *aligned);
     *test = guard_build(cx, &guard);
-    refusal = check_worth(packer, packing, *test);
+    refusal = check_worth(packer, packing);
     if (refusal)
         return pass_declined(packer->run, at, "%s", refusal);
 
@@ -155,10 +158,8 @@ static Node *pack_statements(Packer *packer, Node *first) {
     for (size_t i = originals.count; i-- > 1;)
         edit_remove(cx, originals.items[i]);
     Node *packed = edit_replace(cx, originals.items[0], statements.items[0]);
-    if (test) {
-        packer->refreshes++;
-        pass_refresh(packer->run);
-    }
+    if (test)
+        refresh(packer);
     return packed;
 }
 
@@ -219,8 +220,7 @@ static Node *pack_loop(Packer *packer, Node *loop) {
     if (test)
         version_split(packer->run, (Stretch){loop, loop}, test, &(Nodes){&loop, 1, 1});
     Node *replacement = strip_apply(cx, &strip, loop, build_block(cx, &statements));
-    packer->refreshes++;
-    pass_refresh(packer->run);
+    refresh(packer);
     return replacement;
 }
 
@@ -228,6 +228,10 @@ static void run_pack(PassRun *run) {
     Packer packer = {.run = run, .cx = run->cx};
     Node *function = run->function;
     for (Node *node = function; node;) {
+        if (packer.retyped > MAX_RETYPED) {
+            pass_declined(run, node, "the function is too long to pack more of it");
+            return;
+        }
         Node *done = node->flags & NODE_FALLBACK ? node : NULL;
         if (!done && loop_repeats(node))
             done = pack_loop(&packer, node);

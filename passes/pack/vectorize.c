@@ -210,7 +210,8 @@ static Node *combine_choice(Packing *packing, const Lanes *lanes) {
             type_common(cx, tests.at[i]->children[LEFT]->type, tests.at[i]->children[RIGHT]->type);
         compared = compared ? compared : common;
         if (!vectorize_has_vectors(common) || !type_equal(common, compared) ||
-            type_size(common) != type_size(type) || !may_evaluate_arms(lanes->at[i]))
+            type_size(common) != type_size(type) || common->kind == TYPE_DOUBLE ||
+            !may_evaluate_arms(lanes->at[i]))
             return NULL;
     }
     Lanes lefts = operands_of(packing, &tests, LEFT), rights = operands_of(packing, &tests, RIGHT);
@@ -259,10 +260,24 @@ static Node *combine_call(Packing *packing, const Lanes *lanes) {
         cx, converts ? vector_conversion_name(packing, first) : call_name(first), &arguments);
 }
 
+// A device without doubles accepts `x * 0.5`, but would not accept it as a vector of doubles.
+static bool is_double_by_literal(const Node *value) {
+    if (value->type->kind != TYPE_DOUBLE)
+        return false;
+    FOR_EACH_NODE (node, value) {
+        bool is_declared = node->kind == NODE_CAST || node->kind == NODE_INDEX ||
+                           node->kind == NODE_MEMBER || node_is_unary(node, OP_DEREFERENCE) ||
+                           (node->kind == NODE_NAME && effects_variable(node));
+        if (is_declared && node->type->kind == TYPE_DOUBLE)
+            return false;
+    }
+    return true;
+}
+
 // A vector of the lanes' own type; NULL if they have no vector form.
 static Node *combine(Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
-    if (!vectorize_has_vectors(first->type))
+    if (!vectorize_has_vectors(first->type) || is_double_by_literal(first))
         return NULL;
     if (are_consecutive(packing, lanes))
         return load(packing, first);

@@ -1,25 +1,28 @@
 // Predicts the size of an unrolled nest without building it. Inner loops are simulated under each
-// value of the outer counters, so a triangular nest costs what it will really take.
+// value of the outer counters, so a triangular nest costs what it will really take; one that asks
+// for no outer counter is counted once.
 #include "passes/unroll/unroll.h"
 
-// A nest of loops that do not fit is counted twice at each level, so the work needs a bound.
-enum { VISITS_PER_STATEMENT = 256, MAX_VISITS = 1 << 22 };
-
-typedef struct Estimate {
-    Context *cx;
-    int64_t limit;
-    int64_t visits_left;
-    Map loops; // from a loop to its CountedLoop, or to NULL if it will not be unrolled
-} Estimate;
+// Deep triangular nests are costly to count, so the work for one function is bounded.
+enum { MAX_WORK = 1 << 20 };
 
 // The counters of the loops around a statement.
 typedef struct Frame {
     const Symbol *counter;
     Value value;
+    int *reads; // of this counter, by the heads of inner loops
     struct Frame *outer;
 } Frame;
 
-static Size statement_size(Estimate *estimate, const Node *statement, Frame *frame);
+typedef struct InnerLoop {
+    CountedLoop counted;
+    bool is_unrollable;
+    bool reads_counters; // of outer loops; if not, its size is always the same
+    int64_t limit;       // under which it was last sized; -1 at first
+    Size size;
+} InnerLoop;
+
+static Size statement_size(Budget *budget, const Node *statement, Frame *frame);
 
 static bool is_counted_statement(const Node *node) {
     return node_is_statement(node) && node->kind != NODE_BLOCK && node->kind != NODE_EMPTY;
@@ -44,6 +47,7 @@ static void add_size(Size *sum, Size part) {
 static bool look_up_counter(void *data, const Node *expression, Value *result) {
     for (const Frame *frame = data; frame && expression->kind == NODE_NAME; frame = frame->outer) {
         if (expression->symbol == frame->counter) {
+            ++*frame->reads;
             *result = frame->value;
             return true;
         }
@@ -51,49 +55,75 @@ static bool look_up_counter(void *data, const Node *expression, Value *result) {
     return false;
 }
 
-static Size copies_size(Estimate *estimate, const CountedLoop *counted, const Trips *trips,
+static int64_t reads_so_far(const Frame *frame) {
+    int64_t reads = 0;
+    for (; frame; frame = frame->outer)
+        reads += *frame->reads;
+    return reads;
+}
+
+static Size copies_size(Budget *budget, const CountedLoop *counted, const Trips *trips,
                         Frame *outer) {
     Size size = {0};
-    for (size_t i = 0; i < trips->values.count && size.statements <= estimate->limit; i++) {
-        Frame frame = {counted->counter.variable, trips->values.items[i], outer};
-        add_size(&size, statement_size(estimate, counted->body, &frame));
+    int reads = 0;
+    for (size_t i = 0; i < trips->values.count && size.statements <= budget->limit; i++) {
+        Frame frame = {counted->counter.variable, trips->values.items[i], &reads, outer};
+        Size copy = statement_size(budget, counted->body, &frame);
+        copy.statements += copy.statements == 0;
+        add_size(&size, copy);
     }
     return size;
 }
 
-static const CountedLoop *unrollable(Estimate *estimate, const Node *loop) {
-    if (!map_has(&estimate->loops, loop)) {
-        CountedLoop *counted = NEW(estimate->cx, CountedLoop);
-        HintKind hint = loop_hint(loop).kind;
-        bool fits =
-            (hint == HINT_NONE || hint == HINT_FULL) && !loop_analyze(estimate->cx, loop, counted);
-        map_put(estimate->cx, &estimate->loops, loop, fits ? counted : NULL);
-    }
-    return map_get(&estimate->loops, loop);
-}
-
-static Size statement_size(Estimate *estimate, const Node *statement, Frame *frame) {
-    if (--estimate->visits_left < 0)
-        return (Size){.statements = estimate->limit + 1};
-    const CountedLoop *counted = loop_repeats(statement) ? unrollable(estimate, statement) : NULL;
-    Trips trips;
-    if (counted && loop_simulate(estimate->cx, counted, &(Environment){look_up_counter, frame},
-                                 (size_t)estimate->limit, &trips)) {
-        Size size = copies_size(estimate, counted, &trips, frame);
-        if (size.statements <= estimate->limit)
-            return size;
-    }
+static Size size_in_place(Budget *budget, const Node *statement, Frame *frame) {
     Size size = {is_counted_statement(statement), 1, loop_repeats(statement)};
     FOR_EACH_CHILD (child, statement)
-        add_size(&size, node_is_statement(child) ? statement_size(estimate, child, frame)
+        add_size(&size, node_is_statement(child) ? statement_size(budget, child, frame)
                                                  : budget_size(child));
     return size;
 }
 
-Size budget_unrolled_size(Context *cx, const CountedLoop *counted, const Trips *trips,
+static InnerLoop *inner_loop(Budget *budget, const Node *loop) {
+    InnerLoop *inner = map_get(&budget->loops, loop);
+    if (!inner) {
+        inner = NEW(budget->cx, InnerLoop);
+        inner->limit = -1;
+        HintKind hint = loop_hint(loop).kind;
+        inner->is_unrollable = (hint == HINT_NONE || hint == HINT_FULL) &&
+                               !loop_analyze(budget->cx, loop, &inner->counted);
+        map_put(budget->cx, &budget->loops, loop, inner);
+    }
+    return inner;
+}
+
+static Size loop_size(Budget *budget, const Node *loop, Frame *frame) {
+    InnerLoop *inner = inner_loop(budget, loop);
+    if (!inner->reads_counters && inner->limit == budget->limit)
+        return inner->size;
+    int64_t reads = reads_so_far(frame);
+    Trips trips = {0};
+    bool is_known = inner->is_unrollable && loop_simulate(budget->cx, &inner->counted,
+                                                          &(Environment){look_up_counter, frame},
+                                                          (size_t)budget->limit, &trips);
+    budget->work += (int64_t)trips.values.capacity;
+    Size size = is_known ? copies_size(budget, &inner->counted, &trips, frame) : (Size){0};
+    if (!is_known || size.statements > budget->limit)
+        size = size_in_place(budget, loop, frame);
+    inner->reads_counters |= reads_so_far(frame) != reads;
+    inner->limit = budget->limit;
+    inner->size = size;
+    return size;
+}
+
+static Size statement_size(Budget *budget, const Node *statement, Frame *frame) {
+    if (++budget->work > MAX_WORK)
+        return (Size){.statements = budget->limit + 1};
+    return loop_repeats(statement) ? loop_size(budget, statement, frame)
+                                   : size_in_place(budget, statement, frame);
+}
+
+Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trips *trips,
                           int64_t limit) {
-    int64_t visits = (limit + 1) * VISITS_PER_STATEMENT;
-    Estimate estimate = {
-        .cx = cx, .limit = limit, .visits_left = visits < MAX_VISITS ? visits : MAX_VISITS};
-    return copies_size(&estimate, counted, trips, NULL);
+    budget->limit = limit;
+    return copies_size(budget, counted, trips, NULL);
 }

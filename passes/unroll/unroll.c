@@ -25,7 +25,7 @@ enum {
     MAX_LIMIT = 1 << 16,
     MAX_FACTOR = 256,
     MAX_FUNCTION_GROWTH = 1 << 19, // nodes
-    MAX_MEMORY = 384 << 20,        // bytes that the whole file may have taken
+    MAX_MEMORY = 192 << 20,        // bytes that the whole file may have taken
 };
 
 // What became of a loop of the source, over all the copies that unrolling made of it.
@@ -41,6 +41,7 @@ typedef struct Unroller {
     PassRun *run;
     Context *cx;
     int64_t growth; // in nodes
+    Budget budget;
     Map outcome_by_origin;
     VECTOR(Outcome *) outcomes;
 } Unroller;
@@ -110,8 +111,11 @@ static int64_t limit_for(const Unroller *unroller, const Node *loop) {
                                                                     : step_integer(step, "limit");
 }
 
-static const char *reserve_growth(Unroller *unroller, int64_t nodes) {
-    if (unroller->growth + nodes > MAX_FUNCTION_GROWTH || unroller->cx->allocated > MAX_MEMORY)
+// Takes `nodes` from what the function may grow by, if there is room for the `nest` that they
+// start.
+static const char *reserve_growth(Unroller *unroller, int64_t nodes, int64_t nest) {
+    if (unroller->growth + (nodes > nest ? nodes : nest) > MAX_FUNCTION_GROWTH ||
+        unroller->cx->allocated > MAX_MEMORY)
         return "unrolling has made the code as large as it may become";
     unroller->growth += nodes;
     return NULL;
@@ -135,12 +139,14 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
     int64_t count = loop_trip_count(counted);
     LoopHint hint = loop_hint(counted->loop);
     if (count < 0)
-        return "its trip count is not constant; factor=N would unroll it in part";
+        return step_integer(unroller->run->step, "factor") > 1
+                   ? "its trip count is not constant, and the factor is for innermost loops"
+                   : "its trip count is not constant; factor=N would unroll it in part";
     if (hint.kind == HINT_FACTOR && hint.factor < count)
         return "its hint asks for a factor";
     Size size = {.statements = count};
     if (count <= limit && loop_simulate(cx, counted, NULL, (size_t)count, trips))
-        size = budget_unrolled_size(cx, counted, trips, limit);
+        size = budget_unrolled_size(&unroller->budget, counted, trips, limit);
     else if (count <= limit)
         return "its counter does not stay within its type on every device";
     if (size.statements > limit)
@@ -148,9 +154,8 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
                              (long long)count, (long long)limit);
     const char *refusal =
         is_cautious(unroller, counted->loop) ? check_worth(counted, (size_t)count, size) : NULL;
-    if (!refusal && unroller->growth + size.nodes > MAX_FUNCTION_GROWTH)
-        refusal = reserve_growth(unroller, size.nodes);
-    return refusal ? refusal : reserve_growth(unroller, count * budget_size(counted->body).nodes);
+    return refusal ? refusal
+                   : reserve_growth(unroller, count * budget_size(counted->body).nodes, size.nodes);
 }
 
 // Rewrite
@@ -169,6 +174,7 @@ static bool unroll_round(Unroller *unroller) {
     Node *function = unroller->run->function;
     VECTOR(FullPlan) plans = {0};
     Map loose_reads = {0};
+    unroller->budget.loops = (Map){0};
     FOR_EACH (outcome, &unroller->outcomes)
         (*outcome)->refusal = NULL;
     for (Node *loop = next_candidate(unroller, function); loop;) {
@@ -219,7 +225,7 @@ static void unroll_in_part(Unroller *unroller, const PartialPlan *plan) {
             string_format(cx, "%lld copies would make more than limit=%lld statements",
                           (long long)factor, (long long)limit);
     else
-        outcome->refusal = reserve_growth(unroller, factor * size.nodes);
+        outcome->refusal = reserve_growth(unroller, factor * size.nodes, 0);
     if (outcome->refusal)
         return;
 
@@ -266,7 +272,7 @@ static void report(PassRun *run, const Outcome *outcome) {
 }
 
 static void run_unroll(PassRun *run) {
-    Unroller unroller = {.run = run, .cx = run->cx};
+    Unroller unroller = {.run = run, .cx = run->cx, .budget = {.cx = run->cx}};
     while (unroll_round(&unroller)) {
         pass_refresh(run);
         fold_tidy(run, run->function);

@@ -14,11 +14,18 @@ typedef struct Size {
     bool keeps_loop; // some loop in it stays a loop
 } Size;
 
+typedef struct Budget {
+    Context *cx;
+    Map loops;    // what is known of inner loops; empty it when the function changes
+    int64_t work; // done so far; past a bound, everything counts as too large
+    int64_t limit;
+} Budget;
+
 // Of a statement as it stands.
 Size budget_size(const Node *statement);
 // Of a loop once it is unrolled, along with each loop inside that fits in `limit` statements.
 // Counting stops somewhere past the limit.
-Size budget_unrolled_size(Context *cx, const CountedLoop *counted, const Trips *trips,
+Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trips *trips,
                           int64_t limit);
 
 // copies.c: the body of a loop as straight-line code

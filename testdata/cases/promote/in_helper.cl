@@ -1,0 +1,22 @@
+// The arguments of a helper may be one pointer, whatever is assumed of the kernel's.
+typedef __global int cell;
+
+void accumulate(cell *total, cell *values, int n) {
+    for (int j = 0; j < n; j++)
+        *total += values[j];
+}
+
+int count_down(__global int *restrict left, int n) {
+    for (int j = 0; j < n; j++) {
+        *left -= 1;
+        if (j == 2)
+            return --*left;
+    }
+    return 0;
+}
+
+__kernel void k(__global int *c, int n) {
+    int i = get_global_id(0) * 16;
+    accumulate(c + i + i / 16 % 8, c + i, n);
+    c[i + 1] = count_down(c + i, n);
+}
