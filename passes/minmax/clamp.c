@@ -31,7 +31,7 @@ static Node *build_clamp(Minmax *minmax, Node *value, Limit inner, Limit outer, 
     Node *low = inner.is_upper ? outer.bound : inner.bound;
     Node *high = inner.is_upper ? inner.bound : outer.bound;
     if (inner.is_upper == outer.is_upper || !type_equal(inner.type, outer.type) ||
-        !are_ordered(minmax, low, high, outer.type, place))
+        !are_ordered(minmax, low, high, outer.type, place) || !minmax_can_call(minmax, "clamp"))
         return NULL;
     // The author's own call may break a tie between zeros otherwise than clamp does.
     if (type_is_floating(type_lane(outer.type)) &&

@@ -226,7 +226,7 @@ static void decline_float(Minmax *minmax, const Node *at, const char *builtin, b
 
 // min is undefined for NaN and infinities. fmin prefers a number to NaN, as the choice does only if
 // the NaN is in the arm that it then skips. Neither says which of two zeros it returns.
-const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Node *at) {
+static const char *exact_builtin(Minmax *minmax, const Extremum *extremum, const Node *at) {
     const char *plain = extremum->is_min ? "min" : "max";
     if (!type_is_floating(type_lane(extremum->type)))
         return plain;
@@ -245,6 +245,15 @@ const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Nod
         return extremum->is_min ? "fmin" : "fmax";
     if (at)
         decline_float(minmax, at, plain, !is_finite, zeros_matter);
+    return NULL;
+}
+
+const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Node *at) {
+    const char *builtin = exact_builtin(minmax, extremum, at);
+    if (!builtin || minmax_can_call(minmax, builtin))
+        return builtin;
+    if (at)
+        pass_declined(minmax->run, at, "'%s' means something else than the built-in here", builtin);
     return NULL;
 }
 

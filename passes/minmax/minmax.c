@@ -19,6 +19,19 @@ bool minmax_selects(Minmax *minmax, const Node *candidate) {
            pass_selects(minmax->run, candidate);
 }
 
+bool minmax_can_call(Minmax *minmax, const char *builtin) {
+    Context *cx = minmax->cx;
+    const Node *function = minmax->run->function;
+    if (map_add(cx, &minmax->declared_names, function->name))
+        FOR_EACH_NODE (node, function)
+            if (node->kind == NODE_DECLARED_NAME || node->kind == NODE_ENUMERATOR)
+                map_add(cx, &minmax->declared_names, node->name);
+    Name *name = name_of(cx, builtin);
+    const Symbol *outer = sema_lookup(cx, function, name);
+    return !name->was_macro && !map_has(&minmax->declared_names, name) && outer &&
+           outer->kind == SYMBOL_BUILTIN;
+}
+
 typedef enum Match { MATCH_NONE, MATCH_DECLINED, MATCH_SELECT, MATCH_CALL } Match;
 
 // Finds what a choice may become. For MATCH_CALL, `*call` is that.
@@ -139,9 +152,13 @@ static void rewrite_branch(Minmax *minmax, const Branch *branch) {
                   found == MATCH_CALL ? call_name(value) : "an exact select");
     if (found == MATCH_SELECT)
         value = choice_build(minmax, &branch->choice);
-    edit_replace(cx, branch->statement,
-                 branch->target ? quote_statement(cx, "$1 = $2;", branch->target, value)
-                                : quote_statement(cx, "return $1;", value));
+    // The first arm's statement stays, and with it the comments around it.
+    edit_replace(cx, branch->choice.arms[0], value);
+    Node *kept = branch->statement->children[IF_THEN];
+    if (kept->kind == NODE_BLOCK)
+        edit_splice(cx, branch->statement, kept);
+    else
+        edit_replace(cx, branch->statement, kept);
     if (branch->following)
         edit_remove(cx, branch->following);
 }
@@ -151,11 +168,11 @@ static void rewrite_branches(Minmax *minmax) {
     const Nodes statements = node_collect(minmax->cx, minmax->run->function, NODE_IF);
     for (size_t i = statements.count; i-- > 0;) {
         Node *statement = statements.items[i];
-        const Node *then = statement->children[IF_THEN];
+
         Branch branch;
         if (read_branch(minmax, statement, &branch))
             rewrite_branch(minmax, &branch);
-        else if (!statement->children[IF_ELSE] && then->kind == NODE_BLOCK && then->count > 1)
+        else if (!statement->children[IF_ELSE])
             several_rewrite(minmax, statement);
     }
 }

@@ -14,6 +14,7 @@ typedef struct Minmax {
     Context *cx;
     Ranges *ranges;
     Uniformity *uniformity; // NULL until it is needed
+    Map declared_names;     // of the function, once it has been asked whether one hides a built-in
     Map swap_temporaries;   // Symbol to itself if only swaps use it, else to NULL
 } Minmax;
 
@@ -75,8 +76,11 @@ void target_report(Minmax *minmax, const Node *branch, const Node *target, const
 
 // ---- minmax.c, several.c ----
 
+// Whether the name means the built-in throughout the function.
+bool minmax_can_call(Minmax *minmax, const char *builtin);
 bool minmax_selects(Minmax *minmax, const Node *candidate);
-// For an `if` around several assignments: a compare-and-swap, or an extremum with its position.
+// Rewrites an `if` without `else` if it is a compare-and-swap, or keeps an extremum with its
+// position.
 void several_rewrite(Minmax *minmax, Node *branch);
 
 #endif

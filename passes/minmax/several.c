@@ -20,7 +20,7 @@ static Node *build_either(Minmax *minmax, const Choice *choice, const Extremum *
 // ---- Compare-and-swap ----
 
 typedef struct Swap {
-    Node *saving; // the statement `temporary = first`, which may declare it
+    const Node *block;
     Symbol *temporary;
     Node *first, *second;
 } Swap;
@@ -28,9 +28,9 @@ typedef struct Swap {
 static bool read_swap(const Node *block, Swap *swap) {
     if (!node_is(block, NODE_BLOCK) || block->count != 3)
         return false;
-    Node *saving = block->children[0];
+    const Node *saving = block->children[0];
     const Node *stored = target_assignment(saving), *saved = NULL;
-    *swap = (Swap){.saving = saving};
+    *swap = (Swap){.block = block};
     if (stored) {
         swap->temporary = expression_symbol(stored->children[LEFT]);
         saved = stored->children[RIGHT];
@@ -57,7 +57,8 @@ static bool only_serves_swaps(Minmax *minmax, Symbol *temporary) {
             Swap swap;
             const Node *block = node_statement(*use)->parent;
             serves = serves && read_swap(block, &swap) && swap.temporary == temporary &&
-                     !effects_mentions(swap.first, temporary) && !effects_mentions(swap.second, temporary);
+                     !effects_mentions(swap.first, temporary) &&
+                     !effects_mentions(swap.second, temporary);
         }
         map_put(minmax->cx, &minmax->swap_temporaries, temporary, serves ? temporary : NULL);
     }
@@ -67,10 +68,12 @@ static bool only_serves_swaps(Minmax *minmax, Symbol *temporary) {
 static bool check_swap(Minmax *minmax, const Node *branch, const Swap *swap) {
     PassRun *run = minmax->run;
     const Type *type = swap->temporary->type;
-    if (!type_equal(type, swap->first->type) || !type_equal(type, swap->second->type) || type->is_volatile)
+    if (!type_equal(type, swap->first->type) || !type_equal(type, swap->second->type) ||
+        type->is_volatile)
         return pass_declined(run, branch, "the swap converts between types");
     if (!only_serves_swaps(minmax, swap->temporary))
-        return pass_declined(run, branch, "'%s' is used for more than swapping", swap->temporary->name->text);
+        return pass_declined(run, branch, "'%s' is used for more than swapping",
+                             swap->temporary->name->text);
     if (!target_is_steady(swap->second, swap->first))
         return pass_declined(run, branch, "the swap's first store may move its second cell");
     return target_check_write_back(minmax, branch, swap->first) &&
@@ -95,12 +98,13 @@ static void rewrite_swap(Minmax *minmax, Node *branch, const Swap *swap) {
     const Choice forward = {condition, {swap->second, swap->first}, swap->first->type};
     const Choice backward = {condition, {swap->first, swap->second}, swap->first->type};
     Extremum into_first, into_second;
-    if (!extremum_match(minmax, &forward, &into_first) || !extremum_match(minmax, &backward, &into_second) ||
-        !minmax_selects(minmax, branch) || !extremum_check(minmax, &forward, &into_first, branch) ||
-        !check_swap(minmax, branch, swap))
+    if (!extremum_match(minmax, &forward, &into_first) ||
+        !extremum_match(minmax, &backward, &into_second) || !minmax_selects(minmax, branch) ||
+        !extremum_check(minmax, &forward, &into_first, branch) || !check_swap(minmax, branch, swap))
         return;
     const char *first_builtin = extremum_builtin(minmax, &into_first, branch);
-    const char *second_builtin = first_builtin ? extremum_builtin(minmax, &into_second, branch) : NULL;
+    const char *second_builtin =
+        first_builtin ? extremum_builtin(minmax, &into_second, branch) : NULL;
     Node *saved = build_reference(cx, swap->temporary), *values[2];
     if (second_builtin) {
         into_first.operands[0] = into_second.operands[0] = saved;
@@ -112,12 +116,13 @@ static void rewrite_swap(Minmax *minmax, Node *branch, const Swap *swap) {
         values[0] = quote_expression(cx, "$1 ? $2 : $3", test, swap->second, saved);
         values[1] = quote_expression(cx, "$1 ? $2 : $3", test, saved, swap->second);
     }
-    target_report(minmax, branch, swap->first->type->space != SPACE_PRIVATE ? swap->first : swap->second,
+    target_report(minmax, branch,
+                  swap->first->type->space != SPACE_PRIVATE ? swap->first : swap->second,
                   second_builtin ? "min and max" : "two exact selects");
-    Node *block = branch->children[IF_THEN];
     for (uint32_t i = 0; i < 2; i++)
-        edit_replace(cx, target_assignment(block->children[i + 1])->children[RIGHT], values[i]);
-    edit_replace(cx, branch, block);
+        edit_replace(cx, target_assignment(swap->block->children[i + 1])->children[RIGHT],
+                     values[i]);
+    edit_replace(cx, branch, node_clone(cx, swap->block));
 }
 
 // ---- An extremum with its position ----
@@ -132,7 +137,8 @@ static Node *find_keeper(Minmax *minmax, const Node *branch, Choice *choice, Ext
         if (keeper)
             continue;
         Node *target = assignment->children[LEFT];
-        *choice = (Choice){branch->children[IF_CONDITION], {assignment->children[RIGHT], target}, target->type};
+        *choice = (Choice){
+            branch->children[IF_CONDITION], {assignment->children[RIGHT], target}, target->type};
         if (extremum_match(minmax, choice, extremum))
             keeper = assignment;
     }
@@ -146,14 +152,18 @@ static bool check_companion(Minmax *minmax, const Node *branch, const Node *keep
     const Node *target = companion->children[LEFT], *value = companion->children[RIGHT];
     if (!target_is_register(target) || !type_is_arithmetic(type_lane(target->type)) ||
         !type_is_arithmetic(type_lane(value->type)))
-        return pass_declined(run, branch, "the branch also stores to something other than a private number");
+        return pass_declined(run, branch,
+                             "the branch also stores to something other than a private number");
     if (effects_of(value) & (EFFECTS_SIDE | EFFECT_MAY_TRAP))
         return pass_declined(run, branch, "the branch also does more than copy a value");
     const Symbol *variable = effects_variable(target);
-    if (effects_mentions(branch->children[IF_CONDITION], variable) || effects_mentions(keeper, variable))
-        return pass_declined(run, branch, "the test depends on '%s', which the branch changes", variable->name->text);
+    if (effects_mentions(branch->children[IF_CONDITION], variable) ||
+        effects_mentions(keeper, variable))
+        return pass_declined(run, branch, "the test depends on '%s', which the branch changes",
+                             variable->name->text);
     if (follows_keeper && !effects_is_invariant(value, keeper))
-        return pass_declined(run, branch, "'%s' is given a value that depends on the new extremum", variable->name->text);
+        return pass_declined(run, branch, "'%s' is given a value that depends on the new extremum",
+                             variable->name->text);
     return true;
 }
 
@@ -174,13 +184,15 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
     Choice choice;
     Extremum extremum;
     Node *keeper = find_keeper(minmax, branch, &choice, &extremum);
-    if (!keeper || !minmax_selects(minmax, branch) || !extremum_check(minmax, &choice, &extremum, branch) ||
+    if (!keeper || !minmax_selects(minmax, branch) ||
+        !extremum_check(minmax, &choice, &extremum, branch) ||
         !check_companions(minmax, branch, keeper) ||
         !target_check_write_back(minmax, branch, keeper->children[LEFT]))
         return;
     const char *what = NULL;
     Node *best = build_either(minmax, &choice, &extremum, branch, &what);
-    target_report(minmax, branch, keeper->children[LEFT], string_format(cx, "%s, with selects for what goes along", what));
+    target_report(minmax, branch, keeper->children[LEFT],
+                  string_format(cx, "%s, with selects for what goes along", what));
     Nodes statements = {0};
     FOR_EACH_CHILD (statement, branch->children[IF_THEN]) {
         const Node *companion = target_assignment(statement);
@@ -196,10 +208,22 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
     edit_splice(cx, branch, build_block(cx, &statements));
 }
 
+// Looks through braces, and through the `do ... while (0)` of a macro.
+static const Node *innermost_block(const Node *statement) {
+    int64_t repeats = 1;
+    if (statement->kind == NODE_BLOCK && statement->count == 1)
+        return innermost_block(statement->children[0]);
+    if (statement->kind == NODE_DO &&
+        constant_integer(statement->children[DO_CONDITION], &repeats) && !repeats)
+        return innermost_block(statement->children[DO_BODY]);
+    return statement;
+}
+
 void several_rewrite(Minmax *minmax, Node *branch) {
+    const Node *then = branch->children[IF_THEN];
     Swap swap;
-    if (read_swap(branch->children[IF_THEN], &swap))
+    if (read_swap(innermost_block(then), &swap))
         rewrite_swap(minmax, branch, &swap);
-    else
+    else if (then->kind == NODE_BLOCK && then->count > 1)
         rewrite_search(minmax, branch);
 }

@@ -3,6 +3,7 @@
 // allowed where neighbouring work-items have different cells, since a kernel in which they share
 // one may count on the store being rare.
 #include "passes/analysis/group.h"
+#include "passes/analysis/loop.h"
 #include "passes/minmax/minmax.h"
 
 enum { MAX_INDEX_NODES = 256 };
@@ -97,6 +98,20 @@ static bool add_cell(Spread *spread, const Node *cell) {
            (base->type->kind == TYPE_POINTER ? add_term(spread, base) : add_cell(spread, base));
 }
 
+// What a variable is given; or the start of a counter that all neighbours step alike.
+static const Node *first_value(Minmax *minmax, const Node *name) {
+    const Node *value = effects_sole_value(name->symbol);
+    const bool may_count = name->symbol->is_changed && uniformity_of(minmax->uniformity, name) != 0;
+    for (const Node *loop = name; may_count && !value && (loop = node_enclosing(loop, NODE_FOR));) {
+        CountedLoop counted;
+        if (!loop_analyze(minmax->cx, loop, &counted) && counted.counter.variable == name->symbol &&
+            counted.counter.op == OP_ADD && node_contains(counted.body, name) &&
+            (!counted.counter.step || uniformity_of(minmax->uniformity, counted.counter.step) == 0))
+            value = counted.counter.start;
+    }
+    return value;
+}
+
 // False unless the term is a sum of multiples of ids, and of what all neighbours agree on. Unlike a
 // polynomial, this copes with a pitch of unknown type.
 static bool add_term(Spread *spread, const Node *term) {
@@ -109,7 +124,7 @@ static bool add_term(Spread *spread, const Node *term) {
     if (query_of(term).kind != QUERY_NONE)
         return add_query(spread, query_of(term));
     const Node *value =
-        term->kind == NODE_NAME && term->symbol ? effects_sole_value(term->symbol) : NULL;
+        term->kind == NODE_NAME && term->symbol ? first_value(spread->minmax, term) : NULL;
     if (value && node_is_expression(value))
         return add_term(spread, value);
     if (term->kind == NODE_CAST)

@@ -7,7 +7,12 @@ int saturate(int v) {
     return clamp(v, -8, 7);
 }
 
-__kernel void k(__global const int4 *a, __global int *out, int width, uint length) {
+int within(int v, int max) {
+    v = v < 0 ? 0 : v;
+    return min(v, max);
+}
+
+__kernel void k(__global const int4 *a, __global int *out, int width) {
     int i = get_global_id(0);
     int4 v = a[i];
     int x = v.x, y = v.y;
@@ -18,9 +23,10 @@ __kernel void k(__global const int4 *a, __global int *out, int width, uint lengt
     out[2] = clamp(x, 0, 15);
     out[3] = min(x, width - 1);
     out[4] = min(x, 9);
-    out[5] = saturate(y);
+    out[5] = saturate(y) + within(x, 9);
     y = clamp(y, -5, 5);
     out[6] = y;
+    // The comments of the first arm stay.
     out[7] = max(x, v.w);
     v = max(v, 0);
     out[8] = v.x + v.y + v.z + v.w;
@@ -31,4 +37,6 @@ __kernel void k(__global const int4 *a, __global int *out, int width, uint lengt
     u = min(u, 20u);
     u = max(u, u / 2 % 8 + 9);
     out[11] = u;
+    // Nor is this, whose upper bound may be loaded only for some work-items.
+    out[12] = x < 0 ? 0 : min(x, a[x & 63].w & 63);
 }

@@ -1,4 +1,6 @@
 // Compare-and-swap, and an extremum with its position.
+#define SWAP(p, q) do { int held = p; p = q; q = held; } while (0)
+
 __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     int v[4] = {a[i], a[i + 1], a[i + 2], a[i + 3]};
@@ -20,6 +22,8 @@ __kernel void k(__global const int *a, __global int *out) {
         v[1] = v[0];
         v[0] = t;
     }
+    if (v[2] < v[1])
+        SWAP(v[1], v[2]);
     vstore4(vload4(0, v), 2 * i, out);
     vstore4((int4)(best, index, before, 0), 2 * i + 1, out);
 }

@@ -12,6 +12,9 @@ __kernel void k(__global int *cells, __global int *shared, int pitch, int never)
     barrier(CLK_LOCAL_MEM_FENCE);
     row[x] = best[ly][lx];
 
+    for (int j = x + y * pitch; j < 64; j += get_global_size(0) * 4)
+        cells[j] = max(cells[j], -20);
+
     if (shared[x / 4 + y * pitch] > never)
         shared[x / 4 + y * pitch] = never;
     if (shared[x] > never)
