@@ -1,7 +1,6 @@
 """Rewrites cases with clopt, and runs each before and after.
 
-Building is the cost, and most of it is paid for each kernel that is launched, however small. So
-the kernels of a batch that need no local memory are called from one kernel, through a switch.
+Building is the cost, so the originals of a batch share one program, and their rewrites another.
 """
 
 from __future__ import annotations
@@ -24,6 +23,7 @@ from typing import Any
 
 from builder import ASSIGNED
 from kernel import Buffer, Case, Launch
+from native import NativeDevice
 from opencl import Argument, Device, DeviceError, LocalBytes
 from values import BITS, SIZES, is_signed, limits
 
@@ -52,10 +52,6 @@ class Trial:
     @property
     def needs_running(self) -> bool:
         return not self.kind and self.output != self.case.source
-
-    @property
-    def stands_alone(self) -> bool:
-        return bool(re.search(r"\b(__local|local|barrier)\b", self.case.source + self.output))
 
 
 def rewrite(clopt: Path, case: Case, folder: Path) -> Trial:
@@ -137,34 +133,25 @@ def relaunched(launch: Launch, rule: dict[str, Any] | None) -> tuple[list[int], 
             return None
     size = [each // divisor for each, divisor in zip(size, rule["global_divisor"])]
     local = [each // divisor for each, divisor in zip(local, rule["local_divisor"])]
-    return size, [math.gcd(*pair) for pair in zip(size, local)] if "any_local_size" in rule else local
+    if "any_local_size" in rule and "required_local" not in rule:
+        local = [math.gcd(*pair) for pair in zip(size, local)]
+    return None if any(whole % part for whole, part in zip(size, local)) else (size, local)
 
 
 class Batch:
     """The originals of some trials as one program, and their rewrites as another."""
 
-    def __init__(self, device: Device, trials: list[Trial], is_optimized: bool) -> None:
+    def __init__(self, device: AnyDevice, trials: list[Trial]) -> None:
         self.device = device
-        self.slots = {trial.case.name: slot for slot, trial in enumerate(trials)
-                      if len(trials) > 1 and not trial.stands_alone
-                      and not (trial.rule and "batched" in trial.rule)}
-        options = " ".join(["-w" if is_optimized else "-w -cl-opt-disable",
+        options = " ".join(["-w", "-cl-opt-disable",
                             *(each for trial in trials for each in trial.case.defines)])
-        self.programs = []
+        self.programs: list[Any] = []
         for side, texts in (("original", [trial.case.source for trial in trials]),
                             ("rewrite", [trial.output for trial in trials])):
             try:
-                self.programs.append(device.build(PRELUDE + "".join(texts) + self.switch(), options))
+                self.programs.append(device.build(PRELUDE + "".join(texts), options))
             except DeviceError as error:
                 raise DeviceError(f"the {side} does not build", str(error)) from error
-
-    def switch(self) -> str:
-        arguments = "a, b, out, reals, ints, n, h, m, k, pitch, alpha"
-        cases = "".join(f"case {slot}: {name}({arguments}); break;\n"
-                        for name, slot in self.slots.items())
-        pointers = "".join(f"__global void *{name}, " for name in BUFFER_NAMES)
-        return (f"__kernel void any_kernel({pointers}int n, int h, int m, int k, int pitch, "
-                f"float alpha, int slot) {{ switch (slot) {{\n{cases}}} }}\n")
 
     def run(self, trial: Trial, launch: Launch, is_rewrite: bool) -> list[bytearray]:
         case, random = trial.case, Random(launch.seed)
@@ -173,8 +160,6 @@ class Batch:
         rule = trial.rule if is_rewrite else None
         size, local = relaunched(launch, rule) or ([], [])
         name, extra = rule["variant"] if rule else case.name, list[Argument]()
-        if case.name in self.slots:
-            name, extra = "any_kernel", [self.slots[case.name]]
         if case.scratch:
             needed = SIZES[case.scratch[0]] * case.scratch[1]
             for growth in (rule or {}).get("local_growth", []):
@@ -195,17 +180,22 @@ class Batch:
         return buffers
 
 
+AnyDevice = Device | NativeDevice
+
+
 @dataclass(frozen=True)
 class Machine:
-    """Where kernels run. Oclgrind is slower, but also sees races and stray accesses."""
+    """Where kernels run. Oclgrind is the slowest, but also sees races and stray accesses."""
 
-    is_oclgrind: bool = False
-    is_optimized: bool = True
+    name: str  # pocl, oclgrind or native
+    runtime: Path | None = None  # of the native device
 
-    def open(self, folder: Path) -> Device:
-        if self.is_oclgrind:
+    def open(self, folder: Path) -> AnyDevice:
+        if self.runtime:
+            return NativeDevice(self.runtime, folder)
+        if self.name == "oclgrind":
             os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(folder / "log"),
-                              OCLGRIND_NUM_THREADS="1", OCLGRIND_QUICK="0")
+                              OCLGRIND_NUM_THREADS="1")
             return Device(OCLGRIND, "Oclgrind")
         os.environ.update(POCL_CACHE_DIR=str(folder), POCL_DEVICES="basic",
                           POCL_WORK_GROUP_SPECIALIZATION="0", POCL_WORK_GROUP_METHOD="loops")
@@ -231,17 +221,17 @@ def compare(batch: Batch, trial: Trial, log: Path) -> None:
                 return
 
 
-def run_trials(device: Device, trials: list[Trial], machine: Machine, log: Path) -> Iterator[Trial]:
+def run_trials(device: AnyDevice, trials: list[Trial], log: Path) -> Iterator[Trial]:
     """Yields the trials in order. A batch that does not build is halved."""
     try:
-        batch = Batch(device, trials, machine.is_optimized)
+        batch = Batch(device, trials)
     except DeviceError as error:
         if len(trials) == 1:
             trials[0].fail(*error.args)
             yield trials[0]
             return
         for half in trials[:len(trials) // 2], trials[len(trials) // 2:]:
-            yield from run_trials(device, half, machine, log)
+            yield from run_trials(device, half, log)
         return
     for trial in trials:
         try:
@@ -253,7 +243,7 @@ def run_trials(device: Device, trials: list[Trial], machine: Machine, log: Path)
 
 def work(trials: list[Trial], machine: Machine, folder: Path, pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver repeats its build logs there
-    for trial in run_trials(machine.open(folder), trials, machine, folder / "log"):
+    for trial in run_trials(machine.open(folder), trials, folder / "log"):
         pipe.send(trial)
 
 

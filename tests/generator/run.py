@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Generates kernels, rewrites each by a random pipeline, and compares the results on PoCL.
+"""Generates kernels, rewrites each by a random pipeline, and compares the results.
 
 A seed always gives the same case. A failure is printed with its seed, and with --reduce is pruned
 to a small kernel that still fails in the same way.
@@ -10,12 +10,14 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
 from execution import Machine, Trial, execute, try_cases
 from kernel import PASSES, generate
+from native import build_runtime
 
 ROOT = Path(__file__).resolve().parents[2]
 CANDIDATES = 24  # tried in one program at each step of a reduction
@@ -43,10 +45,10 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
 
 def is_the_drivers_fault(trial: Trial, machine: Machine) -> bool:
     """PoCL miscompiles some kernels. Oclgrind, with no optimizer, has the last word."""
-    if machine.is_oclgrind or trial.kind not in ("wrong result", "the driver crashes or hangs"):
+    if machine.name == "oclgrind" or trial.kind not in ("wrong result", "the driver crashes or hangs"):
         return False
     again = Trial(trial.case, trial.output, trial.applied, trial.rule)
-    return not execute([again], Machine(is_oclgrind=True, is_optimized=False))[0].kind
+    return not execute([again], Machine("oclgrind"))[0].kind
 
 
 def describe(trial: Trial, with_text: bool) -> str:
@@ -66,7 +68,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--batch", type=int, default=100, help="kernels in one program")
     parser.add_argument("--reduce", action="store_true", help="reduce and print what fails")
     parser.add_argument("--show", action="store_true", help="print every kernel and its rewrite")
-    parser.add_argument("--oclgrind", action="store_true", help="run on Oclgrind, with its checks")
+    parser.add_argument("--device", choices=("pocl", "native", "oclgrind"), default="pocl")
     parser.add_argument("--least", type=int, default=0,
                         help="fail unless each pass is applied in this many compared kernels")
     parser.add_argument("--clopt", type=Path,
@@ -74,9 +76,8 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
-    options, started = parse_arguments(), time.monotonic()
-    machine = Machine(options.oclgrind, is_optimized=not options.oclgrind)
+def search(options: argparse.Namespace, machine: Machine) -> int:
+    started = time.monotonic()
     outcomes: Counter[str] = Counter()
     applied: Counter[str] = Counter(dict.fromkeys(PASSES, 0))
     end = options.first + options.count
@@ -85,7 +86,7 @@ def main() -> int:
         for trial in try_cases(options.clopt, cases, machine):
             if trial.kind and is_the_drivers_fault(trial, machine):
                 outcome = "equal on Oclgrind only"
-                print(f"seed {trial.case.seed}: {trial.kind} on PoCL, but not on Oclgrind")
+                print(f"seed {trial.case.seed}: {trial.kind} on {machine.name}, not on Oclgrind")
             elif trial.kind:
                 outcome = "failed"
                 shown = reduce(options.clopt, trial, machine) if options.reduce else trial
@@ -103,6 +104,13 @@ def main() -> int:
     if rare:
         print(f"applied in fewer than {options.least} kernels: {', '.join(rare)}")
     return 1 if outcomes["failed"] or rare else 0
+
+
+def main() -> int:
+    options = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="clopt-generator-") as folder:
+        runtime = build_runtime(Path(folder)) if options.device == "native" else None
+        return search(options, Machine(options.device, runtime))
 
 
 if __name__ == "__main__":
