@@ -1,0 +1,6 @@
+// The buffers may be one, so the first store stays ahead of the load and of the last store.
+__kernel void k(__global int *first, __global const int *second, __global int *third) {
+    int i = get_global_id(0);
+    first[i] = i;
+    third[i] = second[i] + 7;
+}
