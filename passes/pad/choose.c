@@ -1,5 +1,5 @@
-// Tries every sensible padding against the bank model. There are few: past one turn of the banks,
-// more padding only repeats what less did.
+// Tries every sensible padding against the bank model. There are few: past half a turn of the
+// banks, more padding only mirrors what less did.
 #include "passes/pad/pad.h"
 
 enum { SHORTEST_PERIOD = 4, MAX_SPARE_ROWS = 3 };
@@ -73,10 +73,12 @@ static void try_padding(Search *search, const Padding *padding) {
     }
 }
 
+// Gaps are whole words and whole vectors, so that whatever was aligned stays so.
 static void try_spares(Search *search, Padding padding) {
+    int64_t step = padding.element_bytes <= 2 ? BANK_BYTES / padding.element_bytes : 1;
+    step = step > padding.widest_vector ? step : padding.widest_vector;
     int64_t most = (int64_t)search->banks * BANK_BYTES / 2 / padding.element_bytes;
-    for (padding.spare = 0; padding.spare <= most || padding.spare <= padding.widest_vector;
-         padding.spare += padding.widest_vector)
+    for (padding.spare = 0; padding.spare <= most || padding.spare <= step; padding.spare += step)
         try_padding(search, &padding);
 }
 
