@@ -66,7 +66,7 @@ static void make_private(PassRun *run, Symbol *array, const Ownership *owned) {
     if (declaration->count == 2) {
         edit_replace(cx, declaration, declare_part(cx, array, owned));
     } else {
-        edit_insert_after(cx, declaration, declare_part(cx, array, owned));
+        edit_insert_before(cx, declaration, declare_part(cx, array, owned));
         edit_remove(cx, variable);
     }
 }

@@ -18,8 +18,12 @@ static const Symbol *sole_parameter(Context *cx, const Node *expression) {
     return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol->is_changed ? symbol : NULL;
 }
 
-// The problem's size: it bounds an id, or is the pitch of one.
+// The problem's size: it is named so, bounds an id, or is the pitch of one.
 static bool is_extent(const Lint *lint, const Symbol *parameter) {
+    static const char *const STEMS[] = {"width", "height", "size", "count", "rows", "cols"};
+    for (size_t i = 0; i < LENGTH_OF(STEMS); i++)
+        if (string_starts_with(parameter->name->text, STEMS[i]))
+            return true;
     FOR_EACH (use, &parameter->uses) {
         const Node *user = node_user(*use);
         if (node_is(user, NODE_BINARY) && user->op != OP_ADD && user->op != OP_SUBTRACT &&

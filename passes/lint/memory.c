@@ -39,7 +39,7 @@ void lint_strided_access(Lint *lint) {
             stride <= TOLERATED_STRIDE * site->bytes)
             continue;
         const char *distance = site->has_guessed_stride
-                                   ? "a run-time stride"
+                                   ? "a run-time stride, unless that is 1,"
                                    : string_format(lint->cx, "%lld bytes", (long long)stride);
         lint_advise(lint, site->root, site->node,
                     "neighbouring work-items %s '%s' %s apart, so each needs a transaction of its "
@@ -80,7 +80,7 @@ void lint_bank_conflict(Lint *lint) {
             continue;
         lint_advise(lint, object->symbol, worst->node,
                     "%d-way bank conflict on '%s' in groups of %s, so the access takes %d turns; "
-                    "run -p pad%s",
+                    "change its layout, as -p pad%s does where it can follow every use",
                     degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size),
                     degree, object->symbol->kind == SYMBOL_PARAMETER ? " --relaunch" : "");
     }

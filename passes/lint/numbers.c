@@ -2,7 +2,7 @@
 #include "passes/lint/check.h"
 
 #include "frontend/tree/operator.h"
-#include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
 
 static bool is_float(const Node *node) {
     return node && node->type && type_lane(node->type)->kind == TYPE_FLOAT;
@@ -101,8 +101,8 @@ void lint_mad_enable(Lint *lint) {
                         "differ, build with -cl-mad-enable and run -p mad");
 }
 
-// exp(-x), or in a loop `x *= decay`: both head for zero.
-static bool may_underflow(const Node *node) {
+// exp(-x), or in a long loop `x *= decay`: both head for zero.
+static bool may_underflow(Context *cx, const Node *node) {
     if (node->kind == NODE_CALL && (call_is(node, "exp") || call_is(node, "exp2"))) {
         const Node *exponent = node_strip(node->children[1]);
         while (node_is_binary(exponent, OP_MULTIPLY) || node_is_binary(exponent, OP_DIVIDE))
@@ -111,15 +111,17 @@ static bool may_underflow(const Node *node) {
     }
     const Node *loop = node->kind == NODE_ASSIGN ? lint_enclosing_loop(node) : NULL;
     const Symbol *variable = loop ? expression_symbol(node->children[LEFT]) : NULL;
-    return variable && node->op == OP_MULTIPLY && variable->declaration &&
-           !node_contains(loop, variable->declaration);
+    if (!variable || node->op != OP_MULTIPLY || node_contains(loop, variable->declaration))
+        return false;
+    CountedLoop counted;
+    return loop_analyze(cx, loop, &counted) || loop_trip_count(&counted) < 0;
 }
 
 void lint_denormals(Lint *lint) {
     if (lint->cx->options->denorms_are_zero)
         return;
     FOR_EACH_NODE (node, lint->function)
-        if (is_float(node) && may_underflow(node))
+        if (is_float(node) && may_underflow(lint->cx, node))
             lint_advise(lint, lint->cx->unit, node,
                         "this can decay into subnormal numbers, which are slow on many devices; if "
                         "zero will do for them, build with -cl-denorms-are-zero");

@@ -24,6 +24,8 @@ void wave_assign(Wave *wave, const Symbol *variable, WaveValue value) {
         stored = NEW(wave->cx, WaveValue);
         map_put(wave->cx, &wave->variables, variable, stored);
     }
+    if (wave->undecided > 0)
+        VECTOR_PUSH(wave->cx, &wave->changes, (WaveChange){stored, *stored});
     value = wave_convert(value, variable->type);
     wave_blend(stored, &value, wave->active);
 }

@@ -28,6 +28,11 @@ typedef struct WaveFrame {
     WaveValue result;
 } WaveFrame;
 
+typedef struct WaveChange {
+    WaveValue *variable;
+    WaveValue old;
+} WaveChange;
+
 typedef struct Wave {
     Context *cx;
     const GroupShape *shape;
@@ -37,6 +42,8 @@ typedef struct Wave {
     Map variables; // Symbol to WaveValue
     Map sites_at;  // Node to WaveSites
     WaveSites sites;
+    int undecided;              // how many arms are running that some lane may not take
+    VECTOR(WaveChange) changes; // the assignments made in those
     int64_t steps;
     int depth;
 } Wave;

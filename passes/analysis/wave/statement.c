@@ -62,10 +62,22 @@ static void execute_declaration(Wave *wave, const Node *declaration) {
     }
 }
 
+// Lanes that go both ways forget what the first arm did to the values that they knew.
+static void execute_then(Wave *wave, const Node *arm, LaneMask undecided) {
+    size_t first_change = wave->changes.count;
+    wave->undecided += undecided != 0;
+    wave_execute(wave, arm);
+    wave->undecided -= undecided != 0;
+    while (undecided && wave->changes.count > first_change) {
+        const WaveChange *change = &wave->changes.items[--wave->changes.count];
+        wave_blend(change->variable, &change->old, undecided & change->old.known);
+    }
+}
+
 static void execute_if(Wave *wave, const Node *statement) {
     WaveFork fork = wave_fork(wave, statement->children[IF_CONDITION]);
     wave->active = fork.taken;
-    wave_execute(wave, statement->children[IF_THEN]);
+    execute_then(wave, statement->children[IF_THEN], fork.taken & fork.skipped);
     LaneMask after_then = wave->active;
     wave->active = fork.skipped;
     wave_execute(wave, statement->children[IF_ELSE]);

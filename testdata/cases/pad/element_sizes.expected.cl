@@ -1,7 +1,7 @@
 // The padding is counted in elements, and depends on their size and on the group's shape.
 typedef struct { int key, value; } Pair;
 __kernel void k(__global const int *in, __global int *out) {
-    __local uchar bytes[16][128 + 19];
+    __local uchar bytes[16][128 + 20];
     __local short shorts[16][64 + 18];
     __local int ints[16][16 + 2];
     __local Pair pairs[16][16 + 1];
