@@ -1,4 +1,5 @@
 // clopt lint: prints advice on each file.
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,7 +13,6 @@ typedef struct Linting {
     RewriteRequest request;
     Strings disabled;
     const char *path; // of the file at hand
-    Text output;
     size_t count;
 } Linting;
 
@@ -57,7 +57,7 @@ static void lint_file(Context *cx, void *data) {
     Text text = {0};
     FOR_EACH (remark, &remarks)
         remark_render(cx, remark, job_uses_color(job, STDOUT_FILENO), &text);
-    text_put(job->cx, &linting->output, text_string(&text));
+    fputs(text_string(&text), stdout);
     linting->count += remarks.count;
 }
 
@@ -74,7 +74,6 @@ void command_lint(Job *job) {
         linting.path = *path;
         job_in_context(job, lint_file, &linting);
     }
-    job_write(job, job->cx, "-", &linting.output);
     job->summary = string_format(job->cx, "%zu piece%s of advice", linting.count,
                                  linting.count == 1 ? "" : "s");
     if (job->status == STATUS_DONE && invocation->exit_code && linting.count > 0)

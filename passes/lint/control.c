@@ -61,7 +61,7 @@ void lint_divergent_branch(Lint *lint) {
         if (!condition || !(uniformity_of(lint->uniformity, condition) & 1))
             continue;
         if (is_clip(branch))
-            lint_advise(lint, lint->function, branch,
+            lint_advise(lint, branch->parent, branch,
                         "work-items branch apart only to take a minimum or maximum, which hinders "
                         "vector code; run -p minmax");
         else if (alternates(lint->cx, condition) && has_two_long_arms(branch))

@@ -20,6 +20,7 @@ int column_padded(__local const int *cells, int x, int y) {
 int corner_padded(__local int tile[][32 + 1], int x) {
     return tile[x][0];
 }
+
 __kernel void k(__global const int *in, __global int *out) {
     __local int flat[32 * 32 + 32], tile[32][32 + 1], line[32];
     int lid = get_local_id(0);

@@ -1,7 +1,7 @@
 // Only the barriers with no shared access on one side go.
 __kernel void k(__global const int *in, __global int *out) {
-    __local int shared[16];
     int mine;
+    __local int shared[16];
     int lid = get_local_id(0);
     mine = in[lid];
     shared[lid] = mine;

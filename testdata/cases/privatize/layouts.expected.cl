@@ -1,11 +1,11 @@
 // Parts side by side, interleaved, by column, by two ids and behind pointers.
 __kernel void k(__global const int *in, __global int *out, int n) {
-    int rows[4];
-    int sliced[4];
-    int cell;
-    int column[4];
-    int woven[4];
     int side[4];
+    int woven[4];
+    int column[4];
+    int cell;
+    int sliced[4];
+    int rows[4];
     int x = get_local_id(0), y = get_local_id(1), lid = y * 8 + x;
     int i = get_group_id(0) * 32 + lid;
     if (i >= n)

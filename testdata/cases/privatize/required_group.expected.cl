@@ -1,8 +1,8 @@
 // No store is sure to happen, but the group's shape tells the owners apart, where it does.
 __kernel __attribute__((reqd_work_group_size(8, 4, 1)))
 void k(__global const int *in, __global int *out) {
-    __local int by_x[8], folded[32];
     int own;
+    __local int by_x[8], folded[32];
     int x = get_local_id(0), y = get_local_id(1), v = in[y * 8 + x];
     if (v > 0)
         own = v;
