@@ -1,5 +1,5 @@
-// Which addresses the lanes of a wave touch together. The kernel is run on paper for the first and
-// the last wave of one group, with made-up values where the real ones are not known. The answers
+// Which addresses the lanes of a wave touch together. The kernel is run on paper for a wave
+// of one group, with made-up values where the real ones are not known. The answers
 // feed cost models and advice; they prove nothing.
 #ifndef CLOPT_PASSES_ANALYSIS_WAVE_H
 #define CLOPT_PASSES_ANALYSIS_WAVE_H
@@ -20,7 +20,6 @@ typedef struct WaveSample {
 typedef struct WaveSite {
     const Node *node;   // the lvalue, or the call to vloadn, vstoren or an atomic
     const Symbol *root; // the array, or the kernel's pointer parameter
-    AddressSpace space;
     int64_t bytes; // that each lane moves
     bool writes;
     bool has_guessed_stride; // the distance between lanes depends on a made-up value
@@ -31,9 +30,9 @@ typedef struct WaveSite {
 
 typedef VECTOR(WaveSite *) WaveSites;
 
-// In order of first execution. Accesses whose address depends on loaded data are left out. `lanes`
+// The accesses to one space, in order of first execution. Those whose address depends on loaded data are left out. `lanes`
 // is capped at WAVE_MAX_LANES, and `hint`, which gives arguments their values, may be NULL.
-WaveSites wave_trace(Context *cx, const Node *kernel, const GroupShape *shape, int lanes,
+WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape, int lanes,
                      const LaunchHint *hint);
 
 static inline bool lane_is_in(LaneMask mask, int lane) {

@@ -17,7 +17,7 @@ typedef struct Lint {
     const Uniformity *uniformity;
     // Of a kernel on a GPU:
     GroupShape shape;
-    WaveSites sites;
+    WaveSites global_sites;
 
     const char *name; // of the check that is running
     Map *advised;     // its subjects so far

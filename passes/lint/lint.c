@@ -88,7 +88,7 @@ static unsigned enter_function(Lint *lint, const Node *function) {
         (function->symbol->is_kernel ? IN_KERNELS : 0) | (target->kind == TARGET_GPU ? ON_GPUS : 0);
     if (scope == (IN_KERNELS | ON_GPUS)) {
         lint->shape = group_shape(lint->cx, function, lint->hint);
-        lint->sites = wave_trace(lint->cx, function, &lint->shape, target->wave, lint->hint);
+        lint->global_sites = wave_trace(lint->cx, function, SPACE_GLOBAL, &lint->shape, target->wave, lint->hint);
     }
     return scope;
 }

@@ -32,10 +32,10 @@ static int64_t lane_stride(const Lint *lint, const WaveSite *site) {
 }
 
 void lint_strided_access(Lint *lint) {
-    FOR_EACH (entry, &lint->sites) {
+    FOR_EACH (entry, &lint->global_sites) {
         const WaveSite *site = *entry;
         int64_t stride = lane_stride(lint, site);
-        if (site->space != SPACE_GLOBAL || stride < SECTOR_BYTES ||
+        if (stride < SECTOR_BYTES ||
             stride <= TOLERATED_STRIDE * site->bytes)
             continue;
         const char *distance = site->has_guessed_stride
@@ -50,9 +50,9 @@ void lint_strided_access(Lint *lint) {
 
 void lint_narrow_access(Lint *lint) {
     const WaveSite *narrow = NULL;
-    FOR_EACH (entry, &lint->sites) {
+    FOR_EACH (entry, &lint->global_sites) {
         const WaveSite *site = *entry;
-        if (site->space != SPACE_GLOBAL || lane_stride(lint, site) == 0)
+        if (lane_stride(lint, site) == 0)
             continue;
         if (site->bytes >= BANK_BYTES)
             return;
@@ -70,8 +70,11 @@ void lint_narrow_access(Lint *lint) {
 void lint_bank_conflict(Lint *lint) {
     int banks = lint->settings->target->banks;
     LocalObjects objects = local_objects(lint->cx, lint->function, lint->hint);
+    if (objects.count == 0)
+        return;
+    WaveSites sites = wave_trace(lint->cx, lint->function, SPACE_LOCAL, &lint->shape, lint->settings->target->wave, lint->hint);
     FOR_EACH (object, &objects) {
-        const WaveSite *worst = banks_worst_site(banks, &lint->sites, object->symbol);
+        const WaveSite *worst = banks_worst_site(banks, &sites, object->symbol);
         if (!worst)
             continue;
         int degree = banks_cost(banks, worst, &(Layout){0}).degree;

@@ -186,7 +186,7 @@ static void run_pad(PassRun *run) {
         return;
     }
     kernel.sites =
-        wave_trace(cx, run->function, &kernel.shape, banks ? banks : target->wave, run->hint);
+        wave_trace(cx, run->function, SPACE_LOCAL, &kernel.shape, banks ? banks : target->wave, run->hint);
 
     Paddings paddings = {0};
     FOR_EACH (object, &objects) {

@@ -46,6 +46,22 @@ static Node *build_count(const Emitter *emitter, Polynomial count) {
     return build_offset(emitter, count, type_basic(TYPE_INT));
 }
 
+// `(y + 1) * pitch + x`, rather than the same multiplied out.
+static Node *build_source_offset(const Emitter *emitter, const Window *window, Polynomial offset) {
+    Context *cx = emitter->cx;
+    const Type *type = window->index_type;
+    Atoms pitch = polynomial_atoms(cx, window->pitch);
+    Polynomial row, column;
+    if (pitch.count != 1 || !polynomial_split(cx, offset, pitch.items[0], &row, &column) ||
+        row.count == 0)
+        return build_offset(emitter, offset, type);
+    Node *rows = build_binary(cx, OP_MULTIPLY, build_offset(emitter, row, type),
+                              build_offset(emitter, polynomial_atom(cx, pitch.items[0]), type));
+    return polynomial_equal(column, polynomial_constant(0))
+               ? rows
+               : build_binary(cx, OP_ADD, rows, build_offset(emitter, column, type));
+}
+
 // Which block a copy is for.
 typedef struct Block {
     Polynomial start, count;
@@ -93,7 +109,7 @@ static Node *build_copy(const Emitter *emitter, const Window *window, const Bloc
     Polynomial offset = polynomial_add(cx, window->origin, polynomial_multiply(cx, row, window->pitch));
     offset = in_block(emitter, polynomial_add(cx, offset, window->columns.first), block);
     Node *global = build_binary(cx, OP_ADD, build_reference(cx, window->root),
-                                build_offset(emitter, offset, window->index_type));
+                                build_source_offset(emitter, window, offset));
     Node *local = subscript(cx, build_buffer(cx, window, block->side),
                             has_loop ? int_name(cx, emitter->row) : NULL);
     Node *to = window->is_output ? global : local, *from = window->is_output ? local : global;
@@ -274,7 +290,7 @@ static Node *build_block_loop(const Emitter *emitter) {
     for (uint32_t i = node_index(staging->stretch.first); i < around->count; i++)
         VECTOR_PUSH(cx, &body, around->children[i]);
     // A copy does not wait for the accesses before it, even in a group of one.
-    VECTOR_PUSH(cx, &body, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
+    VECTOR_PUSH(cx, &body, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
     if (has_windows(staging, true))
         append_store(emitter, &body);
     return quote_statement(cx, "for (int $1 = 0; $1 < $2; $1 += $3) $4", start,

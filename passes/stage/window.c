@@ -3,6 +3,7 @@
 #include "passes/stage/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "passes/analysis/loop.h"
 
@@ -268,15 +269,16 @@ static bool join(Context *cx, Window *into, const Window *other) {
     return false;
 }
 
+// A window that has grown may fit one that it did not fit before.
 static void add_window(Staging *staging, Window window) {
     Windows *windows = &staging->windows;
     for (size_t i = 0; i < windows->count; i++) {
         Window joined = windows->items[i];
-        if (join(staging->cx, &joined, &window)) {
-            windows->items[i] = windows->items[--windows->count];
-            add_window(staging, joined);
-            return;
-        }
+        if (!join(staging->cx, &joined, &window))
+            continue;
+        memmove(&windows->items[i], &windows->items[i + 1], (--windows->count - i) * sizeof joined);
+        add_window(staging, joined);
+        return;
     }
     VECTOR_PUSH(staging->cx, windows, window);
 }

@@ -117,7 +117,7 @@ class LintTest(CommandTest):
         result = self.clopt("lint", self.kernel(""), "--disable", "bank", status=2)
         listed = re.search(r"the kinds are (.*)", result.stderr)[1].split(", ")
         manual = (ROOT / "docs" / "lint.md").read_text(encoding="utf-8")
-        self.assertEqual(listed, re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE))
+        self.assertEqual(listed, re.findall(r"^\| `([a-z][a-z-]+)` \|", manual, re.MULTILINE))
 
 
 if __name__ == "__main__":

@@ -16,11 +16,11 @@ static Node *kernel_with(const char *body) {
 // Of the worst access to the first local array; 0 if none could be followed.
 static int degree_in(const char *body, int64_t width, int64_t height) {
     GroupShape shape = {{width, height, 1}, GROUP_REQUIRED};
-    WaveSites sites = wave_trace(cx, kernel_with(body), &shape, 32, NULL);
+    WaveSites sites = wave_trace(cx, kernel_with(body), SPACE_LOCAL, &shape, 32, NULL);
     int degree = 0;
     FOR_EACH (site, &sites) {
         int here = banks_cost(32, *site, &(Layout){0}).degree;
-        if ((*site)->space == SPACE_LOCAL && !(*site)->has_guessed_stride && here > degree)
+        if (!(*site)->has_guessed_stride && here > degree)
             degree = here;
     }
     return degree;

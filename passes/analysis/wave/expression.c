@@ -8,7 +8,7 @@
 
 enum {
     MAX_DEPTH = 200,         // of expressions and calls together: values are large for a stack
-    MAX_CALL_STEPS = 400000, // after these, helpers are no longer entered
+    MAX_CALL_STEPS = 20000, // after these, helpers are no longer entered
     GUESSED_DATUM = 64,      // what all lanes find in one cell, and the value of a host's macro
 };
 
@@ -26,7 +26,7 @@ void wave_assign(Wave *wave, const Symbol *variable, WaveValue value) {
     }
     if (wave->undecided > 0)
         VECTOR_PUSH(wave->cx, &wave->changes, (WaveChange){stored, *stored});
-    value = wave_convert(value, variable->type);
+    wave_convert(&value, variable->type);
     wave_blend(stored, &value, wave->active);
 }
 
@@ -205,14 +205,17 @@ static WaveValue evaluate_conditional(Wave *wave, const Node *node) {
 
 // Calls
 
+// A helper is entered if it can reach the memory that is traced, or may compute an index.
 static WaveValue call_helper(Wave *wave, const Node *call, const Node *function) {
     const Node *declarator = function_declarator(function);
+    bool matters = type_is_integer(call->type) || is_pointer(call->type);
     for (uint32_t i = 1; i < call->count; i++) {
         WaveValue argument = wave_evaluate(wave, call->children[i]);
+        matters |= wave_traces(wave, argument.root);
         if (i < declarator->count && declarator->children[i]->symbol)
             wave_assign(wave, declarator->children[i]->symbol, argument);
     }
-    return wave->steps < MAX_CALL_STEPS ? wave_run_function(wave, function) : UNKNOWN;
+    return matters && wave->steps < MAX_CALL_STEPS ? wave_run_function(wave, function) : UNKNOWN;
 }
 
 static WaveValue extreme(Operator better, WaveValue value, const WaveValue *other) {
@@ -320,5 +323,6 @@ WaveValue wave_evaluate(Wave *wave, const Node *expression) {
     wave->depth++;
     WaveValue value = evaluate_node(wave, node_strip(expression));
     wave->depth--;
-    return wave_convert(value, expression->type);
+    wave_convert(&value, expression->type);
+    return value;
 }

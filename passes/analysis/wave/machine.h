@@ -36,6 +36,7 @@ typedef struct WaveChange {
 typedef struct Wave {
     Context *cx;
     const GroupShape *shape;
+    AddressSpace space;
     int64_t first_item;
     LaneMask active;
     WaveFrame *frame;
@@ -51,7 +52,7 @@ typedef struct Wave {
 // value.c: operations on values
 WaveValue wave_uniform(int64_t value, bool is_guessed);
 bool wave_is_uniform(const WaveValue *value, LaneMask lanes);
-WaveValue wave_convert(WaveValue value, const Type *type);
+void wave_convert(WaveValue *value, const Type *type);
 WaveValue wave_binary(Operator op, const WaveValue *left, const WaveValue *right);
 // Copies the given lanes of `from`.
 void wave_blend(WaveValue *into, const WaveValue *from, LaneMask lanes);
@@ -66,6 +67,8 @@ void wave_assign(Wave *wave, const Symbol *variable, WaveValue value);
 void wave_execute(Wave *wave, const Node *statement);
 // Runs a function whose parameters are assigned, and gives what it returns.
 WaveValue wave_run_function(Wave *wave, const Node *function);
+// Whether accesses to this array or buffer, which may be NULL, are recorded.
+bool wave_traces(const Wave *wave, const Symbol *root);
 void wave_record(Wave *wave, const Node *node, const WaveValue *address, const Type *type,
                  bool writes);
 

@@ -8,7 +8,7 @@
 enum {
     MAX_TRIPS = 64,
     MAX_GUESSED_TRIPS = 8,
-    MAX_LOOP_STEPS = 10000,
+    MAX_LOOP_STEPS = 2000,
     MAX_SAMPLES = 16,
     GUESSED_ARGUMENT = 4096, // large, as most integer arguments are sizes and pitches
 };
@@ -29,16 +29,16 @@ static WaveSite *find_site(Wave *wave, const Node *node, const Symbol *root) {
     return site;
 }
 
+bool wave_traces(const Wave *wave, const Symbol *root) {
+    return root && (root->type->kind == TYPE_POINTER ? root->type->element : root->type)->space == wave->space;
+}
+
 void wave_record(Wave *wave, const Node *node, const WaveValue *address, const Type *type,
                  bool writes) {
-    if (!address->root || !wave->active || (wave->active & ~address->known) || type_size(type) <= 0)
-        return;
-    const Type *object = address->root->type;
-    AddressSpace space = object->kind == TYPE_POINTER ? object->element->space : object->space;
-    if (space == SPACE_PRIVATE)
+    if (!wave_traces(wave, address->root) || !wave->active || (wave->active & ~address->known) ||
+        type_size(type) <= 0)
         return;
     WaveSite *site = find_site(wave, node, address->root);
-    site->space = space;
     site->bytes = type_size(type);
     site->writes = writes;
     site->has_guessed_stride |= address->has_guessed_stride;
@@ -194,13 +194,21 @@ static void run_kernel(Wave *wave, const Node *kernel, int64_t first_item, int l
     wave_run_function(wave, kernel);
 }
 
-WaveSites wave_trace(Context *cx, const Node *kernel, const GroupShape *shape, int lanes,
+static bool has_rows(const WaveSites *sites) {
+    FOR_EACH (site, sites)
+        if ((*site)->root->type->element && (*site)->root->type->element->kind == TYPE_ARRAY)
+            return true;
+    return false;
+}
+
+WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape, int lanes,
                      const LaunchHint *hint) {
     lanes = lanes < 1 ? 1 : lanes > WAVE_MAX_LANES ? WAVE_MAX_LANES : lanes;
-    Wave wave = {.cx = cx, .shape = shape};
+    Wave wave = {.cx = cx, .shape = shape, .space = space};
     run_kernel(&wave, kernel, 0, lanes, hint);
     int64_t last_wave = (group_items(shape) - 1) / lanes;
-    if (last_wave > 0)
+    // The highest ids are the ones that run past a row.
+    if (last_wave > 0 && has_rows(&wave.sites))
         run_kernel(&wave, kernel, last_wave * lanes, lanes, hint);
     return wave.sites;
 }

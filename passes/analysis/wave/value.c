@@ -24,19 +24,35 @@ bool wave_is_uniform(const WaveValue *value, LaneMask lanes) {
     return true;
 }
 
-WaveValue wave_convert(WaveValue value, const Type *type) {
-    if (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY)
-        return value.root ? value : (WaveValue){0};
-    if (value.root || (!type_is_integer(type) && type->kind != TYPE_UNKNOWN))
-        return (WaveValue){0};
-    for (int lane = 0; lane < WAVE_MAX_LANES && type->kind != TYPE_UNKNOWN; lane++)
-        value.lanes[lane] = type->kind == TYPE_BOOL
-                                ? value.lanes[lane] != 0
-                                : value_of_integer(type, value.lanes[lane]).integer;
-    return value;
+void wave_convert(WaveValue *value, const Type *type) {
+    bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+    if (is_pointer != (value->root != NULL) ||
+        (!is_pointer && !type_is_integer(type) && type->kind != TYPE_UNKNOWN)) {
+        value->known = 0;
+        value->root = NULL;
+    }
+    if (!value->known || !type_is_integer(type) || type_bits(type) == 64)
+        return;
+    uint64_t range = UINT64_C(1) << type_bits(type), sign = type_is_signed(type) ? range / 2 : 0;
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++) {
+        uint64_t bits = (uint64_t)value->lanes[lane];
+        value->lanes[lane] =
+            type->kind == TYPE_BOOL ? bits != 0 : (int64_t)(((bits + sign) & (range - 1)) - sign);
+    }
 }
 
+// The commonest operators are spelled out, since this runs for every lane.
 static bool apply(Operator op, int64_t left, int64_t right, int64_t *result) {
+    switch (op) {
+    case OP_ADD:
+        return !__builtin_add_overflow(left, right, result);
+    case OP_SUBTRACT:
+        return !__builtin_sub_overflow(left, right, result);
+    case OP_MULTIPLY:
+        return !__builtin_mul_overflow(left, right, result);
+    default:
+        break;
+    }
     const Type *type = type_basic(TYPE_LONG);
     Value value;
     if (!value_binary(op, value_of_integer(type, left), value_of_integer(type, right), &value))
@@ -56,13 +72,21 @@ WaveValue wave_binary(Operator op, const WaveValue *left, const WaveValue *right
         .has_guessed_stride = left->has_guessed_stride || right->has_guessed_stride,
         .leaves_row = left->leaves_row,
     };
+    if (!result.known)
+        return result;
     if (op != OP_ADD && op != OP_SUBTRACT)
-        result.has_guessed_stride |= scales_by_guess(left, right) ||
-                                     (op == OP_MULTIPLY && scales_by_guess(right, left));
-    for (int lane = 0; lane < WAVE_MAX_LANES; lane++)
-        if (lane_is_in(result.known, lane) &&
-            !apply(op, left->lanes[lane], right->lanes[lane], &result.lanes[lane]))
+        result.has_guessed_stride |=
+            scales_by_guess(left, right) || (op == OP_MULTIPLY && scales_by_guess(right, left));
+    bool is_defined = false;
+    for (int lane = 0; lane < WAVE_MAX_LANES; lane++) {
+        if (lane > 0 && left->lanes[lane] == left->lanes[lane - 1] &&
+            right->lanes[lane] == right->lanes[lane - 1])
+            result.lanes[lane] = result.lanes[lane - 1];
+        else
+            is_defined = apply(op, left->lanes[lane], right->lanes[lane], &result.lanes[lane]);
+        if (!is_defined)
             result.known &= ~((LaneMask)1 << lane);
+    }
     return result;
 }
 

@@ -1,4 +1,4 @@
-// The box is one window. The cross is three, since its corners are never read.
+// The box is one window. The cross takes two, since its corners are never read.
 __kernel void k(__global const int *box, __global const int *cross, __global int *out, int pitch) {
     int x = get_global_id(0), y = get_global_id(1), sum = 0;
     for (int dy = 0; dy < 2; dy++)

@@ -1,0 +1,18 @@
+// Nothing here reaches a whole rectangle.
+// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
+// (16, 1, 1); the old sizes must divide evenly.
+__kernel __attribute__((reqd_work_group_size(1, 1,
+        1))) void k(__global const int *in, __global const int *order, __global int *out) {
+    int i = get_global_id(0) * 16 - get_global_offset(0) * 15;
+    for (int item_x = 0; item_x < 16; item_x++) {
+        int sum = 0;
+        for (int t = 0; t < 4; t++) {
+            if (i + item_x + t >= 32)
+                break;
+            sum += in[i + item_x + t];
+        }
+        if ((i + item_x) % 3 == 0)
+            out[i + item_x] = sum + (i +
+                    item_x < 31 ? in[i + item_x + 1] : 0) + in[order[i + item_x] & 31];
+    }
+}
