@@ -11,8 +11,8 @@
 #include "passes/analysis/registers.h"
 
 enum {
-    SECTOR_BYTES = 32,     // the least that a GPU fetches
-    TOLERATED_STRIDE = 4,  // in elements: the channels of a pixel share a sector, and the cache
+    SECTOR_BYTES = 32,      // the least that a GPU fetches
+    TOLERATED_STRIDE = 4,   // in elements: the channels of a pixel share a sector, and the cache
     SMALL_ARRAY_BYTES = 64, // an array this small is indexed by selects, or stays in the cache
 };
 
@@ -24,8 +24,8 @@ static int64_t lane_stride(const Lint *lint, const WaveSite *site) {
             if (lane % lint->shape.size[0] == 0 || !lane_is_in(sample->active, lane) ||
                 !lane_is_in(sample->active, lane - 1))
                 continue;
-            int64_t distance = llabs((sample->offset[lane] & INT32_MAX) -
-                                     (sample->offset[lane - 1] & INT32_MAX));
+            int64_t distance =
+                llabs((sample->offset[lane] & INT32_MAX) - (sample->offset[lane - 1] & INT32_MAX));
             least = distance < least ? distance : least;
         }
     return least == INT64_MAX ? 0 : least;
@@ -35,8 +35,7 @@ void lint_strided_access(Lint *lint) {
     FOR_EACH (entry, &lint->global_sites) {
         const WaveSite *site = *entry;
         int64_t stride = lane_stride(lint, site);
-        if (stride < SECTOR_BYTES ||
-            stride <= TOLERATED_STRIDE * site->bytes)
+        if (stride < SECTOR_BYTES || stride <= TOLERATED_STRIDE * site->bytes)
             continue;
         const char *distance = site->has_guessed_stride
                                    ? "a run-time stride, unless that is 1,"
@@ -72,7 +71,8 @@ void lint_bank_conflict(Lint *lint) {
     LocalObjects objects = local_objects(lint->cx, lint->function, lint->hint);
     if (objects.count == 0)
         return;
-    WaveSites sites = wave_trace(lint->cx, lint->function, SPACE_LOCAL, &lint->shape, lint->settings->target->wave, lint->hint);
+    WaveSites sites = wave_trace(lint->cx, lint->function, SPACE_LOCAL, &lint->shape,
+                                 lint->settings->target->wave, lint->hint);
     FOR_EACH (object, &objects) {
         const WaveSite *worst = banks_worst_site(banks, &sites, object->symbol);
         if (!worst)
@@ -81,11 +81,12 @@ void lint_bank_conflict(Lint *lint) {
         // Two rows of a guessed group in one wave say more about the guess than about the kernel.
         if (degree == 2 && lint->shape.evidence < GROUP_HINTED && lint->shape.size[1] > 1)
             continue;
-        lint_advise(lint, object->symbol, worst->node,
-                    "%d-way bank conflict on '%s' in groups of %s, so the access takes %d turns; "
-                    "change its layout, as -p pad%s does where it can follow every use",
-                    degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size),
-                    degree, object->symbol->kind == SYMBOL_PARAMETER ? " --relaunch" : "");
+        lint_advise(
+            lint, object->symbol, worst->node,
+            "%d-way bank conflict on '%s' in groups of %s, so the access takes up to %d turns; "
+            "change its layout, as -p pad%s does where it can follow every use",
+            degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size), degree,
+            object->symbol->kind == SYMBOL_PARAMETER ? " --relaunch" : "");
     }
 }
 
@@ -124,15 +125,17 @@ void lint_private_spill(Lint *lint) {
         long long bytes = type_size(array->type);
         const Node *dynamic = find_dynamic_subscript(lint->cx, array);
         if (bytes > REGISTER_BYTES)
-            lint_advise(lint, array, node,
-                        "'%s' takes %lld bytes for each work-item, more than registers hold, and "
-                        "will spill to device memory; shrink it, or split the work among more items",
-                        array->name->text, bytes);
+            lint_advise(
+                lint, array, node,
+                "'%s' takes %lld bytes for each work-item, more than registers hold, and "
+                "will spill to device memory; shrink it, or split the work among more items",
+                array->name->text, bytes);
         else if (dynamic && bytes > SMALL_ARRAY_BYTES)
-            lint_advise(lint, array, dynamic,
-                        "'%s' is indexed by a run-time value, so its %lld bytes will spill to device "
-                        "memory; make the loop bounds constant, or keep it in local memory",
-                        array->name->text, bytes);
+            lint_advise(
+                lint, array, dynamic,
+                "'%s' is indexed by a run-time value, so its %lld bytes will spill to device "
+                "memory; make the loop bounds constant, or keep it in local memory",
+                array->name->text, bytes);
     }
 }
 

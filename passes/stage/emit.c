@@ -22,12 +22,14 @@ static Polynomial abbreviate(const Emitter *emitter, Polynomial offset) {
     Context *cx = emitter->cx;
     for (size_t i = emitter->known.count; i-- > 0;) {
         Symbol *variable = emitter->known.items[i]->symbol;
-        Polynomial value = polynomial_of(cx, build_reference(cx, variable), POLYNOMIAL_INDEX), times;
+        Polynomial value = polynomial_of(cx, build_reference(cx, variable), POLYNOMIAL_INDEX),
+                   times;
         if (value.count == 0 || value.terms->degree != 1 || value.terms->factor < 1 ||
             !polynomial_split(cx, offset, *value.terms->atoms[0], &times, NULL))
             continue;
         times = polynomial_divide(cx, times, value.terms->factor);
-        Polynomial change = polynomial_subtract(cx, polynomial_atom(cx, atom_variable(variable)), value);
+        Polynomial change =
+            polynomial_subtract(cx, polynomial_atom(cx, atom_variable(variable)), value);
         Polynomial shorter = polynomial_add(cx, polynomial_multiply(cx, times, change), offset);
         if (shorter.is_valid && shorter.count <= offset.count)
             offset = shorter;
@@ -105,8 +107,10 @@ static Node *build_copy(const Emitter *emitter, const Window *window, const Bloc
     bool is_column = window_is_column(window), has_loop = window_has_rows(window) && !is_column;
     Polynomial row = window->rows.first;
     if (has_loop)
-        row = polynomial_add(cx, row, polynomial_atom(cx, atom_variable(stage_counter(cx, emitter->row))));
-    Polynomial offset = polynomial_add(cx, window->origin, polynomial_multiply(cx, row, window->pitch));
+        row = polynomial_add(cx, row,
+                             polynomial_atom(cx, atom_variable(stage_counter(cx, emitter->row))));
+    Polynomial offset =
+        polynomial_add(cx, window->origin, polynomial_multiply(cx, row, window->pitch));
     offset = in_block(emitter, polynomial_add(cx, offset, window->columns.first), block);
     Node *global = build_binary(cx, OP_ADD, build_reference(cx, window->root),
                                 build_source_offset(emitter, window, offset));
@@ -174,7 +178,8 @@ static Node *build_cell(const Emitter *emitter, const Window *window, const Tap 
     Node *side = emitter->side ? int_name(cx, emitter->side) : NULL;
     Node *cell = build_buffer(cx, window, side);
     if (window_has_rows(window))
-        cell = subscript(cx, cell, build_count(emitter, polynomial_subtract(cx, tap->row, window->rows.first)));
+        cell = subscript(
+            cx, cell, build_count(emitter, polynomial_subtract(cx, tap->row, window->rows.first)));
     if (window_is_column(window))
         return cell;
     Polynomial column = polynomial_subtract(cx, tap->column, window->columns.first);
@@ -182,8 +187,9 @@ static Node *build_cell(const Emitter *emitter, const Window *window, const Tap 
 }
 
 static Node *build_load(Context *cx, Node *cell, int64_t length) {
-    return length == 1 ? cell
-                       : quote_expression(cx, string_format(cx, "vload%d(0, &$1)", (int)length), cell);
+    return length == 1
+               ? cell
+               : quote_expression(cx, string_format(cx, "vload%d(0, &$1)", (int)length), cell);
 }
 
 // `loaded` is the old value, where a compound assignment needs it.
@@ -246,21 +252,31 @@ static Node *build_prefetch(const Emitter *emitter) {
     Context *cx = emitter->cx;
     const Staging *staging = emitter->staging;
     Symbol *count = stage_counter(cx, pass_fresh_name(staging->run, "next_count"));
-    Block next = {polynomial_add(cx, current_block(emitter).start, polynomial_constant(staging->block)),
-                  polynomial_atom(cx, atom_variable(count)),
-                  quote_expression(cx, "1 - $1", int_name(cx, emitter->side))};
+    Block next = {
+        polynomial_add(cx, current_block(emitter).start, polynomial_constant(staging->block)),
+        polynomial_atom(cx, atom_variable(count)),
+        quote_expression(cx, "1 - $1", int_name(cx, emitter->side))};
     Nodes statements = {0};
     declare_count(emitter, count, next.start, &statements);
     Node *copies = build_copies(emitter, false, &next);
     FOR_EACH_CHILD (copy, copies)
         VECTOR_PUSH(cx, &statements, copy);
-    return quote_statement(cx, "if ($1 < $2) $3", build_count(emitter, next.start),
-                           build_int(cx, staging->trips), build_block(cx, &statements));
+    return quote_statement(
+        cx, "if ($1 < $2) $3", build_count(emitter, next.start), build_int(cx, staging->trips),
+        statements.count == 1 ? statements.items[0] : build_block(cx, &statements));
 }
 
+// A copy does not wait for the stores before it. With one work-item a fence orders them; a barrier
+// would too, but PoCL 3.1 aborts on many such loops. Race checkers honour only waits, so where no
+// wait for a fetch follows the work, an empty one does.
 static void append_store(const Emitter *emitter, Nodes *out) {
     Context *cx = emitter->cx;
     Block block = current_block(emitter);
+    VECTOR_PUSH(cx, out, quote_statement(cx, "mem_fence(CLK_LOCAL_MEM_FENCE);"));
+    if (!emitter->side || !has_windows(emitter->staging, false))
+        VECTOR_PUSH(cx, out,
+                    quote_statement(cx, "wait_group_events(0, &$1);",
+                                    build_name(cx, emitter->stored, NULL)));
     if (emitter->side)
         VECTOR_PUSH(cx, out,
                     quote_statement(cx, "if ($1 > 0) $2", build_count(emitter, block.start),
@@ -278,7 +294,8 @@ static Node *build_block_loop(const Emitter *emitter) {
     Nodes body = {0};
     declare_count(emitter, staging->count, block.start, &body);
     if (emitter->side)
-        VECTOR_PUSH(cx, &body, quote_statement(cx, "int $1 = $2 / $3 % 2;", block.side, start, size));
+        VECTOR_PUSH(cx, &body,
+                    quote_statement(cx, "int $1 = $2 / $3 % 2;", block.side, start, size));
     if (has_windows(staging, false)) {
         if (!emitter->side)
             append_block(cx, &body, build_copies(emitter, false, &block));
@@ -289,8 +306,6 @@ static Node *build_block_loop(const Emitter *emitter) {
     const Node *around = staging->stretch.first->parent;
     for (uint32_t i = node_index(staging->stretch.first); i < around->count; i++)
         VECTOR_PUSH(cx, &body, around->children[i]);
-    // A copy does not wait for the accesses before it, even in a group of one.
-    VECTOR_PUSH(cx, &body, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
     if (has_windows(staging, true))
         append_store(emitter, &body);
     return quote_statement(cx, "for (int $1 = 0; $1 < $2; $1 += $3) $4", start,

@@ -1,7 +1,8 @@
 // stage: a serialized kernel works on blocks that asynchronous copies bring into local memory, and
 // with two buffers the next block arrives while this one is computed.
 //
-//     for (int item = 0; item < 256; item++)      fetched = async_work_group_copy(in_block[0], ...);
+//     for (int item = 0; item < 256; item++)      fetched = async_work_group_copy(in_block[0],
+//     ...);
 //         out[i + item] = in[i + item] * 2;       for (int start = 0; start < 256; start += 64) {
 //                                                     wait for this block, and fetch the next;
 //                                                     for (item = start; item < start + 64; item++)
@@ -15,7 +16,7 @@
 //    variables that are declared with it; and nothing jumps or synchronizes.
 // An access is staged if (window.c)
 //  - every item makes it, and the elements that a block reaches fill a rectangle;
-//  - no store of the same item can come before a staged load, and no access after a staged store.
+//  - no store of the same item may overlap it and come first, nor, if it stores, any access later.
 #include "passes/stage/stage.h"
 
 #include "passes/analysis/local.h"
@@ -132,7 +133,8 @@ static bool check_node(const Staging *staging, const Node *node) {
     if (leaves_item(node))
         return pass_declined(run, node, "some work-items may stop early, and skip their accesses");
     if (effects & (EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE))
-        return pass_declined(run, node, "copies cannot be moved across %s", effects_describe(effects));
+        return pass_declined(run, node, "copies cannot be moved across %s",
+                             effects_describe(effects));
     if ((effects & (EFFECT_WRITES_GLOBAL | EFFECT_WRITES_LOCAL)) && !is_in_cut_loop(staging, node))
         return pass_declined(run, node, "this store is made once, and each block would repeat it");
     if (symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
@@ -166,7 +168,8 @@ static int64_t first_block_size(const Staging *staging) {
     int64_t items = step_integer(staging->run->step, "block");
     int64_t all = staging->trips * staging->items_per_trip;
     if (items == 0)
-        items = all >= (int64_t)USUAL_BLOCKS * FEWEST_BLOCK_ITEMS ? all / USUAL_BLOCKS : (all + 1) / 2;
+        items =
+            all >= (int64_t)USUAL_BLOCKS * FEWEST_BLOCK_ITEMS ? all / USUAL_BLOCKS : (all + 1) / 2;
     int64_t trips = (items + staging->items_per_trip - 1) / staging->items_per_trip;
     return trips < staging->trips ? trips : staging->trips;
 }
@@ -181,15 +184,17 @@ static bool plan_blocks(Staging *staging) {
         staging->buffers = staging->block < staging->trips ? step_integer(run->step, "buffers") : 1;
         stage_find_windows(staging);
         if (staging->windows.count == 0)
-            return pass_declined(run, staging->loops.items[0],
-                                 "no access that every work-item makes walks a buffer evenly, apart "
-                                 "from those that a store may overlap");
+            return pass_declined(
+                run, staging->loops.items[0],
+                "no access that every work-item makes walks a buffer evenly, apart "
+                "from those that a store may overlap");
         if (buffer_bytes(staging) <= room)
             return true;
     }
-    return pass_declined(run, staging->loops.items[0],
-                         "the smallest block would exceed the %d bytes of local memory of target %s",
-                         target->local_bytes, target->name);
+    return pass_declined(
+        run, staging->loops.items[0],
+        "the smallest block would exceed the %d bytes of local memory of target %s",
+        target->local_bytes, target->name);
 }
 
 static Node *build_limits_test(const Staging *staging) {
@@ -199,10 +204,9 @@ static Node *build_limits_test(const Staging *staging) {
         Node *value = polynomial_build(cx, limit->value, type_basic(TYPE_INT));
         if (!value)
             context_fail(cx, 0, "a limit is too large to write");
-        Node *holds = limit->most == INT32_MAX
-                          ? quote_expression(cx, "$1 >= 1", value)
-                          : quote_expression(cx, "$1 >= 1 && $1 <= $2", value,
-                                             build_int(cx, limit->most));
+        Node *holds = limit->most == INT32_MAX ? quote_expression(cx, "$1 >= 1", value)
+                                               : quote_expression(cx, "$1 >= 1 && $1 <= $2", value,
+                                                                  build_int(cx, limit->most));
         test = test ? build_binary(cx, OP_AND, test, holds) : holds;
     }
     return test;

@@ -21,14 +21,16 @@ typedef struct Tap {
     Polynomial row, column;
 } Tap;
 
+typedef VECTOR(Tap) Taps;
+
 // A rectangle of a global buffer. The items of one block read, or write, every element of it.
 typedef struct Window {
     Symbol *root;
     bool is_output;
-    const Type *index_type; // wide enough for offsets from the root
+    const Type *index_type;   // wide enough for offsets from the root
     Polynomial origin, pitch; // the pitch is 0 if there is one row
     Interval rows, columns;
-    VECTOR(Tap) taps;
+    Taps taps;
     Name *buffer;
 } Window;
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "frontend/support/map.h"
 #include "passes/analysis/loop.h"
 
 enum {
@@ -235,8 +236,9 @@ static bool unite(Context *cx, Interval *into, Interval other) {
         -front > other.least)
         return false;
     int64_t growth = (front < 0 ? -front : 0) + (back > 0 ? back : 0);
-    *into = (Interval){front < 0 ? other.first : into->first, plus(cx, into->last, back > 0 ? back : 0),
-                       into->least + growth, into->most + growth};
+    *into =
+        (Interval){front < 0 ? other.first : into->first, plus(cx, into->last, back > 0 ? back : 0),
+                   into->least + growth, into->most + growth};
     return true;
 }
 
@@ -323,13 +325,12 @@ static bool may_follow(const Staging *staging, const Access *later, const Access
 }
 
 // A copy in reads early and a copy out writes late. No other item can tell, but the same one could.
-static bool may_move(const Staging *staging, const Accesses *all, const Access *access,
-                     bool is_output) {
+static bool may_move(const Staging *staging, const Accesses *all, const Access *access) {
     FOR_EACH (other, all)
-        if (is_output ? may_follow(staging, other, access)
-                      : other->writes && may_follow(staging, access, other))
+        if ((other->writes && may_follow(staging, access, other)) ||
+            (access->writes && may_follow(staging, other, access)))
             return false;
-    return !is_output || store_statement(access);
+    return !access->writes || store_statement(access);
 }
 
 static bool can_copy(const Staging *staging, const Access *access) {
@@ -349,38 +350,47 @@ static bool can_copy(const Staging *staging, const Access *access) {
             (type_equal(type_lane(access->type), element) && type_width(access->type) != 3));
 }
 
-static void consider(Staging *staging, const Accesses *all, const Access *access) {
-    Sweeps sweeps = {0};
+// An access that can be staged, with the window that it alone would need.
+typedef struct Candidate {
+    const Access *access;
+    Sweeps sweeps;
     Window window;
-    int64_t pitch = 1;
-    if (!can_copy(staging, access) || (access->reads && !may_move(staging, all, access, false)) ||
-        (access->writes && !may_move(staging, all, access, true)) ||
-        !find_sweeps(staging, access->node, &sweeps) ||
-        !shape_window(staging, access, &sweeps, &window))
-        return;
-    if (window_is_column(&window) && !polynomial_is_constant(window.pitch, &pitch))
-        add_limit(staging, window.pitch, INT32_MAX);
-    if (pitch < 1)
-        return;
-    FOR_EACH (sweep, &sweeps) {
-        Polynomial reach = polynomial_subtract(staging->cx, sweep->values.last, sweep->values.first);
-        if (reach.count > 0 && !polynomial_equal(sweep->values.first, block_interval(staging).first))
-            add_limit(staging, plus(staging->cx, reach, 1), MAX_RUN_TIME_TRIPS);
+} Candidate;
+
+static bool qualifies(Staging *staging, const Accesses *all, Candidate *candidate) {
+    const Access *access = candidate->access;
+    const Window *window = &candidate->window;
+    int64_t pitch;
+    return can_copy(staging, access) && may_move(staging, all, access) &&
+           find_sweeps(staging, access->node, &candidate->sweeps) &&
+           shape_window(staging, access, &candidate->sweeps, &candidate->window) &&
+           !(window_is_column(window) && polynomial_is_constant(window->pitch, &pitch) &&
+             pitch < 1);
+}
+
+static void admit(Staging *staging, const Candidate *candidate) {
+    Context *cx = staging->cx;
+    const Window *window = &candidate->window;
+    if (window_is_column(window) && window->pitch.count > 0)
+        add_limit(staging, window->pitch, INT32_MAX);
+    FOR_EACH (sweep, &candidate->sweeps) {
+        Polynomial reach = polynomial_subtract(cx, sweep->values.last, sweep->values.first);
+        if (reach.count > 0 &&
+            !polynomial_equal(sweep->values.first, block_interval(staging).first))
+            add_limit(staging, plus(cx, reach, 1), MAX_RUN_TIME_TRIPS);
     }
-    if (access->reads)
-        add_window(staging, window);
-    if (access->writes) {
-        Tap tap = window.taps.items[0];
-        window.taps.items = NULL;
-        window.taps.count = window.taps.capacity = 0;
-        VECTOR_PUSH(staging->cx, &window.taps, tap);
-        window.is_output = true;
-        add_window(staging, window);
+    for (int is_output = 0; is_output <= 1; is_output++) {
+        if (!(is_output ? candidate->access->writes : candidate->access->reads))
+            continue;
+        Window own = *window;
+        own.is_output = is_output;
+        own.taps = (Taps){0};
+        VECTOR_PUSH(cx, &own.taps, window->taps.items[0]);
+        add_window(staging, own);
     }
 }
 
-void stage_find_windows(Staging *staging) {
-    staging->windows.count = staging->limits.count = 0;
+static Accesses global_accesses(const Staging *staging) {
     Accesses all = {0};
     const Node *block = staging->stretch.first->parent;
     for (uint32_t i = node_index(staging->stretch.first); i < block->count; i++) {
@@ -389,7 +399,28 @@ void stage_find_windows(Staging *staging) {
             if (access->space == SPACE_GLOBAL || access->space == SPACE_GENERIC)
                 VECTOR_PUSH(staging->cx, &all, *access);
     }
-    if (all.count <= MAX_ACCESSES)
-        FOR_EACH (access, &all)
-            consider(staging, &all, access);
+    return all;
+}
+
+// A buffer that is written is staged wholly or not at all: a DMA engine may bypass the cache.
+void stage_find_windows(Staging *staging) {
+    Context *cx = staging->cx;
+    staging->windows.count = staging->limits.count = 0;
+    Accesses all = global_accesses(staging);
+    if (all.count > MAX_ACCESSES)
+        return;
+    VECTOR(Candidate) candidates = {0};
+    Map written = {0}, direct = {0};
+    FOR_EACH (access, &all) {
+        Candidate candidate = {.access = access};
+        if (access->writes)
+            map_add(cx, &written, access->address.root);
+        if (qualifies(staging, &all, &candidate))
+            VECTOR_PUSH(cx, &candidates, candidate);
+        else
+            map_add(cx, &direct, access->address.root);
+    }
+    FOR_EACH (candidate, &candidates)
+        if (!map_has(&written, candidate->window.root) || !map_has(&direct, candidate->window.root))
+            admit(staging, candidate);
 }

@@ -28,6 +28,7 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
                             1] * taps[t];
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
                 out_block[side][item_x - block_start] = sum[item_x];
+            mem_fence(CLK_LOCAL_MEM_FENCE);
             if (block_start > 0)
                 wait_group_events(1, &stored);
             stored = async_work_group_copy(out + (i + block_start), out_block[side], block_count,

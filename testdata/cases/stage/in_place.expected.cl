@@ -29,6 +29,7 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
                 vstore2(vload2(0, &data_block2[side][2 * item_x - 2 * block_start]) +
                         vload2(0, &other_block[side][2 * item_x - 2 * block_start]) * 3, 0,
                         &data_block[side][2 * item_x - 2 * block_start]);
+            mem_fence(CLK_LOCAL_MEM_FENCE);
             if (block_start > 0)
                 wait_group_events(1, &stored);
             stored = async_work_group_copy(data + (i + 2 * block_start), data_block[side],

@@ -11,12 +11,12 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
     for (int block_start = 0; block_start < 256; block_start += 64) {
         int side = block_start / 64 % 2;
         wait_group_events(1, &fetched);
-        if (block_start + 64 < 256) {
+        if (block_start + 64 < 256)
             fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 64), 65, 0);
-        }
         for (int item_x = block_start; item_x < block_start + 64; item_x++)
             out_block[side][item_x - block_start] = in_block[side][item_x -
                     block_start] + in_block[side][item_x - block_start + 1];
+        mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
         stored = async_work_group_copy(out + (i + block_start), out_block[side], 64, 0);

@@ -15,13 +15,13 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
         event_t copies = 0;
         for (int block_row = 0; block_row < 3; block_row++)
             copies = async_work_group_copy(box_block[0][block_row],
-                    box + (x + pitch * y + block_row * pitch), 9, copies);
+                    box + ((y + block_row) * pitch + x), 9, copies);
         for (int block_row = 0; block_row < 2; block_row++)
             copies = async_work_group_copy(cross_block[0][block_row],
-                    cross + (x + pitch * y + pitch + block_row * pitch - 1), 8, copies);
+                    cross + ((y + block_row + 1) * pitch + (x - 1)), 8, copies);
         for (int block_row = 0; block_row < 4; block_row++)
             copies = async_work_group_copy(cross_block2[0][block_row],
-                    cross + (x + pitch * y + block_row * pitch), 8, copies);
+                    cross + ((y + block_row) * pitch + x), 8, copies);
         fetched = copies;
     }
     for (int block_start = 0; block_start < 5; block_start += 2) {
@@ -33,16 +33,13 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
             event_t copies = 0;
             for (int block_row = 0; block_row < next_count + 1; block_row++)
                 copies = async_work_group_copy(box_block[1 - side][block_row],
-                        box + (x + pitch * y + block_start * pitch + 2 * pitch + block_row * pitch),
-                        9, copies);
+                        box + ((y + block_start + block_row + 2) * pitch + x), 9, copies);
             for (int block_row = 0; block_row < next_count; block_row++)
                 copies = async_work_group_copy(cross_block[1 - side][block_row],
-                        cross + (x + pitch * y + 3 * pitch + block_start * pitch +
-                        block_row * pitch - 1), 8, copies);
+                        cross + ((y + block_start + block_row + 3) * pitch + (x - 1)), 8, copies);
             for (int block_row = 0; block_row < next_count + 2; block_row++)
                 copies = async_work_group_copy(cross_block2[1 - side][block_row],
-                        cross + (x + pitch * y + block_start * pitch + 2 * pitch +
-                        block_row * pitch), 8, copies);
+                        cross + ((y + block_start + block_row + 2) * pitch + x), 8, copies);
             fetched = copies;
         }
         int sum[5][8];
@@ -64,13 +61,13 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
                         block_start][item_x] * cross_block2[side][item_y - block_start +
                         1][item_x] + cross_block2[side][item_y - block_start + 2][item_x];
             }
+        mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
         {
             event_t copies = 0;
             for (int block_row = 0; block_row < block_count; block_row++)
-                copies = async_work_group_copy(out +
-                        (x + pitch * y + block_start * pitch + block_row * pitch),
+                copies = async_work_group_copy(out + ((y + block_start + block_row) * pitch + x),
                         out_block[side][block_row], 8, copies);
             stored = copies;
         }
