@@ -9,6 +9,7 @@
     ROW(pad)                                                                                       \
     ROW(coarsen)                                                                                   \
     ROW(pack)                                                                                      \
+    ROW(interior)                                                                                  \
     ROW(specialize)                                                                                \
     ROW(inline)                                                                                    \
     ROW(promote)                                                                                   \
