@@ -108,14 +108,21 @@ def both_launches(pipelines: list[str]) -> list[Command]:
 
 
 def cross_commands(test: Test) -> list[Command]:
-    """Every pass alone, and every preset."""
+    """Every pass alone, every preset, and long pipelines such as the tuner tries."""
     group = test.group_keys()
     pipelines = ["fold", "unroll", "unroll:factor=4", "minmax", "widen:width=4", "pad",
                  "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize", "mad",
                  f"wgsize:{group}", f"serialize:{group}", f"serialize:{group},stage", "O1"]
+    groundwork = "inline,fold,privatize,promote,unroll,scalarize,minmax,pad"
     if scalars := test.integer_scalars():
         values = ":".join(f"{scalar['name']}={scalar['value']}" for scalar in scalars)
         pipelines += [f"specialize:{values}", f"batch:vary={scalars[0]['name']}"]
+        groundwork = f"specialize:{values},{groundwork}"
+        pipelines.append(f"specialize:{scalars[-1]['name']}={scalars[-1]['value'] ^ 1},widen:width=2")
+    last_axis = "xyz"[len(test.launch["global"]) - 1]
+    pipelines += [f"{groundwork},widen:width=4",
+                  f"wgsize:{group},{groundwork},coarsen:{last_axis}=2,pack,unroll:factor=2",
+                  f"{groundwork},widen:width=2,serialize:{group}"]
     presets = [("-O2", "--target", target) + flags
                for target in ("gpu", "cpu", "dsp") for flags in ((), RELAUNCH)]
     return both_launches(pipelines) + presets

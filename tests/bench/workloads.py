@@ -78,7 +78,7 @@ class Benchmark:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options, self.folder = options, folder
         self.index, self.kind, self.device, self.target = self.find_device()
-        self.scripts = options.scripts or WORKLOADS / "tuned" / self.kind
+        self.scripts = options.scripts or options.folder / "tuned" / self.kind
 
     def clopt(self, *arguments: object) -> subprocess.CompletedProcess[str]:
         return subprocess.run([str(word) for word in (self.options.clopt, *arguments)],
@@ -151,7 +151,7 @@ class Benchmark:
         return row
 
     def run_workload(self, name: str) -> Row:
-        row, launch = Row(name), WORKLOADS / f"{name}.{self.kind}.json"
+        row, launch = Row(name), self.options.folder / f"{name}.{self.kind}.json"
         variants = {**self.rewrite(row, launch, SAME, "-O2"),
                     **self.rewrite(row, launch, RELAUNCH, "-O2", "--relaunch"),
                     **self.tuned(row, launch), **self.reference(row, launch)}
@@ -176,8 +176,10 @@ class Benchmark:
 
     def run(self) -> Results:
         results = Results(self.device, self.kind)
-        every = sorted(path.stem for path in WORKLOADS.glob("*.cl"))
-        names = self.options.names or sorted(every, key=lambda name: name not in REFERENCES) + ["batch"]
+        launches = self.options.folder.glob(f"*.{self.kind}.json")
+        every = sorted((Path(path.stem).stem for path in launches),
+                       key=lambda name: (name not in REFERENCES, name))
+        names = self.options.names or every + ["batch"] * self.options.folder.samefile(WORKLOADS)
         if unknown := set(names) - {*every, "batch"}:
             sys.exit(f"no workload {', '.join(unknown)}; there are {', '.join(every)} and batch")
         for name in names:
@@ -316,6 +318,8 @@ def parse_options() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("names", nargs="*", metavar="WORKLOAD", help="only these; 'batch' is the launch sequences")
+    add("--folder", type=Path, default=WORKLOADS, metavar="DIR",
+        help="other workloads, as NAME.cl, NAME.cpu.json and NAME.gpu.json")
     add("--device", help="cpu, gpu, an index or part of a name")
     add("--tune", action="store_true", help="search again, and store the winning scripts")
     add("--budget", type=float, default=20, help="seconds of tuning for each workload")

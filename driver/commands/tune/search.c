@@ -12,6 +12,7 @@
 #include "frontend/support/name.h"
 
 enum { PARENTS_CONSIDERED = 6 };
+#define CHARGE_FOR_A_STEP 0.005
 
 // ---- Drafts
 
@@ -175,8 +176,13 @@ Search *search_create(const Problem *problem, const TunedKernel *kernel, const D
     return search;
 }
 
-static int compare_times(const void *left, const void *right) {
-    double x = (*(Candidate *const *)left)->seconds, y = (*(Candidate *const *)right)->seconds;
+double candidate_cost(const Candidate *candidate, double seconds) {
+    return seconds * (1 + CHARGE_FOR_A_STEP * (double)candidate->steps.count);
+}
+
+static int compare_costs(const void *left, const void *right) {
+    const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
+    double x = candidate_cost(a, a->seconds), y = candidate_cost(b, b->seconds);
     return (x > y) - (x < y);
 }
 
@@ -186,7 +192,7 @@ Candidates search_ranking(const Search *search) {
         if ((*candidate)->verdict == VERDICT_TIMED)
             VECTOR_PUSH(search->problem->job->cx, &ranking, *candidate);
     if (ranking.count)
-        qsort(ranking.items, ranking.count, sizeof *ranking.items, compare_times);
+        qsort(ranking.items, ranking.count, sizeof *ranking.items, compare_costs);
     return ranking;
 }
 

@@ -50,7 +50,9 @@ Candidate *search_next(Search *search, double deadline);
 // Learns from a candidate that has its verdict.
 void search_record(Search *search, const Candidate *candidate);
 
-// Those that were timed, the fastest first.
+// A time, with a small charge for each step, so that one that gains nothing is not kept.
+double candidate_cost(const Candidate *candidate, double seconds);
+// Those that were timed, by that cost.
 Candidates search_ranking(const Search *search);
 // The steps, each for this kernel only, joined by commas.
 const char *search_pipeline(const Search *search, const Strings *steps);

@@ -231,7 +231,7 @@ static const Seed gpu_seeds[] = {
 };
 
 static const Seed cpu_seeds[] = {
-    {.width = 16}, {.width = 16, .y = 4}, {.is_serial = true}, {.width = 8}, {0},
+    {.width = 16}, {.is_serial = true}, {.width = 16, .y = 4}, {.width = 8}, {0},
 };
 
 // To the last position if there are fewer.

@@ -1,4 +1,4 @@
-// Lists the candidates, the fastest first and the rejected last.
+// Lists the candidates, the best first and the rejected last.
 #include "driver/commands/tune/table.h"
 
 #include <string.h>

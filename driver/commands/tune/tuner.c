@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { SEARCH_SEED, FINAL_SEED };
-enum { FINALISTS = 4 };
+enum { FINALISTS = 4, BUGS_REPORTED = 3 };
 
 // A candidate that takes this many times the best is not timed further.
 #define HOPELESS_FACTOR 2.0
@@ -30,7 +30,7 @@ typedef struct Tuner {
     size_t kernel;
     Tuning tuning;
     double best_seconds;
-    size_t measured;
+    size_t measured, bugs;
     double build_seconds; // a running mean
 } Tuner;
 
@@ -69,7 +69,10 @@ static void show_progress(const Tuner *tuner, double deadline) {
 
 // ---- Verdicts
 
-static void report_bug(const Tuner *tuner, const Candidate *candidate) {
+// One fault spoils many candidates; the table lists them all.
+static void report_bug(Tuner *tuner, const Candidate *candidate) {
+    if (tuner->bugs++ >= BUGS_REPORTED)
+        return;
     Job *job = job_of(tuner);
     const Subject *subject = tuner->tuning.search->kernel->subjects.items[0];
     clear_progress(tuner);
@@ -243,7 +246,9 @@ static bool run_final(Tuner *tuner) {
             continue;
         has_survivor = true;
         finalists.items[i]->seconds = original->seconds * timing->median / answer.original.median;
-        if (timing->median < tuning->best.median && !timing_is_tie(&answer.original, timing)) {
+        if (candidate_cost(finalists.items[i], timing->median) <
+                candidate_cost(tuning->winner, tuning->best.median) &&
+            !timing_is_tie(&answer.original, timing)) {
             tuning->winner = finalists.items[i];
             tuning->best = *timing;
         }
