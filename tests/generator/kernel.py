@@ -293,7 +293,8 @@ def choose_launch(g: Builder, shape: Shape, number_: int) -> Launch:
 def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) -> Case:
     """Variants of one seed differ only in their names."""
     g = Builder(seed, pruned, f"_{seed}" + f"_{variant}" * bool(variant))
-    g.focus = g.weighted({**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "O1": 0.5, "O2": 1})
+    g.focus = g.weighted({**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 1.5,
+                          "privatize": 2, "inline": 1.3, "mad": 1.3, "stage": 1.3, "wgsize": 0.5, "O1": 0.5, "O2": 1})
     shape, size = choose_shape(g), g.between(1, 8)
     launches = [choose_launch(g, shape, each) for each in range(4)]
     flags = pipeline_flags(g, shape)
