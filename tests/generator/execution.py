@@ -19,7 +19,7 @@ from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Union
 
 from builder import ASSIGNED
 from kernel import Buffer, Case, Launch
@@ -180,7 +180,7 @@ class Batch:
         return buffers
 
 
-AnyDevice = Device | NativeDevice
+AnyDevice = Union[Device, NativeDevice]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_float, c_int, c_size_t, c_uint, c_ulong, c_void_p
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Union
 
 DEVICE_TYPE_ALL, PLATFORM_NAME, PROGRAM_BUILD_LOG = 0xFFFFFFFF, 0x0902, 0x1183
 READ_WRITE_FROM_HOST = 1 | 32
@@ -22,7 +22,7 @@ class LocalBytes:
 
 
 # The same bytearray given twice is one buffer. Each is overwritten with the result.
-Argument = bytearray | int | float | LocalBytes
+Argument = Union[bytearray, int, float, LocalBytes]
 
 
 def sizes(values: Sequence[int]) -> Any:

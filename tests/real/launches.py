@@ -1,0 +1,66 @@
+"""Guesses a small launch for a kernel from its signature. A bad guess is weeded out by running it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+Json = dict[str, Any]
+
+# The bounds fall inside the range, so that guards cut through groups of merged work-items.
+WIDTH, HEIGHT = 13, 3
+SIZES = {1: ([32], [16]), 2: ([16, 4], [8, 2]), 3: ([8, 4, 2], [8, 2, 1])}
+# What the other integers are, in the order in which they are tried.
+INTEGERS = (2, 1, 0)
+
+
+def integer_for(name: str, otherwise: int) -> int:
+    if re.search(r"width|wd$|^w$|cols|^n$|^size$|length|pixels|count", name, re.I):
+        return WIDTH
+    if re.search(r"height|ht$|^h$|rows", name, re.I):
+        return HEIGHT
+    if re.search(r"pitch|stride", name, re.I):
+        return 16
+    return 0 if re.search(r"off(s|set)?s?(_?[xy])?$", name, re.I) else otherwise
+
+
+def image_format(body: str, name: str) -> str:
+    use = re.search(rf"_image(ui|i)\s*\(\s*{name}\b", body)
+    return {"ui": "UNSIGNED_INT16", "i": "SIGNED_INT32"}[use[1]] if use else "FLOAT"
+
+
+def fill_argument(argument: Json, position: int, body: str, integer: int) -> Json | None:
+    name, type_ = argument["name"], argument.get("type", "")
+    is_real = bool(re.match("float|double|half", type_))
+    if "bytes" in argument or type_ == "?":
+        return None
+    if "value" in argument:
+        value = 0.75 + position / 8 if is_real else integer_for(name, integer)
+        lanes = re.search(r"\d+$", type_)
+        return {**argument, "value": [value] * int(lanes[0]) if lanes else value}
+    if "count" in argument:
+        contents = {"fill": "random", "min": 0, "max": 1 if is_real else 3}
+        return {**argument, "count": 4096, **(contents if type_ else {"fill": "zero"})}
+    if "local_bytes" in argument:
+        return {**argument, "local_bytes": 8192}
+    if "addressing" in argument:
+        return {**argument, "addressing": "CLAMP_TO_EDGE", "filter": "NEAREST"}
+    depth = {"depth": 4} if "depth" in argument else {}
+    return {**argument, "width": 32, "height": 16, **depth, "order": "RGBA",
+            "format": image_format(body, name), "min": 0, "max": 1}
+
+
+def guess_launches(starter: Json, body: str) -> list[Json]:
+    """Fills in the file that `clopt launch` wrote. There are none if an argument is a struct."""
+    size, local = SIZES[len(starter["global"])]
+    if "?" not in starter.get("local", "?"):
+        local = starter["local"]
+        size = [2 * local[0], *local[1:]]
+    launches: list[Json] = []
+    for integer in INTEGERS:
+        arguments = [fill_argument(each, position, body, integer)
+                     for position, each in enumerate(starter["args"])]
+        launch = {"kernel": starter["kernel"], "global": size, "local": local, "args": arguments}
+        if None not in arguments and launch not in launches:
+            launches.append(launch)
+    return launches
