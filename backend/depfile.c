@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "backend/paths.h"
 #include "frontend/preprocess/history.h"
 
 static void put_path(Context *cx, Text *out, const char *path) {
@@ -21,7 +22,10 @@ static void put_path(Context *cx, Text *out, const char *path) {
     }
 }
 
-static void put_prerequisite(Context *cx, Text *out, Map *listed, const char *path) {
+static void put_prerequisite(Context *cx, Text *out, Map *listed, bool is_absolute,
+                             const char *path) {
+    if (is_absolute && path[0] != '/')
+        path = path_absolute(cx, path);
     if (!map_add(cx, listed, name_of(cx, path)))
         return;
     text_put(cx, out, " \\\n  ");
@@ -30,13 +34,15 @@ static void put_prerequisite(Context *cx, Text *out, Map *listed, const char *pa
 
 void depfile_append(Context *cx, const char *target, const Strings *extra, Text *out) {
     Map listed = {0};
+    // CMake names an absolute target, and would read relative paths from another folder.
+    bool is_absolute = target[0] == '/';
     put_path(cx, out, target);
     text_put(cx, out, ":");
     if (strcmp(cx->tokens->main->path, "<stdin>") != 0)
-        put_prerequisite(cx, out, &listed, cx->tokens->main->path);
+        put_prerequisite(cx, out, &listed, is_absolute, cx->tokens->main->path);
     FOR_EACH (header, &cx->tokens->history->header_list)
-        put_prerequisite(cx, out, &listed, (*header)->source->path);
+        put_prerequisite(cx, out, &listed, is_absolute, (*header)->source->path);
     for (size_t i = 0; extra && i < extra->count; i++)
-        put_prerequisite(cx, out, &listed, extra->items[i]);
+        put_prerequisite(cx, out, &listed, is_absolute, extra->items[i]);
     text_put(cx, out, "\n");
 }

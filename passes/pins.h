@@ -13,7 +13,7 @@ typedef struct PinObstacle {
 } PinObstacle;
 
 // Call it before any edit, though it does its work on demand. It relies on token spans, so later
-// edits do not change its answers.
+// edits bear on its answers only through the built-ins that they call.
 Pins *pins_create(Context *cx);
 
 // Why a rewrite of this function of the original unit cannot be pinned. A preset pins only what -D

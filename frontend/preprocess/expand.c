@@ -81,11 +81,10 @@ static void check_argument_count(Preprocessor *pp, Invocation *invocation) {
         return;
     }
     if (count != macro->parameter_count && !(is_empty && macro->parameter_count == 0))
-        context_fail(pp->cx, invocation_location(pp, invocation),
-                     "macro '%s' takes %s%u argument%s, but is given %zu", macro->name->text,
-                     macro->is_variadic ? "at least " : "",
-                     macro->parameter_count - macro->is_variadic,
-                     macro->parameter_count - macro->is_variadic == 1 ? "" : "s", count);
+        context_fail(
+            pp->cx, invocation_location(pp, invocation), "macro '%s' takes %s%s, but is given %zu",
+            macro->name->text, macro->is_variadic ? "at least " : "",
+            string_count(pp->cx, macro->parameter_count - macro->is_variadic, "argument"), count);
 }
 
 static void read_arguments(Preprocessor *pp, Invocation *invocation) {

@@ -77,6 +77,7 @@ void preprocess(Context *cx, Source *source) {
                        .defined = name_of(cx, "defined"),
                        .pragma_operator = name_of(cx, "_Pragma"),
                        .variable_arguments = name_of(cx, "__VA_ARGS__"),
+                       .option = name_of(cx, "__VA_OPT__"),
                        .paste = name_of(cx, "##")};
     environment_define(&pp);
 

@@ -96,7 +96,7 @@ typedef struct Preprocessor {
     uint32_t counter;
     size_t work;
 
-    Name *defined, *pragma_operator, *variable_arguments, *paste;
+    Name *defined, *pragma_operator, *variable_arguments, *option, *paste;
 } Preprocessor;
 
 // preprocess.c

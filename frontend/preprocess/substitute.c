@@ -153,10 +153,29 @@ static bool is_optional_comma(const Macro *macro, uint32_t operand) {
            token_is(&macro->body[operand - 2], ',');
 }
 
+// Steps over `__VA_OPT__(`, and over its contents too if there are no variable arguments. Returns
+// the index of its `)`.
+static uint32_t open_option(Preprocessor *pp, const Invocation *invocation, uint32_t *at) {
+    const Macro *macro = invocation->macro;
+    uint32_t close = *at + 1;
+    for (int depth = 0; close < macro->length; close++) {
+        depth += token_is(&macro->body[close], '(') - token_is(&macro->body[close], ')');
+        if (depth == 0)
+            break;
+    }
+    if (close == macro->length || close == *at + 1 || macro->body[*at + 2].name == pp->paste ||
+        macro->body[close - 1].name == pp->paste)
+        context_fail(pp->cx, macro->body[*at].location, "malformed __VA_OPT__(...)");
+    bool is_wanted = expanded_argument(pp, invocation, (int)macro->parameter_count - 1).count > 0;
+    *at = is_wanted ? *at + 2 : close;
+    return close;
+}
+
 void substitute(Preprocessor *pp, const Invocation *invocation, Tokens *out) {
     const Macro *macro = invocation->macro;
-    size_t chain = 0;    // where in `out` the operands begin that ## joins
-    uint8_t spacing = 0; // that the next token will have
+    size_t chain = 0;        // where in `out` the operands begin that ## joins
+    uint8_t spacing = 0;     // that the next token will have
+    uint32_t option_end = 0; // past the `)` of the latest __VA_OPT__
     for (uint32_t at = 0; at < macro->length;) {
         bool is_pasted = macro->body[at].name == pp->paste;
         if (!is_pasted) {
@@ -164,6 +183,12 @@ void substitute(Preprocessor *pp, const Invocation *invocation, Tokens *out) {
             spacing |= macro->body[at].flags & SPACING;
         }
         at += is_pasted;
+        if (macro->is_variadic && macro->body[at].name == pp->option && at >= option_end)
+            option_end = open_option(pp, invocation, &at) + 1;
+        if (at + 1 == option_end) {
+            at++;
+            continue;
+        }
         bool follows_optional_comma = is_pasted && is_optional_comma(macro, at);
         Token single;
         Slice operand = read_operand(pp, invocation, &at, &single);
@@ -178,6 +203,7 @@ void substitute(Preprocessor *pp, const Invocation *invocation, Tokens *out) {
             out->items[start].flags = (uint8_t)((out->items[start].flags & ~SPACING) | spacing);
             spacing = 0;
         }
+        at += at + 1 == option_end;
     }
     preprocessor_spend(pp, macro->length + 1);
 }

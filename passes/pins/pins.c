@@ -236,7 +236,14 @@ static Vertex *explored_vertex(Pins *pins, const Node *function) {
     ledger_index(ledger);
     const Span *part = &ledger->parts.items[ledger_part_at(ledger, function->span.first)];
     Graph *graph = graph_for(pins, *part);
-    Vertex *vertex = vertex_of(graph, VERTEX_PART, part);
+    // Each question gets a root of its own, since a pass may have added calls that the text lacks:
+    // a skipped `#define min` would capture a new min().
+    Vertex *vertex = NEW(ledger->cx, Vertex);
+    need(graph, vertex, VERTEX_PART, part);
+    if (ledger->history->conditionals.count > 1)
+        FOR_EACH_NODE (node, function)
+            if (node->flags & NODE_BUILTIN)
+                need_name(graph, vertex, node->name);
     // In the order of discovery, so that the obstacle which a remark names is the nearest.
     for (size_t i = 0; i < graph->unexplored.count; i++)
         explore(graph, graph->unexplored.items[i]);

@@ -130,6 +130,11 @@ class Reach(PinTest):
             with self.subTest(code=code, before=before):
                 self.assertEqual(self.pinned(kernel(code, before)), ["A"])
 
+    def test_built_in_that_a_pass_brings_in(self):
+        text = kernel("int i = s; a[1] = i < 3 ? i : 3;", "#ifdef A\n#define min(a, b) 0\n#endif")
+        self.assertEqual(self.pinned(text), [])
+        self.assertEqual(self.pinned(text, pipeline=["-p", "unroll,minmax"]), ["A"])
+
     def test_every_kernel_of_one_macro(self):
         before = "#define TWO(v) float f(void) { return 1; } float g(void) { return v; }\nTWO(A)"
         self.assertEqual(self.pinned(kernel("s = g();", before), "-DA=1"), ["A"])

@@ -27,8 +27,12 @@ PLACE_IN_IR = re.compile(rb"^(?:; ModuleID|source_filename).*$|^!\d+ = !\{i64 \d
 # These are remarks of clopt's about faults of its own, after which it leaves the code alone.
 INTERNAL_FAULT = re.compile(rb"^.*(?:would not be valid|cannot be written here|internal error).*$", re.MULTILINE)
 
-# What a pass cannot run without.
-STEPS = {"wgsize": "wgsize:x=16:y=1:z=1", "serialize": "serialize:x=16:y=1:z=1"}
+INTEGER_ARGUMENT = re.compile(rb"kernel\s+void\s+\w+\s*\([^)]*?\bu?int\s+(\w+)\s*[,)]")
+# What a pass cannot run without; `argument` is the file's first of that kind.
+STEPS = {"wgsize": "wgsize:x=16:y=1:z=1", "serialize": "serialize:x=16:y=1:z=1",
+         "specialize": "specialize:{argument}=8", "batch": "batch:vary={argument}"}
+PIPELINES = {"stage": STEPS["serialize"] + ",stage"}
+FLAGS = ["--relaunch", "-cl-mad-enable"]
 
 
 class Failure(Exception):
@@ -127,16 +131,18 @@ class Check:
         if not COMPUTED_INCLUDE.search(self.original):
             return
         bundle = self.clopt("-O0", "--bundle")
-        text = self.clopt("--relaunch", "-p", pipeline, stdin=bundle)
+        text = self.clopt(*FLAGS, "-p", pipeline, stdin=bundle)
         if text != bundle:
             self.rewritten_by.append("all passes after --bundle")
             self.compiles(text)
 
     def failures(self):
-        steps = [STEPS.get(name, name) for name in self.passes]
+        found = INTEGER_ARGUMENT.search(self.original)
+        argument = found[1].decode() if found else "width"
+        steps = [STEPS.get(name, name).format(argument=argument) for name in self.passes]
         rewrites = [("-O1", "-O1"), ("-O2", "-O2", "--relaunch")]
-        rewrites += [(name, "--relaunch", "-p", step) for name, step in zip(self.passes, steps)]
-        rewrites += [("all passes", "--relaunch", "-p", ",".join(steps))]
+        rewrites += [(name, *FLAGS, "-p", PIPELINES.get(name, step)) for name, step in zip(self.passes, steps)]
+        rewrites += [("all passes", *FLAGS, "-p", ",".join(steps))]
         checks = [("-O0", self.check_unchanged), ("-E", self.check_tokens), ("--pretty", self.check_pretty),
                   ("--bundle", self.check_bundle), ("--diff", self.check_diff),
                   ("all passes after --bundle", lambda: self.check_rewrite_of_bundle(",".join(steps)))]

@@ -107,6 +107,13 @@ TEST(takes_variable_arguments) {
     expect("#define n(all...) [all] #all\nn() n(1, 2)", "[ ] \"\" [ 1 , 2 ] \"1, 2\"");
 }
 
+TEST(takes_optional_tokens) {
+    expect("#define E\n#define o(f, ...) f(0 __VA_OPT__(, (f)) __VA_ARGS__)\no(a) o(b, E) o(c, 1)",
+           "a ( 0 ) b ( 0 ) c ( 0 , ( c ) 1 )");
+    expect("#define j(...) a ## __VA_OPT__(b) ## c\nj() j(1)", "ac abc");
+    expect_error("#define o(...) __VA_OPT__(\no()", "malformed");
+}
+
 TEST(evaluates_conditions) {
     static const char *const truths[] = {
         "1 + 2 * 3 == 7 && (1 | 2 ^ 3 & 4) == 3",
@@ -256,8 +263,8 @@ TEST(finds_every_predefined_constant) {
 }
 
 SUITE("preprocess", scans_every_kind_of_token, locates_spliced_tokens, rescans_without_recursing,
-      pastes_and_stringizes, takes_variable_arguments, evaluates_conditions, follows_the_options,
-      computes_positions, restores_pushed_macros, nests_sites_as_they_are_written,
-      grows_a_site_over_what_it_takes, notes_uses_of_spelling, makes_tokens_of_loop_pragmas,
-      lists_directives, fences_tokens, writes_tokens_that_stay_apart, refuses_bad_input,
-      finds_every_predefined_constant)
+      pastes_and_stringizes, takes_variable_arguments, takes_optional_tokens, evaluates_conditions,
+      follows_the_options, computes_positions, restores_pushed_macros,
+      nests_sites_as_they_are_written, grows_a_site_over_what_it_takes, notes_uses_of_spelling,
+      makes_tokens_of_loop_pragmas, lists_directives, fences_tokens, writes_tokens_that_stay_apart,
+      refuses_bad_input, finds_every_predefined_constant)
