@@ -129,7 +129,7 @@ static void version_stretch(Aligner *aligner, Stretch stretch) {
     }
     if (version_obstacle(run, stretch, aligner->test))
         return;
-    version_split(run, stretch, node_clone(aligner->cx, aligner->test), &accesses);
+    version_fork(run, stretch, node_clone(aligner->cx, aligner->test), &accesses);
     use_pointers(aligner->cx, &accesses);
     pass_refresh(run);
 }

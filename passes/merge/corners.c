@@ -101,13 +101,6 @@ static bool holds_at_start(const Corners *corners, const Symbol *symbol) {
 
 static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets);
 
-static Node *expanded(Corners *corners, const Symbol *symbol, const Node *value, const Type *type,
-                      Node *const *offsets) {
-    Node *copy =
-        linear_is_recomputable(corners->shape, symbol) ? at_corner(corners, value, offsets) : NULL;
-    return copy ? build_conversion(corners->cx, type_unqualified(corners->cx, type), copy) : NULL;
-}
-
 static Node *name_at_corner(Corners *corners, const Node *name, Node *const *offsets) {
     const Symbol *symbol = name->symbol;
     bool is_usable = holds_at_start(corners, symbol);
@@ -116,9 +109,11 @@ static Node *name_at_corner(Corners *corners, const Node *name, Node *const *off
     is_usable &= !offsets[dimension] || linear_step(corners->shape, name, dimension, &step);
     if (is_usable)
         return linear_shift(corners->shape, name, node_clone(corners->cx, name), offsets);
-    return symbol->kind == SYMBOL_VARIABLE
-               ? expanded(corners, symbol, initializer_of(symbol), name->type, offsets)
-               : NULL;
+    Node *value = linear_is_recomputable(corners->shape, symbol)
+                      ? at_corner(corners, initializer_of(symbol), offsets)
+                      : NULL;
+    return value ? build_conversion(corners->cx, type_unqualified(corners->cx, name->type), value)
+                 : NULL;
 }
 
 // The value for the item that lies `offsets` from the first; NULL if it cannot be written here.
@@ -129,9 +124,7 @@ static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets)
         return name_at_corner(corners, node, offsets);
     if (node->kind == NODE_CALL && query_is_id(query_of(node).kind))
         return linear_shift(corners->shape, node, node_clone(corners->cx, node), offsets);
-    if (linear_component(node) && shape_varies(corners->shape, node))
-        return expanded(corners, expression_symbol(node->children[OPERAND]), linear_component(node),
-                        node->type, offsets);
+
     Node *copy = node_clone(corners->cx, node);
     FOR_EACH_CHILD (child, node) {
         Node *part = at_corner(corners, child, offsets);
@@ -194,6 +187,18 @@ static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, No
     return least && most;
 }
 
+// As linear_step(), and also of an address that was made an integer.
+static bool slope_of(Corners *corners, const Node *side, int dimension, int64_t *slope) {
+    const Node *node = node_strip(side);
+    const Node *operand = node->kind == NODE_CAST ? node->children[CAST_OPERAND] : NULL;
+    if (!operand || operand->type->kind != TYPE_POINTER || !node->type->has_device_width)
+        return linear_step(corners->shape, side, dimension, slope);
+    const int64_t size = type_size(operand->type->element);
+    const bool is_known = size > 0 && linear_step(corners->shape, operand, dimension, slope);
+    *slope *= size;
+    return is_known;
+}
+
 // For <, <=, > and >=.
 static Node *all_ordered(Corners *corners, Operator op, const Node *left, const Node *right) {
     Context *cx = corners->cx;
@@ -205,8 +210,8 @@ static Node *all_ordered(Corners *corners, Operator op, const Node *left, const 
         if (!is_linear(corners, left, dimension, false) ||
             !is_linear(corners, right, dimension, false))
             return NULL;
-        if (!linear_step(corners->shape, left, dimension, &steps[0]) ||
-            !linear_step(corners->shape, right, dimension, &steps[1]))
+        if (!slope_of(corners, left, dimension, &steps[0]) ||
+            !slope_of(corners, right, dimension, &steps[1]))
             either |= 1U << dimension;
         else if (sign * (steps[0] - steps[1]) > 0)
             far |= 1U << dimension;

@@ -8,6 +8,7 @@
 //                                          }
 //
 // A wrong guess about which way a test usually goes costs time, and never a result.
+#include "passes/analysis/polynomial.h"
 #include "passes/merge/shape.h"
 #include "passes/version.h"
 
@@ -78,15 +79,39 @@ static Guess guess(const Guards *guards, const Node *test) {
     return is_below ? GUESS_TRUE : GUESS_FALSE;
 }
 
+// A comparison of ints as `excess <= 0`; not valid for any other test.
+static Polynomial excess_of(Context *cx, const Node *test) {
+    const bool is_below = node_is_binary(test, OP_LESS) || node_is_binary(test, OP_LESS_EQUAL);
+    const bool is_above =
+        node_is_binary(test, OP_GREATER) || node_is_binary(test, OP_GREATER_EQUAL);
+    if (!(is_below || is_above) || test->children[LEFT]->type->kind != TYPE_INT ||
+        test->children[RIGHT]->type->kind != TYPE_INT)
+        return (Polynomial){0};
+    const Polynomial low = polynomial_of(cx, test->children[is_below ? LEFT : RIGHT], 0);
+    const Polynomial high = polynomial_of(cx, test->children[is_below ? RIGHT : LEFT], 0);
+    const Polynomial strictness =
+        polynomial_constant(test->op == OP_LESS || test->op == OP_GREATER);
+    return low.may_wrap || high.may_wrap
+               ? (Polynomial){0}
+               : polynomial_add(cx, polynomial_subtract(cx, low, high), strictness);
+}
+
+// Of two tests that differ by a constant, only the stricter one stays.
 static void add_conjuncts(Guards *guards, Node *test) {
     if (node_is_binary(node_strip(test), OP_AND)) {
         add_conjuncts(guards, node_strip(test)->children[LEFT]);
         add_conjuncts(guards, node_strip(test)->children[RIGHT]);
         return;
     }
-    FOR_EACH (earlier, &guards->tests)
-        if (node_equal(*earlier, test))
+    const Polynomial excess = excess_of(guards->cx, node_strip(test));
+    FOR_EACH (earlier, &guards->tests) {
+        int64_t more = 0;
+        if (node_equal(*earlier, test) ||
+            polynomial_difference(excess, excess_of(guards->cx, node_strip(*earlier)), &more)) {
+            *earlier = more > 0 ? test : *earlier;
             return;
+        }
+    }
     VECTOR_PUSH(guards->cx, &guards->tests, test);
 }
 
@@ -277,7 +302,7 @@ static void split(Guards *guards) {
     sink_declarations(guards, &stretch, test);
     if (version_obstacle(guards->merge->run, stretch, test))
         return;
-    Node *guard = version_split(guards->merge->run, stretch, test, &guards->assumed)->parent;
+    Node *guard = version_fork(guards->merge->run, stretch, test, &guards->assumed)->parent;
     guard->flags |= NODE_SHARED;
     for (size_t i = guards->assumed.count; i-- > 0;) {
         Node *assumed = guards->assumed.items[i];

@@ -68,14 +68,17 @@ bool lanes_can_write(Lanes *lanes, const Node *write) {
     const Node *target = write->children[LEFT];
     if (vector_is_place(lanes, target) || vector_direction(lanes, target))
         return true;
-    // A scatter pays only if the value was computed as a vector.
+    // A scatter pays if the value was computed as a vector, or if others may fill its gaps.
+    int64_t step = 0;
+    const bool has_step = linear_address_step(lanes->layout->shape, target, 0, &step) && step > 1 &&
+                          step <= MAX_CHANNELS;
     const bool is_memory =
         target->type->space == SPACE_GLOBAL || target->type->space == SPACE_LOCAL;
     return is_memory && write->kind == NODE_ASSIGN && write->op == OP_NONE &&
            layout_wide_type(lanes->layout, target->type) &&
            shape_varies(lanes->layout->shape, target) &&
-           shape_varies(lanes->layout->shape, write->children[RIGHT]) &&
-           vector_has_form(lanes, write->children[RIGHT]);
+           (has_step || (shape_varies(lanes->layout->shape, write->children[RIGHT]) &&
+                         vector_has_form(lanes, write->children[RIGHT])));
 }
 
 // Whether the vote can go either way, and the vector code would do more than a loop does.

@@ -138,12 +138,25 @@ static Node *substitute(const Rewriter *rewriter, const Node *node) {
     return shifted == node ? NULL : shifted;
 }
 
+// `y * w + (x + lane)` reads better as `y * w + x + lane`.
+static bool can_regroup(const Node *sum, const Node *replacement) {
+    return node_is_binary(sum, OP_ADD) && type_is_integer(sum->type) &&
+           (node_is_binary(replacement, OP_ADD) || node_is_binary(replacement, OP_SUBTRACT)) &&
+           type_equal(sum->type, replacement->type);
+}
+
 static void rewrite_parts(const Rewriter *rewriter, const Node *node, Node *copy) {
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *child = node->children[i];
         Node *replacement = child ? substitute(rewriter, child) : NULL;
-        if (replacement)
-            edit_set_child(rewriter->layout->cx, copy, i, replacement);
+        Context *cx = rewriter->layout->cx;
+        if (replacement && i == RIGHT && copy->parent && can_regroup(copy, replacement)) {
+            Node *start =
+                build_binary(cx, OP_ADD, copy->children[LEFT], replacement->children[LEFT]);
+            edit_replace(cx, copy,
+                         build_binary(cx, replacement->op, start, replacement->children[RIGHT]));
+        } else if (replacement)
+            edit_set_child(cx, copy, i, replacement);
         else if (child)
             rewrite_parts(rewriter, child, copy->children[i]);
     }

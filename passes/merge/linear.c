@@ -26,22 +26,6 @@ static bool is_address(const Type *type) {
     return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
 }
 
-Node *linear_component(const Node *member) {
-    if (member->kind != NODE_MEMBER || !type_is_integer(member->type))
-        return NULL;
-    const Symbol *symbol = expression_symbol(member->children[OPERAND]);
-    if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->type->kind != TYPE_VECTOR ||
-        symbol->is_changed || symbol->is_escaped)
-        return NULL;
-    const Node *literal = node_strip(symbol->declaration->children[VARIABLE_INITIALIZER]);
-    if (!node_is(literal, NODE_VECTOR) || literal->count != symbol->type->length + 1 ||
-        !effects_is_pure(literal))
-        return NULL;
-    int lanes[16];
-    swizzle_lanes(member, lanes);
-    return lanes[0] < symbol->type->length ? literal->children[1 + lanes[0]] : NULL;
-}
-
 // The step of `value` once it is converted to `type`.
 static bool converted_step(Shape *shape, const Node *value, const Type *type, int dimension,
                            int64_t *step) {
@@ -150,9 +134,7 @@ static bool varying_step(Shape *shape, const Node *node, int dimension, int64_t 
         return name_step(shape, node->symbol, dimension, step);
     case NODE_CAST:
         return converted_step(shape, node->children[CAST_OPERAND], node->type, dimension, step);
-    case NODE_MEMBER:
-        return linear_component(node) &&
-               converted_step(shape, linear_component(node), node->type, dimension, step);
+
     case NODE_UNARY:
         return unary_step(shape, node, dimension, step);
     case NODE_BINARY:

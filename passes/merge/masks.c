@@ -213,6 +213,36 @@ static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const No
                 is_guarded ? quote_statement(cx, "if (any($1)) $2", inner.mask, block) : block);
 }
 
+// The assignment that is all of an arm; else NULL.
+static const Node *sole_assignment(Lanes *lanes, const Node *branch, const Node *arm) {
+    const Nodes statements = statements_of(lanes->cx, arm);
+    if (statements.count != 1 || statements.items[0]->kind != NODE_EXPRESSION ||
+        needs_one_lane(lanes, branch, &statements))
+        return NULL;
+    const Node *write = node_strip(statements.items[0]->children[OPERAND]);
+    return write->kind == NODE_ASSIGN && write->op == OP_NONE ? write : NULL;
+}
+
+// `if (c) v = a; else v = b;` needs just one select.
+static bool emit_choice(Lanes *lanes, const Node *branch, Nodes *out) {
+    Context *cx = lanes->cx;
+    const Node *then = sole_assignment(lanes, branch, branch->children[IF_THEN]);
+    const Node *otherwise = sole_assignment(lanes, branch, branch->children[IF_ELSE]);
+    if (lanes->mask || !then || !otherwise ||
+        !node_equal(then->children[LEFT], otherwise->children[LEFT]))
+        return false;
+    const Type *type = then->children[LEFT]->type;
+    lanes->prelude = out;
+    Node *mask = vector_mask_for(lanes, vector_mask(lanes, branch->children[IF_CONDITION]), type);
+    Node *if_true = vector_of(lanes, then->children[RIGHT], type);
+    Node *if_false = vector_of(lanes, otherwise->children[RIGHT], type);
+    Node *choice =
+        quote_statement(cx, "$1 = $2 ? $3 : $4;", vector_place(lanes, then->children[LEFT]), mask,
+                        if_true, if_false);
+    VECTOR_PUSH(cx, out, edit_set_origin(choice, branch));
+    return true;
+}
+
 static void emit_if(Lanes *lanes, const Node *branch, Nodes *out) {
     Context *cx = lanes->cx;
     const Node *otherwise = branch->children[IF_ELSE];
@@ -309,8 +339,8 @@ static void emit_loop(Lanes *lanes, const Node *loop, Nodes *out) {
 }
 
 void masks_emit(Lanes *lanes, const Node *statement, Nodes *out) {
-    if (statement->kind == NODE_IF)
-        emit_if(lanes, statement, out);
-    else
+    if (statement->kind != NODE_IF)
         emit_loop(lanes, statement, out);
+    else if (!emit_choice(lanes, statement, out))
+        emit_if(lanes, statement, out);
 }

@@ -60,9 +60,23 @@ static void remark(const Merge *merge) {
     pass_applied(merge->run, merge->run->function, "%s", text_string(&text));
 }
 
+// A group of one has nobody to wait for; but a group copy may still need the barrier as a fence.
+static void drop_barriers(Merge *merge) {
+    if (effects_of(merge_body(merge)) & EFFECT_COLLECTIVE)
+        return;
+    const Nodes statements = node_collect(merge->cx, merge_body(merge), NODE_EXPRESSION);
+    FOR_EACH (statement, &statements) {
+        const Builtin *builtin = call_builtin((*statement)->children[OPERAND]);
+        if (builtin && builtin->family == BUILTIN_BARRIER &&
+            has_pure_operands((*statement)->children[OPERAND]))
+            edit_remove(merge->cx, *statement);
+    }
+    pass_refresh(merge->run);
+}
+
 static bool rewrite(Merge *merge) {
     PassRun *run = merge->run;
-    const bool has_costly_vload = run->settings->target->kind != TARGET_CPU;
+    merge->has_costly_vload = run->settings->target->kind != TARGET_CPU;
     merge_guards(merge);
     merge_branches(merge);
     if (merge->width > 1) {
@@ -70,14 +84,16 @@ static bool rewrite(Merge *merge) {
         if (run->step->preset && !merge->copied && !merge->global_vectors &&
             !merge->vector_operations)
             return pass_declined(run, run->function, "nothing in it has a vector form");
-        if (has_costly_vload)
-            merge_windows(merge);
+        merge_windows(merge);
+        merge_interleave(merge);
     }
     if (merge->copied)
         merge_copies(merge);
+    if (merge->is_serial)
+        drop_barriers(merge);
     merge_sweep(merge);
     merge_renumber(merge);
-    if (merge->width > 1 && has_costly_vload)
+    if (merge->width > 1 && merge->has_costly_vload)
         merge_align(merge);
     FOR_EACH_NODE (node, merge_body(merge))
         node->flags &= (uint16_t)~NODE_SHARED;

@@ -34,16 +34,17 @@ typedef struct Merge {
     PassRun *run;
     Context *cx;
     Axis axes[DIMENSION_COUNT];
-    int width;           // the lanes along x
-    Name *lane;          // the counter of the loops over them
-    Dimensions copied;   // where there is more than one copy
-    Dimensions merged;   // where there is more than one item
-    bool is_serial;      // one work-item stands for its whole group
-    bool relaunches;     // the launch shrinks; else the surplus work-items return at once
-    bool keeps_groups;   // the kernel can tell its group, so each keeps its old members
-    bool has_meetings;   // it has barriers or group copies
-    bool names_double;   // the source spells that type, so the device is sure to have it
-    bool has_group_size; // `group_size` is certain
+    int width;             // the lanes along x
+    Name *lane;            // the counter of the loops over them
+    Dimensions copied;     // where there is more than one copy
+    Dimensions merged;     // where there is more than one item
+    bool is_serial;        // one work-item stands for its whole group
+    bool relaunches;       // the launch shrinks; else the surplus work-items return at once
+    bool keeps_groups;     // the kernel can tell its group, so each keeps its old members
+    bool has_costly_vload; // the target loads an unaligned vector element by element
+    bool has_meetings;     // it has barriers or group copies
+    bool names_double;     // the source spells that type, so the device is sure to have it
+    bool has_group_size;   // `group_size` is certain
     int64_t group_size[DIMENSION_COUNT];
 
     // What came of it, for the remark.
@@ -62,6 +63,7 @@ void merge_guards(Merge *merge);
 void merge_branches(Merge *merge);
 void merge_lanes(Merge *merge);
 void merge_windows(Merge *merge);
+void merge_interleave(Merge *merge);
 void merge_copies(Merge *merge);
 void merge_renumber(Merge *merge);
 void merge_align(Merge *merge);

@@ -183,6 +183,53 @@ static void narrow_scopes(Merge *merge) {
     }
 }
 
+// The literal that an integer vector holds for good, if it has one scalar for each component.
+static Node *coordinates_of(const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    Node *literal = node_strip(variable->children[VARIABLE_INITIALIZER]);
+    if (!node_is(literal, NODE_VECTOR) || symbol->is_changed || symbol->is_escaped ||
+        symbol->type->kind != TYPE_VECTOR || !type_is_integer(symbol->type->element) ||
+        symbol->type->length > DIMENSION_COUNT + 1 || literal->count != symbol->type->length + 1 ||
+        !declared_variable(variable->parent) || variable->parent->parent->kind != NODE_BLOCK ||
+        !effects_is_pure(literal))
+        return NULL;
+    return literal;
+}
+
+// After `int2 at = (int2)(x, y)`, `at.x` becomes a variable of its own, which can have a step.
+static void name_coordinates(Merge *merge, const Node *variable, Node *literal) {
+    Context *cx = merge->cx;
+    const Type *type = type_qualified(cx, variable->symbol->type->element, SPACE_PRIVATE, true);
+    Node *names[DIMENSION_COUNT + 1] = {0};
+    FOR_EACH (use, &variable->symbol->uses) {
+        Node *member = node_user(*use);
+        int lanes[16];
+        if (member->kind != NODE_MEMBER || swizzle_lanes(member, lanes) != 1 ||
+            lanes[0] >= variable->type->length)
+            continue;
+        if (!names[lanes[0]]) {
+            Name *name = pass_fresh_name(
+                merge->run, string_format(cx, "%s_%c", variable->name->text, "xyzw"[lanes[0]]));
+            Node *element = literal->children[1 + lanes[0]];
+            edit_insert_before(cx, variable->parent, build_declaration(cx, type, name, element));
+            names[lanes[0]] = edit_replace(cx, element, build_name(cx, name, type));
+        }
+        edit_replace(cx, member, names[lanes[0]]);
+    }
+}
+
+static void split_coordinates(Merge *merge) {
+    const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
+    const Nodes variables = nodes_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
+    FOR_EACH (variable, &variables) {
+        if (!uniformity_of_symbol(uniformity, (*variable)->symbol) || !coordinates_of(*variable))
+            continue;
+        name_coordinates(merge, *variable, coordinates_of(*variable));
+        pass_refresh(merge->run);
+    }
+    merge_sweep(merge);
+}
+
 // These must stay in the kernel's outermost block, so they go ahead of all that may be wrapped.
 static void raise_shared_variables(Merge *merge) {
     Node *body = merge_body(merge);
@@ -264,6 +311,7 @@ void merge_prepare(Merge *merge) {
     split_statements(merge, NODE_EXPRESSION);
     split_statements(merge, NODE_DECLARATION);
     narrow_scopes(merge);
+    split_coordinates(merge);
     raise_shared_variables(merge);
     if (observes_group(merge))
         restore_global_ids(merge);

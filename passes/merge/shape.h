@@ -53,8 +53,6 @@ bool linear_is_plain(Shape *shape, const Node *expression);
 // Whether an integer or pointer variable gets its value again from its initializer, wherever that
 // is written within its scope.
 bool linear_is_recomputable(Shape *shape, const Symbol *symbol);
-// For `position.x`, the element of the literal that `position` holds for good; else NULL.
-Node *linear_component(const Node *member);
 
 // corners.c: a test, in the first item's terms, that holds only if `test` is `truth` for all merged
 // items; NULL if none is known. It is to stand in the place of `test`, or, if `start` is not NULL,

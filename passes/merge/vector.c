@@ -354,15 +354,11 @@ static Node *binary_form(Lanes *lanes, const Node *node, const Type *type) {
     return build_binary(lanes->cx, node->op, first, second);
 }
 
-// min(), clamp() and their kin take scalars for all but their first argument, or for none.
+// min() and its kin may take a scalar bound. So may clamp(), but Oclgrind gets that form wrong.
 static bool keeps_scalar_bounds(const Lanes *lanes, const Node *call) {
-    if (!call_is(call, "min") && !call_is(call, "max") && !call_is(call, "clamp") &&
-        !call_is(call, "fmin") && !call_is(call, "fmax"))
-        return false;
-    for (uint32_t i = 2; i < call->count; i++)
-        if (varies(lanes, call->children[i]) || !is_scalar(call->children[i]))
-            return false;
-    return true;
+    const bool takes_one = call_is(call, "min") || call_is(call, "max") || call_is(call, "fmin") ||
+                           call_is(call, "fmax");
+    return takes_one && !varies(lanes, call->children[2]) && is_scalar(call->children[2]);
 }
 
 static const char *wide_call_name(const Lanes *lanes, const Node *call) {

@@ -1,9 +1,10 @@
-// Vector loads that overlap, as a filter's do, share one window. It is loaded in pieces that can be
-// aligned, and no cell is touched that the original left alone:
+// Loads that overlap, as a filter's do, or that interleave, as those of a pixel's channels do,
+// share one window. It is loaded in pieces that can be aligned, and touches no cell that they did
+// not:
 //
-//     vload4(0, &a[i]) + vload4(0, &a[i + 1])      float4 a_at_0 = vload4(0, &a[i]);
-//                                                  float a_at_4 = a[i + 4];
-//                                                  a_at_0 + (float4)(a_at_0.s123, a_at_4)
+//     vload4(0, &a[i]) + vload4(0, &a[i + 1])      float4 a_piece = vload4(0, &a[i]);
+//                                                  float a_piece2 = a[i + 4];
+//                                                  a_piece + (float4)(a_piece.s123, a_piece2)
 //
 // The loads of a window stand in one run of statements with no store between them.
 #include "passes/analysis/access.h"
@@ -14,17 +15,23 @@ enum { MAX_LOADS = 512 };
 enum { EFFECTS_MEMORY_CHANGE = EFFECTS_WRITE | EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE };
 
 typedef struct Load {
-    Node *call;
+    Node *node;      // a vloadn, or one lane of a gather
+    Node *cell;      // the first that it reads
     Node *statement; // of the run
     Address address;
+    int64_t start, end;
     bool is_taken;
 } Load;
 
 typedef VECTOR(Load) Loads;
-typedef VECTOR(Load *) Window;
+
+typedef struct Window {
+    VECTOR(Load *) loads;
+    int64_t start, end;
+} Window;
 
 typedef struct Piece {
-    int64_t start, length;
+    int64_t start, end;
     Node *name;
 } Piece;
 
@@ -40,28 +47,48 @@ static bool is_straight(const Node *statement) {
     return true;
 }
 
-// The cell in `vloadn(0, &cell)`, if that is a scalar of a buffer; else NULL.
-static Node *first_cell(const Merge *merge, const Node *call) {
-    if (!is_vector_access(call) || call_builtin(call)->family != BUILTIN_LOAD ||
-        type_width(call->type) != merge->width || !node_is_unary(call->children[2], OP_ADDRESS))
+// NULL unless the node is a load that a window can serve.
+static Node *first_cell(const Merge *merge, Node *node) {
+    Node *cell = NULL;
+    if (node_is(node->parent, NODE_VECTOR) && (node->parent->flags & NODE_FRESH))
+        cell = node;
+    if (merge->has_costly_vload && is_vector_access(node) &&
+        type_width(node->type) == merge->width && call_builtin(node)->family == BUILTIN_LOAD &&
+        node_is_unary(node->children[2], OP_ADDRESS))
+        cell = node->children[2]->children[OPERAND];
+    if (!node_is(cell, NODE_INDEX) || !type_is_arithmetic(cell->type) || cell->type->is_enum)
         return NULL;
-    Node *cell = call->children[2]->children[OPERAND];
-    return cell->kind == NODE_INDEX ? cell : NULL;
+    const Type *type = cell->type;
+    const bool has_vectors =
+        type->kind != TYPE_BOOL && type->kind != TYPE_HALF && !type->has_device_width;
+    return has_vectors && type->space != SPACE_PRIVATE && type->space != SPACE_GENERIC ? cell
+                                                                                       : NULL;
 }
 
 static void add_loads(const Merge *merge, Node *statement, Loads *loads) {
     FOR_EACH_NODE (node, statement) {
-        if (!first_cell(merge, node) || !is_always_evaluated(node, statement) ||
-            loads->count == MAX_LOADS)
+        Access access = {0};
+        Node *cell = first_cell(merge, node);
+        if (!cell || !is_always_evaluated(node, statement) || loads->count == MAX_LOADS ||
+            !access_of(merge->cx, node, &access))
             continue;
-        const Address address = address_of_pointer(merge->cx, node->children[2]);
-        if (address.root && address.offset.is_valid && !address.is_inside)
-            VECTOR_PUSH(merge->cx, loads, (Load){node, statement, address, false});
+        const Address address = access.address;
+        if (!address.root || !address.offset.is_valid || address.is_inside ||
+            !type_equal(access_element(address.root), cell->type))
+            continue;
+        const int64_t start = address.offset.constant;
+        VECTOR_PUSH(
+            merge->cx, loads,
+            (Load){node, cell, statement, address, start, start + type_width(node->type), false});
     }
 }
 
-// Whether the offset's atoms keep their values from the statement of `first` to that of `last`.
-static bool keeps_value(Context *cx, const Load *first, const Load *last) {
+// Whether their cells lie a constant apart, with nothing changing that from `first` to `last`.
+static bool are_related(Context *cx, const Load *first, const Load *last) {
+    int64_t distance = 0;
+    if (last->address.root != first->address.root ||
+        !polynomial_difference(last->address.offset, first->address.offset, &distance))
+        return false;
     const Atoms atoms = polynomial_atoms(cx, first->address.offset);
     const Node *block = first->statement->parent;
     FOR_EACH (atom, &atoms) {
@@ -76,101 +103,100 @@ static bool keeps_value(Context *cx, const Load *first, const Load *last) {
     return true;
 }
 
-static int64_t start_of(const Load *load) {
-    return load->address.offset.constant;
+// Vectors that merely touch have nothing to share.
+static bool belongs(const Window *window, const Load *load) {
+    const int64_t slack = load->node == load->cell;
+    return !load->is_taken && load->start < window->end + slack &&
+           load->end > window->start - slack;
 }
 
-// The loads from `first` on that overlap it or each other.
-static Window find_window(const Merge *merge, const Loads *loads, Load *first, int64_t *low,
-                          int64_t *high) {
-    Window window = {0};
-    *low = *high = start_of(first);
-    for (size_t count = SIZE_MAX; count != window.count;) {
-        count = window.count;
-        for (Load *load = first; load != loads->items + loads->count; load++) {
-            int64_t distance = 0;
-            if (load->is_taken || load->address.root != first->address.root ||
-                !type_equal(load->call->type, first->call->type) ||
-                !polynomial_difference(load->address.offset, first->address.offset, &distance) ||
-                start_of(load) <= *low - merge->width || start_of(load) >= *high + merge->width ||
-                !keeps_value(merge->cx, first, load))
+// `first`, and the later loads that reach it or each other.
+static Window find_window(Context *cx, const Loads *loads, Load *first) {
+    Window related = {0};
+    for (Load *load = first; load != loads->items + loads->count; load++)
+        if (!load->is_taken && (load == first || are_related(cx, first, load)))
+            VECTOR_PUSH(cx, &related.loads, load);
+    Window window = {.start = first->start, .end = first->end};
+    for (size_t count = SIZE_MAX; count != window.loads.count;) {
+        count = window.loads.count;
+        FOR_EACH (load, &related.loads) {
+            if (!belongs(&window, *load))
                 continue;
-            load->is_taken = true;
-            *low = start_of(load) < *low ? start_of(load) : *low;
-            *high = start_of(load) > *high ? start_of(load) : *high;
-            VECTOR_PUSH(merge->cx, &window, load);
+            (*load)->is_taken = true;
+            window.start = (*load)->start < window.start ? (*load)->start : window.start;
+            window.end = (*load)->end > window.end ? (*load)->end : window.end;
+            VECTOR_PUSH(cx, &window.loads, *load);
         }
     }
     return window;
 }
 
-static Node *cell_at(const Merge *merge, const Load *load, int64_t position) {
-    const Node *cell = first_cell(merge, load->call);
-    Node *index = expression_plus(merge->cx, cell->children[INDEX_VALUE], position - start_of(load),
-                                  build_int(merge->cx, 1));
-    return quote_expression(merge->cx, "$1[$2]", cell->children[INDEX_BASE], index);
-}
-
 static bool can_precede(const Load *load) {
-    FOR_EACH_NODE (node, load->call)
+    FOR_EACH_NODE (node, load->cell)
         if (node->kind == NODE_NAME && node->symbol->declaration &&
-            node_contains(load->statement, node->symbol->declaration))
+            (node_contains(load->statement, node->symbol->declaration) ||
+             (load->statement->kind == NODE_BLOCK &&
+              effects_writes(load->statement, node->symbol))))
             return false;
     return true;
 }
 
-static Pieces load_pieces(Merge *merge, const Load *first, int64_t low, int64_t end) {
+static Node *cell_at(Context *cx, const Load *load, int64_t position) {
+    Node *index = expression_plus(cx, load->cell->children[INDEX_VALUE], position - load->start,
+                                  build_int(cx, 1));
+    return quote_expression(cx, "$1[$2]", load->cell->children[INDEX_BASE], index);
+}
+
+static Pieces load_pieces(Merge *merge, const Load *first, const Window *window) {
     Context *cx = merge->cx;
     Pieces pieces = {0};
-    for (int64_t start = low; start < end;) {
+    for (int64_t start = window->start; start < window->end;) {
         int length = merge->width;
-        while (start % length != 0 || start + length > end)
+        while (start % length != 0 || start + length > window->end)
             length /= 2;
-        const Type *type = type_vector(cx, type_lane(first->call->type), length);
+        const Type *type = type_vector(cx, type_basic(first->cell->type->kind), length);
         Name *name = pass_fresh_name(
-            merge->run, string_format(cx, "%s_window", first->address.root->name->text));
-        Node *cell = cell_at(merge, first, start);
+            merge->run, string_format(cx, "%s_piece", first->address.root->name->text));
+        Node *cell = cell_at(cx, first, start);
         Node *value = length == 1 ? cell : layout_load(cx, type, build_unary(cx, OP_ADDRESS, cell));
         edit_insert_before(cx, first->statement, build_declaration(cx, type, name, value));
-        VECTOR_PUSH(cx, &pieces, (Piece){start, length, build_name(cx, name, type)});
+        VECTOR_PUSH(cx, &pieces, (Piece){start, start + length, build_name(cx, name, type)});
         start += length;
     }
     return pieces;
 }
 
-static Node *assemble(const Merge *merge, const Pieces *pieces, const Load *load) {
-    const int64_t end = start_of(load) + merge->width;
-    int64_t position = start_of(load);
+static Node *assemble(Context *cx, const Pieces *pieces, const Load *load) {
+    int64_t position = load->start;
     Nodes parts = {0};
     FOR_EACH (piece, pieces) {
-        const int64_t stop =
-            piece->start + piece->length < end ? piece->start + piece->length : end;
+        const int64_t stop = piece->end < load->end ? piece->end : load->end;
         while (position < stop) {
             int count = (int)(stop - position);
             while (count > 4 && count != 8 && count != 16)
                 count--;
-            VECTOR_PUSH(
-                merge->cx, &parts,
-                layout_swizzle(merge->cx, piece->name, (int)(position - piece->start), count));
+            VECTOR_PUSH(cx, &parts,
+                        layout_swizzle(cx, piece->name, (int)(position - piece->start), count));
             position += count;
         }
     }
-    return parts.count == 1 ? parts.items[0] : build_vector(merge->cx, load->call->type, &parts);
+    return parts.count == 1 ? parts.items[0] : build_vector(cx, load->node->type, &parts);
 }
 
 static void share_windows(Merge *merge, Loads *loads) {
+    Context *cx = merge->cx;
     FOR_EACH (first, loads) {
-        int64_t low = 0;
-        int64_t high = 0;
         if (first->is_taken || !can_precede(first))
             continue;
-        const Window window = find_window(merge, loads, first, &low, &high);
-        if (low == high)
+        const Window window = find_window(cx, loads, first);
+        if (window.end - window.start <= merge->width)
             continue;
-        const Pieces pieces = load_pieces(merge, first, low, high + merge->width);
-        FOR_EACH (load, &window)
-            edit_replace(merge->cx, (*load)->call, assemble(merge, &pieces, *load));
-        merge->shared_loads += (int)window.count;
+        const Pieces pieces = load_pieces(merge, first, &window);
+        FOR_EACH (load, &window.loads)
+            edit_replace(cx, (*load)->node, assemble(cx, &pieces, *load));
+        merge->shared_loads += (int)window.loads.count;
+        merge->global_vectors +=
+            first->node == first->cell && first->cell->type->space == SPACE_GLOBAL;
     }
     loads->count = 0;
 }

@@ -1,0 +1,5 @@
+// A kernel that can tell its group needs another launch.
+__kernel void k(__global int *out)
+{
+    out[get_global_id(0)] = get_local_id(0);
+}
