@@ -39,8 +39,8 @@ class CommandsTest(CommandTest):
         [script] = self.folder.glob("tmp.*/examples/brighten.clopt")
         self.assertNotIn("guess", script.read_text())
         # Which pipeline wins depends on the machine; the host must follow whichever did.
-        merges = re.search(r"^(widen|coarsen)", script.read_text(), re.M)
-        self.assertIn(f"brighten{'_opt' if merges else ''}: 4096 pixels, 0 wrong", output)
+        has_variant = "brighten_opt" in script.with_name("fast.cl").read_text()
+        self.assertIn(f"brighten{'_opt' if has_variant else ''}: 4096 pixels, 0 wrong", output)
         self.assertIn("brighten: 4099 pixels, 0 wrong", output)
 
 

@@ -106,16 +106,17 @@ TEST(threads_get_the_same_result) {
 }
 
 TEST(the_hosts_rounding_mode_is_ignored_and_kept) {
-    const char *source = "__kernel void f(__global float* a) { float x = 0.1f; a[0] = x + 0.2f; }";
+    const char *source =
+        "__kernel void f(__global float* a) { if (1.0f + 1e-10f > 1.0f) a[0] = 1; }";
     clopt_result *nearest = optimize(source, "-p fold");
     ck_assert_str_ne(nearest->text, source);
-    fesetround(FE_DOWNWARD);
-    clopt_result *downward = optimize(source, "-p fold");
-    ck_assert_int_eq(fegetround(), FE_DOWNWARD);
+    fesetround(FE_UPWARD);
+    clopt_result *upward = optimize(source, "-p fold");
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
     fesetround(FE_TONEAREST);
-    ck_assert_str_eq(downward->text, nearest->text);
+    ck_assert_str_eq(upward->text, nearest->text);
     clopt_free(nearest);
-    clopt_free(downward);
+    clopt_free(upward);
 }
 
 // Memory comes in blocks, so a longer comment in front moves the failures to other places.
