@@ -54,7 +54,7 @@ static void store_value(Context *cx, const Argument *argument, const Json *value
     bool is_list = value->kind == VALUE_LIST;
     if (is_list && value->items.count != element.width)
         context_fail(cx, value->location, "%s%s takes %s, not %zu", owner,
-                     element_name(cx, element), string_count(cx, element.width, "value"),
+                     element_name(cx, element), string_count(cx, (int64_t)element.width, "value"),
                      value->items.count);
     for (size_t i = 0; i < element.width; i++)
         lane_store(element, lanes, i,
