@@ -148,9 +148,11 @@ static void run_preset(Runner *runner, const Step *preset) {
         if (!state->function->symbol->is_kernel || state->obstacle ||
             !applies_to(runner->cx, preset, state->function))
             continue;
-        const Steps own =
-            preset_kernel_steps(runner->cx, runner->settings, preset, state->function);
-        run_steps(runner, &own, state);
+        for (PresetStage stage = 0; stage < STAGE_COUNT; stage++) {
+            const Steps own =
+                preset_kernel_steps(runner->cx, runner->settings, preset, state->function, stage);
+            run_steps(runner, &own, state);
+        }
     }
 }
 

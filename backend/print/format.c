@@ -82,9 +82,9 @@ static const char *pattern_of(const Node *node) {
 
 // Breaks are preferred outside brackets, and then at the loosest operator.
 static int break_depth(const Node *node) {
-    int depth = node->kind == NODE_BINARY ? (int)expression_precedence(node) : 0;
     if (node->kind == NODE_ASSIGN || node->kind == NODE_VARIABLE)
-        depth = PRECEDENCE_UNARY;
+        return DEPTH_OF_ASSIGNMENT;
+    int depth = node->kind == NODE_BINARY ? (int)expression_precedence(node) : 0;
     for (; node && node_is_expression(node); node = node->parent)
         if (node->kind != NODE_BINARY && node->kind != NODE_CONDITIONAL)
             depth += PRECEDENCE_POSTFIX;

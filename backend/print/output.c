@@ -1,6 +1,7 @@
 #include "backend/print/output.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 enum { LINE_LIMIT = 100, TAB_WIDTH = 4 };
 
@@ -122,16 +123,25 @@ static size_t indent_width(const char *indent) {
     return width;
 }
 
-// The loosest break that fits into `room` and leaves a fair share on this line; the last of those.
+// The last of the loosest breaks that fit into `room`. If the loosest of the whole line is out of
+// reach, it is better to move an assignment's value down than to break within its first operand.
 static const SoftBreak *choose_break(const Line *line, size_t room) {
-    const SoftBreak *best = line->breaks;
-    for (const SoftBreak *each = best; each < line->breaks_end; each++) {
-        if (each->offset - line->begin > room)
-            break;
-        if (each->depth <= best->depth || best->offset - line->begin < room / 3)
+    const SoftBreak *best = line->breaks, *assignment = NULL;
+    int loosest = INT_MAX;
+    for (const SoftBreak *each = line->breaks; each < line->breaks_end; each++) {
+        const bool fits = each->offset - line->begin <= room;
+        if (each->depth == DEPTH_OF_ASSIGNMENT) {
+            assignment = fits ? each : assignment;
+            continue;
+        }
+        loosest = each->depth < loosest ? each->depth : loosest;
+        if (fits && (each->depth <= best->depth || best->depth == DEPTH_OF_ASSIGNMENT))
             best = each;
     }
-    return best;
+    if (!assignment)
+        return best;
+    const bool value_fits = line->end - assignment->offset <= room - room / 4;
+    return value_fits || best->depth > loosest || best < assignment ? assignment : best;
 }
 
 static void wrap_line(Output *output, Line line, Text *wrapped) {

@@ -11,6 +11,8 @@ typedef struct SoftBreak {
     int depth;
 } SoftBreak;
 
+enum { DEPTH_OF_ASSIGNMENT = -1 }; // for the blank after `=`
+
 typedef struct Output {
     Context *cx;
     Layout layout;

@@ -10,6 +10,7 @@ enum {
     GUESSED_TRIPS = 32,    // of a loop whose count is not known
     SERIAL_CALL_COST = 40, // of an image access, an atomic or an inexact built-in, in nodes
     COMPARED_READS = 64,   // looking for overlap among more would take quadratic time
+    TRACED_VARIABLES = 3,  // between a condition and a load
     ALONG_X = 1 << 0,
     ALONG_Y = 1 << 1,
 };
@@ -35,6 +36,13 @@ static Polynomial step_along(const Survey *survey, Polynomial offset, int dimens
         if (atom->node && (uniformity_of(survey->uniformity, atom->node) & (1U << dimension)))
             return (Polynomial){0};
     return polynomial_add(cx, by_global, by_local);
+}
+
+static bool is_contiguous_along(const Survey *survey, const Access *access, int dimension) {
+    int64_t step;
+    return type_is_arithmetic(type_lane(access->type)) && !access->address.is_inside &&
+           polynomial_is_constant(step_along(survey, access->address.offset, dimension), &step) &&
+           step == access->length;
 }
 
 static void note_overlap(Survey *survey, const Access *read) {
@@ -72,20 +80,18 @@ static void note_access(Survey *survey, const Access *access, double runs) {
     Traffic *traffic =
         access->space == SPACE_LOCAL ? &features->local_memory : &features->global_memory;
     const Dimensions varies = uniformity_of(survey->uniformity, access->node);
-    int64_t step;
     if (!(varies & ALONG_X)) {
         traffic->broadcast += runs;
         return;
     }
     if (!(varies & ALONG_Y) && (features->dimensions & ALONG_Y))
         traffic->common_to_rows += runs;
-    if (type_is_arithmetic(type_lane(access->type)) && !access->address.is_inside &&
-        polynomial_is_constant(step_along(survey, access->address.offset, 0), &step) &&
-        step == access->length) {
+    if (is_contiguous_along(survey, access, 0)) {
         traffic->contiguous += runs;
         note_contiguous(survey, access);
     } else {
         traffic->scattered += runs;
+        traffic->transposed += is_contiguous_along(survey, access, 1) ? runs : 0;
     }
 }
 
@@ -101,9 +107,18 @@ static bool is_serial_call(const Survey *survey, const Node *node) {
            builtin->family == BUILTIN_OTHER;
 }
 
-static double trips_of(Context *cx, const Node *loop) {
+// Returns the number of trips, and sets `diverges` if it differs between neighbours.
+static double survey_loop(const Survey *survey, const Node *loop, bool *diverges) {
     CountedLoop counted;
-    const int64_t trips = loop_analyze(cx, loop, &counted) ? -1 : loop_trip_count(&counted);
+    const bool is_counted = !loop_analyze(survey->cx, loop, &counted);
+    const Node *condition = loop_condition(loop);
+    Dimensions varies = condition ? uniformity_of(survey->uniformity, condition) : ALONG_X;
+    // A counter seems to vary when the loop lies under a guard, which a merge will hoist.
+    if (is_counted && counted.bound && counted.counter.start && !(counted.effects & EFFECTS_JUMP))
+        varies = uniformity_of(survey->uniformity, counted.bound) |
+                 uniformity_of(survey->uniformity, counted.counter.start);
+    *diverges |= (varies & ALONG_X) != 0;
+    const int64_t trips = is_counted ? loop_trip_count(&counted) : -1;
     return trips < 0 ? GUESSED_TRIPS : (double)trips;
 }
 
@@ -119,18 +134,39 @@ static void note_call(Survey *survey, const Node *call, double runs) {
     survey->features.serial_operations += runs * cost;
 }
 
+static bool depends_on_data(const Node *expression, int depth) {
+    FOR_EACH_NODE (node, expression) {
+        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
+        const Node *value = symbol && depth < TRACED_VARIABLES ? effects_sole_value(symbol) : NULL;
+        if (value && depends_on_data(value, depth + 1))
+            return true;
+    }
+    return effects_of(expression) & EFFECTS_READ;
+}
+
+// A load that only some lanes may do cannot be a vector's. A guard on the ids is no such case.
+static bool masks_loads(const Survey *survey, const Node *branch) {
+    const Node *condition = branch->children[IF_CONDITION];
+    const Effects arms =
+        effects_of(branch->children[IF_THEN]) | effects_of(branch->children[IF_ELSE]);
+    return (arms & EFFECT_READS_GLOBAL) &&
+           (uniformity_of(survey->uniformity, condition) & ALONG_X) &&
+           depends_on_data(condition, 0);
+}
+
 static void survey_node(Survey *survey, const Node *node, double runs, bool is_serial) {
     Features *features = &survey->features;
     Access access;
     if (node->flags & NODE_FALLBACK)
         return;
     if (node_is_loop(node)) {
-        const Node *condition = loop_condition(node);
-        runs *= trips_of(survey->cx, node);
-        is_serial |= !condition || (uniformity_of(survey->uniformity, condition) & ALONG_X);
+        runs *= survey_loop(survey, node, &is_serial);
+        features->has_divergent_loop |= is_serial;
     } else if (node->kind == NODE_VARIABLE && node->type->kind == TYPE_ARRAY &&
                node->type->space == SPACE_PRIVATE) {
         features->private_bytes += type_size(node->type);
+    } else if (node->kind == NODE_IF) {
+        features->masked_loads += masks_loads(survey, node) ? runs : 0;
     } else if (node->kind == NODE_CALL) {
         note_call(survey, node, runs);
     }
@@ -154,6 +190,7 @@ Features features_of(Context *cx, const Settings *settings, const Node *kernel) 
             .dimensions = group_id_dimensions(cx, kernel),
             .observes_group = effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER),
             .has_barrier = effects & EFFECT_BARRIER,
+            .has_atomics = effects & (EFFECT_ATOMIC | EFFECT_UNKNOWN),
         }};
     for (int d = 0; hint && d < GROUP_DIMENSIONS; d++)
         survey.features.global[d] = hint->global[d];

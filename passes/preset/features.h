@@ -10,6 +10,7 @@ typedef struct Traffic {
     double contiguous; // the neighbour along x takes the next element
     double broadcast;  // it takes the same one
     double scattered;
+    double transposed;     // of the scattered: the neighbour along y takes the next element
     double common_to_rows; // differ along x, but the neighbour along y takes the same element
 } Traffic;
 
@@ -17,7 +18,7 @@ typedef struct Features {
     GroupShape group;
     int64_t global[GROUP_DIMENSIONS]; // from a launch file; else 0
     unsigned dimensions;              // a bit for each in which it asks for an id
-    bool observes_group, has_barrier;
+    bool observes_group, has_barrier, has_atomics, has_divergent_loop;
     Traffic global_memory, local_memory;
     int element_bytes; // of the narrowest contiguous access
     int element_lanes; // of the widest: more than 1 if the kernel already uses vectors
@@ -26,6 +27,7 @@ typedef struct Features {
     // Of those, what has no vector form: images, atomics, inexact built-ins, loops whose trips
     // differ between neighbours.
     double serial_operations;
+    double masked_loads;   // branches on loaded data that guard further loads
     int64_t private_bytes; // in arrays
 } Features;
 

@@ -5,13 +5,17 @@
 
 enum {
     GPU_ACCESS_BYTES = 16,     // the widest load
-    GPU_LEAST_ITEMS = 1 << 16, // that keep a large GPU busy
+    GPU_LEAST_ITEMS = 1 << 18, // that keep a large GPU busy
+    GPU_LEAST_TILES = 1 << 15, // likewise, if each has a tile of results to work on
+    GPU_WAVE = 32,
     CPU_LEAST_ITEMS = 64,
     GPU_GROUP_ITEMS = 256,   // more in a group leave multiprocessors idle at each barrier
     GPU_PRIVATE_BYTES = 320, // of merged arrays, before they leave the registers
     CPU_PRIVATE_BYTES = 512,
     MANY_ACCESSES = 16,     // for one work-item: it has a loop, or a large stencil
     HEAVY_OPERATIONS = 250, // beyond which arithmetic, not memory, sets the time
+    LONG_OPERATIONS = 1500, // beyond which more lanes only cost registers
+    STENCIL_ACCESSES = 9,   // from which rows are worth sharing
     TILE_ROWS = 8,
 };
 
@@ -46,40 +50,72 @@ static int64_t within_private_budget(const Features *features, int64_t width, in
     return width;
 }
 
+static bool reuses_reads(const Features *features) {
+    return features->overlaps_along_x || features->overlaps_along_y;
+}
+
 static MergeChoice choose_for_gpu_groups(const Features *features) {
     MergeChoice choice = no_merge;
     const int64_t items = group_items(&features->group);
     if (rows_share_loads(features) && has_vector_form(features)) {
         choice.width = 4;
-        choice.copies_y = TILE_ROWS;
+        choice.copies_y = items / choice.width / GPU_WAVE < TILE_ROWS
+                              ? items / choice.width / GPU_WAVE
+                              : TILE_ROWS;
     } else if (features->group.size[1] > 1) {
         choice.copies_y = items > GPU_GROUP_ITEMS ? items / GPU_GROUP_ITEMS : 2;
         choice.is_strided = true;
     } else if (items >= GPU_GROUP_ITEMS) {
-        choice.copies_x = 4;
+        const bool shares_loads = features->local_memory.broadcast >= MANY_ACCESSES;
+        *(shares_loads ? &choice.width : &choice.copies_x) = shares_loads ? 2 : 4;
         choice.is_strided = choice.fixes_group = true;
     }
     return choice;
 }
 
+// A GPU starts work-items more slowly than light ones finish, so fewer of them gain even where
+// little becomes a vector.
+static int64_t gpu_width(const Features *features) {
+    if (!has_vector_form(features))
+        return features->element_bytes < GPU_ACCESS_BYTES && features->operations < LONG_OPERATIONS
+                   ? 4
+                   : 1;
+    int64_t width =
+        features->element_bytes < GPU_ACCESS_BYTES ? GPU_ACCESS_BYTES / features->element_bytes : 1;
+    if (reuses_reads(features) && width > 1)
+        width =
+            features->operations >= LONG_OPERATIONS || (features->overlaps_along_y && width == 4)
+                ? 4
+                : 8;
+    return width;
+}
+
 static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {
     MergeChoice choice = no_merge;
-    if (features->observes_group)
-        return relaunches && features->has_barrier ? choose_for_gpu_groups(features) : choice;
-    if (!has_vector_form(features))
+    const Traffic *global = &features->global_memory;
+    if (features->observes_group && (features->has_barrier || !relaunches))
+        return relaunches ? choose_for_gpu_groups(features) : choice;
+    if (features->has_divergent_loop || features->masked_loads > 2 || features->has_atomics)
         return choice;
-    const int64_t full_width = GPU_ACCESS_BYTES / features->element_bytes;
-    choice.width = within_private_budget(features, full_width ? full_width : 1, GPU_PRIVATE_BYTES);
     if (rows_share_loads(features)) {
+        choice.width =
+            within_private_budget(features, has_vector_form(features) ? 8 : 4, GPU_PRIVATE_BYTES);
         choice.copies_y = TILE_ROWS;
-    } else if (features->overlaps_along_y && features->element_bytes < 4) {
-        choice.width = choice.width > 8 ? 8 : choice.width;
-        choice.copies_y = TILE_ROWS;
+        return choice;
     }
-    // Under the same launch most work-items only start and stop, which must be paid for.
-    const bool reuses = features->global_memory.contiguous >= MANY_ACCESSES ||
-                        features->overlaps_along_x || features->overlaps_along_y;
-    return relaunches || reuses ? choice : no_merge;
+    // Under the same launch most work-items only start and stop, which reuse must pay for.
+    if (!relaunches && (!has_vector_form(features) || features->private_bytes ||
+                        !(reuses_reads(features) || global->contiguous >= MANY_ACCESSES)))
+        return choice;
+    if (global->transposed > 0 && global->transposed >= global->contiguous) {
+        choice.copies_y = 4;
+        choice.packs = true;
+    } else if (global->contiguous > 0) {
+        choice.width = within_private_budget(features, gpu_width(features), GPU_PRIVATE_BYTES);
+        choice.copies_y =
+            features->overlaps_along_y && global->contiguous >= STENCIL_ACCESSES ? 4 : 1;
+    }
+    return choice;
 }
 
 static MergeChoice choose_for_cpu(const Features *features, bool relaunches) {
@@ -90,9 +126,8 @@ static MergeChoice choose_for_cpu(const Features *features, bool relaunches) {
         choice.serializes = features->group.evidence >= GROUP_HINTED;
         return choice;
     }
-    const bool reuses = features->overlaps_along_x || features->overlaps_along_y;
-    if (!has_vector_form(features) ||
-        !(relaunches || reuses || is_heavy(features) || features->element_bytes < 4))
+    if (!has_vector_form(features) || !(relaunches || reuses_reads(features) ||
+                                        is_heavy(features) || features->element_bytes < 4))
         return choice;
     choice.width = within_private_budget(features, 16, CPU_PRIVATE_BYTES);
     if (rows_share_loads(features) || (features->overlaps_along_y && features->element_bytes < 4))
@@ -102,6 +137,7 @@ static MergeChoice choose_for_cpu(const Features *features, bool relaunches) {
 
 // Halves a factor until it divides the sizes that are known.
 static int64_t fit_sizes(const Features *features, int dimension, int64_t factor) {
+    factor = factor ? factor : 1;
     while (factor > 1 && (features->global[dimension] % factor ||
                           (features->observes_group && features->group.size[dimension] % factor)))
         factor /= 2;
@@ -130,7 +166,9 @@ MergeChoice model_choose(const Features *features, const Settings *settings) {
     choice.width = fit_sizes(features, 0, choice.width);
     choice.copies_x = fit_sizes(features, 0, choice.copies_x);
     choice.copies_y = fit_sizes(features, 1, choice.copies_y);
-    keep_device_busy(features, kind == TARGET_GPU ? GPU_LEAST_ITEMS : CPU_LEAST_ITEMS, &choice);
-    choice.fixes_group &= features->group.evidence == GROUP_HINTED && choice.copies_x > 1;
+    const int64_t gpu_items = rows_share_loads(features) ? GPU_LEAST_TILES : GPU_LEAST_ITEMS;
+    keep_device_busy(features, kind == TARGET_GPU ? gpu_items : CPU_LEAST_ITEMS, &choice);
+    choice.fixes_group &=
+        features->group.evidence == GROUP_HINTED && choice.width * choice.copies_x > 1;
     return choice;
 }

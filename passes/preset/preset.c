@@ -22,31 +22,43 @@ static int level_of(const Step *preset) {
 
 Steps preset_common_steps(Context *cx, const Step *preset) {
     static const char *const pipelines[] = {"", "fold,unroll,minmax,pad",
-                                            "fold,specialize,privatize,promote,pad,unroll,minmax"};
+                                            "fold,specialize,privatize,promote,pad,minmax"};
     return steps_of(cx, pipelines[level_of(preset)], preset, preset->function);
 }
 
-static void spell_merge(Context *cx, const MergeChoice *choice, Text *pipeline) {
-    if (choice->fixes_group)
-        text_put(cx, pipeline, "wgsize,unroll,");
-    if (choice->width > 1)
-        text_printf(cx, pipeline, "widen:width=%" PRId64 ",", choice->width);
-    if (choice->copies_x > 1 || choice->copies_y > 1)
-        text_printf(cx, pipeline, "coarsen:x=%" PRId64 ":y=%" PRId64 ":stride=%d,",
-                    choice->copies_x, choice->copies_y, !choice->is_strided);
-    if (choice->serializes)
-        text_put(cx, pipeline, "serialize,");
+// A GPU's compiler unrolls as well as we do, so there it is done only to lay open the loads that a
+// merge can share.
+static const char *spell_groundwork(const Features *features, const Settings *settings) {
+    const bool may_merge = settings->relaunch != RELAUNCH_NEVER || !features->observes_group;
+    if (settings->target->kind == TARGET_GPU && !may_merge)
+        return "";
+    return features->observes_group ? "unroll,minmax" : "unroll,interior,minmax";
+}
+
+static const char *spell_merge(Context *cx, const Features *features, const Settings *settings) {
+    const MergeChoice choice = model_choose(features, settings);
+    Text pipeline = {0};
+    if (choice.fixes_group)
+        text_put(cx, &pipeline, "wgsize,unroll,");
+    if (choice.width > 1)
+        text_printf(cx, &pipeline, "widen:width=%" PRId64 ",", choice.width);
+    if (choice.copies_x > 1 || choice.copies_y > 1)
+        text_printf(cx, &pipeline, "coarsen:x=%" PRId64 ":y=%" PRId64 ":stride=%d,",
+                    choice.copies_x, choice.copies_y, !choice.is_strided);
+    if (choice.serializes)
+        text_put(cx, &pipeline,
+                 settings->target->kind == TARGET_DSP ? "serialize,stage," : "serialize,");
+    if (choice.packs)
+        text_put(cx, &pipeline, "pack");
+    return text_string(&pipeline);
 }
 
 Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
-                          const Node *kernel) {
+                          const Node *kernel, PresetStage stage) {
     if (level_of(preset) < 2)
         return (Steps){0};
     const Features features = features_of(cx, settings, kernel);
-    const MergeChoice choice = model_choose(&features, settings);
-    Text pipeline = {0};
-    spell_merge(cx, &choice, &pipeline);
-    if (settings->target->kind == TARGET_DSP)
-        text_put(cx, &pipeline, "stage");
-    return steps_of(cx, text_string(&pipeline), preset, kernel->name->text);
+    const char *pipeline = stage == STAGE_GROUNDWORK ? spell_groundwork(&features, settings)
+                                                     : spell_merge(cx, &features, settings);
+    return steps_of(cx, pipeline, preset, kernel->name->text);
 }

@@ -3,7 +3,8 @@
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
     int to = i * 64 + 24 + i / 36, from = i * 64 + 6 + i % 36;
-    if (n > 0 && ((size_t)&out[to + (n - 1)] < (size_t)&a[from] ||
+    if (n > 0 &&
+            ((size_t)&out[to + (n - 1)] < (size_t)&a[from] ||
             (size_t)&a[from + (n - 1)] < (size_t)&out[to]) && (size_t)&out[to] % 16 == 0) {
         int j = 0;
         for (; j < (n & -4); j += 4) {

@@ -2,8 +2,8 @@ __kernel void add(__global const float *restrict a, __global const float *restri
                   __global float *restrict out) {
     int j = get_global_id(0) * 4;
     if ((size_t)&a[j] % 16 == 0 && (size_t)&b[j] % 16 == 0 && (size_t)&out[j] % 16 == 0) {
-        *(__global float4 *)&out[j] = *(__global const float4 *)&a[j] +
-                *(__global const float4 *)&b[j];
+        *(__global float4 *)&out[j] =
+                *(__global const float4 *)&a[j] + *(__global const float4 *)&b[j];
     } else {
         out[j] = a[j] + b[j];
         out[j + 1] = a[j + 1] + b[j + 1];

@@ -19,9 +19,9 @@ __kernel void k(__global const char *restrict c, __global const float *restrict 
         x = (float4)(gain) * gain + x;
         vstore4(fmin(x, (float4)(2.0f)) *
                 (float4)(exp(f[at + j]), exp(f[at + (j + 1)]), exp(f[at + (j + 2)]),
-                exp(f[at + (j + 3)])) + convert_float4(convert_int4((float4)((float)c[2 * j],
-                (float)c[2 * (j + 1)], (float)c[2 * (j + 2)], (float)c[2 * (j + 3)]) * 0.5f)), 0,
-                &floats[at + j]);
+                exp(f[at + (j + 3)])) +
+                convert_float4(convert_int4((float4)((float)c[2 * j], (float)c[2 * (j + 1)],
+                (float)c[2 * (j + 2)], (float)c[2 * (j + 3)]) * 0.5f)), 0, &floats[at + j]);
     }
     for (; j < n; j++) {
         ints[at + j] += (c[at + j] << 9) / (j + 1) + (1 << (c[at + j] & 7)) + (c[at + j] < 0);

@@ -3,8 +3,8 @@
 __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
     int i = get_global_id(0);
     int row = i * 64 + 24, cell = row - 16 + i % 40;
-    if (n > 0 && ((size_t)&c[cell] < (size_t)&a[row] ||
-            (size_t)&a[row + (n - 1)] < (size_t)&c[cell])) {
+    if (n > 0 &&
+            ((size_t)&c[cell] < (size_t)&a[row] || (size_t)&a[row + (n - 1)] < (size_t)&c[cell])) {
         int c_sum = c[cell];
         for (int j = 0; j < n; j++)
             c_sum += a[row + j] + 1;
@@ -13,7 +13,8 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
         for (int j = 0; j < n; j++)
             c[cell] += a[row + j] + 1;
     }
-    if (n >= 0 && ((size_t)&c[cell] < (size_t)&a[row - n] ||
+    if (n >= 0 &&
+            ((size_t)&c[cell] < (size_t)&a[row - n] ||
             (size_t)&a[row - 0 + 2] < (size_t)&c[cell])) {
         int c_sum2 = c[cell];
         for (int j = n; j >= 0; j--)
@@ -23,7 +24,8 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
         for (int j = n; j >= 0; j--)
             c[cell] += a[row - j] ^ a[row - j + 2];
     }
-    if (n > 0 && pitch >= 0 && ((size_t)&c[cell] < (size_t)&a[row] ||
+    if (n > 0 && pitch >= 0 &&
+            ((size_t)&c[cell] < (size_t)&a[row] ||
             (size_t)&a[row + (n - 1) * pitch] < (size_t)&c[cell])) {
         int c_sum3 = c[cell];
         for (int j = 0; j < n; j++)

@@ -1,8 +1,8 @@
 // Strided copies, in and out, with one buffer; a gap between stores must stay untouched.
 // Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
 // (16, 1, 1); the old sizes must divide evenly.
-__kernel __attribute__((reqd_work_group_size(1, 1,
-        1))) void k(__global const short *in, __global short *out, int pitch) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void k(__global const short *in, __global short *out, int pitch) {
     __local short out_block[6];
     __local short in_block[6];
     __local short in_block2[6];
@@ -18,8 +18,8 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
                     block_count, pitch, fetched);
             wait_group_events(1, &fetched);
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
-                out_block[item_x - block_start] = in_block[item_x -
-                        block_start] - in_block2[item_x - block_start];
+                out_block[item_x - block_start] =
+                        in_block[item_x - block_start] - in_block2[item_x - block_start];
             mem_fence(CLK_LOCAL_MEM_FENCE);
             wait_group_events(0, &stored);
             stored = async_work_group_strided_copy(out + (2 * i + 2 * block_start), out_block,

@@ -1,14 +1,14 @@
 // One buffer is both read and written, by vectors.
 // Launch k with the global size divided by (32, 1, 1) and a local size of (1, 1, 1) in place of
 // (32, 1, 1); the old sizes must divide evenly.
-__kernel __attribute__((reqd_work_group_size(1, 1,
-        1))) void k(__global int *data, __global const int *other) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void k(__global int *data, __global const int *other) {
     __local int data_block[2][12];
     __local int data_block2[2][12];
     __local int other_block[2][12];
     int i = get_global_id(0) * 32 - get_global_offset(0) * 31;
-    const bool is_aligned = ((size_t)data | (size_t)other) % 8 == 0 &&
-            get_global_offset(0) % 2 == 0;
+    const bool is_aligned =
+            ((size_t)data | (size_t)other) % 8 == 0 && get_global_offset(0) % 2 == 0;
     if (is_aligned) {
         event_t fetched;
         event_t stored;

@@ -1,7 +1,7 @@
 // Launch k with the global size divided by (256, 1, 1) and a local size of (1, 1, 1) in place of
 // (256, 1, 1); the old sizes must divide evenly.
-__kernel __attribute__((reqd_work_group_size(1, 1,
-        1))) void k(__global const float *in, __global float *out) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void k(__global const float *in, __global float *out) {
     __local float out_block[2][64];
     __local float in_block[2][65];
     int i = get_global_id(0) * 256 - get_global_offset(0) * 255;

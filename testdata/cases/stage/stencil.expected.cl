@@ -1,8 +1,8 @@
 // The box is one window. The cross takes two, since its corners are never read.
 // Launch k with the global size divided by (8, 5, 1) and a local size of (1, 1, 1) in place of (8,
 // 5, 1); the old sizes must divide evenly.
-__kernel __attribute__((reqd_work_group_size(1, 1,
-        1))) void k(__global const int *box, __global const int *cross, __global int *out, int pitch) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void k(__global const int *box, __global const int *cross, __global int *out, int pitch) {
     __local int box_block[2][3][9];
     __local int out_block[2][2][8];
     __local int cross_block[2][2][8];
@@ -54,9 +54,9 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
                             block_start][item_x + 1] * (dy + 2);
         for (int item_y = block_start; item_y < block_start + block_count; item_y++)
             for (int item_x = 0; item_x < 8; item_x++) {
-                int at = (y + item_y + 1) * pitch + (x + item_x);
-                out_block[side][item_y -
-                        block_start][item_x] = sum[item_y][item_x] + cross_block2[side][item_y -
+                int at = (y + item_y + 1) * pitch + x + item_x;
+                out_block[side][item_y - block_start][item_x] =
+                        sum[item_y][item_x] + cross_block2[side][item_y -
                         block_start][item_x] + cross_block[side][item_y -
                         block_start][item_x] * cross_block2[side][item_y - block_start +
                         1][item_x] + cross_block2[side][item_y - block_start + 2][item_x];
@@ -64,13 +64,11 @@ __kernel __attribute__((reqd_work_group_size(1, 1,
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        {
-            event_t copies = 0;
-            for (int block_row = 0; block_row < block_count; block_row++)
-                copies = async_work_group_copy(out + ((y + block_start + block_row) * pitch + x),
-                        out_block[side][block_row], 8, copies);
-            stored = copies;
-        }
+        event_t copies = 0;
+        for (int block_row = 0; block_row < block_count; block_row++)
+            copies = async_work_group_copy(out + ((y + block_start + block_row) * pitch + x),
+                    out_block[side][block_row], 8, copies);
+        stored = copies;
     }
     wait_group_events(1, &stored);
 }
