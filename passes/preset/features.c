@@ -2,6 +2,7 @@
 
 #include "frontend/options.h"
 #include "frontend/sema/builtin.h"
+#include "frontend/support/map.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/uniformity.h"
@@ -20,8 +21,18 @@ typedef struct Survey {
     bool keeps_inexact_scalar;
     const Uniformity *uniformity;
     Features features;
+    Map uniform_counters;
     Accesses reads; // contiguous ones, from global memory
 } Survey;
+
+static Dimensions variation_of(const Survey *survey, Polynomial offset) {
+    Dimensions varies = 0;
+    const Atoms atoms = polynomial_atoms(survey->cx, offset);
+    FOR_EACH (atom, &atoms)
+        if (atom->node && !map_has(&survey->uniform_counters, atom->symbol))
+            varies |= uniformity_of(survey->uniformity, atom->node);
+    return varies;
+}
 
 // How an offset grows with the id in one dimension; not valid if it does not grow evenly.
 static Polynomial step_along(const Survey *survey, Polynomial offset, int dimension) {
@@ -29,12 +40,9 @@ static Polynomial step_along(const Survey *survey, Polynomial offset, int dimens
     Polynomial by_global, by_local;
     if (!polynomial_split(cx, offset, atom_query(QUERY_GLOBAL_ID, dimension), &by_global,
                           &offset) ||
-        !polynomial_split(cx, offset, atom_query(QUERY_LOCAL_ID, dimension), &by_local, &offset))
+        !polynomial_split(cx, offset, atom_query(QUERY_LOCAL_ID, dimension), &by_local, &offset) ||
+        (variation_of(survey, offset) & (1U << dimension)))
         return (Polynomial){0};
-    const Atoms atoms = polynomial_atoms(cx, offset);
-    FOR_EACH (atom, &atoms)
-        if (atom->node && (uniformity_of(survey->uniformity, atom->node) & (1U << dimension)))
-            return (Polynomial){0};
     return polynomial_add(cx, by_global, by_local);
 }
 
@@ -79,7 +87,9 @@ static void note_access(Survey *survey, const Access *access, double runs) {
     Features *features = &survey->features;
     Traffic *traffic =
         access->space == SPACE_LOCAL ? &features->local_memory : &features->global_memory;
-    const Dimensions varies = uniformity_of(survey->uniformity, access->node);
+    const Polynomial offset = access->address.offset;
+    const Dimensions varies = offset.is_valid ? variation_of(survey, offset)
+                                              : uniformity_of(survey->uniformity, access->node);
     if (!(varies & ALONG_X)) {
         traffic->broadcast += runs;
         return;
@@ -108,7 +118,7 @@ static bool is_serial_call(const Survey *survey, const Node *node) {
 }
 
 // Returns the number of trips, and sets `diverges` if it differs between neighbours.
-static double survey_loop(const Survey *survey, const Node *loop, bool *diverges) {
+static double survey_loop(Survey *survey, const Node *loop, bool *diverges) {
     CountedLoop counted;
     const bool is_counted = !loop_analyze(survey->cx, loop, &counted);
     const Node *condition = loop_condition(loop);
@@ -117,6 +127,8 @@ static double survey_loop(const Survey *survey, const Node *loop, bool *diverges
     if (is_counted && counted.bound && counted.counter.start && !(counted.effects & EFFECTS_JUMP))
         varies = uniformity_of(survey->uniformity, counted.bound) |
                  uniformity_of(survey->uniformity, counted.counter.start);
+    if (is_counted && !varies)
+        map_add(survey->cx, &survey->uniform_counters, counted.counter.variable);
     *diverges |= (varies & ALONG_X) != 0;
     const int64_t trips = is_counted ? loop_trip_count(&counted) : -1;
     return trips < 0 ? GUESSED_TRIPS : (double)trips;
