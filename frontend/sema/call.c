@@ -45,8 +45,8 @@ const Type *check_call(Sema *s, Node *call) {
     if (function->kind != TYPE_FUNCTION)
         sema_fail(s, call, "a value of type '%s' cannot be called", sema_spell(s, function));
     if (function->length >= 0 && function->length != count)
-        sema_fail(s, call, "this function takes %lld argument%s, not %u",
-                  (long long)function->length, function->length == 1 ? "" : "s", count);
+        sema_fail(s, call, "this function takes %s, not %u",
+                  string_count(s->cx, function->length, "argument"), count);
     for (int64_t i = 0; i < function->length; i++)
         check_conversion(s, call->children[i + 1], function->parameters[i]);
     return type_unqualified(s->cx, function->element);

@@ -278,8 +278,8 @@ const Type *check_builtin_call(Sema *s, const Node *call, const Builtin *builtin
     Call read = read_call(s->cx, call);
     const uint32_t fixed = fixed_count(&read);
     if (read.count < fixed || (read.count > fixed && !strchr(read.signature, '.')))
-        sema_fail(s, call, "'%s' takes %u argument%s, not %u", call_name(call), fixed,
-                  fixed == 1 ? "" : "s", read.count);
+        sema_fail(s, call, "'%s' takes %s, not %u", call_name(call),
+                  string_count(s->cx, fixed, "argument"), read.count);
     read.generic = find_generic(&read);
     // What is ambiguous here may not be on a device without doubles, but a pass must not write it.
     if (!read.generic && !(node_strip(call->children[0])->flags & NODE_FRESH))

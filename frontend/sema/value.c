@@ -26,7 +26,7 @@ bool value_is_true(Value value) {
 }
 
 // Whether every device holds this value in its type, and holds it alike.
-static bool is_portable(Value value) {
+static inline bool is_portable(Value value) {
     const Type *type = value.type;
     if (type->kind == TYPE_FLOAT || type->kind == TYPE_DOUBLE)
         return value.real == 0 ||
@@ -37,7 +37,7 @@ static bool is_portable(Value value) {
     return type_is_integer(type);
 }
 
-static bool give(Value value, Value *result) {
+static inline bool give(Value value, Value *result) {
     if (!is_portable(value))
         return false;
     *result = value;
@@ -239,7 +239,8 @@ bool value_binary(Operator op, Value left, Value right, Value *result) {
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
         return shift(op, left, right, result);
     const Type *type = type_common_scalar(left.type, right.type);
-    if (!value_convert(left, type, &left) || !value_convert(right, type, &right))
+    if ((left.type != type && !value_convert(left, type, &left)) ||
+        (right.type != type && !value_convert(right, type, &right)))
         return false;
     return type_is_floating(type) ? real_binary(op, left, right, result)
                                   : integer_binary(op, left, right, result);

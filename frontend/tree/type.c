@@ -141,40 +141,6 @@ bool type_equal(const Type *left, const Type *right) {
     }
 }
 
-bool type_is_integer(const Type *type) {
-    return type->kind >= TYPE_BOOL && type->kind <= TYPE_ULONG;
-}
-
-bool type_is_floating(const Type *type) {
-    return type->kind >= TYPE_HALF && type->kind <= TYPE_DOUBLE;
-}
-
-bool type_is_arithmetic(const Type *type) {
-    return type->kind >= TYPE_BOOL && type->kind <= TYPE_DOUBLE;
-}
-
-bool type_is_signed(const Type *type) {
-    return type->kind == TYPE_CHAR || type->kind == TYPE_SHORT || type->kind == TYPE_INT ||
-           type->kind == TYPE_LONG;
-}
-
-const Type *type_lane(const Type *type) {
-    return type->kind == TYPE_VECTOR ? type->element : type;
-}
-
-int type_width(const Type *type) {
-    return type->kind == TYPE_VECTOR ? (int)type->length : 1;
-}
-
-int type_bits(const Type *type) {
-    static const int bits[] = {
-        [TYPE_BOOL] = 1,    [TYPE_CHAR] = 8,  [TYPE_UCHAR] = 8,  [TYPE_SHORT] = 16,
-        [TYPE_USHORT] = 16, [TYPE_INT] = 32,  [TYPE_UINT] = 32,  [TYPE_LONG] = 64,
-        [TYPE_ULONG] = 64,  [TYPE_HALF] = 16, [TYPE_FLOAT] = 32, [TYPE_DOUBLE] = 64,
-    };
-    return type_is_arithmetic(type) ? bits[type->kind] : 0;
-}
-
 static int64_t product_or_unknown(int64_t count, int64_t size) {
     int64_t product;
     return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &product) ? -1 : product;

@@ -100,18 +100,46 @@ const Type *type_qualified(Context *cx, const Type *type, AddressSpace space, bo
 bool type_equal(const Type *left, const Type *right);
 
 // Scalars only; ask type_lane() first to include vectors. bool counts as an unsigned integer.
-bool type_is_integer(const Type *type);
-bool type_is_floating(const Type *type);
-bool type_is_arithmetic(const Type *type);
-bool type_is_signed(const Type *type); // a signed integer
+static inline bool type_is_integer(const Type *type) {
+    return type->kind >= TYPE_BOOL && type->kind <= TYPE_ULONG;
+}
+
+static inline bool type_is_floating(const Type *type) {
+    return type->kind >= TYPE_HALF && type->kind <= TYPE_DOUBLE;
+}
+
+static inline bool type_is_arithmetic(const Type *type) {
+    return type->kind >= TYPE_BOOL && type->kind <= TYPE_DOUBLE;
+}
+
+// A signed integer.
+static inline bool type_is_signed(const Type *type) {
+    return type->kind == TYPE_CHAR || type->kind == TYPE_SHORT || type->kind == TYPE_INT ||
+           type->kind == TYPE_LONG;
+}
+
 // The element of a vector, else the type itself; and how many of those it holds.
-const Type *type_lane(const Type *type);
-int type_width(const Type *type);
+static inline const Type *type_lane(const Type *type) {
+    return type->kind == TYPE_VECTOR ? type->element : type;
+}
+
+static inline int type_width(const Type *type) {
+    return type->kind == TYPE_VECTOR ? (int)type->length : 1;
+}
+
 // In bytes; -1 if unknown or up to the device.
 int64_t type_size(const Type *type);
 int64_t type_alignment(const Type *type);
 // Of an arithmetic scalar.
-int type_bits(const Type *type);
+static inline int type_bits(const Type *type) {
+    static const int bits[] = {
+        [TYPE_BOOL] = 1,    [TYPE_CHAR] = 8,  [TYPE_UCHAR] = 8,  [TYPE_SHORT] = 16,
+        [TYPE_USHORT] = 16, [TYPE_INT] = 32,  [TYPE_UINT] = 32,  [TYPE_LONG] = 64,
+        [TYPE_ULONG] = 64,  [TYPE_HALF] = 16, [TYPE_FLOAT] = 32, [TYPE_DOUBLE] = 64,
+    };
+    return type_is_arithmetic(type) ? bits[type->kind] : 0;
+}
+
 const Type *type_integer(int bits, bool is_signed);
 
 const Type *type_promoted(const Type *type);

@@ -28,7 +28,7 @@ from opencl import Argument, Device, DeviceError, LocalBytes
 from values import BITS, SIZES, is_signed, limits
 
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
-POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 300
+POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 180
 BUFFER_NAMES = ("a", "b", "out", "reals", "ints")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none.
 PRELUDE = "#pragma OPENCL FP_CONTRACT OFF\n#undef mad\n#define mad(a, b, c) ((a) * (b) + (c))\n"

@@ -290,7 +290,7 @@ def accumulation(g: Builder) -> Lines:
         g.declare(Expr(name, "int", 0, max(bound.high - 1, 0)), is_counter=True)
         value = value_for(g, total.type, 2, 999)
         lines = [f"{total.text} += {value.text};", *block(g, g.one_of(0, 0, 1))]
-    return braced(f"for (int {name} = 0; {name} < {bound.text}; {name}++)", lines)
+    return braced(f"for (int {name} = 0; {name} < {bound.at(12)}; {name}++)", lines)
 
 
 def atomic(g: Builder) -> Lines:
