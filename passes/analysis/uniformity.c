@@ -63,8 +63,10 @@ Dimensions uniformity_of(const Uniformity *uniformity, const Node *node) {
     Dimensions dimensions = 0;
     const Node *part = node;
     while (part && dimensions != ALL_DIMENSIONS) {
+        const bool is_settled = part->kind == NODE_SIZEOF ||
+                                (node_is_binary(part, OP_DIVIDE) && (part->flags & NODE_SHARED));
         dimensions |= of_one_node(uniformity, part);
-        part = part->kind == NODE_SIZEOF ? node_skip(node, part) : node_next(node, part);
+        part = is_settled ? node_skip(node, part) : node_next(node, part);
     }
     return dimensions;
 }
@@ -87,7 +89,8 @@ Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node)
 }
 
 bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
-    return is_private(symbol) && record(uniformity, &uniformity->values, symbol, dimensions);
+    return is_private(symbol) && !(symbol->declaration->flags & NODE_SHARED) &&
+           record(uniformity, &uniformity->values, symbol, dimensions);
 }
 
 // Marks the children from `first` on as entered only under `test`.

@@ -47,10 +47,17 @@ static bool plan_branch(Splitter *splitter, Node *branch, Split *split) {
     return split->if_all || split->if_none;
 }
 
+static bool only_counts(const Splitter *splitter, const Node *loop, const Symbol *counter) {
+    const Node *step = node_strip(loop->children[FOR_STEP]);
+    return expression_is_write(step) && expression_symbol(step->children[OPERAND]) == counter &&
+           shape_is_shared(splitter->shape, step);
+}
+
 static bool plan_loop(Splitter *splitter, Node *loop, Split *split) {
     const Node *counter = declared_variable(loop->children[FOR_INIT]);
     const Node *test = loop->children[FOR_CONDITION];
-    if (!counter || !test || !linear_is_stepped(splitter->shape, counter->symbol) ||
+    if (!counter || !test || !shape_is_shared(splitter->shape, loop->children[FOR_INIT]) ||
+        !only_counts(splitter, loop, counter->symbol) ||
         (effects_of(loop_body(loop)) & EFFECTS_JUMP) ||
         effects_writes(loop_body(loop), counter->symbol))
         return false;

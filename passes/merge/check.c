@@ -120,6 +120,7 @@ static void share_tests(const Merge *merge) {
 }
 
 bool merge_check_meetings(Merge *merge) {
+    merge_departures(merge);
     share_tests(merge);
     const Shape *shape = shape_analyze(merge, merge->merged);
     FOR_EACH_NODE (node, merge_body(merge)) {

@@ -286,3 +286,33 @@ Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool trut
         return NULL;
     return result;
 }
+
+// Rows shorter than this many times the lanes would often send them down the slow path.
+enum { MIN_VECTORS_IN_ROW = 4 };
+
+Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, const Node *start) {
+    Corners corners = {merge, merge->cx, shape, start, 0};
+    Context *cx = merge->cx;
+    const Node *id = division->children[LEFT];
+    const Node *length = division->children[RIGHT];
+    int64_t step = 0;
+    int64_t constant = 0;
+    if (merge->width == 1 || (merge->copied & ALONG_X) || !type_is_integer(division->type) ||
+        !effects_is_pure(division) || shape_varies(shape, id) != ALONG_X ||
+        shape_varies(shape, length) || !linear_step(shape, id, 0, &step) || step != 1 ||
+        (constant_integer(length, &constant) && constant < MIN_VECTORS_IN_ROW * merge->width))
+        return NULL;
+    Node *first = value_at(&corners, id, 0);
+    Node *row = value_at(&corners, length, 0);
+    if (!first || !row || !effects_is_harmless(first) || !effects_is_harmless(row) ||
+        ((effects_of(first) | effects_of(row)) & EFFECTS_READ))
+        return NULL;
+    first = build_conversion(cx, division->type, first);
+    row = build_conversion(cx, division->type, row);
+    Node *last = build_int(cx, merge->width - 1);
+    Node *test = quote_expression(cx, "$2 > $3 && $1 % $2 < $2 - $3", first, row, last);
+    if (linear_is_plain(shape, id))
+        return test;
+    const char *no_wrap = type_is_signed(division->type) ? "$1 >= 0 && $3" : "$1 < $1 + $2 && $3";
+    return quote_expression(cx, no_wrap, first, last, test);
+}

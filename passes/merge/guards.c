@@ -17,15 +17,21 @@ enum { EDGE_WIDTH = 16, MAX_ASSUMPTIONS = 64 };
 
 typedef enum Guess { GUESS_FALSE = -1, GUESS_NONE, GUESS_TRUE } Guess;
 
+typedef enum Outcome {
+    OUTCOME_KEPT,    // it takes the place of its parent
+    OUTCOME_DROPPED, // a branch that is not taken
+    OUTCOME_ONE_ROW, // a quotient or remainder of ids that all lie in one row
+} Outcome;
+
 typedef struct Guards {
     Merge *merge;
     Context *cx;
     Shape *shape;
     Node *start;   // the statement of the body at which the fast path begins
     Nodes tests;   // what must all hold
-    Nodes assumed; // the child that takes each decided node's place; the node itself if none does
-    bool is_dropped[MAX_ASSUMPTIONS]; // for each of those, whether it is the node itself
-    bool is_needed;                   // one of the tests differs between the merged items
+    Nodes assumed; // the nodes that the tests settle
+    Outcome outcomes[MAX_ASSUMPTIONS];
+    bool is_needed; // one of the tests differs between the merged items
 } Guards;
 
 // The expression, or the one that it names.
@@ -115,21 +121,38 @@ static void add_conjuncts(Guards *guards, Node *test) {
     VECTOR_PUSH(guards->cx, &guards->tests, test);
 }
 
-// Takes it that `test` is `truth` for all items, and so that `kept` will do for `node`.
-static bool assume(Guards *guards, Node *node, const Node *test, bool truth, Node *kept) {
+// The statement of the body from which the fast path would run, if `node` were in it.
+static Node *start_for(const Guards *guards, Node *node) {
     Node *start = guards->start ? guards->start : node;
     while (start->parent != merge_body(guards->merge))
         start = start->parent;
-    Node *joint =
-        corners_test(guards->merge, guards->shape, test, truth, start == node ? NULL : start);
+    return start;
+}
+
+static bool settle(Guards *guards, Node *node, Node *joint, Outcome outcome) {
     if (!joint || guards->assumed.count == MAX_ASSUMPTIONS)
         return false;
-    guards->start = start;
-    guards->is_needed |= shape_varies(guards->shape, test) != 0;
+    guards->start = start_for(guards, node);
+    guards->is_needed |= shape_varies(guards->shape, joint) != 0;
+    guards->outcomes[guards->assumed.count] = outcome;
     add_conjuncts(guards, joint);
-    guards->is_dropped[guards->assumed.count] = !kept;
-    VECTOR_PUSH(guards->cx, &guards->assumed, kept ? kept : node);
+    VECTOR_PUSH(guards->cx, &guards->assumed, node);
     return true;
+}
+
+// Takes it that `test` is `truth` for all items, and so that `kept` will do for `node`.
+static bool assume(Guards *guards, Node *node, const Node *test, bool truth, Node *kept) {
+    const Node *start = start_for(guards, node);
+    Node *joint =
+        corners_test(guards->merge, guards->shape, test, truth, start == node ? NULL : start);
+    return settle(guards, kept ? kept : node, joint, kept ? OUTCOME_KEPT : OUTCOME_DROPPED);
+}
+
+// Of neighbours in one row of a flattened grid, `i / width` is the same and `i % width` has a step.
+static bool assume_one_row(Guards *guards, Node *division) {
+    Node *joint =
+        corners_one_row(guards->merge, guards->shape, division, start_for(guards, division));
+    return settle(guards, division, joint, OUTCOME_ONE_ROW);
 }
 
 // min(), max() or clamp() of an id leaves it as it is, away from the edges.
@@ -153,6 +176,13 @@ static bool assume_unclamped(Guards *guards, Node *call) {
             build_binary(cx, op, value, build_conversion(cx, call->type, call->children[i])));
     }
     return assume(guards, call, test, true, call->children[index]);
+}
+
+static bool assume_regular(Guards *guards, Node *node) {
+    if (node_is_binary(node, OP_DIVIDE) || node_is_binary(node, OP_REMAINDER))
+        return assume_one_row(guards, node);
+    return node->kind == NODE_CALL && shape_varies(guards->shape, node) &&
+           assume_unclamped(guards, node);
 }
 
 static bool is_return(const Node *statement) {
@@ -213,7 +243,7 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
         search_block(guards, node, 0, is_leading, is_last);
         return;
     }
-    const bool looks_at_values = guards->merge->width > 1 && !guards->merge->keeps_groups;
+    const bool looks_at_values = !guards->merge->keeps_groups;
     Guess usual = GUESS_NONE;
     if (node->kind == NODE_IF)
         usual = guess_branch(guards, node, is_leading, is_last);
@@ -224,8 +254,7 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
     if (usual != GUESS_NONE &&
         assume(guards, node, node->children[IF_CONDITION], usual == GUESS_TRUE, kept)) {
         search(guards, kept, is_leading, is_last);
-    } else if (!(node->kind == NODE_CALL && looks_at_values && shape_varies(guards->shape, node) &&
-                 assume_unclamped(guards, node))) {
+    } else if (!looks_at_values || !assume_regular(guards, node)) {
         FOR_EACH_CHILD (child, node)
             search(guards, child, false, false);
     }
@@ -306,7 +335,9 @@ static void split(Guards *guards) {
     guard->flags |= NODE_SHARED;
     for (size_t i = guards->assumed.count; i-- > 0;) {
         Node *assumed = guards->assumed.items[i];
-        if (guards->is_dropped[i])
+        if (guards->outcomes[i] == OUTCOME_ONE_ROW)
+            assumed->flags |= NODE_SHARED;
+        else if (guards->outcomes[i] == OUTCOME_DROPPED)
             edit_remove(cx, assumed);
         else
             keep_only(cx, assumed);
@@ -321,7 +352,8 @@ static bool is_preamble(const Node *statement) {
         (effects_of(statement) & (EFFECTS_SIDE | EFFECTS_READ | EFFECT_MAY_TRAP)))
         return false;
     FOR_EACH_NODE (node, statement)
-        if (node->kind == NODE_CONDITIONAL ||
+        if (node->kind == NODE_CONDITIONAL || node_is_binary(node, OP_DIVIDE) ||
+            node_is_binary(node, OP_REMAINDER) ||
             (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE))
             return false;
     return true;

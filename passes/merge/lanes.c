@@ -89,11 +89,8 @@ static bool is_worth_a_vote(Lanes *lanes, const Node *branch) {
         (node_is_binary(test, OP_EQUAL) && !branch->children[IF_ELSE] &&
          linear_step(lanes->layout->shape, test->children[LEFT], 0, &step) && step != 0))
         return false;
-    FOR_EACH_NODE (node, branch)
-        if (node_is_expression(node) && node->type && !node_contains(test, node) &&
-            vector_direction(lanes, node))
-            return true;
-    return false;
+    return vector_reaches_neighbours(lanes, branch->children[IF_THEN]) ||
+           vector_reaches_neighbours(lanes, branch->children[IF_ELSE]);
 }
 
 static Treatment treatment_of(Lanes *lanes, const Node *statement) {

@@ -29,6 +29,8 @@ bool vector_is_place(const Lanes *lanes, const Node *lvalue);
 Node *vector_place(Lanes *lanes, const Node *lvalue);
 // 1 if the lanes' lvalues lie side by side in memory, -1 if they do so backward, else 0.
 int vector_direction(Lanes *lanes, const Node *lvalue);
+// Whether anything in the subtree has such a direction.
+bool vector_reaches_neighbours(Lanes *lanes, const Node *root);
 Node *vector_store(Lanes *lanes, const Node *lvalue, Node *value);
 // Computes a vector in the prelude, and returns the variable.
 Node *vector_name(Lanes *lanes, Node *value, const char *stem);

@@ -70,8 +70,18 @@ static bool product_step(Shape *shape, const Node *node, uint32_t first, int dim
     return true;
 }
 
+static bool conditional_step(Shape *shape, const Node *node, int dimension, int64_t *step) {
+    int64_t other = 0;
+    return node->children[IF_THEN] &&
+           !varies_along(shape, node->children[IF_CONDITION], dimension) &&
+           operand_step(shape, node, IF_THEN, dimension, step) &&
+           operand_step(shape, node, IF_ELSE, dimension, &other) && other == *step;
+}
+
 static bool binary_step(Shape *shape, const Node *node, int dimension, int64_t *step) {
     int64_t right = 0;
+    if (node->op == OP_REMAINDER && (node->flags & NODE_SHARED))
+        return operand_step(shape, node, LEFT, dimension, step);
     if (node->op == OP_MULTIPLY)
         return product_step(shape, node, LEFT, dimension, step);
     if (node->op != OP_ADD && node->op != OP_SUBTRACT && node->op != OP_SHIFT_LEFT)
@@ -139,6 +149,8 @@ static bool varying_step(Shape *shape, const Node *node, int dimension, int64_t 
         return unary_step(shape, node, dimension, step);
     case NODE_BINARY:
         return binary_step(shape, node, dimension, step);
+    case NODE_CONDITIONAL:
+        return conditional_step(shape, node, dimension, step);
     case NODE_CALL:
         return call_step(shape, node, dimension, step);
     default:

@@ -79,6 +79,7 @@ static bool rewrite(Merge *merge) {
     merge->has_costly_vload = run->settings->target->kind != TARGET_CPU;
     merge_guards(merge);
     merge_branches(merge);
+    normalize_blocks(merge);
     if (merge->width > 1) {
         merge_lanes(merge);
         if (run->step->preset && !merge->copied && !merge->global_vectors &&

@@ -59,6 +59,7 @@ bool merge_check_meetings(Merge *merge);
 // The stages, in the order in which they run.
 bool merge_inline(Merge *merge, bool widens);
 void merge_prepare(Merge *merge);
+void merge_departures(Merge *merge);
 void merge_guards(Merge *merge);
 void merge_branches(Merge *merge);
 void merge_lanes(Merge *merge);
@@ -73,6 +74,7 @@ void merge_state_launch(Merge *merge);
 void merge_sweep(Merge *merge);
 
 // normalize.c: the forms that the lanes and the copies need.
+void normalize_blocks(Merge *merge);
 void normalize_for_lanes(Merge *merge);
 void normalize_for_copies(Merge *merge);
 

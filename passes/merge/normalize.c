@@ -237,6 +237,59 @@ static void loosen_loops(Merge *merge, Dimensions dimensions) {
     pass_refresh(merge->run);
 }
 
+// Whether the block's statements can join those around it, once its variables have other names.
+static bool can_dissolve(const Node *block) {
+    if (block->parent->kind != NODE_BLOCK || is_in_fallback(block) ||
+        node_enclosing(block, NODE_BLOCK_VALUE) || node_enclosing(block, NODE_SWITCH))
+        return false;
+    FOR_EACH_CHILD (statement, block) {
+        const Node *variable = declared_variable(statement);
+        if (statement->kind == NODE_DECLARATION &&
+            (!variable || variable->symbol->kind != SYMBOL_VARIABLE))
+            return false;
+    }
+    return true;
+}
+
+static bool is_released(const Symbol *symbol) {
+    const Node *declaration = symbol->kind == SYMBOL_VARIABLE ? symbol->declaration : NULL;
+    const Node *block = declaration ? declaration->parent->parent : NULL;
+    return node_is(block, NODE_BLOCK) && can_dissolve(block);
+}
+
+// The names whose meaning a variable must not change by leaving its block.
+static Map names_in_use(Context *cx, const Node *function) {
+    Map taken = {0};
+    FOR_EACH_NODE (node, function) {
+        const Symbol *symbol = node->symbol;
+        if (symbol && !is_released(symbol) &&
+            !(symbol->declaration && is_in_fallback(symbol->declaration)))
+            map_add(cx, &taken, symbol->name);
+    }
+    return taken;
+}
+
+// Loads are shared within a list of statements, so the blocks that unrolling leaves are dissolved.
+void normalize_blocks(Merge *merge) {
+    Context *cx = merge->cx;
+    const Nodes blocks = nodes_backward(cx, merge_body(merge), NODE_BLOCK);
+    const Nodes variables = node_collect(cx, merge_body(merge), NODE_VARIABLE);
+    Map taken = names_in_use(cx, merge->run->function);
+    FOR_EACH (variable, &variables) {
+        const Symbol *symbol = (*variable)->symbol;
+        if (!symbol || !is_released(symbol) || map_add(cx, &taken, symbol->name))
+            continue;
+        Name *name = pass_fresh_name(merge->run, symbol->name->text);
+        FOR_EACH (use, &symbol->uses)
+            edit_rename(cx, *use, name);
+        edit_rename(cx, *variable, name);
+    }
+    FOR_EACH (block, &blocks)
+        if (can_dissolve(*block))
+            edit_splice(cx, *block, *block);
+    pass_refresh(merge->run);
+}
+
 void normalize_for_lanes(Merge *merge) {
     structure_exits(merge, ALONG_X, true);
     sink_stores(merge);

@@ -1,61 +1,8 @@
-// Brings a kernel into the form that the later stages expect, without changing what it does: every
-// id query and barrier is in the kernel itself, parameters are never assigned, and each variable
-// that may differ between work-items has a declaration of its own, as close to its use as is easy.
+// Brings a kernel into the form that the later stages expect, without changing what it does: //
+// parameters are never assigned, and each variable that may differ between work-items has a
+// declaration of its own, as close to its use as is easy.
 #include "passes/analysis/polynomial.h"
-#include "passes/inline.h"
 #include "passes/merge/merge.h"
-
-// A larger helper is called once for each lane, and not widened.
-enum { MAX_WIDENED_HELPER_NODES = 300, MAX_WIDENED_CALLS = 32 };
-
-static bool is_arithmetic_helper(const Merge *merge, const Node *call) {
-    const Node *helper = call_definition(call);
-    if (!type_is_arithmetic(call->type) || node_size(helper) > MAX_WIDENED_HELPER_NODES ||
-        !effects_is_pure(call) || is_in_fallback(call) ||
-        !is_always_evaluated(call, node_statement(call)))
-        return false;
-    const Nodes parameters = function_parameters(merge->cx, helper);
-    FOR_EACH (parameter, &parameters)
-        if (!type_is_arithmetic((*parameter)->type) && (*parameter)->type->kind != TYPE_POINTER)
-            return false;
-    return true;
-}
-
-// Inlines the first call that should be; false if there is none, or it had to decline.
-static bool inline_next(Merge *merge, bool widens, Map *refused, bool *has_declined) {
-    const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
-    const Nodes calls = node_collect(merge->cx, merge_body(merge), NODE_CALL);
-    FOR_EACH (call, &calls) {
-        const char *obstacle = NULL;
-        const Node *helper = call_definition(*call);
-        if (!helper)
-            continue;
-        const bool must = effects_of_node(*call) & (EFFECTS_MEETING | EFFECTS_QUERY);
-        if (!must &&
-            !(widens && !map_has(refused, helper) && (uniformity_of(uniformity, *call) & ALONG_X) &&
-              is_arithmetic_helper(merge, *call)))
-            continue;
-        if (inline_call(merge->run, *call, &obstacle))
-            return true;
-        map_add(merge->cx, refused, helper);
-        if (must) {
-            *has_declined = !pass_declined(merge->run, *call,
-                                           "'%s' uses ids or barriers, and cannot be inlined: %s",
-                                           call_name(*call), obstacle);
-            return false;
-        }
-    }
-    return false;
-}
-
-bool merge_inline(Merge *merge, bool widens) {
-    Map refused = {0};
-    bool has_declined = false;
-    for (int count = 0;
-         inline_next(merge, widens && count < MAX_WIDENED_CALLS, &refused, &has_declined);)
-        count++;
-    return !has_declined;
-}
 
 static void copy_parameters(Merge *merge) {
     Context *cx = merge->cx;
@@ -181,6 +128,71 @@ static void narrow_scopes(Merge *merge) {
         }
         pass_refresh(merge->run);
     }
+}
+
+// The variable that the last statement of a loop's body advances, if only the loop uses it, and its
+// declaration could as well stand in the loop's head.
+static const Symbol *own_counter(Context *cx, const Node *loop) {
+    const Node *body = loop_body(loop);
+    const Node *last =
+        body->kind == NODE_BLOCK && body->count > 1 ? body->children[body->count - 1] : NULL;
+    if (!node_is(last, NODE_EXPRESSION) || !expression_is_write(last->children[OPERAND]) ||
+        (effects_of(body) & EFFECT_CONTINUES))
+        return NULL;
+    const Symbol *symbol = expression_symbol(last->children[OPERAND]->children[OPERAND]);
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE || !type_is_integer(symbol->type) ||
+        symbol->is_escaped || !declared_variable(symbol->declaration->parent) ||
+        symbol->declaration->parent->parent != loop->parent ||
+        symbol->type->space != SPACE_PRIVATE || !effects_mentions(loop_condition(loop), symbol) ||
+        !node_contains(loop, symbol->uses.items[0]) ||
+        !node_contains(loop, VECTOR_LAST(&symbol->uses)) || !effects_names_reach(cx, last, loop))
+        return NULL;
+    const Node *start = symbol->declaration->children[VARIABLE_INITIALIZER];
+    return start && node_is_expression(start) && effects_same_at(cx, start, loop) ? symbol : NULL;
+}
+
+// A `while` that strides from an id becomes a `for`, which can be split (branches.c).
+static void count_in_heads(Merge *merge) {
+    Context *cx = merge->cx;
+    const Nodes loops = nodes_backward(cx, merge_body(merge), NODE_WHILE);
+    FOR_EACH (loop, &loops) {
+        const Symbol *counter = own_counter(cx, *loop);
+        if (!counter ||
+            !uniformity_of_symbol(uniformity_analyze(cx, merge->run->function), counter))
+            continue;
+        Node *body = loop_body(*loop);
+        Node *step = body->children[body->count - 1];
+        edit_remove(cx, step);
+        Node *counted = quote_statement(cx, "for (; $1; $2) $3", loop_condition(*loop),
+                                        step->children[OPERAND], body);
+        edit_set_child(cx, counted, LOOP_HINTS, (*loop)->children[LOOP_HINTS]);
+        edit_set_child(cx, counted, FOR_INIT, counter->declaration->parent);
+        edit_replace(cx, *loop, counted);
+        edit_remove(cx, counter->declaration);
+        pass_refresh(merge->run);
+    }
+}
+
+// A `for` whose body starts with `if (test) break;` gets that test in its head.
+static void test_in_heads(Merge *merge) {
+    Context *cx = merge->cx;
+    const Uniformity *uniformity = uniformity_analyze(cx, merge->run->function);
+    const Nodes loops = node_collect(cx, merge_body(merge), NODE_FOR);
+    FOR_EACH (loop, &loops) {
+        const Node *body = loop_body(*loop);
+        Node *first = body->kind == NODE_BLOCK && body->count > 1 ? body->children[0] : NULL;
+        if (!node_is(first, NODE_IF) || first->children[IF_ELSE] ||
+            !uniformity_of(uniformity, first->children[IF_CONDITION]))
+            continue;
+        const Nodes then = statements_of(cx, first->children[IF_THEN]);
+        if (then.count != 1 || then.items[0]->kind != NODE_BREAK)
+            continue;
+        Node *goes_on = expression_not(cx, first->children[IF_CONDITION]);
+        edit_set_child(cx, *loop, FOR_CONDITION,
+                       expression_join(cx, OP_AND, loop_condition(*loop), goes_on));
+        edit_remove(cx, first);
+    }
+    pass_refresh(merge->run);
 }
 
 // The literal that an integer vector holds for good, if it has one scalar for each component.
@@ -312,6 +324,8 @@ void merge_prepare(Merge *merge) {
     split_statements(merge, NODE_DECLARATION);
     narrow_scopes(merge);
     split_coordinates(merge);
+    count_in_heads(merge);
+    test_in_heads(merge);
     raise_shared_variables(merge);
     if (observes_group(merge))
         restore_global_ids(merge);

@@ -107,13 +107,22 @@ static Node *old_size(const Numbering *numbering, Node *query) {
     return times(numbering->cx, query, axis_factor(numbering->axis));
 }
 
+// The first item's id gets a name, unless all that the kernel does with it is to give it one.
+static bool needs_name(const Numbering *numbering, const Nodes *calls) {
+    size_t count = 0;
+    FOR_EACH (call, calls) {
+        const Query query = query_of(*call);
+        if (query.kind == QUERY_GLOBAL_ID && query.dimension == numbering->dimension &&
+            (++count > 1 || node_user(*call)->kind != NODE_VARIABLE))
+            return true;
+    }
+    return false;
+}
+
 static void renumber_axis(const Numbering *numbering, const Nodes *calls) {
     Context *cx = numbering->cx;
     const Merge *merge = numbering->merge;
-    size_t global_ids = 0;
-    FOR_EACH (call, calls)
-        global_ids += query_of(*call).kind == QUERY_GLOBAL_ID &&
-                      query_of(*call).dimension == numbering->dimension;
+
     if (!merge->relaunches)
         VECTOR_PUSH(
             cx, numbering->preamble,
@@ -121,7 +130,7 @@ static void renumber_axis(const Numbering *numbering, const Nodes *calls) {
     Node *local_id = merge->is_serial ? build_conversion(cx, type_size_t(), build_int(cx, 0))
                                       : first_position(numbering);
     Node *global_id = first_global_id(numbering, local_id);
-    if (global_ids > 1 && global_id->kind != NODE_CALL)
+    if (needs_name(numbering, calls) && global_id->kind != NODE_CALL)
         global_id = define_size(numbering, "first", global_id);
     FOR_EACH (call, calls) {
         const Query query = query_of(*call);

@@ -180,6 +180,13 @@ static bool residue_of(Residues *residues, const Node *expression, int64_t modul
                                modulus, asking, residue);
     if (node->kind == NODE_CAST)
         return residue_of(residues, node->children[CAST_OPERAND], modulus, asking, residue);
+    if (node->kind == NODE_CONDITIONAL && node->children[IF_THEN])
+        return residue_of(residues, node->children[IF_THEN], modulus, asking, residue) &&
+               residue_of(residues, node->children[IF_ELSE], modulus, asking, &constant) &&
+               constant == *residue;
+    if (node_is_binary(node, OP_REMAINDER))
+        return try_zero(residues, node->children[RIGHT], modulus, asking ? ASK_PITCH : asking) &&
+               try_zero(residues, node->children[LEFT], modulus, asking);
     if (node->kind == NODE_CALL)
         return call_residue(residues, node, modulus, asking, residue);
     if (node_is_binary(node, OP_MULTIPLY))

@@ -60,4 +60,7 @@ bool linear_is_recomputable(Shape *shape, const Symbol *symbol);
 Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool truth,
                    const Node *start);
 
+// The same for "the merged items have one quotient", given an integer `/` or `%` of an id.
+Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, const Node *start);
+
 #endif

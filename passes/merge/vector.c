@@ -246,12 +246,27 @@ bool vector_has_form(Lanes *lanes, const Node *expression) {
     }
 }
 
+// Scalar arithmetic on ids is cheap, and leaves each lane's address plain to see.
+static bool is_index_arithmetic(const Lanes *lanes, const Node *part) {
+    FOR_EACH_NODE (node, part) {
+        const bool is_affine = node->kind != NODE_BINARY || node->op == OP_ADD ||
+                               node->op == OP_SUBTRACT || node->op == OP_MULTIPLY;
+        if ((node->kind == NODE_NAME && layout_home(lanes->layout, node->symbol)) ||
+            ((!is_affine || node->kind == NODE_INDEX ||
+              (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE)) &&
+             varies(lanes, node)))
+            return false;
+    }
+    return type_is_integer(part->type);
+}
+
 static bool is_worth_naming(Lanes *lanes, const Node *part) {
     const Node *user = node_user(part);
     int64_t step = 0;
     if (!node_is_expression(part) || part->kind == NODE_NAME || part->kind == NODE_PAREN ||
         !part->type || !varies(lanes, part) || vector_is_place(lanes, part) ||
-        is_stepped_integer(lanes, part, &step) || part->type->kind == TYPE_BOOL)
+        is_index_arithmetic(lanes, part) || is_stepped_integer(lanes, part, &step) ||
+        part->type->kind == TYPE_BOOL)
         return false;
     if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
         (is_float_product(part) && !node_is(user, NODE_CALL) && !node_is(user, NODE_VECTOR) &&
@@ -354,13 +369,6 @@ static Node *binary_form(Lanes *lanes, const Node *node, const Type *type) {
     return build_binary(lanes->cx, node->op, first, second);
 }
 
-// min() and its kin may take a scalar bound. So may clamp(), but Oclgrind gets that form wrong.
-static bool keeps_scalar_bounds(const Lanes *lanes, const Node *call) {
-    const bool takes_one = call_is(call, "min") || call_is(call, "max") || call_is(call, "fmin") ||
-                           call_is(call, "fmax");
-    return takes_one && !varies(lanes, call->children[2]) && is_scalar(call->children[2]);
-}
-
 static const char *wide_call_name(const Lanes *lanes, const Node *call) {
     const BuiltinFamily family = call_builtin(call)->family;
     const char *name = call_name(call);
@@ -372,21 +380,17 @@ static const char *wide_call_name(const Lanes *lanes, const Node *call) {
                          type + strcspn(type, "_"));
 }
 
+// A scalar bound is spread too, though min() and its kin would take it: Oclgrind gets those wrong.
 static Node *call_form(Lanes *lanes, const Node *call) {
     Context *cx = lanes->cx;
-    const bool keeps_scalars = keeps_scalar_bounds(lanes, call);
+
     const bool tests_for_zero = call_builtin(call)->family == BUILTIN_SELECT && is_scalar(call);
     Nodes arguments = {0};
     for (uint32_t i = 1; i < call->count; i++) {
         const Node *given = call->children[i];
-        const Type *type = argument_type(lanes, call, i);
-        Node *argument = NULL;
-        if (i > 1 && keeps_scalars)
-            argument = build_conversion(cx, type_lane(type), layout_first(lanes->layout, given));
-        else if (i == 3 && tests_for_zero)
-            argument = vector_mask_for(lanes, vector_mask(lanes, given), call->type);
-        else
-            argument = vector_of(lanes, given, type);
+        Node *argument = i == 3 && tests_for_zero
+                             ? vector_mask_for(lanes, vector_mask(lanes, given), call->type)
+                             : vector_of(lanes, given, argument_type(lanes, call, i));
         VECTOR_PUSH(cx, &arguments, argument);
     }
     return build_builtin_call(cx, wide_call_name(lanes, call), &arguments);
@@ -467,6 +471,32 @@ static Node *operation_form(Lanes *lanes, const Node *node) {
                        vector_of(lanes, operand, is_truth(node) ? operand->type : node->type));
 }
 
+bool vector_reaches_neighbours(Lanes *lanes, const Node *root) {
+    FOR_EACH_NODE (node, root)
+        if (node_is_expression(node) && node->type && vector_direction(lanes, node))
+            return true;
+    return false;
+}
+
+// `i < n ? a[i] : 0` may load as a vector whenever all lanes do load.
+static Node *guarded_form(Lanes *lanes, const Node *choice) {
+    Lanes arms = *lanes;
+    arms.prelude = NULL;
+    const Node *test = choice->children[IF_CONDITION];
+    const bool truth = vector_reaches_neighbours(lanes, choice->children[IF_THEN]);
+    Node *mask = vector_mask(lanes, test);
+    Node *if_agreed = vector_of(&arms, choice->children[truth ? IF_THEN : IF_ELSE], choice->type);
+    return quote_expression(lanes->cx, truth ? "all($1) ? $2 : $3" : "!any($1) ? $2 : $3", mask,
+                            if_agreed, lane_by_lane(&arms, choice, choice->type));
+}
+
+static bool is_guarded_load(Lanes *lanes, const Node *node) {
+    return node->kind == NODE_CONDITIONAL && node->children[IF_THEN] &&
+           node->children[IF_CONDITION]->type->kind == TYPE_INT &&
+           (vector_reaches_neighbours(lanes, node->children[IF_THEN]) ||
+            vector_reaches_neighbours(lanes, node->children[IF_ELSE]));
+}
+
 // In the wide form of the node's own type.
 static Node *own_form(Lanes *lanes, const Node *node) {
     const Type *wide = wide_type(lanes, node->type);
@@ -481,7 +511,8 @@ static Node *own_form(Lanes *lanes, const Node *node) {
     if (is_stepped_integer(lanes, node, &step))
         return ramp(lanes, node, step, node->type);
     if (!vector_has_form(lanes, node))
-        return lane_by_lane(lanes, node, node->type);
+        return is_guarded_load(lanes, node) ? guarded_form(lanes, node)
+                                            : lane_by_lane(lanes, node, node->type);
     if (node->kind != NODE_NAME)
         return operation_form(lanes, node);
     const Type *array = type_array(lanes->cx, wide->element, wide->length);

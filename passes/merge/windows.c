@@ -189,7 +189,7 @@ static void share_windows(Merge *merge, Loads *loads) {
         if (first->is_taken || !can_precede(first))
             continue;
         const Window window = find_window(cx, loads, first);
-        if (window.end - window.start <= merge->width)
+        if (window.end - window.start < merge->width + (first->node != first->cell))
             continue;
         const Pieces pieces = load_pieces(merge, first, &window);
         FOR_EACH (load, &window.loads)

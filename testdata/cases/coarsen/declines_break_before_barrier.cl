@@ -2,8 +2,11 @@
 __kernel void k(__global int *out)
 {
     int i = get_global_id(0);
-    if (i >= 16)
-        return;
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (int j = 0; j < 2; j++) {
+        out[i] += j;
+        if (i >= 16)
+            break;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
     out[i] = i;
 }

@@ -1,0 +1,127 @@
+// A return that only some work-items take before a barrier is undefined in OpenCL, but common, and
+// GPUs let the others go on. So does the merged kernel: the items that left sit the rest out.
+//
+//     if (x >= n)                      const bool has_left = x >= n;
+//         return;                      bool is_needed = false;
+//     tile[lx] = in[x];                if (!has_left) is_needed = true;    // one for all items
+//     barrier(...);                    if (!is_needed) return;
+//                                      if (!has_left) tile[lx] = in[x];
+//                                      barrier(...);
+//
+// What is the same for all items needs no guard, since one of them is still there.
+#include "passes/merge/shape.h"
+
+typedef struct Departure {
+    Context *cx;
+    Shape *shape;
+    Node *has_left;
+} Departure;
+
+static Node *unless_left(const Departure *departure, Node *statement) {
+    return quote_statement(departure->cx, "if (!$1) $2", departure->has_left, statement);
+}
+
+static bool guard_declaration(const Departure *departure, Node *declaration) {
+    Context *cx = departure->cx;
+    const Node *variable = declared_variable(declaration);
+    if (!(effects_of(declaration) & (EFFECTS_SIDE | EFFECTS_READ | EFFECT_MAY_TRAP)))
+        return true;
+    if (!variable || !type_is_arithmetic(type_lane(variable->type)) ||
+        !node_is_expression(variable->children[VARIABLE_INITIALIZER]))
+        return false;
+    const Type *type = type_qualified(cx, variable->type, SPACE_PRIVATE, false);
+    Node *assignment = quote_statement(cx, "$1 = $2;", build_name(cx, variable->name, type),
+                                       variable->children[VARIABLE_INITIALIZER]);
+    edit_insert_after(cx, declaration, unless_left(departure, assignment));
+    edit_replace(cx, declaration, build_declaration(cx, type, variable->name, NULL));
+    return true;
+}
+
+// An item that has left no longer keeps its variables up to date, so it cannot speak for the rest.
+static bool has_common_head(const Departure *departure, const Node *statement) {
+    FOR_EACH_CHILD (child, statement) {
+        const bool is_head = !node_is_statement(child) ||
+                             (statement->kind == NODE_FOR && node_index(child) == FOR_INIT);
+        if (is_head && shape_varies(departure->shape, child))
+            return false;
+    }
+    return true;
+}
+
+static bool guard_statements(const Departure *departure, const Nodes *statements) {
+    FOR_EACH (statement, statements) {
+        if (!shape_varies(departure->shape, *statement))
+            continue;
+        if (effects_of(*statement) & EFFECTS_MEETING) {
+            const Nodes bodies = statement_bodies(departure->cx, *statement);
+            if (!bodies.count || !has_common_head(departure, *statement))
+                return false;
+            FOR_EACH (body, &bodies) {
+                const Nodes inner = statements_of(departure->cx, *body);
+                if (!guard_statements(departure, &inner))
+                    return false;
+            }
+        } else if ((*statement)->kind != NODE_DECLARATION) {
+            edit_replace(departure->cx, *statement, unless_left(departure, *statement));
+        } else if (!guard_declaration(departure, *statement)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_departure(const Shape *shape, const Node *statement) {
+    if (statement->kind != NODE_IF || statement->children[IF_ELSE] ||
+        !shape_varies(shape, statement->children[IF_CONDITION]))
+        return false;
+    const Node *jump = statement_last(statement->children[IF_THEN]);
+    return jump->kind == NODE_RETURN && !jump->children[OPERAND] &&
+           !(effects_of(statement) & EFFECTS_MEETING);
+}
+
+static bool rewrite_departure(Merge *merge, Shape *shape, Node *branch) {
+    Context *cx = merge->cx;
+    const Type *boolean = type_basic(TYPE_BOOL);
+    Name *left = pass_fresh_name(merge->run, "has_left");
+    Name *needed = pass_fresh_name(merge->run, "is_needed");
+    const Departure departure = {cx, shape, build_name(cx, left, boolean)};
+    Nodes rest = {0};
+    for (uint32_t i = node_index(branch) + 1; i < branch->parent->count; i++)
+        VECTOR_PUSH(cx, &rest, branch->parent->children[i]);
+    if (!guard_statements(&departure, &rest))
+        return false;
+    const Type *constant = type_qualified(cx, boolean, SPACE_PRIVATE, true);
+    edit_insert_before(cx, branch,
+                       build_declaration(cx, constant, left, branch->children[IF_CONDITION]));
+    Node *is_needed = build_name(cx, needed, boolean);
+    Node *last =
+        edit_insert_after(cx, branch, build_declaration(cx, boolean, needed, build_int(cx, 0)));
+    declared_variable(last)->flags |= NODE_SHARED;
+    last = edit_insert_after(cx, last,
+                             unless_left(&departure, quote_statement(cx, "$1 = 1;", is_needed)));
+    last->flags |= NODE_FALLBACK;
+    edit_insert_after(cx, last, quote_statement(cx, "if (!$1) return;", is_needed));
+    edit_set_child(cx, branch, IF_CONDITION, departure.has_left);
+    edit_remove(cx, statement_last(branch->children[IF_THEN]));
+    if (branch->children[IF_THEN]->count == 0)
+        edit_remove(cx, branch);
+    return true;
+}
+
+void merge_departures(Merge *merge) {
+    if (!merge->has_meetings)
+        return;
+    const EditMark mark = edit_mark(merge->cx);
+    const Node *body = merge_body(merge);
+    Shape *shape = shape_analyze(merge, merge->merged);
+    Node *departure = NULL;
+    bool precedes_meeting = false;
+    FOR_EACH_CHILD (statement, body) {
+        precedes_meeting |= departure && (effects_of(statement) & EFFECTS_MEETING);
+        if (!departure && is_departure(shape, statement))
+            departure = statement;
+    }
+    if (precedes_meeting && !rewrite_departure(merge, shape, departure))
+        edit_undo(merge->cx, mark);
+    pass_refresh(merge->run);
+}
