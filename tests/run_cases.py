@@ -112,8 +112,8 @@ def cross_commands(test: Test) -> list[Command]:
     group = test.group_keys()
     pipelines = ["fold", "unroll", "unroll:factor=4", "minmax", "widen:width=4", "pad",
                  "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize", "mad",
-                 f"wgsize:{group}", f"serialize:{group}", f"serialize:{group},stage", "O1"]
-    groundwork = "inline,fold,privatize,promote,unroll,scalarize,minmax,pad"
+                 "interior", f"wgsize:{group}", f"serialize:{group}", f"serialize:{group},stage", "O1"]
+    groundwork = "inline,fold,privatize,promote,unroll,scalarize,interior,minmax,pad"
     if scalars := test.integer_scalars():
         values = ":".join(f"{scalar['name']}={scalar['value']}" for scalar in scalars)
         pipelines += [f"specialize:{values}", f"batch:vary={scalars[0]['name']}"]
@@ -202,21 +202,24 @@ class Runner:
             outcome.fail(output.command, f"the output is not the expected one\n{diff}")
 
     def verify(self, launch: Path, others: list[Path], folder: Path,
-               may_be_refused: bool) -> list[str | None]:
-        """What is wrong with each of the others, or None."""
+               simulates: bool) -> list[dict[str, Any]]:
+        """For each of the others, an entry as in `clopt verify --json`."""
         log = folder / "oclgrind.log"
         log.unlink(missing_ok=True)
-        env = oclgrind_environment(folder, log) if self.options.oclgrind else {}
-        device = "Oclgrind" if self.options.oclgrind else self.options.device
-        result = self.clopt("verify", launch, *others, "--json", "--device", device, env=env)
+        result = self.clopt("verify", launch, *others, "--json",
+                            "--device", "Oclgrind" if simulates else self.options.device,
+                            env=oclgrind_environment(folder, log) if simulates else {})
         complaints = log.read_text(errors="replace")[:2000] if log.exists() else ""
         if result.stdout and result.returncode in (0, 3, 4) and not complaints:
-            return [problem_of(entry, may_be_refused)
-                    for entry in json.loads(result.stdout)["results"]]
+            # Oclgrind miscomputes some vector operations, so a real device has the last word.
+            return [self.verify(launch, [other], folder, False)[0]
+                    if simulates and entry["differences"] else entry
+                    for other, entry in zip(others, json.loads(result.stdout)["results"])]
         if len(others) == 1:
-            return [complaints or f"exit status {result.returncode}\n{result.stderr}"]
+            return [{"same": False, "differences":
+                     [complaints or f"exit status {result.returncode}\n{result.stderr}"]}]
         # A crash or a complaint does not tell whose it is.
-        return [self.verify(launch, [other], folder, may_be_refused)[0] for other in others]
+        return [self.verify(launch, [other], folder, simulates)[0] for other in others]
 
     def run_outputs(self, outcome: Outcome, outputs: list[Output], folder: Path) -> None:
         test = outcome.test
@@ -227,8 +230,9 @@ class Runner:
             batches.append((original, others, True))
         for launch, others, is_rebuilt in batches:
             outcome.runs += len(others)
-            for output, problem in zip(outputs, self.verify(launch, others, folder, is_rebuilt)):
-                if problem:
+            results = self.verify(launch, others, folder, self.options.oclgrind)
+            for output, result in zip(outputs, results):
+                if problem := problem_of(result, may_be_refused=is_rebuilt):
                     outcome.fail(output.command, "rebuilt: " * is_rebuilt + problem)
 
     def is_sampled(self, test: Test, output: Output) -> bool:

@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "frontend/support/hash.h"
 #include "frontend/tree/symbol.h"
 
-// The same arithmetic as in apply.c. Only this part needs a guard of its own name, since a host may
-// include the headers of several files.
+// The same arithmetic as in apply.c. This part has a guard of its own, since a host may include
+// the headers of several files.
 static const char common_part[] =
     "/* Written by clopt. Give NAME_launch() the sizes that the original kernel NAME took:\n"
     " *\n"
@@ -101,7 +102,7 @@ static const char *triple(Context *cx, const int64_t values[3]) {
 
 static void write_launch(Context *cx, const char *kernel, const LaunchRule *rule, Text *out) {
     text_printf(cx, out,
-                "/* %s */\n"
+                "\n/* %s */\n"
                 "static inline clopt_range %s_launch(unsigned dimensions, const size_t *global,\n"
                 "    const size_t *local)\n{\n",
                 rule ? launch_rule_describe(cx, rule) : "The launch is unchanged.", kernel);
@@ -142,7 +143,6 @@ static void write_local_bytes(Context *cx, const char *kernel, const char *param
 static void write_kernel(Context *cx, const Node *function, const LaunchRules *rules, Text *out) {
     const char *kernel = function->name->text;
     const LaunchRule *rule = rule_of(rules, kernel);
-    text_printf(cx, out, "\n#ifndef CLOPT_LAUNCH_%s\n#define CLOPT_LAUNCH_%s\n\n", kernel, kernel);
     write_launch(cx, kernel, rule, out);
     Nodes parameters = function_parameters(cx, function);
     FOR_EACH (parameter, &parameters) {
@@ -154,15 +154,19 @@ static void write_kernel(Context *cx, const Node *function, const LaunchRules *r
         if (batch->batched.count && strcmp(batch->kernel, kernel) == 0)
             text_printf(cx, out, "\n/* %s */\n#define %s_batch_kernel \"%s\"\n",
                         launch_rule_describe(cx, batch), kernel, batch->variant);
-    text_put(cx, out, "\n#endif\n");
 }
 
 Text launch_header(Context *cx, const LaunchRules *rules) {
-    Text out = {0};
-    text_put(cx, &out, common_part);
+    Text kernels = {0}, out = {0};
     FOR_EACH_CHILD (node, cx->unit)
         if (node->kind == NODE_FUNCTION && node->symbol->is_kernel &&
             !is_added(rules, node->name->text))
-            write_kernel(cx, node, rules, &out);
+            write_kernel(cx, node, rules, &kernels);
+    // The guard is named for the contents, so that two rules for one kernel clash instead of one
+    // hiding the other.
+    unsigned hash = 0;
+    HASH_FNV(text_string(&kernels), kernels.length, hash);
+    text_printf(cx, &out, "%s\n#ifndef CLOPT_LAUNCH_%08X\n#define CLOPT_LAUNCH_%08X\n%s\n#endif\n",
+                common_part, hash, hash, text_string(&kernels));
     return out;
 }

@@ -1,4 +1,5 @@
 // Forks and waits.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_getaffinity()
 #include "driver/commands/process.h"
 
 #include <errno.h>
@@ -9,12 +10,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <sched.h>
 #include <sys/prctl.h>
 #endif
 
 pid_t process_fork(Job *job) {
     job_print_diagnostics(job, job->cx);
     fflush(NULL);
+    signal(SIGCHLD, SIG_DFL); // if it was inherited as ignored, the child's fate would be lost
     pid_t child = fork();
     if (child < 0)
         job_fail(job, STATUS_DEVICE, "cannot start a process: %s", strerror(errno));
@@ -37,6 +40,15 @@ const char *process_fate(Context *cx, int status) {
         return string_format(cx, "was killed by signal %d (%s)", WTERMSIG(status),
                              strsignal(WTERMSIG(status)));
     return string_format(cx, "exited with status %d", WEXITSTATUS(status));
+}
+
+int process_cores(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 void process_isolate(Job *job) {

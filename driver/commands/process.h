@@ -14,6 +14,9 @@ int process_wait(pid_t child);
 // "was killed by signal 11 (Segmentation fault)" or "exited with status 1".
 const char *process_fate(Context *cx, int status);
 
+// How many this process may use.
+int process_cores(void);
+
 // Goes on in a child. The parent only passes on its exit status, or explains its crash.
 void process_isolate(Job *job);
 

@@ -2,6 +2,7 @@
 // what they write. A rival is the rewrite, or each OTHER of the command line.
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "backend/paths.h"
 #include "driver/commands/commands.h"
@@ -261,8 +262,14 @@ static void hold_contest(Job *job, bool is_timed) {
     Contest contest = {.job = job, .is_timed = is_timed};
     load_rivals(&contest);
     process_isolate(job);
+    // What kernels print goes to standard error, apart from the results.
+    int output = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     bool has_run = context_try(job->cx, run_contest, &contest);
     device_close(&contest.device);
+    fflush(stdout);
+    dup2(output, STDOUT_FILENO);
+    close(output);
     if (!has_run) {
         job->status = contest.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
         return;

@@ -148,6 +148,13 @@ class VerifyTest(DeviceTest):
                    scale_launch(options='-I más -DGONE -DSUM="1 + 1" -DTWICE(x)=2*x'))
         self.on_device("verify", "my kernels/scale.json", "-O0", "-UGONE", "-include", "forced.h")
 
+    def test_what_a_kernel_prints_stays_out_of_the_results(self):
+        self.write_scale(1)
+        self.write("scale.cl", SCALE.replace("+ 1;", '+ 1; printf("hello\\n");'))
+        result = self.on_device("verify", "scale.json", "-O0", "--json")
+        self.assertTrue(json.loads(result.stdout)["results"][0]["same"])
+        self.assertIn("hello", result.stderr)
+
     def test_bench_gives_both_times_and_their_ratio(self):
         self.write_scale()
         text = self.on_device("bench", "scale.json", "scale.cl", "--runs", 5)

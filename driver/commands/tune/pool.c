@@ -128,7 +128,7 @@ static size_t wanted_size(const Pool *pool) {
         double bytes = WORKER_BYTES;
         FOR_EACH (subject, &pool->problem->subjects)
             bytes += (double)workspace_bytes((*subject)->launch);
-        size = fmin((double)sysconf(_SC_NPROCESSORS_ONLN), USUAL_MOST_WORKERS);
+        size = fmin(process_cores(), USUAL_MOST_WORKERS);
         size = fmin(size, USABLE_MEMORY * (double)pool->device.memory_bytes / bytes);
     }
     return (size_t)fmax(1, fmin(size, MAX_WORKERS));

@@ -11,6 +11,7 @@
 
 // Loops of up to this many trips are worth specializing for.
 enum { SMALL_VALUE = 64 };
+enum { LARGEST_FACTOR = 16 };
 
 typedef struct Survey {
     Context *cx; // holds the space
@@ -26,37 +27,24 @@ static TargetKind target_kind(const Survey *survey) {
     return survey->problem->request.settings.target->kind;
 }
 
-static Knob *open_knob(Survey *survey, KnobKind kind, double promise) {
-    Knob *knob = &survey->space.knobs[kind];
-    knob->promise = promise;
-    return knob;
-}
-
-static void add_position(Survey *survey, Knob *knob, const char *step) {
-    FOR_EACH (other, &knob->steps)
+static void add_position(Survey *survey, KnobKind kind, const char *step) {
+    Strings *steps = &survey->space.knobs[kind].steps;
+    FOR_EACH (other, steps)
         if (strcmp(*other, step) == 0)
             return;
-    if (knob->steps.count < MAX_POSITIONS)
-        VECTOR_PUSH(survey->cx, &knob->steps, step);
-}
-
-static void add_switch(Survey *survey, KnobKind kind, const char *step, double promise) {
-    add_position(survey, open_knob(survey, kind, promise), step);
+    if (steps->count < MAX_POSITIONS)
+        VECTOR_PUSH(survey->cx, steps, step);
 }
 
 // Positions for 2, 4, 8 and so on, up to `most` or to what the pass's key allows.
 static void add_powers(Survey *survey, KnobKind kind, const char *pass, const char *key,
-                       int64_t most, double promise) {
-    Knob *knob = open_knob(survey, kind, promise);
-    knob->is_ordered = true;
-    for (const PassKey *known = pass_find(pass)->keys; known->name; known++) {
-        if (strcmp(known->name, key) != 0)
-            continue;
-        for (int64_t value = 2; value <= most && value <= known->most; value *= 2)
-            add_position(survey, knob,
-                         string_format(survey->cx, "%s:%s=%" PRId64, pass, key, value));
-        return;
-    }
+                       int64_t most) {
+    survey->space.knobs[kind].is_ordered = true;
+    const PassKey *known = pass_find(pass)->keys;
+    while (strcmp(known->name, key) != 0)
+        known++;
+    for (int64_t value = 2; value <= most && value <= known->most; value *= 2)
+        add_position(survey, kind, string_format(survey->cx, "%s:%s=%" PRId64, pass, key, value));
 }
 
 // ---- Argument values
@@ -98,10 +86,10 @@ static void add_specializations(Survey *survey, Context *cx, const Node *functio
         for (size_t set = first; set < LENGTH_OF(keys); set++)
             text_printf(cx, &keys[set], ":%s=%" PRId64, name, value);
     }
-    Knob *knob = open_knob(survey, KNOB_SPECIALIZE, 1.1);
     for (size_t set = 0; set < LENGTH_OF(keys); set++)
         if (keys[set].length)
-            add_position(survey, knob, string_format(survey->cx, "specialize%s", keys[set].bytes));
+            add_position(survey, KNOB_SPECIALIZE,
+                         string_format(survey->cx, "specialize%s", keys[set].bytes));
     survey->has_small_bounds = keys[0].length > 0;
 }
 
@@ -139,12 +127,23 @@ static void add_group_sizes(Survey *survey) {
                                        {32, 8, 1},  {16, 8, 1},  {256, 1, 1}, {8, 8, 1},
                                        {32, 16, 1}, {32, 1, 1}};
     bool is_line = survey->range->dimensions == 1;
-    Knob *knob = open_knob(survey, KNOB_NEW_GROUP, 1.04);
     for (size_t i = 0; i < (is_line ? LENGTH_OF(lines) : LENGTH_OF(tiles)); i++) {
         const int64_t *size = is_line ? lines[i] : tiles[i];
         if ((size_t)(size[0] * size[1]) <= survey->device->group_items)
-            add_position(survey, knob, group_step(survey, "wgsize", size));
+            add_position(survey, KNOB_NEW_GROUP, group_step(survey, "wgsize", size));
     }
+}
+
+// A kernel that cannot tell its group may also be given long rows.
+static void add_serial_groups(Survey *survey) {
+    static const int64_t lengths[] = {256, 64, 16};
+    const NdRange *range = survey->range;
+    if (range->local[0])
+        add_position(survey, KNOB_SERIALIZE, group_step(survey, "serialize", range->local));
+    for (size_t i = 0; survey->ignores_group && i < LENGTH_OF(lengths); i++)
+        if (range->global[0] % lengths[i] == 0)
+            add_position(survey, KNOB_SERIALIZE,
+                         group_step(survey, "serialize", (int64_t[]){lengths[i], 1, 1}));
 }
 
 static void add_batch(Survey *survey) {
@@ -153,9 +152,9 @@ static void add_batch(Survey *survey) {
         if ((*argument)->is_sequence)
             VECTOR_PUSH(survey->cx, &varied, (*argument)->name);
     if (varied.count)
-        add_switch(
+        add_position(
             survey, KNOB_BATCH,
-            string_format(survey->cx, "batch:vary=%s", string_join(survey->cx, &varied, "+")), 2);
+            string_format(survey->cx, "batch:vary=%s", string_join(survey->cx, &varied, "+")));
 }
 
 static void add_relaunches(Survey *survey) {
@@ -164,43 +163,81 @@ static void add_relaunches(Survey *survey) {
     if (survey->ignores_group)
         add_group_sizes(survey);
     else if (local[0])
-        add_switch(survey, KNOB_FIX_GROUP, group_step(survey, "wgsize", local), 1.1);
-    if (target_kind(survey) != TARGET_GPU && local[0])
-        add_switch(survey, KNOB_SERIALIZE, group_step(survey, "serialize", local), 1.15);
+        add_position(survey, KNOB_FIX_GROUP, group_step(survey, "wgsize", local));
+    if (target_kind(survey) != TARGET_GPU)
+        add_serial_groups(survey);
     if (target_kind(survey) == TARGET_DSP) {
-        add_switch(survey, KNOB_STAGE, "stage:buffers=2", 1.5);
-        add_switch(survey, KNOB_STAGE, "stage:buffers=1", 1.5);
+        add_position(survey, KNOB_STAGE, "stage:buffers=2");
+        add_position(survey, KNOB_STAGE, "stage:buffers=1");
     }
     add_batch(survey);
 }
 
+// ---- Passes
+
+// How each pass is searched. One that is not listed gets a spare knob, which turns it on and off.
+static const struct {
+    const char *pass;
+    double promise;
+    KnobKind kind;
+    bool is_switch;     // on or off, with no keys
+    bool is_groundwork; // it rarely hurts, and often opens the way for a merge
+} roles[] = {
+    {"specialize", 1.1, KNOB_SPECIALIZE, false, false},
+    {"wgsize", 1.1, KNOB_FIX_GROUP, false, true},
+    {"inline", 1.05, KNOB_INLINE, true, true},
+    {"fold", 1.01, KNOB_FOLD, true, true},
+    {"privatize", 1.3, KNOB_PRIVATIZE, true, true},
+    {"promote", 1.3, KNOB_PROMOTE, true, true},
+    {"unroll", 1.3, KNOB_UNROLL, true, true},
+    {"scalarize", 1.05, KNOB_SCALARIZE, true, true},
+    {"interior", 1.3, KNOB_INTERIOR, true, true},
+    {"minmax", 1.2, KNOB_MINMAX, true, true},
+    {"mad", 1.02, KNOB_MAD, true, false},
+    {"pad", 1.3, KNOB_PAD, true, true},
+    {"widen", 1.25, KNOB_WIDEN, false, false},
+    {"coarsen", 1.12, KNOB_COARSEN_X, false, false},
+    {"coarsen", 1.2, KNOB_COARSEN_Y, false, false},
+    {"coarsen", 1.15, KNOB_COARSEN_Z, false, false},
+    {"coarsen", 1.08, KNOB_STRIDE, false, false},
+    {"serialize", 1.15, KNOB_SERIALIZE, false, false},
+    {"stage", 1.5, KNOB_STAGE, false, false},
+    {"pack", 1.15, KNOB_PACK, true, false},
+    {"unroll", 1.08, KNOB_UNROLL_AFTER, false, false},
+    {"wgsize", 1.04, KNOB_NEW_GROUP, false, false},
+    {"batch", 2, KNOB_BATCH, false, false},
+};
+
+static void add_switches(Survey *survey) {
+    static const double spare_promise = 1.1;
+    KnobKind spare = KNOB_SPARE;
+    for (size_t index = 0; pass_at(index); index++) {
+        const char *pass = pass_at(index)->name;
+        bool has_role = false;
+        for (size_t i = 0; i < LENGTH_OF(roles); i++) {
+            if (strcmp(roles[i].pass, pass) != 0)
+                continue;
+            has_role = true;
+            survey->space.knobs[roles[i].kind].promise = roles[i].promise;
+            if (roles[i].is_switch)
+                add_position(survey, roles[i].kind, pass);
+        }
+        if (!has_role && spare < KNOB_SPARE + SPARE_KNOBS) {
+            survey->space.knobs[spare].promise = spare_promise;
+            add_position(survey, spare++, pass);
+        }
+    }
+}
+
 static void add_knobs(Survey *survey) {
-    static const struct {
-        KnobKind kind;
-        const char *step;
-        double promise;
-    } switches[] = {
-        {KNOB_INLINE, "inline", 1.05},
-        {KNOB_FOLD, "fold", 1.01},
-        {KNOB_PRIVATIZE, "privatize", 1.3},
-        {KNOB_PROMOTE, "promote", 1.3},
-        {KNOB_UNROLL, "unroll", 1.2},
-        {KNOB_SCALARIZE, "scalarize", 1.05},
-        {KNOB_MINMAX, "minmax", 1.2},
-        {KNOB_MAD, "mad", 1.02},
-        {KNOB_PAD, "pad", 1.3},
-        {KNOB_STRIDE, "coarsen:stride=1", 1.08},
-        {KNOB_STRIDE, "coarsen:stride=0", 1.08},
-    };
-    for (size_t i = 0; i < LENGTH_OF(switches); i++)
-        add_switch(survey, switches[i].kind, switches[i].step, switches[i].promise);
-    const int64_t *global = survey->range->global;
-    add_powers(survey, KNOB_WIDEN, "widen", "width", global[0], 1.25);
-    add_powers(survey, KNOB_COARSEN_X, "coarsen", "x", global[0] < 16 ? global[0] : 16, 1.12);
-    add_powers(survey, KNOB_COARSEN_Y, "coarsen", "y", global[1] < 16 ? global[1] : 16, 1.2);
-    add_powers(survey, KNOB_COARSEN_Z, "coarsen", "z", global[2] < 8 ? global[2] : 8, 1.15);
-    add_switch(survey, KNOB_PACK, "pack", 1.1);
-    add_powers(survey, KNOB_UNROLL_AFTER, "unroll", "factor", 8, 1.08);
+    add_switches(survey);
+    add_powers(survey, KNOB_WIDEN, "widen", "width", LARGEST_FACTOR);
+    for (int d = 0; d < survey->range->dimensions; d++)
+        add_powers(survey, (KnobKind)(KNOB_COARSEN_X + d), "coarsen", (char[]){"xyz"[d], 0},
+                   LARGEST_FACTOR);
+    add_position(survey, KNOB_STRIDE, "coarsen:stride=1");
+    add_position(survey, KNOB_STRIDE, "coarsen:stride=0");
+    add_powers(survey, KNOB_UNROLL_AFTER, "unroll", "factor", LARGEST_FACTOR / 2);
     if (survey->problem->request.settings.relaunch != RELAUNCH_NEVER)
         add_relaunches(survey);
 }
@@ -247,14 +284,10 @@ static void turn_to_factor(const Survey *survey, Choice *choice, KnobKind kind, 
     turn(survey, choice, kind, position);
 }
 
-// The passes that rarely hurt and often open the way for a merge.
 static Choice groundwork(const Survey *survey) {
-    static const KnobKind kinds[] = {KNOB_FIX_GROUP, KNOB_INLINE,  KNOB_FOLD,
-                                     KNOB_PRIVATIZE, KNOB_PROMOTE, KNOB_UNROLL,
-                                     KNOB_SCALARIZE, KNOB_MINMAX,  KNOB_PAD};
     Choice choice = {{0}};
-    for (size_t i = 0; i < LENGTH_OF(kinds); i++)
-        turn(survey, &choice, kinds[i], 1);
+    for (size_t i = 0; i < LENGTH_OF(roles); i++)
+        turn(survey, &choice, roles[i].kind, roles[i].is_groundwork);
     turn(survey, &choice, KNOB_SPECIALIZE, survey->has_small_bounds);
     return choice;
 }
@@ -311,7 +344,7 @@ Space space_create(const Problem *problem, const TunedKernel *kernel, const Devi
                      .device = device,
                      .range = &kernel->subjects.items[0]->launch->range};
     for (KnobKind kind = 0; kind < KNOB_COUNT; kind++)
-        add_position(&survey, &survey.space.knobs[kind], "");
+        add_position(&survey, kind, "");
     const char *error = attempt(survey.cx, read_kernel, &survey);
     if (error)
         context_fail(survey.cx, 0, "%s", error);

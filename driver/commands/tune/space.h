@@ -5,6 +5,8 @@
 #include "backend/device/device.h"
 #include "driver/commands/tune/problem.h"
 
+enum { SPARE_KNOBS = 4 };
+
 // In the order in which their steps run.
 typedef enum KnobKind {
     KNOB_SPECIALIZE,
@@ -15,10 +17,12 @@ typedef enum KnobKind {
     KNOB_PROMOTE,
     KNOB_UNROLL,
     KNOB_SCALARIZE,
+    KNOB_INTERIOR,
     KNOB_MINMAX,
     KNOB_MAD,
     KNOB_PAD,
-    KNOB_WIDEN,
+    KNOB_SPARE, // the first of those for passes that have no knob of their own
+    KNOB_WIDEN = KNOB_SPARE + SPARE_KNOBS,
     KNOB_COARSEN_X,
     KNOB_COARSEN_Y,
     KNOB_COARSEN_Z,
