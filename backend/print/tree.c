@@ -240,8 +240,10 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
          (!is_hinted || has_text(writer, child)))) {
         writer_gap(writer, first);
         print_orphaned_comments(writer, listing, first);
-        print_at_place(writer, block, index,
-                       has_place ? place_of(block, place) : (Span){first, first - 1});
+        if (has_place)
+            print_at_place(writer, block, index, place_of(block, place));
+        else
+            print_node(writer, child);
     } else {
         writer_tail(writer, listing->next);
         print_orphaned_comments(writer, listing, first);
