@@ -29,6 +29,17 @@ Fact *facts_create(Context *cx, const Constant *constant, const Type *type) {
     return fact;
 }
 
+// Whether a pass has repeated code that uses the variable, as unrolling does.
+static bool is_copied(Folder *folder, const Symbol *symbol) {
+    if (!map_has(&folder->copied, symbol)) {
+        bool repeats = false;
+        for (size_t i = 1; i < symbol->uses.count && !repeats; i++)
+            repeats = symbol->uses.items[i]->span.first <= symbol->uses.items[i - 1]->span.first;
+        map_put(folder->cx, &folder->copied, symbol, repeats ? folder : NULL);
+    }
+    return map_get(&folder->copied, symbol);
+}
+
 static void learn(Folder *folder, const Symbol *symbol, const Constant *constant) {
     Fact *fact = map_get(&folder->facts, symbol);
     if (!constant) {
@@ -39,8 +50,11 @@ static void learn(Folder *folder, const Symbol *symbol, const Constant *constant
     fact = facts_create(folder->cx, constant, symbol->type);
     fact->generation = folder->generation;
     map_put(folder->cx, &folder->facts, symbol, fact);
-    if (is_followed(symbol))
-        VECTOR_PUSH(folder->cx, &folder->trail, fact);
+    if (!is_followed(symbol))
+        return;
+    if (is_copied(folder, symbol))
+        fact->ingredients |= FROM_PASS;
+    VECTOR_PUSH(folder->cx, &folder->trail, fact);
 }
 
 static void learn_initializer(Folder *folder, const Symbol *symbol, const Node *variable,

@@ -48,6 +48,8 @@ typedef struct Folder {
     VECTOR(Fact *) trail; // the facts of changing variables, in the order they were learnt
     size_t generation;    // of the jump targets passed so far
     Map regular_lists;    // INITIALIZERS to itself if it is regular, else to NULL
+    Map copied;           // of changing variables: Symbol to NULL, unless a pass copied a use
+    Map counter_stores;   // Symbol to the last store that took the place of its step
     Map lost_names;       // of the variables that lost a use
     Map remarked;         // the first tokens of the statements that have their remark
 } Folder;
@@ -115,9 +117,11 @@ bool fold_only_stores(Folder *folder, const Node *assignment);
 // Whether `target op= value` leaves the target as it is.
 bool fold_is_idle_update(Folder *folder, const Node *assignment);
 
-// ---- statement.c, dead.c, parameters.c ----
+// ---- statement.c, counters.c, dead.c, parameters.c ----
 
 void fold_statement(Folder *folder, Node *statement);
+// Replaces `n++` and its like within an expression statement or a declaration, where n is known.
+void fold_counters(Folder *folder, Node *statement);
 // Removes the variables within `root` that rewriting left unread. The function must be typed.
 void fold_dead_variables(Folder *folder, Node *root);
 // Learns the parameters of a helper to which every call gives the same number.

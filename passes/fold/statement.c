@@ -361,9 +361,11 @@ void fold_statement(Folder *folder, Node *statement) {
         fold_block(folder, statement);
         break;
     case NODE_DECLARATION:
+        fold_counters(folder, statement);
         fold_declaration(folder, statement);
         break;
     case NODE_EXPRESSION:
+        fold_counters(folder, statement);
         fold_expression_statement(folder, statement);
         break;
     case NODE_RETURN:

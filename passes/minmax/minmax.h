@@ -69,7 +69,8 @@ bool target_is_register(const Node *target);
 Effects target_side_effects(Minmax *minmax, const Node *target);
 // Whether the target stays the same cell when `stored` is stored to.
 bool target_is_steady(const Node *target, const Node *stored);
-// Whether the target may be stored to though `branch` is not taken. Declines if not.
+// Whether the target, which the test of `branch` loads, may be stored to though the branch is not
+// taken. Declines if not.
 bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *target);
 // Remarks that `branch` became `what`, and that `target` is now always stored to, if that matters.
 void target_report(Minmax *minmax, const Node *branch, const Node *target, const char *what);

@@ -154,13 +154,6 @@ static bool differs_between_neighbours(Minmax *minmax, const Node *target) {
 
 // ---- Check and report ----
 
-static bool is_compared(const Node *branch, const Node *target) {
-    const Node *test = node_strip(branch->children[IF_CONDITION]);
-    while (node_is_unary(test, OP_NOT))
-        test = node_strip(test->children[OPERAND]);
-    return node_equal(test->children[LEFT], target) || node_equal(test->children[RIGHT], target);
-}
-
 // A GPU pays for every store to global memory, and most such branches are seldom taken.
 static bool may_lose(const Minmax *minmax, const Node *target) {
     return target->type->space != SPACE_PRIVATE && target->type->space != SPACE_LOCAL &&
@@ -169,10 +162,6 @@ static bool may_lose(const Minmax *minmax, const Node *target) {
 
 bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *target) {
     PassRun *run = minmax->run;
-    if (target_is_register(target))
-        return true;
-    if (!is_compared(branch, target))
-        return pass_declined(run, branch, "the test does not load the cell that is stored to");
     if (target->type->space == SPACE_PRIVATE)
         return true;
     if (!differs_between_neighbours(minmax, target))

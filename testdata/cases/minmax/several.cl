@@ -4,13 +4,17 @@
 __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     int v[4] = {a[i], a[i + 1], a[i + 2], a[i + 3]};
-    int best = INT_MAX, index = 0, before = 0, t;
+    int best = INT_MAX, index = 0, before = 0, large = 16777217, t;
     for (int j = 0; j < 4; j++)
         if (v[j] < best) {
             before = best;
             best = v[j];
             index = j;
         }
+    if (v[3] > before) {
+        before = v[3];
+        large = best * 0.5f;
+    }
     for (int j = 0; j < 3; j++)
         if (v[j + 1] < v[j]) {
             int swap = v[j];
@@ -25,5 +29,5 @@ __kernel void k(__global const int *a, __global int *out) {
     if (v[2] < v[1])
         SWAP(v[1], v[2]);
     vstore4(vload4(0, v), 2 * i, out);
-    vstore4((int4)(best, index, before, 0), 2 * i + 1, out);
+    vstore4((int4)(best, index, before, large), 2 * i + 1, out);
 }

@@ -4,12 +4,14 @@
 __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     int v[4] = {a[i], a[i + 1], a[i + 2], a[i + 3]};
-    int best = INT_MAX, index = 0, before = 0, t;
+    int best = INT_MAX, index = 0, before = 0, large = 16777217, t;
     for (int j = 0; j < 4; j++) {
         before = v[j] < best ? best : before;
         index = v[j] < best ? j : index;
         best = min(v[j], best);
     }
+    large = v[3] > before ? (int)(best * 0.5f) : large;
+    before = max(v[3], before);
     for (int j = 0; j < 3; j++) {
         int swap = v[j];
         v[j] = min(swap, v[j + 1]);
@@ -24,5 +26,5 @@ __kernel void k(__global const int *a, __global int *out) {
         v[2] = max(held, v[2]);
     }
     vstore4(vload4(0, v), 2 * i, out);
-    vstore4((int4)(best, index, before, 0), 2 * i + 1, out);
+    vstore4((int4)(best, index, before, large), 2 * i + 1, out);
 }

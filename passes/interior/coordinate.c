@@ -1,0 +1,236 @@
+// Coordinates as polynomials, and the tests on them that can be made before the fast copy. The
+// arithmetic is all in int, where nothing wraps, so the algebra is exact.
+#include "passes/analysis/loop.h"
+#include "passes/interior/interior.h"
+
+enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64, MAX_REQUIRED = 2 };
+
+static const Polynomial INVALID = {0};
+
+bool survey_covers(const Survey *survey, const Node *node) {
+    while (node && node->parent != survey->stretch.first->parent)
+        node = node->parent;
+    return node && node_index(node) >= node_index(survey->stretch.first);
+}
+
+static bool is_plain_int(const Type *type) {
+    return type_equal(type, type_basic(TYPE_INT));
+}
+
+static const Node *initializer_of(const Symbol *symbol) {
+    const Node *value = effects_sole_value(symbol);
+    if (!value && node_is(symbol->declaration, NODE_VARIABLE))
+        value = symbol->declaration->children[VARIABLE_INITIALIZER];
+    return value && node_is_expression(value) ? value : NULL;
+}
+
+// The loop around `place`, within the stretch, if it counts in steps toward a fixed bound.
+static const CountedLoop *counted_loop(Survey *survey, const Node *loop, const Node *place) {
+    if (!map_has(&survey->loops, loop)) {
+        CountedLoop *counted = NEW(survey->cx, CountedLoop);
+        const bool is_linear =
+            !loop_analyze(survey->cx, loop, counted) && !loop_check_linear(survey->cx, counted) &&
+            counted->counter.start && is_plain_int(counted->compared) &&
+            is_plain_int(counted->counter.variable->type) &&
+            node_contains(loop, counted->counter.setup) && counted->place == UPDATE_IN_STEP;
+        map_put(survey->cx, &survey->loops, loop, is_linear ? counted : NULL);
+    }
+    const CountedLoop *counted = map_get(&survey->loops, loop);
+    return counted && node_contains(counted->body, place) ? counted : NULL;
+}
+
+static bool is_counter_at(Survey *survey, const Symbol *symbol, const Node *place) {
+    for (const Node *loop = place; symbol->is_changed && (loop = node_enclosing(loop, NODE_FOR));) {
+        const CountedLoop *counted = counted_loop(survey, loop, place);
+        if (counted && counted->counter.variable == symbol)
+            return true;
+    }
+    return false;
+}
+
+static Polynomial expand(Survey *survey, const Node *expression);
+
+static Polynomial expand_variable(Survey *survey, Atom atom, const Node *place) {
+    Symbol *symbol = atom.symbol;
+    if (is_counter_at(survey, symbol, place))
+        return polynomial_atom(survey->cx, atom);
+    const Node *value = initializer_of(symbol);
+    const bool is_given_inside = value && survey_covers(survey, value);
+    if (symbol->is_escaped || map_has(&survey->banned, symbol) || !is_plain_int(symbol->type) ||
+        (!is_given_inside && survey_covers(survey, symbol->declaration)))
+        return INVALID;
+    if (symbol->is_changed && !effects_sole_value(symbol) &&
+        map_add(survey->cx, &survey->is_assumed, symbol))
+        VECTOR_PUSH(survey->cx, &survey->assumed, symbol);
+    return is_given_inside ? expand(survey, value) : polynomial_atom(survey->cx, atom);
+}
+
+static Polynomial expand_atom(Survey *survey, Atom atom, const Node *place) {
+    if (atom.kind == ATOM_QUERY)
+        return polynomial_atom(survey->cx, atom);
+    if (atom.kind == ATOM_VARIABLE)
+        return expand_variable(survey, atom, place);
+    const Decision *decision = map_get(&survey->decided, node_strip(atom.node));
+    return decision ? decision->value : INVALID;
+}
+
+// All atoms at once, so that none is replaced within another's replacement.
+static Polynomial expand(Survey *survey, const Node *expression) {
+    Context *cx = survey->cx;
+    const Polynomial plain = polynomial_of(cx, expression, 0);
+    const bool is_int = is_plain_int(expression->type) || query_of(expression).kind != QUERY_NONE;
+    if (!is_int || !plain.is_valid || plain.may_wrap || survey->fuel-- <= 0)
+        return INVALID;
+    Polynomial sum = polynomial_constant(plain.constant);
+    for (size_t i = 0; i < plain.count; i++) {
+        Polynomial product = polynomial_constant(plain.terms[i].factor);
+        for (int j = 0; j < plain.terms[i].degree; j++)
+            product = polynomial_multiply(
+                cx, product, expand_atom(survey, *plain.terms[i].atoms[j], expression));
+        sum = polynomial_add(cx, sum, product);
+    }
+    return sum;
+}
+
+Polynomial coordinate_of(Survey *survey, const Node *expression) {
+    survey->fuel = MAX_EXPANSIONS;
+    return is_plain_int(expression->type) && effects_is_pure(expression)
+               ? expand(survey, expression)
+               : INVALID;
+}
+
+// ---- Which way it goes ----
+
+// As coordinate_direction(), for an atom. A local id alone, a load or a quotient marks no edge.
+static int direction_of_atom(Survey *survey, const Atom *atom) {
+    const Node *value = atom->kind == ATOM_VARIABLE ? initializer_of(atom->symbol) : NULL;
+    if (value && survey_covers(survey, value)) // a counter goes as its start does
+        return effects_mentions(value, atom->symbol)
+                   ? ID_MIXED
+                   : coordinate_direction(survey, coordinate_of(survey, value));
+    const Polynomial meaning = value ? polynomial_of(survey->cx, value, POLYNOMIAL_INDEX)
+                                     : polynomial_atom(survey->cx, *atom);
+    int ids = 0, locals = 0, groups = 0, direction = 0;
+    for (size_t i = 0; meaning.is_valid && i < meaning.count; i++)
+        for (int j = 0; j < meaning.terms[i].degree; j++) {
+            const Atom *part = meaning.terms[i].atoms[j];
+            if (part->kind == ATOM_IMPURE ||
+                (part->kind == ATOM_OPAQUE && part->node->kind != NODE_CALL))
+                return ID_MIXED;
+            const QueryKind kind = part->kind == ATOM_QUERY ? part->query.kind : QUERY_NONE;
+            groups += kind == QUERY_GROUP_ID;
+            locals += kind == QUERY_LOCAL_ID;
+            ids += query_is_id(kind);
+            if (query_is_id(kind))
+                direction = meaning.terms[i].degree > 1   ? ID_MIXED
+                            : meaning.terms[i].factor > 0 ? 1
+                                                          : -1;
+        }
+    return !meaning.is_valid || ids > 1 || locals != groups ? ID_MIXED : direction;
+}
+
+int coordinate_direction(Survey *survey, Polynomial value) {
+    int direction = value.is_valid ? 0 : ID_MIXED;
+    for (size_t i = 0; value.is_valid && i < value.count; i++)
+        for (int j = 0; j < value.terms[i].degree; j++) {
+            const int own = direction_of_atom(survey, value.terms[i].atoms[j]);
+            if (own == 0)
+                continue;
+            if (own == ID_MIXED || direction != 0 || value.terms[i].degree > 1)
+                return ID_MIXED;
+            direction = value.terms[i].factor > 0 ? own : -own;
+        }
+    return direction;
+}
+
+// ---- Tests ----
+
+// The least that the value can be on any trip.
+static Polynomial least_over(Survey *survey, Polynomial value, const CountedLoop *counted) {
+    Context *cx = survey->cx;
+    const Atom counter = atom_variable(counted->counter.variable);
+    Polynomial coefficient;
+    int64_t factor = 0;
+    if (!polynomial_split(cx, value, counter, &coefficient, NULL) ||
+        !polynomial_is_constant(coefficient, &factor))
+        return INVALID;
+    if (factor == 0)
+        return value;
+    const bool goes_up = counted->counter.stride > 0;
+    if ((factor > 0) == goes_up)
+        return polynomial_substitute(cx, value, counter,
+                                     coordinate_of(survey, counted->counter.start));
+    const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
+    const Polynomial last = polynomial_add(cx, coordinate_of(survey, counted->bound),
+                                           polynomial_constant(is_strict ? (goes_up ? -1 : 1) : 0));
+    return polynomial_substitute(cx, value, counter, last);
+}
+
+// Of two tests that differ by a constant, only the stricter stays.
+static void add_test(Survey *survey, Polynomial test) {
+    FOR_EACH (other, &survey->tests) {
+        int64_t excess = 0;
+        if (polynomial_difference(test, *other, &excess)) {
+            *other = excess < 0 ? test : *other;
+            return;
+        }
+    }
+    VECTOR_PUSH(survey->cx, &survey->tests, test);
+}
+
+bool coordinate_require(Survey *survey, const Node *place, const Polynomial *values, size_t count) {
+    Polynomial tests[MAX_REQUIRED];
+    for (size_t i = 0; i < count; i++) {
+        tests[i] = values[i];
+        for (const Node *loop = place; (loop = node_enclosing(loop, NODE_FOR));) {
+            const CountedLoop *counted = counted_loop(survey, loop, place);
+            tests[i] = counted ? least_over(survey, tests[i], counted) : tests[i];
+        }
+        const int direction = coordinate_direction(survey, tests[i]);
+        if (direction == 0 || direction == ID_MIXED || survey->tests.count >= MAX_TESTS ||
+            !polynomial_is_visible(survey->cx, tests[i], survey->stretch.first))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        add_test(survey, tests[i]);
+    return true;
+}
+
+// The terms of one sign, without it.
+static Polynomial side_of(Context *cx, Polynomial test, int sign) {
+    Polynomial side = polynomial_constant(0);
+    for (size_t i = 0; i < test.count; i++)
+        if ((test.terms[i].factor > 0) == (sign > 0))
+            side =
+                polynomial_add(cx, side, (Polynomial){true, .count = 1, .terms = &test.terms[i]});
+    return polynomial_scale(cx, side, sign);
+}
+
+// `x >= 2` or `x + 2 < width`. The constant goes with the id, where it cannot overflow unless the
+// kernel's own coordinate does.
+static Node *build_comparison(Survey *survey, Polynomial test) {
+    Context *cx = survey->cx;
+    const bool is_lower = coordinate_direction(survey, test) > 0;
+    Polynomial own = side_of(cx, test, is_lower ? 1 : -1),
+               other = side_of(cx, test, is_lower ? -1 : 1);
+    const int64_t offset = is_lower ? test.constant : -test.constant - 1;
+    if (other.count == 0)
+        other = polynomial_constant(-offset);
+    else
+        own = polynomial_add(cx, own, polynomial_constant(offset));
+    Node *left = polynomial_build(cx, own, type_basic(TYPE_INT));
+    Node *right = polynomial_build(cx, other, type_basic(TYPE_INT));
+    return left && right ? build_binary(cx, is_lower ? OP_GREATER_EQUAL : OP_LESS, left, right)
+                         : NULL;
+}
+
+Node *coordinate_build_test(Survey *survey) {
+    Node *all = NULL;
+    FOR_EACH (test, &survey->tests) {
+        Node *comparison = build_comparison(survey, *test);
+        if (!comparison)
+            return NULL;
+        all = all ? build_binary(survey->cx, OP_AND, all, comparison) : comparison;
+    }
+    return all;
+}

@@ -1,0 +1,40 @@
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_JOIN(prefix, value) (prefix##value##_ == 1)
+#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
+#ifndef OFF
+#define OFF 0
+#endif
+#define CLOPT_OFF_is_0_ 1
+#if !CLOPT_TEST(CLOPT_OFF_is_, OFF)
+#error "optimized for -DOFF=0: run clopt again for another value"
+#endif
+#undef CLOPT_OFF_is_0_
+// clopt pins end
+
+// What goes with a folded test or a dead variable must have no effect, and no way into it.
+__kernel void k(__global const int *a, __global int *out) {
+    int i = get_global_id(0);
+    __global int *row = out + 8 * i;
+    const volatile int watched = 3;
+    int calls = a[i];
+    row[0] = 3 + watched;
+    row[1] = calls++ > 0 && 0;
+    row[2] = (calls++ & 3) < 8;
+    row[3] = a[i] % 4 < 8u;
+    if (calls++ > 0) {
+    }
+    int stored;
+    stored = calls++;
+    row[5] = calls;
+    switch (OFF) {
+        int skipped;
+    case 0:
+        skipped = a[i];
+        row[6] = skipped;
+    }
+    if (a[i] > 0)
+        goto last;
+    return;
+last:
+    row[7] = 2;
+}
