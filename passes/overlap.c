@@ -40,8 +40,9 @@ static Node *pointer_to_element(Context *cx, Node *lvalue) {
             break;
         node = whole;
     }
-    return node_is_unary(element, OP_DEREFERENCE) ? node_clone(cx, element->children[OPERAND])
-                                                  : build_unary(cx, OP_ADDRESS, element);
+    return node_is_unary(element, OP_DEREFERENCE)
+               ? node_clone(cx, element->children[OPERAND])
+               : build_unary(cx, OP_ADDRESS, node_clone(cx, element));
 }
 
 Node *overlap_pointer(Context *cx, const Access *access) {
@@ -126,8 +127,6 @@ static bool depends_on_counters_alone(const Overlap *overlap, const Footprint *f
     Context *cx = overlap->cx;
     FOR_EACH (counted, loops)
         pointer = substitute_one(cx, pointer, counted->counter.variable, build_int(cx, 0));
-    if (effects_of(pointer) & EFFECTS_READ)
-        return false;
     bool is_invariant = node_is_unary(pointer, OP_ADDRESS)
                             ? address_is_invariant(pointer->children[OPERAND], overlap->region)
                             : effects_is_invariant(pointer, overlap->region);

@@ -30,8 +30,7 @@ typedef struct Overlap {
 
 // Adds two accesses of the region to those that the test keeps apart. Returns NULL, or why not.
 const char *overlap_require(Overlap *overlap, const Access *left, const Access *right);
-// Adds the test, to be made just before the region. It reads no memory but what the heads of the
-// loops do, and is linear in whatever the indices are linear in.
+// Adds the test, to be made just before the region. It is linear in whatever the indices are.
 void overlap_guard(const Overlap *overlap, Guard *guard);
 
 // A pointer to the first element that an access touches, as it is written; NULL for a call.

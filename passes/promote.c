@@ -140,8 +140,6 @@ static const char *check_loop(const Promotion *promotion, const Cell *cell) {
     if (promotion->effects & forbidden)
         return string_format(promotion->cx, "the loop holds %s",
                              effects_describe(promotion->effects & forbidden));
-    if (cell->is_written && promotion->effects & (EFFECT_BREAKS | EFFECT_CONTINUES))
-        return "the loop's head can jump";
     Nodes returns =
         cell->is_written ? node_collect(promotion->cx, promotion->loop, NODE_RETURN) : (Nodes){0};
     FOR_EACH (jump, &returns)

@@ -127,6 +127,18 @@ Node *strip_counter(Context *cx, const Strip *strip, int64_t ahead) {
     return build_conversion(cx, type_unqualified(cx, counter->type), value);
 }
 
+void strip_append(Context *cx, Nodes *statements, Node *copy) {
+    bool stays_whole = copy->kind != NODE_BLOCK;
+    FOR_EACH_CHILD (statement, copy)
+        stays_whole |= statement->kind == NODE_DECLARATION;
+    if (stays_whole)
+        VECTOR_PUSH(cx, statements, copy);
+    else
+        FOR_EACH_CHILD (statement, copy)
+            if (statement->kind != NODE_EMPTY)
+                VECTOR_PUSH(cx, statements, statement);
+}
+
 static Node *build_strip_loop(Context *cx, const Strip *strip, const Node *loop, Node *body) {
     int64_t distance = strip->trips * strip->counted.counter.stride;
     Node *step = build_assign(cx, distance > 0 ? OP_ADD : OP_SUBTRACT,

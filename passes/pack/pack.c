@@ -10,13 +10,13 @@
 //   - no lane touches what another stores, if packing would reverse the two. Where that is not
 //     proven it is tested at run time, and the original remains for when the test fails;
 //   - a loop counts up by one, and carries no variable from trip to trip: sums keep their order.
+//
+// Where that fails, the loads alone may still be packed: see loads.c.
 #include "passes/pack/pack.h"
 
-#include "passes/version.h"
-
 enum {
-    MAX_RETYPED = 1 << 19, // nodes: each loop and each test has the whole function typed again
-    PRESET_LEAST_WIDTH = 4,
+    MAX_RETYPED = 1 << 19,     // nodes: each loop and each test has the whole function typed again
+    PRESET_FEWEST_VECTORS = 2, // of loads, that repay a test and a second copy of the code
 };
 
 typedef struct Packer {
@@ -44,8 +44,7 @@ bool pack_is_plain_assignment(const Node *assignment) {
     return value->type && type_is_arithmetic(value->type);
 }
 
-// The widest vector of at most `most` lanes that was asked for, or that pays for this element.
-static int choose_width(const PassRun *run, const Type *element, int64_t most) {
+int pack_width(const PassRun *run, const Type *element, int64_t most) {
     int64_t wanted = step_integer(run->step, "width");
     if (!wanted)
         wanted = run->settings->target->vector_bits / type_bits(element);
@@ -63,47 +62,52 @@ static Packing start_packing(const Packer *packer, const Node *region, int width
                      .overlap = {.cx = packer->cx, .ranges = ranges, .region = region}};
 }
 
-static const char *check_worth(const Packer *packer, const Packing *packing) {
-    if (!packer->run->step->preset)
+// Checks the rows and builds their statements. Returns NULL, or why not.
+static const char *build_rows(Packing *packing, Nodes *statements) {
+    const char *refusal = order_check(packing);
+    if (refusal)
+        return refusal;
+    FOR_EACH (row, &packing->rows) {
+        Node *statement = vectorize_row(packing, row);
+        VECTOR_PUSH(packing->cx, statements, statement);
+    }
+    if (!packing->run->step->preset)
         return NULL;
-    if (packing->gathers || packing->width < PRESET_LEAST_WIDTH)
+    if (packing->gathers || packing->width < PACK_USUAL_WIDTH)
         return "too little of the work would be done on vectors for a preset";
     return !packing->loop && packing->overlap.count
                ? "one statement would not repay a test for overlap"
                : NULL;
 }
 
-// Checks the rows and builds their statements, and the test that they need, if any. Leaves a
-// remark.
-static bool build(const Packer *packer, Packing *packing, const Node *at, Nodes *statements,
-                  Node **test) {
-    Context *cx = packer->cx;
-    const char *refusal = order_check(packing);
-    if (refusal && packing->needs_noalias)
-        return pass_needs_flag(packer->run, at, "--assume noalias", "%s", refusal);
-    if (refusal)
-        return pass_declined(packer->run, at, "%s", refusal);
-    FOR_EACH (row, &packing->rows) {
-        Node *statement = vectorize_row(packing, row);
-        VECTOR_PUSH(cx, statements, statement);
-    }
+// Loads alone gain only where each one costs a trip to memory.
+static bool wants_loads(const PassRun *run) {
+    return !run->step->preset || run->settings->target->kind == TARGET_GPU;
+}
+
+// NULL if the packed code needs no test.
+static Node *build_test(const Packing *packing) {
     Guard guard = {0};
     overlap_guard(&packing->overlap, &guard);
     FOR_EACH (aligned, &packing->alignment)
-        guard_add(cx, &guard, *aligned);
-    *test = guard_build(cx, &guard);
-    refusal = check_worth(packer, packing);
-    if (refusal)
-        return pass_declined(packer->run, at, "%s", refusal);
+        guard_add(packing->cx, &guard, *aligned);
+    return guard_build(packing->cx, &guard);
+}
 
+static void decline(const Packing *packing, const Node *at, const char *refusal) {
+    if (packing->needs_noalias)
+        pass_needs_flag(packing->run, at, "--assume noalias", "%s", refusal);
+    else
+        pass_declined(packing->run, at, "%s", refusal);
+}
+
+static void report(const Packing *packing, const Node *at, const char *what) {
     static const char *const TESTS[2][2] = {
         {"", ", under a test for alignment"},
         {", under a test for overlap", ", under a test for overlap and alignment"},
     };
-    pass_applied(packer->run, at, "%d %s packed into vectors%s", packing->width,
-                 packing->loop ? "trips at a time" : "statements",
+    pass_applied(packing->run, at, "%s%s", what,
                  TESTS[packing->overlap.count > 0][packing->alignment.count > 0]);
-    return true;
 }
 
 // Statements
@@ -141,18 +145,19 @@ static Node *pack_statements(Packer *packer, Node *first) {
     if (count < 2 || !pass_selects(packer->run, first))
         return first;
     Packing packing = start_packing(
-        packer, first,
-        choose_width(packer->run, row.assignments.at[0]->children[LEFT]->type, count));
+        packer, first, pack_width(packer->run, row.assignments.at[0]->children[LEFT]->type, count));
     VECTOR_PUSH(cx, &packing.rows, row);
     Nodes originals = {0}, statements = {0};
     for (int lane = 0; lane < packing.width; lane++)
         VECTOR_PUSH(cx, &originals, node_statement(row.assignments.at[lane]));
     Stretch stretch = {first, VECTOR_LAST(&originals)};
-    Node *test;
-    // The last statement of a statement expression gives it its value.
-    if (node_is(first->parent->parent, NODE_BLOCK_VALUE) ||
-        !build(packer, &packing, first, &statements, &test))
+    const char *refusal = build_rows(&packing, &statements);
+    if (refusal) {
+        decline(&packing, first, refusal);
         return stretch.last;
+    }
+    report(&packing, first, string_format(cx, "%d statements packed into vectors", packing.width));
+    Node *test = build_test(&packing);
     if (test)
         version_split(packer->run, stretch, test, &originals);
     for (size_t i = originals.count; i-- > 1;)
@@ -163,21 +168,57 @@ static Node *pack_statements(Packer *packer, Node *first) {
     return packed;
 }
 
+// Returns the statement of the same block after which to go on.
+static Node *pack_loads(Packer *packer, Node *first) {
+    Context *cx = packer->cx;
+    PassRun *run = packer->run;
+    Node *block = first->parent;
+    Packing packing = start_packing(packer, first, 0);
+    LoadPlan plan = loads_of_statements(&packing, first);
+    if (plan.vectors < (run->step->preset ? PRESET_FEWEST_VECTORS : 1) || !pass_selects(run, first))
+        return plan.end;
+    Node *test = build_test(&packing);
+    // Later statements may need what these declare.
+    if (test && version_obstacle(run, plan.stretch, test))
+        plan.stretch.last = block->children[block->count - 1];
+    const char *refusal = test ? version_obstacle(run, plan.stretch, test) : NULL;
+    if (refusal) {
+        pass_declined(run, first, "the code cannot go under a test for alignment: %s", refusal);
+        return plan.end;
+    }
+    report(&packing, first,
+           string_format(cx, "loads packed into %s", string_count(cx, plan.vectors, "vector")));
+    VECTOR_PUSH(cx, &plan.places, plan.stretch.last);
+    if (test)
+        version_split(run, plan.stretch, test, &plan.places);
+    for (size_t i = 0; i < plan.replacements.count; i++) {
+        if (node_is_statement(plan.places.items[i]))
+            edit_insert_before(cx, plan.places.items[i], plan.replacements.items[i]);
+        else
+            edit_replace(cx, plan.places.items[i], plan.replacements.items[i]);
+    }
+    refresh(packer);
+    Node *last = VECTOR_LAST(&plan.places);
+    while (last->parent != block)
+        last = last->parent;
+    return last;
+}
+
 // Loops
 
-// The widest element that the loop stores; NULL unless it is an innermost loop that stores some.
-static const Type *stored_element(Context *cx, const Node *loop) {
+// The widest element that the loop stores, or else loads; NULL unless it is innermost.
+static const Type *widest_element(Context *cx, const Node *loop) {
     FOR_EACH_NODE (node, loop_body(loop))
         if (loop_repeats(node))
             return NULL;
-    const Type *widest = NULL;
+    const Type *widest[2] = {NULL, NULL}; // loaded, stored
     Accesses accesses = accesses_of(cx, loop_body(loop));
     FOR_EACH (access, &accesses)
-        if (access->writes && access->space != SPACE_PRIVATE &&
-            vectorize_has_vectors(access->type) &&
-            (!widest || type_bits(access->type) > type_bits(widest)))
-            widest = access->type;
-    return widest;
+        if (access->space != SPACE_PRIVATE && vectorize_has_vectors(access->type) &&
+            (!widest[access->writes] ||
+             type_bits(access->type) > type_bits(widest[access->writes])))
+            widest[access->writes] = access->type;
+    return widest[true] ? widest[true] : widest[false];
 }
 
 static const char *check_loop(Context *cx, const Node *loop, CountedLoop *counted) {
@@ -193,52 +234,103 @@ static const char *check_loop(Context *cx, const Node *loop, CountedLoop *counte
     return trips == 0 || trips == 1 ? "it has too few trips" : NULL;
 }
 
+// Builds the body of a strip: whole trips as vectors, or else their loads. Leaves a remark.
+static Nodes build_strip(Packing *packing, const Strip *strip) {
+    Context *cx = packing->cx;
+    const Node *loop = packing->loop->loop;
+    Packing rows = *packing;
+    Nodes statements = {0};
+    const char *refusal = trips_to_rows(&rows, strip);
+    refusal = refusal ? refusal : build_rows(&rows, &statements);
+    if (!refusal) {
+        *packing = rows;
+        report(packing, loop,
+               string_format(cx, "%d trips at a time packed into vectors", packing->width));
+        return statements;
+    }
+    statements = wants_loads(packing->run) ? loads_of_trips(packing, strip) : (Nodes){0};
+    if (statements.count)
+        report(packing, loop,
+               string_format(cx, "the loads of %d trips at a time packed into vectors",
+                             packing->width));
+    else
+        decline(&rows, loop, refusal);
+    return statements;
+}
+
 // Returns the last statement that stands in its place, or NULL if it stays as it is.
 static Node *pack_loop(Packer *packer, Node *loop) {
     Context *cx = packer->cx;
-    const Type *element = stored_element(cx, loop);
-    if (!element || !pass_selects(packer->run, loop))
+    PassRun *run = packer->run;
+    const Type *element = widest_element(cx, loop);
+    if (!element || !pass_selects(run, loop))
         return NULL;
     CountedLoop counted;
     Strip strip;
     const char *refusal = check_loop(cx, loop, &counted);
     int64_t trips = refusal ? -1 : loop_trip_count(&counted);
-    Packing packing = start_packing(
-        packer, loop, choose_width(packer->run, element, trips < 0 ? PACK_MAX_WIDTH : trips));
+    Packing packing =
+        start_packing(packer, loop, pack_width(run, element, trips < 0 ? PACK_MAX_WIDTH : trips));
     packing.loop = &counted;
     refusal =
         refusal ? refusal : strip_plan(cx, packing.overlap.ranges, &counted, packing.width, &strip);
-    refusal = refusal ? refusal : trips_to_rows(&packing, &strip);
+    refusal =
+        refusal ? refusal : version_obstacle(run, (Stretch){loop, loop}, loop_condition(loop));
     if (refusal) {
-        pass_declined(packer->run, loop, "%s", refusal);
+        decline(&packing, loop, refusal);
         return NULL;
     }
-    Nodes statements = {0};
-    Node *test;
-    if (!build(packer, &packing, loop, &statements, &test))
+    Nodes statements = build_strip(&packing, &strip);
+    if (!statements.count)
         return NULL;
+    Node *test = build_test(&packing);
     if (test)
-        version_split(packer->run, (Stretch){loop, loop}, test, &(Nodes){&loop, 1, 1});
+        version_split(run, (Stretch){loop, loop}, test, &(Nodes){&loop, 1, 1});
     Node *replacement = strip_apply(cx, &strip, loop, build_block(cx, &statements));
     refresh(packer);
     return replacement;
 }
 
-static void run_pack(PassRun *run) {
-    Packer packer = {.run = run, .cx = run->cx};
-    Node *function = run->function;
+// Not in a statement expression, whose last statement gives it its value.
+static bool stands_in_block(const Node *node) {
+    return node_is(node->parent, NODE_BLOCK) && !node_is(node->parent->parent, NODE_BLOCK_VALUE);
+}
+
+// Returns what it dealt with, or NULL to look inside the node.
+static Node *pack_stores(Packer *packer, Node *node) {
+    if (loop_repeats(node))
+        return pack_loop(packer, node);
+    return node->kind == NODE_EXPRESSION && stands_in_block(node) ? pack_statements(packer, node)
+                                                                  : NULL;
+}
+
+static Node *pack_remaining_loads(Packer *packer, Node *node) {
+    if (node->kind != NODE_BLOCK || !node->count || !stands_in_block(node->children[0]))
+        return NULL;
+    for (uint32_t i = 0; i < node->count && packer->retyped <= MAX_RETYPED;)
+        i = node_index(pack_loads(packer, node->children[i])) + 1;
+    return NULL;
+}
+
+static bool visit(Packer *packer, Node *(*pack)(Packer *packer, Node *node)) {
+    Node *function = packer->run->function;
     for (Node *node = function; node;) {
-        if (packer.retyped > MAX_RETYPED) {
-            pass_declined(run, node, "the function is too long to pack more of it");
-            return;
-        }
-        Node *done = node->flags & NODE_FALLBACK ? node : NULL;
-        if (!done && loop_repeats(node))
-            done = pack_loop(&packer, node);
-        else if (!done && node->kind == NODE_EXPRESSION && node->parent->kind == NODE_BLOCK)
-            done = pack_statements(&packer, node);
+        if (packer->retyped > MAX_RETYPED)
+            return pass_declined(packer->run, node, "the function is too long to pack more of it");
+        Node *done = node->flags & NODE_FALLBACK ? node : pack(packer, node);
         node = done ? node_skip(function, done) : node_next(function, node);
     }
+    return true;
+}
+
+static void run_pack(PassRun *run) {
+    Packer packer = {.run = run, .cx = run->cx};
+    EditMark mark = edit_mark(run->cx);
+    if (!visit(&packer, pack_stores) || !wants_loads(run))
+        return;
+    if (edit_changed_since(run->cx, mark))
+        pass_refresh(run);
+    visit(&packer, pack_remaining_loads);
 }
 
 const Pass pass_pack = {

@@ -5,8 +5,9 @@
 #include "passes/overlap.h"
 #include "passes/pass.h"
 #include "passes/strip.h"
+#include "passes/version.h"
 
-enum { PACK_MAX_WIDTH = 16 };
+enum { PACK_USUAL_WIDTH = 4, PACK_MAX_WIDTH = 16 };
 
 // One expression for each lane, in the order in which the original evaluates them.
 typedef struct Lanes {
@@ -30,7 +31,7 @@ typedef struct Packing {
     Overlap overlap;
     Accesses aligned; // one of each group of accesses that are tested to be aligned
     Guard alignment;
-    int gathers;        // vectors that had to be put together from scalars
+    int gathers;        // vectors that are put together from scalars, or that a GPU takes apart
     bool needs_noalias; // what order_check() refused, --assume noalias would allow
 } Packing;
 
@@ -38,6 +39,8 @@ typedef struct Packing {
 
 // Whether the expression assigns a number, and has no other side effect.
 bool pack_is_plain_assignment(const Node *assignment);
+// The widest vector of at most `most` lanes that was asked for, or that pays for this element.
+int pack_width(const PassRun *run, const Type *element, int64_t most);
 
 // vectorize.c
 
@@ -45,6 +48,9 @@ bool pack_is_plain_assignment(const Node *assignment);
 bool vectorize_has_vectors(const Type *type);
 // Whether the two lvalues are elements of memory that vectors can move, `distance` apart.
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
+// The vector that starts at an element; NULL if the target would load it lane by lane anyway.
+Node *vectorize_fast_load(Packing *packing, const Node *element);
+Node *vectorize_lane(Context *cx, const Node *vector, int lane);
 // The vector statement. The targets are neighbours, or the lanes of a vector variable.
 Node *vectorize_row(Packing *packing, const Row *row);
 
@@ -58,5 +64,22 @@ const char *order_check(Packing *packing);
 
 // Fills in the rows from the body of `packing->loop`. Returns NULL, or why it cannot.
 const char *trips_to_rows(Packing *packing, const Strip *strip);
+
+// loads.c
+
+// The body of a strip of `packing->loop`, with scalar trips and vector loads; empty if no load
+// suits.
+Nodes loads_of_trips(Packing *packing, const Strip *strip);
+
+// The edits that pack the loads of some statements.
+typedef struct LoadPlan {
+    Node *end; // the last statement that was looked at
+    Stretch stretch;
+    // A load gives way to its replacement; a statement gets its replacement in front of it.
+    Nodes places, replacements;
+    int vectors;
+} LoadPlan;
+
+LoadPlan loads_of_statements(Packing *packing, Node *first);
 
 #endif

@@ -64,8 +64,7 @@ static const char *add_variable(Body *body, const Node *variable) {
 
     const Type *vector = type_vector(cx, type_basic(symbol->type->kind), body->packing->width);
     for (int lane = 0; lane < body->packing->width; lane++) {
-        Node *component = build_member(cx, build_name(cx, variable->name, vector),
-                                       string_format(cx, "s%x", (unsigned)lane));
+        Node *component = vectorize_lane(cx, build_name(cx, variable->name, vector), lane);
         VECTOR_PUSH(cx, &body->lanes[lane], (Substitution){symbol, component});
     }
     Node *target = build_reference(cx, symbol);

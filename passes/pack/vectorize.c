@@ -50,7 +50,7 @@ static bool are_alike(const Packing *packing, const Lanes *lanes) {
 // Memory
 
 static bool element_access(Context *cx, const Node *node, Access *access) {
-    return access_of(cx, node, access) && access->kind == ACCESS_LVALUE && !access->is_volatile &&
+    return access_of(cx, node, access) && access->kind == ACCESS_LVALUE &&
            access->space != SPACE_PRIVATE && !access->address.is_inside && access->length == 1 &&
            vectorize_has_vectors(access->type);
 }
@@ -77,37 +77,60 @@ static Node *first_pointer(const Packing *packing, const Access *access) {
         return NULL;
     if (!packing->loop)
         return pointer;
-    Node *first = guard_first_value(packing->cx, packing->loop);
-    return first ? substitute_one(packing->cx, pointer, packing->loop->counter.variable, first)
-                 : NULL;
+    const CountedLoop *counted = packing->loop;
+    const Symbol *counter = counted->counter.variable;
+    Node *first = guard_first_value(packing->cx, counted);
+    Node *rest = substitute_one(packing->cx, access->node, counter, build_int(packing->cx, 0));
+    return first && address_is_invariant(rest, counted->loop)
+               ? substitute_one(packing->cx, pointer, counter, first)
+               : NULL;
 }
 
-// GPUs split vloadn into scalar loads, so there it pays to test that a vector pointer will do. Only
-// an index with no odd constant in it is worth the test: a[i] and a[i + 1] cannot both pass.
+static bool is_gpu(const Packing *packing) {
+    return packing->run->settings->target->kind == TARGET_GPU;
+}
+
+// Whether all work-items can pass a test of this offset: `4 * id` can, `4 * id + 1` and `id`
+// cannot. A preset does not bet on any other value that may differ between them either.
+static bool may_be_aligned(const Packing *packing, Polynomial offset) {
+    for (size_t i = 0; i < offset.count; i++) {
+        const Term *term = &offset.terms[i];
+        const Atom *atom = term->atoms[0];
+        bool is_argument = atom->kind == ATOM_VARIABLE && atom->symbol->kind == SYMBOL_PARAMETER;
+        bool differs = atom->kind == ATOM_QUERY ? query_is_id(atom->query.kind)
+                                                : packing->run->step->preset && !is_argument;
+        if (term->degree == 1 && differs && term->factor % packing->width != 0)
+            return false;
+    }
+    return offset.is_valid && offset.constant % packing->width == 0;
+}
+
+// GPUs split vloadn into scalar loads, so there it pays to test that a vector pointer will do.
 static bool test_alignment(Packing *packing, const Access *access) {
     Context *cx = packing->cx;
-    Node *pointer =
-        packing->run->settings->target->kind == TARGET_GPU ? first_pointer(packing, access) : NULL;
+    Node *pointer = is_gpu(packing) ? first_pointer(packing, access) : NULL;
     if (!pointer)
         return false;
     int64_t distance;
     FOR_EACH (tested, &packing->aligned)
-        if (access_distance(access, tested, &distance))
+        if (tested->length >= packing->width && access_distance(access, tested, &distance))
             return distance % packing->width == 0;
-    Polynomial offset = address_of_pointer(cx, pointer).relative;
-    if (!offset.is_valid || offset.constant % packing->width != 0)
+    if (!may_be_aligned(packing, address_of_pointer(cx, pointer).relative))
         return false;
     Node *size = build_int(cx, type_size(access->type) * packing->width);
     guard_add(cx, &packing->alignment, quote_expression(cx, "(size_t)$1 % $2 == 0", pointer, size));
     VECTOR_PUSH(cx, &packing->aligned, *access);
+    VECTOR_LAST(&packing->aligned).length = packing->width;
     return true;
 }
 
 // An lvalue for the vector that starts at the element; NULL if it may not be aligned.
 static Node *aligned_vector(Packing *packing, const Access *access) {
     Context *cx = packing->cx;
-    if (!test_alignment(packing, access))
+    if (!test_alignment(packing, access)) {
+        packing->gathers += is_gpu(packing);
         return NULL;
+    }
     const Type *vector =
         type_qualified(cx, vector_of(packing, access->type), access->space, access->type->is_const);
     return quote_expression(cx, "*($1)$2", build_type(cx, type_pointer(cx, vector)),
@@ -127,6 +150,16 @@ static Node *load(Packing *packing, const Node *first) {
     return aligned ? aligned
                    : call_sized(packing, "vload",
                                 (Node *[]){build_int(cx, 0), overlap_pointer(cx, &access)}, 2);
+}
+
+Node *vectorize_fast_load(Packing *packing, const Node *element) {
+    Access access;
+    access_of(packing->cx, element, &access);
+    return !is_gpu(packing) || test_alignment(packing, &access) ? load(packing, element) : NULL;
+}
+
+Node *vectorize_lane(Context *cx, const Node *vector, int lane) {
+    return build_member(cx, node_clone(cx, vector), string_format(cx, "s%x", (unsigned)lane));
 }
 
 // The vector of which the lanes are the components, in order; or NULL.

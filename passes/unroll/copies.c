@@ -111,15 +111,3 @@ Node *copies_prepare(PassRun *run, const CountedLoop *counted, Name **exit) {
         edit_rename(cx, edit_replace(cx, *jump, quote_statement(cx, "goto label;")), *exit);
     return as_block(cx, quote_statement(cx, "do $1 while (0);", body));
 }
-
-void copies_append(Context *cx, Nodes *statements, Node *copy) {
-    bool stays_whole = copy->kind != NODE_BLOCK;
-    FOR_EACH_CHILD (statement, copy)
-        stays_whole |= statement->kind == NODE_DECLARATION;
-    if (stays_whole)
-        VECTOR_PUSH(cx, statements, copy);
-    else
-        FOR_EACH_CHILD (statement, copy)
-            if (statement->kind != NODE_EMPTY)
-                VECTOR_PUSH(cx, statements, statement);
-}

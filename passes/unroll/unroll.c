@@ -262,7 +262,8 @@ static void unroll_by_factors(Unroller *unroller) {
 static void report(PassRun *run, const Outcome *outcome) {
     size_t fewest = outcome->fewest_trips, most = outcome->most_trips;
     if (outcome->is_unrolled && fewest == most)
-        pass_applied(run, outcome->loop, "%zu trip%s, fully unrolled", most, most == 1 ? "" : "s");
+        pass_applied(run, outcome->loop, "%s, fully unrolled",
+                     string_count(run->cx, (int64_t)most, "trip"));
     else if (outcome->is_unrolled)
         pass_applied(run, outcome->loop, "%zu to %zu trips, fully unrolled", fewest, most);
     if (outcome->partial)

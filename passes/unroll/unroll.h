@@ -34,8 +34,6 @@ Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trip
 // of the loop. `exit`, which may be NULL if there is none, receives the label that its breaks go to
 // if they cannot stay breaks.
 Node *copies_prepare(PassRun *run, const CountedLoop *counted, Name **exit);
-// Appends a copy of a loop's body, without its braces unless it declares something.
-void copies_append(Context *cx, Nodes *statements, Node *copy);
 // `if (!condition) break;`
 Node *copies_exit_test(Context *cx, Node *condition);
 

@@ -1,0 +1,33 @@
+// Comparisons of another width than their choice, an index that may trap, and shapes that stay.
+__kernel void k(__global const long *restrict wide, __global int *restrict out, int n, int none) {
+    int at = get_global_id(0) * 16;
+    out[at] = wide[at] > 0 ? 1 : 2;
+    out[at + 1] = wide[at + 1] > 0 ? 1 : 2;
+    for (int j = 0; j < none; j++)
+        out[at + n / none + j] = j;
+    for (int j = 0; j < n; j++) {
+        int level = out[at + j];
+        out[at + j] = (__typeof__(level))1;
+    }
+    for (int j = 0; j < n; j++) {
+        volatile int level = out[at + j];
+        out[at + j] = 1;
+    }
+    int skew = 0, x;
+    for (x = 0, skew = 1; x < n; x++)
+        out[at + skew + x] = x;
+    int trips = 0;
+    for (int j = 0; j < n; j++, trips++)
+        out[at + 4 + j] = j;
+    for (int j = 0; j < n; j++) {
+        int moved = j;
+        int kept = moved;
+        moved += 3;
+        out[at + j] = kept * moved;
+    }
+    int last = ({
+        out[at + 8] = 1;
+        out[at + 9] = 2;
+    });
+    out[at + 12] = trips + last;
+}
