@@ -16,7 +16,8 @@ __kernel void k(__global const int *a, __global int *c, int n) {
         }
     c[cell] += 1;
     for (int y = -2; y < 3; y++)
-        if (y >= 0 && ((size_t)&c[cell] < (size_t)&a[row + 4 + -2 * y] ||
+        if (y >= 0 &&
+                ((size_t)&c[cell] < (size_t)&a[row + 4 + -2 * y] ||
                 (size_t)&a[row + 4 + 2 * y] < (size_t)&c[cell])) {
             int c_sum2 = c[cell];
             for (int x = -2; x < 3; x++)
@@ -45,7 +46,8 @@ __kernel void k(__global const int *a, __global int *c, int n) {
                 c[cell] += a[row + x];
         }
     }
-    if (n > 0 && ((size_t)(&c[cell] + 1) <= (size_t)&((__global const int4 *)(a + row))[0] ||
+    if (n > 0 &&
+            ((size_t)(&c[cell] + 1) <= (size_t)&((__global const int4 *)(a + row))[0] ||
             (size_t)(&((__global const int4 *)(a + row))[n - 1] + 1) <= (size_t)&c[cell])) {
         int c_sum4 = c[cell];
         for (int j = 0; j < n; j++)
@@ -75,7 +77,8 @@ __kernel void k(__global const int *a, __global int *c, int n) {
     }
     int y;
     for (y = -2; y < 3; y++)
-        if (y >= 0 && ((size_t)&c[cell] < (size_t)&a[row + 4 + -2 * y] ||
+        if (y >= 0 &&
+                ((size_t)&c[cell] < (size_t)&a[row + 4 + -2 * y] ||
                 (size_t)&a[row + 4 + 2 * y] < (size_t)&c[cell])) {
             int c_sum6 = c[cell];
             for (x = -2; x < 3; x++)
