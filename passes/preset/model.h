@@ -11,7 +11,7 @@ typedef struct MergeChoice {
     bool is_strided;
     bool fixes_group; // first, so that loops over the group's size can be unrolled
     bool serializes;
-    bool packs; // afterwards, as the copies access neighbouring elements
+    bool packs; // afterwards: what one work-item accesses side by side becomes a vector
 } MergeChoice;
 
 MergeChoice model_choose(const Features *features, const Settings *settings);
