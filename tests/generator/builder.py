@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
 
-from values import Expr, any_of
+from values import Expr, any_of, number
 
 T = TypeVar("T")
 Lines = list[str]
@@ -46,6 +46,12 @@ class Array:
     key: int
     is_writable: bool = False
     is_global: bool = False
+    name: str = ""  # of the buffer or the private array, where a pointer may be taken from it
+    is_whole: bool = False  # all of an input, and not only the work-item's share
+
+    @property
+    def type(self) -> str:
+        return self.cell(number(0)).type
 
 
 @dataclass
@@ -54,7 +60,7 @@ class Helper:
     parameters: list[str]  # their types; a signed argument must be within ASSIGNED
     result: str
     key: int
-    output: str | None = None  # the type that a last, pointer parameter points to
+    output: str | None = None  # what a last parameter points to, such as "__global int"
 
 
 @dataclass
@@ -112,6 +118,9 @@ class Builder:
     def name(self, stem: str) -> str:
         self.names += 1
         return f"{stem}{self.names}"
+
+    def named(self, name: str) -> Expr | None:
+        return next((each.value for each in self.scope.variables if each.value.text == name), None)
 
     def declare(self, value: Expr, **properties: bool) -> Expr:
         self.scope.variables.append(Variable(value, self.key(), **properties))

@@ -51,8 +51,7 @@ def index(g: Builder, length: int, depth: int = 1) -> Expr:
 
 def input_index(g: Builder, array: Array, depth: int) -> Expr:
     """An index into a whole buffer: near the work-item's own, strided, shared or gathered."""
-    named = {each.value.text: each.value for each in g.scope.variables}
-    own, x, y, pitch = (named.get(name, number(0)) for name in ("i", "x", "y", "pitch"))
+    own, x, y, pitch = (g.named(name) or number(0) for name in ("i", "x", "y", "pitch"))
     near = index(g, 40, 0) if any(each.is_counter for each in g.scope.variables) else index(g, 4, 0)
     value = g.one_of(
         lambda: own, lambda: own, lambda: own, lambda: binary("+", own, near), lambda: near,
@@ -66,8 +65,7 @@ def input_index(g: Builder, array: Array, depth: int) -> Expr:
 
 
 def cell(g: Builder, array: Array, depth: int = 1) -> Expr:
-    is_input = array.is_global and array.length > 1000
-    return array.cell(input_index(g, array, depth) if is_input else index(g, array.length, depth))
+    return array.cell(input_index(g, array, depth) if array.is_whole else index(g, array.length, depth))
 
 
 def leaf(g: Builder, is_real: bool, depth: int = 0) -> Expr:
@@ -75,7 +73,7 @@ def leaf(g: Builder, is_real: bool, depth: int = 0) -> Expr:
         return type_ in (REALS if is_real else BITS)
 
     variable = g.pick([each for each in g.scope.variables if suits(each.value.type)])
-    array = g.pick([each for each in g.scope.arrays if suits(each.cell(number(0)).type)])
+    array = g.pick([each for each in g.scope.arrays if suits(each.type)])
     vector = g.pick([each for each in g.scope.variables if each.value.type == "float4"])
     style = g.between(0, 19)
     if style < 7 and array:
@@ -231,7 +229,7 @@ def real_builtin(g: Builder, depth: int) -> Expr:
     value = exactly(real(g, depth), "float").text
     # A compiler may fold an inexact function differently, so those get only what is loaded.
     source = g.pick([each for each in g.scope.arrays if each.is_global and not each.is_writable
-                     and each.cell(number(0)).type == "float"])
+                     and each.type == "float"])
     if source and g.chance(0.2):
         return Expr(f"{g.one_of('exp', 'sin', 'log')}({cell(g, source, 0).text})", "float")
     # Which of two zeros fmin gives is not defined, so one side is never zero.
@@ -270,7 +268,7 @@ def vector4(g: Builder, depth: int) -> Expr:
 
     def make() -> Expr:
         variable = g.pick([each for each in g.scope.variables if each.value.type == "float4"])
-        array = g.pick([each for each in g.scope.arrays if each.cell(number(0)).type == "float4"])
+        array = g.pick([each for each in g.scope.arrays if each.type == "float4"])
         style = g.between(0, 9 if depth > 0 else 3)
         if style == 0 and variable:
             return variable.value

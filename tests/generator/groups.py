@@ -125,6 +125,22 @@ def reduction(g: Builder, group: Group) -> Lines:
             read_into_variable(g, tile.at(number(0), number(0)))]
 
 
+def halo(g: Builder, group: Group) -> Lines:
+    """The group loads more cells than it has items, and one item adds a last one."""
+    length, name, item = group.size + g.between(1, 6), g.name("j"), group.item
+    tile = new_tile(g, group, 1, length + 1)
+    with g.nested(2):
+        counter = g.declare(Expr(name, "int", 0, length - 1), is_counter=True)
+        load = f"{tile.at(number(0), counter).text} = {value_for(g, tile.type, 1).text};"
+    last = f"{tile.at(number(0), number(length)).text} = {value_for(g, tile.type, 0).text};"
+    array = Array(lambda at: tile.at(number(0), binary("+", item, at)), length + 2 - group.size,
+                  g.key())
+    g.scope.arrays.append(array)
+    return [f"for (int {name} = {item.text}; {name} < {length}; {name} += {group.size})", "    " + load,
+            f"if ({item.text} == {g.one_of(0, 0, 3)})", "    " + last, BARRIER,
+            read_into_variable(g, array.cell(number(array.length - 1)))]
+
+
 def rounds(g: Builder, group: Group) -> Lines:
     """A loop with barriers, as in a tiled matrix product."""
     name, total = g.name("t"), g.declare(held(g.name("v"), "float"), is_writable=True).text
@@ -139,5 +155,5 @@ def rounds(g: Builder, group: Group) -> Lines:
 
 
 def cooperation(g: Builder, group: Group) -> Lines:
-    return g.weighted({exchange: 9 if g.focus == "pad" else 3, reduction: 1.5, rounds: 2,
+    return g.weighted({exchange: 9 if g.focus == "pad" else 3, reduction: 1.5, rounds: 2, halo: 2,
                        own_cells: 30 if g.focus == "privatize" else 2})(g, group)

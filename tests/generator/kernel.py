@@ -106,7 +106,8 @@ def file_constants(g: Builder, size: int) -> Lines:
 
 def helper(g: Builder) -> Lines:
     name, types = g.name("f") + g.tag, [scalar_type(g) for _ in range(g.between(1, 3))]
-    result, output = g.one_of("float", "int", "uint", "float", "uchar"), g.chance(0.25)
+    result = g.one_of("float", "int", "uint", "float", "uchar")
+    output = g.one_of(None, None, None, None, result, "__global " + result)
     outer = g.scope
     g.scope = Scope(list(outer.variables), list(outer.arrays), 1, 16, ("return",))
     g.result = result
@@ -116,11 +117,11 @@ def helper(g: Builder) -> Lines:
         g.declare(Expr("(int)get_global_id(0)", "int", 0, MAX_X, 14))
     lines = block(g, g.between(0, 2))
     if output:
-        parameters.append(f"{result} *sink")
+        parameters.append(f"{output} *sink")
         lines.append(update(g, replace(held("*sink", result), precedence=14), 1) + ";")
     lines.append(f"return {value_for(g, result).text};")
     g.scope, g.result = outer, None
-    g.helpers.append(Helper(name, types, result, g.key(), result if output else None))
+    g.helpers.append(Helper(name, types, result, g.key(), output))
     return ["", *braced(f"{g.one_of('', 'static ', 'static inline ')}{result} "
                         f"{name}({', '.join(parameters)})", lines)]
 
@@ -141,8 +142,12 @@ def identity(g: Builder, shape: Shape) -> Lines:
         lines.append("const int lx = get_local_id(0), ly = get_local_id(1);")
         lines += [f"const int lid = ly * {group.width} + lx;"] * (group.height > 1)
         g.declare(group.x)
-    if g.chance(0.15):
-        g.declare(Expr("(int)get_global_size(0)", "int", 1, MAX_X, 14))
+    for query, least in ("get_global_size(0)", 1), ("get_global_offset(0)", 0), ("get_global_id(0)", 0):
+        if g.chance(0.1):
+            g.declare(Expr(query, "ulong", least, MAX_X))
+    for query in "get_local_id(0)", "get_group_id(0)", "get_local_size(0)", "get_num_groups(0)":
+        if g.chance(0.3 if shape.group or g.focus == "wgsize" else 0.01):
+            g.declare(Expr(query, "ulong", 0, MAX_X))
     g.declare(Expr("i", held_as, 0, shape.items - 1))
     if shape.guard == "stride":
         return lines
@@ -168,13 +173,14 @@ def declare_buffers(g: Builder, shape: Shape) -> list[Buffer]:
     def anywhere(name: str, type_: str, is_small: bool) -> Array:
         kind = held if is_small else any_of
         return Array(lambda at: kind(f"{name}[{at.text}]", type_), INPUT_LENGTH, g.key(),
-                     is_global=True)
+                     is_global=True, name=name, is_whole=True)
 
     is_small = g.chance(0.7)
     g.scope.arrays += [
         Array(lambda at: own("a", at), length, g.key(), is_global=True) if shape.may_alias
         else anywhere("a", first, True), anywhere("b", second, is_small),
-        Array(lambda at: own("out", at), length, g.key(), is_writable=True, is_global=True)]
+        Array(lambda at: own("out", at), length, g.key(), is_writable=True, is_global=True,
+              name="out")]
     cells = shape.items * length
     return [Buffer(first, cells if shape.may_alias else INPUT_LENGTH),
             Buffer(second, INPUT_LENGTH, is_small), Buffer(main, cells),
@@ -196,7 +202,8 @@ def observations(g: Builder, shape: Shape, first: int) -> Lines:
 
 
 def work(g: Builder, shape: Shape) -> Lines:
-    first, out, group = len(g.scope.variables), g.scope.arrays[-1], shape.group
+    first, group = len(g.scope.variables), shape.group
+    out = next(each for each in g.scope.arrays if each.name == "out")
     lines = block(g, g.between(0, 2))
     for _ in range(g.one_of(1, 1, 2) if group else 0):
         lines += g.part(lambda: cooperation(g, group), list) + block(g, g.between(0, 1))
@@ -211,11 +218,14 @@ def work(g: Builder, shape: Shape) -> Lines:
 def guarded(g: Builder, shape: Shape) -> Lines:
     is_flat = len(shape.local) == 1
     if shape.guard == "return":
-        test = g.one_of("x >= n", "!(x < n)", "n <= x", "x < 1 || x > n")
-        return [f"if ({test}{'' if is_flat else ' || y >= h'})", "    return;", *work(g, shape)]
+        before = block(g, g.one_of(0, 0, 0, 1))
+        test = g.one_of("x >= n", "!(x < n)", "n <= x", "x < 1 || x > n", "x > n - 1", "x == n", "x >= k")
+        return [*before, f"if ({test}{'' if is_flat else ' || y >= h'})", "    return;",
+                *work(g, shape)]
     if shape.guard == "none":
         return work(g, shape)
-    test = g.one_of("x < n", "x < n", "x + 1 <= n", "x > 0 && x < n", "i < n * 4")
+    test = g.one_of("x < n", "x < n", "x + 1 <= n", "x > 0 && x < n", "i < n * 4", "x - 2 < n",
+                    "2 * x < n", "n - x > 0", "x != 3")
     with g.nested(5 if shape.guard == "stride" else 1):
         g.scope.depth = 0
         if shape.guard == "stride":
@@ -294,7 +304,7 @@ def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) 
     """Variants of one seed differ only in their names."""
     g = Builder(seed, pruned, f"_{seed}" + f"_{variant}" * bool(variant))
     g.focus = g.weighted({**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 1.5,
-                          "privatize": 2, "inline": 1.3, "mad": 1.3, "stage": 1.3, "wgsize": 0.5, "O1": 0.5, "O2": 1})
+                          "privatize": 2, "inline": 1.3, "mad": 1.3, "stage": 2, "batch": 1.2, "wgsize": 0.5, "O1": 0.5, "O2": 1})
     shape, size = choose_shape(g), g.between(1, 8)
     launches = [choose_launch(g, shape, each) for each in range(4)]
     flags = pipeline_flags(g, shape)
@@ -304,7 +314,7 @@ def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) 
     g.scope.own_names = set()
     for name, low, high in (("n", 0, MAX_X), ("m", 0, MAX_M), ("k", -5, 5), ("pitch", 72, MAX_PITCH)):
         g.declare(Expr(name, "int", low, high))
-    g.declare(Expr("alpha", "float"))
+    g.declare(Expr("alpha", "float"), is_writable=g.chance(0.15))
     lines = identity(g, shape)
     buffers = declare_buffers(g, shape)
     lines += guarded(g, shape)

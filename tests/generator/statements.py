@@ -11,13 +11,10 @@ from dataclasses import replace
 from builder import ASSIGNED, Array, Builder, Lines, braced, held, indented
 from expressions import (COMPARISONS, cell, condition, constant, integer, leaf, scalar_type, update,
                          value_for)
+from idioms import IDIOMS
 from values import REALS, Expr, binary, cast, converted, exactly, fit, number
 
 MAX_TRIPS = 200  # of all the loops around a statement
-
-
-def named(g: Builder, name: str) -> Expr | None:
-    return next((each.value for each in g.scope.variables if each.value.text == name), None)
 
 
 def place(g: Builder, scalar: bool = False) -> Expr | None:
@@ -65,7 +62,7 @@ def assignment(g: Builder) -> Lines:
 def hidden_assignment(g: Builder) -> Lines:
     """A change that an analysis could miss."""
     target = g.pick([each for each in g.scope.variables if each.is_writable
-                     and each.value.type != "float4" and "." not in each.value.text])
+                     and each.value.type != "float4" and not each.value.text.startswith("q")])
     if not target:
         return []
     value, name = target.value, g.name("p")
@@ -136,8 +133,8 @@ def preprocessed(g: Builder) -> Lines:
 def loop_bound(g: Builder, most: int) -> Expr:
     """At most `most`: a literal, a macro, an argument, an outer counter, or the item's own."""
     counter = g.pick([each for each in g.scope.variables if each.is_counter])
-    options = [counter and counter.value, named(g, "m"), named(g, "m"), named(g, "SIZE" + g.tag),
-               named(g, "COUNT" + g.tag), fit(integer(g, 0), 0, 3), None, None, None]
+    options = [counter and counter.value, g.named("m"), g.named("m"), g.named("SIZE" + g.tag),
+               g.named("COUNT" + g.tag), fit(integer(g, 0), 0, 3), None, None, None]
     bound, fallback = g.one_of(*options), number(g.between(0, min(most, 9)))
     return bound if bound and bound.within(0, most) else fallback
 
@@ -220,7 +217,8 @@ def private_array(g: Builder) -> Lines:
     else:
         values = [value_for(g, type_, 1).text for _ in range(length if style == 1 else 1)]
         lines = [f"{type_} {name}[{length}] = {{{', '.join(values)}}};"]
-    array = Array(lambda at: held(f"{name}[{at.text}]", type_), length, g.key(), is_writable=True)
+    array = Array(lambda at: held(f"{name}[{at.text}]", type_), length, g.key(), is_writable=True,
+                  name=name)
     g.scope.arrays.append(array)
     return lines + drained(g, array)
 
@@ -242,18 +240,18 @@ def record(g: Builder) -> Lines:
 
 def elementwise(g: Builder, target: Array) -> Callable[[Expr, int], str]:
     """One assignment, to be written for many indices."""
-    type_ = target.cell(number(0)).type
+    type_ = target.type
     sources = [each for each in g.scope.arrays
-               if each.length >= target.length and each.cell(number(0)).type != "float4"
+               if each.length >= target.length and each.type != "float4"
                and (type_ in REALS or each.cell(number(0)).is_integer)]
     first, second = g.pick(sources) or target, g.pick(sources) or target
-    own, shared = named(g, "i") or number(0), leaf(g, type_ in REALS)
+    own, shared = g.named("i") or number(0), leaf(g, type_ in REALS)
     ops = [g.one_of("+", "-", "*") for _ in range(2)]
     style, shift = g.between(0, 4), g.one_of(0, 0, 0, 1)
 
     def write(at: Expr, ahead: int) -> str:
         def read(array: Array) -> Expr:
-            return array.cell(binary("+", own, at) if array.length > 1000 else at)
+            return array.cell(binary("+", own, at) if array.is_whole else at)
 
         value = binary(ops[0], read(first), read(second) if style < 3 else shared)
         value = binary(ops[1], value, shared) if style == 0 else value
@@ -267,7 +265,7 @@ def elementwise(g: Builder, target: Array) -> Callable[[Expr, int], str]:
 
 def packable(g: Builder) -> Lines:
     target = g.pick([each for each in g.scope.arrays if each.is_writable and each.length >= 4
-                     and each.is_global and each.cell(number(0)).type != "float4"])
+                     and each.is_global and each.type != "float4"])
     if not target or g.scope.trips * target.length > 2 * MAX_TRIPS:
         return []
     write, name = elementwise(g, target), g.name("j")
@@ -275,7 +273,7 @@ def packable(g: Builder) -> Lines:
         count = g.one_of(2, 3, 4, 4, 4, min(8, target.length))
         start = g.between(0, target.length - count)
         return [write(number(start + k), target.length - start - count) for k in range(count)]
-    bound = g.one_of(number(target.length), number(target.length - 1), named(g, "m") or number(3))
+    bound = g.one_of(number(target.length), number(target.length - 1), g.named("m") or number(3))
     bound = bound if bound.high <= target.length else number(target.length)
     return [f"for (int {name} = 0; {name} < {bound.text}; {name}++)",
             "    " + write(Expr(name, "int", 0, bound.high - 1), target.length - bound.high)]
@@ -294,7 +292,7 @@ def accumulation(g: Builder) -> Lines:
 
 
 def atomic(g: Builder) -> Lines:
-    if g.result or not named(g, "i"):
+    if g.result or not g.named("i"):
         return []
     at, amount = fit(integer(g, 0), 0, 7), cast(integer(g, 1), "uint")
     return [g.one_of(f"atomic_add(&ints[{at.text}], {amount.text});", f"atomic_inc(ints + {at.at(13)});")]
@@ -305,6 +303,8 @@ def statement(g: Builder) -> Lines:
                private_array: 0.5, record: 0.2, packable: 0.4, atomic: 0.15, preprocessed: 0.15}
     if g.scope.depth < 3:
         weights |= {branch: 2.5, loop: 2.5, accumulation: 0.5, switch: 0.4, skip_ahead: 0.1}
+    if g.focus != "stage":  # which takes only plain walks through a buffer
+        weights |= IDIOMS
     aimed = AIMED.get(g.focus)
     if aimed in weights and g.scope.depth < 2:
         weights[aimed] += 5

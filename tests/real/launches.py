@@ -60,7 +60,7 @@ def guess_launches(starter: Json, body: str) -> list[Json]:
     for integer in INTEGERS:
         arguments = [fill_argument(each, position, body, integer)
                      for position, each in enumerate(starter["args"])]
-        launch = {"kernel": starter["kernel"], "global": size, "local": local, "args": arguments}
+        launch = {**starter, "global": size, "local": local, "args": arguments}
         if None not in arguments and launch not in launches:
             launches.append(launch)
     return launches

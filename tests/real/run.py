@@ -11,19 +11,21 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS), str(TESTS / "corpus")]
 
 import corpus  # noqa: E402
-from launches import Json, guess_launches  # noqa: E402
+from launches import guess_launches  # noqa: E402
 from run_cases import oclgrind_environment  # noqa: E402
 
 PACKAGES = ("darktable", "ufo-filters-data")
@@ -47,11 +49,11 @@ def top_level_items(text: str) -> list[str]:
     return items
 
 
-def only_kernel(text: str, name: str) -> str:
+def only_kernel(items: list[str], name: str) -> str:
     """The text without the functions that the kernel does not reach, which would slow its build."""
     kept: list[str] = []
     words = {name}
-    for item in reversed(top_level_items(text)):
+    for item in reversed(items):
         function = re.match(r"[^={]*?(\w+)\s*\((?!\()[^(){]*\)\s*\{", item)
         if not function or function[1] in words:
             kept.append(item)
@@ -60,40 +62,38 @@ def only_kernel(text: str, name: str) -> str:
 
 
 @dataclass
-class Outcome:
+class Kernel:
+    file: str
     name: str
+    text: str  # preprocessed, with the helpers that it calls
+
+
+@dataclass
+class Outcome:
     skipped: str | None = None
     equal: list[str] = field(default_factory=list)  # the commands that changed it, rightly
     problems: list[str] = field(default_factory=list)
 
 
 class Trial:
-    """One kernel of one file, in a scratch folder."""
+    """One kernel, in a scratch folder."""
 
-    def __init__(self, clopt: Path, file: corpus.Kernel, name: str, folder: Path) -> None:
-        self.program, self.file, self.name, self.folder = clopt, file, name, folder
-        self.path = file.root / file.path
-        self.options = [*file.options, f"-I{self.path.parent}"]
+    def __init__(self, clopt: Path, kernel: Kernel, folder: Path) -> None:
+        self.program, self.kernel, self.folder = clopt, kernel, folder
+        self.source, self.launch = folder / "original.cl", folder / "original.json"
 
-    def clopt(self, *arguments: str | Path, text: str = "") -> str:
-        return subprocess.run([self.program, *arguments, *self.options], cwd=self.file.root,
-                              input=text, capture_output=True, text=True, errors="replace",
+    def clopt(self, *arguments: str | Path) -> str:
+        return subprocess.run([self.program, *arguments], capture_output=True, text=True,
                               check=True).stdout
 
-    def save(self, stem: str, launch: Json, text: str) -> Path:
-        (self.folder / f"{stem}.cl").write_text(text)
-        path = self.folder / f"{stem}.json"
-        path.write_text(json.dumps({**launch, "source": f"{stem}.cl", "options": ""}))
-        return path
-
-    def verify(self, original: Path, others: list[Path]) -> str | None:
+    def verify(self, others: list[Path]) -> str | None:
         """What is wrong, if anything."""
         log = self.folder / "oclgrind.log"
         log.unlink(missing_ok=True)
         environment = {**os.environ, **oclgrind_environment(self.folder, log),
                        "OCLGRIND_NUM_THREADS": "1"}
         try:
-            result = subprocess.run([self.program, "verify", original, *others, "--device", "Oclgrind"],
+            result = subprocess.run([self.program, "verify", self.launch, *others, "--device", "Oclgrind"],
                                     env=environment, capture_output=True, text=True, errors="replace",
                                     timeout=PATIENCE * len(others), check=False)
         except subprocess.TimeoutExpired:
@@ -104,60 +104,60 @@ class Trial:
             return "it writes nothing"
         return f"verify fails\n{result.stdout}{result.stderr}"[:1500] if result.returncode else None
 
-    def rewrites(self, launch: Json, original: str) -> dict[Path, list[str]]:
+    def rewrites(self) -> dict[Path, list[str]]:
         """The launch files of the outputs that differ, each with the commands that gave it."""
-        given, emitted = self.folder / "given.json", self.folder / "emitted.json"
-        given.write_text(json.dumps({**launch, "source": str(self.path)}))
         paths: dict[str, Path] = {}
         commands: dict[Path, list[str]] = {}
-        for command in COMMANDS:
-            output = self.clopt("-q", self.path, *command.split(), "--launch", given,
-                                "--emit-launch", emitted)
-            text = only_kernel(self.clopt("-q", "-E", "-", text=output), self.name)
-            key = "".join(text.split())
-            if key != "".join(original.split()):
-                if key not in paths:
-                    paths[key] = self.save(f"rewrite{len(paths)}", json.loads(emitted.read_text()), text)
-                commands.setdefault(paths[key], []).append(command)
+        for number, command in enumerate(COMMANDS):
+            output, launch = (self.folder / f"rewrite{number}{end}" for end in (".cl", ".json"))
+            self.clopt("-q", self.source, *command.split(), "--launch", self.launch, "-o", output,
+                       "--emit-launch", launch)
+            if output.read_text() != self.kernel.text:
+                commands.setdefault(paths.setdefault(output.read_text(), launch), []).append(command)
         return commands
 
     def run(self) -> Outcome:
-        outcome = Outcome(f"{self.file.path}: {self.name}", "an argument cannot be guessed")
-        text = only_kernel(self.clopt("-q", "-E", self.path), self.name)
-        starter = json.loads(self.clopt("launch", self.path, "--kernel", self.name))
-        for launch in guess_launches(starter, text):
-            original = self.save("original", launch, text)
-            outcome.skipped = self.verify(original, [original])
+        outcome = Outcome("an argument cannot be guessed")
+        self.source.write_text(self.kernel.text)
+        starter = json.loads(self.clopt("launch", self.source, "--kernel", self.kernel.name))
+        for launch in guess_launches(starter, self.kernel.text):
+            self.launch.write_text(json.dumps(launch))
+            outcome.skipped = self.verify([self.launch])
             if not outcome.skipped:
-                self.compare(outcome, original, self.rewrites(launch, text))
+                self.compare(outcome, self.rewrites())
                 break
         return outcome
 
-    def compare(self, outcome: Outcome, original: Path, rewrites: dict[Path, list[str]]) -> None:
-        all_agree = not rewrites or not self.verify(original, list(rewrites))
+    def compare(self, outcome: Outcome, rewrites: dict[Path, list[str]]) -> None:
+        all_agree = not rewrites or not self.verify(list(rewrites))
         for path, commands in rewrites.items():
-            problem = None if all_agree else self.verify(original, [path])
+            problem = None if all_agree else self.verify([path])
             if problem:
                 outcome.problems.append(f"{commands[0]}: {problem}")
             else:
                 outcome.equal += commands
 
 
-def try_kernel(clopt: Path, file: corpus.Kernel, name: str) -> Outcome:
+def try_kernel(options: argparse.Namespace, kernel: Kernel) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="clopt-real-") as folder:
         try:
-            return Trial(clopt, file, name, Path(folder)).run()
+            outcome = Trial(options.clopt, kernel, Path(folder)).run()
         except subprocess.CalledProcessError as error:
-            return Outcome(f"{file.path}: {name}", problems=[f"{error}\n{error.stderr[:1000]}"])
+            outcome = Outcome(problems=[f"{error}\n{error.stderr[:1000]}"])
+        if outcome.problems and options.keep:
+            shutil.copytree(folder, options.keep / kernel.name, dirs_exist_ok=True)
+        return outcome
 
 
-def find_kernels(options: argparse.Namespace) -> list[tuple[corpus.Kernel, str]]:
+def find_kernels(options: argparse.Namespace) -> list[Kernel]:
     found = []
     for file in (each for package in PACKAGES for each in corpus.kernels(package, options.folder)):
         text = subprocess.run([options.clopt, "-q", "-E", file.path, *file.options], cwd=file.root,
                               capture_output=True, text=True, errors="replace", check=True).stdout
-        found += [(file, name) for name in KERNEL_NAME.findall(text)
-                  if re.search(options.only, f"{file.path}: {name}")]
+        items = top_level_items(text)
+        found += [Kernel(Path(file.path).name, name, only_kernel(items, name))
+                  for name in KERNEL_NAME.findall(text)
+                  if re.search(options.only, f"{Path(file.path).name}: {name}")]
     return found
 
 
@@ -170,18 +170,21 @@ def main() -> int:
                         help="where the packages are unpacked")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="say what became of every kernel")
+    parser.add_argument("--keep", type=Path, help="a folder for the files of kernels that fail")
     options = parser.parse_args()
+    kernels = find_kernels(options)
     verdicts: Counter[str] = Counter()
     commands: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
-        for outcome in pool.map(lambda each: try_kernel(options.clopt, *each), find_kernels(options)):
+        for kernel, outcome in zip(kernels, pool.map(partial(try_kernel, options), kernels)):
             verdict = ("FAILED" if outcome.problems
                        else "left out: " + outcome.skipped.splitlines()[0] if outcome.skipped
                        else "rewritten, with equal results" if outcome.equal else "never rewritten")
             verdicts[verdict] += 1
             commands.update(outcome.equal)
             if outcome.problems or options.verbose:
-                print(f"{outcome.name}: {verdict}", *outcome.problems, sep="\n  ", flush=True)
+                print(f"{kernel.file}: {kernel.name}: {verdict}", *outcome.problems, sep="\n  ",
+                      flush=True)
     for label, count in [*verdicts.most_common(), *((each, commands[each]) for each in COMMANDS)]:
         print(f"{count:5}  {label}")
     return 1 if verdicts["FAILED"] or not commands else 0

@@ -1,0 +1,45 @@
+"""A fixed slice of the random kernels, and proof that a wrong rewrite would be caught."""
+
+import re
+import sys
+import unittest
+
+from support import CLOPT, ROOT, CommandTest
+
+# It runs clopt, and then spoils the first value that a kernel stores for inspection.
+SPOILER = f"""#!{sys.executable}
+import subprocess, sys
+output = subprocess.check_output([{str(CLOPT)!r}, *sys.argv[1:]], text=True)
+sys.stdout.write(output.replace("ints[8 + i] =", "ints[8 + i] = 1 +"))
+"""
+
+
+class Generator(CommandTest):
+    def generate(self, *arguments, status=0):
+        return self.run_program(sys.executable, ROOT / "tests" / "generator" / "run.py", *arguments,
+                                status=status, timeout=1400).stdout
+
+    def test_every_pass_is_reached_and_right(self):
+        self.generate("--device", "native", "--count", 400, "--least", 3)
+
+    def test_on_pocl(self):
+        self.assertRegex(self.generate("--first", 401, "--count", 40), r"\b[23]\d equal")
+
+    def test_kernels_and_rewrites_are_free_of_races(self):
+        self.assertRegex(self.generate("--device", "oclgrind", "--first", 441, "--count", 20),
+                         r"\b(1\d|20) equal")
+
+    def test_a_wrong_result_is_found_and_reduced(self):
+        spoiler = self.write("spoiler", SPOILER)
+        spoiler.chmod(0o755)
+        options = "--device", "native", "--clopt", spoiler
+        seed = re.search(r"seed (\d+): wrong result: ints",
+                         self.generate(*options, "--count", 12, status=1))[1]
+        whole, reduced = (self.generate(*options, "--first", seed, "--count", 1, flag, status=1)
+                          for flag in ("--show", "--reduce"))
+        self.assertIn("wrong result: ints", reduced)
+        self.assertLess(len(reduced), len(whole))
+
+
+if __name__ == "__main__":
+    unittest.main()
