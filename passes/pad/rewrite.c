@@ -85,7 +85,8 @@ static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend a
         type_is_integer(addend.node->type) && type_is_signed(type_promoted(addend.node->type));
     Node *copy = node_clone(cx, addend.node);
     if (parts->rest)
-        parts->rest = build_binary(cx, addend.is_subtracted ? OP_SUBTRACT : OP_ADD, parts->rest, copy);
+        parts->rest =
+            build_binary(cx, addend.is_subtracted ? OP_SUBTRACT : OP_ADD, parts->rest, copy);
     else
         parts->rest = addend.is_subtracted ? build_unary(cx, OP_NEGATE, copy) : copy;
 }
@@ -108,7 +109,9 @@ static IndexParts split_index(Context *cx, Ranges *ranges, Node *index, int64_t 
     return parts;
 }
 
-static void remap_index(Context *cx, Ranges *ranges, Node *index, const Padding *padding) {
+// From a second pointer, an index may count backward, even an unsigned one.
+static void remap_index(Context *cx, Ranges *ranges, Node *index, const Padding *padding,
+                        bool is_from_start) {
     Node *parent = index->parent;
     uint32_t place = node_index(index);
     IndexParts parts = split_index(cx, ranges, index, padding->period);
@@ -124,6 +127,8 @@ static void remap_index(Context *cx, Ranges *ranges, Node *index, const Padding 
         grow(cx, index, periods * padding->spare);
         return;
     }
+    if (!is_from_start && !parts.is_signed && parts.range.least < 0)
+        parts.rest = build_conversion(cx, type_basic(TYPE_INT), parts.rest);
     Node *gaps = build_binary(cx, OP_SHIFT_RIGHT, parts.rest,
                               build_int(cx, __builtin_ctzll((uint64_t)padding->period)));
     if (padding->spare > 1)
@@ -184,7 +189,8 @@ static void grow_declaration(Context *cx, const Symbol *array, const Padding *pa
 static PaddedUses find_uses(Context *cx, const Node *function, Map *padded) {
     PaddedUses uses = {0};
     FOR_EACH_NODE (node, function->children[FUNCTION_BODY]) {
-        PaddedUse found = {.padding = node->kind == NODE_NAME ? map_get(padded, node->symbol) : NULL};
+        PaddedUse found = {.padding =
+                               node->kind == NODE_NAME ? map_get(padded, node->symbol) : NULL};
         if (!found.padding || pad_follow_pointer(cx, node, &found.use))
             continue;
         if (found.use.kind == POINTER_ALIAS)
@@ -236,7 +242,7 @@ static void rewrite_uses(Rewriter *rewriter, const Node *function, Map *padded) 
             continue;
         Node *index = join_offsets(cx, &now);
         if (index)
-            remap_index(cx, ranges, index, padding);
+            remap_index(cx, ranges, index, padding, use->start->symbol == padding->array);
     }
 }
 

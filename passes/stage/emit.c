@@ -266,17 +266,21 @@ static Node *build_prefetch(const Emitter *emitter) {
         statements.count == 1 ? statements.items[0] : build_block(cx, &statements));
 }
 
-// A copy does not wait for the stores before it. With one work-item a fence orders them; a barrier
-// would too, but PoCL 3.1 aborts on many such loops. Race checkers honour only waits, so where no
-// wait for a fetch follows the work, an empty one does.
+// A copy does not wait for the accesses before it. With one work-item a fence orders them; a
+// barrier would too, but PoCL 3.1 aborts on many such loops. Race checkers honour only waits, so
+// where no wait for a prefetch comes next, an empty one does.
+static void append_fence(const Emitter *emitter, Nodes *out) {
+    Context *cx = emitter->cx;
+    bool fetches = has_windows(emitter->staging, false);
+    Node *event = build_name(cx, fetches ? emitter->fetched : emitter->stored, NULL);
+    VECTOR_PUSH(cx, out, quote_statement(cx, "mem_fence(CLK_LOCAL_MEM_FENCE);"));
+    if (!emitter->side || !fetches)
+        VECTOR_PUSH(cx, out, quote_statement(cx, "wait_group_events(0, &$1);", event));
+}
+
 static void append_store(const Emitter *emitter, Nodes *out) {
     Context *cx = emitter->cx;
     Block block = current_block(emitter);
-    VECTOR_PUSH(cx, out, quote_statement(cx, "mem_fence(CLK_LOCAL_MEM_FENCE);"));
-    if (!emitter->side || !has_windows(emitter->staging, false))
-        VECTOR_PUSH(cx, out,
-                    quote_statement(cx, "wait_group_events(0, &$1);",
-                                    build_name(cx, emitter->stored, NULL)));
     if (emitter->side)
         VECTOR_PUSH(cx, out,
                     quote_statement(cx, "if ($1 > 0) $2", build_count(emitter, block.start),
@@ -306,6 +310,7 @@ static Node *build_block_loop(const Emitter *emitter) {
     const Node *around = staging->stretch.first->parent;
     for (uint32_t i = node_index(staging->stretch.first); i < around->count; i++)
         VECTOR_PUSH(cx, &body, around->children[i]);
+    append_fence(emitter, &body);
     if (has_windows(staging, true))
         append_store(emitter, &body);
     return quote_statement(cx, "for (int $1 = 0; $1 < $2; $1 += $3) $4", start,

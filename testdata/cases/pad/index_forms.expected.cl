@@ -16,7 +16,9 @@ __kernel void k(__global const int *in, __global int *out, int shift) {
     sum += cells[get_local_id(0) * 32 + 32 - one +
             ((get_local_id(0) * 32 + 32 - one) >> 5)] + upper[lid * 33 + 3] + upper[-1 - lid +
             ((-1 - lid) >> 5)];
-    sum += cells[lid * 33 + shift + (shift >> 5)] + (int)sizeof cells[0];
+    sum += cells[lid * 33 + shift +
+            (shift >> 5)] + (int)sizeof cells[0] + upper[-1 - get_local_id(0) +
+            ((int)(-1 - get_local_id(0)) >> 5)];
     barrier(CLK_LOCAL_MEM_FENCE);
     atomic_add(&cells[lid * 33 + shift + (shift >> 5)], 5);
     barrier(CLK_LOCAL_MEM_FENCE);

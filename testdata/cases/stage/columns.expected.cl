@@ -21,7 +21,7 @@ void k(__global const short *in, __global short *out, int pitch) {
                 out_block[item_x - block_start] =
                         in_block[item_x - block_start] - in_block2[item_x - block_start];
             mem_fence(CLK_LOCAL_MEM_FENCE);
-            wait_group_events(0, &stored);
+            wait_group_events(0, &fetched);
             stored = async_work_group_strided_copy(out + (2 * i + 2 * block_start), out_block,
                     block_count, 2, 0);
             wait_group_events(1, &stored);
