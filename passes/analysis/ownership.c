@@ -232,10 +232,7 @@ static unsigned dimensions_told_apart(Polynomial owner, const int64_t size[GROUP
     return dimensions;
 }
 
-static bool group_tells_owners_apart(const Proof *proof) {
-    int64_t size[GROUP_DIMENSIONS];
-    if (!group_required(proof->kernel, size))
-        return false;
+static bool group_tells_owners_apart(const Proof *proof, const int64_t size[GROUP_DIMENSIONS]) {
     unsigned dimensions = 0;
     for (int i = 0; i < proof->rank; i++)
         dimensions |= dimensions_told_apart(proof->owners[i], size);
@@ -348,9 +345,13 @@ static bool find_witness(Proof *proof) {
 
 static bool prove_owners_differ(Proof *proof) {
     proof->has_witness = find_witness(proof);
-    if (proof->has_witness || group_tells_owners_apart(proof))
+    if (proof->has_witness)
         return true;
-    proof->result.lacks_only_group = !node_attribute(proof->kernel, "reqd_work_group_size");
+    GroupShape shape = group_shape(proof->cx, proof->kernel, NULL);
+    bool would_differ = group_tells_owners_apart(proof, shape.size);
+    if (would_differ && shape.evidence == GROUP_REQUIRED)
+        return true;
+    proof->result.lacks_only_group = would_differ;
     return fail(proof, proof->array->declaration, "may have one owner for several work-items");
 }
 

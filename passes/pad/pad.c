@@ -7,7 +7,8 @@
 //
 // The bank model chooses; a wrong guess about the group costs speed, never results. It is legal if
 //  - every use reaches one element, or a vector that no gap can cut (uses.c);
-//  - a second pointer into a flat array never moves, and starts where a period does;
+//  - a second pointer into a flat array never moves, and starts where a period does or
+//    becomes an offset (dissolve.c);
 //  - no subscript of an array of arrays is seen to run past its row;
 //  - for a __local argument, the host may be told to pass more.
 #include "passes/pad/pad.h"
@@ -62,8 +63,9 @@ static bool check_sites(const Kernel *kernel, const Symbol *array, WaveSites *si
     if (sites->count < all.count)
         return pass_needs_flag(run, array->declaration, "--launch",
                                "a stride in '%s' is known only at run time", name);
-    return pass_declined(run, array->declaration, "no bank conflicts found in '%s' for groups of %s",
-                         name, group_spell(run->cx, kernel->shape.size));
+    return pass_declined(run, array->declaration,
+                         "no bank conflicts found in '%s' for groups of %s", name,
+                         group_spell(run->cx, kernel->shape.size));
 }
 
 // A remapped index costs arithmetic at every access, which a small gain does not repay.
@@ -81,7 +83,11 @@ static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *site
     bool is_argument = padding->array->kind == SYMBOL_PARAMETER;
     if (padding->element_bytes <= 0 || (!is_argument && padding->bytes <= 0))
         return pass_declined(run, at, "the size of '%s' is not known here", name);
-    if ((is_argument && !check_argument(run, padding->array)) || !pad_check_uses(run, padding))
+    if (is_argument && !check_argument(run, padding->array))
+        return false;
+    if (padding->rank == 1)
+        pad_dissolve_pointers(run, padding->array);
+    if (!pad_check_uses(run, padding))
         return false;
     Padding unlimited = *padding;
     if (!pad_choose(padding, kernel->banks, sites, kernel->room))
@@ -91,8 +97,8 @@ static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *site
                    : pass_declined(run, at, "no padding that its uses allow helps '%s'", name);
     if (run->step->preset && !is_worthwhile(kernel, padding, sites))
         return pass_needs_flag(run, at, "-p pad", "padding '%s' would gain little", name);
-    return !is_argument ||
-           pass_require_relaunch(run, at, string_format(run->cx, "padding the argument '%s'", name));
+    return !is_argument || pass_require_relaunch(
+                               run, at, string_format(run->cx, "padding the argument '%s'", name));
 }
 
 // "line 9: 1 -> 1, line 11: 32 -> 1"
@@ -102,11 +108,11 @@ static const char *describe_degrees(const Kernel *kernel, const WaveSites *sites
     Strings entries = {0};
     const Name *last = NULL;
     FOR_EACH (site, sites) {
-        Name *entry = name_of(
-            cx, string_format(cx, "line %u: %d -> %d",
-                              source_position(cx, node_location(cx, (*site)->node)).line,
-                              banks_cost(kernel->banks, *site, &(Layout){0}).degree,
-                              banks_cost(kernel->banks, *site, layout).degree));
+        Name *entry =
+            name_of(cx, string_format(cx, "line %u: %d -> %d",
+                                      source_position(cx, node_location(cx, (*site)->node)).line,
+                                      banks_cost(kernel->banks, *site, &(Layout){0}).degree,
+                                      banks_cost(kernel->banks, *site, layout).degree));
         if (entry != last && entries.count <= MAX_LINES_REPORTED)
             VECTOR_PUSH(cx, &entries, entries.count < MAX_LINES_REPORTED ? entry->text : "...");
         last = entry;
@@ -151,12 +157,29 @@ static void commit_padding(Kernel *kernel, const Padding *padding, const WaveSit
                     (LocalGrowth){array->name->text, node_index(array->declaration) - 1,
                                   layout.gaps[0].period, layout.gaps[0].padding});
     }
-    const BankPicture *picture = draw_banks(kernel, banks_worst_site(kernel->banks, sites, array), &layout);
+    const BankPicture *picture =
+        draw_banks(kernel, banks_worst_site(kernel->banks, sites, array), &layout);
     Remark *remark = pass_applied(
         run, array->declaration, "'%s' gets %s; degree of conflict in groups of %s: %s",
         array->name->text, describe_padding(run->cx, padding),
         group_spell(run->cx, kernel->shape.size), describe_degrees(kernel, sites, &layout));
     remark->picture = picture;
+}
+
+// Planning may dissolve pointers, which is undone unless the array is then padded.
+static bool pad_array(Kernel *kernel, Padding *padding) {
+    Context *cx = kernel->run->cx;
+    EditMark mark = edit_mark(cx);
+    WaveSites sites = {0};
+    if (check_sites(kernel, padding->array, &sites) && plan_padding(kernel, padding, &sites)) {
+        commit_padding(kernel, padding, &sites);
+        return true;
+    }
+    if (edit_mark(cx) != mark) {
+        edit_undo(cx, mark);
+        pass_refresh(kernel->run);
+    }
+    return false;
 }
 
 static Padding describe_array(const LocalObject *object) {
@@ -185,8 +208,8 @@ static void run_pad(PassRun *run) {
         pass_declined(run, run->function, "local memory has no banks on target %s", target->name);
         return;
     }
-    kernel.sites =
-        wave_trace(cx, run->function, SPACE_LOCAL, &kernel.shape, banks ? banks : target->wave, run->hint);
+    kernel.sites = wave_trace(cx, run->function, SPACE_LOCAL, &kernel.shape,
+                              banks ? banks : target->wave, run->hint);
 
     Paddings paddings = {0};
     FOR_EACH (object, &objects) {
@@ -195,11 +218,8 @@ static void run_pad(PassRun *run) {
             !pass_selects(run, object->symbol->declaration))
             continue;
         Padding padding = describe_array(object);
-        WaveSites sites = {0};
-        if (check_sites(&kernel, object->symbol, &sites) && plan_padding(&kernel, &padding, &sites)) {
-            commit_padding(&kernel, &padding, &sites);
+        if (pad_array(&kernel, &padding))
             VECTOR_PUSH(cx, &paddings, padding);
-        }
     }
     pad_rewrite(run, &paddings);
 }

@@ -3,6 +3,7 @@
 #define CLOPT_PASSES_PAD_PAD_H
 
 #include "passes/analysis/banks.h"
+#include "passes/analysis/polynomial.h"
 #include "passes/pass.h"
 
 // A local array, or a __local pointer argument, and the padding that it gets.
@@ -33,7 +34,7 @@ typedef enum PointerUseKind {
 typedef struct PointerUse {
     PointerUseKind kind;
     Node *start;
-    Nodes offsets;
+    Nodes offsets;    // in the tree, unless they are subtracted there
     Node *whole;      // the pointer with its offsets, or the subscript a[i]
     Node *user;       // the call or the VARIABLE
     Symbol *receiver; // the alias, or the helper's parameter
@@ -44,12 +45,20 @@ typedef struct PointerUse {
 
 // Returns NULL if the use is understood, else what it does: "is cast to another type".
 const char *pad_follow_pointer(Context *cx, Node *pointer, PointerUse *use);
+Polynomial pad_total_offset(Context *cx, const PointerUse *use);
+// In elements, a vector's offset included; NULL if there are none.
+Node *pad_sum_offsets(Context *cx, const PointerUse *use);
 // The first argument of vloadn, the second of vstoren; NULL where that is 0.
 Node *pad_vector_offset(const PointerUse *use);
 // The expression for the length of the last dimension (0) or the one before it (1).
 Node *pad_declared_length(const Symbol *array, int from_last);
 // Checks every use, in helpers too, and fills in what they allow. Declines if it returns false.
 bool pad_check_uses(PassRun *run, Padding *padding);
+
+// dissolve.c
+
+// Turns the pointers into a flat array that start within a period into offsets.
+void pad_dissolve_pointers(PassRun *run, Symbol *array);
 
 // choose.c
 

@@ -138,16 +138,11 @@ static void remap_index(Context *cx, Ranges *ranges, Node *index, const Padding 
 
 // Brings all offsets of a use together as one, and returns that; NULL if there is none.
 static Node *join_offsets(Context *cx, const PointerUse *use) {
-    Node *vector_offset = pad_vector_offset(use), *sum = NULL;
-    FOR_EACH (offset, &use->offsets)
-        sum = sum ? build_binary(cx, OP_ADD, sum, *offset) : *offset;
-    if (!vector_offset && use->offsets.count <= 1)
+    Node *vector_offset = pad_vector_offset(use), *sum = pad_sum_offsets(cx, use);
+    if (!sum || sum->parent)
         return sum;
-    if (vector_offset) {
-        Node *elements = build_binary(cx, OP_MULTIPLY, vector_offset, build_int(cx, use->width));
-        sum = sum ? build_binary(cx, OP_ADD, sum, elements) : elements;
+    if (vector_offset)
         edit_replace(cx, vector_offset, build_int(cx, 0));
-    }
     Node *joined = node_is(use->whole, NODE_INDEX) && use->whole != use->start
                        ? quote_expression(cx, "$1[$2]", use->start, sum)
                        : build_binary(cx, OP_ADD, use->start, sum);

@@ -12,15 +12,22 @@ static bool is_child(const Node *parent, uint32_t index, const Node *node) {
     return index < parent->count && node_strip(parent->children[index]) == node;
 }
 
-// Takes in `p + i` and `&p[i]`, as often as they apply.
+static bool subtracts_signed(const Node *node) {
+    return node_is_binary(node, OP_SUBTRACT) && type_is_signed(node->children[RIGHT]->type);
+}
+
+// Takes in `p + i`, `p - i` and `&p[i]`, as often as they apply.
 static void gather_offsets(Context *cx, PointerUse *use) {
     for (;;) {
         Node *user = node_user(use->whole);
-        bool is_sum = node_is_binary(user, OP_ADD);
+        bool is_sum = node_is_binary(user, OP_ADD) || subtracts_signed(user);
         bool is_address = node_is(user, NODE_INDEX) && node_is_unary(node_user(user), OP_ADDRESS);
         if (!(is_sum || is_address) || !is_child(user, LEFT, use->whole))
             return;
-        VECTOR_PUSH(cx, &use->offsets, user->children[RIGHT]);
+        Node *offset = user->children[RIGHT];
+        if (subtracts_signed(user))
+            offset = build_unary(cx, OP_NEGATE, offset);
+        VECTOR_PUSH(cx, &use->offsets, offset);
         use->whole = is_sum ? user : node_user(user);
     }
 }
@@ -37,7 +44,8 @@ static const char *follow_to_receiver(PointerUse *use, PointerUseKind kind, Symb
     if (!receiver || receiver->type->kind != TYPE_POINTER ||
         !type_equal(receiver->type->element, use->start->type->element))
         return "is seen through a pointer of another type";
-    return receiver->is_changed || receiver->is_escaped ? "is walked by a pointer that moves" : NULL;
+    return receiver->is_changed || receiver->is_escaped ? "is walked by a pointer that moves"
+                                                        : NULL;
 }
 
 static const char *follow_into_call(Context *cx, PointerUse *use) {
@@ -96,7 +104,8 @@ Node *pad_vector_offset(const PointerUse *use) {
 Node *pad_declared_length(const Symbol *array, int from_last) {
     const Node *declaration = array->declaration;
     const Node *declarator =
-        declaration->children[declaration->kind == NODE_VARIABLE ? VARIABLE_DECLARATOR : DECLARATOR];
+        declaration
+            ->children[declaration->kind == NODE_VARIABLE ? VARIABLE_DECLARATOR : DECLARATOR];
     int spelled = 0, rank = 0;
     FOR_EACH_NODE (node, declarator)
         spelled += node->kind == NODE_DECLARED_ARRAY || node->kind == NODE_DECLARED_POINTER;
@@ -117,15 +126,42 @@ typedef struct Check {
     VECTOR(Symbol *) pending; // the array, and every pointer to it
 } Check;
 
-static Polynomial total_offset(Context *cx, const PointerUse *use) {
+Polynomial pad_total_offset(Context *cx, const PointerUse *use) {
     Polynomial total = polynomial_constant(0);
     FOR_EACH (offset, &use->offsets)
         total = polynomial_add(cx, total, polynomial_of(cx, *offset, POLYNOMIAL_INDEX));
     return total;
 }
 
+static Node *as_signed(Context *cx, Node *offset) {
+    return type_is_integer(offset->type) && type_is_signed(type_promoted(offset->type))
+               ? offset
+               : build_conversion(cx, type_basic(TYPE_INT), offset);
+}
+
+// The sum of several is signed, since from a second pointer it may be negative.
+Node *pad_sum_offsets(Context *cx, const PointerUse *use) {
+    Node *vector_offset = pad_vector_offset(use), *sum = NULL;
+    if (!vector_offset && use->offsets.count == 1)
+        return use->offsets.items[0];
+    FOR_EACH (offset, &use->offsets) {
+        Node *term = as_signed(cx, *offset);
+        if (!sum)
+            sum = term;
+        else if (node_is_unary(term, OP_NEGATE))
+            sum = build_binary(cx, OP_SUBTRACT, sum, term->children[OPERAND]);
+        else
+            sum = build_binary(cx, OP_ADD, sum, term);
+    }
+    if (!vector_offset)
+        return sum;
+    Node *elements =
+        build_binary(cx, OP_MULTIPLY, as_signed(cx, vector_offset), build_int(cx, use->width));
+    return sum ? build_binary(cx, OP_ADD, sum, elements) : elements;
+}
+
 static bool is_aligned_vector(Context *cx, const PointerUse *use) {
-    return use->width != 3 && polynomial_is_multiple(total_offset(cx, use), use->width);
+    return use->width != 3 && polynomial_is_multiple(pad_total_offset(cx, use), use->width);
 }
 
 static const char *check_flat_use(Check *check, Node *name, PointerUse *use) {
@@ -139,13 +175,10 @@ static const char *check_flat_use(Check *check, Node *name, PointerUse *use) {
             return "has an index with a side effect, which the new index would repeat";
     if (effects_of(vector_offset) & (EFFECTS_SIDE | EFFECT_READS_LOCAL))
         return "has a vector offset that cannot be moved";
-    // Their sum may be negative there, and unsigned.
-    if (name->symbol != check->padding->array && use->offsets.count + (vector_offset != NULL) > 1)
-        return "is reached through a second pointer with several offsets";
     if (use->kind == POINTER_VECTOR && !is_aligned_vector(cx, use))
         return "is accessed as a vector that could span a gap";
     if (use->receiver && use->offsets.count > 0) {
-        Polynomial offset = total_offset(cx, use);
+        Polynomial offset = pad_total_offset(cx, use);
         int64_t *period = &check->padding->longest_period;
         while (*period > 1 && !polynomial_is_multiple(offset, *period))
             *period /= 2;

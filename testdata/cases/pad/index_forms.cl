@@ -12,6 +12,7 @@ __kernel void k(__global const int *in, __global int *out, int shift) {
     sum += cells[u * 32 + 32 - one] + cells[(lid + 1) * 32 - shift] + cells[1024 - lid * 32];
     sum += cells[get_local_id(0) * 32 + 32 - one] + upper[lid * 32 + 3] + upper[-1 - lid];
     sum += (&cells[lid * 32])[shift] + (int)sizeof cells[0] + upper[-1 - get_local_id(0)];
+    sum += *(upper + u + -100 * shift);
     barrier(CLK_LOCAL_MEM_FENCE);
     atomic_add(&cells[lid * 32 + shift], 5);
     barrier(CLK_LOCAL_MEM_FENCE);

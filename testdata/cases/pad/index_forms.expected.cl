@@ -19,6 +19,7 @@ __kernel void k(__global const int *in, __global int *out, int shift) {
     sum += cells[lid * 33 + shift +
             (shift >> 5)] + (int)sizeof cells[0] + upper[-1 - get_local_id(0) +
             ((int)(-1 - get_local_id(0)) >> 5)];
+    sum += *(upper + ((int)u + -100 * shift + (((int)u + -100 * shift) >> 5)));
     barrier(CLK_LOCAL_MEM_FENCE);
     atomic_add(&cells[lid * 33 + shift + (shift >> 5)], 5);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -54,7 +54,7 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
                             block_start][item_x + 1] * (dy + 2);
         for (int item_y = block_start; item_y < block_start + block_count; item_y++)
             for (int item_x = 0; item_x < 8; item_x++) {
-                int at = (y + item_y + 1) * pitch + (x + item_x);
+                int at = (y + item_y + 1) * pitch + x + item_x;
                 out_block[side][item_y - block_start][item_x] =
                         sum[item_y][item_x] + cross_block2[side][item_y -
                         block_start][item_x] + cross_block[side][item_y -
