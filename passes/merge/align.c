@@ -4,7 +4,7 @@
 //     vload4(0, &a[y * w + x])        if ((size_t)a % 16 == 0 && w % 4 == 0)
 //                                         *(__global const float4 *)&a[y * w + x]
 //
-// A __local array is given the alignment; the rest is tested. Buffers are nearly always aligned, so
+// Local memory is given the alignment; the rest is tested. Buffers are nearly always aligned, so
 // their test joins the fast path's. An odd pitch is common, and keeps a version with vloadn.
 #include "passes/merge/residue.h"
 #include "passes/version.h"
@@ -50,8 +50,26 @@ static void choose_conditions(Aligner *aligner, const Nodes *accesses) {
     }
 }
 
-static bool is_array(const Condition *condition) {
-    return condition->subject->type->kind == TYPE_ARRAY;
+// Local memory is not tested, but made to fit.
+static bool is_arranged(const Condition *condition) {
+    const Type *type = condition->subject->type;
+    return type->element && type->element->space == SPACE_LOCAL;
+}
+
+// NVIDIA's driver aligns a __local argument to its element only, so the kernel skips to the next
+// boundary, and the host gives it that much more.
+static void align_argument(Merge *merge, const Condition *condition) {
+    Context *cx = merge->cx;
+    Symbol *symbol = condition->subject->symbol;
+    Node *statement = quote_statement(cx, "$1 = ($2)(((size_t)$1 + $3) & ~(size_t)$3);",
+                                      build_reference(cx, symbol),
+                                      build_type(cx, type_pointer(cx, symbol->type->element)),
+                                      build_int(cx, condition->modulus - 1));
+    edit_insert_child(cx, merge_body(merge), 0, statement);
+    LaunchRule *rule = pass_change_launch(merge->run);
+    VECTOR_PUSH(cx, &rule->local_growth,
+                (LocalGrowth){symbol->name->text, node_index(symbol->declaration) - 1, GROWTH_ONCE,
+                              condition->modulus});
 }
 
 static void align_array(Context *cx, const Condition *condition) {
@@ -74,7 +92,7 @@ static Node *build_test(const Aligner *aligner) {
     for (int64_t modulus = 128; modulus > 1; modulus /= 2) {
         Node *bits = NULL;
         FOR_EACH (condition, &aligner->conditions) {
-            if (condition->is_withdrawn || is_array(condition) || condition->modulus != modulus)
+            if (condition->is_withdrawn || is_arranged(condition) || condition->modulus != modulus)
                 continue;
             Node *subject = condition->subject;
             if (subject->type->kind == TYPE_POINTER)
@@ -234,10 +252,13 @@ void merge_align(Merge *merge) {
     choose_conditions(&aligner, &accesses);
     Conditions arranged = {0};
     FOR_EACH (condition, &aligner.conditions) {
-        if (!condition->is_withdrawn && is_array(condition)) {
+        if (condition->is_withdrawn || !is_arranged(condition))
+            continue;
+        if (condition->subject->type->kind == TYPE_ARRAY)
             align_array(merge->cx, condition);
-            VECTOR_PUSH(merge->cx, &arranged, *condition);
-        }
+        else
+            align_argument(merge, condition);
+        VECTOR_PUSH(merge->cx, &arranged, *condition);
     }
     aligner.test = build_test(&aligner);
     Nodes certain = {0};

@@ -8,7 +8,10 @@
 //                                                      sum[item_y] += a[(row + item_y) * n + k]
 //                                                                     * b_shared;
 //                                              }
+#include "passes/analysis/loop.h"
 #include "passes/merge/layout.h"
+
+enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_NODES = 100 };
 
 // An index is cheaper to work out again than to keep in an array, and the compiler can see more.
 static bool settle_recomputed(Layout *layout, const Node *statement) {
@@ -17,6 +20,22 @@ static bool settle_recomputed(Layout *layout, const Node *statement) {
         return false;
     layout_settle(layout, variable->symbol, (Home){.kind = HOME_RECOMPUTED});
     return true;
+}
+
+// A short loop around the items' loops is unrolled with them, so that each item's neighbouring
+// loads can become one.
+static void hint_unrolling(Layout *layout, const Node *loop, Node *shared) {
+    Context *cx = layout->cx;
+    CountedLoop counted = {0};
+    if (layout->merge->is_serial || !layout->merge->has_costly_vload || loop->kind != NODE_FOR ||
+        loop->children[LOOP_HINTS] || node_size(loop) > MAX_UNROLLED_NODES ||
+        loop_analyze(cx, loop, &counted) || (counted.effects & EFFECTS_MEETING) ||
+        node_collect(cx, loop, NODE_FOR).count > 1)
+        return;
+    const int64_t trips = loop_trip_count(&counted);
+    if (trips > 1 && trips <= MAX_UNROLLED_TRIPS)
+        edit_set_child(cx, shared, LOOP_HINTS,
+                       quote_statement(cx, "_Pragma(\"unroll\") for (;;);")->children[LOOP_HINTS]);
 }
 
 static void emit_list(void *emitter, const Nodes *statements, Nodes *out) {
@@ -33,6 +52,8 @@ static void emit_list(void *emitter, const Nodes *statements, Nodes *out) {
         Node *shared = pace == PACE_TOGETHER
                            ? layout_together(layout, *statement, emit_list, layout)
                            : layout_first(layout, *statement);
+        if (pace == PACE_TOGETHER)
+            hint_unrolling(layout, *statement, shared);
         VECTOR_PUSH(layout->cx, out, shared);
     }
     region_flush(layout, &region, out);

@@ -17,21 +17,15 @@ enum { EDGE_WIDTH = 16, MAX_ASSUMPTIONS = 64 };
 
 typedef enum Guess { GUESS_FALSE = -1, GUESS_NONE, GUESS_TRUE } Guess;
 
-typedef enum Outcome {
-    OUTCOME_KEPT,    // it takes the place of its parent
-    OUTCOME_DROPPED, // a branch that is not taken
-    OUTCOME_ONE_ROW, // a quotient or remainder of ids that all lie in one row
-} Outcome;
-
 typedef struct Guards {
     Merge *merge;
     Context *cx;
     Shape *shape;
-    Node *start;   // the statement of the body at which the fast path begins
-    Nodes tests;   // what must all hold
-    Nodes assumed; // the nodes that the tests settle
-    Outcome outcomes[MAX_ASSUMPTIONS];
-    bool is_needed; // one of the tests differs between the merged items
+    Node *start;                    // the statement of the body at which the fast path begins
+    Nodes tests;                    // what must all hold
+    Nodes assumed;                  // the nodes that the tests settle
+    uint32_t kept[MAX_ASSUMPTIONS]; // for each, the index of the child that takes its place
+    bool is_needed;                 // one of the tests differs between the merged items
 } Guards;
 
 // The expression, or the one that it names.
@@ -129,30 +123,30 @@ static Node *start_for(const Guards *guards, Node *node) {
     return start;
 }
 
-static bool settle(Guards *guards, Node *node, Node *joint, Outcome outcome) {
+static bool settle(Guards *guards, Node *node, Node *joint, uint32_t kept) {
     if (!joint || guards->assumed.count == MAX_ASSUMPTIONS)
         return false;
     guards->start = start_for(guards, node);
     guards->is_needed |= shape_varies(guards->shape, joint) != 0;
-    guards->outcomes[guards->assumed.count] = outcome;
+    guards->kept[guards->assumed.count] = kept;
     add_conjuncts(guards, joint);
     VECTOR_PUSH(guards->cx, &guards->assumed, node);
     return true;
 }
 
-// Takes it that `test` is `truth` for all items, and so that `kept` will do for `node`.
-static bool assume(Guards *guards, Node *node, const Node *test, bool truth, Node *kept) {
+// Takes it that `test` is `truth` for all items, and so that the child `kept` will do for `node`.
+static bool assume(Guards *guards, Node *node, const Node *test, bool truth, uint32_t kept) {
     const Node *start = start_for(guards, node);
     Node *joint =
         corners_test(guards->merge, guards->shape, test, truth, start == node ? NULL : start);
-    return settle(guards, kept ? kept : node, joint, kept ? OUTCOME_KEPT : OUTCOME_DROPPED);
+    return settle(guards, node, joint, kept);
 }
 
 // Of neighbours in one row of a flattened grid, `i / width` is the same and `i % width` has a step.
 static bool assume_one_row(Guards *guards, Node *division) {
     Node *joint =
         corners_one_row(guards->merge, guards->shape, division, start_for(guards, division));
-    return settle(guards, division, joint, OUTCOME_ONE_ROW);
+    return settle(guards, division, joint, 0);
 }
 
 // min(), max() or clamp() of an id leaves it as it is, away from the edges.
@@ -175,7 +169,7 @@ static bool assume_unclamped(Guards *guards, Node *call) {
             cx, OP_AND, test,
             build_binary(cx, op, value, build_conversion(cx, call->type, call->children[i])));
     }
-    return assume(guards, call, test, true, call->children[index]);
+    return assume(guards, call, test, true, index);
 }
 
 static bool assume_regular(Guards *guards, Node *node) {
@@ -249,11 +243,10 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
         usual = guess_branch(guards, node, is_leading, is_last);
     else if (node->kind == NODE_CONDITIONAL && looks_at_values)
         usual = guess_choice(guards, node);
-    Node *kept =
-        usual == GUESS_NONE ? NULL : node->children[usual == GUESS_TRUE ? IF_THEN : IF_ELSE];
+    const uint32_t kept = usual == GUESS_TRUE ? IF_THEN : IF_ELSE;
     if (usual != GUESS_NONE &&
         assume(guards, node, node->children[IF_CONDITION], usual == GUESS_TRUE, kept)) {
-        search(guards, kept, is_leading, is_last);
+        search(guards, node->children[kept], is_leading, is_last);
     } else if (!looks_at_values || !assume_regular(guards, node)) {
         FOR_EACH_CHILD (child, node)
             search(guards, child, false, false);
@@ -275,9 +268,11 @@ static bool can_unwrap(const Node *block, const Node *branch) {
     return true;
 }
 
-static void keep_only(Context *cx, Node *kept) {
-    Node *decided = kept->parent;
-    if (decided->kind != NODE_IF)
+static void keep_only(Context *cx, Node *decided, uint32_t index) {
+    Node *kept = decided->children[index];
+    if (!kept)
+        edit_remove(cx, decided);
+    else if (decided->kind != NODE_IF)
         edit_replace(cx, decided, build_conversion(cx, type_decayed(cx, decided->type), kept));
     else if (kept->kind == NODE_BLOCK && can_unwrap(kept, decided))
         edit_splice(cx, decided, kept);
@@ -318,7 +313,7 @@ static void drop_fast_paths(Context *cx, const Node *slow) {
     const Nodes branches = nodes_backward(cx, slow, NODE_IF);
     FOR_EACH (branch, &branches)
         if (version_is_guard(*branch))
-            keep_only(cx, (*branch)->children[IF_ELSE]);
+            keep_only(cx, *branch, IF_ELSE);
 }
 
 static void split(Guards *guards) {
@@ -335,12 +330,10 @@ static void split(Guards *guards) {
     guard->flags |= NODE_SHARED;
     for (size_t i = guards->assumed.count; i-- > 0;) {
         Node *assumed = guards->assumed.items[i];
-        if (guards->outcomes[i] == OUTCOME_ONE_ROW)
+        if (assumed->kind == NODE_BINARY)
             assumed->flags |= NODE_SHARED;
-        else if (guards->outcomes[i] == OUTCOME_DROPPED)
-            edit_remove(cx, assumed);
         else
-            keep_only(cx, assumed);
+            keep_only(cx, assumed, guards->kept[i]);
     }
     drop_fast_paths(cx, guard->children[IF_ELSE]);
     pass_refresh(guards->merge->run);

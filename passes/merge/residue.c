@@ -119,13 +119,26 @@ static bool variable_residue(Residues *residues, const Symbol *symbol, int64_t m
     return true;
 }
 
+// A __local argument is aligned by moving it, unless it is const or its size already has a rule.
+static bool is_immovable(const Residues *residues, const Symbol *symbol) {
+    const LaunchRule *rule = pass_launch_rule(residues->merge->run);
+    if (symbol->kind != SYMBOL_PARAMETER || symbol->type->kind != TYPE_POINTER ||
+        symbol->type->element->space != SPACE_LOCAL)
+        return false;
+    for (size_t i = 0; rule && i < rule->local_growth.count; i++)
+        if (name_is(symbol->name, rule->local_growth.items[i].name) &&
+            rule->local_growth.items[i].period != GROWTH_ONCE)
+            return true;
+    return symbol->type->is_const;
+}
+
 static bool name_residue(Residues *residues, const Node *name, int64_t modulus, Asking asking,
                          int64_t *residue) {
     const Symbol *symbol = name->symbol;
     if (symbol->type->kind == TYPE_ARRAY)
         return symbol->type->space == SPACE_LOCAL &&
                is_multiple(residues, name, modulus, asking, ASK_USUAL);
-    if (symbol->is_escaped || symbol->is_file_scope)
+    if (symbol->is_escaped || symbol->is_file_scope || is_immovable(residues, symbol))
         return false;
     if (symbol->kind == SYMBOL_PARAMETER)
         return is_multiple(residues, name, modulus, asking,

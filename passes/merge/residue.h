@@ -5,8 +5,11 @@
 
 #include "passes/merge/merge.h"
 
+// A period of LocalGrowth that no argument exceeds.
+enum { GROWTH_ONCE = 1 << 20 };
+
 typedef struct Condition {
-    Node *subject; // a parameter, a size or offset query, or a __local array, which can be made so
+    Node *subject; // a parameter, a size or offset query, or a __local array
     int64_t modulus;
     bool is_withdrawn;
 } Condition;

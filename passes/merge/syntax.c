@@ -124,7 +124,8 @@ bool is_always_evaluated(const Node *part, const Node *root) {
         const Node *parent = part->parent;
         const bool chooses = parent->kind == NODE_CONDITIONAL || node_is_binary(parent, OP_AND) ||
                              node_is_binary(parent, OP_OR);
-        if (chooses && part != parent->children[0])
+        if (chooses && part != parent->children[0] &&
+            parent->children[0]->type->kind != TYPE_VECTOR)
             return false;
         if (parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF ||
             parent->kind == NODE_BLOCK_VALUE)

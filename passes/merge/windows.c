@@ -183,6 +183,38 @@ static Node *assemble(Context *cx, const Pieces *pieces, const Load *load) {
     return parts.count == 1 ? parts.items[0] : build_vector(cx, load->node->type, &parts);
 }
 
+static bool is_lane_of(const Node *element, const Node *vector) {
+    return element->kind == NODE_MEMBER &&
+           type_equal(element->type, element->parent->type->element) &&
+           element->name->length == 2 && element->name->text[0] == 's' &&
+           vector->type->kind == TYPE_VECTOR && node_equal(element->children[OPERAND], vector);
+}
+
+// (a.s0, a.s2, b.s0, b.s2) reads better as (a.s02, b.s02).
+static void join_swizzles(Context *cx, Node *literal) {
+    for (uint32_t i = 1; i < literal->count; i++) {
+        const Node *first = literal->children[i];
+        if (first->kind != NODE_MEMBER || !(first->flags & NODE_FRESH) ||
+            first->children[OPERAND]->kind != NODE_NAME)
+            continue;
+        Text lanes = {0};
+        uint32_t count = 0;
+        for (; i + count < literal->count &&
+               is_lane_of(literal->children[i + count], first->children[OPERAND]);
+             count++)
+            text_put(cx, &lanes, literal->children[i + count]->name->text + 1);
+        while (count > 4 && count != 8 && count != 16)
+            count--;
+        if (count < 2)
+            continue;
+        edit_set_child(cx, literal, i,
+                       build_member(cx, first->children[OPERAND],
+                                    string_format(cx, "s%.*s", (int)count, text_string(&lanes))));
+        while (--count)
+            edit_remove(cx, literal->children[i + 1]);
+    }
+}
+
 static void share_windows(Merge *merge, Loads *loads) {
     Context *cx = merge->cx;
     FOR_EACH (first, loads) {
@@ -221,5 +253,9 @@ static void visit_list(Merge *merge, const Node *list) {
 
 void merge_windows(Merge *merge) {
     visit_list(merge, merge_body(merge));
+    const Nodes literals = node_collect(merge->cx, merge_body(merge), NODE_VECTOR);
+    FOR_EACH (literal, &literals)
+        if ((*literal)->flags & NODE_FRESH)
+            join_swizzles(merge->cx, *literal);
     pass_refresh(merge->run);
 }
