@@ -63,18 +63,19 @@ void sema_expression(Context *cx, Node *expression) {
 }
 
 // The last node that declares `name` for what follows, among the children before `end`.
-static const Node *declaration_among(const Node *parent, uint32_t end, const Name *name) {
+static Node *declaration_among(const Node *parent, uint32_t end, const Name *name) {
     while (end-- > 0) {
-        const Node *child = parent->children[end];
+        Node *child = parent->children[end];
         if (!child)
             continue;
-        const bool is_declared = child->kind == NODE_PARAMETER || child->kind == NODE_ENUMERATOR ||
-                                 (child->kind == NODE_VARIABLE && child->symbol);
+        const bool is_declared =
+            child->kind == NODE_PARAMETER || child->kind == NODE_ENUMERATOR ||
+            (child->kind == NODE_VARIABLE && !node_is(parent->parent, NODE_MEMBERS));
         if (is_declared && child->name == name)
             return child;
         const bool may_declare = child->kind == NODE_DECLARATION || child->kind == NODE_LIST ||
                                  child->kind == NODE_TAGGED || child->kind == NODE_MEMBERS;
-        const Node *found = may_declare ? declaration_among(child, child->count, name) : NULL;
+        Node *found = may_declare ? declaration_among(child, child->count, name) : NULL;
         if (found)
             return found;
     }
@@ -84,12 +85,16 @@ static const Node *declaration_among(const Node *parent, uint32_t end, const Nam
 Symbol *sema_lookup(Context *cx, const Node *place, Name *name) {
     const Node *node = place;
     for (; node->parent && node->parent->kind != NODE_UNIT; node = node->parent) {
-        const Node *parent = node->parent;
-        if (parent->kind == NODE_VARIABLE && parent->name == name && parent->symbol)
-            return parent->symbol;
+        Node *parent = node->parent;
         const Node *scope = parent->kind == NODE_FUNCTION ? function_declarator(parent) : parent;
-        const Node *found =
-            declaration_among(scope, scope == parent ? node_index(node) : scope->count, name);
+        Node *found =
+            parent->kind == NODE_VARIABLE && parent->name == name
+                ? parent
+                : declaration_among(scope, scope == parent ? node_index(node) : scope->count, name);
+        // A declaration that has not been checked yet hides the outer ones all the same.
+        if (found && !found->symbol)
+            scope_symbol_for(cx->sema, found, SYMBOL_VARIABLE, type_basic(TYPE_UNKNOWN))
+                ->is_file_scope = false;
         if (found)
             return found->symbol;
     }

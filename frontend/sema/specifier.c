@@ -7,87 +7,117 @@
 // Pointers to arrays of pointers and so on, counted through typedefs.
 enum { MAX_TYPE_DEPTH = 64 };
 
+typedef enum Word {
+    WORD_CONST = 1 << 0,
+    WORD_VOLATILE = 1 << 1,
+    WORD_RESTRICT = 1 << 2,
+    WORD_SPACE = 1 << 3,
+    WORD_WRITE_ONLY = 1 << 4,
+    WORD_READ_WRITE = 1 << 5,
+    WORD_PIPE = 1 << 6,
+    WORD_TYPEDEF = 1 << 7,
+    WORD_STATIC = 1 << 8,
+    WORD_EXTERN = 1 << 9,
+    WORD_KERNEL = 1 << 10,
+    WORD_INFERRED = 1 << 11,
+    WORD_SIGNED = 1 << 12,
+    WORD_UNSIGNED = 1 << 13,
+    WORD_SHORT = 1 << 14,
+    WORD_LONG = 1 << 15,
+    WORD_EXTRA_LONG = 1 << 16,
+} Word;
+
+typedef struct Keyword {
+    const char *text; // without the underscores around it: `__const__` is `const`
+    Word word;
+    TypeKind basic;
+    AddressSpace space;
+} Keyword;
+
+// Those that are not listed, such as `inline`, do not bear on a declaration's meaning.
+static const Keyword keywords[] = {
+    {"const", .word = WORD_CONST},
+    {"int", .basic = TYPE_INT},
+    {"float", .basic = TYPE_FLOAT},
+    {"void", .basic = TYPE_VOID},
+    {"bool", .basic = TYPE_BOOL},
+    {"Bool", .basic = TYPE_BOOL},
+    {"char", .basic = TYPE_CHAR},
+    {"half", .basic = TYPE_HALF},
+    {"fp16", .basic = TYPE_HALF},
+    {"Float16", .basic = TYPE_HALF},
+    {"double", .basic = TYPE_DOUBLE},
+    {"global", WORD_SPACE, .space = SPACE_GLOBAL},
+    {"local", WORD_SPACE, .space = SPACE_LOCAL},
+    {"constant", WORD_SPACE, .space = SPACE_CONSTANT},
+    {"private", WORD_SPACE, .space = SPACE_PRIVATE},
+    {"generic", WORD_SPACE, .space = SPACE_GENERIC},
+    {"volatile", .word = WORD_VOLATILE},
+    {"restrict", .word = WORD_RESTRICT},
+    {"write_only", .word = WORD_WRITE_ONLY},
+    {"read_write", .word = WORD_READ_WRITE},
+    {"pipe", .word = WORD_PIPE},
+    {"typedef", .word = WORD_TYPEDEF},
+    {"static", .word = WORD_STATIC},
+    {"extern", .word = WORD_EXTERN},
+    {"kernel", .word = WORD_KERNEL},
+    {"auto_type", .word = WORD_INFERRED},
+    {"signed", .word = WORD_SIGNED},
+    {"unsigned", .word = WORD_UNSIGNED},
+    {"short", .word = WORD_SHORT},
+    {"long", .word = WORD_LONG},
+    {"int128", .word = WORD_EXTRA_LONG},
+};
+
+// What a list of specifiers or qualifiers says.
 typedef struct Words {
-    Specified specified; // its type is that of a typedef name, a tag or `typeof`
-    Type qualifiers;
-    TypeKind basic; // TYPE_UNKNOWN if none is named
-    int shorts, longs;
-    bool is_signed, is_unsigned, is_pipe, is_exotic;
+    unsigned said;     // Word bits
+    const Type *named; // by a typedef name, a tag or `typeof`
+    TypeKind basic;    // TYPE_UNKNOWN if there is none
+    AddressSpace space;
 } Words;
 
-// `__const__` and `__global` are `const` and `global`.
-static bool is_word(const char *bare, size_t length, const char *word) {
-    return bare[0] == word[0] && strncmp(bare, word, length) == 0 && !word[length];
+static const Keyword *find_keyword(const char *text) {
+    text += strspn(text, "_");
+    for (size_t i = 0; i < LENGTH_OF(keywords); i++) {
+        if (text[0] != keywords[i].text[0] || !string_starts_with(text, keywords[i].text))
+            continue;
+        const char after = text[strlen(keywords[i].text)];
+        if (after == '\0' || after == '_')
+            return &keywords[i];
+    }
+    return NULL;
 }
 
-static void add_space(Words *words, AddressSpace space) {
-    words->qualifiers.space = space;
-    words->specified.names_space = true;
-}
-
-static void add_keyword(Sema *s, Words *words, const Node *keyword) {
-    const char *bare = keyword->name->text + strspn(keyword->name->text, "_");
-    size_t length = strlen(bare);
-    while (bare[length - 1] == '_')
-        length--;
-    Type *qualifiers = &words->qualifiers;
-    Specified *specified = &words->specified;
-    TypeKind basic = TYPE_UNKNOWN;
-#define WORD(word, effect)                                                                         \
-    if (is_word(bare, length, word))                                                               \
-    (effect)
-    WORD("const", qualifiers->is_const = true);
-    WORD("volatile", qualifiers->is_volatile = true);
-    WORD("restrict", qualifiers->is_restrict = true);
-    WORD("global", add_space(words, SPACE_GLOBAL));
-    WORD("local", add_space(words, SPACE_LOCAL));
-    WORD("constant", add_space(words, SPACE_CONSTANT));
-    WORD("private", add_space(words, SPACE_PRIVATE));
-    WORD("generic", add_space(words, SPACE_GENERIC));
-    WORD("write_only", qualifiers->access = HANDLE_WRITE_ONLY);
-    WORD("read_write", qualifiers->access = HANDLE_READ_WRITE);
-    WORD("pipe", words->is_pipe = true);
-    WORD("typedef", specified->is_typedef = true);
-    WORD("static", specified->is_static = true);
-    WORD("extern", specified->is_extern = true);
-    WORD("kernel", specified->is_kernel = true);
-    WORD("auto_type", specified->is_inferred = true);
-    WORD("signed", words->is_signed = true);
-    WORD("unsigned", words->is_unsigned = true);
-    WORD("short", words->shorts++);
-    WORD("long", words->longs++);
-    WORD("int128", words->is_exotic = true);
-    WORD("void", basic = TYPE_VOID);
-    WORD("bool", basic = TYPE_BOOL);
-    WORD("Bool", basic = TYPE_BOOL);
-    WORD("char", basic = TYPE_CHAR);
-    WORD("int", basic = TYPE_INT);
-    WORD("half", basic = TYPE_HALF);
-    WORD("fp16", basic = TYPE_HALF);
-    WORD("Float16", basic = TYPE_HALF);
-    WORD("float", basic = TYPE_FLOAT);
-    WORD("double", basic = TYPE_DOUBLE);
-#undef WORD
-    if (basic && (words->basic || specified->type))
-        sema_fail(s, keyword, "'%s' follows another type", keyword->name->text);
-    if (basic)
-        words->basic = basic;
+static void add_keyword(Sema *s, Words *words, const Node *node) {
+    const Keyword *keyword = find_keyword(node->name->text);
+    if (!keyword)
+        return;
+    if (keyword->basic && (words->basic || words->named))
+        sema_fail(s, node, "'%s' follows another type", node->name->text);
+    if (keyword->basic)
+        words->basic = keyword->basic;
+    if (keyword->word == WORD_SPACE)
+        words->space = keyword->space;
+    words->said |= keyword->word & words->said & WORD_LONG ? WORD_EXTRA_LONG : keyword->word;
 }
 
 // Compilers disagree on `long long` and `long double`.
-static const Type *basic_type(Sema *s, const Words *words, const Node *at) {
+static const Type *base_type(Sema *s, const Words *words, const Node *at) {
     const TypeKind kind = words->basic ? words->basic : TYPE_INT;
-    if (words->is_exotic || words->specified.is_inferred || words->longs > (kind != TYPE_DOUBLE))
+    const unsigned size = words->said & (WORD_SHORT | WORD_LONG);
+    const unsigned sign = words->said & (WORD_SIGNED | WORD_UNSIGNED);
+    if (words->said & (WORD_EXTRA_LONG | WORD_INFERRED) ||
+        (kind == TYPE_DOUBLE && size == WORD_LONG))
         return type_basic(TYPE_UNKNOWN);
-    const bool is_sized = words->shorts || words->longs;
-    const bool has_sign = words->is_signed || words->is_unsigned;
-    if ((is_sized && kind != TYPE_INT) || (has_sign && kind != TYPE_INT && kind != TYPE_CHAR) ||
-        (words->shorts && words->longs) || (words->is_signed && words->is_unsigned))
+    const bool takes_sign = !words->named && (kind == TYPE_INT || kind == TYPE_CHAR);
+    if ((sign && !takes_sign) || (size && (!takes_sign || kind == TYPE_CHAR)) ||
+        size == (WORD_SHORT | WORD_LONG) || sign == (WORD_SIGNED | WORD_UNSIGNED))
         sema_fail(s, at, "these type specifiers do not go together");
-    if (kind != TYPE_INT && kind != TYPE_CHAR)
-        return type_basic(kind);
-    const int bits = kind == TYPE_CHAR ? 8 : words->shorts ? 16 : words->longs ? 64 : 32;
-    return type_integer(bits, !words->is_unsigned);
+    if (!takes_sign)
+        return words->named ? words->named : type_basic(kind);
+    const int bits = kind == TYPE_CHAR ? 8 : size == WORD_SHORT ? 16 : size == WORD_LONG ? 64 : 32;
+    return type_integer(bits, sign != WORD_UNSIGNED);
 }
 
 const Type *type_within(Sema *s, const Type *part, const Type *whole) {
@@ -103,13 +133,18 @@ const Type *type_within(Sema *s, const Type *part, const Type *whole) {
     return type;
 }
 
-static const Type *add_qualifiers(Sema *s, const Type *type, const Type *qualifiers) {
-    type = type_within(s, type, qualifiers);
-    if (!qualifiers->is_restrict && qualifiers->access == HANDLE_READ_ONLY)
+static const Type *add_qualifiers(Sema *s, const Type *type, const Words *words) {
+    type = type_within(s, type,
+                       &(Type){.space = words->space,
+                               .is_const = words->said & WORD_CONST,
+                               .is_volatile = words->said & WORD_VOLATILE});
+    if (!(words->said & (WORD_RESTRICT | WORD_WRITE_ONLY | WORD_READ_WRITE)))
         return type;
     Type *qualified = type_copy(s->cx, type);
-    qualified->is_restrict |= qualifiers->is_restrict;
-    qualified->access = qualifiers->access;
+    if (words->said & WORD_RESTRICT)
+        qualified->is_restrict = true;
+    else
+        qualified->access = words->said & WORD_WRITE_ONLY ? HANDLE_WRITE_ONLY : HANDLE_READ_WRITE;
     return qualified;
 }
 
@@ -139,11 +174,11 @@ static Words read_words(Sema *s, Node *list) {
         if (node->kind == NODE_KEYWORD)
             add_keyword(s, &words, node);
         else if (node->kind == NODE_TYPEDEF_NAME)
-            words.specified.type = check_typedef_name(s, node);
+            words.named = check_typedef_name(s, node);
         else if (node->kind == NODE_TAGGED)
-            words.specified.type = check_tagged(s, node);
+            words.named = check_tagged(s, node);
         else if (node->kind == NODE_TYPEOF)
-            words.specified.type = check_typeof(s, node);
+            words.named = check_typeof(s, node);
     }
     check_attributes(s, list);
     return words;
@@ -151,17 +186,17 @@ static Words read_words(Sema *s, Node *list) {
 
 Specified check_specifiers(Sema *s, Node *specifiers) {
     sema_descend(s, specifiers);
-    Words words = read_words(s, specifiers);
-    const Type *type = words.specified.type;
-    if (type && (words.is_signed || words.is_unsigned || words.shorts || words.longs))
-        sema_fail(s, specifiers, "these type specifiers do not go together");
-    if (!type)
-        type = basic_type(s, &words, specifiers);
-    if (words.is_pipe)
-        type = type_handle(s->cx, "pipe");
-    words.specified.type = add_qualifiers(s, type, &words.qualifiers);
+    const Words words = read_words(s, specifiers);
     sema_ascend(s);
-    return words.specified;
+    const Type *type =
+        words.said & WORD_PIPE ? type_handle(s->cx, "pipe") : base_type(s, &words, specifiers);
+    return (Specified){.type = add_qualifiers(s, type, &words),
+                       .names_space = words.said & WORD_SPACE,
+                       .is_typedef = words.said & WORD_TYPEDEF,
+                       .is_static = words.said & WORD_STATIC,
+                       .is_extern = words.said & WORD_EXTERN,
+                       .is_kernel = words.said & WORD_KERNEL,
+                       .is_inferred = words.said & WORD_INFERRED};
 }
 
 const Type *type_pointer_by_default(Sema *s, const Type *element, bool names_space) {
@@ -215,12 +250,12 @@ static const Type *derive(Sema *s, const Type *type, bool *names_space, Node *de
     if (declarator->kind != NODE_DECLARED_POINTER)
         return type;
     const Words words = read_words(s, declarator->children[POINTER_QUALIFIERS]);
-    if (declarator->op != OP_NONE) { // a block
+    if (declarator->op != OP_NONE) {
         sema_freeze(s);
         return type_basic(TYPE_UNKNOWN);
     }
-    type = add_qualifiers(s, type_pointer_by_default(s, type, *names_space), &words.qualifiers);
-    *names_space = words.specified.names_space;
+    type = add_qualifiers(s, type_pointer_by_default(s, type, *names_space), &words);
+    *names_space = words.said & WORD_SPACE;
     return type;
 }
 

@@ -154,7 +154,7 @@ Node *make_enumerator(Parser *p, Span name, const Node *attributes, Node *value)
     return enumerator;
 }
 
-Node *make_block_pointer(Parser *p, Span span, Node *qualifiers, Node *inner) {
+Node *make_unknown_layer(Parser *p, Span span, Node *qualifiers, Node *inner) {
     return with_operator(
         node_create(p->cx, NODE_DECLARED_POINTER, span, 2, (Node *[]){qualifiers, inner}),
         OP_BIT_XOR);

@@ -36,7 +36,9 @@ Node *make_string(Parser *p, Span span);
 Node *make_cast(Parser *p, Span span, Node *type_name, Node *operand);
 Node *make_tagged(Parser *p, Span span, Node *attributes, Node *members);
 Node *make_enumerator(Parser *p, Span name, const Node *attributes, Node *value);
-Node *make_block_pointer(Parser *p, Span span, Node *qualifiers, Node *inner);
+// A part of a declarator whose effect on the type is not looked into: the caret of a block, or
+// attributes that come first. It is a DECLARED_POINTER whose operator is set.
+Node *make_unknown_layer(Parser *p, Span span, Node *qualifiers, Node *inner);
 Node *make_parameter(Parser *p, Node *specifiers, Node *declarator, Node *attributes);
 // Declares a function that is being defined, and opens the scope of its parameters.
 Node *open_function(Parser *p, Node *specifiers, Node *declarator, Node *attributes);

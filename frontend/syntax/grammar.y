@@ -292,7 +292,7 @@ variables
 declared
     : specifiers declarator attributes_opt
                            { $$ = declare(p, with_variable(p, MAKE(DECLARATION, @1, $1), $2, $3)); }
-    | variables "," declarator attributes_opt   { $$ = declare(p, with_variable(p, $1, $3, $4)); }
+    | variables "," later_declarator attributes_opt   { $$ = declare(p, with_variable(p, $1, $3, $4)); }
     ;
 
 /* Once a type is given, a typedef name can only be the name that is declared. */
@@ -359,7 +359,7 @@ member
 fields
     : specifiers declarator attributes_opt
                                        { $$ = with_variable(p, MAKE(DECLARATION, @1, $1), $2, $3); }
-    | fields "," declarator attributes_opt  { $$ = with_variable(p, $1, $3, $4); }
+    | fields "," later_declarator attributes_opt  { $$ = with_variable(p, $1, $3, $4); }
     ;
 
 enumerator_list
@@ -431,12 +431,22 @@ attribute_argument
 declarator
     : direct_declarator
     | "*" qualifiers_opt declarator     { $$ = MAKE(DECLARED_POINTER, @$, $2, $3); }
-    | "^" qualifiers_opt declarator     { $$ = make_block_pointer(p, @$, $2, $3); }
+    | "^" qualifiers_opt declarator     { $$ = make_unknown_layer(p, @$, $2, $3); }
+    ;
+
+later_declarator
+    : declarator
+    | leading_attributes declarator     { $$ = make_unknown_layer(p, @$, $1, $2); }
+    ;
+
+leading_attributes
+    : attribute                         { $$ = MAKE(LIST, @$, $1); }
+    | leading_attributes attribute      { $$ = APPEND($1, @$, $2); }
     ;
 
 direct_declarator
     : any_name                          { $$ = WORD(DECLARED_NAME, @1); }
-    | "(" declarator ")"                { $$ = MAKE(DECLARED_PAREN, @$, $2); }
+    | "(" later_declarator ")"          { $$ = MAKE(DECLARED_PAREN, @$, $2); }
     | direct_declarator suffix          { $$ = with_inner($2, @$, $1); }
     ;
 
@@ -485,7 +495,7 @@ abstract_declarator
     | "*"                                       { $$ = MAKE(DECLARED_POINTER, @$, NULL, NULL); }
     | "*" qualifiers                            { $$ = MAKE(DECLARED_POINTER, @$, $2, NULL); }
     | "*" qualifiers_opt abstract_declarator    { $$ = MAKE(DECLARED_POINTER, @$, $2, $3); }
-    | "^"                                       { $$ = make_block_pointer(p, @$, NULL, NULL); }
+    | "^"                                       { $$ = make_unknown_layer(p, @$, NULL, NULL); }
     ;
 
 direct_abstract

@@ -52,6 +52,7 @@ int statements(int n) {
 
 int opaque(int n) {
     __asm__ volatile("" : "+r"(n));
+    int plain = 1, __attribute__((aligned(8))) placed = plain;
     _Alignas(8) int aligned = __builtin_offsetof(struct node, a);
     return _Generic(n, int: 1, default: 2) + aligned + __builtin_clz(n) + __func__[0];
 }

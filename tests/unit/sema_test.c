@@ -205,8 +205,18 @@ TEST(a_type_name_must_still_mean_its_type) {
     ck_assert_str_eq(last_message(), "'real' is another type here");
 }
 
+TEST(a_lookup_sees_declarations_that_are_not_checked_yet) {
+    Node *f = translate("void f(int a) { { struct { int a; } s; return; } }");
+    Node *place = nth_node(f, NODE_RETURN, 0);
+    const Symbol *parameter = variable(f, "a");
+    ck_assert_ptr_eq(sema_lookup(cx, place, parameter->name), parameter);
+    edit_insert_before(cx, place, quote_statement(cx, "float a;"));
+    ck_assert_ptr_ne(sema_lookup(cx, place, parameter->name), parameter);
+}
+
 SUITE("sema", symbols_know_their_uses, parts_share_the_space_of_the_whole,
       what_the_host_supplies_stays_unknown, sizes_are_right_or_unknown, pragma_pack_hides_sizes,
       constants_decline_where_devices_differ, calls_convert_their_arguments,
       a_function_sees_only_what_precedes_it, a_failed_check_leaves_no_scope_open,
-      added_functions_come_and_go, a_type_name_must_still_mean_its_type)
+      added_functions_come_and_go, a_type_name_must_still_mean_its_type,
+      a_lookup_sees_declarations_that_are_not_checked_yet)
