@@ -280,6 +280,32 @@ static Node *fold_arithmetic(Folder *folder, Node *node) {
     return sum == node ? fold_negated_term(folder, node) : sum;
 }
 
+// mul24 and mad24 by 0, 1 or -1. Their operands are taken to fit.
+static Node *fold_short_product(Folder *folder, Node *call) {
+    Context *cx = folder->cx;
+    Node *addend = call->count > 3 ? call->children[3] : NULL;
+    if (!type_is_integer(call->type) || !effects_is_pure(call))
+        return call;
+    if (addend && is_number(operand_of(folder, addend), 0))
+        addend = NULL;
+    for (uint32_t side = 1; side <= 2; side++) {
+        const Operand factor = operand_of(folder, call->children[side]);
+        Node *other = call->children[3 - side];
+        if (is_number(factor, 0))
+            return fold_to_operand(folder, call,
+                                   call->count > 3 ? call->children[3] : call->children[side],
+                                   SIMPLIFIED);
+        if (is_number(factor, 1))
+            return addend ? rewrite(folder, call, build_binary(cx, OP_ADD, other, addend))
+                          : fold_to_operand(folder, call, other, SIMPLIFIED);
+        if (is_number(factor, -1))
+            return rewrite(folder, call,
+                           addend ? build_binary(cx, OP_SUBTRACT, addend, other)
+                                  : build_unary(cx, OP_NEGATE, other));
+    }
+    return call;
+}
+
 // ---- Logic, casts and parentheses ----
 
 // Whether the operand alone would do for the && or || that `node` is.
@@ -333,6 +359,11 @@ Node *fold_algebra(Folder *folder, Node *node) {
         return fold_parentheses(folder, node);
     if (node->type->kind == TYPE_UNKNOWN)
         return node;
+    if (call_is(node, "mul24") || call_is(node, "mad24")) {
+        Node *result = fold_short_product(folder, node);
+        return result != node && result->kind == NODE_BINARY ? fold_algebra(folder, result)
+                                                             : result;
+    }
     if (node->kind == NODE_CAST) {
         Node *operand = node->children[CAST_OPERAND];
         const bool is_needless = (node->flags & NODE_FRESH) &&

@@ -163,7 +163,9 @@ static bool drop_loop(Folder *folder, Node *loop) {
 static void fold_loop(Folder *folder, Node *loop) {
     if (loop->kind == NODE_FOR)
         fold_statement(folder, loop->children[FOR_INIT]);
-    facts_forget_assigned(folder, loop);
+    int64_t repeats = 1;
+    if (loop->kind != NODE_DO || !constant_integer(loop_condition(loop), &repeats) || repeats)
+        facts_forget_assigned(folder, loop);
     const size_t mark = facts_mark(folder);
     if (loop->kind == NODE_DO)
         fold_if_reached(folder, loop_body(loop));

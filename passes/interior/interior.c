@@ -146,8 +146,8 @@ static void run_interior(PassRun *run) {
         pass_declined(run, stretch.first, "the code cannot be copied: %s", obstacle);
         return;
     }
-    pass_applied(run, stretch.first, "added a copy for the interior, without %zu tests of an edge",
-                 count_edges(&survey));
+    pass_applied(run, stretch.first, "added a copy for the interior, without %s",
+                 string_count(cx, (int64_t)count_edges(&survey), "edge test"));
     Nodes nodes = {0};
     FOR_EACH (decision, &survey.decisions)
         VECTOR_PUSH(cx, &nodes, (*decision)->node);

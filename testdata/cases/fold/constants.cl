@@ -25,7 +25,7 @@ __kernel void k(__global const int *a, __global int16 *n, __global float8 *f) {
     n[i].sc = min(3, 4) + abs(-2) + popcount(7) + clz(1) + mad24(2, 3, 4) + rotate(1, 33);
     n[i].sd = pick(2, 5) + pick(1, bands[1].step) + convert_uchar_sat(300);
     n[i].se = AT(a, 1 + 1) + ((uchar2)(200) >> 9).x + (int)sizeof(long) * 2;
-    int next = 0;
+    int next = i;
     n[i].sf = (int2)(1, next++).x;
     n[i].sf += next;
     f[i].lo = (float4)(1.0f / 3.0f, 2 * M_PI_F, 0.5f * 3, bands[1].gain);

@@ -24,9 +24,9 @@ __kernel void k(__global const int *a, __global int16 *n, __global float8 *f) {
     n[i].sc = 51;
     n[i].sd = 7 + convert_uchar_sat(300);
     n[i].se = AT(a, 2) + 100 + (int)sizeof(long) * 2;
-    int next = 0;
+    int next = i;
     n[i].sf = (int2)(1, next++).x;
-    n[i].sf += 1;
+    n[i].sf += next;
     f[i].lo = (float4)(1.0f / 3.0f, 2 * M_PI_F, 1.5f, bands[1].gain);
     f[i].hi = (float4)(2.0f, 0.1f * 3.0f - 0.3f, 1e8f + 1.0f, fmin(0.0f, 0.0f));
 }

@@ -12,4 +12,24 @@ __kernel void k(__global const int *a, __global int *out) {
     for (int j = 0; j < 2; j++)
         row[5 + j] = a[i + j] > 0 ? m++ : -1;
     row[3] = n + m;
+    int at = 0;
+    for (int j = 0; j < 3; j++) {
+        if (at + a[i] > 90)
+            break;
+        row[at++] += 1;
+    }
+    row[7] += at;
+    int seen = 0;
+    for (int j = 0; j < 2; j++) {
+        row[seen++] += 1;
+        row[6] += ({ seen; });
+    }
+    int step = 0;
+    for (int j = 0; j < 2; j++) {
+        row[step++] += 1;
+        if (a[i + j] > 0)
+            goto out;
+    }
+out:
+    row[5] += step;
 }

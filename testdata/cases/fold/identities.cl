@@ -1,7 +1,7 @@
 // Identities keep types, wrap-around, side effects, the sign of zero, and what may be fused.
 __kernel void k(__global const int *a, __global const float *x, __global long *n, __global float *f) {
     size_t id = get_global_id(0);
-    int i = a[id], calls = 0;
+    int i = a[id], calls = i & 1;
     uint u = i;
     uchar small = i;
     n += 12 * id;
@@ -18,6 +18,7 @@ __kernel void k(__global const int *a, __global const float *x, __global long *n
     n[10] = 16777217;
     n[10] *= 1.0f;
     n[11] += 0;
+    n[11] = mad24(0, i, 5) + mad24(1, i, -2) * mad24(i, -1, calls) + mul24(u & 7, 1u);
 
     float p = x[id], q = x[id + 1], r = x[id + 2];
     f += 6 * id;

@@ -1,7 +1,7 @@
 // Identities keep types, wrap-around, side effects, the sign of zero, and what may be fused.
 __kernel void k(__global const int *a, __global const float *x, __global long *n, __global float *f) {
     size_t id = get_global_id(0);
-    int i = a[id], calls = 0;
+    int i = a[id], calls = i & 1;
     uint u = i;
     uchar small = i;
     n += 12 * id;
@@ -12,11 +12,12 @@ __kernel void k(__global const int *a, __global const float *x, __global long *n
     n[4] = max((int)small, 300);
     n[5] = (uint)i;
     n[6] = (calls++ + i) * 0;
-    n[7] = 8 - i / 2;
+    n[7] = 7 - i / 2 + calls;
     n[8] = 1 && i;
     n[9] = i > 0;
     n[10] = 16777217;
     n[10] *= 1.0f;
+    n[11] = 5 + (i - 2) * (calls - i) + (u & 7);
 
     float p = x[id], q = x[id + 1], r = x[id + 2];
     f += 6 * id;

@@ -3,7 +3,7 @@ __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     __global int *row = out + 8 * i;
     const volatile int watched = 3;
-    int calls = a[i], early = 1;
+    int calls = a[i], early = 0x10;
     int table[1] = {early};
     early = 2;
     row[0] = table[0] + early + watched;

@@ -16,8 +16,10 @@ __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     __global int *row = out + 8 * i;
     const volatile int watched = 3;
-    int calls = a[i];
-    row[0] = 3 + watched;
+    int calls = a[i], early = 0x10;
+    int table[1] = {early};
+    early = 2;
+    row[0] = table[0] + 2 + watched;
     row[1] = calls++ > 0 && 0;
     row[2] = (calls++ & 3) < 8;
     row[3] = a[i] % 4 < 8u;
