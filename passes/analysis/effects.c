@@ -126,7 +126,7 @@ static Effects lvalue_effects(const Node *node) {
         bool may_trap = node->kind == NODE_INDEX && !is_within_bounds(node, whole);
         return effects | (may_trap ? EFFECT_MAY_TRAP : 0);
     }
-    bool is_known = !has_type(node, TYPE_UNKNOWN);
+    bool is_known = node->type && node->type->kind != TYPE_UNKNOWN;
     return effects | EFFECT_MAY_TRAP | touching(is_known ? node->type->space : SPACE_GENERIC, use);
 }
 

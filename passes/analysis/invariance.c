@@ -30,7 +30,9 @@ static bool writes_by_name(const Node *root, const Symbol *symbol) {
 }
 
 bool effects_writes(const Node *root, const Symbol *symbol) {
-    if (symbol->type && symbol->type->is_volatile)
+    if (!symbol->type)
+        return false;
+    if (symbol->type->is_volatile)
         return true;
     if (effects_is_memory(symbol) &&
         reads_disturbed_by(effects_of(root)) & effects_reading(symbol->type->space))

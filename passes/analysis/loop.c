@@ -37,7 +37,8 @@ static bool look_up(void *data, const Node *expression, Value *result) {
     }
     if (moment->outer && moment->outer->lookup(moment->outer->data, expression, result))
         return true;
-    const Node *value = moment->depth < MAX_VARIABLE_DEPTH ? effects_sole_value(symbol) : NULL;
+    const Node *value =
+        symbol && moment->depth < MAX_VARIABLE_DEPTH ? effects_sole_value(symbol) : NULL;
     Value unconverted;
     return value && type_is_arithmetic(symbol->type) &&
            evaluate(value, &(Moment){.depth = moment->depth + 1}, &unconverted) &&

@@ -11,23 +11,23 @@ typedef struct Column {
 
 typedef VECTOR(Column) Columns;
 
-static Columns columns_of_loop(const Packing *packing) {
+// Substitution neither adds an access nor removes one, so those of a row and its lanes pair up.
+static void add_columns(const Packing *packing, size_t row, Columns *columns) {
     Context *cx = packing->cx;
-    Columns columns = {0};
-    for (size_t row = 0; row < packing->rows.count; row++) {
-        size_t first = columns.count;
-        Accesses sources = accesses_of(cx, packing->rows.items[row].source);
-        FOR_EACH (source, &sources)
-            VECTOR_PUSH(cx, &columns, (Column){.row = row, .source = source});
-        // Substitution neither adds an access nor removes one.
+    Accesses sources = accesses_of(cx, packing->rows.items[row].source);
+    Accesses copies[PACK_MAX_WIDTH] = {0};
+    for (int lane = 0; lane < packing->width; lane++)
+        copies[lane] = accesses_of(cx, packing->rows.items[row].assignments.at[lane]);
+    for (size_t i = 0; i < sources.count; i++) {
+        Column column = {.row = row, .source = &sources.items[i]};
         for (int lane = 0; lane < packing->width; lane++) {
-            Accesses copies = accesses_of(cx, packing->rows.items[row].assignments.at[lane]);
-            for (size_t i = 0; i < sources.count; i++)
-                columns.items[first + i].lanes[lane] =
-                    copies.count == sources.count ? copies.items[i] : sources.items[i];
+            if (copies[lane].count != sources.count)
+                context_fail(cx, node_location(cx, column.source->node),
+                             "a packed trip lost an access");
+            column.lanes[lane] = copies[lane].items[i];
         }
+        VECTOR_PUSH(cx, columns, column);
     }
-    return columns;
 }
 
 // Whether `late` comes after `early` in the original but not in the packed code, given that its
@@ -66,7 +66,9 @@ static const char *check_columns(Packing *packing, const Column *early, const Co
 }
 
 static const char *check_trips(Packing *packing) {
-    Columns columns = columns_of_loop(packing);
+    Columns columns = {0};
+    for (size_t row = 0; row < packing->rows.count; row++)
+        add_columns(packing, row, &columns);
     FOR_EACH (early, &columns) {
         FOR_EACH (late, &columns) {
             if (!(early->source->writes || late->source->writes) || !overtakes(late, early))

@@ -49,7 +49,7 @@ int pack_width(const PassRun *run, const Type *element, int64_t most) {
     if (!wanted)
         wanted = run->settings->target->vector_bits / type_bits(element);
     int width = 2;
-    while (width < PACK_MAX_WIDTH && 2 * width <= wanted && 2 * width <= most)
+    while (width < PACK_MAX_WIDTH && width <= wanted / 2 && width <= most / 2)
         width *= 2;
     return width;
 }
@@ -147,10 +147,8 @@ static Node *pack_statements(Packer *packer, Node *first) {
     Packing packing = start_packing(
         packer, first, pack_width(packer->run, row.assignments.at[0]->children[LEFT]->type, count));
     VECTOR_PUSH(cx, &packing.rows, row);
-    Nodes originals = {0}, statements = {0};
-    for (int lane = 0; lane < packing.width; lane++)
-        VECTOR_PUSH(cx, &originals, node_statement(row.assignments.at[lane]));
-    Stretch stretch = {first, VECTOR_LAST(&originals)};
+    Stretch stretch = {first, node_statement(row.assignments.at[packing.width - 1])};
+    Nodes statements = {0};
     const char *refusal = build_rows(&packing, &statements);
     if (refusal) {
         decline(&packing, first, refusal);
@@ -159,10 +157,12 @@ static Node *pack_statements(Packer *packer, Node *first) {
     report(&packing, first, string_format(cx, "%d statements packed into vectors", packing.width));
     Node *test = build_test(&packing);
     if (test)
-        version_split(packer->run, stretch, test, &originals);
-    for (size_t i = originals.count; i-- > 1;)
-        edit_remove(cx, originals.items[i]);
-    Node *packed = edit_replace(cx, originals.items[0], statements.items[0]);
+        version_split(packer->run, stretch, test, &(Nodes){&first, 1, 1});
+    for (int lane = 1; lane < packing.width; lane++)
+        edit_remove(cx, first->parent->children[node_index(first) + 1]);
+    Node *packed = first;
+    FOR_EACH (statement, &statements)
+        packed = edit_replace(cx, first, *statement);
     if (test)
         refresh(packer);
     return packed;

@@ -231,22 +231,25 @@ static bool may_evaluate_arms(const Node *choice) {
     return true;
 }
 
+static const Type *compared_type(Context *cx, const Node *test) {
+    const Type *type = type_common(cx, test->children[LEFT]->type, test->children[RIGHT]->type);
+    return type ? type : type_basic(TYPE_UNKNOWN);
+}
+
 static Node *combine_choice(Packing *packing, const Lanes *lanes) {
     Context *cx = packing->cx;
-    const Type *type = lanes->at[0]->type, *compared = NULL;
     Lanes tests = operands_of(packing, lanes, IF_CONDITION);
     if (tests.at[0]->kind != NODE_BINARY || !operator_is_comparison(tests.at[0]->op) ||
         !are_alike(packing, &tests))
         return NULL;
-    for (int i = 0; i < packing->width; i++) {
-        const Type *common =
-            type_common(cx, tests.at[i]->children[LEFT]->type, tests.at[i]->children[RIGHT]->type);
-        compared = compared ? compared : common;
-        if (!vectorize_has_vectors(common) || !type_equal(common, compared) ||
-            type_size(common) != type_size(type) || common->kind == TYPE_DOUBLE ||
+    const Type *type = lanes->at[0]->type, *compared = compared_type(cx, tests.at[0]);
+    if (!vectorize_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||
+        type_size(compared) != type_size(type))
+        return NULL;
+    for (int i = 0; i < packing->width; i++)
+        if (!type_equal(compared_type(cx, tests.at[i]), compared) ||
             !may_evaluate_arms(lanes->at[i]))
             return NULL;
-    }
     Lanes lefts = operands_of(packing, &tests, LEFT), rights = operands_of(packing, &tests, RIGHT);
     Lanes thens = operands_of(packing, lanes, IF_THEN),
           elses = operands_of(packing, lanes, IF_ELSE);

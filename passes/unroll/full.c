@@ -5,7 +5,7 @@
 // Whether the variable's reads in the loop, its first clause aside, see only what that clause set.
 static bool restarts(const Node *loop, const Symbol *variable) {
     const Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
-    if (!node_is(init, NODE_EXPRESSION))
+    if (!init || init->kind != NODE_EXPRESSION)
         return false;
     const Node *first = node_strip(init->children[OPERAND]);
     while (node_is_binary(first, OP_COMMA)) {

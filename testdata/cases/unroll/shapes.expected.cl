@@ -2,7 +2,7 @@
 __kernel void k(__global const uint *a, __global uint *out) {
     int i = get_global_id(0);
     uint h = 1;
-    h = h * 3 + a[i + 6];
+    h = 3 + a[i + 6];
     h = h * 3 + a[i + 3];
     h = h * 3 + a[i + 4u];
     h = h * 3 + a[i + 2u];

@@ -2,7 +2,7 @@
 __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
     int s = 0;
-    s = s * 2 + a[i] * a[i + 1];
+    s = a[i] * a[i + 1];
     s = s * 2 + a[i] * a[i + 2];
     s = s * 2 + a[i + 1] * a[i + 2];
     out[i] = s;
