@@ -53,9 +53,10 @@ const char *launch_rule_describe(Context *cx, const LaunchRule *rule) {
     text_printf(cx, &text, " and %s", describe_local_size(cx, rule));
     if (!is_one(rule->global_divisor))
         text_put(cx, &text, "; the old sizes must divide evenly");
-    FOR_EACH (growth, &rule->local_growth)
-        text_printf(cx, &text,
-                    "; give %s %" PRId64 " more bytes for every %" PRId64 " or part thereof",
-                    growth->name, growth->padding, growth->period);
+    FOR_EACH (growth, &rule->local_growth) {
+        text_printf(cx, &text, "; give %s %" PRId64 " more bytes", growth->name, growth->padding);
+        if (growth->period < LOCAL_GROWTH_ONCE)
+            text_printf(cx, &text, " for every %" PRId64 " or part thereof", growth->period);
+    }
     return text_string(&text);
 }

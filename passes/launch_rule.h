@@ -11,6 +11,9 @@ typedef struct LocalGrowth {
     int64_t period, padding;
 } LocalGrowth;
 
+// A period that no local memory reaches, so that the padding is added once.
+enum { LOCAL_GROWTH_ONCE = 1 << 20 };
+
 typedef struct LaunchRule {
     const char *kernel;
     const char *variant; // the kernel to launch instead

@@ -21,7 +21,7 @@ typedef struct Survey {
     bool keeps_inexact_scalar;
     const Uniformity *uniformity;
     Features features;
-    Map uniform_counters;
+    Map starts;     // from the counter of a loop to the expression that it starts from
     Accesses reads; // contiguous ones, from global memory
 } Survey;
 
@@ -29,15 +29,30 @@ static Dimensions variation_of(const Survey *survey, Polynomial offset) {
     Dimensions varies = 0;
     const Atoms atoms = polynomial_atoms(survey->cx, offset);
     FOR_EACH (atom, &atoms)
-        if (atom->node && !map_has(&survey->uniform_counters, atom->symbol))
+        if (atom->node)
             varies |= uniformity_of(survey->uniformity, atom->node);
     return varies;
+}
+
+// The offset on the first trip of each loop. A counter itself would seem to vary wherever its loop
+// lies under a guard, which a merge will hoist.
+static Polynomial on_first_trip(const Survey *survey, Polynomial offset) {
+    Context *cx = survey->cx;
+    const Atoms atoms = polynomial_atoms(cx, offset);
+    FOR_EACH (atom, &atoms) {
+        const Node *start = map_get(&survey->starts, atom->symbol);
+        if (start)
+            offset = polynomial_substitute(cx, offset, *atom,
+                                           polynomial_of(cx, start, POLYNOMIAL_INDEX));
+    }
+    return offset;
 }
 
 // How an offset grows with the id in one dimension; not valid if it does not grow evenly.
 static Polynomial step_along(const Survey *survey, Polynomial offset, int dimension) {
     Context *cx = survey->cx;
     Polynomial by_global, by_local;
+    offset = on_first_trip(survey, offset);
     if (!polynomial_split(cx, offset, atom_query(QUERY_GLOBAL_ID, dimension), &by_global,
                           &offset) ||
         !polynomial_split(cx, offset, atom_query(QUERY_LOCAL_ID, dimension), &by_local, &offset) ||
@@ -87,7 +102,7 @@ static void note_access(Survey *survey, const Access *access, double runs) {
     Features *features = &survey->features;
     Traffic *traffic =
         access->space == SPACE_LOCAL ? &features->local_memory : &features->global_memory;
-    const Polynomial offset = access->address.offset;
+    const Polynomial offset = on_first_trip(survey, access->address.offset);
     const Dimensions varies = offset.is_valid ? variation_of(survey, offset)
                                               : uniformity_of(survey->uniformity, access->node);
     if (!(varies & ALONG_X)) {
@@ -117,20 +132,29 @@ static bool is_serial_call(const Survey *survey, const Node *node) {
            builtin->family == BUILTIN_OTHER;
 }
 
+// Neighbours make the same trips through such a loop, but for the last.
+static bool strides_over_grid(const Survey *survey, const CountedLoop *counted) {
+    return counted->counter.step &&
+           polynomial_equal(polynomial_of(survey->cx, counted->counter.step, POLYNOMIAL_INDEX),
+                            polynomial_atom(survey->cx, atom_query(QUERY_GLOBAL_SIZE, 0)));
+}
+
 // Returns the number of trips, and sets `diverges` if it differs between neighbours.
 static double survey_loop(Survey *survey, const Node *loop, bool *diverges) {
     CountedLoop counted;
     const bool is_counted = !loop_analyze(survey->cx, loop, &counted);
     const Node *condition = loop_condition(loop);
     Dimensions varies = condition ? uniformity_of(survey->uniformity, condition) : ALONG_X;
-    // A counter seems to vary when the loop lies under a guard, which a merge will hoist.
-    if (is_counted && counted.bound && counted.counter.start && !(counted.effects & EFFECTS_JUMP))
-        varies = uniformity_of(survey->uniformity, counted.bound) |
-                 uniformity_of(survey->uniformity, counted.counter.start);
-    if (is_counted && !varies)
-        map_add(survey->cx, &survey->uniform_counters, counted.counter.variable);
+    if (is_counted && counted.bound && counted.counter.start && !(counted.effects & EFFECTS_JUMP)) {
+        map_put(survey->cx, &survey->starts, counted.counter.variable, counted.counter.start);
+        varies = uniformity_of(survey->uniformity, counted.bound);
+        if (!strides_over_grid(survey, &counted))
+            varies |= uniformity_of(survey->uniformity, counted.counter.start);
+    }
     *diverges |= (varies & ALONG_X) != 0;
     const int64_t trips = is_counted ? loop_trip_count(&counted) : -1;
+    if (is_counted && strides_over_grid(survey, &counted))
+        return 1; // its trips share nothing
     return trips < 0 ? GUESSED_TRIPS : (double)trips;
 }
 

@@ -63,7 +63,7 @@ static MergeChoice choose_for_gpu_groups(const Features *features) {
                               ? items / choice.width / GPU_WAVE
                               : TILE_ROWS;
     } else if (features->group.size[1] > 1) {
-        choice.copies_y = items > GPU_GROUP_ITEMS ? items / GPU_GROUP_ITEMS : 2;
+        choice.copies_y = items >= GPU_GROUP_ITEMS ? 4 : 2;
         choice.is_strided = true;
     } else if (items >= GPU_GROUP_ITEMS) {
         const bool shares_loads = features->local_memory.broadcast >= MANY_ACCESSES;
@@ -105,11 +105,13 @@ static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {
     }
     // Under the same launch most work-items only start and stop, which reuse must pay for.
     if (!relaunches && (!has_vector_form(features) || features->private_bytes ||
-                        !(reuses_reads(features) || global->contiguous >= MANY_ACCESSES)))
+                        !(features->overlaps_along_x || global->contiguous >= MANY_ACCESSES)))
         return choice;
     if (global->transposed > 0 && global->transposed >= global->contiguous) {
         choice.copies_y = 4;
         choice.packs = true;
+    } else if (features->private_bytes && features->element_bytes < 4) {
+        choice.copies_x = 4; // vectors of bytes would be taken apart for each operation
     } else if (global->contiguous > 0) {
         choice.width = within_private_budget(features, gpu_width(features), GPU_PRIVATE_BYTES);
         choice.copies_y =
@@ -168,7 +170,8 @@ MergeChoice model_choose(const Features *features, const Settings *settings) {
     choice.copies_y = fit_sizes(features, 1, choice.copies_y);
     const int64_t gpu_items = rows_share_loads(features) ? GPU_LEAST_TILES : GPU_LEAST_ITEMS;
     keep_device_busy(features, kind == TARGET_GPU ? gpu_items : CPU_LEAST_ITEMS, &choice);
-    choice.packs |= kind == TARGET_GPU && choice.width * choice.copies_x * choice.copies_y == 1;
+    choice.packs |= kind == TARGET_GPU && features->global_memory.scattered >= 4 &&
+                    choice.width * choice.copies_x * choice.copies_y == 1;
     choice.fixes_group &=
         features->group.evidence == GROUP_HINTED && choice.width * choice.copies_x > 1;
     return choice;
