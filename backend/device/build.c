@@ -73,9 +73,11 @@ static BuildOrder prepare(Context *cx, const KernelFile *file) {
             add_folder(cx, *folder, &order);
     }
     FOR_EACH (word, &options->words)
-        if (string_starts_with(*word, "-cl-") || strcmp(*word, "-w") == 0 ||
-            strcmp(*word, "-Werror") == 0)
+        if (string_starts_with(*word, "-cl-"))
             text_printf(cx, &order.options, " %s", *word);
+    // Warnings are never shown, but some drivers print a count of them.
+    text_put(cx, &order.options,
+             options->warnings_are_errors && !options->no_warnings ? " -Werror" : " -w");
     return order;
 }
 

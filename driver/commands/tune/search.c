@@ -136,9 +136,10 @@ Candidate *search_next(Search *search, double deadline) {
     while (!next && clock_seconds() < deadline) {
         size_t seed = search->seeds_taken++;
         if (seed < search->space.seeds.count) {
-            next = propose_choice(search, (Candidate){.choice = search->space.seeds.items[seed]});
+            next = propose_choice(search, (Candidate){.choice = search->space.seeds.items[seed],
+                                                      .is_preset = seed == 0});
         } else if (seed == search->space.seeds.count) {
-            Candidate preset = {0};
+            Candidate preset = {.is_preset = true};
             VECTOR_PUSH(search->problem->job->cx, &preset.steps, "O2");
             next = propose(search, &preset);
         } else {

@@ -18,9 +18,10 @@ struct Candidate {
     Verdict verdict;
     double seconds;   // if timed
     const char *note; // else why not
+    bool is_preset;   // -O2, or the seed that follows it
 
     Choice choice;
-    bool has_choice;         // the preset has none
+    bool has_choice;         // -O2 itself has none
     const Candidate *parent; // from which one knob was turned, or NULL
     KnobKind turned;
 };

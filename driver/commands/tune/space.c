@@ -268,7 +268,8 @@ static const Seed gpu_seeds[] = {
 };
 
 static const Seed cpu_seeds[] = {
-    {.width = 16}, {.is_serial = true}, {.width = 16, .y = 4}, {.width = 8}, {0},
+    {.width = 16}, {.is_serial = true},  {.width = 16, .y = 4},
+    {.width = 8},  {.width = 8, .x = 4}, {0},
 };
 
 // To the last position if there are fewer.
@@ -327,11 +328,12 @@ static void add_preset_seed(Context *cx, void *data) {
 }
 
 static void add_seeds(Survey *survey) {
+    attempt(survey->cx, add_preset_seed, survey);
     Choice batch = groundwork(survey);
     turn(survey, &batch, KNOB_BATCH, 1);
     if (batch.positions[KNOB_BATCH])
         VECTOR_PUSH(survey->cx, &survey->space.seeds, batch);
-    attempt(survey->cx, add_preset_seed, survey);
+
     bool is_gpu = target_kind(survey) == TARGET_GPU;
     for (size_t i = 0; i < (is_gpu ? LENGTH_OF(gpu_seeds) : LENGTH_OF(cpu_seeds)); i++)
         add_seed(survey, is_gpu ? &gpu_seeds[i] : &cpu_seeds[i]);

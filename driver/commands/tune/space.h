@@ -50,7 +50,7 @@ typedef struct Choice {
 
 typedef struct Space {
     Knob knobs[KNOB_COUNT];
-    VECTOR(Choice) seeds; // where to start, the most promising first
+    VECTOR(Choice) seeds; // where to start; the first has the merge that -O2 picks
     bool has_floats;      // the kernel computes with them
 } Space;
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { SEARCH_SEED, FINAL_SEED };
-enum { FINALISTS = 4, BUGS_REPORTED = 3 };
+enum { FASTEST_FINALISTS = 4, BUGS_REPORTED = 3 };
 
 // A candidate that takes this many times the best is not timed further.
 #define HOPELESS_FACTOR 2.0
@@ -21,8 +21,10 @@ enum { FINALISTS = 4, BUGS_REPORTED = 3 };
 #define LEAST_SUGGESTED_GAIN 1.03
 
 static const TimingPlan brief_plan = {.least_runs = 3, .most_runs = 15, .seconds = 0.06};
+// A CPU shares its cores and memory with everything else, so its runs scatter more.
+static const TimingPlan brief_plan_on_cpu = {.least_runs = 3, .most_runs = 41, .seconds = 0.15};
 static const TimingPlan final_plan = {
-    .least_runs = 5, .most_runs = 101, .seconds = 0.7, .warm_up_seconds = 0.05};
+    .least_runs = 5, .most_runs = 101, .seconds = 1, .warm_up_seconds = 0.05};
 static const TimingPlan flag_plan = {.least_runs = 5, .most_runs = 51, .seconds = 0.3};
 
 typedef struct Tuner {
@@ -116,7 +118,7 @@ static void conclude(Tuner *tuner, Candidate *candidate, const Result *result) {
 static void measure_built(Tuner *tuner, Worker *worker) {
     Order order = {.kernel = tuner->kernel,
                    .seed = SEARCH_SEED,
-                   .plan = brief_plan,
+                   .plan = device_is_cpu(&tuner->pool->device) ? brief_plan_on_cpu : brief_plan,
                    .hopeless_seconds = HOPELESS_FACTOR * tuner->best_seconds};
     Answer answer;
     bool has_answered = pool_measure(tuner->pool, worker, order, &answer);
@@ -206,14 +208,20 @@ static TimingPlan plan_of_final(const Tuner *tuner) {
                 : final_plan;
 }
 
+// The fastest few, and what the preset would choose, which may just have been timed at a bad
+// moment.
 static Candidates pick_finalists(const Tuner *tuner) {
     const Search *search = tuner->tuning.search;
     Candidates ranking = search_ranking(search), finalists = {0};
-    size_t most = tuner_is_interrupted() ? 1 : FINALISTS;
-    FOR_EACH (candidate, &ranking)
-        if (*candidate != search->candidates.items[0] && finalists.count < most &&
-            (*candidate)->seconds <= FINALIST_FACTOR * ranking.items[0]->seconds)
-            VECTOR_PUSH(job_of(tuner)->cx, &finalists, *candidate);
+    size_t fastest = tuner_is_interrupted() ? 1 : FASTEST_FINALISTS;
+    FOR_EACH (item, &ranking) {
+        Candidate *candidate = *item;
+        double behind = candidate->seconds / ranking.items[0]->seconds;
+        bool qualifies = (finalists.count < fastest && behind <= FINALIST_FACTOR) ||
+                         (candidate->is_preset && behind <= HOPELESS_FACTOR);
+        if (qualifies && candidate != search->candidates.items[0] && finalists.count < MAX_ENTRANTS)
+            VECTOR_PUSH(job_of(tuner)->cx, &finalists, candidate);
+    }
     return finalists;
 }
 
@@ -221,7 +229,7 @@ static Candidates pick_finalists(const Tuner *tuner) {
 static bool run_final(Tuner *tuner) {
     Tuning *tuning = &tuner->tuning;
     Candidates finalists = pick_finalists(tuner);
-    Entry entries[FINALISTS];
+    Entry entries[MAX_ENTRANTS];
     for (size_t i = 0; i < finalists.count; i++)
         entries[i] = (Entry){search_pipeline(tuning->search, &finalists.items[i]->steps), ""};
     Answer answer;
