@@ -125,7 +125,7 @@ static MergeChoice choose_for_cpu(const Features *features, bool relaunches) {
     if (features->observes_group && !relaunches)
         return choice;
     if (features->has_barrier && !rows_share_loads(features)) {
-        choice.serializes = features->group.evidence >= GROUP_HINTED;
+        choice.serializes = choice.packs = features->group.evidence >= GROUP_HINTED;
         return choice;
     }
     if (!has_vector_form(features) || !(relaunches || reuses_reads(features) ||

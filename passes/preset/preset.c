@@ -26,13 +26,12 @@ Steps preset_common_steps(Context *cx, const Step *preset) {
     return steps_of(cx, pipelines[level_of(preset)], preset, preset->function);
 }
 
-// A GPU's compiler unrolls as well as we do, so there it is done only to lay open the loads that a
-// merge can share.
+// Unrolling lays open the loads that a merge can share. Without one it gains nothing on a GPU, and
+// on a CPU it multiplies the values that the driver must keep across barriers.
 static const char *spell_groundwork(const Features *features, const Settings *settings) {
-    const bool may_merge = settings->relaunch != RELAUNCH_NEVER || !features->observes_group;
-    if (settings->target->kind == TARGET_GPU && !may_merge)
-        return "";
-    return features->observes_group ? "unroll,minmax" : "unroll,interior,minmax";
+    if (!features->observes_group)
+        return "unroll,interior,minmax";
+    return settings->relaunch == RELAUNCH_NEVER ? "" : "unroll,minmax";
 }
 
 static const char *spell_merge(Context *cx, const Features *features, const Settings *settings) {
