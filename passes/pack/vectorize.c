@@ -350,14 +350,21 @@ static Node *scalar_as(const Packing *packing, const Node *value, const Type *ty
     return build_conversion(packing->cx, type_basic(type->kind), node_clone(packing->cx, value));
 }
 
+// A constant, or what a private variable holds, takes no work to put into a lane.
+static bool is_at_hand(const Node *value) {
+    const Symbol *variable = effects_variable(value);
+    return variable ? variable->type->space == SPACE_PRIVATE
+                    : constant_evaluate(value, NULL, &(Value){0});
+}
+
 static Node *gather(Packing *packing, const Lanes *lanes, const Type *type) {
     Nodes elements = {0};
-    bool is_constant = true;
+    bool is_free = true;
     for (int i = 0; i < packing->width; i++) {
-        is_constant &= constant_evaluate(lanes->at[i], NULL, &(Value){0});
+        is_free &= is_at_hand(lanes->at[i]);
         VECTOR_PUSH(packing->cx, &elements, scalar_as(packing, lanes->at[i], type));
     }
-    packing->gathers += !is_constant;
+    packing->gathers += !is_free;
     return build_vector(packing->cx, vector_of(packing, type), &elements);
 }
 

@@ -1,0 +1,13 @@
+// A preset stores private values as a vector, but does not pack lanes that are loaded one by one.
+__kernel void k(__global const int *restrict in, __global int *restrict out, int pitch) {
+    int i = get_global_id(0);
+    int a = in[i], b = in[i + pitch], c = in[i + 2 * pitch], d = in[i + 3 * pitch];
+    out[8 * i] = a;
+    out[8 * i + 1] = b;
+    out[8 * i + 2] = c;
+    out[8 * i + 3] = d;
+    out[8 * i + 4] = in[a & 7];
+    out[8 * i + 5] = in[b & 7];
+    out[8 * i + 6] = in[c & 7];
+    out[8 * i + 7] = in[d & 7];
+}
