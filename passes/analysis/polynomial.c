@@ -260,27 +260,34 @@ bool polynomial_is_visible(Context *cx, Polynomial polynomial, const Node *place
     return polynomial.is_valid;
 }
 
-// An atom is converted only if C would not bring it to `type` by itself.
-static Node *build_atom(Context *cx, const Atom *atom, const Type *type) {
-    Node *node = atom->kind == ATOM_VARIABLE ? build_reference(cx, atom->symbol)
-                 : atom->kind == ATOM_QUERY  ? query_build(cx, atom->query)
-                                             : node_clone(cx, atom->node);
-    return type_equal(type_promoted(node->type), type) ? node : build_conversion(cx, type, node);
+static Node *build_atom(Context *cx, const Atom *atom) {
+    return atom->kind == ATOM_VARIABLE ? build_reference(cx, atom->symbol)
+           : atom->kind == ATOM_QUERY  ? query_build(cx, atom->query)
+                                       : node_clone(cx, atom->node);
+}
+
+// An atom is converted only if C would not bring it to `type` by itself, beside `partner`.
+static Node *build_operand(Context *cx, const Atom *atom, const Type *type, const Node *partner) {
+    Node *node = build_atom(cx, atom);
+    const Type *own = type_promoted(node->type);
+    bool is_widened = own->kind == TYPE_INT && partner && type_equal(partner->type, type);
+    return is_widened || type_equal(own, type) ? node : build_conversion(cx, type, node);
 }
 
 // The term without its sign.
-static Node *build_magnitude(Context *cx, const Term *term, const Type *type) {
+static Node *build_magnitude(Context *cx, const Term *term, const Type *type, const Node *sum) {
     int64_t magnitude = term->factor < 0 ? -term->factor : term->factor;
     Node *product = magnitude != 1 || term->degree == 0 ? build_int(cx, magnitude) : NULL;
     for (int i = 0; i < term->degree; i++) {
-        Node *atom = build_atom(cx, term->atoms[i], type);
+        const Node *partner = product ? product : term->degree == 1 ? sum : NULL;
+        Node *atom = build_operand(cx, term->atoms[i], type, partner);
         product = product ? build_binary(cx, OP_MULTIPLY, product, atom) : atom;
     }
     return product;
 }
 
 static Node *append_term(Context *cx, Node *sum, const Term *term, const Type *type) {
-    Node *magnitude = build_magnitude(cx, term, type);
+    Node *magnitude = build_magnitude(cx, term, type, sum);
     if (sum)
         return build_binary(cx, term->factor < 0 ? OP_SUBTRACT : OP_ADD, sum, magnitude);
     return term->factor < 0 ? build_unary(cx, OP_NEGATE, magnitude) : magnitude;

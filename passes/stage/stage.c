@@ -25,7 +25,7 @@
 // Enough blocks for copies and work to overlap, and enough items in each to repay a copy.
 enum { USUAL_BLOCKS = 4, FEWEST_BLOCK_ITEMS = 64 };
 
-static Nodes find_item_loops(const Staging *staging) {
+static Nodes find_fast_item_loops(const Staging *staging) {
     Nodes loops = {0};
     const Node *function = staging->run->function;
     for (Node *node = node_next(function, function); node;) {
@@ -34,6 +34,15 @@ static Nodes find_item_loops(const Staging *staging) {
             VECTOR_PUSH(staging->cx, &loops, node);
         node = is_fallback ? node_skip(function, node) : node_next(function, node);
     }
+    return loops;
+}
+
+// A fallback within the stretch runs for each block too, so its loops count.
+static Nodes find_stretch_item_loops(const Staging *staging) {
+    Nodes loops = {0};
+    FOR_EACH_NODE (node, staging->stretch.first->parent)
+        if (node->flags & NODE_ITEM_LOOP)
+            VECTOR_PUSH(staging->cx, &loops, node);
     return loops;
 }
 
@@ -82,6 +91,11 @@ static const Name *counter_name(const Node *loop) {
     return loop->children[FOR_INIT]->children[1]->name;
 }
 
+bool stage_cuts(const Staging *staging, const Node *node) {
+    return (node->flags & NODE_ITEM_LOOP) &&
+           counter_name(node) == counter_name(staging->loops.items[0]);
+}
+
 // The dimension to cut is that of the outermost loop of the largest nest.
 static bool choose_loops(Staging *staging, const Nodes *loops) {
     const Name *cut = NULL;
@@ -114,10 +128,9 @@ static bool choose_loops(Staging *staging, const Nodes *loops) {
 }
 
 static bool is_in_cut_loop(const Staging *staging, const Node *node) {
-    FOR_EACH (loop, &staging->loops)
-        if (node_contains(*loop, node))
-            return true;
-    return false;
+    while (node && !stage_cuts(staging, node))
+        node = node->parent;
+    return node != NULL;
 }
 
 static bool leaves_item(const Node *node) {
@@ -126,10 +139,26 @@ static bool leaves_item(const Node *node) {
     return node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_LABEL;
 }
 
+// A variable that the stretch changes must start afresh in each block. One that the items of a block
+// fill holds nothing for the others, so only they may look at it.
+static bool may_link_blocks(const Staging *staging, const Node *name) {
+    const Symbol *symbol = name->symbol;
+    if (!symbol || (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_PARAMETER) ||
+        symbol->type->space != SPACE_PRIVATE ||
+        !(symbol->is_escaped || (effects_use(name) & USE_WRITE)))
+        return false;
+    if (!stage_is_inside(staging, symbol->declaration))
+        return true;
+    if (is_in_cut_loop(staging, name) && !is_in_cut_loop(staging, symbol->declaration))
+        FOR_EACH (use, &symbol->uses)
+            if (!is_in_cut_loop(staging, *use))
+                return true;
+    return false;
+}
+
 static bool check_node(const Staging *staging, const Node *node) {
     PassRun *run = staging->run;
     Effects effects = effects_of_node(node);
-    const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
     if (leaves_item(node))
         return pass_declined(run, node, "some work-items may stop early, and skip their accesses");
     if (effects & (EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE))
@@ -137,11 +166,9 @@ static bool check_node(const Staging *staging, const Node *node) {
                              effects_describe(effects));
     if ((effects & (EFFECT_WRITES_GLOBAL | EFFECT_WRITES_LOCAL)) && !is_in_cut_loop(staging, node))
         return pass_declined(run, node, "this store is made once, and each block would repeat it");
-    if (symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
-        symbol->type->space == SPACE_PRIVATE && (symbol->is_changed || symbol->is_escaped) &&
-        !stage_is_inside(staging, symbol->declaration))
-        return pass_declined(run, node, "'%s' could carry a value from one block to the next",
-                             symbol->name->text);
+    if (node->kind == NODE_NAME && may_link_blocks(staging, node))
+        return pass_declined(run, node, "'%s' could carry a value from one block to another",
+                             node->name->text);
     if (node->kind == NODE_VARIABLE && node->type && node->type->space != SPACE_PRIVATE)
         return pass_declined(run, node, "'%s' must stay at the kernel's scope", node->name->text);
     return true;
@@ -213,13 +240,14 @@ static Node *build_limits_test(const Staging *staging) {
 }
 
 static bool plan(Staging *staging) {
-    Nodes loops = find_item_loops(staging);
+    Nodes loops = find_fast_item_loops(staging);
     staging->loops.count = 0;
     if (loops.count == 0)
         return pass_declined(staging->run, staging->run->function,
                              "there are no loops over independent work-items; serialize makes them "
                              "of a kernel without barriers");
     staging->stretch = find_stretch(&loops);
+    loops = find_stretch_item_loops(staging);
     return pass_selects(staging->run, staging->stretch.first->parent) &&
            choose_loops(staging, &loops) && check_stretch(staging) && plan_blocks(staging);
 }

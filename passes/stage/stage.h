@@ -56,6 +56,11 @@ typedef struct Staging {
     VECTOR(Limit) limits;
 } Staging;
 
+// stage.c
+
+// Whether a node of the stretch is one of `loops`.
+bool stage_cuts(const Staging *staging, const Node *node);
+
 // window.c
 
 // Fills in the windows and limits for the current block size.

@@ -43,7 +43,7 @@ bool stage_is_inside(const Staging *staging, const Node *node) {
     return top && node_index(top) >= node_index(staging->stretch.first);
 }
 
-// Whether it can be computed ahead of the blocks. What the stretch mentions from outside is fixed.
+// Whether it can be computed ahead of the blocks. The stretch changes nothing from outside it.
 static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
     Atoms atoms = polynomial_atoms(staging->cx, polynomial);
     FOR_EACH (atom, &atoms) {
@@ -90,8 +90,7 @@ static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
     if (!counts_plainly(cx, loop, &counted))
         return false;
     sweep->counter = atom_variable(counted.counter.variable);
-    FOR_EACH (cut, &staging->loops)
-        if (*cut == loop) {
+    if (stage_cuts(staging, loop)) {
             sweep->values = block_interval(staging);
             return true;
         }

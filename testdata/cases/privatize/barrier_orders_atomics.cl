@@ -1,0 +1,9 @@
+// The barrier stays: it may be what puts the count after all that came before.
+__kernel void k(__global const int *in, __global int *out, __global int *count) {
+    __local int mine[16];
+    int lid = get_local_id(0);
+    mine[lid] = in[lid];
+    out[lid] = mine[lid];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_inc(count);
+}
