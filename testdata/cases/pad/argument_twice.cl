@@ -4,5 +4,5 @@ __kernel void k(__global const int *in, __global int *out, __local int *tile) {
     for (int i = lid; i < 1056; i += 32)
         tile[i] = in[i];
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[lid] = tile[lid * 32];
+    out[lid] = tile[lid * 32] + tile[lid * 31] + tile[lid * 16];
 }

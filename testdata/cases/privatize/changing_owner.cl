@@ -7,9 +7,10 @@ __kernel void k(__global const int *in, __global int *out) {
     at ^= 1;
     sum += assigned[at];
     for (int turn = 0; turn < 2; turn++) {
-        int cell = lid + in[0] * 0;
+        int cell = (in[turn] + lid) & 7;
         reloaded[cell] = v;
         sum += reloaded[cell];
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
     chained[lid][0] = 1;
     chained[lid][1] = v;

@@ -2,28 +2,25 @@
 // Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
 // (16, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void k(__global const int *in, __global const int *order, __global int *out) {
+void k(__global const int *in, __global int *out) {
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;
-    int t = 0;
     int sum[16];
-    for (int item_x = 0; item_x < 16; item_x++)
+    for (int item_x = 0; item_x < 16; item_x++) {
         sum[item_x] = 0;
-    for (; t < 4 && i + 15 + t < 32; t++) {
-        for (int item_x = 0; item_x < 16; item_x++)
+        for (int t = 0; t < 4 && ((i + item_x) ^ t) % 5 != 0; t++) {
             sum[item_x] += in[i + item_x + t];
-    }
-    for (int item_x = 0; item_x < 16; item_x++)
-        for (int t_rest = t; t_rest < 4 && i + item_x + t_rest < 32; t_rest++) {
-            sum[item_x] += in[i + item_x + t_rest];
         }
+    }
     if (i + 15 < 31) {
         for (int item_x = 0; item_x < 16; item_x++)
             if ((i + item_x) % 3 == 0)
-                out[i + item_x] = sum[item_x] + in[i + item_x + 1] + in[order[i + item_x] & 31];
+                out[i + item_x] = sum[item_x] + in[i +
+                        item_x + 1] + in[(i + item_x) * (i + item_x) % 32];
     } else {
         for (int item_x = 0; item_x < 16; item_x++)
             if ((i + item_x) % 3 == 0)
                 out[i + item_x] = sum[item_x] + (i +
-                        item_x < 31 ? in[i + item_x + 1] : 0) + in[order[i + item_x] & 31];
+                        item_x < 31 ? in[i +
+                        item_x + 1] : 0) + in[(i + item_x) * (i + item_x) % 32];
     }
 }

@@ -2,11 +2,7 @@
 __kernel void counts(__global const int *in, __global int *count) {
     atomic_add(count, in[get_global_id(0)]);
 }
-__kernel void stores_once(__global const int *in, __global int *out, __global int *groups) {
+__kernel void k(__global const int *in, __global int *out, __global int *groups) {
     out[get_global_id(0)] = in[get_global_id(0)];
-    groups[get_group_id(0)] += 1;
-}
-__kernel void k(__global const int *in, __global int *out, int gain) {
-    gain *= 2;
-    out[get_global_id(0)] = in[get_global_id(0)] * gain;
+    groups[get_group_id(0)] = 1;
 }

@@ -3,30 +3,30 @@
 // (16, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const long16 *in, __global long *out) {
-    __local long16 in_block[2][256];
-    __local long out_block[2][4];
+    __local long16 in_block[2][96];
+    __local long out_block[2][2];
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;
     event_t fetched;
     event_t stored;
-    fetched = async_work_group_copy(in_block[0], in + 64 * i, 256, 0);
-    for (int block_start = 0; block_start < 16; block_start += 4) {
-        int side = block_start / 4 % 2;
+    fetched = async_work_group_copy(in_block[0], in + 48 * i, 96, 0);
+    for (int block_start = 0; block_start < 16; block_start += 2) {
+        int side = block_start / 2 % 2;
         wait_group_events(1, &fetched);
-        if (block_start + 4 < 16)
+        if (block_start + 2 < 16)
             fetched = async_work_group_copy(in_block[1 - side],
-                    in + (64 * i + 64 * block_start + 256), 256, 0);
+                    in + (48 * i + 48 * block_start + 96), 96, 0);
         long16 sum[16];
-        for (int item_x = block_start; item_x < block_start + 4; item_x++)
+        for (int item_x = block_start; item_x < block_start + 2; item_x++)
             sum[item_x] = 0;
-        for (int t = 0; t < 64; t++)
-            for (int item_x = block_start; item_x < block_start + 4; item_x++)
-                sum[item_x] += in_block[side][t + 64 * item_x - 64 * block_start];
-        for (int item_x = block_start; item_x < block_start + 4; item_x++)
+        for (int t = 0; t < 48; t++)
+            for (int item_x = block_start; item_x < block_start + 2; item_x++)
+                sum[item_x] += in_block[side][t + 48 * item_x - 48 * block_start];
+        for (int item_x = block_start; item_x < block_start + 2; item_x++)
             out_block[side][item_x - block_start] = sum[item_x].s0;
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + ((long)i + (long)block_start), out_block[side], 4, 0);
+        stored = async_work_group_copy(out + ((long)i + block_start), out_block[side], 2, 0);
     }
     wait_group_events(1, &stored);
 }
