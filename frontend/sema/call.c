@@ -27,7 +27,7 @@ static const Type *overloaded_result(Sema *s, const Node *call, Name *name) {
 }
 
 static bool is_overloaded(const Symbol *symbol) {
-    return symbol && symbol->kind == SYMBOL_FUNCTION && !symbol->declaration;
+    return symbol->kind == SYMBOL_FUNCTION && !symbol->declaration;
 }
 
 const Type *check_call(Sema *s, Node *call) {
@@ -38,7 +38,7 @@ const Type *check_call(Sema *s, Node *call) {
     const Symbol *callee = expression_symbol(call->children[0]);
     if (callee && callee->builtin)
         return check_builtin_call(s, call, callee->builtin);
-    if (is_overloaded(callee))
+    if (callee && is_overloaded(callee))
         return type_unqualified(s->cx, overloaded_result(s, call, callee->name));
     if (function->kind == TYPE_UNKNOWN)
         return type_basic(TYPE_UNKNOWN);
@@ -72,8 +72,9 @@ const Type *call_parameter_type(Context *cx, const Node *call, uint32_t argument
     if (call_builtin(call))
         return builtin_parameter_type(cx, call, argument);
     const Type *function = call->children[0]->type;
+    const Symbol *callee = expression_symbol(call->children[0]);
     if (function->kind != TYPE_FUNCTION || argument >= function->length ||
-        is_overloaded(expression_symbol(call->children[0])))
+        (callee && is_overloaded(callee)))
         return type_basic(TYPE_UNKNOWN);
     return type_unqualified(cx, function->parameters[argument]);
 }

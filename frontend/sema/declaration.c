@@ -240,5 +240,5 @@ void check_static_assertion(Sema *s, Node *assertion) {
     const Node *message = assertion->children[1];
     if (constant_integer(assertion->children[0], &truth) && !truth)
         sema_fail(s, assertion, "this static assertion fails%s%s", message ? ": " : "",
-                  node_is(message, NODE_STRING) ? message->name->text : "");
+                  message && message->name ? message->name->text : "");
 }

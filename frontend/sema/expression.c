@@ -226,12 +226,14 @@ static const Type *check_block_value(Sema *s, Node *node) {
     Node *block = node->children[OPERAND];
     if (s->walk != WALK_EXPRESSION)
         check_statement(s, block);
-    const Node *last = block->count > 0 ? block->children[block->count - 1] : NULL;
-    while (node_is(last, NODE_LABEL))
+    if (block->count == 0)
+        return type_basic(TYPE_VOID);
+    const Node *last = block->children[block->count - 1];
+    while (last->kind == NODE_LABEL)
         last = last->children[OPERAND];
     // Compilers differ on whether a trailing `;` hides the value.
-    if (!node_is(last, NODE_EXPRESSION))
-        return type_basic(node_is(last, NODE_EMPTY) ? TYPE_UNKNOWN : TYPE_VOID);
+    if (last->kind != NODE_EXPRESSION)
+        return type_basic(last->kind == NODE_EMPTY ? TYPE_UNKNOWN : TYPE_VOID);
     const Type *type = last->children[OPERAND]->type;
     return type ? type_decayed(s->cx, type) : type_basic(TYPE_UNKNOWN);
 }

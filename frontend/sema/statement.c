@@ -24,8 +24,8 @@ static void check_expression_statement(Sema *s, Node *expression) {
     while (first->kind == NODE_ASSIGN || node_is_binary(first, OP_COMMA))
         first = first->children[LEFT];
     const Node *factor = node_is_binary(first, OP_MULTIPLY) ? first->children[LEFT] : NULL;
-    const Node *block = expression->parent->parent;
-    if (node_is(factor, NODE_NAME) && !node_is(block->parent, NODE_BLOCK_VALUE) &&
+    const Node *block = expression->parent->parent; // whose last product may be its value
+    if (factor && factor->kind == NODE_NAME && !node_is(block->parent, NODE_BLOCK_VALUE) &&
         !scope_lookup(s, factor->name))
         parse_fail_unknown_type(s->cx, node_location(s->cx, factor), factor->name);
     check_value(s, expression);

@@ -292,7 +292,8 @@ variables
 declared
     : specifiers declarator attributes_opt
                            { $$ = declare(p, with_variable(p, MAKE(DECLARATION, @1, $1), $2, $3)); }
-    | variables "," later_declarator attributes_opt   { $$ = declare(p, with_variable(p, $1, $3, $4)); }
+    | variables "," later_declarator attributes_opt
+                                        { $$ = declare(p, with_variable(p, $1, $3, $4)); }
     ;
 
 /* Once a type is given, a typedef name can only be the name that is declared. */

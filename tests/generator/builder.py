@@ -17,8 +17,8 @@ from values import Expr, any_of, number
 T = TypeVar("T")
 Lines = list[str]
 
-# A signed variable is assigned at most ASSIGNED, or changed by less than 1000 at a time. No work-item
-# runs enough statements to take it from there past HELD.
+# A signed variable is assigned at most ASSIGNED, or changed by less than 1000 at a time. No
+# work-item runs enough statements to take it from there past HELD.
 ASSIGNED, HELD = 1 << 16, 1 << 28
 
 

@@ -97,7 +97,9 @@ def pool(type_: str, is_small: bool, is_edge: bool) -> bytes:
         edges = [math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 3e38, 1e-38]
         values = [random.choice([random.uniform(-2, 2), random.randint(-4, 4) / 2])
                   for _ in range(POOL_LENGTH + 1)]
-    values = [random.choice(edges) if is_edge and random.random() < 0.5 else each for each in values]
+    values = [
+        random.choice(edges) if is_edge and random.random() < 0.5 else each for each in values
+    ]
     return struct.pack(f"{len(values)}{element_format(type_)}", *values)
 
 

@@ -53,19 +53,19 @@ def input_index(g: Builder, array: Array, depth: int) -> Expr:
     """An index into a whole buffer: near the work-item's own, strided, shared or gathered."""
     own, x, y, pitch = (g.named(name) or number(0) for name in ("i", "x", "y", "pitch"))
     near = index(g, 40, 0) if any(each.is_counter for each in g.scope.variables) else index(g, 4, 0)
+    below, left = binary("*", binary("+", y, number(1)), pitch), binary("-", x, number(1))
     value = g.one_of(
-        lambda: own, lambda: own, lambda: own, lambda: binary("+", own, near), lambda: near,
-        lambda: binary("+", own, near), lambda: binary("+", binary("*", own, number(2)), near),
-        lambda: binary("+", binary("*", near, pitch), x), lambda: binary("/", own, number(2)),
-        lambda: binary("+", binary("*", y, pitch), near),
-        lambda: binary("+", binary("*", binary("+", y, number(1)), pitch), binary("-", x, number(1))),
-        lambda: Expr(f"clamp((int){x.text} - 1, 0, 40)", "int", 0, 40),
-        lambda: integer(g, max(depth - 1, 0)) if depth else own)()
+        own, own, own, binary("+", own, near), near, binary("+", own, near),
+        binary("+", binary("*", own, number(2)), near), binary("+", binary("*", near, pitch), x),
+        binary("/", own, number(2)), binary("+", binary("*", y, pitch), near),
+        binary("+", below, left), Expr(f"clamp((int){x.text} - 1, 0, 40)", "int", 0, 40),
+        None if depth else own) or integer(g, depth - 1)
     return fit(value, 0, array.length - 1)
 
 
 def cell(g: Builder, array: Array, depth: int = 1) -> Expr:
-    return array.cell(input_index(g, array, depth) if array.is_whole else index(g, array.length, depth))
+    return array.cell(
+        input_index(g, array, depth) if array.is_whole else index(g, array.length, depth))
 
 
 def leaf(g: Builder, is_real: bool, depth: int = 0) -> Expr:
@@ -157,7 +157,8 @@ def integer_builtin(g: Builder, depth: int) -> Expr:
         left, right = (exactly(fit(each, -999, 999), "int") for each in (first, second))
         product = binary("*", left, right)
         addend = ", 7" if name == "mad24" else ""
-        return Expr(f"{name}({left.text}, {right.text}{addend})", "int", product.low, product.high + 7)
+        return Expr(f"{name}({left.text}, {right.text}{addend})", "int", product.low,
+                    product.high + 7)
     if name == "select":
         test = exactly(condition(g, 0), type_)
         return any_of(f"select({first.text}, {second.text}, {test.text})", type_)
@@ -189,13 +190,14 @@ def through_macro(g: Builder, operand: Expr) -> Expr:
 def compound(g: Builder, depth: int, is_real: bool, forms: dict[Callable[[], Expr], float]) -> Expr:
     """One of the given forms, or of those that integers and floats share."""
     operand = real if is_real else integer
+    below = depth - 1
     forms |= {
         lambda: leaf(g, is_real, depth): 3,
-        lambda: conditional(condition(g, depth - 1), operand(g, depth - 1), operand(g, depth - 1)): 1,
-        lambda: extremum(g, operand(g, depth - 1), operand(g, 0)): 4 if g.focus == "minmax" else 0.6,
-        lambda: helper_call(g, is_real, depth - 1): 5 if g.focus == "inline" else 0.8,
-        lambda: constant(g, is_real, depth - 1): 3 if g.focus == "fold" else 0.4,
-        lambda: through_macro(g, operand(g, depth - 1)): 0.4,
+        lambda: conditional(condition(g, below), operand(g, below), operand(g, below)): 1,
+        lambda: extremum(g, operand(g, below), operand(g, 0)): 4 if g.focus == "minmax" else 0.6,
+        lambda: helper_call(g, is_real, below): 5 if g.focus == "inline" else 0.8,
+        lambda: constant(g, is_real, below): 3 if g.focus == "fold" else 0.4,
+        lambda: through_macro(g, operand(g, below)): 0.4,
     }
     return g.weighted(forms)()
 

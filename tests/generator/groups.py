@@ -80,10 +80,13 @@ def exchange(g: Builder, group: Group) -> Lines:
         tile = new_tile(g, group, rows, g.one_of(2, 4, 8, 16 if rows <= 64 else 4))
         with g.nested(tile.columns):
             counter = g.declare(Expr(name, "int", 0, tile.columns - 1), is_counter=True)
-            lines = [f"for (int {name} = 0; {name} < {tile.columns}; {name}++)",
-                     f"    {tile.at(group.item, counter).text} = {value_for(g, tile.type, 1).text};",
-                     BARRIER]
-        row = g.one_of(binary("-", number(rows - 1), group.item), binary("/", group.item, number(2)),
+            lines = [
+                f"for (int {name} = 0; {name} < {tile.columns}; {name}++)",
+                f"    {tile.at(group.item, counter).text} = {value_for(g, tile.type, 1).text};",
+                BARRIER
+            ]
+        row = g.one_of(binary("-", number(rows - 1), group.item),
+                       binary("/", group.item, number(2)),
                        fit(binary("+", group.item, number(1)), 0, rows - 1))
         column = index(g, tile.columns, 0)
     array = Array(lambda at: tile.at(row, at), tile.columns, g.key())
@@ -136,9 +139,11 @@ def halo(g: Builder, group: Group) -> Lines:
     array = Array(lambda at: tile.at(number(0), binary("+", item, at)), length + 2 - group.size,
                   g.key())
     g.scope.arrays.append(array)
-    return [f"for (int {name} = {item.text}; {name} < {length}; {name} += {group.size})", "    " + load,
-            f"if ({item.text} == {g.one_of(0, 0, 3)})", "    " + last, BARRIER,
-            read_into_variable(g, array.cell(number(array.length - 1)))]
+    return [
+        f"for (int {name} = {item.text}; {name} < {length}; {name} += {group.size})", "    " + load,
+        f"if ({item.text} == {g.one_of(0, 0, 3)})", "    " + last, BARRIER,
+        read_into_variable(g, array.cell(number(array.length - 1)))
+    ]
 
 
 def rounds(g: Builder, group: Group) -> Lines:

@@ -20,7 +20,8 @@ def whole_input(g: Builder) -> Array | None:
 
 def total(g: Builder, source: Array) -> Expr:
     """A new variable that can take any sum of an array's cells."""
-    return g.declare(held(g.name("v"), "float" if source.type in REALS else "uint"), is_writable=True)
+    return g.declare(held(g.name("v"), "float" if source.type in REALS else "uint"),
+                     is_writable=True)
 
 
 def stencil(g: Builder) -> Lines:
@@ -39,13 +40,17 @@ def stencil(g: Builder) -> Lines:
         return source.cell(binary("+", binary("*", binary("+", y, row), pitch), column)).text
 
     if g.chance(0.5):
-        terms = [at(number(g.between(0, 2)), number(g.between(0, 2))) for _ in range(g.between(2, 5))]
+        terms = [
+            at(number(g.between(0, 2)), number(g.between(0, 2))) for _ in range(g.between(2, 5))
+        ]
         return [f"{sum_.type} {sum_.text} = {weight} + {' + '.join(terms)};"]
     row, column = (Expr(g.name("d"), "int", 0, 2) for _ in range(2))
-    return [f"{sum_.type} {sum_.text} = 0;",
-            f"for (int {row.text} = 0; {row.text} < 3; {row.text}++)",
-            f"    for (int {column.text} = 0; {column.text} <= {g.one_of(2, 'm / 6')}; {column.text}++)",
-            f"        {sum_.text} += {weight} * {at(row, column)};"]
+    last = g.one_of("2", "m / 6")
+    return [
+        f"{sum_.type} {sum_.text} = 0;", f"for (int {row.text} = 0; {row.text} < 3; {row.text}++)",
+        f"    for (int {column.text} = 0; {column.text} <= {last}; {column.text}++)",
+        f"        {sum_.text} += {weight} * {at(row, column)};"
+    ]
 
 
 def pointer_walk(g: Builder) -> Lines:
@@ -59,11 +64,13 @@ def pointer_walk(g: Builder) -> Lines:
                                     20, g.key(), is_global=True))
         return [pointer]
     sum_, bound = total(g, source), g.one_of("3", "4", *(each.text for each in own(g, "m")))
-    loop = g.one_of(
-        [f"for (int {counter} = 0; {counter} < {bound}; {counter}++)", f"    {sum_.text} += *{name}++;"],
-        [f"for (int {counter} = 0; {counter} < {bound}; {counter}++, {name} += 2)",
-         f"    {sum_.text} -= {name}[1];"],
-        [f"for (int {counter} = {bound}; {counter}--;)", f"    {sum_.text} += {name}[{counter}];"])
+    loop = g.one_of([
+        f"for (int {counter} = 0; {counter} < {bound}; {counter}++)",
+        f"    {sum_.text} += *{name}++;"
+    ], [
+        f"for (int {counter} = 0; {counter} < {bound}; {counter}++, {name} += 2)",
+        f"    {sum_.text} -= {name}[1];"
+    ], [f"for (int {counter} = {bound}; {counter}--;)", f"    {sum_.text} += {name}[{counter}];"])
     return [pointer, f"{sum_.type} {sum_.text} = 1;", *loop]
 
 
@@ -75,9 +82,11 @@ def vector_load(g: Builder) -> Lines:
     lane = "float" if source.type == "float" else "uint"
     name, vector = g.name("q"), f"{lane}{width}"
     factor = exactly(leaf(g, False), lane).at(UNARY)
-    lines = [f"{vector} {name} = convert_{vector}(vload{width}({at.text}, {source.name})) * {factor};",
-             g.one_of(f"{name}.yx = {name}.xy;", f"{name} = {name} > 3 ? {name} : ({vector})(2);",
-                      f"{name}.x += {name}.y;", f"{name} -= convert_{vector}(-({name} == 0));")]
+    lines = [
+        f"{vector} {name} = convert_{vector}(vload{width}({at.text}, {source.name})) * {factor};",
+        g.one_of(f"{name}.yx = {name}.xy;", f"{name} = {name} > 3 ? {name} : ({vector})(2);",
+                 f"{name}.x += {name}.y;", f"{name} -= convert_{vector}(-({name} == 0));")
+    ]
     g.declare(any_of(name + ".x", lane), is_writable=True)
     g.declare(any_of(name + ".y", lane), is_writable=True)
     return lines
@@ -114,11 +123,13 @@ def unusual_variable(g: Builder) -> Lines:
         g.declare(Expr(f"+{name}", "int", 0, 1, UNARY))
         return lines
     result = held(name, "int")
-    lines = {1: [f"volatile int {name} = {value.text};"],
-             2: [f"typedef int {other};", f"{other} {name} = ({other})({value.text});"],
-             3: [f"enum {{ {other} = {g.between(1, 5)} }};", f"int {name} = {value.at(13)} / {other};"],
-             4: [f"int {name} = ({{ int {other} = {value.text}; {other} > 2 ? {other} : 2; }});"],
-             5: [f"int {other} = {value.text}, {name} = {other}++ + 1;", f"{name} += {other};"]}[style]
+    lines = {
+        1: [f"volatile int {name} = {value.text};"],
+        2: [f"typedef int {other};", f"{other} {name} = ({other})({value.text});"],
+        3: [f"enum {{ {other} = {g.between(1, 5)} }};", f"int {name} = {value.at(13)} / {other};"],
+        4: [f"int {name} = ({{ int {other} = {value.text}; {other} > 2 ? {other} : 2; }});"],
+        5: [f"int {other} = {value.text}, {name} = {other}++ + 1;", f"{name} += {other};"]
+    }[style]
     g.declare(result, is_writable=style != 1)
     return lines
 
@@ -134,11 +145,14 @@ def search(g: Builder) -> Lines:
     found = source.cell(binary("+", start, Expr(counter, "int", 0, 12))).text
     g.declare(replace(first, text=best))
     g.declare(Expr(where, "int", 0, 12))
-    return [f"{source.type} {best} = {first.text};", f"int {where} = 0;",
-            *braced(f"for (int {counter} = 1; {counter} < {g.one_of('5', bound.text)}; {counter}++)",
-                    [f"{source.type} {value} = {found};",
-                     *braced(f"if ({value} {g.one_of('<', '>', '<=', '>=')} {best})",
-                             [f"{best} = {value};", f"{where} = {counter};"])])]
+    return [
+        f"{source.type} {best} = {first.text};", f"int {where} = 0;",
+        *braced(f"for (int {counter} = 1; {counter} < {g.one_of('5', bound.text)}; {counter}++)", [
+            f"{source.type} {value} = {found};",
+            *braced(f"if ({value} {g.one_of('<', '>', '<=', '>=')} {best})",
+                    [f"{best} = {value};", f"{where} = {counter};"])
+        ])
+    ]
 
 
 def pointer_to_cells(g: Builder) -> Lines:

@@ -21,6 +21,9 @@ from values import Expr, any_of
 
 PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specialize", "inline",
           "promote", "privatize", "scalarize", "mad", "wgsize", "serialize", "stage", "batch")
+# Merging has the most that can go wrong, and the next five are the hardest to reach.
+FOCUS_WEIGHTS = {**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 3, "stage": 3,
+                 "mad": 2.2, "privatize": 2, "inline": 1.5, "wgsize": 0.5, "O1": 0.5, "O2": 1}
 NEED_RELAUNCH = ("wgsize", "serialize", "stage", "batch")
 TARGETS = ("gpu", "nvidia", "amd", "intel", "mali", "cpu", "dsp")
 MAX_X, MAX_PITCH, MAX_M, OBSERVED, INPUT_LENGTH = 71, 80, 12, 6, 8192
@@ -81,8 +84,10 @@ class Shape:
 
 
 def choose_shape(g: Builder) -> Shape:
-    cooperates = g.chance({"pad": 1, "privatize": 1, "serialize": 0.6, "coarsen": 0.25, "widen": 0.1,
-                           "wgsize": 0.3, "stage": 0, "batch": 0}.get(g.focus, 0.04))
+    cooperates = g.chance({
+        "pad": 1, "privatize": 1, "serialize": 0.6, "coarsen": 0.25, "widen": 0.1, "wgsize": 0.3,
+        "stage": 0, "batch": 0
+    }.get(g.focus, 0.04))
     local = g.one_of((32,), (16,), (32,), (8, 4), (16, 4), (16, 8) if cooperates else (8, 2))
     guard = "none" if cooperates else g.weighted({"none": 4, "return": 3, "if": 3, "stride": 0.4})
     if guard == "stride" or g.focus == "stage":
@@ -142,7 +147,8 @@ def identity(g: Builder, shape: Shape) -> Lines:
         lines.append("const int lx = get_local_id(0), ly = get_local_id(1);")
         lines += [f"const int lid = ly * {group.width} + lx;"] * (group.height > 1)
         g.declare(group.x)
-    for query, least in ("get_global_size(0)", 1), ("get_global_offset(0)", 0), ("get_global_id(0)", 0):
+    for query, least in ("get_global_size(0)", 1), ("get_global_offset(0)", 0), ("get_global_id(0)",
+                                                                                 0):
         if g.chance(0.1):
             g.declare(Expr(query, "ulong", least, MAX_X))
     for query in "get_local_id(0)", "get_group_id(0)", "get_local_size(0)", "get_num_groups(0)":
@@ -219,7 +225,8 @@ def guarded(g: Builder, shape: Shape) -> Lines:
     is_flat = len(shape.local) == 1
     if shape.guard == "return":
         before = block(g, g.one_of(0, 0, 0, 1))
-        test = g.one_of("x >= n", "!(x < n)", "n <= x", "x < 1 || x > n", "x > n - 1", "x == n", "x >= k")
+        test = g.one_of("x >= n", "!(x < n)", "n <= x", "x < 1 || x > n", "x > n - 1", "x == n",
+                        "x >= k")
         return [*before, f"if ({test}{'' if is_flat else ' || y >= h'})", "    return;",
                 *work(g, shape)]
     if shape.guard == "none":
@@ -303,8 +310,7 @@ def choose_launch(g: Builder, shape: Shape, number_: int) -> Launch:
 def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) -> Case:
     """Variants of one seed differ only in their names."""
     g = Builder(seed, pruned, f"_{seed}" + f"_{variant}" * bool(variant))
-    g.focus = g.weighted({**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 1.5,
-                          "privatize": 2, "inline": 1.3, "mad": 1.3, "stage": 2, "batch": 1.2, "wgsize": 0.5, "O1": 0.5, "O2": 1})
+    g.focus = g.weighted(FOCUS_WEIGHTS)
     shape, size = choose_shape(g), g.between(1, 8)
     launches = [choose_launch(g, shape, each) for each in range(4)]
     flags = pipeline_flags(g, shape)
@@ -312,7 +318,8 @@ def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) 
     for _ in range(g.between(1, 3) if g.focus == "inline" else g.one_of(0, 0, 1)):
         head += g.part(lambda: helper(g), list)
     g.scope.own_names = set()
-    for name, low, high in (("n", 0, MAX_X), ("m", 0, MAX_M), ("k", -5, 5), ("pitch", 72, MAX_PITCH)):
+    for name, low, high in (("n", 0, MAX_X), ("m", 0, MAX_M), ("k", -5, 5), ("pitch", 72,
+                                                                             MAX_PITCH)):
         g.declare(Expr(name, "int", low, high))
     g.declare(Expr("alpha", "float"), is_writable=g.chance(0.15))
     lines = identity(g, shape)

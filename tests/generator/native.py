@@ -52,8 +52,10 @@ class NativeDevice:
         compile_library(path, *options.split(), WAIT, "-x", "cl", "-", source=source)
         kernels = re.findall(r"__kernel .*?void\s+(k_\w+)\((.*?)^}", source, re.S | re.M)
         try:
-            return Program(ctypes.CDLL(str(path)),
-                           {name for name, body in kernels if re.search("barrier|wait_group", body)})
+            return Program(
+                ctypes.CDLL(str(path)),
+                {name
+                 for name, body in kernels if re.search("barrier|wait_group", body)})
         except OSError as error:
             raise DeviceError(str(error)) from error
 

@@ -1,13 +1,15 @@
 // The built-in functions that generated kernels and their rewrites call, for running them as plain
 // native code. Each is written for scalars, and its vector forms go lane by lane.
 #define DEFINE __attribute__((overloadable))
-#define WIDTHS(M, ...) M(2, __VA_ARGS__) M(3, __VA_ARGS__) M(4, __VA_ARGS__) M(8, __VA_ARGS__) M(16, __VA_ARGS__)
+#define WIDTHS(M, ...) \
+    M(2, __VA_ARGS__) M(3, __VA_ARGS__) M(4, __VA_ARGS__) M(8, __VA_ARGS__) M(16, __VA_ARGS__)
 #define LANES(n, R, lane) { R##n r; for (int i = 0; i < n; i++) r[i] = lane; return r; }
 
 #define UNARY_N(n, R, f, T) R##n DEFINE f(T##n a) LANES(n, R, f((T)a[i]))
 #define BINARY_N(n, R, f, T) R##n DEFINE f(T##n a, T##n b) LANES(n, R, f((T)a[i], (T)b[i])) \
     R##n DEFINE f(T##n a, T b) LANES(n, R, f((T)a[i], b))
-#define TERNARY_N(n, f, T) T##n DEFINE f(T##n a, T##n b, T##n c) LANES(n, T, f((T)a[i], (T)b[i], (T)c[i])) \
+#define TERNARY_N(n, f, T) \
+    T##n DEFINE f(T##n a, T##n b, T##n c) LANES(n, T, f((T)a[i], (T)b[i], (T)c[i])) \
     T##n DEFINE f(T##n a, T b, T c) LANES(n, T, f((T)a[i], b, c))
 #define UNARY(R, f, T, value) R DEFINE f(T a) { return value; } WIDTHS(UNARY_N, R, f, T)
 #define BINARY(R, f, T, value) R DEFINE f(T a, T b) { return value; } WIDTHS(BINARY_N, R, f, T)
@@ -15,10 +17,13 @@
 
 #define SPACE_N(n, T, space) \
     T##n DEFINE vload##n(size_t at, const space T *p) LANES(n, T, p[at * n + i]) \
-    void DEFINE vstore##n(T##n v, size_t at, space T *p) { for (int i = 0; i < n; i++) p[at * n + i] = v[i]; }
+    void DEFINE vstore##n(T##n v, size_t at, space T *p) { \
+        for (int i = 0; i < n; i++) p[at * n + i] = v[i]; }
 #define COPY(T, to, from, write_stride, read_stride) \
-    event_t DEFINE async_work_group_strided_copy(to T *d, const from T *s, size_t n, size_t stride, event_t e) { \
-        if (is_first_item()) for (size_t i = 0; i < n; i++) d[i * write_stride] = s[i * read_stride]; \
+    event_t DEFINE async_work_group_strided_copy(to T *d, const from T *s, size_t n, \
+                                                 size_t stride, event_t e) { \
+        if (is_first_item()) \
+            for (size_t i = 0; i < n; i++) d[i * write_stride] = s[i * read_stride]; \
         return e; } \
     event_t DEFINE async_work_group_copy(to T *d, const from T *s, size_t n, event_t e) { \
         return async_work_group_strided_copy(d, s, n, (size_t)1, e); }
@@ -28,19 +33,23 @@
     T##n DEFINE select(T##n a, T##n b, U##n c) LANES(n, T, (S)c[i] < 0 ? b[i] : a[i]) \
     SPACE_N(n, T, global) SPACE_N(n, T, local) SPACE_N(n, T, private) COPIES(T##n) \
     T##n DEFINE vload##n(size_t at, const constant T *p) LANES(n, T, p[at * n + i])
-#define CONVERT_N(n, R, T) R##n DEFINE convert_##R##n(T##n a) { return __builtin_convertvector(a, R##n); }
+#define CONVERT_N(n, R, T) \
+    R##n DEFINE convert_##R##n(T##n a) { return __builtin_convertvector(a, R##n); }
 #define CONVERT(R, T) R DEFINE convert_##R(T a) { return a; } WIDTHS(CONVERT_N, R, T)
 #define ANY(T, S, U) \
     BINARY(T, min, T, b < a ? b : a) BINARY(T, max, T, a < b ? b : a) \
     TERNARY(clamp, T, min(max(a, b), c)) COPIES(T) WIDTHS(ANY_N, T, S, U) \
-    T DEFINE select(T a, T b, S c) { return c ? b : a; } T DEFINE select(T a, T b, U c) { return c ? b : a; } \
+    T DEFINE select(T a, T b, S c) { return c ? b : a; } \
+    T DEFINE select(T a, T b, U c) { return c ? b : a; } \
     CONVERT(char, T) CONVERT(uchar, T) CONVERT(short, T) CONVERT(ushort, T) CONVERT(int, T) \
     CONVERT(uint, T) CONVERT(long, T) CONVERT(ulong, T) CONVERT(float, T) CONVERT(double, T)
 
 #define BITS(T) (8 * (int)sizeof(T))
 #define WIDE(a) ((__int128)(a))
-#define SATURATED(value, least, most) ((value) < (least) ? (least) : (value) > (most) ? (most) : (value))
-#define SATURATE_N(n, T) uchar##n DEFINE convert_uchar##n##_sat(T##n a) LANES(n, uchar, convert_uchar_sat((T)a[i]))
+#define SATURATED(value, least, most) \
+    ((value) < (least) ? (least) : (value) > (most) ? (most) : (value))
+#define SATURATE_N(n, T) \
+    uchar##n DEFINE convert_uchar##n##_sat(T##n a) LANES(n, uchar, convert_uchar_sat((T)a[i]))
 #define INTEGER(T, S, U, least, most) ANY(T, S, U) \
     UNARY(U, abs, T, a < 0 ? -WIDE(a) : a) BINARY(U, abs_diff, T, WIDE(max(a, b)) - min(a, b)) \
     UNARY(T, popcount, T, __builtin_popcountl((U)a)) BINARY(T, hadd, T, (WIDE(a) + b) >> 1) \

@@ -34,9 +34,9 @@ class Device:
         self.library = ctypes.CDLL(library)
         platforms, count = (c_void_p * 16)(), c_uint()
         self.call("GetPlatformIDs", len(platforms), platforms, byref(count))
-        platform = next((c_void_p(each) for each in platforms[:count.value]
-                         if platform_name in self.text("GetPlatformInfo", c_void_p(each), PLATFORM_NAME)),
-                        None)
+        platform = next(
+            (c_void_p(each) for each in platforms[:count.value]
+             if platform_name in self.text("GetPlatformInfo", c_void_p(each), PLATFORM_NAME)), None)
         if not platform:
             raise DeviceError(f"no OpenCL platform is named {platform_name}")
         self.device = c_void_p()
@@ -63,8 +63,8 @@ class Device:
         return result.value.decode(errors="replace")
 
     def build(self, source: str, options: str) -> c_void_p:
-        program = self.create("ProgramWithSource", self.context, 1, byref(c_char_p(source.encode())),
-                              None)
+        program = self.create("ProgramWithSource", self.context, 1,
+                              byref(c_char_p(source.encode())), None)
         if self.library.clBuildProgram(program, 0, None, options.encode(), None, None):
             raise DeviceError(self.text("GetProgramBuildInfo", program, self.device,
                                         PROGRAM_BUILD_LOG))

@@ -45,7 +45,8 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
 
 def is_the_drivers_fault(trial: Trial, machine: Machine) -> bool:
     """PoCL miscompiles some kernels. Oclgrind, with no optimizer, has the last word."""
-    if machine.name == "oclgrind" or trial.kind not in ("wrong result", "the driver crashes or hangs"):
+    if machine.name == "oclgrind" or trial.kind not in ("wrong result",
+                                                        "the driver crashes or hangs"):
         return False
     again = Trial(trial.case, trial.output, trial.applied, trial.rule)
     return not execute([again], Machine("oclgrind"))[0].kind

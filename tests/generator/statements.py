@@ -22,7 +22,8 @@ def place(g: Builder, scalar: bool = False) -> Expr | None:
     def suits(value: Expr) -> bool:
         return not scalar or value.type != "float4"
 
-    variable = g.pick([each for each in g.scope.variables if each.is_writable and suits(each.value)])
+    variable = g.pick(
+        [each for each in g.scope.variables if each.is_writable and suits(each.value)])
     array = g.pick([each for each in g.scope.arrays
                     if each.is_writable and suits(each.cell(number(0)))])
     if array and (g.chance(0.4) or not variable):
@@ -142,7 +143,8 @@ def loop_bound(g: Builder, most: int) -> Expr:
 def loop_clauses(g: Builder, name: str, type_: str, bound: Expr) -> tuple[str, str, str, int, int]:
     """The start, test and step of a loop, and the counter's range inside it."""
     limit, top = exactly(bound, "int").at(12), max(bound.high - 1, 0)
-    forms = [("0", f"{name} < {limit}", g.one_of(f"{name}++", f"++{name}", f"{name} += 1"), 0, top)] * 6
+    forms = [("0", f"{name} < {limit}", g.one_of(f"{name}++", f"++{name}", f"{name} += 1"), 0, top)
+             ] * 6
     forms += [("1", f"{name} <= {limit}", f"{name}++", 1, top + 1),
               ("0", f"{name} != {limit}", f"{name}++", 0, top),
               ("0", f"{limit} > {name}", f"{name} = {name} + 2", 0, top),
@@ -201,7 +203,9 @@ def extremum_branch(g: Builder) -> Lines:
     lines = [f"if ({test})", f"    {target.text} = {value.text};"]
     if style == 3:
         high = g.one_of(1, 100, -2)
-        lines += [f"{g.one_of('else ', '')}if ({target.text} > {high})", f"    {target.text} = {high};"]
+        lines += [
+            f"{g.one_of('else ', '')}if ({target.text} > {high})", f"    {target.text} = {high};"
+        ]
     return lines
 
 
@@ -295,12 +299,17 @@ def atomic(g: Builder) -> Lines:
     if g.result or not g.named("i"):
         return []
     at, amount = fit(integer(g, 0), 0, 7), cast(integer(g, 1), "uint")
-    return [g.one_of(f"atomic_add(&ints[{at.text}], {amount.text});", f"atomic_inc(ints + {at.at(13)});")]
+    return [
+        g.one_of(f"atomic_add(&ints[{at.text}], {amount.text});",
+                 f"atomic_inc(ints + {at.at(13)});")
+    ]
 
 
 def statement(g: Builder) -> Lines:
-    weights = {declaration: 5, assignment: 7, extremum_branch: 0.8, hidden_assignment: 0.7, jump: 0.8,
-               private_array: 0.5, record: 0.2, packable: 0.4, atomic: 0.15, preprocessed: 0.15}
+    weights = {
+        declaration: 5, assignment: 7, extremum_branch: 0.8, hidden_assignment: 0.7, jump: 0.8,
+        private_array: 0.5, record: 0.2, packable: 0.4, atomic: 0.15, preprocessed: 0.15
+    }
     if g.scope.depth < 3:
         weights |= {branch: 2.5, loop: 2.5, accumulation: 0.5, switch: 0.4, skip_ahead: 0.1}
     if g.focus != "stage":  # which takes only plain walks through a buffer

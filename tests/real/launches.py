@@ -1,4 +1,4 @@
-"""Guesses a small launch for a kernel from its signature. A bad guess is weeded out by running it."""
+"""Guesses a small launch for a kernel from its signature. Running it weeds out bad guesses."""
 
 from __future__ import annotations
 

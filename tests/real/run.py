@@ -93,9 +93,10 @@ class Trial:
         environment = {**os.environ, **oclgrind_environment(self.folder, log),
                        "OCLGRIND_NUM_THREADS": "1"}
         try:
-            result = subprocess.run([self.program, "verify", self.launch, *others, "--device", "Oclgrind"],
-                                    env=environment, capture_output=True, text=True, errors="replace",
-                                    timeout=PATIENCE * len(others), check=False)
+            result = subprocess.run(
+                [self.program, "verify", self.launch, *others, "--device", "Oclgrind"],
+                env=environment, capture_output=True, text=True, errors="replace",
+                timeout=PATIENCE * len(others), check=False)
         except subprocess.TimeoutExpired:
             return "it runs too long"
         if log.exists() and log.stat().st_size:
@@ -113,7 +114,8 @@ class Trial:
             self.clopt("-q", self.source, *command.split(), "--launch", self.launch, "-o", output,
                        "--emit-launch", launch)
             if output.read_text() != self.kernel.text:
-                commands.setdefault(paths.setdefault(output.read_text(), launch), []).append(command)
+                commands.setdefault(paths.setdefault(output.read_text(), launch),
+                                    []).append(command)
         return commands
 
     def run(self) -> Outcome:
