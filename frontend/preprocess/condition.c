@@ -62,7 +62,7 @@ static Number character_value(const char *spelling) {
     else if (at[0] == '\\' && isdigit((unsigned char)at[1]))
         value = strtol(at + 1, NULL, 8);
     else if (at[0] == '\\' && strchr(letters, at[1]))
-        value = "\a\b\f\n\r\t\v"[strchr(letters, at[1]) - letters];
+        value = (unsigned char)"\a\b\f\n\r\t\v"[strchr(letters, at[1]) - letters];
     else if (at[0] == '\\')
         value = (unsigned char)at[1];
     return (Number){(uint64_t)((value & 0x7f) - (value & 0x80)), false};

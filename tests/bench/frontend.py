@@ -46,9 +46,10 @@ def total(costs: list[Cost]) -> Cost:
 
 
 def print_row(name: str, first: Cost, second: Cost, is_met: bool) -> None:
-    print(f"{name:16} {first.seconds:7.3f} s {first.mebibytes:5.0f} MiB {second.seconds:7.3f} s "
-          f"{second.mebibytes:5.0f} MiB {second.seconds / first.seconds:6.1f}x "
-          f"{second.mebibytes / first.mebibytes:6.1f}x  {'ok' if is_met else 'MISSED'}", flush=True)
+    print(
+        f"{name:16} {first.seconds:7.3f} s {first.mebibytes:5.0f} MiB {second.seconds:7.3f} s "
+        f"{second.mebibytes:5.0f} MiB {second.seconds / first.seconds:6.1f}x "
+        f"{second.mebibytes / first.mebibytes:6.1f}x  {'ok' if is_met else 'MISSED'}", flush=True)
 
 
 def compare_with_clang(clopt: str, package: str, folder: Path, runs: int) -> bool:
@@ -57,7 +58,8 @@ def compare_with_clang(clopt: str, package: str, folder: Path, runs: int) -> boo
         if (kernel.root / kernel.path).exists():
             words = [*kernel.options, kernel.path]
             ours.append(measure([clopt, "-O1", *words], kernel.root, runs))
-            theirs.append(measure(["clang", "-x", "cl", "-fsyntax-only", *words], kernel.root, runs))
+            theirs.append(measure(["clang", "-x", "cl", "-fsyntax-only", *words], kernel.root,
+                                  runs))
     first, second = total(ours), total(theirs)
     is_met = (second.seconds >= LEAST_SPEEDUPS[package] * first.seconds
               and first.mebibytes <= second.mebibytes)
@@ -107,7 +109,8 @@ def compare_sizes(clopt: str, generate: Callable[[int], str], size: int, runs: i
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clopt", type=Path, default=corpus.ROOT / "build/clopt")
-    parser.add_argument("--folder", type=Path, default=corpus.ROOT / "build/corpus", help="for the packages")
+    parser.add_argument("--folder", type=Path, default=corpus.ROOT / "build/corpus",
+                        help="for the packages")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--size", type=int, default=300, help="of the smaller generated inputs")
     parser.add_argument("--only", choices=["corpus", "growth"])
@@ -116,14 +119,18 @@ def main() -> None:
     if arguments.only != "growth":
         print(f"{'':16} {'clopt -O1':>19} {'clang':>19} {'time':>7} {'memory':>7}")
         try:
-            results += [compare_with_clang(clopt, package, arguments.folder, arguments.runs)
-                        for package in LEAST_SPEEDUPS]
+            results += [
+                compare_with_clang(clopt, package, arguments.folder, arguments.runs)
+                for package in LEAST_SPEEDUPS
+            ]
         except corpus.Unavailable as reason:
             sys.exit(str(reason))
     if arguments.only != "corpus":
         print(f"{'':16} {'small input':>19} {'ten times that':>19} {'time':>7} {'memory':>7}")
-        results += [compare_sizes(clopt, generate, arguments.size, arguments.runs)
-                    for generate in (more_functions, longer_function, more_macros)]
+        results += [
+            compare_sizes(clopt, generate, arguments.size, arguments.runs)
+            for generate in (more_functions, longer_function, more_macros)
+        ]
     sys.exit(0 if all(results) else 1)
 
 

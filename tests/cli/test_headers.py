@@ -31,15 +31,18 @@ class Search(HeaderTest):
     def test_computed_forced_and_queried(self):
         self.write("dir/h.h", "computed\n")
         self.write("first.h", "forced\n")
-        self.write("k.cl", '#define S(x) #x\n#define P(x) S(x)\n#include P(DIR/h.h)\n'
-                           '#if __has_include("first.h") && !__has_include(<none.h>)\nqueried\n#endif\n')
-        self.assertEqual(self.tokens("-DDIR=dir", "-include", "first.h", "k.cl"), ["forced", "computed", "queried"])
+        self.write(
+            "k.cl", '#define S(x) #x\n#define P(x) S(x)\n#include P(DIR/h.h)\n'
+            '#if __has_include("first.h") && !__has_include(<none.h>)\nqueried\n#endif\n')
+        self.assertEqual(self.tokens("-DDIR=dir", "-include", "first.h", "k.cl"),
+                         ["forced", "computed", "queried"])
 
     def test_missing_header_names_the_folders(self):
         self.write("src/k.cl", '#include "h.h"\n')
         (self.folder / "src" / "h.h").mkdir()
         errors = self.clopt("-Ia", "-Ib c", "src/k.cl", status=1).stderr
-        self.assertIn("src/k.cl:1:10: error: cannot find the header 'h.h' in 'src', 'a', 'b c', '.'", errors)
+        self.assertIn(
+            "src/k.cl:1:10: error: cannot find the header 'h.h' in 'src', 'a', 'b c', '.'", errors)
         self.assertIn("-I", errors)
 
     def test_a_pipe_is_no_header(self):
@@ -49,7 +52,7 @@ class Search(HeaderTest):
 
 
 class Bundle(HeaderTest):
-    def bundle(self, headers, text, *options, rebuilds=("",)):
+    def bundle(self, headers, text, *options, rebuilds=("", )):
         """Checks that without the headers it gives the tokens that the original gives with them."""
         for name, content in headers.items():
             self.write(f"include/{name}", content)
@@ -62,10 +65,14 @@ class Bundle(HeaderTest):
         return bundle
 
     def test_guarded_header_is_written_once(self):
-        headers = {"a.h": '#ifndef A\n#define A\n#include "b.h"\nint a(void); // kept\n#endif',
-                   "b.h": '\ufeff#pragma once\n#include "a.h"\nint b(void);\n'}
+        headers = {
+            "a.h": '#ifndef A\n#define A\n#include "b.h"\nint a(void); // kept\n#endif',
+            "b.h": '\ufeff#pragma once\n#include "a.h"\nint b(void);\n'
+        }
         bundle = self.bundle(headers, '#include "a.h"\n#include "b.h"\n#include "a.h"\n')
-        self.assertEqual([bundle.count(text) for text in ("// kept", "int b", "#include", "\ufeff")], [1, 1, 0, 0])
+        self.assertEqual(
+            [bundle.count(text) for text in ("// kept", "int b", "#include", "\ufeff")],
+            [1, 1, 0, 0])
 
     def test_every_branch_keeps_working(self):
         headers = {"a.h": "#pragma once\nint a(void);\n", "b.h": "int b(void); // ends in \\"}
@@ -78,7 +85,8 @@ class Bundle(HeaderTest):
 
     def test_lines_keep_their_numbers(self):
         headers = {"a.h": "\n\n__constant int a = __LINE__;\n"}
-        self.bundle(headers, '#ifdef X\n#include "a.h"\n#endif\n__constant int k = __LINE__;\n', rebuilds=["", "-DX"])
+        self.bundle(headers, '#ifdef X\n#include "a.h"\n#endif\n__constant int k = __LINE__;\n',
+                    rebuilds=["", "-DX"])
 
     def test_computed_include_is_fixed_with_a_warning(self):
         self.write("a.h", "int a(void);\n")

@@ -18,13 +18,15 @@ def in_kernel(code):
 
 
 def doubling(seed, levels=40):
-    return f"#define M0 {seed}\n" + "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(levels)) + f"M{levels}\n"
+    return f"#define M0 {seed}\n" + "".join(f"#define M{i + 1} M{i} M{i}\n"
+                                            for i in range(levels)) + f"M{levels}\n"
 
 
 class Limits(CommandTest):
     def translate(self, text, status):
         self.write("k.cl", text)
-        return self.clopt("k.cl", "-o", "out.cl", status=status, timeout=HANG, preexec_fn=limit_memory)
+        return self.clopt("k.cl", "-o", "out.cl", status=status, timeout=HANG,
+                          preexec_fn=limit_memory)
 
     def assert_refused(self, cases):
         for name, text in cases.items():
@@ -36,12 +38,18 @@ class Limits(CommandTest):
     def test_expansion(self):
         paste = "#define C(a) a##a\n#define D(a) C(a)\n"
         self.assert_refused({
-            "tokens": doubling(";"),
-            "work without output": doubling(""),
-            "one argument": "#define D(a) a a a a\n" + "D(" * 30 + ";" + ")" * 30,
-            "pasting": paste + "D(" * 60 + "x" + ")" * 60,
-            "stringizing": "#define S(a) #a #a\n#define D(a) S(a)\n" + "D(" * 60 + "x" + ")" * 60,
-            "in a condition": doubling("+1").replace("\nM40\n", "\n#if M40\n#endif\n"),
+            "tokens":
+            doubling(";"),
+            "work without output":
+            doubling(""),
+            "one argument":
+            "#define D(a) a a a a\n" + "D(" * 30 + ";" + ")" * 30,
+            "pasting":
+            paste + "D(" * 60 + "x" + ")" * 60,
+            "stringizing":
+            "#define S(a) #a #a\n#define D(a) S(a)\n" + "D(" * 60 + "x" + ")" * 60,
+            "in a condition":
+            doubling("+1").replace("\nM40\n", "\n#if M40\n#endif\n"),
         })
 
     def test_preprocessor_nesting(self):
@@ -62,13 +70,20 @@ class Limits(CommandTest):
 
     def test_syntax_nesting(self):
         self.assert_refused({
-            "parentheses": in_kernel("a[0] = " + "(" * DEEP + "1" + ")" * DEEP + ";"),
-            "blocks": in_kernel("{" * DEEP + "}" * DEEP),
-            "sum": in_kernel("a[0] = 1" + " + a[1]" * DEEP + ";"),
-            "signs": in_kernel("a[0] = " + "~" * DEEP + "1;"),
-            "else if": in_kernel("if (a[0]) a[1] = 1; else " * DEEP + ";"),
-            "pointers": in_kernel("int " + "*" * DEEP + "p;"),
-            "initializers": in_kernel("int b[1] = " + "{" * DEEP + "1" + "}" * DEEP + ";"),
+            "parentheses":
+            in_kernel("a[0] = " + "(" * DEEP + "1" + ")" * DEEP + ";"),
+            "blocks":
+            in_kernel("{" * DEEP + "}" * DEEP),
+            "sum":
+            in_kernel("a[0] = 1" + " + a[1]" * DEEP + ";"),
+            "signs":
+            in_kernel("a[0] = " + "~" * DEEP + "1;"),
+            "else if":
+            in_kernel("if (a[0]) a[1] = 1; else " * DEEP + ";"),
+            "pointers":
+            in_kernel("int " + "*" * DEEP + "p;"),
+            "initializers":
+            in_kernel("int b[1] = " + "{" * DEEP + "1" + "}" * DEEP + ";"),
         })
 
     def test_file_size(self):

@@ -29,8 +29,8 @@ class PinTest(CommandTest):
         self.assertIn(reason, self.result.stderr)
 
     def build(self, output, *options):
-        return self.run_program("clang", "-x", "cl", "-fsyntax-only", "-w", *options, "-", stdin=output,
-                                status=None)
+        return self.run_program("clang", "-x", "cl", "-fsyntax-only", "-w", *options, "-",
+                                stdin=output, status=None)
 
     def assert_builds_only(self, output, accepted, refused):
         for options in accepted:
@@ -45,34 +45,42 @@ class PinTest(CommandTest):
 class Exactness(PinTest):
     def test_integer(self):
         output = self.optimize(kernel("s *= N;"), "-DN=16")
-        self.assert_builds_only(output, ["-DN=16", "", "-DM=16 -DN=M"],
-                                ["-DN=8", "-DN=16u", "-DN=8+8", "-DN=16*1", "-DN=16.0f", "-DN=(16)", "-DN=160"])
+        self.assert_builds_only(
+            output, ["-DN=16", "", "-DM=16 -DN=M"],
+            ["-DN=8", "-DN=16u", "-DN=8+8", "-DN=16*1", "-DN=16.0f", "-DN=(16)", "-DN=160"])
 
     def test_float(self):
         output = self.optimize(kernel("s *= N;"), "-DN=2.0f")
-        self.assert_builds_only(output, ["-DN=2.0f", "", "-U__clang__"],
-                                ["-DN=2.5f", "-DN=2.00", "-DN=2", "-DN=0x02", "-DN=1+1u", "-DN=.5*4"])
-        self.assertIn("wrong_value_of_N", self.build(output, "-fno-caret-diagnostics", "-DN=2.5f").stderr)
+        self.assert_builds_only(
+            output, ["-DN=2.0f", "", "-U__clang__"],
+            ["-DN=2.5f", "-DN=2.00", "-DN=2", "-DN=0x02", "-DN=1+1u", "-DN=.5*4"])
+        self.assertIn("wrong_value_of_N",
+                      self.build(output, "-fno-caret-diagnostics", "-DN=2.5f").stderr)
         self.assertNotEqual(self.build(output, "-U__clang__", "-DN=2.5f").returncode, 0)
 
     def test_sign_of_zero(self):
-        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=0.0f"), ["-DN=0.0f"], ["-DN=-0.0f"])
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=0.0f"), ["-DN=0.0f"],
+                                ["-DN=-0.0f"])
 
     def test_grouping(self):
         output = self.optimize(kernel("s *= N * 2;"), "-DN=(16)")
         self.assert_builds_only(output, ["-DN=(16)"], ["-DN=15+1", "-DN=016u"])
-        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=-1"), ["-DN=-1"], ["-DN=-2", "-DN=-1u"])
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=-1"), ["-DN=-1"],
+                                ["-DN=-2", "-DN=-1u"])
 
     def test_identifier(self):
-        self.assert_builds_only(self.optimize(kernel("s = (N)s;"), "-DN=int"), ["-DN=int"], ["-DN=uint"])
+        self.assert_builds_only(self.optimize(kernel("s = (N)s;"), "-DN=int"), ["-DN=int"],
+                                ["-DN=uint"])
 
     def test_identifier_that_the_compiler_makes_a_macro_of(self):
         output = self.optimize(kernel("s = N(s);"), "-DN=sin")
         self.assert_builds_only(output, ["-DN=sin", "-DN=sin -Dsin=native_sin"], ["-DN=cos"])
-        self.assert_builds_only(self.optimize(kernel("s = N;"), "-DN=FLT_MAX"), [""], ["-DN=FLT_MIN"])
+        self.assert_builds_only(self.optimize(kernel("s = N;"), "-DN=FLT_MAX"), [""],
+                                ["-DN=FLT_MIN"])
 
     def test_empty_value(self):
-        self.assert_builds_only(self.optimize(kernel("N int t;"), "-DN="), ["-DN=", ""], ["-DN=volatile"])
+        self.assert_builds_only(self.optimize(kernel("N int t;"), "-DN="), ["-DN=", ""],
+                                ["-DN=volatile"])
 
     def test_tested_name_gets_no_default(self):
         text = kernel("s *= N;", "#ifndef N\n#define N 2\n#endif")
@@ -110,22 +118,25 @@ class Reach(PinTest):
 
     def test_headers_but_not_their_guards(self):
         self.write("h.h", "#ifndef GUARD\n#define GUARD\n#if A\ntypedef int t;\n#endif\n#endif\n")
-        self.assertEqual(self.pinned(kernel("t x;", '#include "h.h"\n#include "h.h"'), "-DA"), ["A"])
+        self.assertEqual(self.pinned(kernel("t x;", '#include "h.h"\n#include "h.h"'), "-DA"),
+                         ["A"])
 
     def test_default_that_looks_like_a_guard(self):
         self.write("h.h", "#ifndef A\n#define A 1\n#endif\n")
         self.assertEqual(self.pinned(kernel("s *= A;", '#include "h.h"')), ["A"])
 
     def test_skipped_branches(self):
-        cases = [("#ifdef A\ns++;\n#endif", ""),
-                 ("s *= M;", "#define M 1\n#ifdef A\n#undef M\n#define M 2\n#endif"),
-                 ("", "#ifdef A\n#define s t\n#endif"),
-                 ("", '#ifdef A\n#include "other.h"\n#endif'),
-                 ("", "#ifdef A\n#pragma OPENCL FP_CONTRACT OFF\n#endif"),
-                 ("", "#ifdef A\n__attribute__((reqd_work_group_size(1, 1, 1)))\n#endif"),
-                 ("s = sin(s);", "#ifdef A\nfloat sin(float x) { return x; }\n#endif\ntypedef int t;"),
-                 ("int xY; s = J(x, Y);", "#ifdef A\n#define Y Z\n#endif\n#define C(a, b) a##b\n#define J(a, b) C(a, b)"),
-                 ("", "#ifdef A\n#if B\n#define s t\n#endif\n#endif")]
+        cases = [
+            ("#ifdef A\ns++;\n#endif", ""),
+            ("s *= M;", "#define M 1\n#ifdef A\n#undef M\n#define M 2\n#endif"),
+            ("", "#ifdef A\n#define s t\n#endif"), ("", '#ifdef A\n#include "other.h"\n#endif'),
+            ("", "#ifdef A\n#pragma OPENCL FP_CONTRACT OFF\n#endif"),
+            ("", "#ifdef A\n__attribute__((reqd_work_group_size(1, 1, 1)))\n#endif"),
+            ("s = sin(s);", "#ifdef A\nfloat sin(float x) { return x; }\n#endif\ntypedef int t;"),
+            ("int xY; s = J(x, Y);",
+             "#ifdef A\n#define Y Z\n#endif\n#define C(a, b) a##b\n#define J(a, b) C(a, b)"),
+            ("", "#ifdef A\n#if B\n#define s t\n#endif\n#endif")
+        ]
         for code, before in cases:
             with self.subTest(code=code, before=before):
                 self.assertEqual(self.pinned(kernel(code, before)), ["A"])
@@ -141,11 +152,14 @@ class Reach(PinTest):
 
     def test_what_creates_no_dependency(self):
         extension = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif"
-        texts = [kernel("", extension), kernel("s *= FROM_HOST;"),
-                 kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
-                 kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
-                 kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),
-                 kernel("", "#ifdef cl_khr_fp64") + "#endif\n"]
+        texts = [
+            kernel("", extension),
+            kernel("s *= FROM_HOST;"),
+            kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
+            kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
+            kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),
+            kernel("", "#ifdef cl_khr_fp64") + "#endif\n"
+        ]
         for text in texts:
             with self.subTest(text=text):
                 self.assertEqual(self.pinned(text, pipeline=["-O1"]), [])
@@ -191,7 +205,8 @@ class Obstacles(PinTest):
         self.write("h.h", "\n")
         text = kernel("", "#include HEADER")
         self.assert_declined(text, "--bundle", '-DHEADER="h.h"')
-        self.assertEqual(self.pinned(self.optimize(text, '-DHEADER="h.h"', pipeline=["-O0", "--bundle"])), [])
+        self.assertEqual(
+            self.pinned(self.optimize(text, '-DHEADER="h.h"', pipeline=["-O0", "--bundle"])), [])
 
     def test_positions(self):
         self.assert_declined(kernel() + "int f(void) { return __LINE__; }\n", "__LINE__")
@@ -205,18 +220,21 @@ class Obstacles(PinTest):
 class Block(PinTest):
     def test_stands_below_the_opening_comment(self):
         output = self.optimize(kernel("s *= N;", "/* Licence\n\n*/\n\n// About k."), "-DN=2")
-        self.assertRegex(output, r"(?s)^/\* Licence\n\n\*/\n\n// clopt pins.*end\n\n// About k.\n__kernel")
+        self.assertRegex(output,
+                         r"(?s)^/\* Licence\n\n\*/\n\n// clopt pins.*end\n\n// About k.\n__kernel")
 
     def test_second_run_changes_nothing(self):
         text = kernel("s *= N * F;\n#ifdef A\ns++;\n#endif")
         for line_end in ("\n", "\r\n"):
             once = self.optimize(text.replace("\n", line_end), "-DN=2", "-DF=0.5f")
             self.assertEqual(self.optimize(once, "-DN=2", "-DF=0.5f"), once)
-            self.assertEqual(self.optimize(once, pipeline=["-O1"]).count("optimized"), once.count("optimized"))
+            self.assertEqual(
+                self.optimize(once, pipeline=["-O1"]).count("optimized"), once.count("optimized"))
 
     def test_second_run_adds_to_the_block(self):
         once = self.optimize(kernel("s *= N;"), "-DN=2")
-        self.assertEqual(self.pinned(once + kernel("s *= N * M;", name="more"), "-DM=3"), ["M", "N"])
+        self.assertEqual(self.pinned(once + kernel("s *= N * M;", name="more"), "-DM=3"),
+                         ["M", "N"])
         self.assertEqual(self.result.stdout.count("clopt pins end"), 1)
         self.assert_builds_only(self.result.stdout, [""], ["-DN=3"])
 

@@ -55,7 +55,8 @@ class SavedFiles(CommandTest):
     def test_no_break_spaces(self):
         for space in ("\u00a0", "\udca0"):
             with self.subTest(space=ascii(space)):
-                self.assertEqual(self.rewrite(CLEAN.replace(" ", space)).replace(space, " "), self.expected)
+                self.assertEqual(
+                    self.rewrite(CLEAN.replace(" ", space)).replace(space, " "), self.expected)
 
     def test_path_with_spaces_and_accents(self):
         self.assertEqual(self.rewrite(CLEAN, "mes données/noyau 1.cl"), self.expected)

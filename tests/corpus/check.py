@@ -25,12 +25,17 @@ COMPUTED_INCLUDE = re.compile(rb"^#\s*include\s+\w", re.MULTILINE)
 # Lines and names of files are no part of what the code means.
 PLACE_IN_IR = re.compile(rb"^(?:; ModuleID|source_filename).*$|^!\d+ = !\{i64 \d+.*$", re.MULTILINE)
 # These are remarks of clopt's about faults of its own, after which it leaves the code alone.
-INTERNAL_FAULT = re.compile(rb"^.*(?:would not be valid|cannot be written here|internal error).*$", re.MULTILINE)
+INTERNAL_FAULT = re.compile(rb"^.*(?:would not be valid|cannot be written here|internal error).*$",
+                            re.MULTILINE)
 
 INTEGER_ARGUMENT = re.compile(rb"kernel\s+void\s+\w+\s*\([^)]*?\bu?int\s+(\w+)\s*[,)]")
 # What a pass cannot run without; `argument` is the file's first of that kind.
-STEPS = {"wgsize": "wgsize:x=16:y=1:z=1", "serialize": "serialize:x=16:y=1:z=1",
-         "specialize": "specialize:{argument}=8", "batch": "batch:vary={argument}"}
+STEPS = {
+    "wgsize": "wgsize:x=16:y=1:z=1",
+    "serialize": "serialize:x=16:y=1:z=1",
+    "specialize": "specialize:{argument}=8",
+    "batch": "batch:vary={argument}"
+}
 PIPELINES = {"stage": STEPS["serialize"] + ",stage"}
 FLAGS = ["--relaunch", "-cl-mad-enable"]
 
@@ -41,7 +46,6 @@ class Failure(Exception):
 
 class Check:
     """The checks of one file."""
-
     def __init__(self, clopt, passes, kernel):
         self.program, self.passes, self.kernel = clopt, passes, kernel
         self.path = kernel.root / kernel.path
@@ -57,8 +61,9 @@ class Check:
         if result.returncode != 0:
             errors = result.stderr.decode(errors="replace").splitlines()
             start = next((i for i, line in enumerate(errors) if "error" in line), 0)
-            raise Failure("\n".join([f"{Path(command[0]).name} exits with {result.returncode}",
-                                     *errors[start:start + 6]]))
+            raise Failure("\n".join([
+                f"{Path(command[0]).name} exits with {result.returncode}", *errors[start:start + 6]
+            ]))
         return result
 
     def clopt(self, *arguments, stdin=None):
@@ -85,7 +90,8 @@ class Check:
     def check_tokens(self):
         # clopt leaves FLT_MAX and as_int() as they are, so clang has the last word on both sides.
         def tokens(text, options):
-            return TOKEN.findall(UNROLL_COUNT.sub(rb"\1", self.clang(text, "-E", "-P", options=options)))
+            return TOKEN.findall(
+                UNROLL_COUNT.sub(rb"\1", self.clang(text, "-E", "-P", options=options)))
 
         standard = [option for option in self.options if option.startswith("-cl-std")]
         if tokens(self.clopt("-E"), standard) != tokens(self.original, self.options):
@@ -141,12 +147,16 @@ class Check:
         argument = found[1].decode() if found else "width"
         steps = [STEPS.get(name, name).format(argument=argument) for name in self.passes]
         rewrites = [("-O1", "-O1"), ("-O2", "-O2", "--relaunch")]
-        rewrites += [(name, *FLAGS, "-p", PIPELINES.get(name, step)) for name, step in zip(self.passes, steps)]
+        rewrites += [(name, *FLAGS, "-p", PIPELINES.get(name, step))
+                     for name, step in zip(self.passes, steps)]
         rewrites += [("all passes", *FLAGS, "-p", ",".join(steps))]
-        checks = [("-O0", self.check_unchanged), ("-E", self.check_tokens), ("--pretty", self.check_pretty),
-                  ("--bundle", self.check_bundle), ("--diff", self.check_diff),
-                  ("all passes after --bundle", lambda: self.check_rewrite_of_bundle(",".join(steps)))]
-        checks += [(" ".join(words[1:]), lambda words=words: self.check_rewrite(*words)) for words in rewrites]
+        checks = [("-O0", self.check_unchanged), ("-E", self.check_tokens),
+                  ("--pretty", self.check_pretty), ("--bundle", self.check_bundle),
+                  ("--diff", self.check_diff),
+                  ("all passes after --bundle",
+                   lambda: self.check_rewrite_of_bundle(",".join(steps)))]
+        checks += [(" ".join(words[1:]), lambda words=words: self.check_rewrite(*words))
+                   for words in rewrites]
         for label, check in checks:
             try:
                 check()
@@ -160,7 +170,8 @@ def check_kernel(clopt, passes, kernel):
         check = Check(clopt, passes, kernel)
         check.clang(check.original, "-fsyntax-only")
     except (FileNotFoundError, Failure) as reason:
-        print(f"left out {kernel.path}, as this version of the package or of clang differs: {reason}")
+        print(
+            f"left out {kernel.path}, as this version of the package or of clang differs: {reason}")
         return None
     return list(check.failures()), check.rewritten_by
 
@@ -176,27 +187,34 @@ def check_package(package, arguments, passes):
     except corpus.Unavailable as reason:
         print(f"FAIL {package} cannot be fetched: {reason}")
         return False
-    kernels = [kernel for kernel in kernels if any(name in kernel.path for name in arguments.names or [""])]
+    kernels = [
+        kernel for kernel in kernels if any(name in kernel.path for name in arguments.names or [""])
+    ]
     if not kernels:
         return True
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = pool.map(lambda kernel: check_kernel(arguments.clopt.resolve(), passes, kernel), kernels)
+        results = pool.map(lambda kernel: check_kernel(arguments.clopt.resolve(), passes, kernel),
+                           kernels)
         results = [result for result in results if result]
 
     failures = [failure for found, _ in results for failure in found]
     rewrites = [name for _, names in results for name in names]
     names = ["-O1", "-O2", *passes, "all passes", "all passes after --bundle"]
     counts = ", ".join(f"{name} {rewrites.count(name)}" for name in names)
-    print(*failures, f"{package}: {len(results)} of {len(kernels)} files checked, {len(failures)} failures",
+    print(*failures,
+          f"{package}: {len(results)} of {len(kernels)} files checked, {len(failures)} failures",
           f"  files rewritten: {counts}", sep="\n", flush=True)
     return bool(results) and not failures
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="check only the files whose paths hold one of these")
-    parser.add_argument("--clopt", type=Path, default=os.environ.get("CLOPT", corpus.ROOT / "build/clopt"))
-    parser.add_argument("--folder", type=Path, default=corpus.ROOT / "build/corpus", help="for the packages")
+    parser.add_argument("names", nargs="*",
+                        help="check only the files whose paths hold one of these")
+    parser.add_argument("--clopt", type=Path, default=os.environ.get("CLOPT",
+                                                                     corpus.ROOT / "build/clopt"))
+    parser.add_argument("--folder", type=Path, default=corpus.ROOT / "build/corpus",
+                        help="for the packages")
     parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
     passes = pass_names(arguments.clopt)

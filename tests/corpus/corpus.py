@@ -25,10 +25,11 @@ def run_tool(*command: str, folder: Path) -> None:
     try:
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     except FileNotFoundError as error:
-        raise Unavailable(f"{command[0]} is not installed; the corpus needs Debian's tools") from error
+        raise Unavailable(
+            f"{command[0]} is not installed; the corpus needs Debian's tools") from error
     if result.returncode != 0:
-        raise Unavailable(f"`{' '.join(command)}` failed (after `apt-get update` it may work):\n"
-                          + result.stderr)
+        raise Unavailable(f"`{' '.join(command)}` failed (after `apt-get update` it may work):\n" +
+                          result.stderr)
 
 
 def fetch(package: str, folder: Path) -> Path:

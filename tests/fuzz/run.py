@@ -16,22 +16,30 @@ SEEDS = {"source": "*.cl", "pipeline": "*.clopt", "launch": "*.json"}
 LONGEST_INPUT = 2048
 SCRIPT = "# seed\n--relaunch --target cpu\n-DN=4 -I 'a b'\nO1,unroll:factor=4@k@7\nspecialize:n=-1.5,widen:width=4\n"
 WORDS = {
-    "source": ["#define ", "#undef ", "#if ", "#ifdef ", "#ifndef ", "#elif ", "#else", "#endif", "#line ",
-               "#include ", "#pragma ", "_Pragma(", "unroll", "once", "push_macro(", "pop_macro(", "defined",
-               "__has_include(", "__VA_ARGS__", "##", "...", "__LINE__", "__COUNTER__", "// clopt off",
-               "SCALE", "WIDE", "typedef ", "struct ", "union ", "enum ", "typeof(", "sizeof", "({", "})",
-               "__attribute__((", "asm(", "switch", "case ", "goto ", "float4", "half", "pipe ", "_Static_assert("],
-    "pipeline": ["--assume ", "--keep ", "--target ", "--relaunch=replace", "-cl-std=", "-include "],
-    "launch": ["values", "alias", "offset", "tolerance", "local_bytes", "edge", "index", "nan", "image2d_t"],
+    "source": [
+        "#define ", "#undef ", "#if ", "#ifdef ", "#ifndef ", "#elif ", "#else", "#endif", "#line ",
+        "#include ", "#pragma ", "_Pragma(", "unroll", "once", "push_macro(", "pop_macro(",
+        "defined", "__has_include(", "__VA_ARGS__", "##", "...", "__LINE__", "__COUNTER__",
+        "// clopt off", "SCALE", "WIDE", "typedef ", "struct ", "union ", "enum ", "typeof(",
+        "sizeof", "({", "})", "__attribute__((", "asm(", "switch", "case ", "goto ", "float4",
+        "half", "pipe ", "_Static_assert("
+    ],
+    "pipeline":
+    ["--assume ", "--keep ", "--target ", "--relaunch=replace", "-cl-std=", "-include "],
+    "launch":
+    ["values", "alias", "offset", "tolerance", "local_bytes", "edge", "index", "nan", "image2d_t"],
 }
 
 
 def build(folder: Path, targets: list[str], jobs: int) -> None:
-    subprocess.run(["cmake", "-S", ROOT, "-B", folder, "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Debug",
-                    "-DCLOPT_SANITIZE=ON", "-DCLOPT_FUZZ=ON", "-DCMAKE_C_FLAGS=-O1 -fsanitize=fuzzer-no-link"],
-                   check=True, stdout=subprocess.DEVNULL)
-    subprocess.run(["cmake", "--build", folder, "-j", str(jobs), "--target", *(f"fuzz_{t}" for t in targets)],
-                   check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([
+        "cmake", "-S", ROOT, "-B", folder, "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Debug",
+        "-DCLOPT_SANITIZE=ON", "-DCLOPT_FUZZ=ON", "-DCMAKE_C_FLAGS=-O1 -fsanitize=fuzzer-no-link"
+    ], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        ["cmake", "--build", folder, "-j",
+         str(jobs), "--target", *(f"fuzz_{t}" for t in targets)], check=True,
+        stdout=subprocess.DEVNULL)
 
 
 def prepare(folder: Path, target: str) -> None:
@@ -47,12 +55,16 @@ def prepare(folder: Path, target: str) -> None:
 def fuzz(build_folder: Path, target: str, seconds: int) -> bool:
     folder = build_folder / "runs" / target
     prepare(folder, target)
-    command = [build_folder / "tests" / "fuzz" / f"fuzz_{target}", "inputs", "-dict=words",
-               f"-max_total_time={seconds}", f"-max_len={LONGEST_INPUT}", "-timeout=60", "-rss_limit_mb=3072"]
+    command = [
+        build_folder / "tests" / "fuzz" / f"fuzz_{target}", "inputs", "-dict=words",
+        f"-max_total_time={seconds}", f"-max_len={LONGEST_INPUT}", "-timeout=60",
+        "-rss_limit_mb=3072"
+    ]
     log = folder / "log"
     with log.open("w") as output:
         status = subprocess.run(command, cwd=folder, stderr=output, check=False).returncode
-    verdict = f"a finding; see {log}" if status else log.read_text(errors="replace").splitlines()[-1]
+    verdict = f"a finding; see {log}" if status else log.read_text(
+        errors="replace").splitlines()[-1]
     print(f"{target}: {verdict}", flush=True)
     return status == 0
 
