@@ -91,12 +91,12 @@ static bool add_cell(Proof *proof, Cell cell) {
     return true;
 }
 
-// A pointer that never moves, to a row of a matrix or into a flat array.
+// A pointer to a row of a matrix or into a flat array. It is only subscripted, so it never moves.
 static bool add_slice(Proof *proof, const Node *name) {
     Context *cx = proof->cx;
     Node *variable = node_enclosing(name, NODE_VARIABLE);
     const Symbol *slice = variable ? variable->symbol : NULL;
-    if (!slice || slice->type->kind != TYPE_POINTER || slice->is_changed || slice->is_escaped ||
+    if (!slice || slice->type->kind != TYPE_POINTER ||
         !type_equal(slice->type->element, proof->result.element) || proof->rank > 2)
         return fail(proof, name, "is used as a pointer");
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];

@@ -103,7 +103,7 @@ static bool choose_loops(Staging *staging, const Nodes *loops) {
     FOR_EACH (loop, loops) {
         int64_t items = 1;
         const Node *outermost = *loop;
-        for (const Node *outer = *loop; outer; outer = outer->parent)
+        for (const Node *outer = *loop; outer != staging->run->function; outer = outer->parent)
             if (outer->flags & NODE_ITEM_LOOP) {
                 items *= item_count(staging->cx, outer);
                 outermost = outer;
@@ -139,8 +139,8 @@ static bool leaves_item(const Node *node) {
     return node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_LABEL;
 }
 
-// A variable that the stretch changes must start afresh in each block. One that the items of a block
-// fill holds nothing for the others, so only they may look at it.
+// A variable that the stretch changes must start afresh in each block. One that the items of a
+// block fill holds nothing for the others, so only they may look at it.
 static bool may_link_blocks(const Staging *staging, const Node *name) {
     const Symbol *symbol = name->symbol;
     if (!symbol || (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_PARAMETER) ||
@@ -277,7 +277,7 @@ static void report(const Staging *staging) {
                  "copies %s in %s-buffered blocks of %lld work-items, through %lld bytes of local "
                  "memory",
                  string_join(cx, &copies, ", "), staging->buffers > 1 ? "double" : "single",
-                 (long long)(staging->block * staging->items_per_trip),
+                 (long long)staging->block * staging->items_per_trip,
                  (long long)buffer_bytes(staging));
 }
 
