@@ -100,7 +100,7 @@ bool evaluate_call(Evaluation *evaluation, const Node *call, int lane, Value *re
 // ---- expression.c, algebra.c ----
 
 // Returns the node that stands in its place.
-Node *fold_expression(Folder *folder, Node *expression);
+Node *fold_expression(Folder *folder, Node *node);
 // Whether a scalar condition is constant, and in the folder's scope.
 bool fold_decides(Folder *folder, const Node *condition, bool *holds);
 // Folds a condition, unless it is constant as it stands. Returns whether it is constant.

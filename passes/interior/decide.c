@@ -60,7 +60,7 @@ static void decide_comparison(Survey *survey, Node *node) {
 }
 
 static void decide_limit(Survey *survey, Node *call) {
-    Polynomial of[4], tests[2];
+    Polynomial of[4] = {0}, tests[2] = {0};
     for (uint32_t i = 1; i < call->count; i++)
         of[i] = coordinate_of(survey, call->children[i]);
     const uint32_t at = call->count == 3 && !is_coordinate(survey, of[1]) ? 2 : 1;
