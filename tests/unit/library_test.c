@@ -107,7 +107,7 @@ TEST(threads_get_the_same_result) {
 
 TEST(the_hosts_rounding_mode_is_ignored_and_kept) {
     const char *source =
-        "__kernel void f(__global float* a) { if (1.0f + 1e-10f > 1.0f) a[0] = 1; }";
+        "__kernel void f(__global float* a) { if (0.7f > 0.699999988079071044921875f) a[0] = 1; }";
     clopt_result *nearest = optimize(source, "-p fold");
     ck_assert_str_ne(nearest->text, source);
     fesetround(FE_UPWARD);
