@@ -12,6 +12,7 @@ WIDTH, HEIGHT = 13, 3
 SIZES = {1: ([32], [16]), 2: ([16, 4], [8, 2]), 3: ([8, 4, 2], [8, 2, 1])}
 # What the other integers are, in the order in which they are tried.
 INTEGERS = (2, 1, 0)
+STRUCTS = {"count": 64, "fill": "zero"}  # few enough for constant memory
 
 
 def integer_for(name: str, otherwise: int) -> int:
@@ -40,7 +41,7 @@ def fill_argument(argument: Json, position: int, body: str, integer: int) -> Jso
         return {**argument, "value": [value] * int(lanes[0]) if lanes else value}
     if "count" in argument:
         contents = {"fill": "random", "min": 0, "max": 1 if is_real else 3}
-        return {**argument, "count": 4096, **(contents if type_ else {"fill": "zero"})}
+        return {**argument, **({"count": 4096, **contents} if type_ else STRUCTS)}
     if "local_bytes" in argument:
         return {**argument, "local_bytes": 8192}
     if "addressing" in argument:

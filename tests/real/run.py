@@ -35,6 +35,8 @@ COMMANDS = [*(f"-O2 --target {target}{relaunch}" for target in TARGETS
             *(f"-p {merge}{relaunch}" for merge in ("widen:width=4", "coarsen:x=2", "coarsen:y=2")
               for relaunch in ("", " --relaunch=replace"))]
 KERNEL_NAME = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\(")
+ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
+DEFINITION = re.compile(r"[^={(]*?(\w+)\s*\([^{=;]*\)\s*\{")
 PATIENCE = 120  # seconds; a guessed launch can make a loop endless
 
 
@@ -54,7 +56,7 @@ def only_kernel(items: list[str], name: str) -> str:
     kept: list[str] = []
     words = {name}
     for item in reversed(items):
-        function = re.match(r"[^={]*?(\w+)\s*\((?!\()[^(){]*\)\s*\{", item)
+        function = DEFINITION.match(ATTRIBUTE.sub("", item))
         if not function or function[1] in words:
             kept.append(item)
             words.update(re.findall(r"\w+", item))
