@@ -68,8 +68,8 @@ static void align_argument(Merge *merge, const Condition *condition) {
     edit_insert_child(cx, merge_body(merge), 0, statement);
     LaunchRule *rule = pass_change_launch(merge->run);
     VECTOR_PUSH(cx, &rule->local_growth,
-                (LocalGrowth){symbol->name->text, node_index(symbol->declaration) - 1, GROWTH_ONCE,
-                              condition->modulus});
+                (LocalGrowth){symbol->name->text, node_index(symbol->declaration) - 1,
+                              LOCAL_GROWTH_ONCE, condition->modulus});
 }
 
 static void align_array(Context *cx, const Condition *condition) {

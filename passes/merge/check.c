@@ -3,28 +3,36 @@
 
 #include "passes/merge/shape.h"
 
-static bool is_lock_attempt(const Node *call) {
-    const char *name = call_name(call);
-    int64_t expected = 0;
-    if (strstr(name, "cmpxchg"))
-        return constant_integer(call->children[2], &expected);
-    return strstr(name, "xchg") || strstr(name, "exchange") || strstr(name, "test_and_set") ||
-           strstr(name, "load");
+// Whether an atomic only looks, or tries for one fixed value, as the taker of a lock does.
+static bool is_poll(const Node *atomic) {
+    const char *name = call_name(atomic);
+    int64_t operand = 0;
+    const bool is_constant = atomic->count > 2 && constant_integer(atomic->children[2], &operand);
+    if (strstr(name, "xchg") || strstr(name, "exchange"))
+        return is_constant;
+    return (is_constant && operand == 0) || strstr(name, "test_and_set");
 }
 
-// Whether a loop may be waiting for another work-item, which would now never get its turn. One
-// that retries a compare-and-swap of a value it has read waits for nobody.
+// Whether a loop may be waiting for another work-item, which would now never get its turn. One that
+// counts does not, and neither does one that retries a compare-and-swap of what it has read.
 static bool may_wait(const Node *loop) {
     bool retries = false;
+    bool looks = false;
+    if (loop->kind == NODE_FOR && loop->children[FOR_STEP] && loop_condition(loop) &&
+        !(effects_of(loop_condition(loop)) & (EFFECT_ATOMIC | EFFECT_VOLATILE)))
+        return false;
     FOR_EACH_NODE (node, loop) {
-        const Builtin *builtin = call_builtin(node);
-        if (builtin && builtin->family == BUILTIN_ATOMIC && strstr(call_name(node), "cmpxchg"))
-            retries = true;
-        if (builtin && builtin->family == BUILTIN_ATOMIC && is_lock_attempt(node) &&
-            loop->kind != NODE_FOR)
+        const Builtin *builtin = node->kind == NODE_CALL ? call_builtin(node) : NULL;
+        const char *atomic = builtin && builtin->family == BUILTIN_ATOMIC ? call_name(node) : "";
+        const bool swaps = strstr(atomic, "cmpxchg") || strstr(atomic, "compare_exchange");
+        const bool polls = *atomic && is_poll(node);
+        if (swaps && polls)
             return true;
+        retries |= swaps;
+        looks |= polls || strstr(atomic, "load") ||
+                 (node->kind != NODE_CALL && (effects_of_node(node) & EFFECT_VOLATILE));
     }
-    return !retries && (effects_of(loop_condition(loop)) & EFFECT_VOLATILE);
+    return looks && !retries;
 }
 
 static const char *call_obstacle(Context *cx, const Node *call) {

@@ -22,14 +22,14 @@ static bool settle_recomputed(Layout *layout, const Node *statement) {
     return true;
 }
 
-// A short loop around the items' loops is unrolled with them, so that each item's neighbouring
-// loads can become one.
+// A short loop around the items' loops is unrolled, so that each item's neighbouring loads can
+// become one, and the ends of those loops become constants.
 static void hint_unrolling(Layout *layout, const Node *loop, Node *shared) {
     Context *cx = layout->cx;
     CountedLoop counted = {0};
-    if (layout->merge->is_serial || !layout->merge->has_costly_vload || loop->kind != NODE_FOR ||
-        loop->children[LOOP_HINTS] || node_size(loop) > MAX_UNROLLED_NODES ||
-        loop_analyze(cx, loop, &counted) || (counted.effects & EFFECTS_MEETING) ||
+    if (loop->kind != NODE_FOR || loop->children[LOOP_HINTS] ||
+        node_size(loop) > MAX_UNROLLED_NODES || loop_analyze(cx, loop, &counted) ||
+        ((counted.effects & EFFECTS_MEETING) && !layout->merge->is_serial) ||
         node_collect(cx, loop, NODE_FOR).count > 1)
         return;
     const int64_t trips = loop_trip_count(&counted);

@@ -206,7 +206,9 @@ static Guess guess_branch(const Guards *guards, const Node *branch, bool is_lead
 static Guess guess_choice(const Guards *guards, const Node *choice) {
     const Node *then = choice->children[IF_THEN];
     const Node *test = choice->children[IF_CONDITION];
-    if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT)
+    if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT ||
+        choice->type->kind == TYPE_UNKNOWN || is_float_product(then) ||
+        is_float_product(choice->children[IF_ELSE]))
         return GUESS_NONE;
     const Guess by_test = guess(guards, test);
     const bool then_varies = shape_varies(guards->shape, then);

@@ -40,6 +40,7 @@ static bool continues(const Stores *stores, const Store *store) {
     int64_t distance = 0;
     return stores->count == 0 ||
            (store->address.root == stores->items[0].address.root &&
+            cells_share_row(store->cell, stores->items[0].cell) &&
             polynomial_difference(store->address.offset, stores->items[0].address.offset,
                                   &distance));
 }

@@ -188,8 +188,17 @@ bool linear_address_step(Shape *shape, const Node *lvalue, int dimension, int64_
 Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *const *offsets) {
     for (int dimension = DIMENSION_COUNT - 1; dimension >= 0; dimension--) {
         int64_t step = 0;
-        if (offsets[dimension] && linear_step(shape, expression, dimension, &step))
-            first = expression_plus(shape->cx, first, step, offsets[dimension]);
+        Node *offset = offsets[dimension];
+        if (!offset || !linear_step(shape, expression, dimension, &step))
+            continue;
+        // Strided copies lie far apart, and an int might not hold a multiple of that.
+        if (step != 1 && step != -1 && offset->kind != NODE_NAME && offset->kind != NODE_NUMBER)
+            offset = build_conversion(shape->cx,
+                                      is_address(expression->type)
+                                          ? type_basic(TYPE_LONG)
+                                          : type_unqualified(shape->cx, expression->type),
+                                      offset);
+        first = expression_plus(shape->cx, first, step, offset);
     }
     return first;
 }

@@ -131,7 +131,9 @@ static bool admits(Survey *survey, const Node *statement) {
     if (statement->kind == NODE_DECLARATION)
         return admits_declaration(survey, statement);
     if (statement->kind == NODE_EXPRESSION)
-        return admits_effects(survey, statement->children[OPERAND]);
+        return (!node_is_binary(node_strip(statement->children[OPERAND]), OP_COMMA) ||
+                shape_is_shared(survey->lanes->layout->shape, statement)) &&
+               admits_effects(survey, statement->children[OPERAND]);
     if (statement->kind == NODE_IF)
         return admits_test(survey, statement->children[IF_CONDITION]) &&
                admits(survey, statement->children[IF_THEN]) &&
@@ -183,7 +185,9 @@ static bool needs_one_lane(Lanes *lanes, const Node *branch, const Nodes *statem
     FOR_EACH (statement, statements)
         size += node_size(*statement);
     admits_all(&survey, statements);
-    return survey.needs_one_lane || size > SHORT_BRANCH_NODES;
+    // Behind a test that all lanes share, what they share may be assigned.
+    return survey.needs_one_lane || size > SHORT_BRANCH_NODES ||
+           !shape_varies(lanes->layout->shape, branch->children[IF_CONDITION]);
 }
 
 // The active lanes for which a test holds.

@@ -94,7 +94,7 @@ static bool rewrite(Merge *merge) {
         drop_barriers(merge);
     merge_sweep(merge);
     merge_renumber(merge);
-    if (merge->width > 1 && merge->has_costly_vload)
+    if (merge->width > 1)
         merge_align(merge);
     FOR_EACH_NODE (node, merge_body(merge))
         node->flags &= (uint16_t)~NODE_SHARED;

@@ -118,6 +118,10 @@ bool stores_last(const Node *statement);
 bool is_always_evaluated(const Node *part, const Node *root);
 // vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
 bool is_vector_access(const Node *node);
+// Signs aside. A driver may fuse it with a sum that it feeds.
+bool is_float_product(const Node *expression);
+// Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
+bool cells_share_row(const Node *cell, const Node *other);
 bool is_in_fallback(const Node *node);
 // `value + factor * amount` as a person writes it; `amount` may be NULL for none.
 Node *expression_plus(Context *cx, Node *value, int64_t factor, Node *amount);

@@ -129,6 +129,18 @@ static bool check_group(Merge *merge) {
     return true;
 }
 
+static void substitute_group_size(const Merge *merge) {
+    Context *cx = merge->cx;
+    const Nodes calls = node_collect(cx, merge_body(merge), NODE_CALL);
+    FOR_EACH (call, &calls) {
+        const Query query = query_of(*call);
+        if (query.kind == QUERY_LOCAL_SIZE || query.kind == QUERY_ENQUEUED_LOCAL_SIZE)
+            edit_replace(cx, *call,
+                         build_conversion(cx, type_size_t(),
+                                          build_int(cx, merge->group_size[query.dimension])));
+    }
+}
+
 bool merge_plan(Merge *merge) {
     PassRun *run = merge->run;
     const Dimensions used = group_id_dimensions(merge->cx, run->function);
@@ -152,6 +164,8 @@ bool merge_plan(Merge *merge) {
     merge->axes[0].lanes = merge->width;
     if ((serialize && !plan_serialize(merge, serialize)) || !check_group(merge))
         return false;
+    if (merge->has_group_size)
+        substitute_group_size(merge);
     merge->lane = pass_fresh_name(run, "lane");
     FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
     name_axis(merge, dimension);

@@ -151,7 +151,9 @@ static Node *initialize_from_list(Layout *layout, const Node *variable, Node *el
     Context *cx = layout->cx;
     Name *name =
         pass_fresh_name(layout->merge->run, string_format(cx, "%s_start", variable->name->text));
-    Node *declaration = layout_rewrite(layout, variable->parent, item);
+    Node *declaration = node_clone(cx, variable->parent);
+    edit_set_child(cx, declared_variable(declaration), VARIABLE_INITIALIZER,
+                   layout_rewrite(layout, variable->children[VARIABLE_INITIALIZER], item));
     edit_rename(cx, declared_variable(declaration), name);
     return quote_statement(cx, "{ $1 $2 }", declaration,
                            copy_array(layout, element, build_name(cx, name, variable->type)));

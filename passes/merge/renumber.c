@@ -101,9 +101,7 @@ static Node *old_size(const Numbering *numbering, Node *query) {
     const bool is_local = kind == QUERY_LOCAL_SIZE || kind == QUERY_ENQUEUED_LOCAL_SIZE;
     if (!merge->relaunches || !(is_local || kind == QUERY_GLOBAL_SIZE))
         return NULL;
-    if (is_local && merge->has_group_size)
-        return build_conversion(numbering->cx, type_size_t(),
-                                build_int(numbering->cx, merge->group_size[numbering->dimension]));
+
     return times(numbering->cx, query, axis_factor(numbering->axis));
 }
 

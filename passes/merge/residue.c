@@ -119,7 +119,8 @@ static bool variable_residue(Residues *residues, const Symbol *symbol, int64_t m
     return true;
 }
 
-// A __local argument is aligned by moving it, unless it is const or its size already has a rule.
+// A __local argument is aligned by moving it, unless it is const, its size already has a rule, or
+// the gain is too small to trouble the host.
 static bool is_immovable(const Residues *residues, const Symbol *symbol) {
     const LaunchRule *rule = pass_launch_rule(residues->merge->run);
     if (symbol->kind != SYMBOL_PARAMETER || symbol->type->kind != TYPE_POINTER ||
@@ -127,9 +128,9 @@ static bool is_immovable(const Residues *residues, const Symbol *symbol) {
         return false;
     for (size_t i = 0; rule && i < rule->local_growth.count; i++)
         if (name_is(symbol->name, rule->local_growth.items[i].name) &&
-            rule->local_growth.items[i].period != GROWTH_ONCE)
+            rule->local_growth.items[i].period != LOCAL_GROWTH_ONCE)
             return true;
-    return symbol->type->is_const;
+    return symbol->type->is_const || !residues->merge->has_costly_vload;
 }
 
 static bool name_residue(Residues *residues, const Node *name, int64_t modulus, Asking asking,

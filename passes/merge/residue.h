@@ -5,9 +5,6 @@
 
 #include "passes/merge/merge.h"
 
-// A period of LocalGrowth that no argument exceeds.
-enum { GROWTH_ONCE = 1 << 20 };
-
 typedef struct Condition {
     Node *subject; // a parameter, a size or offset query, or a __local array
     int64_t modulus;

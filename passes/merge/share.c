@@ -98,6 +98,16 @@ static bool is_row(Context *cx, const Access *load, const Access *other, Polynom
                polynomial_add(cx, load->address.offset, polynomial_scale(cx, pitch, row)));
 }
 
+// The rows past the last item have no element in the items' arrays.
+static bool reads_item_array(const Layout *layout, const Node *load) {
+    FOR_EACH_NODE (node, load) {
+        const Home *home = node->kind == NODE_NAME ? layout_home(layout, node->symbol) : NULL;
+        if (home && home->kind == HOME_ARRAY)
+            return true;
+    }
+    return false;
+}
+
 // The loads within an item count's reach of `load`, so that the rows have no gap.
 static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int dimension) {
     Stencil stencil = {0};
@@ -111,7 +121,8 @@ static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int 
     int64_t high = 0;
     FOR_EACH (other, loads) {
         for (int64_t row = low - reach; !other->is_taken && row <= high + reach; row++) {
-            if (!is_row(layout->cx, &load->access, &other->access, pitch, row))
+            if (!is_row(layout->cx, &load->access, &other->access, pitch, row) ||
+                reads_item_array(layout, other->access.node))
                 continue;
             other->row = row;
             low = row < low ? row : low;

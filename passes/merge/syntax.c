@@ -91,7 +91,10 @@ Node *written_value(Context *cx, const Node *write) {
     Node *target = write->children[LEFT];
     if (write->kind != NODE_ASSIGN) {
         const Operator op = write->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT;
-        return build_binary(cx, op, target, build_int(cx, 1));
+        Node *one = build_int(cx, 1);
+        if (target->type->kind == TYPE_VECTOR)
+            one = build_conversion(cx, target->type->element, one);
+        return build_binary(cx, op, target, one);
     }
     Node *value = write->children[RIGHT];
     return write->op == OP_NONE ? value : build_binary(cx, write->op, target, value);
@@ -246,4 +249,18 @@ Nodes statement_bodies(Context *cx, const Node *statement) {
         if (statement->children[i])
             VECTOR_PUSH(cx, &bodies, statement->children[i]);
     return bodies;
+}
+
+bool is_float_product(const Node *expression) {
+    const Node *node = node_strip(expression);
+    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
+        return is_float_product(node->children[OPERAND]);
+    return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
+}
+
+bool cells_share_row(const Node *cell, const Node *other) {
+    const Node *row = node_strip(cell->children[INDEX_BASE]);
+    const Node *other_row = node_strip(other->children[INDEX_BASE]);
+    return (row->type->kind != TYPE_ARRAY && other_row->type->kind != TYPE_ARRAY) ||
+           node_equal(row, other_row);
 }

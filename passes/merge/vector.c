@@ -25,13 +25,6 @@ static const Type *operands_type(const Lanes *lanes, const Node *binary) {
     return type_common(lanes->cx, binary->children[LEFT]->type, binary->children[RIGHT]->type);
 }
 
-static bool is_float_product(const Node *expression) {
-    const Node *node = node_strip(expression);
-    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
-        return is_float_product(node->children[OPERAND]);
-    return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
-}
-
 static bool is_sum(const Node *node) {
     return node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT);
 }
@@ -519,6 +512,29 @@ static Node *own_form(Lanes *lanes, const Node *node) {
     return layout_load(lanes->cx, wide, build_name(lanes->cx, node->name, array));
 }
 
+// The operand of a promotion from `type`, or the expression itself.
+static const Node *unpromoted(const Node *expression, const Type *type) {
+    const Node *node = node_strip(expression);
+    const bool promotes = node->kind == NODE_CAST && type_equal(node->type, type_promoted(type));
+    return promotes ? node_strip(node->children[CAST_OPERAND]) : node;
+}
+
+// min() or max() of two narrow values, wanted in their own type, needs no detour through int.
+static Node *narrow_extreme(Lanes *lanes, const Node *call, const Type *type) {
+    if (!(call_is(call, "min") || call_is(call, "max")) || !type_is_integer(type) ||
+        type_bits(type) >= 32 || call->type->kind != TYPE_INT)
+        return NULL;
+    Nodes arguments = {0};
+    for (uint32_t i = 1; i < call->count; i++)
+        if (!type_equal(unpromoted(call->children[i], type)->type, type))
+            return NULL;
+    for (uint32_t i = 1; i < call->count; i++)
+        VECTOR_PUSH(lanes->cx, &arguments,
+                    vector_of(lanes, unpromoted(call->children[i], type), type));
+    lanes->layout->merge->vector_operations++;
+    return build_builtin_call(lanes->cx, call_name(call), &arguments);
+}
+
 Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
     const Node *node = node_strip(expression);
     int64_t step = 0;
@@ -527,6 +543,9 @@ Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
                            vector_mask_for(lanes, vector_mask(lanes, node), type));
     if (!varies(lanes, node))
         return splat(lanes, node, type);
+    Node *extreme = narrow_extreme(lanes, node, type);
+    if (extreme)
+        return extreme;
     if (wide_type(lanes, node->type))
         return converted(lanes, own_form(lanes, node), type);
     if (is_stepped_integer(lanes, node, &step) && type_is_integer(type) && type_bits(type) == 32)

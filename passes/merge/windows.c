@@ -83,24 +83,29 @@ static void add_loads(const Merge *merge, Node *statement, Loads *loads) {
     }
 }
 
+static bool changes_between(const Load *first, const Load *last, const Symbol *symbol) {
+    const Node *list = first->statement->parent;
+    for (uint32_t i = node_index(first->statement); i <= node_index(last->statement); i++)
+        if (effects_writes(list->children[i], symbol))
+            return true;
+    return false;
+}
+
 // Whether their cells lie a constant apart, with nothing changing that from `first` to `last`.
 static bool are_related(Context *cx, const Load *first, const Load *last) {
     int64_t distance = 0;
-    if (last->address.root != first->address.root ||
+    if (last->address.root != first->address.root || !cells_share_row(first->cell, last->cell) ||
         !polynomial_difference(last->address.offset, first->address.offset, &distance))
         return false;
     const Atoms atoms = polynomial_atoms(cx, first->address.offset);
-    const Node *block = first->statement->parent;
-    FOR_EACH (atom, &atoms) {
-        if (atom->is_stable)
-            continue;
-        if (atom->kind != ATOM_VARIABLE)
+
+    FOR_EACH (atom, &atoms)
+        if (!atom->is_stable &&
+            (atom->kind != ATOM_VARIABLE || changes_between(first, last, atom->symbol)))
             return false;
-        for (uint32_t i = node_index(first->statement); i <= node_index(last->statement); i++)
-            if (effects_writes(block->children[i], atom->symbol))
-                return false;
-    }
-    return true;
+    const Symbol *root = first->address.root;
+    return root->type->kind != TYPE_POINTER || !root->is_changed ||
+           !changes_between(first, last, root);
 }
 
 // Vectors that merely touch have nothing to share.
