@@ -177,6 +177,9 @@ Node *expression_not(Context *cx, const Node *test) {
 Node *expression_join(Context *cx, Operator op, Node *left, Node *right) {
     if (!left || !right)
         return left ? left : right;
+    if ((op == OP_AND || op == OP_OR) && node_is_binary(right, op))
+        return expression_join(cx, op, expression_join(cx, op, left, right->children[LEFT]),
+                               right->children[RIGHT]);
     return build_binary(cx, op, left, right);
 }
 
