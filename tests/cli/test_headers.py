@@ -76,11 +76,13 @@ class Bundle(HeaderTest):
 
     def test_every_branch_keeps_working(self):
         headers = {"a.h": "#pragma once\nint a(void);\n", "b.h": "int b(void); // ends in \\"}
-        text = '#ifdef X\n#include "a.h"\n#else\n#include "b.h"\n#endif\n#include "a.h"\n#include "b.h"\n'
+        text = ('#ifdef X\n#include "a.h"\n#else\n#include "b.h"\n#endif\n'
+                '#include "a.h"\n#include "b.h"\n')
         self.bundle(headers, text, rebuilds=["", "-DX"])
 
     def test_forced_and_queried(self):
-        text = '#if __has_include("a.h")\n#include "a.h"\n#elif 0\n#include "none.h"\n#endif\nt f(void);\n'
+        text = ('#if __has_include("a.h")\n#include "a.h"\n#elif 0\n#include "none.h"\n#endif\n'
+                't f(void);\n')
         self.bundle({"a.h": "t a(void);\n", "t.h": "typedef int t;\n"}, text, "-include", "t.h")
 
     def test_lines_keep_their_numbers(self):

@@ -133,7 +133,7 @@ class Check:
         self.compiles(text)
 
     def check_rewrite_of_bundle(self, pipeline):
-        """No pin can hold a computed #include, so passes reach such a file only once it is bundled."""
+        """No pin holds a computed #include, so passes reach such a file only once bundled."""
         if not COMPUTED_INCLUDE.search(self.original):
             return
         bundle = self.clopt("-O0", "--bundle")

@@ -14,7 +14,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SEEDS = {"source": "*.cl", "pipeline": "*.clopt", "launch": "*.json"}
 LONGEST_INPUT = 2048
-SCRIPT = "# seed\n--relaunch --target cpu\n-DN=4 -I 'a b'\nO1,unroll:factor=4@k@7\nspecialize:n=-1.5,widen:width=4\n"
+SCRIPT = """# seed
+--relaunch --target cpu
+-DN=4 -I 'a b'
+O1,unroll:factor=4@k@7
+specialize:n=-1.5,widen:width=4
+"""
 WORDS = {
     "source": [
         "#define ", "#undef ", "#if ", "#ifdef ", "#ifndef ", "#elif ", "#else", "#endif", "#line ",
