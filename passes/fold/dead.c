@@ -6,26 +6,29 @@ static bool can_remove(const Folder *folder, const Node *node) {
     return spelling_is_free(folder->cx, node) && pass_may_edit(folder->run, node);
 }
 
-// Whether the statement does nothing but store to the variable.
-static bool is_store_to(Folder *folder, const Node *statement, const Symbol *symbol) {
+static bool is_store_to(const Node *statement, const Symbol *symbol) {
     if (statement->kind != NODE_EXPRESSION || node_is(statement->parent->parent, NODE_BLOCK_VALUE))
         return false;
     const Node *store = node_strip(statement->children[OPERAND]);
     return (store->kind == NODE_ASSIGN || store->op == OP_INCREMENT || store->op == OP_DECREMENT) &&
-           effects_variable(store->children[LEFT]) == symbol && fold_only_stores(folder, store);
+           effects_variable(store->children[LEFT]) == symbol;
 }
 
-// False if the variable has any other use.
+// False if the variable has any other use, or a store does more than that.
 static bool collect_stores(Folder *folder, const Symbol *symbol, Nodes *stores) {
     FOR_EACH (use, &symbol->uses) {
         if (!node_is_live(*use))
             continue;
         Node *statement = node_statement(*use);
-        if (!is_store_to(folder, statement, symbol) || !can_remove(folder, statement))
+        if (!is_store_to(statement, symbol))
             return false;
         if (stores->count == 0 || VECTOR_LAST(stores) != statement)
             VECTOR_PUSH(folder->cx, stores, statement);
     }
+    FOR_EACH (store, stores)
+        if (!fold_only_stores(folder, node_strip((*store)->children[OPERAND])) ||
+            !can_remove(folder, *store))
+            return false;
     return true;
 }
 

@@ -210,6 +210,8 @@ static Node *replace_by_digits(Folder *folder, Node *node, const Constant *const
 
 // Returns the node that stands in its place.
 static Node *fold_if_constant(Folder *folder, Node *node) {
+    if (node->kind == NODE_NUMBER && folder->scope != FOLD_NAMED)
+        return node;
     Constant constant;
     if (!fold_evaluate(folder, node, &constant) ||
         !is_worth_folding(folder, node, constant.ingredients) ||

@@ -89,8 +89,11 @@ const Fact *facts_lookup(Folder *folder, const Symbol *symbol, bool is_current) 
 
 void facts_declare(Folder *folder, const Node *variable) {
     const Symbol *symbol = variable->symbol;
-    if (symbol && (is_followed(symbol) || facts_never_changes(symbol)))
-        learn_initializer(folder, symbol, variable, true);
+    if (!symbol || (!is_followed(symbol) && !facts_never_changes(symbol)))
+        return;
+    learn_initializer(folder, symbol, variable, true);
+    if (!map_has(&folder->facts, symbol))
+        map_put(folder->cx, &folder->facts, symbol, facts_create(folder->cx, NULL, symbol->type));
 }
 
 static bool is_assignment(const Node *node) {
