@@ -291,8 +291,8 @@ def oclgrind_environment(folder: Path, log: Path) -> dict[str, str]:
 
 
 def find_tests(filters: list[str]) -> list[Test]:
-    files = [Path(word).resolve() for word in filters if word.endswith(".json")]
-    words = [word.removeprefix("testdata/") for word in filters if not word.endswith(".json")]
+    files = [Path(word).resolve() for word in filters if Path(word).is_file()]
+    words = [word.removeprefix("testdata/") for word in filters if not Path(word).is_file()]
     for kind in ("cases", "traps"):
         files += [path for path in sorted((TESTDATA / kind).rglob("*.json"))
                   if not filters or any(word in str(path.relative_to(TESTDATA)) for word in words)]
