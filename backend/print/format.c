@@ -218,12 +218,6 @@ static void format_compound(Writer *writer, const Node *node) {
 
 // Declarations
 
-static bool starts_with_star(const Node *declared) {
-    if (node_is(declared, NODE_VARIABLE))
-        declared = declared->children[VARIABLE_DECLARATOR];
-    return node_is(declared, NODE_DECLARED_POINTER);
-}
-
 static bool star_joins_type(const Writer *writer, const Node *pointer) {
     const Node *holder = pointer->parent;
     const bool is_one_of_several = node_is(holder, NODE_VARIABLE) && holder->parent->count > 2;
@@ -235,7 +229,8 @@ static void format_pointer(Writer *writer, const Node *node) {
     const Node *qualifiers = node->children[POINTER_QUALIFIERS],
                *inner = node->children[POINTER_INNER];
     writer_text(writer, "*");
-    if (star_joins_type(writer, node) && (qualifiers || (inner && !starts_with_star(inner))))
+    if (star_joins_type(writer, node) &&
+        (qualifiers || (inner && inner->kind != NODE_DECLARED_POINTER)))
         writer_text(writer, " ");
     format_pattern(writer, node, inner ? "[0 ]1" : "[0]");
 }
@@ -243,10 +238,12 @@ static void format_pointer(Writer *writer, const Node *node) {
 // For a DECLARATION, FUNCTION, PARAMETER or TYPE_NAME.
 static void format_specifiers(Writer *writer, const Node *node) {
     const Node *declared = node->count > DECLARATOR ? node->children[DECLARATOR] : NULL;
-    const Node *pointer =
-        node_is(declared, NODE_VARIABLE) ? declared->children[VARIABLE_DECLARATOR] : declared;
     print_node(writer, node->children[SPECIFIERS]);
-    if (declared && !(starts_with_star(declared) && star_joins_type(writer, pointer)))
+    if (!declared)
+        return;
+    if (declared->kind == NODE_VARIABLE)
+        declared = declared->children[VARIABLE_DECLARATOR];
+    if (declared->kind != NODE_DECLARED_POINTER || !star_joins_type(writer, declared))
         writer_text(writer, " ");
 }
 
