@@ -9,6 +9,8 @@
 #include "passes/merge/residue.h"
 #include "passes/version.h"
 
+enum { SPARSE_NODES = 200 }; // for each access
+
 typedef struct Aligner {
     Merge *merge;
     Context *cx;
@@ -183,6 +185,17 @@ static size_t stretch_end(const Aligner *aligner, const Nodes *statements, size_
     return declares ? statements->count - 1 : last;
 }
 
+// Whether the statements mostly compute, so that a second copy of them all would be a waste.
+static bool are_sparse(const Aligner *aligner, const Nodes *statements, size_t first, size_t last) {
+    size_t size = 0;
+    size_t accesses = 0;
+    for (size_t i = first; i <= last; i++) {
+        size += node_size(statements->items[i]);
+        accesses += tested_in(aligner, statements->items[i]).count;
+    }
+    return size > accesses * SPARSE_NODES;
+}
+
 static void version_list(Aligner *aligner, Node *list) {
     const Nodes statements = statements_of(aligner->cx, list);
     for (size_t i = 0; i < statements.count; i++) {
@@ -195,7 +208,9 @@ static void version_list(Aligner *aligner, Node *list) {
                 version_list(aligner, *body);
             continue;
         }
-        const size_t last = stretch_end(aligner, &statements, i);
+        size_t last = stretch_end(aligner, &statements, i);
+        if (are_sparse(aligner, &statements, i, last))
+            last = i;
         if (statement->kind == NODE_DECLARATION && last == i)
             version_loads(aligner, statement);
         else

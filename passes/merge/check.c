@@ -99,8 +99,10 @@ bool merge_check_kernel(Merge *merge) {
 }
 
 static bool always_meets(const Node *body) {
-    if (!body || body->kind != NODE_BLOCK)
-        return node_is(body, NODE_EXPRESSION) && call_builtin(body->children[OPERAND]) &&
+    if (!body)
+        return false;
+    if (body->kind != NODE_BLOCK)
+        return body->kind == NODE_EXPRESSION && call_builtin(body->children[OPERAND]) &&
                (effects_of(body) & EFFECT_BARRIER);
     FOR_EACH_CHILD (statement, body) {
         if (always_meets(statement))

@@ -300,7 +300,7 @@ Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, co
     if (merge->width == 1 || (merge->copied & ALONG_X) || !type_is_integer(division->type) ||
         !effects_is_pure(division) || shape_varies(shape, id) != ALONG_X ||
         shape_varies(shape, length) || !linear_step(shape, id, 0, &step) || step != 1 ||
-        (constant_integer(length, &constant) && constant < MIN_VECTORS_IN_ROW * merge->width))
+        (constant_integer(length, &constant) && constant / merge->width < MIN_VECTORS_IN_ROW))
         return NULL;
     Node *first = value_at(&corners, id, 0);
     Node *row = value_at(&corners, length, 0);

@@ -19,7 +19,7 @@ typedef VECTOR(Store) Stores;
 static bool read_store(Context *cx, Node *statement, Store *store) {
     const Node *assignment =
         statement->kind == NODE_EXPRESSION ? statement->children[OPERAND] : NULL;
-    if (!node_is(assignment, NODE_ASSIGN) || assignment->op != OP_NONE ||
+    if (!assignment || assignment->kind != NODE_ASSIGN || assignment->op != OP_NONE ||
         !(assignment->flags & NODE_FRESH))
         return false;
     Node *cell = assignment->children[LEFT];
@@ -71,7 +71,8 @@ static void join_stores(Merge *merge, Stores *stores) {
         for (size_t i = start; i < start + width; i++)
             VECTOR_PUSH(cx, &values, sorted[i]->value);
         Node *vector = build_vector(
-            cx, type_vector(cx, type_basic(values.items[0]->type->kind), merge->width), &values);
+            cx, type_vector(cx, type_basic(sorted[start]->value->type->kind), merge->width),
+            &values);
         Node *store = layout_store(cx, vector, build_unary(cx, OP_ADDRESS, sorted[start]->cell));
         edit_insert_before(cx, VECTOR_LAST(stores).statement,
                            statement_of_expression(cx, store, NULL));

@@ -37,6 +37,8 @@ Node *vector_name(Lanes *lanes, Node *value, const char *stem);
 // The expression as each lane has it, with those of its parts that have a vector form computed in
 // the prelude.
 Nodes vector_each_lane(Lanes *lanes, const Node *expression);
+// Whether the node itself could do harm in a lane that the original kept from it.
+bool vector_is_risky(const Node *node);
 // Whether `known`, which may be NULL, always evaluates an expression equal to `node`.
 bool vector_is_known(const Node *node, const Node *known);
 

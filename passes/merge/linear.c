@@ -264,9 +264,8 @@ static void meet_write(Shape *shape, const Symbol *symbol, Facts *facts, const N
     const bool is_increment = write->op == OP_ADD || write->op == OP_SUBTRACT;
     facts->is_plain &= write->op == OP_INCREMENT ||
                        (write->op == OP_ADD && linear_is_plain(shape, write->children[RIGHT]));
-    if (!expression_is_write(write) || !stands_alone(write))
-        *failed = ALL_DIMENSIONS;
-    else if (write->kind == NODE_ASSIGN && write->op != OP_NONE && !is_increment)
+    if (!expression_is_write(write) || !stands_alone(write) ||
+        (write->kind == NODE_ASSIGN && write->op != OP_NONE && !is_increment))
         *failed = ALL_DIMENSIONS;
     else if (write->kind == NODE_ASSIGN)
         meet_value(shape, symbol, facts, write->children[RIGHT], is_increment, failed);

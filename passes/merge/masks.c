@@ -21,11 +21,8 @@ typedef struct Survey {
 
 static bool admits_expression(Survey *survey, const Node *expression) {
     FOR_EACH_NODE (node, expression) {
-        const Builtin *builtin = call_builtin(node);
-        const bool is_risky =
-            (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
-            (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
-        if (!is_risky || (!(effects_use(node) & USE_WRITE) && vector_is_known(node, survey->known)))
+        if (!vector_is_risky(node) ||
+            (!(effects_use(node) & USE_WRITE) && vector_is_known(node, survey->known)))
             continue;
         const bool is_element = node->kind == NODE_INDEX && vector_is_place(survey->lanes, node);
         if (is_element && vector_is_known(node, survey->known))

@@ -138,8 +138,7 @@ const Pass pass_coarsen = {
               KEY_INTEGER, 1, 1024, 0},
              {"y", "how many along y", KEY_INTEGER, 1, 1024, 0},
              {"z", "how many along z", KEY_INTEGER, 1, 1024, 0},
-             {"stride",
-              "how far apart: 1 is adjacent, 0 as far as can be (a GPU's default along x)",
+             {"stride", "how far apart: 1 is adjacent, 0 as far as can be (mostly best on GPUs)",
               KEY_INTEGER, 0, 1 << 20, 0}},
 };
 

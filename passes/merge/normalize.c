@@ -62,11 +62,13 @@ static void structure_exits(Merge *merge, Dimensions dimensions, bool takes_retu
 
 // Adds the assignment with which each path through the statement ends; false if one has none.
 static bool find_last_stores(Context *cx, const Node *statement, Nodes *stores) {
-    const Node *last = statement ? statement_last(statement) : NULL;
-    if (node_is(last, NODE_IF))
+    if (!statement)
+        return false;
+    const Node *last = statement_last(statement);
+    if (last->kind == NODE_IF)
         return find_last_stores(cx, last->children[IF_THEN], stores) &&
                find_last_stores(cx, last->children[IF_ELSE], stores);
-    if (!last || !stores_last(last))
+    if (!stores_last(last))
         return false;
     Node *store = node_strip(last->children[OPERAND]);
     VECTOR_PUSH(cx, stores, store);

@@ -26,6 +26,17 @@ static int usual_width(const Merge *merge) {
     return width < MIN_WIDTH ? MIN_WIDTH : width > MAX_WIDTH ? MAX_WIDTH : (int)width;
 }
 
+// Whether neighbours along the axis access memory together, and so had better stay neighbours:
+// along x they do on any GPU, and so do the rows of a narrow tile.
+static bool shares_waves(const Merge *merge, const Axis *axis) {
+    const PassRun *run = merge->run;
+    const Target *target = run->settings->target;
+    if (target->kind != TARGET_GPU || axis == &merge->axes[0])
+        return target->kind == TARGET_GPU;
+    return merge->has_meetings &&
+           group_shape(merge->cx, run->function, run->hint).size[0] < target->wave;
+}
+
 static void plan_coarsen(Merge *merge, const Step *step, Dimensions used) {
     Axis *lowest = NULL;
     FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
@@ -42,7 +53,7 @@ static void plan_coarsen(Merge *merge, const Step *step, Dimensions used) {
     }
     if (lowest && step_text(step, "stride"))
         lowest->stride = step_integer(step, "stride");
-    else if (lowest == &merge->axes[0] && merge->run->settings->target->kind == TARGET_GPU)
+    else if (lowest && shares_waves(merge, lowest))
         lowest->stride = 0;
 }
 

@@ -1,4 +1,4 @@
-// Brings a kernel into the form that the later stages expect, without changing what it does: //
+// Brings a kernel into the form that the later stages expect, without changing what it does:
 // parameters are never assigned, and each variable that may differ between work-items has a
 // declaration of its own, as close to its use as is easy.
 #include "passes/analysis/polynomial.h"
@@ -136,7 +136,7 @@ static const Symbol *own_counter(Context *cx, const Node *loop) {
     const Node *body = loop_body(loop);
     const Node *last =
         body->kind == NODE_BLOCK && body->count > 1 ? body->children[body->count - 1] : NULL;
-    if (!node_is(last, NODE_EXPRESSION) || !expression_is_write(last->children[OPERAND]) ||
+    if (!last || last->kind != NODE_EXPRESSION || !expression_is_write(last->children[OPERAND]) ||
         (effects_of(body) & EFFECT_CONTINUES))
         return NULL;
     const Symbol *symbol = expression_symbol(last->children[OPERAND]->children[OPERAND]);
@@ -181,7 +181,7 @@ static void test_in_heads(Merge *merge) {
     FOR_EACH (loop, &loops) {
         const Node *body = loop_body(*loop);
         Node *first = body->kind == NODE_BLOCK && body->count > 1 ? body->children[0] : NULL;
-        if (!node_is(first, NODE_IF) || first->children[IF_ELSE] ||
+        if (!first || first->kind != NODE_IF || first->children[IF_ELSE] ||
             !uniformity_of(uniformity, first->children[IF_CONDITION]))
             continue;
         const Nodes then = statements_of(cx, first->children[IF_THEN]);

@@ -45,7 +45,8 @@ void region_recompute(Layout *layout, const Node *node, Item item, Map *declared
         const bool is_ahead = layout_home(layout, part);
         const Symbol *symbol = part->kind == NODE_NAME ? part->symbol : NULL;
         const Home *home = layout_home(layout, symbol);
-        if (home && home->kind == HOME_RECOMPUTED && map_add(layout->cx, declared, symbol)) {
+        if (symbol && home && home->kind == HOME_RECOMPUTED &&
+            map_add(layout->cx, declared, symbol)) {
             const Node *declaration = symbol->declaration->parent;
             region_recompute(layout, declaration, item, declared, out);
             VECTOR_PUSH(layout->cx, out, layout_rewrite(layout, declaration, item));
@@ -191,7 +192,7 @@ static void redirect_returns(Layout *layout, Node *body) {
     const char *label = NULL;
     FOR_EACH (jump, &returns) {
         bool is_in_loop = false;
-        for (const Node *outer = *jump; outer; outer = outer->parent)
+        for (const Node *outer = (*jump)->parent; outer; outer = outer->parent)
             is_in_loop |= node_is_loop(outer);
         if (is_in_loop && !label)
             label = pass_fresh_name(layout->merge->run, "next_item")->text;

@@ -211,9 +211,9 @@ static bool residue_of(Residues *residues, const Node *expression, int64_t modul
                constant < 31 &&
                scaled_residue(residues, node->children[LEFT], INT64_C(1) << constant, modulus,
                               asking, residue);
-    const bool is_sum =
-        node_is_binary(node, OP_ADD) ||
-        (node_is_binary(node, OP_SUBTRACT) && type_is_integer(node->children[RIGHT]->type));
+    const bool is_sum = node->kind == NODE_BINARY &&
+                        (node->op == OP_ADD ||
+                         (node->op == OP_SUBTRACT && type_is_integer(node->children[RIGHT]->type)));
     return is_sum && sum_residue(residues, node, type, modulus, asking, residue);
 }
 

@@ -132,6 +132,12 @@ bool vector_is_known(const Node *node, const Node *known) {
     return false;
 }
 
+bool vector_is_risky(const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    return (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
+           (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
+}
+
 static bool is_within_bounds(const Node *node) {
     int64_t index = 0;
     const Type *array = node->kind == NODE_INDEX ? node->children[INDEX_BASE]->type : NULL;
@@ -143,11 +149,7 @@ static bool is_within_bounds(const Node *node) {
 // Whether a lane may evaluate it where the original did not, having evaluated `known`.
 static bool can_speculate(const Node *expression, const Node *known) {
     FOR_EACH_NODE (node, expression) {
-        const Builtin *builtin = call_builtin(node);
-        const bool is_risky =
-            (effects_of_node(node) & EFFECT_MAY_TRAP) ||
-            (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
-        if (is_risky && !is_within_bounds(node) && !vector_is_known(node, known))
+        if (vector_is_risky(node) && !is_within_bounds(node) && !vector_is_known(node, known))
             return false;
     }
     return true;

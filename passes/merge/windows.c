@@ -56,7 +56,7 @@ static Node *first_cell(const Merge *merge, Node *node) {
         type_width(node->type) == merge->width && call_builtin(node)->family == BUILTIN_LOAD &&
         node_is_unary(node->children[2], OP_ADDRESS))
         cell = node->children[2]->children[OPERAND];
-    if (!node_is(cell, NODE_INDEX) || !type_is_arithmetic(cell->type) || cell->type->is_enum)
+    if (!cell || cell->kind != NODE_INDEX || !type_is_arithmetic(cell->type) || cell->type->is_enum)
         return NULL;
     const Type *type = cell->type;
     const bool has_vectors =
@@ -157,7 +157,7 @@ static Pieces load_pieces(Merge *merge, const Load *first, const Window *window)
     Pieces pieces = {0};
     for (int64_t start = window->start; start < window->end;) {
         int length = merge->width;
-        while (start % length != 0 || start + length > window->end)
+        while (length > 1 && (start % length != 0 || start + length > window->end))
             length /= 2;
         const Type *type = type_vector(cx, type_basic(first->cell->type->kind), length);
         Name *name = pass_fresh_name(
