@@ -17,6 +17,11 @@ const char *path_folder(Context *cx, const char *path) {
     return string_copy(cx, path, (size_t)(path_name(path) - path));
 }
 
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
 const char *path_follow_links(Context *cx, const char *path) {
     char target[PATH_MAX];
     for (int i = 0; i < MOST_LINKS; i++) {

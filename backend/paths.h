@@ -8,6 +8,8 @@
 const char *path_name(const char *path);
 // The rest: empty, or ending in a slash.
 const char *path_folder(Context *cx, const char *path);
+// The extension is given with its dot.
+bool path_has_extension(const char *path, const char *extension);
 
 // The file that a write to `path` would reach, whether or not it exists.
 const char *path_follow_links(Context *cx, const char *path);

@@ -43,6 +43,18 @@ static const Option *find_joined_option(const char *word, size_t *value_offset) 
     return NULL;
 }
 
+// What other programs call an option that has only a short name here.
+static const char *suggest_short_name(Context *cx, const char *name) {
+    static const char *const names[][2] = {
+        {"--output", "-o"},   {"--in-place", "-i"}, {"--quiet", "-q"},   {"--passes", "-p"},
+        {"--pipeline", "-p"}, {"--define", "-D"},   {"-std", "-cl-std"},
+    };
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        if (strcmp(name, names[i][0]) == 0)
+            return string_format(cx, " (did you mean '%s'?)", names[i][1]);
+    return "";
+}
+
 static _Noreturn void fail_unknown(const WordReader *reader, const char *word) {
     Context *cx = reader->cx;
     Strings names = {0};
@@ -50,9 +62,12 @@ static _Noreturn void fail_unknown(const WordReader *reader, const char *word) {
         if (option_at(i)->scopes & reader->scope)
             VECTOR_PUSH(cx, &names, option_at(i)->name);
     }
-    const char *hint = string_suggestion(cx, word, &names);
+    const char *name = string_copy(cx, word, strcspn(word, "="));
+    const char *hint = suggest_short_name(cx, name);
     if (!*hint)
-        hint = string_suggestion(cx, string_copy(cx, word, strcspn(word, "=")), &names);
+        hint = string_suggestion(cx, word, &names);
+    if (!*hint)
+        hint = string_suggestion(cx, name, &names);
     if (string_starts_with(word, "-O"))
         hint = "; the presets are -O0, -O1 and -O2";
     context_fail(cx, next_location(reader), "unknown option '%s'%s", word, hint);
@@ -64,7 +79,10 @@ static void check_scope(const WordReader *reader, const Option *option) {
     const char *where = reader->scope == SCOPE_SCRIPT    ? "in a script"
                         : reader->scope == SCOPE_LIBRARY ? "through the library"
                                                          : "with this command";
-    context_fail(reader->cx, next_location(reader), "%s cannot be used %s", option->name, where);
+    const bool wants_scope = (reader->scope & (SCOPE_REWRITE | SCOPE_SCRIPT | SCOPE_LIBRARY)) &&
+                             strcmp(option->name, "--kernel") == 0;
+    context_fail(reader->cx, next_location(reader), "%s cannot be used %s%s", option->name, where,
+                 wants_scope ? "; a step takes a kernel's name, as in -p O2@NAME" : "");
 }
 
 // `value_offset` is 0 unless the value is part of the option's own word.
@@ -194,6 +212,10 @@ void invocation_finish(Context *cx, Invocation *invocation) {
     read_scripts(cx, invocation);
     if (!request->settings.target)
         request->settings.target = target_at(0);
+    if (request->steps.count && invocation->preset)
+        context_report(cx, SEVERITY_WARNING, 0,
+                       "-%s is ignored beside a pipeline; to run both, make %s one of its steps",
+                       invocation->preset, invocation->preset);
     if (request->steps.count)
         return;
     if (invocation->preset || !invocation->scripts.count)

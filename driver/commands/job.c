@@ -7,6 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/paths.h"
+#include "driver/commands/usage.h"
+#include "frontend/preprocess/history.h"
+#include "frontend/tree/node.h"
+
 void job_fail(Job *job, ExitStatus status, const char *format, ...) {
     job->status = status;
     va_list arguments;
@@ -42,6 +47,7 @@ void job_print_diagnostics(const Job *job, Context *cx) {
 }
 
 typedef struct Task {
+    Job *job;
     void (*body)(Context *cx, void *data);
     void *data;
     Context *cx;
@@ -52,10 +58,13 @@ static void run_task(Context *outer, void *data) {
     (void)outer;
     Task *task = data;
     task->succeeded = context_try(task->cx, task->body, task->data);
+    if (task->succeeded && task->cx->tokens)
+        FOR_EACH (header, &task->cx->tokens->history->header_list)
+            usage_check_input(task->job, (*header)->source->path, "a header");
 }
 
 bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data) {
-    Task task = {body, data, context_create(), false};
+    Task task = {job, body, data, context_create(), false};
     if (!task.cx)
         context_fail(job->cx, 0, "out of memory");
     // The body may also fail in the job's context, which must not leave the new one behind.
@@ -69,7 +78,30 @@ bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data)
     return task.succeeded;
 }
 
+void job_take_launch(Job *job) {
+    Context *cx = job->cx;
+    Invocation *invocation = &job->invocation;
+    job->launch = launch_read(cx, invocation->launch);
+    invocation->request = invocation_request(cx, invocation, job->launch->options);
+    VECTOR_PUSH(cx, &invocation->request.settings.hints, launch_hint(cx, job->launch));
+    if (!invocation->operands.count)
+        VECTOR_PUSH(cx, &invocation->operands, job->launch->source);
+}
+
+void job_check_launch(const Job *job, Context *cx) {
+    if (!job->launch || job->invocation.operands.count > 1)
+        return;
+    FOR_EACH_CHILD (node, cx->unit)
+        if (node->kind == NODE_FUNCTION && name_is(node->name, job->launch->kernel))
+            return;
+    context_report(cx, SEVERITY_WARNING, 0, "%s is for the kernel '%s', which %s does not define",
+                   job->launch->path, job->launch->kernel, cx->tokens->main->path);
+}
+
 Source *job_read(Context *cx, const char *path) {
+    if (path_has_extension(path, ".json"))
+        context_fail(cx, 0, "'%s' is a launch file, not a kernel; give it as --launch %s", path,
+                     path);
     if (strcmp(path, "-") != 0)
         return source_read(cx, path);
     // source_add() refuses far less than this, so an endless stream ends in its message.

@@ -2,9 +2,11 @@
 #ifndef CLOPT_DRIVER_COMMANDS_JOB_H
 #define CLOPT_DRIVER_COMMANDS_JOB_H
 
+#include "backend/launch/launch.h"
 #include "backend/report/report.h"
 #include "driver/commands/outputs.h"
 #include "driver/invocation.h"
+#include "frontend/support/map.h"
 
 typedef enum ExitStatus {
     STATUS_DONE = 0,
@@ -21,9 +23,11 @@ typedef struct Job {
     Context *cx;       // lasts the whole run; its diagnostics are printed at the end
     OptionScope scope; // of the command
     Invocation invocation;
+    const Launch *launch; // of --launch, or NULL
     ExitStatus status;
     Report report; // for --report and --html
     Outputs outputs;
+    Map output_uses;     // what each file that will be written is for, by its absolute name
     const char *summary; // printed once the files are written, unless -q was given
 } Job;
 
@@ -34,6 +38,11 @@ _Noreturn void job_fail(Job *job, ExitStatus status, const char *format, ...) PR
 bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data);
 // Prints the diagnostics that `cx` holds so far, and forgets them.
 void job_print_diagnostics(const Job *job, Context *cx);
+
+// Reads the file of --launch into the request. Its source is the operand, if there is none.
+void job_take_launch(Job *job);
+// Warns if the only input, which `cx` has translated, lacks the kernel of --launch.
+void job_check_launch(const Job *job, Context *cx);
 
 // Reads an operand; "-" is standard input.
 Source *job_read(Context *cx, const char *path);

@@ -3,14 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/launch/launch.h"
 #include "driver/commands/commands.h"
 #include "frontend/frontend.h"
 #include "passes/lint/lint.h"
 
 typedef struct Linting {
     Job *job;
-    RewriteRequest request;
     Strings disabled;
     const char *path; // of the file at hand
     size_t count;
@@ -24,8 +22,8 @@ static void disable(Linting *linting, const char *name) {
             VECTOR_PUSH(cx, &linting->disabled, name);
             return;
         }
-    job_fail(linting->job, STATUS_BAD_USAGE, "unknown kind of advice '%s'%s; the kinds are %s", name,
-             string_suggestion(cx, name, &names), string_join(cx, &names, ", "));
+    job_fail(linting->job, STATUS_BAD_USAGE, "unknown kind of advice '%s'%s; the kinds are %s",
+             name, string_suggestion(cx, name, &names), string_join(cx, &names, ", "));
 }
 
 static void disable_each(Linting *linting, const char *list) {
@@ -38,21 +36,13 @@ static void disable_each(Linting *linting, const char *list) {
     }
 }
 
-static void take_launch(Linting *linting) {
-    Context *cx = linting->job->cx;
-    Invocation *invocation = &linting->job->invocation;
-    const Launch *launch = launch_read(cx, invocation->launch);
-    linting->request = invocation_request(cx, invocation, launch->options);
-    VECTOR_PUSH(cx, &linting->request.settings.hints, launch_hint(cx, launch));
-    if (!invocation->operands.count)
-        VECTOR_PUSH(cx, &invocation->operands, launch->source);
-}
-
 static void lint_file(Context *cx, void *data) {
     Linting *linting = data;
     Job *job = linting->job;
-    frontend_translate(cx, &linting->request.options, job_read(cx, linting->path));
-    Remarks remarks = lint_unit(cx, &linting->request.settings, &linting->disabled);
+    const RewriteRequest *request = &job->invocation.request;
+    frontend_translate(cx, &request->options, job_read(cx, linting->path));
+    job_check_launch(job, cx);
+    Remarks remarks = lint_unit(cx, &request->settings, &linting->disabled);
     job_add_remarks(job, cx, &remarks);
     Text text = {0};
     FOR_EACH (remark, &remarks)
@@ -63,19 +53,17 @@ static void lint_file(Context *cx, void *data) {
 
 void command_lint(Job *job) {
     const Invocation *invocation = &job->invocation;
-    Linting linting = {.job = job, .request = invocation->request};
+    Linting linting = {.job = job};
     FOR_EACH (list, &invocation->disabled)
         disable_each(&linting, *list);
-    if (invocation->launch)
-        take_launch(&linting);
     if (!invocation->operands.count)
         job_fail(job, STATUS_BAD_USAGE, "lint needs a file, or --launch");
     FOR_EACH (path, &invocation->operands) {
         linting.path = *path;
         job_in_context(job, lint_file, &linting);
     }
-    job->summary = string_format(job->cx, "%zu piece%s of advice", linting.count,
-                                 linting.count == 1 ? "" : "s");
+    job->summary = string_format(job->cx, "%s of advice",
+                                 string_count(job->cx, (int64_t)linting.count, "piece"));
     if (job->status == STATUS_DONE && invocation->exit_code && linting.count > 0)
         job->status = STATUS_DIFFERENT;
 }

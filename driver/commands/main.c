@@ -103,6 +103,9 @@ static void check_for_stray_command(Job *job) {
     const char *word = job->invocation.operands.items[0];
     if (access(word, F_OK) == 0 || strpbrk(word, "./"))
         return;
+    if (strcmp(word, "help") == 0 || strcmp(word, "version") == 0)
+        job_fail(job, STATUS_BAD_USAGE, "'%s' is no file and no command (did you mean '--%s'?)",
+                 word, word);
     Strings names = {0};
     for (size_t i = 1; i < LENGTH_OF(commands); i++) {
         if (strcmp(word, commands[i].name) == 0)
@@ -122,8 +125,10 @@ static void run_command(Job *job, const Command *command) {
         job_fail(job, STATUS_BAD_USAGE, "usage: %s", synopsis(cx, command));
     if (operands && !*command->name)
         check_for_stray_command(job);
-    usage_check_outputs(job);
     invocation_finish(cx, invocation);
+    if (invocation->launch)
+        job_take_launch(job);
+    usage_check_outputs(job);
 
     command->run(job);
     if (job->status != STATUS_DONE && job->status != STATUS_DIFFERENT)

@@ -5,7 +5,6 @@
 
 #include "backend/depfile.h"
 #include "backend/diff/diff.h"
-#include "backend/launch/launch.h"
 #include "backend/paths.h"
 #include "backend/preprocessed.h"
 #include "driver/commands/commands.h"
@@ -14,25 +13,13 @@
 
 typedef struct Rewriting {
     Job *job;
-    RewriteRequest request;
-    const Launch *launch; // or NULL
+    const RewriteRequest *request;
     Strings dependencies; // of every output, besides its sources
     Text combined;        // what goes to -o or to standard output
     Text depfile;         // what goes to -MF
     bool changed;
     const char *path; // of the file at hand
 } Rewriting;
-
-static void take_launch(Rewriting *rewriting) {
-    Context *cx = rewriting->job->cx;
-    Invocation *invocation = &rewriting->job->invocation;
-    rewriting->launch = launch_read(cx, invocation->launch);
-    rewriting->request = invocation_request(cx, invocation, rewriting->launch->options);
-    VECTOR_PUSH(cx, &rewriting->request.settings.hints, launch_hint(cx, rewriting->launch));
-    VECTOR_PUSH(cx, &rewriting->dependencies, invocation->launch);
-    if (!invocation->operands.count)
-        VECTOR_PUSH(cx, &invocation->operands, rewriting->launch->source);
-}
 
 static void append_diff(Context *cx, const Source *source, const Text *before, const Text *after,
                         bool color, Text *out) {
@@ -57,13 +44,13 @@ static void print_stages(const Job *job, Context *cx, const Rewrite *rewrite) {
 static void emit_launch(const Rewriting *rewriting, Context *cx, const Rewrite *rewrite) {
     const Invocation *invocation = &rewriting->job->invocation;
     const char *obstacle = NULL;
-    const Launch *launch = launch_apply(cx, rewriting->launch, &rewrite->rules, &obstacle);
+    const Launch *launch = launch_apply(cx, rewriting->job->launch, &rewrite->rules, &obstacle);
     if (obstacle)
         context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s",
                        invocation->emit_launch, obstacle);
     // Where the result goes to a stream, its future name is unknown, and the input's stands in.
     const char *source = usage_destination(cx, invocation, rewriting->path);
-    Text text = launch_spell(cx, launch, &rewriting->request.options,
+    Text text = launch_spell(cx, launch, &rewriting->request->options,
                              source && !invocation->diff ? source : rewriting->path,
                              invocation->emit_launch);
     job_write(rewriting->job, cx, invocation->emit_launch, &text);
@@ -104,7 +91,8 @@ static void deliver(Rewriting *rewriting, Context *cx, const Source *source, Tex
 static void rewrite_file(Context *cx, void *data) {
     Rewriting *rewriting = data;
     Job *job = rewriting->job;
-    Rewrite rewrite = rewrite_source(cx, &rewriting->request, job_read(cx, rewriting->path));
+    Rewrite rewrite = rewrite_source(cx, rewriting->request, job_read(cx, rewriting->path));
+    job_check_launch(job, cx);
     job_add_rewrite(job, cx, &rewrite);
     print_stages(job, cx, &rewrite);
     deliver(rewriting, cx, rewrite.source, rewrite.text);
@@ -119,7 +107,7 @@ static void rewrite_file(Context *cx, void *data) {
 static void preprocess_file(Context *cx, void *data) {
     Rewriting *rewriting = data;
     Source *source = job_read(cx, rewriting->path);
-    cx->options = &rewriting->request.options;
+    cx->options = &rewriting->request->options;
     preprocess(cx, source);
     deliver(rewriting, cx, source, preprocessed_text(cx));
 }
@@ -127,9 +115,9 @@ static void preprocess_file(Context *cx, void *data) {
 // A preset chooses its steps by the kernels; without a file it can only be named.
 static void print_pipeline(Context *cx, void *data) {
     const Rewriting *rewriting = data;
-    Steps steps = rewriting->request.steps;
+    Steps steps = rewriting->request->steps;
     if (rewriting->path)
-        steps = rewrite_source(cx, &rewriting->request, job_read(cx, rewriting->path)).steps;
+        steps = rewrite_source(cx, rewriting->request, job_read(cx, rewriting->path)).steps;
     puts(steps.count ? pipeline_spell(cx, &steps, ",") : "O0");
 }
 
@@ -181,11 +169,11 @@ static void run_on_each_file(Rewriting *rewriting, void (*body)(Context *cx, voi
 
 void command_rewrite(Job *job) {
     const Invocation *invocation = &job->invocation;
-    Rewriting rewriting = {.job = job, .request = invocation->request};
+    Rewriting rewriting = {.job = job, .request = &invocation->request};
     FOR_EACH (script, &invocation->scripts)
         VECTOR_PUSH(job->cx, &rewriting.dependencies, script->path);
     if (invocation->launch)
-        take_launch(&rewriting);
+        VECTOR_PUSH(job->cx, &rewriting.dependencies, invocation->launch);
     if (invocation->print_pipeline) {
         if (!invocation->operands.count)
             print_pipeline(job->cx, &rewriting);

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "backend/paths.h"
-#include "frontend/support/map.h"
 #include "frontend/support/name.h"
 
 static bool is_stream(const char *path) {
@@ -22,15 +21,33 @@ const char *usage_destination(Context *cx, const Invocation *invocation, const c
     return invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
 }
 
-// `files` says of each file, by its absolute name, what it is used for. An output has no other use.
-static void claim(Job *job, Map *files, const char *path, const char *use, bool is_output) {
+static const Name *file_key(const Job *job, const char *path) {
+    return name_of(job->cx, path_absolute(job->cx, path));
+}
+
+static _Noreturn void fail_for_both(Job *job, const char *path, const char *use,
+                                    const char *other) {
+    job_fail(job, STATUS_BAD_USAGE, "%s would be both %s and %s", path, use, other);
+}
+
+// `files` says of each file what it is used for. One whose use is exclusive has no other.
+static void claim(Job *job, Map *files, const char *path, const char *use, bool is_exclusive) {
     if (!path || is_stream(path))
         return;
-    Name *name = name_of(job->cx, path_absolute(job->cx, path));
-    const char *other_use = map_get(files, name);
-    if (other_use && is_output)
-        job_fail(job, STATUS_BAD_USAGE, "%s would be both %s and %s", path, other_use, use);
-    map_put(job->cx, files, name, (void *)use);
+    const Name *key = file_key(job, path);
+    const char *other_use = map_get(files, key);
+    if (other_use && is_exclusive)
+        fail_for_both(job, path, other_use, use);
+    map_put(job->cx, files, key, (void *)use);
+    if (is_exclusive || path == job->invocation.output)
+        map_put(job->cx, &job->output_uses, key, (void *)use);
+}
+
+void usage_check_input(Job *job, const char *path, const char *use) {
+    const char *output_use =
+        job->output_uses.entries ? map_get(&job->output_uses, file_key(job, path)) : NULL;
+    if (output_use)
+        fail_for_both(job, path, use, output_use);
 }
 
 void usage_check_outputs(Job *job) {
@@ -39,9 +56,6 @@ void usage_check_outputs(Job *job) {
     Map files = {0};
     FOR_EACH (operand, &invocation->operands)
         claim(job, &files, *operand, "an input", false);
-    FOR_EACH (script, &invocation->scripts)
-        claim(job, &files, script->path, "a script", false);
-    claim(job, &files, invocation->launch, "the launch file", false);
 
     // "-o FILE FILE" says plainly enough that FILE is to be rewritten in place.
     bool may_replace_input =
@@ -58,6 +72,11 @@ void usage_check_outputs(Job *job) {
     claim(job, &files, invocation->emit_header, "the launch header", true);
     claim(job, &files, invocation->emit_script, "the new script", true);
     claim(job, &files, invocation->depfile_path, "the depfile", true);
+
+    FOR_EACH (script, &invocation->scripts)
+        usage_check_input(job, script->path, "a script");
+    if (invocation->launch)
+        usage_check_input(job, invocation->launch, "the launch file");
 }
 
 void usage_check_rewrite(Job *job) {
@@ -76,7 +95,10 @@ void usage_check_rewrite(Job *job) {
          "give only one of -o, --out-dir and -i"},
         {given->diff && file_each,
          "--diff goes to standard output or to -o, not to -i or --out-dir"},
-        {inputs > 1 && !file_each && !given->diff, "several files need --out-dir, -i or --diff"},
+        {inputs > 1 && !file_each && !given->diff,
+         string_format(job->cx,
+                       "several files need --out-dir, -i or --diff, and '%s' is a second input",
+                       inputs > 1 ? given->operands.items[1] : "")},
         {streams > 1, "standard input can be read only once"},
         {streams && file_each, "standard input has no name for -i or --out-dir; use -o"},
         {given->preprocess_only && needs_rewrite,

@@ -4,8 +4,10 @@
 
 #include "driver/commands/job.h"
 
-// Both fail with STATUS_BAD_USAGE. The first is for every command.
+// These fail with STATUS_BAD_USAGE. The first is for every command.
 void usage_check_outputs(Job *job);
+// Fails if that has found the file among the outputs. `use` is such as "a header".
+void usage_check_input(Job *job, const char *path, const char *use);
 void usage_check_rewrite(Job *job);
 
 // The file that the rewrite of `input` goes to; NULL for standard output.

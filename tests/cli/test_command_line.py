@@ -47,7 +47,10 @@ class UsageTest(KernelTest):
             ("verfy k.json", "did you mean 'verify'"),
             ("-q verify k.json", "must come before the options"),
             ("verify", "usage: clopt verify LAUNCH"),
-            ("k.cl k.cl", "several files need"),
+            ("help", "did you mean '--help'"),
+            ("k.cl --output=x", "did you mean '-o'"),
+            ("k.cl --kernel clip", "-p O2@NAME"),
+            ("k.cl --relaunch replace", "'replace' is a second input"),
             ("k.cl -i -o x", "only one of"),
             ("k.cl -i --diff", "--diff goes to"),
             ("k.cl -i -E", "-E cannot be combined"),
@@ -66,6 +69,36 @@ class UsageTest(KernelTest):
                 self.assertEqual(result.stdout, "")
         self.assertEqual(os.listdir(self.folder), ["k.cl"])
         self.assertEqual(self.read("k.cl"), KERNEL)
+
+    def write_launch(self, kernel="clip"):
+        self.write("k.json", {"source": "k.cl", "kernel": kernel, "options": "-DN=2", "global": [4],
+                              "args": [{"name": "a", "count": 4}, {"name": "top", "value": 1}]})
+
+    def test_no_output_replaces_a_file_that_is_read_indirectly(self):
+        self.write_launch()
+        self.write("k.h", "#define N 2\n")
+        self.write("s.clopt", "fold\n")
+        before = {name: self.read(name) for name in os.listdir(self.folder)}
+        for words, message in [
+            ("--launch k.json --diff -o k.cl", "an input and the output"),
+            ("--launch k.json --out-dir .", "an input and the rewrite of k.cl"),
+            ("--launch k.json -o k.json", "the launch file and the output"),
+            ("lint --launch k.json --report k.cl", "an input and the report"),
+            ("k.cl --script s.clopt -o s.clopt", "a script and the output"),
+            ("k.cl -include k.h --emit-header k.h", "a header and the launch header"),
+            ("k.cl -include k.h -o k.h", "a header and the output"),
+        ]:
+            with self.subTest(words):
+                self.assertIn("would be both " + message, self.clopt(*words.split(), status=2).stderr)
+        self.assertEqual({name: self.read(name) for name in os.listdir(self.folder)}, before)
+
+    def test_what_has_no_effect_is_pointed_out(self):
+        self.assertIn("-O2 is ignored", self.clopt("-DN=2", "-O2", "-p", "fold", "k.cl").stderr)
+        self.write_launch()
+        self.assertNotIn("warning", self.clopt("--launch", "k.json").stderr)
+        self.assertIn("give it as --launch k.json", self.clopt("k.json", status=1).stderr)
+        self.write_launch("clap")
+        self.assertIn("'clap', which k.cl does not define", self.clopt("--launch", "k.json").stderr)
 
     def test_values_may_be_joined_or_separate(self):
         expected = self.clopt("-D", "N=2", "-p", "unroll", "--target", "cpu", "k.cl").stdout
