@@ -37,6 +37,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 TESTDATA = ROOT / "testdata"
 TEST_KEYS = {"passes", "expect", "flags", "remarks", "pretty", "rebuild_options"}
+EXPECTATIONS = {"rewrite", "safe", "decline"}
 INTEGER_TYPES = {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"}
 RELAUNCH = ("--relaunch",)
 TIMEOUT = 900
@@ -111,14 +112,16 @@ def cross_commands(test: Test) -> list[Command]:
     """Every pass alone, every preset, and long pipelines such as the tuner tries."""
     group = test.group_keys()
     pipelines = ["fold", "unroll", "unroll:factor=4", "minmax", "widen:width=4", "pad",
-                 "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize", "mad",
-                 "interior", f"wgsize:{group}", f"serialize:{group}", f"serialize:{group},stage", "O1"]
+                 "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize",
+                 "mad", "interior", f"wgsize:{group}", f"serialize:{group}",
+                 f"serialize:{group},stage", "O1"]
     groundwork = "inline,fold,privatize,promote,unroll,scalarize,interior,minmax,pad"
     if scalars := test.integer_scalars():
         values = ":".join(f"{scalar['name']}={scalar['value']}" for scalar in scalars)
         pipelines += [f"specialize:{values}", f"batch:vary={scalars[0]['name']}"]
         groundwork = f"specialize:{values},{groundwork}"
-        pipelines.append(f"specialize:{scalars[-1]['name']}={scalars[-1]['value'] ^ 1},widen:width=2")
+        other_value = scalars[-1]["value"] ^ 1  # so that the general code runs
+        pipelines.append(f"specialize:{scalars[-1]['name']}={other_value},widen:width=2")
     last_axis = "xyz"[len(test.launch["global"]) - 1]
     pipelines += [f"{groundwork},widen:width=4",
                   f"wgsize:{group},{groundwork},coarsen:{last_axis}=2,pack,unroll:factor=2",
@@ -257,8 +260,9 @@ class Runner:
 
     def run(self, test: Test) -> Outcome:
         outcome = Outcome(test)
-        if set(test.spec) - TEST_KEYS or test.spec.get("expect") not in ("rewrite", "safe", "decline"):
-            outcome.fail((), f"'test' needs 'expect', and takes only {', '.join(sorted(TEST_KEYS))}")
+        if set(test.spec) - TEST_KEYS or test.spec.get("expect") not in EXPECTATIONS:
+            outcome.fail((),
+                         f"'test' needs 'expect', and takes only {', '.join(sorted(TEST_KEYS))}")
             return outcome
         with tempfile.TemporaryDirectory(prefix="clopt-case-") as folder:
             self.run_in(outcome, Path(folder))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the original, -O2, the tuned kernel and the reference rewrite of each workload, side by side.
+"""Times the original, -O2, the tuned kernel and the reference rewrite of each workload.
 
 Every figure is a ratio from one `clopt bench` call, which verifies before it times. The tuned
 kernels come from the scripts in testdata/workloads/tuned; --tune searches again and stores the
@@ -86,7 +86,8 @@ class Benchmark:
 
     def find_device(self) -> tuple[str, str, str, str]:
         listing = self.clopt("devices")
-        devices = re.findall(r"^(\d+)  (\w+)  (.*)\n.*--target (\w+)$", listing.stdout, re.MULTILINE)
+        devices = re.findall(r"^(\d+)  (\w+)  (.*)\n.*--target (\w+)$", listing.stdout,
+                             re.MULTILINE)
         wanted = self.options.device
         if not wanted:
             wanted = "gpu" if any(device[1] == "gpu" for device in devices) else "0"
@@ -136,7 +137,8 @@ class Benchmark:
 
     def bench(self, row: Row, launch: Path, variants: dict[str, Path]) -> Row:
         runs = ["--runs", self.options.runs] if self.options.runs else []
-        result = self.clopt("bench", launch, *variants.values(), "--device", self.index, "--json", *runs)
+        result = self.clopt("bench", launch, *variants.values(), "--device", self.index, "--json",
+                            *runs)
         if not result.stdout:
             row.problems.append(f"bench: {result.stderr}")
             return row
@@ -191,7 +193,8 @@ class Benchmark:
                 results.rows += rows
             figures = "; ".join(f"{label} {ratio:.2f}x" for row in rows
                                 for label, ratio in row.speedups.items())
-            print(f"{name} ({time.monotonic() - start:.0f} s): {figures}", file=sys.stderr, flush=True)
+            print(f"{name} ({time.monotonic() - start:.0f} s): {figures}", file=sys.stderr,
+                  flush=True)
             if self.options.json:
                 self.options.json.write_text(json.dumps(asdict(results), indent=1))
         return results
@@ -208,7 +211,8 @@ def table(header: list[str], lines: list[list[str]]) -> str:
 
 def mean_of(rows: list[Row], column: str, against: str | None = None) -> float | None:
     """None unless every row has the figure: a mean over the rest would flatter."""
-    if not rows or any(name not in row.speedups for row in rows for name in (column, against) if name):
+    if not rows or any(name not in row.speedups for row in rows
+                       for name in (column, against) if name):
         return None
     return geometric_mean(row.speedups[column] / (row.speedups[against] if against else 1)
                           for row in rows)
@@ -224,7 +228,8 @@ def workload_table(rows: list[Row]) -> str:
     return table(["Workload", "ms", *COLUMNS, "Winning pipeline"], lines)
 
 
-def judged(what: str, ratio: float | None, target: float | None, is_excused: bool = False) -> list[str]:
+def judged(what: str, ratio: float | None, target: float | None,
+           is_excused: bool = False) -> list[str]:
     if ratio is None or target is None:
         return [what, ratio_text(ratio) or "not measured", ratio_text(target), ""]
     verdict = "met" if ratio >= target else "within noise" if is_excused else "**missed**"
@@ -246,7 +251,8 @@ def target_table(results: Results) -> str:
         lines.append(judged(f"worst: {name}, {column}", ratio, WORST_TARGET,
                             kind == "cpu" and column in rows[name].within_noise))
     share, names = NEAR_REFERENCE
-    lines += [judged(f"{name}, tuned against its reference", mean_of([rows[name]], TUNED, REFERENCE), share)
+    lines += [judged(f"{name}, tuned against its reference",
+                     mean_of([rows[name]], TUNED, REFERENCE), share)
               for name in names if name in rows and kind == "gpu"]
     lines += [judged(f"{name}, `{options}`", rows[name].speedups.get(options), targets[kind])
               for name, options, targets in SINGLE_PIPELINES if name in rows and kind in targets]
@@ -287,7 +293,8 @@ def chart(results: Results) -> str:
              f'width="{width}" font-family="sans-serif">', box(0, 0, width, height, "#fff"),
              text(10, 22, f"Speed-up over the original on {results.device}", size=14)]
     for i, column in enumerate(COLUMNS):
-        parts += [box(left + 130 * i, 38, 10, 10, colours[column]), text(left + 130 * i + 15, 47, column)]
+        parts += [box(left + 130 * i, 38, 10, 10, colours[column]),
+                  text(left + 130 * i + 15, 47, column)]
     for power in range(low, high + 1):
         parts += [box(x_of(2**power), top - 5, 1, bottom - top, "#ddd" if power else "#555"),
                   text(x_of(2**power), bottom + 12, f"{2**power:g}x", "middle")]

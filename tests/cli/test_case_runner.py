@@ -43,7 +43,8 @@ class RunnerTest(DeviceTest):
         self.assertIn("Invalid read", self.spoiled("s/+ 1;/+ 1 + 0 * in[i + 1];/", "--oclgrind"))
 
     def test_a_macro_folded_without_a_pin_is_caught(self):
-        self.write_scale(options="-DONE=1", test={"passes": "", "expect": "safe", "rebuild_options": "-DONE=2"})
+        self.write_scale(options="-DONE=1",
+                         test={"passes": "", "expect": "safe", "rebuild_options": "-DONE=2"})
         self.write("scale.cl", SCALE.replace("+ 1", "+ ONE"))
         self.assertIn("rebuilt: 'out' differs", self.spoiled("s/ONE/1/"))
 

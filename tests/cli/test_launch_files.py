@@ -31,10 +31,12 @@ class ReadingTest(DeviceTest):
             (0, {"name": "in", "cont": 4}, "'in': unknown key 'cont' (did you mean 'count'?)"),
             (0, {"name": "in", "count": 0}, "'in': 'count' must be a whole number from 1"),
             (0, {"name": "in", "count": 4, "type": "integer"}, "'in': unknown type 'integer'"),
-            (0, {"name": "in", "count": 4, "type": "float"}, "'in': the kernel takes int, not float"),
+            (0, {"name": "in", "count": 4, "type": "float"},
+             "'in': the kernel takes int, not float"),
             (0, {"name": "in", "count": 4, "fill": "ones"}, "'in': 'fill' must be"),
             (0, {"name": "in", "count": 4, "min": 500}, "'in': 'min' (500) and 'max' (100)"),
-            (0, {"name": "in", "value": 4}, "'in': the kernel takes a buffer, but this is a scalar"),
+            (0, {"name": "in", "value": 4},
+             "'in': the kernel takes a buffer, but this is a scalar"),
             (0, {"name": "in", "alias": "factor"}, "'in': 'alias' must name a buffer"),
             (0, {"name": "in", "file": "none.bin"}, "'in': cannot use 'none.bin'"),
             (0, {"name": "in", "file": "short.bin", "count": 2}, "'in': the file holds 6 bytes"),
@@ -84,7 +86,8 @@ class ReadingTest(DeviceTest):
 class WritingTest(DeviceTest):
     def test_a_starter_refuses_to_run_until_it_is_filled_in(self):
         self.write("src/scale.cl", SCALE.replace("+ 1", "+ BIAS") + TILE)
-        self.assertIn("--kernel: scale, tile", self.clopt("launch", "src/scale.cl", status=1).stderr)
+        self.assertIn("--kernel: scale, tile",
+                      self.clopt("launch", "src/scale.cl", status=1).stderr)
         self.clopt("launch", "src/scale.cl", "--kernel", "scale", "-o", "start.json")
         text = self.read("start.json")
         for placeholder, value in [("=?", "=1"), ('["?"]', "[64]"), ('"count": "?"', '"count": 64'),
@@ -103,22 +106,24 @@ class WritingTest(DeviceTest):
         self.clopt("--launch", "in/scale.json", "-p", "widen:width=4", "--relaunch", "-DEXTRA",
                    "--out-dir", "out", "--emit-launch", "out/fast.json")
         emitted = json.loads(self.read("out/fast.json"))
-        self.assertEqual({key: emitted[key] for key in ("source", "kernel", "global", "local", "options")},
-                         {"source": "scale.cl", "kernel": "scale_opt", "global": [16], "local": [16],
-                          "options": "-I../in/headers -DEXTRA"})
+        self.assertEqual({key: emitted[key]
+                          for key in ("source", "kernel", "global", "local", "options")},
+                         {"source": "scale.cl", "kernel": "scale_opt", "global": [16],
+                          "local": [16], "options": "-I../in/headers -DEXTRA"})
         self.assertEqual(emitted["args"][0]["file"], "../in/in.bin")
         self.on_device("verify", "in/scale.json", "out/fast.json")
 
     def test_a_host_launches_through_the_header(self):
         self.write("kernels.cl", SCALE + TILE)
-        self.clopt("kernels.cl", "-p", "widen:width=4@scale,pad@tile", "--relaunch", "-o", "fast.cl",
-                   "--emit-header", "launch.h")
+        self.clopt("kernels.cl", "-p", "widen:width=4@scale,pad@tile", "--relaunch",
+                   "-o", "fast.cl", "--emit-header", "launch.h")
         host = ROOT / "tests" / "cli" / "header_host.c"
         strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", host]
         self.run_program("c++", "-fsyntax-only", "-x", "c++", *strict)
         self.run_program("cc", "-std=c99", *strict, "-o", "host", "-lOpenCL")
         self.assertEqual(self.run_program("./host", "fast.cl").stdout.splitlines(),
-                         ["scale_opt 16 in groups of 16: right", "scale_opt 24 in groups of 24: right",
+                         ["scale_opt 16 in groups of 16: right",
+                          "scale_opt 24 in groups of 24: right",
                           "scale 66 in groups of 0: right", "tile_opt 64 in groups of 32: right"])
 
 

@@ -39,8 +39,8 @@ class TuneTest(DeviceTest):
         self.write("a.json", sum_launch(1 << 16, 9, 1))
         self.write("b.json", sum_launch(1 << 15, 7, 2))
         self.write("c.json", scale_launch(source="both.cl", options="-DBIAS=1"))
-        kernels, errors = self.tune("a.json", "b.json", "c.json", "--relaunch", "--budget", 14, "-o",
-                                    "fast.cl", "--emit-script", "fast.clopt", "--emit-launch",
+        kernels, errors = self.tune("a.json", "b.json", "c.json", "--relaunch", "--budget", 14,
+                                    "-o", "fast.cl", "--emit-script", "fast.clopt", "--emit-launch",
                                     "fast.json", "--emit-header", "fast.h", "--html", "fast.html")
         self.assertNotIn("BUG", errors)
         self.assertEqual([kernel["kernel"] for kernel in kernels], ["sum", "scale"])
@@ -62,14 +62,16 @@ class TuneTest(DeviceTest):
         self.run_program("cc", "-shared", "-fPIC", ROOT / "tests" / "cli" / "faulty_driver.c",
                          "-o", "faulty.so")
         self.write_scale(16)
-        # For a GPU the search starts with each width, and writes the types that the layer looks for.
+        # For a GPU the search starts with each width, in the types that the layer looks for.
         [kernel], errors = self.tune("scale.json", "--relaunch", "--budget", 36, "--jobs", 2,
-                                     "--target", "gpu", "-o", "fast.cl", "--emit-launch", "fast.json",
-                                     env={"OPENCL_LAYERS": str(self.folder / "faulty.so")})
-        notes = {candidate["pipeline"]: candidate.get("rejected", "") for candidate in kernel["candidates"]}
+                                     "--target", "gpu", "-o", "fast.cl",
+                                     "--emit-launch", "fast.json", env={"OPENCL_LAYERS": str(self.folder / "faulty.so")})
+        notes = {candidate["pipeline"]: candidate.get("rejected", "")
+                 for candidate in kernel["candidates"]}
         self.assertIn("killed by signal 6", notes["widen:width=16"])
         self.assertIn("no answer within", notes["widen:width=8"])
-        self.assertIn("wrong: on scale.json, 'out' differs first at index 0", notes["widen:width=4"])
+        self.assertIn("wrong: on scale.json, 'out' differs first at index 0",
+                      notes["widen:width=4"])
         self.assertEqual(notes["widen:width=2"], "")
         self.assertIn("BUG IN CLOPT", errors)
         self.assertIn("--relaunch -p widen:width=4", errors)
@@ -79,10 +81,10 @@ class TuneTest(DeviceTest):
         self.write_scale(1 << 16, local=[64])
         terminal, its_other_end = pty.openpty()
         self.addCleanup(os.close, terminal)
-        command = [CLOPT, "tune", "scale.json", "--relaunch", "--budget", "3000", "--device", "PoCL",
-                   "-o", "fast.cl"]
-        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=its_other_end,
-                              text=True) as tuner:
+        command = [CLOPT, "tune", "scale.json", "--relaunch", "--budget", "3000",
+                   "--device", "PoCL", "-o", "fast.cl"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE,
+                              stderr=its_other_end, text=True) as tuner:
             os.close(its_other_end)
             self.addCleanup(tuner.kill)
             shown = b""

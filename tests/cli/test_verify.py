@@ -14,7 +14,8 @@ def npy(descriptor, count, data):
 
 class VerifyTest(DeviceTest):
     def results(self, *arguments, status):
-        return json.loads(self.on_device("verify", *arguments, "--json", status=status).stdout)["results"]
+        return json.loads(self.on_device("verify", *arguments, "--json",
+                                         status=status).stdout)["results"]
 
     def test_a_relaunched_rewrite_is_run_with_its_own_sizes(self):
         self.write_scale()
@@ -99,19 +100,20 @@ class VerifyTest(DeviceTest):
         buffers = [{"name": "in", "count": 1, "fill": [4]}, {"name": "out", "alias": "in"}]
         self.write("many.json", {**start, "args": [*buffers, {"name": "add", "values": [1, 2, 3]}]})
         self.write("once.json", {**start, "args": [*buffers, {"name": "add", "value": 0}]})
-        self.assertIn("expected 4123, got 40", self.results("many.json", "once.json", status=3)[0]["differences"][0])
+        self.assertIn("expected 4123, got 40",
+                      self.results("many.json", "once.json", status=3)[0]["differences"][0])
 
     def test_every_kind_of_argument_arrives(self):
         source = """
             typedef struct { int base; float weight; } Pair;
-            __kernel void mix_all(read_only image2d_t flat, read_only image3d_t deep, sampler_t sampler,
-                                  write_only image2d_t drawn, Pair pair, __global const Pair* pairs,
-                                  __global const short* raw, __constant float* saved, float3 three,
-                                  ulong large, __local int* spare, __global float* out)
+            __kernel void mixed(read_only image2d_t flat, read_only image3d_t deep, sampler_t mode,
+                                write_only image2d_t drawn, Pair pair, __global const Pair* pairs,
+                                __global const short* raw, __constant float* saved, float3 three,
+                                ulong large, __local int* spare, __global float* out)
             {
                 spare[0] = pair.base;
-                float sum = read_imageui(flat, sampler, (int2)(9, 1)).x
-                          + read_imagef(deep, sampler, (int4)(1, 1, 1, 0)).w
+                float sum = read_imageui(flat, mode, (int2)(9, 1)).x
+                          + read_imagef(deep, mode, (int4)(1, 1, 1, 0)).w
                           + spare[0] + pair.weight + pairs[1].base + raw[2] + saved[1] + three.z
                           + (large == ULONG_MAX);
                 out[0] = sum * SCALE;
@@ -121,16 +123,17 @@ class VerifyTest(DeviceTest):
         self.write("data/raw.bin", struct.pack("<3h", 1, 2, 3000))
         self.write("data/saved.npy", npy("<f4", 2, struct.pack("<2f", 0, 0.25)))
         self.write("data/pairs.bin", struct.pack("<ifif", 0, 0, 50000, 0))
-        launch = {"source": "all.cl", "kernel": "mix_all", "global": [1], "options": "-DSCALE=1", "args": [
+        launch = {"source": "all.cl", "kernel": "mixed", "global": [1], "options": "-DSCALE=1"}
+        launch["args"] = [
             {"name": "flat", "width": 3, "height": 2, "format": "UNSIGNED_INT8", "fill": "index"},
             {"name": "deep", "width": 2, "height": 2, "depth": 2, "fill": "index"},
-            {"name": "sampler", "addressing": "CLAMP_TO_EDGE"},
+            {"name": "mode", "addressing": "CLAMP_TO_EDGE"},
             {"name": "drawn", "width": 2, "height": 2, "fill": "zero"},
             {"name": "pair", "bytes": struct.pack("<if", 100, 0.5).hex()},
             {"name": "pairs", "file": "data/pairs.bin"}, {"name": "raw", "file": "data/raw.bin"},
             {"name": "saved", "file": "data/saved.npy"}, {"name": "three", "value": [1, 2, 600]},
             {"name": "large", "value": 2**64 - 1}, {"name": "spare", "local_bytes": 4},
-            {"name": "out", "count": 1}]}
+            {"name": "out", "count": 1}]
         self.write("all.json", launch)
         self.write("zero.json", {**launch, "options": "-DSCALE=0"})
         drawn, out = self.results("all.json", "zero.json", status=3)[0]["differences"]
@@ -142,8 +145,8 @@ class VerifyTest(DeviceTest):
         self.write("my kernels/más/far.h", "#define FAR 2\n")
         self.write("forced.h", "#define FORCED 3\n")
         checks = '#include "near.h"\n#include <far.h>\n#ifdef GONE\n#error\n#endif\n'
-        self.write("my kernels/scale.cl",
-                   "\ufeff" + checks + SCALE.replace("+ 1", "+ NEAR + FAR + FORCED + SUM + TWICE(1)"))
+        kernel = SCALE.replace("+ 1", "+ NEAR + FAR + FORCED + SUM + TWICE(1)")
+        self.write("my kernels/scale.cl", "\ufeff" + checks + kernel)
         self.write("my kernels/scale.json",
                    scale_launch(options='-I más -DGONE -DSUM="1 + 1" -DTWICE(x)=2*x'))
         self.on_device("verify", "my kernels/scale.json", "-O0", "-UGONE", "-include", "forced.h")
@@ -177,7 +180,8 @@ class VerifyTest(DeviceTest):
         for command in ("verify", "tune"):
             result = self.clopt(command, "scale.json", "--device", "abacus", status=4)
             self.assertIn("no device matches 'abacus'; there is 0: ", result.stderr)
-        result = self.clopt("verify", "scale.json", status=4, env={"OCL_ICD_VENDORS": str(self.folder)})
+        result = self.clopt("verify", "scale.json", status=4,
+                            env={"OCL_ICD_VENDORS": str(self.folder)})
         self.assertIn("pocl-opencl-icd", result.stderr)
 
 
