@@ -37,7 +37,9 @@ COMMANDS = [*(f"-O2 --target {target}{relaunch}" for target in TARGETS
 KERNEL_NAME = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\(")
 ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
 DEFINITION = re.compile(r"[^={(]*?(\w+)\s*\([^{=;]*\)\s*\{")
-PATIENCE = 120  # seconds; a guessed launch can make a loop endless
+# In seconds. A guessed launch can make a loop endless, so an original gets little.
+ORIGINAL_PATIENCE, REWRITE_PATIENCE = 5, 600
+TOO_LONG = "it runs too long"
 
 
 def top_level_items(text: str) -> list[str]:
@@ -88,7 +90,7 @@ class Trial:
         return subprocess.run([self.program, *arguments], capture_output=True, text=True,
                               check=True).stdout
 
-    def verify(self, others: list[Path]) -> str | None:
+    def verify(self, others: list[Path], patience: int = REWRITE_PATIENCE) -> str | None:
         """What is wrong, if anything."""
         log = self.folder / "oclgrind.log"
         log.unlink(missing_ok=True)
@@ -98,9 +100,9 @@ class Trial:
             result = subprocess.run(
                 [self.program, "verify", self.launch, *others, "--device", "Oclgrind"],
                 env=environment, capture_output=True, text=True, errors="replace",
-                timeout=PATIENCE * len(others), check=False)
+                timeout=patience, check=False)
         except subprocess.TimeoutExpired:
-            return "it runs too long"
+            return TOO_LONG
         if log.exists() and log.stat().st_size:
             return "Oclgrind objects\n" + log.read_text(errors="replace")[:1000]
         if "wrote nothing" in result.stderr:
@@ -126,9 +128,10 @@ class Trial:
         starter = json.loads(self.clopt("launch", self.source, "--kernel", self.kernel.name))
         for launch in guess_launches(starter, self.kernel.text):
             self.launch.write_text(json.dumps(launch))
-            outcome.skipped = self.verify([self.launch])
+            outcome.skipped = self.verify([self.launch], ORIGINAL_PATIENCE)
             if not outcome.skipped:
                 self.compare(outcome, self.rewrites())
+            if outcome.skipped in (None, TOO_LONG):
                 break
         return outcome
 
