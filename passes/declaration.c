@@ -1,15 +1,13 @@
 #include "passes/declaration.h"
 
 #include "frontend/tree/edit.h"
+#include "passes/analysis/form.h"
 
 bool declaration_can_isolate(const Node *variable) {
     const Node *declaration = variable->parent;
-    if (declaration->count == 2)
-        return true;
-    FOR_EACH_NODE (node, declaration->children[SPECIFIERS])
-        if (node->kind == NODE_MEMBERS)
-            return false;
-    return declaration->parent->kind == NODE_BLOCK;
+    return declaration->count == 2 ||
+           (declaration->parent->kind == NODE_BLOCK &&
+            !node_holds(declaration->children[SPECIFIERS], NODE_MEMBERS));
 }
 
 // A copy of the declaration with its children from `first` to before `past`.

@@ -1,12 +1,6 @@
 // The framework's services to a running pass.
 #include "passes/runner.h"
 
-static bool is_in_fallback(const Node *node) {
-    while (node && !(node->flags & NODE_FALLBACK))
-        node = node->parent;
-    return node != NULL;
-}
-
 static bool touches_fence(const PassRun *run, const Node *node) {
     FOR_EACH (fenced, &run->state->fenced)
         if (node_contains(node, *fenced) || node_contains(*fenced, node))
@@ -15,14 +9,14 @@ static bool touches_fence(const PassRun *run, const Node *node) {
 }
 
 bool pass_may_edit(const PassRun *run, const Node *node) {
-    return !is_in_fallback(node) && !touches_fence(run, node);
+    return !node_is_in_fallback(node) && !touches_fence(run, node);
 }
 
 bool pass_selects(PassRun *run, const Node *candidate) {
     const uint32_t line = candidate == run->function ? 0 : run->step->line;
     if (line && source_position(run->cx, node_location(run->cx, candidate)).line != line)
         return false;
-    if (is_in_fallback(candidate))
+    if (node_is_in_fallback(candidate))
         return false;
     return !touches_fence(run, candidate) ||
            pass_declined(run, candidate, "'// clopt off' fences this code");

@@ -13,6 +13,7 @@
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
 #include "frontend/tree/operator.h"
+#include "passes/analysis/form.h"
 #include "passes/launch_rule.h"
 #include "passes/remark.h"
 #include "passes/settings.h"

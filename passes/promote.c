@@ -204,13 +204,9 @@ static const char *check_versioning(const Promotion *promotion) {
 }
 
 static bool is_only_in_inner_loops(const Cell *cell, const Node *loop) {
-    FOR_EACH (access, &cell->accesses) {
-        const Node *owner = access->node;
-        while (!node_is_loop(owner))
-            owner = owner->parent;
-        if (owner == loop)
+    FOR_EACH (access, &cell->accesses)
+        if (node_enclosing_loop(access->node) == loop)
             return false;
-    }
     return true;
 }
 
@@ -293,7 +289,7 @@ static Node *replace_cells(Promotion *promotion) {
 
 // What a loop of no trips still does: its first clause, if that can be noticed. Else NULL.
 static Node *build_idle_loop(Context *cx, const Node *loop) {
-    Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    Node *init = loop_init(loop);
     return effects_is_pure(init) ? NULL : build_block(cx, &(Nodes){&init, 1, 0});
 }
 

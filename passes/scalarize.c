@@ -36,9 +36,7 @@ static bool find_array(PassRun *run, Node *variable, Array *array) {
     if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
         symbol->type->kind != TYPE_ARRAY || symbol->type->space != SPACE_PRIVATE)
         return false;
-    *array = (Array){variable, symbol->type, .length = flat_length(symbol->type)};
-    while (array->element->kind == TYPE_ARRAY)
-        array->element = array->element->element;
+    *array = (Array){variable, type_innermost(symbol->type), .length = flat_length(symbol->type)};
     return array->length && pass_selects(run, variable);
 }
 
@@ -47,10 +45,9 @@ static bool find_array(PassRun *run, Node *variable, Array *array) {
 static Node *selection_of(Node *use, int64_t *index) {
     *index = 0;
     for (const Type *type = use->symbol->type; type->kind == TYPE_ARRAY; type = type->element) {
-        Node *user = node_user(use);
+        Node *user = expression_subscript(use);
         int64_t value;
-        if (!node_is(user, NODE_INDEX) || node_strip(user->children[INDEX_BASE]) != use ||
-            !constant_integer(user->children[INDEX_VALUE], &value) || value < 0 ||
+        if (!user || !constant_integer(user->children[INDEX_VALUE], &value) || value < 0 ||
             value >= type->length)
             return NULL;
         *index = *index * type->length + value;
@@ -111,7 +108,7 @@ static bool check_array(PassRun *run, Array *array) {
         return pass_declined(run, variable,
                              "the elements of '%s' are volatile, or not numbers or pointers", name);
     if (variable->parent->parent->kind != NODE_BLOCK || !declaration_can_isolate(variable) ||
-        node_collect(run->cx, variable->parent->children[SPECIFIERS], NODE_MEMBERS).count)
+        node_holds(variable->parent->children[SPECIFIERS], NODE_MEMBERS))
         return pass_declined(run, variable, "the declaration of '%s' cannot be split", name);
     array->initial = NEW_ARRAY(run->cx, Node *, array->length);
     array->is_used = NEW_ARRAY(run->cx, bool, array->length);

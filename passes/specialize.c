@@ -137,7 +137,7 @@ static Node *build_test(Context *cx, const Assumptions *assumptions) {
 static void substitute(PassRun *run, Node *fast, const Assumption *assumption) {
     Context *cx = run->cx;
     Symbol *parameter = assumption->parameter;
-    if (parameter->is_changed || parameter->is_escaped) {
+    if (symbol_may_change(parameter)) {
         // Said once, the value still reaches the loops and the code before the first change.
         if (!parameter->type->is_const)
             edit_insert_child(cx, fast, 0,

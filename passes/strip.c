@@ -87,7 +87,7 @@ static Node *build_test(Context *cx, Ranges *ranges, const CountedLoop *counted,
 static bool other_steps_see_counter(Context *cx, const CountedLoop *counted) {
     if (counted->place != UPDATE_IN_STEP)
         return false;
-    Nodes steps = loop_comma_operands(cx, counted->loop->children[FOR_STEP]);
+    Nodes steps = expression_comma_operands(cx, counted->loop->children[FOR_STEP]);
     FOR_EACH (step, &steps)
         if (*step != counted->counter.update && effects_mentions(*step, counted->counter.variable))
             return true;
@@ -165,7 +165,7 @@ static bool may_widen_scope(const Node *loop, const Node *declaration) {
 
 Node *strip_apply(Context *cx, const Strip *strip, Node *loop, Node *body) {
     Node *strips = build_strip_loop(cx, strip, loop, body);
-    Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    Node *init = loop_init(loop);
     // The loop over the remainder needs what the first clause declares.
     bool shares_declaration = strip->test && node_is(init, NODE_DECLARATION);
     if (init && init->kind != NODE_EMPTY && !shares_declaration)

@@ -40,20 +40,18 @@ Stretch version_whole_body(const Node *function) {
     return (Stretch){NULL, NULL};
 }
 
-static Nodes statements_of(Context *cx, Stretch stretch) {
+Nodes stretch_statements(Context *cx, Stretch stretch) {
     Nodes statements = {0};
     for (uint32_t i = node_index(stretch.first); i <= node_index(stretch.last); i++)
         VECTOR_PUSH(cx, &statements, stretch.first->parent->children[i]);
     return statements;
 }
 
-// The statement of the stretch that holds the node, or NULL.
-static const Node *holder_of(Stretch stretch, const Node *node) {
-    while (node && node->parent != stretch.first->parent)
-        node = node->parent;
-    const bool is_inside = node && node_index(stretch.first) <= node_index(node) &&
-                           node_index(node) <= node_index(stretch.last);
-    return is_inside ? node : NULL;
+Node *stretch_holder(Stretch stretch, const Node *node) {
+    Node *holder = node_child_holding(stretch.first->parent, node);
+    const bool is_inside = holder && node_index(stretch.first) <= node_index(holder) &&
+                           node_index(holder) <= node_index(stretch.last);
+    return is_inside ? holder : NULL;
 }
 
 // ---- Check ----
@@ -61,11 +59,11 @@ static const Node *holder_of(Stretch stretch, const Node *node) {
 static const char *check_jumps(PassRun *run, Stretch stretch) {
     Map inner_labels = {0};
     FOR_EACH_NODE (node, run->function)
-        if (node->kind == NODE_LABEL && holder_of(stretch, node))
+        if (node->kind == NODE_LABEL && stretch_holder(stretch, node))
             map_add(run->cx, &inner_labels, node->name);
     FOR_EACH_NODE (node, run->function)
         if (node->kind == NODE_GOTO && map_has(&inner_labels, node->name) &&
-            !holder_of(stretch, node))
+            !stretch_holder(stretch, node))
             return string_format(run->cx, "a goto leads into it, to '%s'", node->name->text);
     return NULL;
 }
@@ -73,7 +71,7 @@ static const char *check_jumps(PassRun *run, Stretch stretch) {
 // The declaration will move ahead of the stretch.
 static const char *check_moved(Context *cx, Stretch stretch, const Node *declaration) {
     FOR_EACH_NODE (node, declaration) {
-        const Node *home = node->symbol ? holder_of(stretch, node->symbol->declaration) : NULL;
+        const Node *home = node->symbol ? stretch_holder(stretch, node->symbol->declaration) : NULL;
         if (home && !stays_outside(home))
             return string_format(cx, "a declaration that cannot be copied depends on '%s'",
                                  node->symbol->name->text);
@@ -96,12 +94,12 @@ static const char *check_moved(Context *cx, Stretch stretch, const Node *declara
 static const char *check_enclosed(Context *cx, Stretch stretch, const Node *declaration) {
     if (node_index(stretch.last) + 1 == stretch.last->parent->count)
         return NULL;
-    if (node_collect(cx, declaration, NODE_MEMBERS).count > 0)
+    if (node_holds(declaration, NODE_MEMBERS))
         return "it declares a type";
     for (uint32_t i = 1; i < declaration->count; i++) {
         const Symbol *symbol = declaration->children[i]->symbol;
         const bool is_used_later =
-            symbol->uses.count > 0 && !holder_of(stretch, VECTOR_LAST(&symbol->uses));
+            symbol->uses.count > 0 && !stretch_holder(stretch, VECTOR_LAST(&symbol->uses));
         if (symbol->kind != SYMBOL_VARIABLE || symbol->is_escaped || is_used_later)
             return string_format(cx, "it declares '%s', which later code may use",
                                  symbol->name->text);
@@ -136,7 +134,7 @@ static bool is_uniform(PassRun *run, const Node *place, const Node *test) {
 }
 
 const char *version_obstacle(PassRun *run, Stretch stretch, const Node *test) {
-    const Nodes statements = statements_of(run->cx, stretch);
+    const Nodes statements = stretch_statements(run->cx, stretch);
     Effects effects = 0;
     FOR_EACH (statement, &statements) {
         const char *obstacle = check_declarations(run->cx, stretch, *statement);
@@ -236,7 +234,7 @@ static Node *replace_copied(Context *cx, Stretch stretch, const Nodes *copied, N
 
 static Node *copy_stretch(PassRun *run, Stretch stretch, Node *test, Nodes *tracked) {
     Context *cx = run->cx;
-    const Nodes statements = statements_of(cx, stretch);
+    const Nodes statements = stretch_statements(cx, stretch);
     Nodes copied = {0};
     FOR_EACH (statement, &statements)
         if (!stays_outside(*statement))

@@ -14,6 +14,10 @@ typedef struct Stretch {
     Node *first, *last;
 } Stretch;
 
+Nodes stretch_statements(Context *cx, Stretch stretch);
+// The statement of the stretch that holds the node; NULL if none does, and for NULL.
+Node *stretch_holder(Stretch stretch, const Node *node);
+
 // The statements of a function's body, from the first that does not declare __local or __constant
 // variables. Both ends are NULL if there are none.
 Stretch version_whole_body(const Node *function);

@@ -12,25 +12,14 @@ enum { MAX_POINTER_DEPTH = 16, MAX_POINTER_USES = 256 };
 static Address trace_pointer(Context *cx, const Node *pointer, int depth);
 static Address trace_lvalue(Context *cx, const Node *lvalue, int depth);
 
-static bool has_type(const Node *node, TypeKind kind) {
-    return node->type && node->type->kind == kind;
-}
-
-static bool points(const Node *node) {
-    return has_type(node, TYPE_POINTER) || has_type(node, TYPE_ARRAY);
-}
-
 const Type *access_element(const Symbol *root) {
-    const Type *type = root->type->kind == TYPE_POINTER ? root->type->element : root->type;
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    return type;
+    return type_innermost(root->type->kind == TYPE_POINTER ? root->type->element : root->type);
 }
 
 const Symbol *access_variable(const Access *access) {
     if (access->kind == ACCESS_LVALUE)
         FOR_EACH_NODE (node, access->node)
-            if (node->kind == NODE_NAME && points(node))
+            if (node->kind == NODE_NAME && expression_is_address(node))
                 return node->symbol;
     return access->address.root;
 }
@@ -66,11 +55,11 @@ static Address advance(Context *cx, Address address, const Type *pointee, Polyno
 
 // `pointer + index` or `pointer[index]`, with the operands in either order.
 static Address trace_sum(Context *cx, const Node *sum, int depth) {
-    int side = points(sum->children[LEFT]) ? LEFT : RIGHT;
+    int side = expression_is_address(sum->children[LEFT]) ? LEFT : RIGHT;
     const Node *pointer = sum->children[side];
-    if (!points(pointer))
+    if (!expression_is_address(pointer))
         return somewhere_in(NULL);
-    bool is_element = sum->kind == NODE_INDEX && has_type(pointer, TYPE_ARRAY);
+    bool is_element = sum->kind == NODE_INDEX && expression_has_type(pointer, TYPE_ARRAY);
     Address address =
         is_element ? trace_lvalue(cx, pointer, depth) : trace_pointer(cx, pointer, depth);
     if (address.is_inside || !address.base)
@@ -96,7 +85,7 @@ static Address trace_lvalue(Context *cx, const Node *lvalue, int depth) {
     const Node *node = node_strip(lvalue);
     if (node->kind == NODE_NAME) {
         // The cell of a pointer variable is not what the pointer leads to.
-        Symbol *variable = has_type(node, TYPE_POINTER) ? NULL : effects_variable(node);
+        Symbol *variable = expression_has_type(node, TYPE_POINTER) ? NULL : effects_variable(node);
         return variable ? address_at(variable, variable) : somewhere_in(NULL);
     }
     if (node_is_unary(node, OP_DEREFERENCE))
@@ -105,9 +94,10 @@ static Address trace_lvalue(Context *cx, const Node *lvalue, int depth) {
         return somewhere_in(NULL);
     const Node *whole = node->children[OPERAND];
     if (node->op == OP_ARROW)
-        return points(whole) ? inside_object(trace_pointer(cx, whole, depth), whole->type->element)
-                             : somewhere_in(NULL);
-    if (node->kind == NODE_MEMBER || has_type(whole, TYPE_VECTOR))
+        return expression_is_address(whole)
+                   ? inside_object(trace_pointer(cx, whole, depth), whole->type->element)
+                   : somewhere_in(NULL);
+    if (node->kind == NODE_MEMBER || expression_has_type(whole, TYPE_VECTOR))
         return inside_object(trace_lvalue(cx, whole, depth), whole->type);
     return trace_sum(cx, node, depth);
 }
@@ -159,10 +149,10 @@ static Address trace_variable(Context *cx, Symbol *pointer, int depth) {
 
 static Address trace_pointer(Context *cx, const Node *pointer, int depth) {
     const Node *node = node_strip(pointer);
-    if (!points(node))
+    if (!expression_is_address(node))
         return somewhere_in(NULL);
-    if (has_type(node, TYPE_ARRAY) || node_is_unary(node, OP_ADDRESS)) {
-        const Node *object = has_type(node, TYPE_ARRAY) ? node : node->children[OPERAND];
+    if (expression_has_type(node, TYPE_ARRAY) || node_is_unary(node, OP_ADDRESS)) {
+        const Node *object = expression_has_type(node, TYPE_ARRAY) ? node : node->children[OPERAND];
         Address address = trace_lvalue(cx, object, depth);
         // Arithmetic may take a pointer to a part beyond the element.
         return address.is_inside ? somewhere_in(address.root) : address;
@@ -197,8 +187,8 @@ bool address_is_invariant(const Node *lvalue, const Node *region) {
         return effects_variable(node) && !node_contains(region, node->symbol->declaration);
     FOR_EACH_CHILD (operand, node) {
         bool is_whole = node->op == OP_DOT ||
-                        (node->kind == NODE_INDEX &&
-                         (has_type(operand, TYPE_ARRAY) || has_type(operand, TYPE_VECTOR)));
+                        (node->kind == NODE_INDEX && (expression_has_type(operand, TYPE_ARRAY) ||
+                                                      expression_has_type(operand, TYPE_VECTOR)));
         if (!(is_whole ? address_is_invariant(operand, region)
                        : effects_is_invariant(operand, region)))
             return false;
@@ -249,7 +239,7 @@ static bool lvalue_access(Context *cx, Node *node, Access *access) {
 static bool vector_access(Context *cx, Node *call, Access *access) {
     const Builtin *builtin = call_builtin(call);
     if (!builtin || (builtin->family != BUILTIN_LOAD && builtin->family != BUILTIN_STORE) ||
-        call->count < 3 || !points(call->children[call->count - 1]))
+        call->count < 3 || !expression_is_address(call->children[call->count - 1]))
         return false;
     bool writes = builtin->family == BUILTIN_STORE;
     const Node *pointer = call->children[call->count - 1];
@@ -302,11 +292,11 @@ static void add_call_accesses(Context *cx, Accesses *accesses, Node *call) {
     for (uint32_t i = 1; i < call->count; i++) {
         const Node *argument = call->children[i];
         const Type *type = argument->type;
-        if (points(argument)) {
+        if (expression_is_address(argument)) {
             add_call_access(cx, accesses, call, type->element->space,
                             trace_pointer(cx, argument, 0).root);
             type = type->element;
-        } else if (has_type(argument, TYPE_HANDLE)) {
+        } else if (expression_has_type(argument, TYPE_HANDLE)) {
             add_call_access(cx, accesses, call, SPACE_GLOBAL, expression_symbol(argument));
         }
         strays |= !type || effects_type_holds_pointer(type);

@@ -15,10 +15,6 @@ enum {
 
 static Effects subtree_effects(const Node *root, int depth);
 
-static bool has_type(const Node *node, TypeKind kind) {
-    return node->type ? node->type->kind == kind : kind == TYPE_UNKNOWN;
-}
-
 Effects effects_reading(AddressSpace space) {
     static const Effects BY_SPACE[] = {
         [SPACE_PRIVATE] = EFFECT_READS_PRIVATE,
@@ -46,7 +42,7 @@ static Node *whole_of(const Node *part) {
     if (part->kind != NODE_INDEX)
         return NULL;
     FOR_EACH_CHILD (child, part)
-        if (has_type(child, TYPE_ARRAY) || has_type(child, TYPE_VECTOR))
+        if (expression_has_type(child, TYPE_ARRAY) || expression_has_type(child, TYPE_VECTOR))
             return node_strip(child);
     return NULL;
 }
@@ -63,7 +59,7 @@ unsigned effects_use(const Node *lvalue) {
     const Node *user = node_user(part);
     if (node_is(user, NODE_SIZEOF) || node_is(user, NODE_TYPEOF))
         return USE_NONE;
-    if (node_is_unary(user, OP_ADDRESS) || has_type(part, TYPE_ARRAY))
+    if (node_is_unary(user, OP_ADDRESS) || expression_has_type(part, TYPE_ARRAY))
         return USE_ADDRESS;
     if (node_is(user, NODE_ASSIGN) && node_strip(user->children[LEFT]) == part)
         return user->op == OP_NONE ? USE_WRITE : USE_READ | USE_WRITE;
@@ -72,19 +68,15 @@ unsigned effects_use(const Node *lvalue) {
     return USE_READ;
 }
 
-static bool is_variable(const Symbol *symbol) {
-    return symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER);
-}
-
 Symbol *effects_variable(const Node *lvalue) {
     const Node *whole = node_strip(lvalue);
     while (whole_of(whole))
         whole = whole_of(whole);
-    return whole->kind == NODE_NAME && is_variable(whole->symbol) ? whole->symbol : NULL;
+    return whole->kind == NODE_NAME && symbol_is_variable(whole->symbol) ? whole->symbol : NULL;
 }
 
 bool effects_is_memory(const Symbol *symbol) {
-    return is_variable(symbol) && symbol->type->kind != TYPE_HANDLE &&
+    return symbol_is_variable(symbol) && symbol->type->kind != TYPE_HANDLE &&
            (symbol->type->space != SPACE_PRIVATE || symbol->is_escaped || symbol->is_file_scope);
 }
 
@@ -95,7 +87,7 @@ static Effects touching(AddressSpace space, unsigned use) {
 
 static Effects name_effects(const Node *name, unsigned use) {
     const Symbol *symbol = name->symbol;
-    if (!is_variable(symbol))
+    if (!symbol_is_variable(symbol))
         return use & USE_WRITE ? EFFECT_WRITES_VARIABLE : 0;
     AddressSpace space = symbol->type->space;
     Effects effects = effects_is_memory(symbol) ? touching(space, use) : 0;
@@ -132,8 +124,7 @@ static Effects lvalue_effects(const Node *node) {
 
 // The space that a built-in reaches through an argument.
 static Effects through_argument(const Node *argument, unsigned use) {
-    bool is_pointer = has_type(argument, TYPE_POINTER) || has_type(argument, TYPE_ARRAY);
-    if (!is_pointer)
+    if (!expression_is_address(argument))
         return EFFECT_MAY_TRAP | touching(SPACE_GENERIC, use);
     const Type *element = argument->type->element;
     return EFFECT_MAY_TRAP | touching(element->space, use) |
@@ -237,9 +228,8 @@ static bool division_may_trap(const Node *node) {
 }
 
 static bool makes_pointer(const Node *cast) {
-    const Node *operand = cast->children[CAST_OPERAND];
-    return has_type(cast, TYPE_POINTER) && !has_type(operand, TYPE_POINTER) &&
-           !has_type(operand, TYPE_ARRAY);
+    return expression_has_type(cast, TYPE_POINTER) &&
+           !expression_is_address(cast->children[CAST_OPERAND]);
 }
 
 static Effects node_effects(const Node *node, int depth) {
@@ -279,7 +269,7 @@ static bool is_local_jump(const Node *root, const Node *node) {
     const Node *owner = NULL;
     if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE)
         owner = loop_of_jump(node);
-    else if (node->kind == NODE_CASE || node->kind == NODE_DEFAULT)
+    else if (statement_is_case(node))
         owner = node_enclosing(node, NODE_SWITCH);
     return owner && node_contains(root, owner);
 }

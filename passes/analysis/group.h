@@ -2,7 +2,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_GROUP_H
 #define CLOPT_PASSES_ANALYSIS_GROUP_H
 
-#include "frontend/tree/symbol.h"
+#include "passes/analysis/form.h"
 #include "passes/settings.h"
 
 enum { GROUP_DIMENSIONS = 3 };

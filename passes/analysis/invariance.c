@@ -46,8 +46,7 @@ static bool reads_disturbed_memory(Effects reader, const Node *region) {
 }
 
 static bool is_variable_name(const Node *node) {
-    return node->kind == NODE_NAME && node->symbol &&
-           (node->symbol->kind == SYMBOL_VARIABLE || node->symbol->kind == SYMBOL_PARAMETER);
+    return node->kind == NODE_NAME && symbol_is_variable(node->symbol);
 }
 
 bool effects_is_invariant(const Node *expression, const Node *region) {
@@ -101,7 +100,7 @@ Node *effects_sole_value(const Symbol *symbol) {
 bool effects_is_fixed(const Symbol *symbol) {
     if (!symbol)
         return false;
-    if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_PARAMETER)
+    if (!symbol_is_variable(symbol))
         return true;
     if (symbol->type->space == SPACE_CONSTANT)
         return !symbol->type->is_volatile;
@@ -147,12 +146,6 @@ static bool survives(const Node *expression, Effects effects, const Node *region
     return true;
 }
 
-static uint32_t index_of_child_holding(const Node *ancestor, const Node *node) {
-    while (node->parent != ancestor)
-        node = node->parent;
-    return node_index(node);
-}
-
 bool effects_same_at(Context *cx, const Node *expression, const Node *place) {
     Effects effects = effects_of(expression);
     if (effects & EFFECTS_SIDE || !effects_names_reach(cx, expression, place))
@@ -167,8 +160,8 @@ bool effects_same_at(Context *cx, const Node *expression, const Node *place) {
     if (common->kind != NODE_BLOCK || common == place)
         return survives(expression, effects, common);
 
-    uint32_t first = index_of_child_holding(common, expression);
-    uint32_t last = index_of_child_holding(common, place);
+    uint32_t first = node_index(node_child_holding(common, expression));
+    uint32_t last = node_index(node_child_holding(common, place));
     // A statement that is the place itself has not begun there, but may be jumped to.
     uint32_t end = common->children[last] == place && !(effects_of_node(place) & EFFECTS_ENTRY)
                        ? last

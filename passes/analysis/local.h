@@ -2,7 +2,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_LOCAL_H
 #define CLOPT_PASSES_ANALYSIS_LOCAL_H
 
-#include "frontend/tree/symbol.h"
+#include "passes/analysis/form.h"
 #include "passes/settings.h"
 
 // A __local variable, or a __local pointer argument.

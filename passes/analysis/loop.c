@@ -172,28 +172,9 @@ bool loop_evaluate(const Node *expression, Value *result) {
 
 // Recognizing
 
-static void collect_operands(Context *cx, const Node *expression, Nodes *operands) {
-    Node *bare = node_strip(expression);
-    if (!node_is_binary(bare, OP_COMMA)) {
-        VECTOR_PUSH(cx, operands, bare);
-        return;
-    }
-    collect_operands(cx, bare->children[LEFT], operands);
-    collect_operands(cx, bare->children[RIGHT], operands);
-}
-
-Nodes loop_comma_operands(Context *cx, const Node *expression) {
-    Nodes operands = {0};
-    if (expression)
-        collect_operands(cx, expression, &operands);
-    return operands;
-}
-
 // The variable that an assignment, ++ or -- changes as a whole.
 static Symbol *updated_variable(const Node *node) {
-    bool is_update =
-        node->kind == NODE_ASSIGN || node->op == OP_INCREMENT || node->op == OP_DECREMENT;
-    return is_update ? expression_symbol(node->children[OPERAND]) : NULL;
+    return expression_is_assignment(node) ? expression_symbol(node->children[OPERAND]) : NULL;
 }
 
 static void describe_step(Induction *induction) {
@@ -205,8 +186,7 @@ static void describe_step(Induction *induction) {
         induction->step = update->children[RIGHT];
     } else {
         const Node *value = node_strip(update->children[RIGHT]);
-        if (value->kind != NODE_BINARY || value->op == OP_AND || value->op == OP_OR ||
-            value->op == OP_COMMA)
+        if (value->kind != NODE_BINARY || expression_is_logical(value) || value->op == OP_COMMA)
             return;
         if (expression_symbol(value->children[LEFT]) == induction->variable)
             induction->step = value->children[RIGHT];
@@ -226,7 +206,7 @@ static void describe_step(Induction *induction) {
 static bool find_setup(Context *cx, const Node *statement, Induction *induction) {
     Nodes parts = {0};
     if (statement->kind == NODE_EXPRESSION)
-        parts = loop_comma_operands(cx, statement->children[OPERAND]);
+        parts = expression_comma_operands(cx, statement->children[OPERAND]);
     else if (statement->kind == NODE_DECLARATION)
         parts = (Nodes){statement->children + 1, statement->count - 1, 0};
     else
@@ -271,7 +251,7 @@ static const char *check_induction(Context *cx, const Node *loop, const Inductio
     if (effects_is_memory(variable))
         return string_format(cx, "the counter '%s' can be changed through a pointer", name);
     const Node *target = node_strip(induction->update->children[OPERAND]);
-    const Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    const Node *init = loop_init(loop);
     for (const Node *node = loop; node;
          node = node == init ? node_skip(loop, node) : node_next(loop, node))
         if (node->kind == NODE_NAME && node->symbol == variable && node != target &&
@@ -293,13 +273,11 @@ static const char *describe_induction(Context *cx, const Node *loop, Node *updat
 
 static bool updates_tested_variable(const Node *node, const Node *condition) {
     const Symbol *variable = updated_variable(node);
-    return variable && (variable->kind == SYMBOL_VARIABLE || variable->kind == SYMBOL_PARAMETER) &&
-           effects_mentions(condition, variable);
+    return symbol_is_variable(variable) && effects_mentions(condition, variable);
 }
 
 static Node *update_in_step(Context *cx, const Node *loop, const Node *condition) {
-    Nodes operands =
-        loop_comma_operands(cx, loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL);
+    Nodes operands = expression_comma_operands(cx, loop_step(loop));
     FOR_EACH (operand, &operands)
         if (updates_tested_variable(*operand, condition))
             return *operand;
@@ -311,7 +289,7 @@ static Node *update_in_condition(const Node *condition) {
     Node *test = node_strip(condition);
     if (updates_tested_variable(test, test))
         return test;
-    if (test->kind != NODE_BINARY || !operator_is_comparison(test->op))
+    if (!expression_is_comparison(test))
         return NULL;
     for (int side = LEFT; side <= RIGHT; side++) {
         Node *operand = node_strip(test->children[side]);
@@ -338,7 +316,7 @@ static Node *update_ending_body(const Node *loop, const Node *condition) {
         for (uint32_t later = body->count - back + 1; later < body->count; later++)
             if (effects_mentions(body->children[later], counter))
                 return NULL;
-        if (loop->kind == NODE_FOR && effects_mentions(loop->children[FOR_STEP], counter))
+        if (effects_mentions(loop_step(loop), counter))
             return NULL;
         return node_contains(body, counter->declaration) ? NULL : update;
     }
@@ -348,8 +326,7 @@ static Node *update_ending_body(const Node *loop, const Node *condition) {
 // Unlike effects_is_invariant() on the whole loop, this lets the head declare the variables.
 bool loop_is_invariant(const Node *loop, const Node *expression) {
     FOR_EACH_CHILD (part, loop)
-        if (!(loop->kind == NODE_FOR && part == loop->children[FOR_INIT]) &&
-            !effects_is_invariant(expression, part))
+        if (part != loop_init(loop) && !effects_is_invariant(expression, part))
             return false;
     return true;
 }
@@ -357,7 +334,7 @@ bool loop_is_invariant(const Node *loop, const Node *expression) {
 static void describe_test(Context *cx, CountedLoop *counted) {
     const Node *test = node_strip(loop_condition(counted->loop));
     const Symbol *counter = counted->counter.variable;
-    if (test->kind != NODE_BINARY || !operator_is_comparison(test->op))
+    if (!expression_is_comparison(test))
         return;
     for (int side = LEFT; side <= RIGHT; side++) {
         Node *bound = test->children[!side];
@@ -418,8 +395,7 @@ const char *loop_check_linear(Context *cx, const CountedLoop *counted) {
 Inductions loop_companions(Context *cx, const CountedLoop *counted) {
     Inductions companions = {0};
     const Node *loop = counted->loop;
-    Nodes operands =
-        loop_comma_operands(cx, loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL);
+    Nodes operands = expression_comma_operands(cx, loop_step(loop));
     FOR_EACH (operand, &operands) {
         const Symbol *variable = updated_variable(*operand);
         Induction companion;
@@ -470,16 +446,13 @@ static bool loop_always_runs(Context *cx, const Node *loop, const Node *part) {
         return loop->kind == NODE_DO ||
                (!loop_analyze(cx, loop, &counted) && loop_trip_count(&counted) > 0);
     }
-    return loop->kind != NODE_DO && !(loop->kind == NODE_FOR && part == loop->children[FOR_STEP]);
+    return loop->kind != NODE_DO && part != loop_step(loop);
 }
 
 static bool always_runs(Context *cx, const Node *parent, const Node *child) {
     if (node_is_loop(parent))
         return loop_always_runs(cx, parent, child);
-    bool chooses = parent->kind == NODE_IF || parent->kind == NODE_CONDITIONAL ||
-                   parent->kind == NODE_SWITCH || node_is_binary(parent, OP_AND) ||
-                   node_is_binary(parent, OP_OR);
-    if (chooses)
+    if (node_is_choice(parent) || parent->kind == NODE_SWITCH)
         return child == parent->children[0];
     // In an expression, a statement expression may jump before any other operand is evaluated.
     uint32_t end = node_is_expression(parent) ? parent->count : node_index(child);

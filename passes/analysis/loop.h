@@ -48,8 +48,6 @@ const char *loop_check_linear(Context *cx, const CountedLoop *counted);
 
 // As effects_is_invariant(), from the moment that the head's first clause has run.
 bool loop_is_invariant(const Node *loop, const Node *expression);
-// The operands of `a, b, c` in order, without parentheses; none for NULL.
-Nodes loop_comma_operands(Context *cx, const Node *expression);
 
 // The other variables that only the step of a `for` changes, as j in `i++, j += 4`.
 typedef VECTOR(Induction) Inductions;

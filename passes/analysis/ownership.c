@@ -44,12 +44,6 @@ static bool fail(Proof *proof, const Node *at, const char *obstacle) {
     return false;
 }
 
-static bool is_in_loop(const Node *node) {
-    while (node && !node_is_loop(node))
-        node = node->parent;
-    return node != NULL;
-}
-
 // One value for the whole life of a work-item.
 static bool is_lifelong(const Term *term) {
     for (int i = 0; i < term->degree; i++) {
@@ -57,8 +51,8 @@ static bool is_lifelong(const Term *term) {
             return false;
         FOR_EACH_NODE (node, term->atoms[i]->node) {
             const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-            if (symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
-                (!effects_is_fixed(symbol) || is_in_loop(symbol->declaration)))
+            if (symbol_is_variable(symbol) &&
+                (!effects_is_fixed(symbol) || node_enclosing_loop(symbol->declaration)))
                 return false;
         }
     }
@@ -77,12 +71,6 @@ static bool is_within(Range range, int64_t length) {
 }
 
 // Finding the cells
-
-static Node *subscript_of(const Node *base) {
-    Node *user = node_user(base);
-    return node_is(user, NODE_INDEX) && node_strip(user->children[INDEX_BASE]) == base ? user
-                                                                                       : NULL;
-}
 
 static bool add_cell(Proof *proof, Cell cell) {
     if (effects_use(cell.element) & USE_ADDRESS)
@@ -107,7 +95,7 @@ static bool add_slice(Proof *proof, const Node *name) {
         return fail(proof, name, "is used as a pointer");
     VECTOR_PUSH(cx, &proof->result.slices, variable);
     FOR_EACH (use, &slice->uses) {
-        Cell cell = {.element = subscript_of(*use), .places = {row}};
+        Cell cell = {.element = expression_subscript(*use), .places = {row}};
         if (!cell.element || sema_lookup(cx, *use, proof->array->name) != proof->array)
             return fail(proof, *use, "is used as a pointer");
         Node *index = cell.subscripts[proof->rank - 1] = cell.element->children[INDEX_VALUE];
@@ -124,7 +112,7 @@ static bool add_slice(Proof *proof, const Node *name) {
 static bool add_use(Proof *proof, Node *name) {
     Cell cell = {.element = name};
     for (int i = 0; i < proof->rank; i++) {
-        cell.element = subscript_of(cell.element);
+        cell.element = expression_subscript(cell.element);
         if (!cell.element)
             return add_slice(proof, name);
         cell.subscripts[i] = cell.element->children[INDEX_VALUE];
@@ -257,17 +245,11 @@ static const Node *common_block(const Proof *proof) {
     return effects_of(block) & EFFECTS_ENTRY ? NULL : block;
 }
 
-static const Node *statement_in(const Node *block, const Node *node) {
-    while (node->parent != block)
-        node = node->parent;
-    return node;
-}
-
 // The statements of the block before this index are reached by every item that uses the array.
 static uint32_t end_of_sure_statements(const Proof *proof, const Node *block) {
     uint32_t index = block->count;
     FOR_EACH (cell, &proof->cells) {
-        uint32_t place = node_index(statement_in(block, cell->element));
+        uint32_t place = node_index(node_child_holding(block, cell->element));
         index = place < index ? place : index;
     }
     while (index < block->count && !(effects_of(block->children[index]) & EFFECTS_JUMP))
@@ -337,7 +319,7 @@ static bool find_witness(Proof *proof) {
     uint32_t end = end_of_sure_statements(proof, block);
     int tried = 0;
     FOR_EACH (cell, &proof->cells)
-        if (store_statement(cell) && node_index(statement_in(block, cell->element)) < end &&
+        if (store_statement(cell) && node_index(node_child_holding(block, cell->element)) < end &&
             tried++ < MAX_WITNESSES_TRIED && is_witness(proof, block, *cell))
             return true;
     return false;

@@ -5,6 +5,7 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
+#include "passes/analysis/effects.h"
 
 // Both keep the time for one expression bounded, however variables are chained.
 enum { NODE_BUDGET = 400, MAX_USES_SEARCHED = 256 };
@@ -14,13 +15,7 @@ static const Polynomial INVALID = {0};
 // Atoms
 
 static bool is_register(const Symbol *symbol) {
-    return symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
-           !symbol->is_file_scope && symbol->type->space == SPACE_PRIVATE &&
-           !symbol->type->is_volatile;
-}
-
-static bool is_settled(const Symbol *symbol) {
-    return !symbol->is_changed && !symbol->is_escaped;
+    return symbol_is_private(symbol) && !symbol->type->is_volatile;
 }
 
 static bool is_constant_memory(const Node *node) {
@@ -31,9 +26,8 @@ static bool is_constant_memory(const Node *node) {
 static bool is_pure(const Node *node) {
     switch (node->kind) {
     case NODE_NAME:
-        return node->symbol &&
-               (is_register(node->symbol) || is_constant_memory(node) ||
-                (node->symbol->kind != SYMBOL_VARIABLE && node->symbol->kind != SYMBOL_PARAMETER));
+        return node->symbol && (is_register(node->symbol) || is_constant_memory(node) ||
+                                !symbol_is_variable(node->symbol));
     case NODE_UNARY:
         if (node->op == OP_DEREFERENCE)
             return is_constant_memory(node);
@@ -55,7 +49,7 @@ static bool is_pure(const Node *node) {
 }
 
 Atom atom_variable(Symbol *symbol) {
-    return (Atom){.kind = ATOM_VARIABLE, .symbol = symbol, .is_stable = is_settled(symbol)};
+    return (Atom){.kind = ATOM_VARIABLE, .symbol = symbol, .is_stable = !symbol_may_change(symbol)};
 }
 
 Atom atom_query(QueryKind kind, int dimension) {
@@ -75,7 +69,7 @@ Atom atom_of(const Node *expression) {
         FOR_EACH_NODE (node, expression) {
             if (!is_pure(node))
                 return (Atom){.kind = ATOM_IMPURE, .node = expression};
-            if (is_register(node->symbol) && !is_settled(node->symbol))
+            if (is_register(node->symbol) && symbol_may_change(node->symbol))
                 atom.is_stable = false;
         }
     }
@@ -199,25 +193,13 @@ static Polynomial finish(Reader *reader, Polynomial value, const Type *type, boo
 
 // Variables
 
-static bool is_assigned_here(const Node *use) {
-    const Node *user = node_user(use);
-    while (node_is(user, NODE_MEMBER) && user->op == OP_DOT) {
-        use = user;
-        user = node_user(use);
-    }
-    if (node_is(user, NODE_ASSIGN))
-        return node_strip(user->children[LEFT]) == use;
-    return node_is(user, NODE_POSTFIX) || node_is_unary(user, OP_INCREMENT) ||
-           node_is_unary(user, OP_DECREMENT);
-}
-
 static bool may_change_within(const Symbol *symbol, const Node *scope) {
-    if (!is_register(symbol) || is_settled(symbol))
+    if (!is_register(symbol) || !symbol_may_change(symbol))
         return false;
     if (symbol->is_escaped || symbol->uses.count > MAX_USES_SEARCHED)
         return true;
     FOR_EACH (use, &symbol->uses)
-        if (is_assigned_here(*use) && node_contains(scope, *use))
+        if ((effects_use(*use) & USE_WRITE) && node_contains(scope, *use))
             return true;
     return false;
 }
@@ -250,7 +232,7 @@ static bool holds_throughout(Context *cx, Polynomial value, const Node *scope) {
 }
 
 static Polynomial read_variable(Reader *reader, const Symbol *symbol) {
-    if (!reader->through_variables || !is_register(symbol) || !is_settled(symbol) ||
+    if (!reader->through_variables || !is_register(symbol) || symbol_may_change(symbol) ||
         !node_is(symbol->declaration, NODE_VARIABLE))
         return INVALID;
     const Node *initializer = symbol->declaration->children[VARIABLE_INITIALIZER];

@@ -133,7 +133,7 @@ static Range of_binary(Ranges *ranges, const Node *node, const Node *place) {
     const Operator op = node->op;
     const Type *type = node->type;
     const Node *second = node->children[RIGHT];
-    if (operator_is_comparison(op) || op == OP_AND || op == OP_OR)
+    if (expression_is_truth(node))
         return of_truth(type);
     if (op == OP_COMMA)
         return UNBOUNDED;
@@ -256,8 +256,7 @@ static Range of_constant(const Node *node) {
 static Range of_node(Ranges *ranges, const Node *node, const Node *place) {
     switch (node->kind) {
     case NODE_NAME:
-        if (node->symbol && !node->symbol->is_file_scope &&
-            (node->symbol->kind == SYMBOL_VARIABLE || node->symbol->kind == SYMBOL_PARAMETER))
+        if (symbol_is_variable(node->symbol) && !node->symbol->is_file_scope)
             return range_of_variable(ranges, node->symbol, place);
         return of_constant(node);
     case NODE_NUMBER:

@@ -23,17 +23,13 @@ static bool is_switch_body(const Node *node) {
     return node_is(node->parent, NODE_SWITCH);
 }
 
-static bool is_case(const Node *node) {
-    return node->kind == NODE_CASE || node->kind == NODE_DEFAULT;
-}
-
 // A goto, or a case label inside another statement, can bypass any test.
 static bool is_structured(Ranges *ranges) {
     if (ranges->flow == FLOW_UNEXAMINED) {
         ranges->flow = FLOW_STRUCTURED;
         FOR_EACH_NODE (node, ranges->function)
             if (node->kind == NODE_LABEL ||
-                (is_case(node) && !is_case(node->parent) &&
+                (statement_is_case(node) && !statement_is_case(node->parent) &&
                  !(node->parent->kind == NODE_BLOCK && is_switch_body(node->parent))))
                 ranges->flow = FLOW_JUMPS_IN;
     }
@@ -44,9 +40,7 @@ static bool is_exit(const Node *statement) {
     if (statement->kind != NODE_IF || statement->parent->kind != NODE_BLOCK ||
         is_switch_body(statement->parent))
         return false;
-    const Node *last = statement->children[IF_THEN];
-    while (last->kind == NODE_BLOCK && last->count > 0)
-        last = last->children[last->count - 1];
+    const Node *last = statement_final(statement->children[IF_THEN]);
     return last->kind == NODE_RETURN || last->kind == NODE_BREAK || last->kind == NODE_CONTINUE;
 }
 
@@ -165,9 +159,7 @@ static Range narrow_by_start(Ranges *ranges, const Symbol *symbol, Range range, 
 static Range narrow_by_parent(Ranges *ranges, const Variable *variable, Range range,
                               const Node *parent, const Node *child) {
     const Symbol *symbol = variable->symbol;
-    const bool is_choice = parent->kind == NODE_IF || parent->kind == NODE_CONDITIONAL ||
-                           node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR);
-    if (is_choice && child != parent->children[0]) {
+    if (node_is_choice(parent) && child != parent->children[0]) {
         const Node *test = parent->children[0];
         if (is_written_in(variable, test) || is_written_in(variable, child))
             return range;

@@ -7,7 +7,8 @@ enum { MAX_VARIABLES_FOLLOWED = 64 };
 
 static bool is_static(Context *cx, const Node *expression, const Node *place, int *budget);
 
-static bool is_static_variable(Context *cx, const Symbol *variable, const Node *place, int *budget) {
+static bool is_static_variable(Context *cx, const Symbol *variable, const Node *place,
+                               int *budget) {
     if (--*budget < 0)
         return false;
     const Node *value = effects_sole_value(variable);
@@ -31,8 +32,7 @@ static bool is_static(Context *cx, const Node *expression, const Node *place, in
         return false;
     FOR_EACH_NODE (node, expression) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (symbol && !symbol->is_file_scope &&
-            (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
+        if (symbol_is_variable(symbol) && !symbol->is_file_scope &&
             !is_static_variable(cx, symbol, place, budget))
             return false;
     }

@@ -8,16 +8,14 @@ static const char SIMPLIFIED[] = "arithmetic simplified";
 
 // ---- Replacing a node by an operand ----
 
-// Drivers fuse through parentheses, negation and casts that change nothing.
+// Drivers fuse through parentheses and signs.
 static bool is_transparent(const Node *node) {
     return node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) ||
            node_is_unary(node, OP_PLUS);
 }
 
 static bool is_product(const Node *node) {
-    while (is_transparent(node))
-        node = node->children[OPERAND];
-    return node_is_binary(node, OP_MULTIPLY);
+    return node_is_binary(expression_strip_signs(node), OP_MULTIPLY);
 }
 
 // Whether putting `operand` in place of `node` changes which product a sum may be fused with.
@@ -314,8 +312,7 @@ static bool serves_as_truth(Folder *folder, const Node *node, const Node *operan
     const bool is_tested =
         user->kind == NODE_IF || user->kind == NODE_WHILE || user->kind == NODE_DO ||
         (user->kind == NODE_FOR && node_contains(user->children[FOR_CONDITION], node)) ||
-        ((user->op == OP_AND || user->op == OP_OR || user->op == OP_NOT) &&
-         type_is_integer(user->type));
+        ((expression_is_logical(user) || user->op == OP_NOT) && type_is_integer(user->type));
     const Range range = range_of(folder->ranges, operand);
     return type_is_integer(operand->type) && type_bits(operand->type) <= 32 &&
            (is_tested || (range.least >= 0 && range.most <= 1));
@@ -373,6 +370,5 @@ Node *fold_algebra(Folder *folder, Node *node) {
     }
     if (node->kind != NODE_BINARY || node->op == OP_COMMA || operator_is_comparison(node->op))
         return node;
-    return node->op == OP_AND || node->op == OP_OR ? fold_logic(folder, node)
-                                                   : fold_arithmetic(folder, node);
+    return expression_is_logical(node) ? fold_logic(folder, node) : fold_arithmetic(folder, node);
 }

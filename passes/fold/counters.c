@@ -13,8 +13,8 @@ static bool is_always_used(const Node *node, const Node *statement) {
         return false;
     for (node = node->parent; node != statement; node = node->parent)
         if (node->kind == NODE_CONDITIONAL || node->kind == NODE_SIZEOF ||
-            node->kind == NODE_TYPEOF || node->kind == NODE_BLOCK_VALUE || node->op == OP_AND ||
-            node->op == OP_OR)
+            node->kind == NODE_TYPEOF || node->kind == NODE_BLOCK_VALUE ||
+            expression_is_logical(node))
             return false;
     return true;
 }

@@ -10,8 +10,7 @@ static bool is_store_to(const Node *statement, const Symbol *symbol) {
     if (statement->kind != NODE_EXPRESSION || node_is(statement->parent->parent, NODE_BLOCK_VALUE))
         return false;
     const Node *store = node_strip(statement->children[OPERAND]);
-    return (store->kind == NODE_ASSIGN || store->op == OP_INCREMENT || store->op == OP_DECREMENT) &&
-           effects_variable(store->children[LEFT]) == symbol;
+    return expression_is_assignment(store) && effects_variable(store->children[LEFT]) == symbol;
 }
 
 // False if the variable has any other use, or a store does more than that.
@@ -61,7 +60,7 @@ static void remove_if_dead(Folder *folder, Node *variable) {
     if (!variable->symbol || !collect_stores(folder, variable->symbol, &stores) ||
         !is_removable(folder, variable) || !died_by_rewriting(folder, variable, &stores) ||
         (effects_of(variable->children[VARIABLE_INITIALIZER]) & EFFECTS_SIDE) ||
-        node_collect(folder->cx, variable->parent->children[SPECIFIERS], NODE_MEMBERS).count > 0)
+        node_holds(variable->parent->children[SPECIFIERS], NODE_MEMBERS))
         return;
     FOR_EACH (store, &stores) {
         fold_drop(folder, *store);

@@ -108,8 +108,7 @@ static bool of_vector_binary(Evaluation *evaluation, const Node *node, int lane,
     const Node *first = node->children[LEFT], *second = node->children[RIGHT];
     const Type *type = first->type->kind == TYPE_VECTOR ? first->type : second->type;
     Value left, right;
-    if (node->op == OP_AND || node->op == OP_OR ||
-        !evaluate_lane(evaluation, second, type, lane, &right) ||
+    if (expression_is_logical(node) || !evaluate_lane(evaluation, second, type, lane, &right) ||
         !evaluate_lane(evaluation, first, type, lane, &left))
         return false;
     // Lanes are not promoted, so a shift counts modulo their own width.
@@ -127,7 +126,7 @@ static bool of_binary(Evaluation *evaluation, const Node *node, int lane, Value 
         return false;
     if (node->type->kind == TYPE_VECTOR)
         return of_vector_binary(evaluation, node, lane, result);
-    if (node->op == OP_AND || node->op == OP_OR) {
+    if (expression_is_logical(node)) {
         bool holds = false;
         if (!is_true(evaluation, node->children[LEFT], &holds) ||
             (holds == (node->op == OP_AND) && !is_true(evaluation, node->children[RIGHT], &holds)))
@@ -228,7 +227,8 @@ static int64_t position_of(Evaluation *evaluation, const Node *node) {
     // How an index is spelled says nothing about the element.
     const unsigned before = evaluation->ingredients;
     Value index;
-    if (base->kind != TYPE_ARRAY || !evaluate_own(evaluation, node->children[INDEX_VALUE], 0, &index))
+    if (base->kind != TYPE_ARRAY ||
+        !evaluate_own(evaluation, node->children[INDEX_VALUE], 0, &index))
         return -1;
     evaluation->ingredients = before | (evaluation->ingredients & FROM_PASS);
     return index.integer < base->length ? index.integer : -1;
@@ -265,7 +265,8 @@ static bool of_table(Evaluation *evaluation, const Node *node, int lane, Value *
         *result = value_of_integer(type_basic(TYPE_INT), 0);
         return true;
     }
-    Evaluation at_table = {evaluation->folder, .frame = evaluation->frame, .fuel = evaluation->fuel};
+    Evaluation at_table = {evaluation->folder, .frame = evaluation->frame,
+                           .fuel = evaluation->fuel};
     const bool is_known = node_is_expression(initializer) &&
                           evaluate_lane(&at_table, initializer, node->type, lane, result);
     evaluation->fuel = at_table.fuel;

@@ -11,7 +11,7 @@
 
 static bool keeps_common_type(Folder *folder, const Type *old, const Type *type,
                               const Node *other) {
-    if (other->type->kind == TYPE_POINTER || other->type->kind == TYPE_ARRAY)
+    if (type_is_address(other->type))
         return true;
     return type_is_arithmetic(other->type) &&
            type_equal(type_common(folder->cx, old, other->type),
@@ -69,7 +69,7 @@ bool fold_accepts_type(Folder *folder, const Node *expression, const Type *type)
 // `lid < 256` means what `lid < (size_t)256` does, as long as neither side is negative.
 static bool is_compared_with_natural(Folder *folder, const Node *expression) {
     const Node *user = node_user(expression);
-    if (user->kind != NODE_BINARY || !operator_is_comparison(user->op))
+    if (!expression_is_comparison(user))
         return false;
     const Node *other = user->children[node_contains(user->children[LEFT], expression)];
     return type_is_integer(other->type) && range_of(folder->ranges, other).least >= 0;
@@ -155,12 +155,6 @@ static Node *build_constant(Folder *folder, const Node *node, const Constant *co
 
 // ---- What is worth folding ----
 
-static bool is_truth(const Node *node) {
-    return node_is_unary(node, OP_NOT) ||
-           (node->kind == NODE_BINARY &&
-            (operator_is_comparison(node->op) || node->op == OP_AND || node->op == OP_OR));
-}
-
 static bool is_worth_naming_value(const Folder *folder, const Node *name, unsigned ingredients) {
     const Symbol *symbol = name->symbol;
     if (symbol->kind == SYMBOL_ENUMERATOR || symbol->kind == SYMBOL_CONSTANT ||
@@ -182,7 +176,7 @@ static bool is_worth_folding(const Folder *folder, const Node *node, unsigned in
     if (macro && !(ingredients & FROM_PASS) && node->kind != NODE_INDEX)
         return folder->scope == FOLD_NAMED && !(ingredients & FROM_PREDEFINED) &&
                spelling_is_option(folder->cx, macro);
-    if (is_literal(node) || ((ingredients & FROM_PREDEFINED) && !is_truth(node)))
+    if (is_literal(node) || ((ingredients & FROM_PREDEFINED) && !expression_is_truth(node)))
         return false;
     if (node->kind == NODE_NAME)
         return is_worth_naming_value(folder, node, ingredients);
@@ -192,7 +186,7 @@ static bool is_worth_folding(const Folder *folder, const Node *node, unsigned in
     if (!spelling_is_touched(node) && !(ingredients & FROM_PASS))
         return false;
     // `2 * WIDTH + x` keeps its name, but `taps[RADIUS - 1]` is better as `taps[0]`.
-    return !(ingredients & (FROM_NAME | FROM_OPTION)) || is_truth(node) ||
+    return !(ingredients & (FROM_NAME | FROM_OPTION)) || expression_is_truth(node) ||
            node_is(node_user(node), NODE_INDEX);
 }
 
@@ -236,8 +230,7 @@ static bool compare_ranges(Operator op, Range left, Range right, bool *holds) {
 
 // `lid < 0`, once unrolling has made the bound a number.
 static bool decide_by_ranges(Folder *folder, const Node *node, bool *holds) {
-    if (node->kind != NODE_BINARY || !operator_is_comparison(node->op) ||
-        !spelling_is_touched(node))
+    if (!expression_is_comparison(node) || !spelling_is_touched(node))
         return false;
     const Node *left = node->children[LEFT], *right = node->children[RIGHT];
     if (!type_is_integer(left->type) || !type_is_integer(right->type))
@@ -307,14 +300,14 @@ static Node *fold_conditional(Folder *folder, Node *node) {
 }
 
 static void fold_operands(Folder *folder, Node *node) {
-    if (node->kind == NODE_ASSIGN || node->op == OP_INCREMENT || node->op == OP_DECREMENT) {
+    if (expression_is_assignment(node)) {
         fold_place(folder, node->children[LEFT]);
         if (node->kind == NODE_ASSIGN)
             fold_expression(folder, node->children[RIGHT]);
         facts_assign(folder, node);
     } else if (node->op == OP_ADDRESS) {
         fold_place(folder, node->children[OPERAND]);
-    } else if (node->op == OP_AND || node->op == OP_OR) {
+    } else if (expression_is_logical(node)) {
         fold_expression(folder, node->children[LEFT]);
         fold_if_reached(folder, node->children[RIGHT]);
     } else if (node->kind == NODE_BLOCK_VALUE) {

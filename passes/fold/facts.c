@@ -3,13 +3,11 @@
 #include "passes/fold/folder.h"
 
 static bool is_own_variable(const Symbol *symbol) {
-    return (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
-           !symbol->is_file_scope && symbol->type->space == SPACE_PRIVATE && !symbol->is_escaped &&
-           !symbol->type->is_volatile;
+    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile;
 }
 
 static bool is_followed(const Symbol *symbol) {
-    return symbol && is_own_variable(symbol) && symbol->is_changed && type_is_integer(symbol->type);
+    return is_own_variable(symbol) && symbol->is_changed && type_is_integer(symbol->type);
 }
 
 bool facts_never_changes(const Symbol *symbol) {
@@ -96,10 +94,6 @@ void facts_declare(Folder *folder, const Node *variable) {
         map_put(folder->cx, &folder->facts, symbol, facts_create(folder->cx, NULL, symbol->type));
 }
 
-static bool is_assignment(const Node *node) {
-    return node->kind == NODE_ASSIGN || node->op == OP_INCREMENT || node->op == OP_DECREMENT;
-}
-
 static bool assigned_value(Folder *folder, const Node *assignment, Constant *result) {
     const Node *target = assignment->children[LEFT];
     Operator op = assignment->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT;
@@ -132,10 +126,11 @@ void facts_forget_assigned(Folder *folder, const Node *root) {
     if (folder->trail.count == 0)
         return;
     FOR_EACH_NODE (node, root) {
-        const Symbol *symbol = is_assignment(node) ? expression_symbol(node->children[LEFT]) : NULL;
+        const Symbol *symbol =
+            expression_is_assignment(node) ? expression_symbol(node->children[LEFT]) : NULL;
         if (is_followed(symbol))
             learn(folder, symbol, NULL);
-        else if (node->kind == NODE_LABEL || node->kind == NODE_CASE || node->kind == NODE_DEFAULT)
+        else if (node->kind == NODE_LABEL || statement_is_case(node))
             folder->generation++;
     }
 }

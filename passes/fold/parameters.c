@@ -38,7 +38,8 @@ static bool collect_calls(Context *cx, const Node *helper, Nodes *calls) {
 // A macro could stand for another number in another build.
 static bool is_plain_number(const Context *cx, const Node *argument) {
     FOR_EACH_NODE (node, argument) {
-        const bool is_plain = (node->flags & NODE_FRESH) || !token_outer_site(cx->tokens, node->span.first);
+        const bool is_plain =
+            (node->flags & NODE_FRESH) || !token_outer_site(cx->tokens, node->span.first);
         if (!is_plain || (node->kind != NODE_NUMBER && !node_is_unary(node, OP_NEGATE)))
             return false;
     }
@@ -77,7 +78,7 @@ static bool sees_every_call(Folder *folder, const Node *parameter) {
 
 static bool is_candidate(const Symbol *parameter) {
     return parameter && type_is_arithmetic(parameter->type) && parameter->uses.count > 0 &&
-           !parameter->is_changed && !parameter->is_escaped && !parameter->type->is_volatile;
+           !symbol_may_change(parameter) && !parameter->type->is_volatile;
 }
 
 void fold_learn_parameters(Folder *folder) {

@@ -2,21 +2,9 @@
 #include "passes/analysis/loop.h"
 #include "passes/fold/folder.h"
 
-static bool declares(const Node *block) {
-    FOR_EACH_CHILD (statement, block)
-        if (statement->kind == NODE_DECLARATION)
-            return true;
-    return false;
-}
-
 static bool is_jump(const Node *statement) {
     return statement->kind == NODE_RETURN || statement->kind == NODE_BREAK ||
            statement->kind == NODE_CONTINUE || statement->kind == NODE_GOTO;
-}
-
-static bool is_empty(const Node *statement) {
-    return statement->kind == NODE_EMPTY ||
-           (statement->kind == NODE_BLOCK && statement->count == 0);
 }
 
 static void add_declared_names(Context *cx, Map *names, const Node *scope) {
@@ -51,7 +39,7 @@ static bool can_join_scope(Context *cx, const Node *statement, const Node *block
 static bool can_splice(Context *cx, const Node *statement, const Node *block) {
     return block->kind == NODE_BLOCK && statement->parent->kind == NODE_BLOCK &&
            !(block->flags & NODE_FALLBACK) &&
-           (!declares(block) || can_join_scope(cx, statement, block));
+           (!statement_has_declaration(block) || can_join_scope(cx, statement, block));
 }
 
 // Puts a part of the statement, which may be NULL, in its place.
@@ -84,11 +72,11 @@ static bool can_drop(Folder *folder, const Node *statement, const Node *dead) {
 
 static void drop_empty_arms(Folder *folder, Node *branch) {
     Node *otherwise = branch->children[IF_ELSE];
-    if (otherwise && is_empty(otherwise) && spelling_is_touched(otherwise) &&
+    if (otherwise && statement_is_empty(otherwise) && spelling_is_touched(otherwise) &&
         pass_may_edit(folder->run, branch))
         edit_remove(folder->cx, otherwise);
     const Node *then = branch->children[IF_THEN];
-    if (!branch->children[IF_ELSE] && is_empty(then) && spelling_is_touched(then) &&
+    if (!branch->children[IF_ELSE] && statement_is_empty(then) && spelling_is_touched(then) &&
         effects_is_pure(branch->children[IF_CONDITION]) && pass_may_edit(folder->run, branch)) {
         fold_drop(folder, branch);
         edit_remove(folder->cx, branch);
@@ -117,12 +105,6 @@ static void fold_branch(Folder *folder, Node *branch) {
 
 // ---- Loops and switch ----
 
-static Node *last_statement(Node *statement) {
-    while (statement->kind == NODE_BLOCK && statement->count > 0)
-        statement = statement->children[statement->count - 1];
-    return statement;
-}
-
 // Whether a jump in `root`, other than `allowed`, leaves or repeats the loop or switch `target`.
 static bool has_jump_to(const Node *root, const Node *target, const Node *allowed) {
     FOR_EACH_NODE (node, root)
@@ -138,7 +120,7 @@ static void unwrap_single_trip(Folder *folder, Node *loop) {
     const bool is_idiom = !(loop->flags & NODE_FRESH) && condition->kind == NODE_NUMBER &&
                           spelling_of(folder->cx, condition) != SPELLED_IN_OPTION &&
                           !spelling_is_touched(condition);
-    Node *last = last_statement(loop->children[DO_BODY]);
+    Node *last = statement_final(loop->children[DO_BODY]);
     const bool ends_in_jump = last->kind == NODE_BREAK || last->kind == NODE_CONTINUE;
     if (is_idiom || has_jump_to(loop, loop, last) ||
         !fold_begin(folder, loop, "the loop runs once"))
@@ -150,7 +132,7 @@ static void unwrap_single_trip(Folder *folder, Node *loop) {
 }
 
 static bool drop_loop(Folder *folder, Node *loop) {
-    Node *start = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    Node *start = loop_init(loop);
     if ((node_is(start, NODE_DECLARATION) && (effects_of(start) & EFFECTS_SIDE)) ||
         !can_drop(folder, loop, loop_body(loop)) ||
         !fold_begin(folder, loop, "the loop never runs"))
@@ -163,8 +145,7 @@ static bool drop_loop(Folder *folder, Node *loop) {
 static void fold_loop(Folder *folder, Node *loop) {
     if (loop->kind == NODE_FOR)
         fold_statement(folder, loop->children[FOR_INIT]);
-    int64_t repeats = 1;
-    if (loop->kind != NODE_DO || !constant_integer(loop_condition(loop), &repeats) || repeats)
+    if (loop_repeats(loop))
         facts_forget_assigned(folder, loop);
     const size_t mark = facts_mark(folder);
     if (loop->kind == NODE_DO)
@@ -178,18 +159,14 @@ static void fold_loop(Folder *folder, Node *loop) {
             unwrap_single_trip(folder, loop);
     } else if (!is_false || !drop_loop(folder, loop)) {
         fold_if_reached(folder, loop_body(loop));
-        if (loop->kind == NODE_FOR && loop->children[FOR_STEP])
-            fold_expression(folder, loop->children[FOR_STEP]);
+        if (loop_step(loop))
+            fold_expression(folder, loop_step(loop));
         facts_forget_since(folder, mark);
     }
 }
 
-static bool is_case(const Node *statement) {
-    return statement->kind == NODE_CASE || statement->kind == NODE_DEFAULT;
-}
-
 static Node *without_cases(Node *statement) {
-    while (is_case(statement))
+    while (statement_is_case(statement))
         statement = statement->children[statement->count - 1];
     return statement;
 }
@@ -199,7 +176,7 @@ static Node *without_cases(Node *statement) {
 static bool find_entry(Folder *folder, const Node *body, Value value, uint32_t *entry) {
     *entry = body->count;
     for (uint32_t i = 0; i < body->count; i++)
-        for (const Node *label = body->children[i]; is_case(label);
+        for (const Node *label = body->children[i]; statement_is_case(label);
              label = label->children[label->count - 1]) {
             Constant constant;
             if (label->kind == NODE_DEFAULT) {
@@ -235,7 +212,7 @@ static const char *find_case(Folder *folder, const Node *choice, Value value, Ca
             return "it jumps over a declaration";
         if (i < chosen->first || i >= chosen->end)
             continue;
-        const Node *last = last_statement(statement);
+        const Node *last = statement_final(statement);
         if (has_jump_to(statement, choice, last))
             return "the chosen case may break in its middle";
         if (is_jump(last))
@@ -253,12 +230,12 @@ static void replace_by_case(Folder *folder, Node *choice, Case chosen) {
             edit_remove(cx, body->children[i]);
     fold_if_reached(folder, body);
     Node *last =
-        body->count ? last_statement(without_cases(body->children[body->count - 1])) : NULL;
+        body->count ? statement_final(without_cases(body->children[body->count - 1])) : NULL;
     if (node_is(last, NODE_BREAK))
         edit_remove(cx, last);
     Nodes statements = {0};
     FOR_EACH_CHILD (labelled, body)
-        if (!is_empty(without_cases(labelled)))
+        if (!statement_is_empty(without_cases(labelled)))
             VECTOR_PUSH(cx, &statements, without_cases(labelled));
     const bool is_single = statements.count == 1 && statements.items[0]->kind != NODE_DECLARATION;
     replace_by_part(folder, choice, is_single ? statements.items[0] : build_block(cx, &statements));
@@ -323,7 +300,7 @@ static void fold_block(Folder *folder, Node *block) {
         fold_statement(folder, statement);
         const uint32_t next = block->count - left;
         Node *last = next > index ? block->children[next - 1] : statement;
-        if (last == statement || !is_jump(last_statement(last)))
+        if (last == statement || !is_jump(statement_final(last)))
             continue;
         left -= drop_unreachable(folder, block, next);
         if (left == 0 && block->parent->kind == NODE_FUNCTION && last->kind == NODE_RETURN &&

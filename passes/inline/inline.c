@@ -33,30 +33,13 @@ typedef struct Inlining {
 
 // Finding what can stand in for a parameter
 
-static bool holds_kind(const Node *root, NodeKind kind) {
-    FOR_EACH_NODE (node, root)
-        if (node->kind == kind)
-            return true;
-    return false;
-}
-
 // Of a function that only returns an expression; else NULL.
 static Node *sole_expression(const Node *function) {
     const Node *body = function->children[FUNCTION_BODY];
     if (body->count != 1 || body->children[0]->kind != NODE_RETURN ||
-        holds_kind(body, NODE_BLOCK_VALUE))
+        node_holds(body, NODE_BLOCK_VALUE))
         return NULL;
     return body->children[0]->children[OPERAND];
-}
-
-// A sum that gained or lost a product as an operand would round differently.
-static bool may_fuse(const Node *expression) {
-    expression = node_strip(expression);
-    if (node_is_unary(expression, OP_NEGATE) || node_is_unary(expression, OP_PLUS))
-        return may_fuse(expression->children[OPERAND]);
-    if (expression->kind == NODE_CAST || expression->kind == NODE_VECTOR)
-        return may_fuse(expression->children[CAST_OPERAND]);
-    return node_is_binary(expression, OP_MULTIPLY) && !type_is_integer(type_lane(expression->type));
 }
 
 static bool is_plain_value(const Node *argument) {
@@ -65,22 +48,22 @@ static bool is_plain_value(const Node *argument) {
     if (symbol && symbol->type->kind == TYPE_ARRAY)
         return true;
     return (symbol && !effects_of(argument)) ||
-           (!may_fuse(argument) && constant_evaluate(argument, NULL, &value));
+           (!expression_may_fuse(argument) && constant_evaluate(argument, NULL, &value));
 }
 
 static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
     const Node *expression = sole_expression(inlining->callee);
     if (parameter->type->kind == TYPE_HANDLE)
-        return effects_is_pure(argument) && !parameter->is_changed && !parameter->is_escaped;
-    if (parameter->is_changed || parameter->is_escaped || parameter->type->is_volatile ||
+        return effects_is_pure(argument) && !symbol_may_change(parameter);
+    if (symbol_may_change(parameter) || parameter->type->is_volatile ||
         argument->type->kind == TYPE_UNKNOWN)
         return false;
     if (argument->type->kind == TYPE_ARRAY &&
-        (holds_kind(inlining->callee, NODE_SIZEOF) || holds_kind(inlining->callee, NODE_TYPEOF)))
+        (node_holds(inlining->callee, NODE_SIZEOF) || node_holds(inlining->callee, NODE_TYPEOF)))
         return false;
     return is_plain_value(argument) ||
            (expression && parameter->uses.count <= 1 && effects_is_pure(expression) &&
-            effects_is_pure(argument) && !may_fuse(argument));
+            effects_is_pure(argument) && !expression_may_fuse(argument));
 }
 
 static Node *converted(Context *cx, const Type *type, Node *value) {
@@ -102,7 +85,7 @@ static bool fits_in_expression(const Inlining *inlining) {
         if (!can_stand_in(inlining, inlining->parameters.items[i]->symbol,
                           inlining->call->children[i + 1]))
             return false;
-    return !may_fuse(expression) || !node_is_expression(user) ||
+    return !expression_may_fuse(expression) || !node_is_expression(user) ||
            (user->kind == NODE_ASSIGN && user->op == OP_NONE);
 }
 
@@ -167,7 +150,7 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
     const Type *type = type_unqualified(cx, call->type);
     const bool is_used = node_user(call) != statement || statement->kind != NODE_EXPRESSION;
     Node *value = is_used ? take_final_value(cx, body) : NULL;
-    if (value && may_fuse(value)) {
+    if (value && expression_may_fuse(value)) {
         Name *name = fresh_name_for(inlining, "result");
         edit_insert_child(cx, body, body->count, build_declaration(cx, type, name, value));
         value = build_name(cx, name, type);

@@ -107,8 +107,7 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
 
 static bool is_conditional_part(const Node *node) {
     const Node *parent = node->parent;
-    if (node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) ||
-        node_is_binary(parent, OP_COMMA))
+    if (expression_is_logical(parent) || node_is_binary(parent, OP_COMMA))
         return node == parent->children[RIGHT];
     if (parent->kind == NODE_CONDITIONAL)
         return node != parent->children[IF_CONDITION];
@@ -127,8 +126,7 @@ static bool may_conflict(Effects call, Effects other) {
 static Effects effects_beside(const Node *node) {
     const Node *parent = node->parent;
     if (node_is_statement(parent) || parent->kind == NODE_CONDITIONAL ||
-        node_is_binary(parent, OP_AND) || node_is_binary(parent, OP_OR) ||
-        node_is_binary(parent, OP_COMMA))
+        expression_is_logical(parent) || node_is_binary(parent, OP_COMMA))
         return 0;
     Effects effects = 0;
     FOR_EACH_CHILD (sibling, parent) {

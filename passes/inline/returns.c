@@ -13,30 +13,24 @@ static bool may_return(const Node *statement) {
 }
 
 static bool always_returns(const Node *statement) {
-    if (node_is(statement, NODE_IF))
-        return always_returns(statement->children[IF_THEN]) && always_returns(statement->children[IF_ELSE]);
-    if (node_is(statement, NODE_BLOCK) && statement->count)
-        return always_returns(statement->children[statement->count - 1]);
-    return node_is(statement, NODE_RETURN);
+    const Node *last = statement_final(statement);
+    if (node_is(last, NODE_IF))
+        return always_returns(last->children[IF_THEN]) && always_returns(last->children[IF_ELSE]);
+    return node_is(last, NODE_RETURN);
 }
 
 static void add_delivery(Context *cx, Nodes *statements, const Node *returning, Node *result) {
     Node *value = returning->children[OPERAND];
     if (!value || (!result && effects_is_pure(value)))
         return;
-    Node *statement = result ? quote_statement(cx, "$1 = $2;", result, value) : quote_statement(cx, "$1;", value);
+    Node *statement =
+        result ? quote_statement(cx, "$1 = $2;", result, value) : quote_statement(cx, "$1;", value);
     VECTOR_PUSH(cx, statements, edit_set_origin(statement, returning));
 }
 
 // The statements of `first`, which may be NULL, and then those of `rest` from `from` on.
 static Nodes joined(Context *cx, Node *first, const Nodes *rest, size_t from) {
-    Nodes statements = {0};
-    if (node_is(first, NODE_BLOCK)) {
-        FOR_EACH_CHILD (child, first)
-            VECTOR_PUSH(cx, &statements, child);
-    } else if (first) {
-        VECTOR_PUSH(cx, &statements, first);
-    }
+    Nodes statements = statement_list(cx, first);
     for (; !always_returns(first) && from < rest->count; from++)
         VECTOR_PUSH(cx, &statements, rest->items[from]);
     return statements;
@@ -57,7 +51,8 @@ static Node *restructure_if(Context *cx, const Nodes *statements, size_t index, 
     Node *condition = branch->children[IF_CONDITION];
     if (!then->count && otherwise->count)
         return edit_set_origin(quote_statement(cx, "if (!$1) $2", condition, otherwise), branch);
-    return build_like(cx, branch, 3, (Node *[]){condition, then, otherwise->count ? otherwise : NULL});
+    return build_like(cx, branch, 3,
+                      (Node *[]){condition, then, otherwise->count ? otherwise : NULL});
 }
 
 // Returns a block, or NULL if some return does not fit the pattern.
@@ -88,7 +83,8 @@ static Node *restructure(Context *cx, Nodes statements, Node *result) {
 
 static Node *with_jumps(PassRun *run, Node *body, Node *result, const char *function) {
     Context *cx = run->cx;
-    Node *label = build_name(cx, pass_fresh_name(run, string_format(cx, "%s_done", function)), NULL);
+    Node *label =
+        build_name(cx, pass_fresh_name(run, string_format(cx, "%s_done", function)), NULL);
     const Nodes returns = node_collect(cx, body, NODE_RETURN);
     FOR_EACH (returning, &returns) {
         Nodes statements = {0};
@@ -102,6 +98,6 @@ static Node *with_jumps(PassRun *run, Node *body, Node *result, const char *func
 }
 
 Node *returns_eliminate(PassRun *run, Node *body, Node *result, const char *function) {
-    Node *structured = restructure(run->cx, joined(run->cx, body, &(Nodes){0}, 0), result);
+    Node *structured = restructure(run->cx, statement_list(run->cx, body), result);
     return structured ? structured : with_jumps(run, body, result, function);
 }

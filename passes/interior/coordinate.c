@@ -7,12 +7,6 @@ enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64, MAX_REQUIRED = 2 };
 
 static const Polynomial INVALID = {0};
 
-bool survey_covers(const Survey *survey, const Node *node) {
-    while (node && node->parent != survey->stretch.first->parent)
-        node = node->parent;
-    return node && node_index(node) >= node_index(survey->stretch.first);
-}
-
 static bool is_plain_int(const Type *type) {
     return type_equal(type, type_basic(TYPE_INT));
 }
@@ -55,9 +49,9 @@ static Polynomial expand_variable(Survey *survey, Atom atom, const Node *place) 
     if (is_counter_at(survey, symbol, place))
         return polynomial_atom(survey->cx, atom);
     const Node *value = initializer_of(symbol);
-    const bool is_given_inside = value && survey_covers(survey, value);
+    const bool is_given_inside = value && stretch_holder(survey->stretch, value);
     if (symbol->is_escaped || map_has(&survey->banned, symbol) || !is_plain_int(symbol->type) ||
-        (!is_given_inside && survey_covers(survey, symbol->declaration)))
+        (!is_given_inside && stretch_holder(survey->stretch, symbol->declaration)))
         return INVALID;
     if (symbol->is_changed && !effects_sole_value(symbol) &&
         map_add(survey->cx, &survey->is_assumed, symbol))
@@ -104,7 +98,7 @@ Polynomial coordinate_of(Survey *survey, const Node *expression) {
 // As coordinate_direction(), for an atom. A local id alone, a load or a quotient marks no edge.
 static int direction_of_atom(Survey *survey, const Atom *atom) {
     const Node *value = atom->kind == ATOM_VARIABLE ? initializer_of(atom->symbol) : NULL;
-    if (value && survey_covers(survey, value)) // a counter goes as its start does
+    if (value && stretch_holder(survey->stretch, value)) // a counter goes as its start does
         return effects_mentions(value, atom->symbol)
                    ? ID_MIXED
                    : coordinate_direction(survey, coordinate_of(survey, value));

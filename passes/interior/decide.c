@@ -125,7 +125,7 @@ static bool is_settled(const Survey *survey, const Node *condition, bool *truth)
         *truth = !*truth;
         return true;
     }
-    if ((condition->op != OP_AND && condition->op != OP_OR) || !type_is_integer(condition->type) ||
+    if (!expression_is_logical(condition) || !type_is_integer(condition->type) ||
         !is_settled(survey, condition->children[LEFT], truth))
         return false;
     return *truth == (condition->op == OP_OR) ||
@@ -165,8 +165,7 @@ void decide_within(Survey *survey, Node *root) {
     if (!node_is_expression(root) || root->kind == NODE_PAREN || !root->type ||
         root->type->kind != TYPE_INT)
         return;
-    if (root->kind == NODE_BINARY && operator_is_comparison(root->op) &&
-        !node_is_loop(node_statement(root)))
+    if (expression_is_comparison(root) && !node_is_loop(node_statement(root)))
         decide_comparison(survey, root);
     else if (node_is_binary(root, OP_REMAINDER))
         decide_remainder(survey, root);

@@ -60,7 +60,7 @@ static bool confirm(Survey *survey) {
     bool holds = true;
     FOR_EACH (symbol, &survey->assumed)
         FOR_EACH (use, &(*symbol)->uses)
-            if ((effects_use(*use) & USE_WRITE) && survey_covers(survey, *use) &&
+            if ((effects_use(*use) & USE_WRITE) && stretch_holder(survey->stretch, *use) &&
                 !is_void_write(survey, *use)) {
                 map_add(survey->cx, &survey->banned, *symbol);
                 holds = false;

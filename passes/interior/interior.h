@@ -44,7 +44,6 @@ typedef struct Survey {
 
 // ---- coordinate.c ----
 
-bool survey_covers(const Survey *survey, const Node *node);
 // An int expression, given the decisions so far, in terms of loop counters and of what is known
 // where the stretch begins. Not valid if that cannot be done.
 Polynomial coordinate_of(Survey *survey, const Node *expression);

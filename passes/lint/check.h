@@ -29,9 +29,6 @@ typedef struct Lint {
 void lint_advise(Lint *lint, const void *subject, const Node *at, const char *format, ...)
     PRINTF_LIKE(4);
 
-// The innermost loop around a node, or NULL.
-const Node *lint_enclosing_loop(const Node *node);
-
 // memory.c
 void lint_strided_access(Lint *lint);
 void lint_narrow_access(Lint *lint);

@@ -13,8 +13,8 @@ static bool is_clip(const Node *branch) {
     const Node *test = node_strip(branch->children[IF_CONDITION]), *arm = branch->children[IF_THEN];
     if (arm->kind == NODE_BLOCK && arm->count == 1)
         arm = arm->children[0];
-    if (branch->children[IF_ELSE] || arm->kind != NODE_EXPRESSION || test->kind != NODE_BINARY ||
-        !operator_is_comparison(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
+    if (branch->children[IF_ELSE] || arm->kind != NODE_EXPRESSION ||
+        !expression_is_comparison(test) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
         return false;
     const Node *store = node_strip(arm->children[OPERAND]);
     if (store->kind != NODE_ASSIGN || store->op != OP_NONE)

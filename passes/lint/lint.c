@@ -61,13 +61,6 @@ void lint_advise(Lint *lint, const void *subject, const Node *at, const char *fo
                          .message = message});
 }
 
-const Node *lint_enclosing_loop(const Node *node) {
-    do
-        node = node->parent;
-    while (node && !node_is_loop(node));
-    return node;
-}
-
 static bool is_listed(const Strings *names, const char *name) {
     FOR_EACH (listed, names)
         if (strcmp(*listed, name) == 0)
@@ -88,7 +81,8 @@ static unsigned enter_function(Lint *lint, const Node *function) {
         (function->symbol->is_kernel ? IN_KERNELS : 0) | (target->kind == TARGET_GPU ? ON_GPUS : 0);
     if (scope == (IN_KERNELS | ON_GPUS)) {
         lint->shape = group_shape(lint->cx, function, lint->hint);
-        lint->global_sites = wave_trace(lint->cx, function, SPACE_GLOBAL, &lint->shape, target->wave, lint->hint);
+        lint->global_sites =
+            wave_trace(lint->cx, function, SPACE_GLOBAL, &lint->shape, target->wave, lint->hint);
     }
     return scope;
 }

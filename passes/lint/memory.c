@@ -108,9 +108,8 @@ void lint_unshared_local(Lint *lint) {
 // The first subscript of the array that unrolling cannot make constant, or NULL.
 static const Node *find_dynamic_subscript(Context *cx, const Symbol *array) {
     FOR_EACH (use, &array->uses)
-        for (const Node *base = *use, *element = node_user(base);
-             node_is(element, NODE_INDEX) && node_strip(element->children[INDEX_BASE]) == base;
-             base = element, element = node_user(base))
+        for (const Node *element = expression_subscript(*use); element;
+             element = expression_subscript(element))
             if (!registers_can_index(cx, element->children[INDEX_VALUE], element))
                 return element;
     return NULL;
@@ -120,7 +119,7 @@ void lint_private_spill(Lint *lint) {
     FOR_EACH_NODE (node, lint->function->children[FUNCTION_BODY]) {
         const Symbol *array = node->kind == NODE_VARIABLE ? node->symbol : NULL;
         if (!array || array->kind != SYMBOL_VARIABLE || array->type->kind != TYPE_ARRAY ||
-            array->type->space != SPACE_PRIVATE || !(array->is_changed || array->is_escaped))
+            array->type->space != SPACE_PRIVATE || !symbol_may_change(array))
             continue;
         long long bytes = type_size(array->type);
         const Node *dynamic = find_dynamic_subscript(lint->cx, array);
@@ -162,7 +161,7 @@ void lint_missing_restrict(Lint *lint) {
             continue;
         Accesses accesses = accesses_of(lint->cx, loop_body(loop));
         FOR_EACH (cell, &accesses) {
-            if (lint_enclosing_loop(cell->node) != loop || !cell->reads ||
+            if (node_enclosing_loop(cell->node) != loop || !cell->reads ||
                 map_has(lint->advised, cell->address.root) || !is_fixed_cell(cell, loop))
                 continue;
             const Access *other = find_possible_alias(lint, &accesses, cell);

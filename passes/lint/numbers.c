@@ -95,10 +95,11 @@ void lint_mad_enable(Lint *lint) {
         return;
     FOR_EACH_NODE (node, lint->function)
         if (node->kind == NODE_ASSIGN && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
-            is_product(node->children[RIGHT]) && lint_enclosing_loop(node))
-            lint_advise(lint, lint->cx->unit, node,
-                        "this loop sums products, which a driver need not fuse; if the last bit may "
-                        "differ, build with -cl-mad-enable and run -p mad");
+            is_product(node->children[RIGHT]) && node_enclosing_loop(node))
+            lint_advise(
+                lint, lint->cx->unit, node,
+                "this loop sums products, which a driver need not fuse; if the last bit may "
+                "differ, build with -cl-mad-enable and run -p mad");
 }
 
 // exp(-x), or in a long loop `x *= decay`: both head for zero.
@@ -109,7 +110,7 @@ static bool may_underflow(Context *cx, const Node *node) {
             exponent = node_strip(exponent->children[LEFT]);
         return node_is_unary(exponent, OP_NEGATE);
     }
-    const Node *loop = node->kind == NODE_ASSIGN ? lint_enclosing_loop(node) : NULL;
+    const Node *loop = node->kind == NODE_ASSIGN ? node_enclosing_loop(node) : NULL;
     const Symbol *variable = loop ? expression_symbol(node->children[LEFT]) : NULL;
     if (!variable || node->op != OP_MULTIPLY || node_contains(loop, variable->declaration))
         return false;

@@ -137,8 +137,8 @@ static void join_with_previous(Minmax *minmax, const Node *call, const Extremum 
         node_index(statement) == 0)
         return;
     Node *previous = statement->parent->children[node_index(statement) - 1];
-    const Node *second = target_assignment(statement);
-    const Node *first = previous->kind == NODE_EXPRESSION ? target_assignment(previous) : NULL;
+    const Node *second = statement_assignment(statement);
+    const Node *first = previous->kind == NODE_EXPRESSION ? statement_assignment(previous) : NULL;
     if (!first || !second || second->children[RIGHT] != call ||
         !pass_may_edit(minmax->run, previous))
         return;

@@ -73,8 +73,7 @@ static bool read_ordering(const Choice *choice, Ordering *result) {
     bool is_negated = false;
     for (; node_is_unary(test, OP_NOT); test = node_strip(test->children[OPERAND]))
         is_negated = !is_negated;
-    if (test->kind != NODE_BINARY || !operator_is_comparison(test->op) || test->op == OP_EQUAL ||
-        test->op == OP_NOT_EQUAL)
+    if (!expression_is_comparison(test) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
         return false;
     const bool is_mirrored = test->op == OP_GREATER || test->op == OP_GREATER_EQUAL;
     *result = (Ordering){test->children[is_mirrored], test->children[!is_mirrored],

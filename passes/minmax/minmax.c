@@ -101,8 +101,7 @@ typedef struct Branch {
 } Branch;
 
 static Node *returned_value(const Node *statement) {
-    while (node_is(statement, NODE_BLOCK) && statement->count == 1)
-        statement = statement->children[0];
+    statement = statement_unbraced(statement);
     return node_is(statement, NODE_RETURN) ? statement->children[OPERAND] : NULL;
 }
 
@@ -121,12 +120,12 @@ static bool read_returns(const Minmax *minmax, Branch *branch) {
 
 static bool read_branch(const Minmax *minmax, Node *statement, Branch *branch) {
     *branch = (Branch){statement, .choice.condition = statement->children[IF_CONDITION]};
-    const Node *first = target_assignment(statement->children[IF_THEN]);
+    const Node *first = statement_assignment(statement->children[IF_THEN]);
     if (!first)
         return read_returns(minmax, branch);
     branch->target = first->children[LEFT];
     branch->writes_back = !statement->children[IF_ELSE];
-    const Node *second = target_assignment(statement->children[IF_ELSE]);
+    const Node *second = statement_assignment(statement->children[IF_ELSE]);
     branch->choice.arms[0] = first->children[RIGHT];
     branch->choice.arms[1] = second ? second->children[RIGHT] : branch->target;
     branch->choice.type = branch->target->type;

@@ -61,8 +61,6 @@ void clamp_join_pairs(Minmax *minmax);
 
 // ---- target.c ----
 
-// The plain assignment that is all of a statement, braces aside; else NULL.
-Node *target_assignment(const Node *statement);
 // Whether it is a private variable, or a member or lane of one, that no pointer can reach.
 bool target_is_register(const Node *target);
 // Those of reading the target, rather than storing to it.

@@ -7,6 +7,7 @@
 //     if (d < best) {                     index = d < best ? c : index;
 //         best = d; index = c;            best = min(d, best);
 //     }
+#include "passes/analysis/loop.h"
 #include "passes/minmax/minmax.h"
 
 // The extremum as a built-in if one is exact, else as a select. `*what` says which.
@@ -29,7 +30,7 @@ static bool read_swap(const Node *block, Swap *swap) {
     if (!node_is(block, NODE_BLOCK) || block->count != 3)
         return false;
     const Node *saving = block->children[0];
-    const Node *stored = target_assignment(saving), *saved = NULL;
+    const Node *stored = statement_assignment(saving), *saved = NULL;
     *swap = (Swap){.block = block};
     if (stored) {
         swap->temporary = expression_symbol(stored->children[LEFT]);
@@ -38,8 +39,8 @@ static bool read_swap(const Node *block, Swap *swap) {
         swap->temporary = saving->children[1]->symbol;
         saved = saving->children[1]->children[VARIABLE_INITIALIZER];
     }
-    const Node *moving = target_assignment(block->children[1]);
-    const Node *restoring = target_assignment(block->children[2]);
+    const Node *moving = statement_assignment(block->children[1]);
+    const Node *restoring = statement_assignment(block->children[2]);
     if (!swap->temporary || !saved || !moving || !restoring)
         return false;
     swap->first = moving->children[LEFT];
@@ -120,7 +121,7 @@ static void rewrite_swap(Minmax *minmax, Node *branch, const Swap *swap) {
                   swap->first->type->space != SPACE_PRIVATE ? swap->first : swap->second,
                   second_builtin ? "min and max" : "two exact selects");
     for (uint32_t i = 0; i < 2; i++)
-        edit_replace(cx, target_assignment(swap->block->children[i + 1])->children[RIGHT],
+        edit_replace(cx, statement_assignment(swap->block->children[i + 1])->children[RIGHT],
                      values[i]);
     edit_replace(cx, branch, node_clone(cx, swap->block));
 }
@@ -131,7 +132,7 @@ static void rewrite_swap(Minmax *minmax, Node *branch, const Swap *swap) {
 static Node *find_keeper(Minmax *minmax, const Node *branch, Choice *choice, Extremum *extremum) {
     Node *keeper = NULL;
     FOR_EACH_CHILD (statement, branch->children[IF_THEN]) {
-        Node *assignment = target_assignment(statement);
+        Node *assignment = statement_assignment(statement);
         if (!assignment)
             return NULL;
         if (keeper)
@@ -170,7 +171,7 @@ static bool check_companion(Minmax *minmax, const Node *branch, const Node *keep
 static bool check_companions(Minmax *minmax, const Node *branch, const Node *keeper) {
     bool follows_keeper = false;
     FOR_EACH_CHILD (statement, branch->children[IF_THEN]) {
-        const Node *assignment = target_assignment(statement);
+        const Node *assignment = statement_assignment(statement);
         if (assignment == keeper)
             follows_keeper = true;
         else if (!check_companion(minmax, branch, keeper, assignment, follows_keeper))
@@ -195,7 +196,7 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
                   string_format(cx, "%s, with selects for what goes along", what));
     Nodes statements = {0};
     FOR_EACH_CHILD (statement, branch->children[IF_THEN]) {
-        const Node *companion = target_assignment(statement);
+        const Node *companion = statement_assignment(statement);
         if (companion == keeper)
             continue;
         Node *target = companion->children[LEFT];
@@ -210,13 +211,9 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
 
 // Looks through braces, and through the `do ... while (0)` of a macro.
 static const Node *innermost_block(const Node *statement) {
-    int64_t repeats = 1;
-    if (statement->kind == NODE_BLOCK && statement->count == 1)
-        return innermost_block(statement->children[0]);
-    if (statement->kind == NODE_DO &&
-        constant_integer(statement->children[DO_CONDITION], &repeats) && !repeats)
-        return innermost_block(statement->children[DO_BODY]);
-    return statement;
+    statement = statement_unbraced(statement);
+    const bool runs_once = node_is_loop(statement) && !loop_repeats(statement);
+    return runs_once ? innermost_block(loop_body(statement)) : statement;
 }
 
 void several_rewrite(Minmax *minmax, Node *branch) {

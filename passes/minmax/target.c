@@ -8,15 +8,6 @@
 
 enum { MAX_INDEX_NODES = 256 };
 
-Node *target_assignment(const Node *statement) {
-    while (node_is(statement, NODE_BLOCK) && statement->count == 1)
-        statement = statement->children[0];
-    if (!node_is(statement, NODE_EXPRESSION))
-        return NULL;
-    Node *assignment = node_strip(statement->children[OPERAND]);
-    return assignment->kind == NODE_ASSIGN && assignment->op == OP_NONE ? assignment : NULL;
-}
-
 bool target_is_register(const Node *target) {
     target = node_strip(target);
     while (target->kind == NODE_MEMBER && target->op == OP_DOT)

@@ -198,10 +198,7 @@ static Node *pack_loads(Packer *packer, Node *first) {
             edit_replace(cx, plan.places.items[i], plan.replacements.items[i]);
     }
     refresh(packer);
-    Node *last = VECTOR_LAST(&plan.places);
-    while (last->parent != block)
-        last = last->parent;
-    return last;
+    return node_child_holding(block, VECTOR_LAST(&plan.places));
 }
 
 // Loops

@@ -85,28 +85,20 @@ static const char *add_statement(Body *body, const Node *statement) {
     return obstacle;
 }
 
-static bool depends_on_types(const Node *root) {
-    FOR_EACH_NODE (node, root)
-        if (node->kind == NODE_TYPEOF || node->kind == NODE_TAGGED)
-            return true;
-    return false;
-}
-
 const char *trips_to_rows(Packing *packing, const Strip *strip) {
     Context *cx = packing->cx;
     const CountedLoop *counted = packing->loop;
     if (node_size(counted->body) > MAX_BODY_NODES)
         return "its body is too large";
-    if (depends_on_types(counted->body))
+    if (node_holds(counted->body, NODE_TYPEOF) || node_holds(counted->body, NODE_TAGGED))
         return "its body declares or derives a type";
     Body body = {.packing = packing, .loop = counted->loop};
     for (int lane = 1; lane < packing->width; lane++)
         VECTOR_PUSH(cx, &body.lanes[lane],
                     (Substitution){counted->counter.variable, strip_counter(cx, strip, lane)});
-    if (counted->body->kind != NODE_BLOCK)
-        return add_statement(&body, counted->body);
+    const Nodes statements = statement_list(cx, counted->body);
     const char *obstacle = NULL;
-    for (uint32_t i = 0; i < counted->body->count && !obstacle; i++)
-        obstacle = add_statement(&body, counted->body->children[i]);
+    for (size_t i = 0; i < statements.count && !obstacle; i++)
+        obstacle = add_statement(&body, statements.items[i]);
     return obstacle;
 }

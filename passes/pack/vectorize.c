@@ -178,18 +178,11 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
 
 // Arithmetic
 
-static bool is_product(const Node *node) {
-    while (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS) ||
-           node->kind == NODE_CAST)
-        node = node_strip(node->children[node->count - 1]);
-    return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(node->type);
-}
-
 // Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
 static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
     bool has_product = false;
     for (int i = 0; i < packing->width; i++)
-        has_product |= is_product(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
+        has_product |= expression_may_fuse(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
     if (!has_product)
         return value_as(packing, lanes, type);
     return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
@@ -203,7 +196,7 @@ static Node *combine_binary(Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
     Operator op = first->op;
     const Type *type = first->type;
-    if (operator_is_comparison(op) || op == OP_AND || op == OP_OR || op == OP_COMMA)
+    if (expression_is_truth(first) || op == OP_COMMA)
         return NULL;
     Lanes lefts = operands_of(packing, lanes, LEFT), rights = operands_of(packing, lanes, RIGHT);
     for (int i = 0; i < packing->width; i++)
@@ -239,8 +232,7 @@ static const Type *compared_type(Context *cx, const Node *test) {
 static Node *combine_choice(Packing *packing, const Lanes *lanes) {
     Context *cx = packing->cx;
     Lanes tests = operands_of(packing, lanes, IF_CONDITION);
-    if (tests.at[0]->kind != NODE_BINARY || !operator_is_comparison(tests.at[0]->op) ||
-        !are_alike(packing, &tests))
+    if (!expression_is_comparison(tests.at[0]) || !are_alike(packing, &tests))
         return NULL;
     const Type *type = lanes->at[0]->type, *compared = compared_type(cx, tests.at[0]);
     if (!vectorize_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||

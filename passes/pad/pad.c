@@ -37,7 +37,7 @@ static WaveSites sites_of(const Kernel *kernel, const Symbol *array) {
 static bool check_argument(PassRun *run, const Symbol *array) {
     const Node *at = array->declaration;
     const LaunchRule *rule = pass_launch_rule(run);
-    if (array->is_changed || array->is_escaped || array->type->element->kind == TYPE_ARRAY)
+    if (symbol_may_change(array) || array->type->element->kind == TYPE_ARRAY)
         return pass_declined(run, at, "'%s' has bank conflicts, but is not a fixed, flat pointer",
                              array->name->text);
     if (rule)

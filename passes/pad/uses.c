@@ -44,8 +44,7 @@ static const char *follow_to_receiver(PointerUse *use, PointerUseKind kind, Symb
     if (!receiver || receiver->type->kind != TYPE_POINTER ||
         !type_equal(receiver->type->element, use->start->type->element))
         return "is seen through a pointer of another type";
-    return receiver->is_changed || receiver->is_escaped ? "is walked by a pointer that moves"
-                                                        : NULL;
+    return symbol_may_change(receiver) ? "is walked by a pointer that moves" : NULL;
 }
 
 static const char *follow_into_call(Context *cx, PointerUse *use) {
@@ -76,7 +75,7 @@ const char *pad_follow_pointer(Context *cx, Node *pointer, PointerUse *use) {
     *use = (PointerUse){.start = pointer, .whole = pointer};
     gather_offsets(cx, use);
     Node *user = use->user = node_user(use->whole);
-    if (node_is(user, NODE_INDEX) && is_child(user, INDEX_BASE, use->whole)) {
+    if (expression_subscript(use->whole)) {
         VECTOR_PUSH(cx, &use->offsets, user->children[INDEX_VALUE]);
         use->whole = user;
         return follow_to_cell(user, use);
@@ -208,9 +207,8 @@ static bool stays_in_row(Context *cx, const PointerUse *use) {
 static const char *check_row_use(Check *check, Node *name, PointerUse *use) {
     Context *cx = check->run->cx;
     Node *row = name;
-    while (row->type->element->kind == TYPE_ARRAY && node_is(node_user(row), NODE_INDEX) &&
-           is_child(node_user(row), INDEX_BASE, row))
-        row = node_user(row);
+    while (row->type->element->kind == TYPE_ARRAY && expression_subscript(row))
+        row = expression_subscript(row);
     const char *problem = pad_follow_pointer(cx, row, use);
     if (problem)
         return problem;

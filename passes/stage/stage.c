@@ -51,7 +51,7 @@ static bool declares_fixed_values(const Node *statement) {
         return false;
     for (uint32_t i = 1; i < statement->count; i++) {
         const Symbol *symbol = statement->children[i]->symbol;
-        if (symbol->type->space == SPACE_PRIVATE && (symbol->is_changed || symbol->is_escaped))
+        if (symbol->type->space == SPACE_PRIVATE && symbol_may_change(symbol))
             return false;
     }
     return true;
@@ -143,11 +143,10 @@ static bool leaves_item(const Node *node) {
 // block fill holds nothing for the others, so only they may look at it.
 static bool may_link_blocks(const Staging *staging, const Node *name) {
     const Symbol *symbol = name->symbol;
-    if (!symbol || (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_PARAMETER) ||
-        symbol->type->space != SPACE_PRIVATE ||
+    if (!symbol_is_variable(symbol) || symbol->type->space != SPACE_PRIVATE ||
         !(symbol->is_escaped || (effects_use(name) & USE_WRITE)))
         return false;
-    if (!stage_is_inside(staging, symbol->declaration))
+    if (!stretch_holder(staging->stretch, symbol->declaration))
         return true;
     if (is_in_cut_loop(staging, name) && !is_in_cut_loop(staging, symbol->declaration))
         FOR_EACH (use, &symbol->uses)
@@ -175,9 +174,9 @@ static bool check_node(const Staging *staging, const Node *node) {
 }
 
 static bool check_stretch(const Staging *staging) {
-    const Node *block = staging->stretch.first->parent;
-    for (uint32_t i = node_index(staging->stretch.first); i < block->count; i++)
-        FOR_EACH_NODE (node, block->children[i])
+    const Nodes statements = stretch_statements(staging->cx, staging->stretch);
+    FOR_EACH (statement, &statements)
+        FOR_EACH_NODE (node, *statement)
             if (!check_node(staging, node))
                 return false;
     return true;

@@ -32,17 +32,6 @@ bool window_is_column(const Window *window) {
     return window_has_rows(window) && window->columns.most == 1;
 }
 
-static const Node *top_statement(const Staging *staging, const Node *node) {
-    while (node && node->parent != staging->stretch.first->parent)
-        node = node->parent;
-    return node;
-}
-
-bool stage_is_inside(const Staging *staging, const Node *node) {
-    const Node *top = top_statement(staging, node);
-    return top && node_index(top) >= node_index(staging->stretch.first);
-}
-
 // Whether it can be computed ahead of the blocks. The stretch changes nothing from outside it.
 static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
     Atoms atoms = polynomial_atoms(staging->cx, polynomial);
@@ -50,7 +39,7 @@ static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
         if (atom->kind == ATOM_IMPURE || !effects_is_harmless(atom->node))
             return false;
         FOR_EACH_NODE (node, atom->node)
-            if (node->symbol && stage_is_inside(staging, node->symbol->declaration))
+            if (node->symbol && stretch_holder(staging->stretch, node->symbol->declaration))
                 return false;
     }
     return polynomial_is_visible(staging->cx, polynomial, staging->stretch.first);
@@ -91,9 +80,9 @@ static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
         return false;
     sweep->counter = atom_variable(counted.counter.variable);
     if (stage_cuts(staging, loop)) {
-            sweep->values = block_interval(staging);
-            return true;
-        }
+        sweep->values = block_interval(staging);
+        return true;
+    }
     Polynomial first = polynomial_of(cx, counted.counter.start, POLYNOMIAL_INDEX);
     Polynomial last = plus(cx, polynomial_of(cx, counted.bound, POLYNOMIAL_INDEX),
                            counted.comparison == OP_LESS ? -1 : 0);
@@ -110,15 +99,15 @@ static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
 
 static bool is_always_evaluated(const Node *part) {
     const Node *whole = part->parent;
-    if (whole->kind == NODE_CONDITIONAL || whole->kind == NODE_IF || whole->kind == NODE_SWITCH ||
-        node_is_binary(whole, OP_AND) || node_is_binary(whole, OP_OR))
+    if (node_is_choice(whole) || whole->kind == NODE_SWITCH)
         return node_index(part) == 0;
     return whole->kind != NODE_BLOCK_VALUE;
 }
 
 // False unless every item makes the access on every trip of the loops around it.
 static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps) {
-    for (const Node *part = access; part != top_statement(staging, access); part = part->parent) {
+    for (const Node *part = access; part != stretch_holder(staging->stretch, access);
+         part = part->parent) {
         Sweep sweep = {0};
         if (!is_always_evaluated(part))
             return false;
@@ -296,7 +285,7 @@ static void add_limit(Staging *staging, Polynomial value, int64_t most) {
 // Order
 
 static bool shares_inner_loop(const Staging *staging, const Node *left, const Node *right) {
-    for (; stage_is_inside(staging, left); left = left->parent)
+    for (; stretch_holder(staging->stretch, left); left = left->parent)
         if (node_is_loop(left) && !(left->flags & NODE_ITEM_LOOP) && node_contains(left, right))
             return true;
     return false;
@@ -335,8 +324,8 @@ static bool may_move(const Staging *staging, const Accesses *all, const Access *
 static bool can_copy(const Staging *staging, const Access *access) {
     const Symbol *root = access->address.root;
     if (access->space != SPACE_GLOBAL || access->kind == ACCESS_CALL || !root ||
-        root->kind != SYMBOL_PARAMETER || root->is_changed || root->is_escaped ||
-        access->address.is_inside || !pass_may_edit(staging->run, access->node) ||
+        root->kind != SYMBOL_PARAMETER || symbol_may_change(root) || access->address.is_inside ||
+        !pass_may_edit(staging->run, access->node) ||
         sema_lookup(staging->cx, staging->stretch.first, root->name) != root)
         return false;
     FOR_EACH_CHILD (operand, access->node)
@@ -391,9 +380,9 @@ static void admit(Staging *staging, const Candidate *candidate) {
 
 static Accesses global_accesses(const Staging *staging) {
     Accesses all = {0};
-    const Node *block = staging->stretch.first->parent;
-    for (uint32_t i = node_index(staging->stretch.first); i < block->count; i++) {
-        Accesses accesses = accesses_of(staging->cx, block->children[i]);
+    const Nodes statements = stretch_statements(staging->cx, staging->stretch);
+    FOR_EACH (statement, &statements) {
+        Accesses accesses = accesses_of(staging->cx, *statement);
         FOR_EACH (access, &accesses)
             if (access->space == SPACE_GLOBAL || access->space == SPACE_GENERIC)
                 VECTOR_PUSH(staging->cx, &all, *access);

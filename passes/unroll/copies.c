@@ -12,12 +12,6 @@ enum { MAX_RESTRUCTURED = 8 };
 
 static void drop_continues(Context *cx, Node *statement, int *budget);
 
-static bool ends_in_continue(const Node *statement) {
-    while (statement->kind == NODE_BLOCK && statement->count)
-        statement = statement->children[statement->count - 1];
-    return statement->kind == NODE_CONTINUE;
-}
-
 static bool is_empty_block(const Node *statement) {
     return statement->kind == NODE_BLOCK && statement->count == 0;
 }
@@ -26,7 +20,7 @@ static Node *negation(Context *cx, Node *condition) {
     Node *test = node_strip(condition);
     if (node_is_unary(test, OP_NOT))
         return node_strip(test->children[OPERAND]);
-    if (test->kind != NODE_BINARY || !operator_is_comparison(test->op))
+    if (!expression_is_comparison(test))
         return build_unary(cx, OP_NOT, condition);
     Node *left = test->children[LEFT], *right = test->children[RIGHT];
     bool is_exact = test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
@@ -53,7 +47,7 @@ static void drop_continues_in_block(Context *cx, Node *block, int *budget) {
     for (uint32_t i = 0; i + 1 < block->count && *budget > 0; i++) {
         Node *guard = block->children[i];
         if (guard->kind == NODE_IF && !guard->children[IF_ELSE] &&
-            ends_in_continue(guard->children[IF_THEN])) {
+            statement_final(guard->children[IF_THEN])->kind == NODE_CONTINUE) {
             --*budget;
             move_rest_into_else(cx, guard);
         }

@@ -4,7 +4,7 @@
 
 // Whether the variable's reads in the loop, its first clause aside, see only what that clause set.
 static bool restarts(const Node *loop, const Symbol *variable) {
-    const Node *init = loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+    const Node *init = loop_init(loop);
     if (!init || init->kind != NODE_EXPRESSION)
         return false;
     const Node *first = node_strip(init->children[OPERAND]);
@@ -113,7 +113,7 @@ static void append_init(Context *cx, const FullPlan *plan, Node *init, Nodes *st
         return;
     bool is_declaration = init->kind == NODE_DECLARATION;
     Nodes parts = is_declaration ? (Nodes){init->children + 1, init->count - 1, 0}
-                                 : loop_comma_operands(cx, init->children[OPERAND]);
+                                 : expression_comma_operands(cx, init->children[OPERAND]);
     Nodes kept = {0};
     bool keeps_all = false;
     FOR_EACH (part, &parts) {
@@ -139,7 +139,7 @@ static void append_init(Context *cx, const FullPlan *plan, Node *init, Nodes *st
 // Appends the step of a `for`, less the updates that the table stands for.
 static void append_step(Context *cx, const FullPlan *plan, size_t trip, Substitutions *values,
                         Nodes *statements) {
-    Nodes steps = loop_comma_operands(cx, plan->counted.loop->children[FOR_STEP]);
+    Nodes steps = expression_comma_operands(cx, plan->counted.loop->children[FOR_STEP]);
     FOR_EACH (step, &steps) {
         size_t i = 0;
         while (i < plan->variables.count && plan->variables.items[i].induction.update != *step)

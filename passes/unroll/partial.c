@@ -3,7 +3,7 @@
 
 // Appends the step of a `for` as statements, less `skipped`.
 static void append_step(Context *cx, const Node *loop, const Node *skipped, Nodes *statements) {
-    Nodes steps = loop_comma_operands(cx, loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL);
+    Nodes steps = expression_comma_operands(cx, loop_step(loop));
     FOR_EACH (step, &steps)
         if (*step != skipped)
             VECTOR_PUSH(cx, statements, quote_statement(cx, "$1;", *step));

@@ -7,16 +7,12 @@
 #include "passes/analysis/access.h"
 
 enum {
-    MAX_DEPTH = 200,         // of expressions and calls together: values are large for a stack
+    MAX_DEPTH = 200,        // of expressions and calls together: values are large for a stack
     MAX_CALL_STEPS = 20000, // after these, helpers are no longer entered
-    GUESSED_DATUM = 64,      // what all lanes find in one cell, and the value of a host's macro
+    GUESSED_DATUM = 64,     // what all lanes find in one cell, and the value of a host's macro
 };
 
 static const WaveValue UNKNOWN = {0};
-
-static bool is_pointer(const Type *type) {
-    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
-}
 
 void wave_assign(Wave *wave, const Symbol *variable, WaveValue value) {
     WaveValue *stored = map_get(&wave->variables, variable);
@@ -55,7 +51,8 @@ static WaveValue locate(Wave *wave, const Node *lvalue);
 
 static WaveValue locate_element(Wave *wave, const Node *element) {
     const Node *base = node_strip(element->children[INDEX_BASE]);
-    WaveValue pointer = is_pointer(base->type) ? wave_evaluate(wave, base) : locate(wave, base);
+    WaveValue pointer =
+        type_is_address(base->type) ? wave_evaluate(wave, base) : locate(wave, base);
     WaveValue index = wave_evaluate(wave, element->children[INDEX_VALUE]);
     WaveValue address = advance(OP_ADD, &pointer, &index, type_size(element->type));
     if (base->kind == NODE_INDEX && base->type->kind == TYPE_ARRAY)
@@ -105,7 +102,7 @@ static WaveValue evaluate_name(Wave *wave, const Node *name) {
 
 static WaveValue operate(Operator op, const Type *left_type, const WaveValue *left,
                          const WaveValue *right) {
-    if (is_pointer(left_type) && (op == OP_ADD || op == OP_SUBTRACT))
+    if (type_is_address(left_type) && (op == OP_ADD || op == OP_SUBTRACT))
         return right->root ? UNKNOWN : advance(op, left, right, type_size(left_type->element));
     return wave_binary(op, left, right);
 }
@@ -164,13 +161,13 @@ static WaveValue evaluate_logical(Wave *wave, const Node *node) {
 }
 
 static WaveValue evaluate_binary(Wave *wave, const Node *node) {
-    if (node->op == OP_AND || node->op == OP_OR)
+    if (expression_is_logical(node))
         return evaluate_logical(wave, node);
     const Node *left = node->children[LEFT], *right = node->children[RIGHT];
     WaveValue first = wave_evaluate(wave, left), second = wave_evaluate(wave, right);
     if (node->op == OP_COMMA)
         return second;
-    if (node->op == OP_ADD && is_pointer(right->type))
+    if (node->op == OP_ADD && type_is_address(right->type))
         return operate(OP_ADD, right->type, &second, &first);
     return operate(node->op, left->type, &first, &second);
 }
@@ -208,7 +205,7 @@ static WaveValue evaluate_conditional(Wave *wave, const Node *node) {
 // A helper is entered if it can reach the memory that is traced, or may compute an index.
 static WaveValue call_helper(Wave *wave, const Node *call, const Node *function) {
     const Node *declarator = function_declarator(function);
-    bool matters = type_is_integer(call->type) || is_pointer(call->type);
+    bool matters = type_is_integer(call->type) || type_is_address(call->type);
     for (uint32_t i = 1; i < call->count; i++) {
         WaveValue argument = wave_evaluate(wave, call->children[i]);
         matters |= wave_traces(wave, argument.root);

@@ -1,5 +1,5 @@
-// Arithmetic on the values of a wave that is run on paper. It is done in 64 bits and then cut to the
-// result's type, which is right for every value that is of use as an index.
+// Arithmetic on the values of a wave that is run on paper. It is done in 64 bits and then cut to
+// the result's type, which is right for every value that is of use as an index.
 #include "passes/analysis/wave/machine.h"
 
 #include "frontend/sema/constant.h"
@@ -25,7 +25,7 @@ bool wave_is_uniform(const WaveValue *value, LaneMask lanes) {
 }
 
 void wave_convert(WaveValue *value, const Type *type) {
-    bool is_pointer = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+    bool is_pointer = type_is_address(type);
     if (is_pointer != (value->root != NULL) ||
         (!is_pointer && !type_is_integer(type) && type->kind != TYPE_UNKNOWN)) {
         value->known = 0;

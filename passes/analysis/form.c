@@ -1,0 +1,200 @@
+// Small questions about nodes, symbols and types.
+#include "passes/analysis/form.h"
+
+#include "frontend/tree/operator.h"
+
+// ---- Any node ----
+
+bool node_holds(const Node *root, NodeKind kind) {
+    FOR_EACH_NODE (node, root)
+        if (node->kind == kind)
+            return true;
+    return false;
+}
+
+Node *node_child_holding(const Node *parent, const Node *node) {
+    while (node && node->parent != parent)
+        node = node->parent;
+    return (Node *)node;
+}
+
+Node *node_enclosing_loop(const Node *node) {
+    Node *loop = node->parent;
+    while (loop && !node_is_loop(loop))
+        loop = loop->parent;
+    return loop;
+}
+
+Nodes node_collect_backward(Context *cx, const Node *root, NodeKind kind) {
+    Nodes nodes = node_collect(cx, root, kind);
+    for (size_t i = 0; i < nodes.count / 2; i++) {
+        Node *early = nodes.items[i];
+        nodes.items[i] = nodes.items[nodes.count - 1 - i];
+        nodes.items[nodes.count - 1 - i] = early;
+    }
+    return nodes;
+}
+
+bool node_is_in_fallback(const Node *node) {
+    while (node && !(node->flags & NODE_FALLBACK))
+        node = node->parent;
+    return node != NULL;
+}
+
+bool node_is_choice(const Node *node) {
+    return node_is(node, NODE_IF) || node_is(node, NODE_CONDITIONAL) || expression_is_logical(node);
+}
+
+// ---- Statements ----
+
+Nodes statement_list(Context *cx, const Node *statement) {
+    Nodes statements = {0};
+    if (node_is(statement, NODE_BLOCK)) {
+        FOR_EACH_CHILD (child, statement)
+            VECTOR_PUSH(cx, &statements, child);
+    } else if (statement) {
+        VECTOR_PUSH(cx, &statements, (Node *)statement);
+    }
+    return statements;
+}
+
+Node *statement_unbraced(const Node *statement) {
+    while (node_is(statement, NODE_BLOCK) && statement->count == 1)
+        statement = statement->children[0];
+    return (Node *)statement;
+}
+
+Node *statement_final(const Node *statement) {
+    while (node_is(statement, NODE_BLOCK) && statement->count > 0)
+        statement = statement->children[statement->count - 1];
+    return (Node *)statement;
+}
+
+Node *statement_assignment(const Node *statement) {
+    statement = statement_unbraced(statement);
+    if (!node_is(statement, NODE_EXPRESSION))
+        return NULL;
+    Node *assignment = node_strip(statement->children[OPERAND]);
+    return assignment->kind == NODE_ASSIGN && assignment->op == OP_NONE ? assignment : NULL;
+}
+
+bool statement_is_empty(const Node *statement) {
+    return node_is(statement, NODE_EMPTY) ||
+           (node_is(statement, NODE_BLOCK) && statement->count == 0);
+}
+
+bool statement_is_case(const Node *statement) {
+    return node_is(statement, NODE_CASE) || node_is(statement, NODE_DEFAULT);
+}
+
+bool statement_has_declaration(const Node *statement) {
+    if (statement->kind != NODE_BLOCK)
+        return statement->kind == NODE_DECLARATION;
+    FOR_EACH_CHILD (child, statement)
+        if (child->kind == NODE_DECLARATION)
+            return true;
+    return false;
+}
+
+Node *statement_variable(const Node *statement) {
+    const bool has_one = node_is(statement, NODE_DECLARATION) && statement->count == 2;
+    return has_one ? statement->children[1] : NULL;
+}
+
+Node *loop_init(const Node *loop) {
+    return loop->kind == NODE_FOR ? loop->children[FOR_INIT] : NULL;
+}
+
+Node *loop_step(const Node *loop) {
+    return loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL;
+}
+
+// ---- Expressions ----
+
+bool expression_is_assignment(const Node *node) {
+    return node_is(node, NODE_ASSIGN) || node_is(node, NODE_POSTFIX) ||
+           node_is_unary(node, OP_INCREMENT) || node_is_unary(node, OP_DECREMENT);
+}
+
+bool expression_is_comparison(const Node *node) {
+    return node_is(node, NODE_BINARY) && operator_is_comparison(node->op);
+}
+
+bool expression_is_logical(const Node *node) {
+    return node_is_binary(node, OP_AND) || node_is_binary(node, OP_OR);
+}
+
+bool expression_is_truth(const Node *node) {
+    return expression_is_comparison(node) || expression_is_logical(node) ||
+           node_is_unary(node, OP_NOT);
+}
+
+bool expression_has_type(const Node *node, TypeKind kind) {
+    return node->type && node->type->kind == kind;
+}
+
+bool expression_is_address(const Node *node) {
+    return node && node->type && type_is_address(node->type);
+}
+
+Node *expression_subscript(const Node *base) {
+    Node *user = node_user(base);
+    const bool is_base =
+        node_is(user, NODE_INDEX) && node_strip(user->children[INDEX_BASE]) == base;
+    return is_base ? user : NULL;
+}
+
+static void add_comma_operands(Context *cx, const Node *expression, Nodes *operands) {
+    Node *bare = node_strip(expression);
+    if (node_is_binary(bare, OP_COMMA)) {
+        add_comma_operands(cx, bare->children[LEFT], operands);
+        add_comma_operands(cx, bare->children[RIGHT], operands);
+    } else if (bare) {
+        VECTOR_PUSH(cx, operands, bare);
+    }
+}
+
+Nodes expression_comma_operands(Context *cx, const Node *expression) {
+    Nodes operands = {0};
+    add_comma_operands(cx, expression, &operands);
+    return operands;
+}
+
+Node *expression_strip_signs(const Node *expression) {
+    Node *node = node_strip(expression);
+    while (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
+        node = node_strip(node->children[OPERAND]);
+    return node;
+}
+
+bool expression_may_fuse(const Node *expression) {
+    const Node *node = expression_strip_signs(expression);
+    if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
+        return expression_may_fuse(node->children[CAST_OPERAND]);
+    return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(type_lane(node->type));
+}
+
+// ---- Symbols and types ----
+
+bool symbol_is_variable(const Symbol *symbol) {
+    return symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER);
+}
+
+bool symbol_is_private(const Symbol *symbol) {
+    return symbol_is_variable(symbol) && !symbol->is_file_scope &&
+           symbol->type->space == SPACE_PRIVATE;
+}
+
+bool symbol_may_change(const Symbol *symbol) {
+    return symbol->is_changed || symbol->is_escaped;
+}
+
+bool type_is_address(const Type *type) {
+    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+}
+
+const Type *type_innermost(const Type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}

@@ -1,0 +1,82 @@
+// Small questions that the form of the tree answers, with no analysis. Each `_is_` question about
+// a node or a symbol is false for NULL, and none looks through parentheses unless it says so.
+#ifndef CLOPT_PASSES_ANALYSIS_FORM_H
+#define CLOPT_PASSES_ANALYSIS_FORM_H
+
+#include "frontend/tree/symbol.h"
+
+// ---- Any node ----
+
+// Whether the subtree has a node of that kind.
+bool node_holds(const Node *root, NodeKind kind);
+// The child of `parent` that is `node` or lies above it; NULL if there is none.
+Node *node_child_holding(const Node *parent, const Node *node);
+// The innermost loop around a node, or NULL.
+Node *node_enclosing_loop(const Node *node);
+// In reverse preorder: an edit that copies one of them leaves those still to come in the tree.
+Nodes node_collect_backward(Context *cx, const Node *root, NodeKind kind);
+// Whether it is, or lies in, the general code beside a fast path.
+bool node_is_in_fallback(const Node *node);
+// `if`, ?:, && and ||, whose first child decides which of the others run.
+bool node_is_choice(const Node *node);
+
+// ---- Statements ----
+
+// The statements of a block; any other statement alone; none for NULL.
+Nodes statement_list(Context *cx, const Node *statement);
+// The statement inside any braces that hold nothing else. NULL for NULL.
+Node *statement_unbraced(const Node *statement);
+// The last statement of a block, of its last block, and so on. NULL for NULL.
+Node *statement_final(const Node *statement);
+// The plain assignment that is all of a statement, braces and parentheses aside; else NULL.
+Node *statement_assignment(const Node *statement);
+// `;` and `{}`.
+bool statement_is_empty(const Node *statement);
+// `case` and `default`.
+bool statement_is_case(const Node *statement);
+// Whether it is a declaration, or a block with one among its own statements.
+bool statement_has_declaration(const Node *statement);
+// The VARIABLE of a declaration that has exactly one; else NULL.
+Node *statement_variable(const Node *statement);
+
+// The first and third clauses of a `for`; NULL for any other loop.
+Node *loop_init(const Node *loop);
+Node *loop_step(const Node *loop);
+
+// ---- Expressions ----
+
+// `=`, `+=`, `++` and their kin. The target is the first child.
+bool expression_is_assignment(const Node *node);
+bool expression_is_comparison(const Node *node);
+// && and ||.
+bool expression_is_logical(const Node *node);
+// A comparison, &&, || or !.
+bool expression_is_truth(const Node *node);
+// False for a node that has no type.
+bool expression_has_type(const Node *node, TypeKind kind);
+// Of pointer or array type.
+bool expression_is_address(const Node *node);
+// `base[index]`, if that is how the base is used, parentheses aside; else NULL.
+Node *expression_subscript(const Node *base);
+// The operands of `a, b, c` in order, without parentheses; none for NULL.
+Nodes expression_comma_operands(Context *cx, const Node *expression);
+// The expression inside any parentheses, and unary + and -.
+Node *expression_strip_signs(const Node *expression);
+// Whether it is a product that a driver may fuse with a sum that it feeds, signs and casts aside.
+bool expression_may_fuse(const Node *expression);
+
+// ---- Symbols and types ----
+
+// A variable or a parameter.
+bool symbol_is_variable(const Symbol *symbol);
+// One of which each run of its function has a copy, in private memory.
+bool symbol_is_private(const Symbol *symbol);
+// Whether it is assigned after its initializer, or could be through a pointer.
+bool symbol_may_change(const Symbol *symbol);
+
+// A pointer or an array.
+bool type_is_address(const Type *type);
+// The element of an array of any rank; any other type itself.
+const Type *type_innermost(const Type *type);
+
+#endif
