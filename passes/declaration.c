@@ -1,3 +1,4 @@
+// Splits declarations by copying them, so that each part keeps the author's text.
 #include "passes/declaration.h"
 
 #include "frontend/tree/edit.h"
@@ -29,4 +30,10 @@ void declaration_isolate(Context *cx, Node *variable) {
     for (uint32_t i = declaration->count; i-- > 1;)
         if (i != index)
             edit_remove(cx, declaration->children[i]);
+}
+
+void declaration_rename(Context *cx, const Symbol *variable, Name *name) {
+    edit_rename(cx, variable->declaration, name);
+    FOR_EACH (use, &variable->uses)
+        edit_rename(cx, *use, name);
 }

@@ -1,12 +1,15 @@
-// Taking apart a declaration of several variables.
+// Edits to the declaration of a variable.
 #ifndef CLOPT_PASSES_DECLARATION_H
 #define CLOPT_PASSES_DECLARATION_H
 
-#include "frontend/tree/node.h"
+#include "frontend/tree/symbol.h"
 
 // False if the VARIABLE shares the head of a `for`, or the definition of a type, with others.
 bool declaration_can_isolate(const Node *variable);
 // Moves the other variables to declarations before and after. The variable's node stays.
 void declaration_isolate(Context *cx, Node *variable);
+
+// Renames a variable of a typed function, and all its uses.
+void declaration_rename(Context *cx, const Symbol *variable, Name *name);
 
 #endif

@@ -10,6 +10,7 @@
 #include "frontend/support/text.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
+#include "passes/compose.h"
 #include "passes/substitute.h"
 
 struct Footprint {
@@ -21,11 +22,6 @@ struct Footprint {
 };
 
 typedef VECTOR(CountedLoop) CountedLoops;
-
-const char *overlap_name(Context *cx, const Access *access) {
-    const Symbol *named = access_variable(access);
-    return named ? string_format(cx, "'%s'", named->name->text) : "memory";
-}
 
 // Members and lanes stand for the whole element, since a lane has no address.
 static Node *pointer_to_element(Context *cx, Node *lvalue) {
@@ -75,7 +71,7 @@ static Node *exact_last_value(Context *cx, const CountedLoop *counted) {
         return NULL;
     Node *last = counted->bound;
     if (counted->comparison == OP_LESS || counted->comparison == OP_GREATER)
-        last = build_binary(cx, stride > 0 ? OP_SUBTRACT : OP_ADD, last, build_int(cx, 1));
+        last = compose_offset(cx, last, -stride);
     return build_conversion(cx, type, last);
 }
 
@@ -239,7 +235,7 @@ static const char *find_footprint(const Overlap *overlap, const Access *access,
                                   Footprint *footprint) {
     Context *cx = overlap->cx;
     const char *untold = string_format(cx, "the part of %s in use cannot be told beforehand",
-                                       overlap_name(cx, access));
+                                       access_describe(cx, access));
     Node *pointer = access->length ? overlap_pointer(cx, access) : NULL;
     pointer = pointer ? substitute_locals(cx, pointer, overlap->region) : NULL;
     if (!pointer)

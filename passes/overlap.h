@@ -35,7 +35,5 @@ void overlap_guard(const Overlap *overlap, Guard *guard);
 
 // A pointer to the first element that an access touches, as it is written; NULL for a call.
 Node *overlap_pointer(Context *cx, const Access *access);
-// "'a'" or "memory", for remarks.
-const char *overlap_name(Context *cx, const Access *access);
 
 #endif

@@ -172,7 +172,7 @@ static const char *check_alone(Promotion *promotion, const Cell *cell, const cha
             continue;
         if (access_separate(&(Settings){.assume_noalias = true}, own, other))
             *flag = "--assume noalias";
-        return string_format(cx, "it may overlap %s, and %s", overlap_name(cx, other), obstacle);
+        return string_format(cx, "it may overlap %s, and %s", access_describe(cx, other), obstacle);
     }
     return NULL;
 }
@@ -225,7 +225,7 @@ static void consider(Promotion *promotion, const Cell *cell) {
     if (is_only_in_inner_loops(cell, promotion->loop))
         return; // they get their own chance
     const Access *access = &cell->accesses.items[0];
-    const char *name = overlap_name(promotion->cx, access);
+    const char *name = access_describe(promotion->cx, access);
     if (flag)
         pass_needs_flag(promotion->run, access->node, flag, "%s stays in memory: %s", name,
                         refusal);
@@ -326,7 +326,7 @@ static void report(const Promotion *promotion) {
     FOR_EACH (cell, &promotion->cells) {
         const Access *access = &cell->accesses.items[0];
         pass_applied(promotion->run, access->node, "%s is %s%s",
-                     overlap_name(promotion->cx, access),
+                     access_describe(promotion->cx, access),
                      cell->is_written ? "kept in a variable during the loop"
                                       : "loaded once, before the loop",
                      promotion->overlap.count ? ", under a test for overlap" : "");

@@ -16,6 +16,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/range.h"
+#include "passes/compose.h"
 #include "passes/version.h"
 
 // A longer loop will not be unrolled, so knowing its count gains too little for a preset.
@@ -129,7 +130,7 @@ static Node *build_test(Context *cx, const Assumptions *assumptions) {
     FOR_EACH (assumption, assumptions) {
         Node *equal = build_binary(cx, OP_EQUAL, build_reference(cx, assumption->parameter),
                                    build_value(cx, assumption->value));
-        test = test ? build_binary(cx, OP_AND, test, equal) : equal;
+        test = compose_join(cx, OP_AND, test, equal);
     }
     return test;
 }

@@ -7,6 +7,7 @@
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
+#include "passes/compose.h"
 
 enum {
     MAX_STRIP_SPAN = 1 << 24,
@@ -119,24 +120,8 @@ const char *strip_plan(Context *cx, Ranges *ranges, const CountedLoop *counted, 
 Node *strip_counter(Context *cx, const Strip *strip, int64_t ahead) {
     Symbol *counter = strip->counted.counter.variable;
     int64_t distance = ahead * strip->counted.counter.stride;
-    Node *value = build_reference(cx, counter);
-    if (distance == 0)
-        return value;
-    value = build_binary(cx, distance > 0 ? OP_ADD : OP_SUBTRACT, value,
-                         build_int(cx, distance > 0 ? distance : -distance));
+    Node *value = compose_offset(cx, build_reference(cx, counter), distance);
     return build_conversion(cx, type_unqualified(cx, counter->type), value);
-}
-
-void strip_append(Context *cx, Nodes *statements, Node *copy) {
-    bool stays_whole = copy->kind != NODE_BLOCK;
-    FOR_EACH_CHILD (statement, copy)
-        stays_whole |= statement->kind == NODE_DECLARATION;
-    if (stays_whole)
-        VECTOR_PUSH(cx, statements, copy);
-    else
-        FOR_EACH_CHILD (statement, copy)
-            if (statement->kind != NODE_EMPTY)
-                VECTOR_PUSH(cx, statements, statement);
 }
 
 static Node *build_strip_loop(Context *cx, const Strip *strip, const Node *loop, Node *body) {

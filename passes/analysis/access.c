@@ -24,6 +24,11 @@ const Symbol *access_variable(const Access *access) {
     return access->address.root;
 }
 
+const char *access_describe(Context *cx, const Access *access) {
+    const Symbol *named = access_variable(access);
+    return named ? string_format(cx, "'%s'", named->name->text) : "memory";
+}
+
 // How many of the base's elements a value of the type covers; 0 if no whole number.
 static int64_t elements_in(const Type *type, const Symbol *base) {
     if (!base || !type)

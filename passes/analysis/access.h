@@ -54,6 +54,8 @@ Address address_of_pointer(Context *cx, const Node *pointer);
 bool address_is_invariant(const Node *lvalue, const Node *region);
 // The pointer or array that the access is written with, else its root, which may be NULL.
 const Symbol *access_variable(const Access *access);
+// Its name in quotes, or "memory", for remarks.
+const char *access_describe(Context *cx, const Access *access);
 // What the root's offsets count: float for `float a[4][4]` and for `float *a`.
 const Type *access_element(const Symbol *root);
 

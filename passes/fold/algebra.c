@@ -2,6 +2,7 @@
 // within one type, where wrap-around cannot tell, and only so that no new sum can overflow.
 #include <math.h>
 
+#include "passes/compose.h"
 #include "passes/fold/folder.h"
 
 static const char SIMPLIFIED[] = "arithmetic simplified";
@@ -190,8 +191,7 @@ static Node *build_sum(Context *cx, Linear sum) {
     if (sum.sign < 0)
         return sum.constant ? build_binary(cx, OP_SUBTRACT, build_int(cx, sum.constant), sum.term)
                             : build_unary(cx, OP_NEGATE, sum.term);
-    return build_binary(cx, sum.constant < 0 ? OP_SUBTRACT : OP_ADD, sum.term,
-                        build_int(cx, sum.constant < 0 ? -sum.constant : sum.constant));
+    return compose_offset(cx, sum.term, sum.constant);
 }
 
 // The same split for an operand that the author wrote: its constant merges with one in scope.

@@ -207,10 +207,7 @@ static void rename_hiding_variables(PassRun *run, const Node *call) {
     while (call_definition(call) && inline_hiding_variable(run, call)) {
         pass_refresh(run);
         const Symbol *variable = inline_hiding_variable(run, call);
-        Name *name = pass_fresh_name(run, variable->name->text);
-        edit_rename(run->cx, variable->declaration, name);
-        FOR_EACH (use, &variable->uses)
-            edit_rename(run->cx, *use, name);
+        declaration_rename(run->cx, variable, pass_fresh_name(run, variable->name->text));
         pass_refresh(run);
     }
 }

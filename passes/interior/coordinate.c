@@ -1,6 +1,7 @@
 // Coordinates as polynomials, and the tests on them that can be made before the fast copy. The
 // arithmetic is all in int, where nothing wraps, so the algebra is exact.
 #include "passes/analysis/loop.h"
+#include "passes/compose.h"
 #include "passes/interior/interior.h"
 
 enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64, MAX_REQUIRED = 2 };
@@ -224,7 +225,7 @@ Node *coordinate_build_test(Survey *survey) {
         Node *comparison = build_comparison(survey, *test);
         if (!comparison)
             return NULL;
-        all = all ? build_binary(survey->cx, OP_AND, all, comparison) : comparison;
+        all = compose_join(survey->cx, OP_AND, all, comparison);
     }
     return all;
 }

@@ -7,6 +7,7 @@
 // The original must surely load each lane, and nothing may store to one before its turn.
 #include <stdlib.h>
 
+#include "passes/compose.h"
 #include "passes/pack/pack.h"
 #include "passes/substitute.h"
 
@@ -117,8 +118,8 @@ Nodes loads_of_trips(Packing *packing, const Strip *strip) {
         Accesses accesses = accesses_of(cx, copy);
         FOR_EACH (stream, &streams)
             edit_replace(cx, accesses.items[stream->position].node,
-                         vectorize_lane(cx, stream->vector, lane));
-        strip_append(
+                         simd_lanes(cx, stream->vector, lane, 1));
+        compose_append(
             cx, &statements,
             substitute_one(cx, copy, counted->counter.variable, strip_counter(cx, strip, lane)));
     }
@@ -251,7 +252,7 @@ static bool add_group(Packing *packing, const Window *window, const Load *member
         Node *statement = window->statements.items[members[i].position];
         VECTOR_PUSH(cx, &plan->places, members[i].access.node);
         VECTOR_PUSH(cx, &plan->replacements,
-                    vectorize_lane(cx, vector, (int)(members[i].distance - members[0].distance)));
+                    simd_lanes(cx, vector, (int)(members[i].distance - members[0].distance), 1));
         if (node_index(statement) > node_index(plan->stretch.last))
             plan->stretch.last = statement;
     }
@@ -266,7 +267,7 @@ LoadPlan loads_of_statements(Packing *packing, Node *first) {
         qsort(window.loads.items, window.loads.count, sizeof(Load), compare_loads);
     for (size_t i = 0; i < window.loads.count;) {
         const Load *load = &window.loads.items[i];
-        int widest = pack_width(packing->run, load->access.type, PACK_MAX_WIDTH);
+        int widest = pack_width(packing->run, load->access.type, SIMD_MAX_LANES);
         size_t taken = 0;
         for (int width = widest; !taken && (width == widest || width >= PACK_USUAL_WIDTH);
              width /= 2) {

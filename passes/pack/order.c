@@ -5,7 +5,7 @@
 // One access of a row, on every lane.
 typedef struct Column {
     size_t row;
-    Access lanes[PACK_MAX_WIDTH];
+    Access lanes[SIMD_MAX_LANES];
     const Access *source; // in a loop: the one access that stands for all of them
 } Column;
 
@@ -15,7 +15,7 @@ typedef VECTOR(Column) Columns;
 static void add_columns(const Packing *packing, size_t row, Columns *columns) {
     Context *cx = packing->cx;
     Accesses sources = accesses_of(cx, packing->rows.items[row].source);
-    Accesses copies[PACK_MAX_WIDTH] = {0};
+    Accesses copies[SIMD_MAX_LANES] = {0};
     for (int lane = 0; lane < packing->width; lane++)
         copies[lane] = accesses_of(cx, packing->rows.items[row].assignments.at[lane]);
     for (size_t i = 0; i < sources.count; i++) {
@@ -43,12 +43,12 @@ static const char *keep_apart(Packing *packing, const Access *one, const Access 
     if (!obstacle)
         return NULL;
     packing->needs_noalias = access_separate(&(Settings){.assume_noalias = true}, one, other);
-    return string_format(cx, "%s may overlap %s, and %s", overlap_name(cx, one),
-                         overlap_name(cx, other), obstacle);
+    return string_format(cx, "%s may overlap %s, and %s", access_describe(cx, one),
+                         access_describe(cx, other), obstacle);
 }
 
 static const char *dependence(Context *cx, const Access *access) {
-    return string_format(cx, "one lane depends on another through %s", overlap_name(cx, access));
+    return string_format(cx, "one lane depends on another through %s", access_describe(cx, access));
 }
 
 static const char *check_columns(Packing *packing, const Column *early, const Column *late) {

@@ -49,7 +49,7 @@ int pack_width(const PassRun *run, const Type *element, int64_t most) {
     if (!wanted)
         wanted = run->settings->target->vector_bits / type_bits(element);
     int width = 2;
-    while (width < PACK_MAX_WIDTH && width <= wanted / 2 && width <= most / 2)
+    while (width < SIMD_MAX_LANES && width <= wanted / 2 && width <= most / 2)
         width *= 2;
     return width;
 }
@@ -126,7 +126,7 @@ static int find_run(const Packer *packer, const Node *first, Lanes *assignments)
     const Node *block = first->parent;
     uint32_t index = node_index(first);
     int count = 0;
-    while (count < PACK_MAX_WIDTH && index + (uint32_t)count < block->count) {
+    while (count < SIMD_MAX_LANES && index + (uint32_t)count < block->count) {
         Node *assignment = assignment_of(packer->run, block->children[index + (uint32_t)count]);
         assignments->at[count] = assignment;
         if (!assignment || !vectorize_are_neighbours(packer->cx, assignments->at[0]->children[LEFT],
@@ -211,7 +211,7 @@ static const Type *widest_element(Context *cx, const Node *loop) {
     const Type *widest[2] = {NULL, NULL}; // loaded, stored
     Accesses accesses = accesses_of(cx, loop_body(loop));
     FOR_EACH (access, &accesses)
-        if (access->space != SPACE_PRIVATE && vectorize_has_vectors(access->type) &&
+        if (access->space != SPACE_PRIVATE && simd_has_vectors(access->type) &&
             (!widest[access->writes] ||
              type_bits(access->type) > type_bits(widest[access->writes])))
             widest[access->writes] = access->type;
@@ -267,7 +267,7 @@ static Node *pack_loop(Packer *packer, Node *loop) {
     const char *refusal = check_loop(cx, loop, &counted);
     int64_t trips = refusal ? -1 : loop_trip_count(&counted);
     Packing packing =
-        start_packing(packer, loop, pack_width(run, element, trips < 0 ? PACK_MAX_WIDTH : trips));
+        start_packing(packer, loop, pack_width(run, element, trips < 0 ? SIMD_MAX_LANES : trips));
     packing.loop = &counted;
     refusal =
         refusal ? refusal : strip_plan(cx, packing.overlap.ranges, &counted, packing.width, &strip);
@@ -335,5 +335,5 @@ const Pass pass_pack = {
     .summary = "turns neighbouring statements or loop trips into vector operations",
     .run = run_pack,
     .keys = {{"width", "the most lanes in a vector; by default, what pays on the target",
-              KEY_POWER_OF_TWO, 2, PACK_MAX_WIDTH, 0}},
+              KEY_POWER_OF_TWO, 2, SIMD_MAX_LANES, 0}},
 };

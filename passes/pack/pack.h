@@ -4,14 +4,15 @@
 
 #include "passes/overlap.h"
 #include "passes/pass.h"
+#include "passes/simd.h"
 #include "passes/strip.h"
 #include "passes/version.h"
 
-enum { PACK_USUAL_WIDTH = 4, PACK_MAX_WIDTH = 16 };
+enum { PACK_USUAL_WIDTH = 4 };
 
 // One expression for each lane, in the order in which the original evaluates them.
 typedef struct Lanes {
-    Node *at[PACK_MAX_WIDTH];
+    Node *at[SIMD_MAX_LANES];
 } Lanes;
 
 // Assignments that become one vector statement.
@@ -44,13 +45,11 @@ int pack_width(const PassRun *run, const Type *element, int64_t most);
 
 // vectorize.c
 
-// Whether there are vectors of this type on every device.
-bool vectorize_has_vectors(const Type *type);
 // Whether the two lvalues are elements of memory that vectors can move, `distance` apart.
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
 // The vector that starts at an element; NULL if the target would load it lane by lane anyway.
 Node *vectorize_fast_load(Packing *packing, const Node *element);
-Node *vectorize_lane(Context *cx, const Node *vector, int lane);
+
 // The vector statement. The targets are neighbours, or the lanes of a vector variable.
 Node *vectorize_row(Packing *packing, const Row *row);
 

@@ -9,7 +9,7 @@ enum { MAX_ROWS = 32, MAX_BODY_NODES = 2048 };
 typedef struct Body {
     Packing *packing;
     const Node *loop;
-    Substitutions lanes[PACK_MAX_WIDTH]; // what the counter and the variables are on each lane
+    Substitutions lanes[SIMD_MAX_LANES]; // what the counter and the variables are on each lane
 } Body;
 
 static const char *add_row(Body *body, const Node *source, const Node *assignment,
@@ -58,13 +58,12 @@ static const char *add_variable(Body *body, const Node *variable) {
                              variable->name->text);
     if (substitute_takes(symbol, loop_body(body->loop)))
         return NULL;
-    if (!vectorize_has_vectors(symbol->type) || effects_is_memory(symbol) ||
-        symbol->type->is_volatile)
+    if (!simd_has_vectors(symbol->type) || effects_is_memory(symbol) || symbol->type->is_volatile)
         return string_format(cx, "'%s' cannot become a vector", variable->name->text);
 
     const Type *vector = type_vector(cx, type_basic(symbol->type->kind), body->packing->width);
     for (int lane = 0; lane < body->packing->width; lane++) {
-        Node *component = vectorize_lane(cx, build_name(cx, variable->name, vector), lane);
+        Node *component = simd_lanes(cx, build_name(cx, variable->name, vector), lane, 1);
         VECTOR_PUSH(cx, &body->lanes[lane], (Substitution){symbol, component});
     }
     Node *target = build_reference(cx, symbol);

@@ -10,11 +10,6 @@ static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type);
 static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type);
 static Node *combine(Packing *packing, const Lanes *lanes);
 
-bool vectorize_has_vectors(const Type *type) {
-    return type && type_is_arithmetic(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF &&
-           !type->is_enum && !type->has_device_width;
-}
-
 static const Type *vector_of(const Packing *packing, const Type *type) {
     return type_vector(packing->cx, type_basic(type->kind), packing->width);
 }
@@ -52,7 +47,7 @@ static bool are_alike(const Packing *packing, const Lanes *lanes) {
 static bool element_access(Context *cx, const Node *node, Access *access) {
     return access_of(cx, node, access) && access->kind == ACCESS_LVALUE &&
            access->space != SPACE_PRIVATE && !access->address.is_inside && access->length == 1 &&
-           vectorize_has_vectors(access->type);
+           simd_has_vectors(access->type);
 }
 
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance) {
@@ -131,15 +126,8 @@ static Node *aligned_vector(Packing *packing, const Access *access) {
         packing->gathers += is_gpu(packing);
         return NULL;
     }
-    const Type *vector =
-        type_qualified(cx, vector_of(packing, access->type), access->space, access->type->is_const);
-    return quote_expression(cx, "*($1)$2", build_type(cx, type_pointer(cx, vector)),
-                            overlap_pointer(cx, access));
-}
-
-static Node *call_sized(const Packing *packing, const char *stem, Node **arguments, size_t count) {
-    const char *name = string_format(packing->cx, "%s%d", stem, packing->width);
-    return build_builtin_call(packing->cx, name, &(Nodes){arguments, count, 0});
+    return simd_cell(cx, vector_of(packing, access->type), access->type,
+                     overlap_pointer(cx, access));
 }
 
 static Node *load(Packing *packing, const Node *first) {
@@ -147,9 +135,7 @@ static Node *load(Packing *packing, const Node *first) {
     Access access;
     access_of(cx, first, &access);
     Node *aligned = aligned_vector(packing, &access);
-    return aligned ? aligned
-                   : call_sized(packing, "vload",
-                                (Node *[]){build_int(cx, 0), overlap_pointer(cx, &access)}, 2);
+    return aligned ? aligned : simd_load(cx, packing->width, overlap_pointer(cx, &access));
 }
 
 Node *vectorize_fast_load(Packing *packing, const Node *element) {
@@ -158,15 +144,11 @@ Node *vectorize_fast_load(Packing *packing, const Node *element) {
     return !is_gpu(packing) || test_alignment(packing, &access) ? load(packing, element) : NULL;
 }
 
-Node *vectorize_lane(Context *cx, const Node *vector, int lane) {
-    return build_member(cx, node_clone(cx, vector), string_format(cx, "s%x", (unsigned)lane));
-}
-
 // The vector of which the lanes are the components, in order; or NULL.
 static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
     for (int i = 0; i < packing->width; i++) {
         const Node *member = lanes->at[i];
-        int selected[PACK_MAX_WIDTH];
+        int selected[SIMD_MAX_LANES];
         if (member->kind != NODE_MEMBER || member->op != OP_DOT ||
             type_width(member->children[OPERAND]->type) != packing->width ||
             swizzle_lanes(member, selected) != 1 || selected[0] != i ||
@@ -235,7 +217,7 @@ static Node *combine_choice(Packing *packing, const Lanes *lanes) {
     if (!expression_is_comparison(tests.at[0]) || !are_alike(packing, &tests))
         return NULL;
     const Type *type = lanes->at[0]->type, *compared = compared_type(cx, tests.at[0]);
-    if (!vectorize_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||
+    if (!simd_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||
         type_size(compared) != type_size(type))
         return NULL;
     for (int i = 0; i < packing->width; i++)
@@ -264,16 +246,14 @@ static Node *combine_call(Packing *packing, const Lanes *lanes) {
     Context *cx = packing->cx;
     const Node *first = lanes->at[0];
     const Builtin *builtin = call_builtin(first);
-    if (!builtin || !(builtin->flags & BUILTIN_ELEMENTWISE) || builtin->flags & BUILTIN_OUTPUT ||
+    if (!simd_has_call(packing->run, builtin) ||
         (builtin->family != BUILTIN_MATH && builtin->family != BUILTIN_CONVERT))
         return NULL;
-    if (!(builtin->flags & BUILTIN_EXACT) && !packing->run->settings->assume_ulp &&
-        !cx->options->fast_relaxed_math)
-        return NULL;
+
     for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
         const Type *type = call_parameter_type(cx, first, argument);
         for (int i = 0; i < packing->width; i++)
-            if (!vectorize_has_vectors(type) ||
+            if (!simd_has_vectors(type) ||
                 !type_equal(type, call_parameter_type(cx, lanes->at[i], argument)))
                 return NULL;
     }
@@ -305,7 +285,7 @@ static bool is_double_by_literal(const Node *value) {
 // A vector of the lanes' own type; NULL if they have no vector form.
 static Node *combine(Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
-    if (!vectorize_has_vectors(first->type) || is_double_by_literal(first))
+    if (!simd_has_vectors(first->type) || is_double_by_literal(first))
         return NULL;
     if (are_consecutive(packing, lanes))
         return load(packing, first);
@@ -407,8 +387,6 @@ Node *vectorize_row(Packing *packing, const Row *row) {
     Node *target = access_of(cx, targets.at[0], &access) ? aligned_vector(packing, &access)
                                                          : whole_vector(packing, &targets);
     Node *store =
-        target ? assign(cx, target, value)
-               : call_sized(packing, "vstore",
-                            (Node *[]){value, build_int(cx, 0), overlap_pointer(cx, &access)}, 3);
+        target ? assign(cx, target, value) : simd_store(cx, value, overlap_pointer(cx, &access));
     return quote_statement(cx, "$1;", store);
 }

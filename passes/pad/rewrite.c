@@ -7,6 +7,7 @@
 
 #include "frontend/support/map.h"
 #include "passes/analysis/range.h"
+#include "passes/compose.h"
 
 // Indices: i becomes i + spare * floor(i / period).
 
@@ -40,9 +41,7 @@ static Addends split_sum(Context *cx, Node *sum) {
 
 static void grow(Context *cx, Node *expression, int64_t extra) {
     if (extra != 0)
-        edit_replace(cx, expression,
-                     build_binary(cx, extra < 0 ? OP_SUBTRACT : OP_ADD, expression,
-                                  build_int(cx, extra < 0 ? -extra : extra)));
+        edit_replace(cx, expression, compose_offset(cx, expression, extra));
 }
 
 static bool is_whole_periods(const Node *node, int64_t period) {

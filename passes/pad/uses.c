@@ -5,6 +5,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/range.h"
+#include "passes/compose.h"
 
 enum { LONGEST_PERIOD = 1024 };
 
@@ -156,7 +157,7 @@ Node *pad_sum_offsets(Context *cx, const PointerUse *use) {
         return sum;
     Node *elements =
         build_binary(cx, OP_MULTIPLY, as_signed(cx, vector_offset), build_int(cx, use->width));
-    return sum ? build_binary(cx, OP_ADD, sum, elements) : elements;
+    return compose_join(cx, OP_ADD, sum, elements);
 }
 
 static bool is_aligned_vector(Context *cx, const PointerUse *use) {

@@ -3,6 +3,8 @@
 #include "passes/stage/stage.h"
 
 #include "frontend/support/map.h"
+#include "passes/compose.h"
+#include "passes/simd.h"
 
 typedef struct Emitter {
     Staging *staging;
@@ -157,16 +159,6 @@ static Node *build_copies(const Emitter *emitter, bool is_output, const Block *b
     return build_block(cx, &statements);
 }
 
-// Statements that declare nothing need no braces of their own.
-static void append_block(Context *cx, Nodes *out, Node *block) {
-    if (block->children[0]->kind == NODE_DECLARATION) {
-        VECTOR_PUSH(cx, out, block);
-        return;
-    }
-    FOR_EACH_CHILD (statement, block)
-        VECTOR_PUSH(cx, out, statement);
-}
-
 static Node *build_wait(Context *cx, Name *event) {
     return quote_statement(cx, "wait_group_events(1, &$1);", build_name(cx, event, NULL));
 }
@@ -187,9 +179,7 @@ static Node *build_cell(const Emitter *emitter, const Window *window, const Tap 
 }
 
 static Node *build_load(Context *cx, Node *cell, int64_t length) {
-    return length == 1
-               ? cell
-               : quote_expression(cx, string_format(cx, "vload%d(0, &$1)", (int)length), cell);
+    return length == 1 ? cell : simd_load(cx, (int)length, build_unary(cx, OP_ADDRESS, cell));
 }
 
 // `loaded` is the old value, where a compound assignment needs it.
@@ -285,7 +275,7 @@ static void append_store(const Emitter *emitter, Nodes *out) {
         VECTOR_PUSH(cx, out,
                     quote_statement(cx, "if ($1 > 0) $2", build_count(emitter, block.start),
                                     build_wait(cx, emitter->stored)));
-    append_block(cx, out, build_copies(emitter, true, &block));
+    compose_append(cx, out, build_copies(emitter, true, &block));
     if (!emitter->side)
         VECTOR_PUSH(cx, out, build_wait(cx, emitter->stored));
 }
@@ -302,7 +292,7 @@ static Node *build_block_loop(const Emitter *emitter) {
                     quote_statement(cx, "int $1 = $2 / $3 % 2;", block.side, start, size));
     if (has_windows(staging, false)) {
         if (!emitter->side)
-            append_block(cx, &body, build_copies(emitter, false, &block));
+            compose_append(cx, &body, build_copies(emitter, false, &block));
         VECTOR_PUSH(cx, &body, build_wait(cx, emitter->fetched));
         if (emitter->side)
             VECTOR_PUSH(cx, &body, build_prefetch(emitter));
@@ -328,7 +318,7 @@ static void replace_stretch(const Emitter *emitter) {
         }
     Block first = {polynomial_constant(0), polynomial_constant(staging->block), build_int(cx, 0)};
     if (emitter->side && has_windows(staging, false))
-        append_block(cx, &code, build_copies(emitter, false, &first));
+        compose_append(cx, &code, build_copies(emitter, false, &first));
     VECTOR_PUSH(cx, &code, build_block_loop(emitter));
     if (emitter->side && has_windows(staging, true))
         VECTOR_PUSH(cx, &code, build_wait(cx, emitter->stored));

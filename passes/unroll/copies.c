@@ -16,40 +16,13 @@ static bool is_empty_block(const Node *statement) {
     return statement->kind == NODE_BLOCK && statement->count == 0;
 }
 
-static Node *negation(Context *cx, Node *condition) {
-    Node *test = node_strip(condition);
-    if (node_is_unary(test, OP_NOT))
-        return node_strip(test->children[OPERAND]);
-    if (!expression_is_comparison(test))
-        return build_unary(cx, OP_NOT, condition);
-    Node *left = test->children[LEFT], *right = test->children[RIGHT];
-    bool is_exact = test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
-                    (type_is_integer(left->type) && type_is_integer(right->type));
-    return is_exact ? build_binary(cx, operator_negate(test->op), left, right)
-                    : build_unary(cx, OP_NOT, condition);
-}
-
-Node *copies_exit_test(Context *cx, Node *condition) {
-    return quote_statement(cx, "if ($1) break;", negation(cx, condition));
-}
-
-// Makes the statements that follow `if (...) continue;` its else.
-static void move_rest_into_else(Context *cx, Node *guard) {
-    Node *block = guard->parent;
-    uint32_t first = node_index(guard) + 1;
-    Node *rest = build_block(cx, &(Nodes){block->children + first, block->count - first, 0});
-    while (block->count > first)
-        edit_remove(cx, block->children[block->count - 1]);
-    edit_set_child(cx, guard, IF_ELSE, rest);
-}
-
 static void drop_continues_in_block(Context *cx, Node *block, int *budget) {
     for (uint32_t i = 0; i + 1 < block->count && *budget > 0; i++) {
         Node *guard = block->children[i];
         if (guard->kind == NODE_IF && !guard->children[IF_ELSE] &&
             statement_final(guard->children[IF_THEN])->kind == NODE_CONTINUE) {
             --*budget;
-            move_rest_into_else(cx, guard);
+            edit_set_child(cx, guard, IF_ELSE, compose_take_rest(cx, guard));
         }
     }
     if (block->count)
@@ -69,7 +42,7 @@ static void drop_continues(Context *cx, Node *statement, int *budget) {
         if (statement->children[IF_ELSE] && is_empty_block(statement->children[IF_THEN]))
             edit_replace(cx, statement,
                          quote_statement(cx, "if ($1) $2",
-                                         negation(cx, statement->children[IF_CONDITION]),
+                                         compose_not(cx, statement->children[IF_CONDITION]),
                                          statement->children[IF_ELSE]));
     }
 }

@@ -163,7 +163,7 @@ static Nodes build_trips(Context *cx, const FullPlan *plan, const Node *body) {
                 (Substitution){variable->induction.variable, value_on_trip(cx, variable, trip)});
         if (plan->counted.effects & (EFFECT_BREAKS | EFFECT_GOTO))
             append_assignments(cx, plan, trip, &statements);
-        strip_append(cx, &statements, substitute_all(cx, body, &values));
+        compose_append(cx, &statements, substitute_all(cx, body, &values));
         if (plan->counted.loop->kind == NODE_FOR)
             append_step(cx, plan, trip, &values, &statements);
     }

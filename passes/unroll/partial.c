@@ -18,7 +18,7 @@ void partial_unroll_strips(PassRun *run, const Strip *strip) {
         Node *copy = trip ? substitute_one(cx, body, counted->counter.variable,
                                            strip_counter(cx, strip, trip))
                           : node_clone(cx, body);
-        strip_append(cx, &statements, copy);
+        compose_append(cx, &statements, copy);
         append_step(cx, counted->loop, counted->counter.update, &statements);
     }
     strip_apply(cx, strip, counted->loop, build_block(cx, &statements));
@@ -29,9 +29,10 @@ void partial_unroll_tested(Context *cx, Node *loop, int64_t factor) {
     for (int64_t trip = 0; trip < factor; trip++) {
         if (trip) {
             append_step(cx, loop, NULL, &statements);
-            VECTOR_PUSH(cx, &statements, copies_exit_test(cx, loop_condition(loop)));
+            Node *is_done = compose_not(cx, loop_condition(loop));
+            VECTOR_PUSH(cx, &statements, quote_statement(cx, "if ($1) break;", is_done));
         }
-        strip_append(cx, &statements, node_clone(cx, loop_body(loop)));
+        compose_append(cx, &statements, node_clone(cx, loop_body(loop)));
     }
     edit_replace(cx, loop_body(loop), build_block(cx, &statements));
     if (loop->children[LOOP_HINTS])

@@ -3,6 +3,7 @@
 #define CLOPT_PASSES_UNROLL_UNROLL_H
 
 #include "frontend/support/map.h"
+#include "passes/compose.h"
 #include "passes/pass.h"
 #include "passes/strip.h"
 #include "passes/substitute.h"
@@ -34,8 +35,6 @@ Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trip
 // of the loop. `exit`, which may be NULL if there is none, receives the label that its breaks go to
 // if they cannot stay breaks.
 Node *copies_prepare(PassRun *run, const CountedLoop *counted, Name **exit);
-// `if (!condition) break;`
-Node *copies_exit_test(Context *cx, Node *condition);
 
 // full.c
 

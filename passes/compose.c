@@ -1,0 +1,67 @@
+// Builds tests, sums and lists of statements in their plainest form.
+#include "passes/compose.h"
+
+#include "frontend/tree/build.h"
+#include "frontend/tree/edit.h"
+#include "frontend/tree/operator.h"
+#include "passes/analysis/form.h"
+
+// With NaN, neither `a < b` nor `a >= b` holds.
+static bool has_opposite(const Node *comparison) {
+    return comparison->op == OP_EQUAL || comparison->op == OP_NOT_EQUAL ||
+           (type_is_integer(comparison->children[LEFT]->type) &&
+            type_is_integer(comparison->children[RIGHT]->type));
+}
+
+Node *compose_not(Context *cx, const Node *test) {
+    Node *bare = node_strip(test);
+    if (node_is_unary(bare, OP_NOT))
+        return node_strip(bare->children[OPERAND]);
+    if (!expression_is_comparison(bare) || !has_opposite(bare))
+        return build_unary(cx, OP_NOT, (Node *)test);
+    return build_binary(cx, operator_negate(bare->op), bare->children[LEFT], bare->children[RIGHT]);
+}
+
+Node *compose_join(Context *cx, Operator op, Node *left, Node *right) {
+    if (!left || !right)
+        return left ? left : right;
+    if (expression_is_logical(right) && right->op == op)
+        return compose_join(cx, op, compose_join(cx, op, left, right->children[LEFT]),
+                            right->children[RIGHT]);
+    return build_binary(cx, op, left, right);
+}
+
+Node *compose_offset(Context *cx, Node *value, int64_t offset) {
+    if (offset == 0)
+        return value;
+    return build_binary(cx, offset < 0 ? OP_SUBTRACT : OP_ADD, value,
+                        build_int(cx, offset < 0 ? -offset : offset));
+}
+
+Node *compose_scaled_offset(Context *cx, Node *value, int64_t factor, Node *amount) {
+    int64_t constant = 0;
+    if (!amount || factor == 0 || constant_integer(amount, &constant))
+        return compose_offset(cx, value, factor * constant);
+    const int64_t size = factor < 0 ? -factor : factor;
+    Node *term = size == 1 ? amount : build_binary(cx, OP_MULTIPLY, build_int(cx, size), amount);
+    return build_binary(cx, factor < 0 ? OP_SUBTRACT : OP_ADD, value, term);
+}
+
+void compose_append(Context *cx, Nodes *statements, Node *statement) {
+    if (statement->kind != NODE_BLOCK || statement_has_declaration(statement)) {
+        VECTOR_PUSH(cx, statements, statement);
+        return;
+    }
+    FOR_EACH_CHILD (inner, statement)
+        if (inner->kind != NODE_EMPTY)
+            VECTOR_PUSH(cx, statements, inner);
+}
+
+Node *compose_take_rest(Context *cx, const Node *statement) {
+    const Node *block = statement->parent;
+    const uint32_t first = node_index(statement) + 1;
+    Node *rest = build_block(cx, &(Nodes){block->children + first, block->count - first, 0});
+    while (block->count > first)
+        edit_remove(cx, block->children[block->count - 1]);
+    return rest;
+}
