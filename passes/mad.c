@@ -63,10 +63,8 @@ static bool check(PassRun *run, const Sum *sum) {
         return pass_needs_flag(run, sum->node, "-cl-mad-enable", "mad may round differently");
     if (forbids_contraction(run->cx, run->function))
         return pass_declined(run, sum->node, "FP_CONTRACT is off");
-    // The copy is out of the assignment, and so only read.
-    const Effects effects = sum->node->kind == NODE_ASSIGN
-                                ? effects_of(node_clone(run->cx, sum->addend)) & EFFECTS_SIDE
-                                : 0;
+    const Effects effects =
+        sum->node->kind == NODE_ASSIGN ? effects_within_target(run->cx, sum->addend) : 0;
     if (effects)
         return pass_declined(run, sum->node, "the target holds %s", effects_describe(effects));
     return true;

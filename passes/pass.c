@@ -75,12 +75,6 @@ void pass_warn(PassRun *run, const Node *at, const char *format, ...) {
         VECTOR_PUSH(run->cx, &run->state->warnings, warning);
 }
 
-void pass_rely_on(PassRun *run, const Node *function) {
-    // What a pass added is covered by the pins of the function that it was added for.
-    if (!(function->flags & NODE_ADDED))
-        VECTOR_PUSH(run->cx, &run->state->relied_on, function);
-}
-
 void pass_refresh(PassRun *run) {
     sema_function(run->cx, run->function);
 }

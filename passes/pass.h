@@ -96,10 +96,6 @@ bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char 
 // For a rewrite that was asked for by name, though the target is expected to lose by it.
 void pass_warn(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 
-// A pass edits no function but its own; it may add a changed copy of a helper. If its proof rests
-// on a function that its own does not reach, such as a caller, it says so here, for the pins.
-void pass_rely_on(PassRun *run, const Node *function);
-
 // Binds and types the function again. Call it between editing and analysing.
 void pass_refresh(PassRun *run);
 
@@ -118,8 +114,9 @@ LaunchRule *pass_change_launch(PassRun *run);
 // The rule so far; NULL while the launch is the original's.
 const LaunchRule *pass_launch_rule(const PassRun *run);
 
-// Adds a function to the unit, before the current one (a helper for it) or after it (a kernel with
-// a launch rule of its own). Returns it, typed.
+// A pass edits no function but its own; it may add a changed copy of a helper instead.
+// These add a function to the unit, before the current one (a helper for it) or after it (a kernel
+// with a launch rule of its own). Returns it, typed.
 Node *pass_add_helper(PassRun *run, Node *function);
 Node *pass_add_kernel(PassRun *run, Node *function, const LaunchRule *rule);
 

@@ -26,9 +26,7 @@ typedef struct FunctionState {
     Steps merges;         // that wait for the last of their kind
     Map names;            // that it was given by pass_fresh_name(), each with its next number
     Outcome outcome;
-    // Of the pass that is running:
-    VECTOR(const Node *) relied_on;
-    VECTOR(Diagnostic) warnings;
+    VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;
 
 struct Runner {

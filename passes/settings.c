@@ -1,3 +1,4 @@
+// Looks up what the launch files say.
 #include "passes/settings.h"
 
 #include <string.h>
@@ -7,4 +8,12 @@ const LaunchHint *settings_hint(const Settings *settings, const char *kernel) {
         if (strcmp(hint->kernel, kernel) == 0)
             return hint;
     return NULL;
+}
+
+ArgumentHint hint_argument(const LaunchHint *hint, const char *name) {
+    if (hint)
+        FOR_EACH (argument, &hint->arguments)
+            if (strcmp(argument->name, name) == 0)
+                return *argument;
+    return (ArgumentHint){0};
 }

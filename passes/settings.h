@@ -32,5 +32,7 @@ typedef struct Settings {
 
 // NULL if no launch file names the kernel.
 const LaunchHint *settings_hint(const Settings *settings, const char *kernel);
+// What a hint, which may be NULL, says of an argument; all zero if nothing.
+ArgumentHint hint_argument(const LaunchHint *hint, const char *name);
 
 #endif

@@ -21,7 +21,6 @@ const char *strip_plan(Context *cx, Ranges *ranges, const CountedLoop *counted, 
                        Strip *result);
 // The counter's value `ahead` trips later: `j + 2`.
 Node *strip_counter(Context *cx, const Strip *strip, int64_t ahead);
-
 // Puts the two loops, without hints, in place of `loop`: the one planned for, or a copy of it.
 // `body` does the work of all the trips of a strip, every update but the counter's included.
 // Returns the last statement that stands in the loop's place.

@@ -28,19 +28,14 @@ static void attempt(Context *cx, void *data) {
     validate(run, run->function);
     FOR_EACH (added, &run->state->outcome.added)
         validate(run, *added);
-    fold_tidy(run, run->function);
+    fold_tidy(run);
 }
 
 static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
     FOR_EACH (fenced, &state->fenced)
         if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
             return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
-    Pins *pins = state->runner->pins;
-    PinObstacle obstacle = pins_obstacle(pins, state->function, step->preset != NULL);
-    FOR_EACH (other, &state->relied_on)
-        if (!obstacle.reason)
-            obstacle = pins_obstacle(pins, *other, step->preset != NULL);
-    return obstacle;
+    return pins_obstacle(state->runner->pins, state->function, step->preset != NULL);
 }
 
 // Running out of memory is no fault of the pass, and ends the whole rewrite.
@@ -66,8 +61,6 @@ static void commit(FunctionState *state) {
     Runner *runner = state->runner;
     state->outcome.is_changed = true;
     pins_require(runner->pins, state->function);
-    FOR_EACH (other, &state->relied_on)
-        pins_require(runner->pins, *other);
     FOR_EACH (warning, &state->warnings)
         VECTOR_PUSH(runner->cx, &runner->cx->diagnostics, *warning);
 }
@@ -100,7 +93,7 @@ bool transaction_run(FunctionState *state, const Step *step) {
         return false;
     const Outcome before = state->outcome;
     const size_t remarks = runner->remarks.count, diagnostics = cx->diagnostics.count;
-    state->relied_on.count = state->warnings.count = 0;
+    state->warnings.count = 0;
 
     const bool finished = context_try(cx, attempt, &transaction);
     const bool is_changed = edit_changed_since(cx, transaction.mark);

@@ -407,8 +407,3 @@ bool access_may_meet(const Settings *settings, const Access *left, const Access 
         return true;
     return distance < right->length && -distance < left->length && !are_distinct_parts(left, right);
 }
-
-bool access_may_alias(const Settings *settings, const Access *left, const Access *right) {
-    return is_stable(&left->address) ? access_may_meet(settings, left, right)
-                                     : !access_separate(settings, left, right);
-}

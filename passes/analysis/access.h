@@ -62,10 +62,7 @@ const Type *access_element(const Symbol *root);
 // Whether the two can never meet, whatever their offsets: by address space, as distinct objects,
 // by `restrict` or by --assume noalias.
 bool access_separate(const Settings *settings, const Access *left, const Access *right);
-// Whether they may touch one byte. Offsets are compared only where they are stable (see Atom), so
-// the two must run with no pass through a declaration of their variables in between.
-bool access_may_alias(const Settings *settings, const Access *left, const Access *right);
-// The same for two that run with no change to any variable in between.
+// Whether they may touch one byte, given that no variable changes between them.
 bool access_may_meet(const Settings *settings, const Access *left, const Access *right);
 // Whether they have one base and their offsets differ by a constant, left - right, given that no
 // atom changes between them.

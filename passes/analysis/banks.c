@@ -4,7 +4,7 @@
 // Wider values move in several requests of this size.
 enum { MAX_ACCESS_BYTES = 16 };
 
-int64_t layout_offset(const Layout *layout, int64_t offset) {
+static int64_t layout_offset(const Layout *layout, int64_t offset) {
     int64_t moved = offset;
     for (size_t i = 0; i < LENGTH_OF(layout->gaps); i++)
         if (layout->gaps[i].padding > 0)

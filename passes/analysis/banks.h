@@ -18,8 +18,6 @@ typedef struct Layout {
     Gap gaps[2];
 } Layout;
 
-int64_t layout_offset(const Layout *layout, int64_t offset);
-
 typedef struct BankCost {
     int degree;              // the worst; 1 is free of conflicts
     const WaveSample *worst; // where that occurs

@@ -295,6 +295,11 @@ Effects effects_of_node(const Node *node) {
     return node_effects(node, 0);
 }
 
+// The copy is out of the assignment, and so only read.
+Effects effects_within_target(Context *cx, const Node *target) {
+    return effects_of(node_clone(cx, target)) & EFFECTS_SIDE;
+}
+
 const char *effects_describe(Effects effects) {
     static const struct {
         Effects effects;

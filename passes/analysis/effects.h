@@ -63,6 +63,8 @@ typedef unsigned Effects; // Effect bits
 Effects effects_of(const Node *root);
 // Of one node without its children; for a call, what the callee does. Jumps always count.
 Effects effects_of_node(const Node *node);
+// The side effects of an assignment's target, without the store to it: those of `a[i++]`.
+Effects effects_within_target(Context *cx, const Node *target);
 // As node_next(), but passes over what does not run.
 Node *effects_next(const Node *root, const Node *node);
 Effects effects_reading(AddressSpace space);

@@ -3,21 +3,14 @@
 
 #include "frontend/support/name.h"
 
-static int64_t hinted_bytes(const Symbol *parameter, const LaunchHint *hint) {
-    if (hint)
-        FOR_EACH (argument, &hint->arguments)
-            if (name_is(parameter->name, argument->name))
-                return argument->local_bytes;
-    return 0;
-}
-
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint) {
     LocalObjects objects = {0};
     Nodes parameters = function_parameters(cx, kernel);
     FOR_EACH (parameter, &parameters) {
         Symbol *symbol = (*parameter)->symbol;
         if (symbol->type->kind == TYPE_POINTER && symbol->type->element->space == SPACE_LOCAL)
-            VECTOR_PUSH(cx, &objects, (LocalObject){symbol, hinted_bytes(symbol, hint)});
+            VECTOR_PUSH(cx, &objects,
+                        (LocalObject){symbol, hint_argument(hint, symbol->name->text).local_bytes});
     }
     FOR_EACH_NODE (node, kernel->children[FUNCTION_BODY]) {
         Symbol *symbol = node->kind == NODE_VARIABLE ? node->symbol : NULL;

@@ -324,7 +324,7 @@ static Node *update_ending_body(const Node *loop, const Node *condition) {
 }
 
 // Unlike effects_is_invariant() on the whole loop, this lets the head declare the variables.
-bool loop_is_invariant(const Node *loop, const Node *expression) {
+static bool is_invariant(const Node *loop, const Node *expression) {
     FOR_EACH_CHILD (part, loop)
         if (part != loop_init(loop) && !effects_is_invariant(expression, part))
             return false;
@@ -344,7 +344,7 @@ static void describe_test(Context *cx, CountedLoop *counted) {
         counted->comparison = side == LEFT ? test->op : operator_mirror(test->op);
         counted->bound = bound;
         counted->compared = compared ? compared : type_basic(TYPE_UNKNOWN);
-        counted->is_bound_invariant = loop_is_invariant(counted->loop, bound);
+        counted->is_bound_invariant = is_invariant(counted->loop, bound);
     }
 }
 
@@ -371,7 +371,7 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result) {
     describe_test(cx, result);
     const Induction *counter = &result->counter;
     result->is_step_invariant =
-        counter->op != OP_NONE && (!counter->step || loop_is_invariant(loop, counter->step));
+        counter->op != OP_NONE && (!counter->step || is_invariant(loop, counter->step));
     return NULL;
 }
 

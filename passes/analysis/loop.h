@@ -46,9 +46,6 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result);
 // with > or >=: a constant stride toward an invariant bound. Returns NULL if so, else why not.
 const char *loop_check_linear(Context *cx, const CountedLoop *counted);
 
-// As effects_is_invariant(), from the moment that the head's first clause has run.
-bool loop_is_invariant(const Node *loop, const Node *expression);
-
 // The other variables that only the step of a `for` changes, as j in `i++, j += 4`.
 typedef VECTOR(Induction) Inductions;
 Inductions loop_companions(Context *cx, const CountedLoop *counted);

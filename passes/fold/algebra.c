@@ -127,8 +127,7 @@ static bool is_neutral(const Folder *folder, Operator op, Operand operand, const
 }
 
 bool fold_only_stores(Folder *folder, const Node *assignment) {
-    // The copy of the target is out of the assignment, and so only read.
-    return effects_is_pure(node_clone(folder->cx, assignment->children[LEFT])) &&
+    return !effects_within_target(folder->cx, assignment->children[LEFT]) &&
            (assignment->kind != NODE_ASSIGN || effects_is_pure(assignment->children[RIGHT]));
 }
 

@@ -70,10 +70,11 @@ static void remove_if_dead(Folder *folder, Node *variable) {
     edit_remove(folder->cx, variable);
 }
 
-void fold_dead_variables(Folder *folder, Node *root) {
+void fold_dead_variables(Folder *folder) {
     // Backward, since a variable's death may be that of earlier ones.
-    const Nodes variables = node_collect(folder->cx, root, NODE_VARIABLE);
-    for (size_t i = variables.count; i-- > 0;)
-        if (node_is_live(variables.items[i]))
-            remove_if_dead(folder, variables.items[i]);
+    const Node *body = folder->run->function->children[FUNCTION_BODY];
+    const Nodes variables = node_collect_backward(folder->cx, body, NODE_VARIABLE);
+    FOR_EACH (variable, &variables)
+        if (node_is_live(*variable))
+            remove_if_dead(folder, *variable);
 }

@@ -42,34 +42,31 @@ void fold_drop(Folder *folder, const Node *root) {
             map_add(folder->cx, &folder->lost_names, node->name);
 }
 
-static void fold_within(PassRun *run, Node *root, FoldScope scope) {
+static void fold_function(PassRun *run, FoldScope scope) {
     Context *cx = run->cx;
     Folder folder = {run, cx, scope, .ranges = ranges_create(cx, run->function)};
-    if (root->kind == NODE_FUNCTION)
-        root = root->children[FUNCTION_BODY];
-    Node *surroundings = root->parent;
     if (scope == FOLD_NAMED)
         fold_learn_parameters(&folder);
 
     EditMark mark = edit_mark(cx);
-    fold_statement(&folder, root);
+    fold_statement(&folder, run->function->children[FUNCTION_BODY]);
     if (edit_changed_since(cx, mark))
         pass_refresh(run);
     else if (scope != FOLD_TOUCHED)
         return;
 
     mark = edit_mark(cx);
-    fold_dead_variables(&folder, node_is_live(root) ? root : surroundings);
+    fold_dead_variables(&folder);
     if (edit_changed_since(cx, mark))
         pass_refresh(run);
 }
 
-void fold_tidy(PassRun *run, Node *root) {
-    fold_within(run, root, FOLD_TOUCHED);
+void fold_tidy(PassRun *run) {
+    fold_function(run, FOLD_TOUCHED);
 }
 
 static void run_fold(PassRun *run) {
-    fold_within(run, run->function, run->step->preset ? FOLD_PRESET : FOLD_NAMED);
+    fold_function(run, run->step->preset ? FOLD_PRESET : FOLD_NAMED);
 }
 
 const Pass pass_fold = {

@@ -122,8 +122,8 @@ bool fold_is_idle_update(Folder *folder, const Node *assignment);
 void fold_statement(Folder *folder, Node *statement);
 // Replaces `n++` and its like within an expression statement or a declaration, where n is known.
 void fold_counters(Folder *folder, Node *statement);
-// Removes the variables within `root` that rewriting left unread. The function must be typed.
-void fold_dead_variables(Folder *folder, Node *root);
+// Removes the variables that rewriting left unread. The function must be typed.
+void fold_dead_variables(Folder *folder);
 // Learns the parameters of a helper to which every call gives the same number.
 void fold_learn_parameters(Folder *folder);
 

@@ -33,14 +33,6 @@ static bool is_extent(const Lint *lint, const Symbol *parameter) {
     return false;
 }
 
-static const ArgumentHint *hinted_value(const Lint *lint, const Symbol *parameter) {
-    if (lint->hint)
-        FOR_EACH (argument, &lint->hint->arguments)
-            if (argument->has_value && name_is(parameter->name, argument->name))
-                return argument;
-    return NULL;
-}
-
 void lint_constant_argument(Lint *lint) {
     Context *cx = lint->cx;
     FOR_EACH_NODE (loop, lint->function) {
@@ -54,15 +46,16 @@ void lint_constant_argument(Lint *lint) {
         if (!parameter || (!constant_integer(counted.counter.start, &start) &&
                            sole_parameter(cx, counted.counter.start) != parameter))
             continue;
-        const ArgumentHint *hinted = hinted_value(lint, parameter);
-        if (hinted ? hinted->value > FEW_TRIPS : is_extent(lint, parameter))
-            continue;
         const char *name = parameter->name->text;
-        lint_advise(lint, parameter, loop,
-                    "only the argument '%s' keeps this loop from being unrolled; if it is small and "
-                    "rarely changes, pass it by -D, or run -p specialize:%s=%s,unroll",
-                    name, name,
-                    hinted ? string_format(cx, "%lld", (long long)hinted->value) : "VALUE");
+        const ArgumentHint hinted = hint_argument(lint->hint, name);
+        if (hinted.has_value ? hinted.value > FEW_TRIPS : is_extent(lint, parameter))
+            continue;
+        lint_advise(
+            lint, parameter, loop,
+            "only the argument '%s' keeps this loop from being unrolled; if it is small and "
+            "rarely changes, pass it by -D, or run -p specialize:%s=%s,unroll",
+            name, name,
+            hinted.has_value ? string_format(cx, "%lld", (long long)hinted.value) : "VALUE");
     }
 }
 
@@ -81,7 +74,8 @@ static bool counts_by_group_size(Context *cx, const Node *loop) {
     CountedLoop counted;
     return !loop_analyze(cx, loop, &counted) && counted.counter.start && counted.bound &&
            (counted.effects & EFFECT_BARRIER) &&
-           (mentions_local_size(cx, counted.counter.start) || mentions_local_size(cx, counted.bound));
+           (mentions_local_size(cx, counted.counter.start) ||
+            mentions_local_size(cx, counted.bound));
 }
 
 void lint_missing_group_size(Lint *lint) {

@@ -60,10 +60,10 @@ void lint_narrow_access(Lint *lint) {
     }
     if (narrow)
         lint_advise(lint, lint->function, narrow->node,
-                    "a work-item moves only %lld byte%s of '%s' at a time, too little to keep "
+                    "a work-item moves only %s of '%s' at a time, too little to keep "
                     "memory busy; run -p widen:width=%lld --relaunch",
-                    (long long)narrow->bytes, narrow->bytes == 1 ? "" : "s",
-                    narrow->root->name->text, (long long)(16 / narrow->bytes));
+                    string_count(lint->cx, narrow->bytes, "byte"), narrow->root->name->text,
+                    (long long)(16 / narrow->bytes));
 }
 
 void lint_bank_conflict(Lint *lint) {

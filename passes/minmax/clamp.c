@@ -146,8 +146,8 @@ static void join_with_previous(Minmax *minmax, const Node *call, const Extremum 
     const int at = node_equal(outer->operands[1], target);
     const Limit limit = limit_of(outer, outer->operands[at]);
     if (!node_equal(outer->operands[at], target) || !node_equal(first->children[LEFT], target) ||
-        !type_equal(target->type, outer->type) || target_side_effects(minmax, target) ||
-        !target_is_steady(target, target) || !effects_is_invariant(limit.bound, previous))
+        !type_equal(target->type, outer->type) || effects_within_target(minmax->cx, target) ||
+        !store_is_steady(target, target) || !effects_is_invariant(limit.bound, previous))
         return;
     Node *clamp = join(minmax, first->children[RIGHT], limit, call);
     if (!clamp)

@@ -133,12 +133,12 @@ static bool read_branch(const Minmax *minmax, Node *statement, Branch *branch) {
 }
 
 static bool check_target(Minmax *minmax, const Branch *branch) {
-    const Effects effects = branch->target ? target_side_effects(minmax, branch->target) : 0;
+    const Effects effects = branch->target ? effects_within_target(minmax->cx, branch->target) : 0;
     if (effects)
         return pass_declined(minmax->run, branch->statement, "what is stored to holds %s",
                              effects_describe(effects));
     return !branch->writes_back ||
-           target_check_write_back(minmax, branch->statement, branch->target);
+           store_check_write_back(minmax, branch->statement, branch->target);
 }
 
 static void rewrite_branch(Minmax *minmax, const Branch *branch) {
@@ -147,8 +147,8 @@ static void rewrite_branch(Minmax *minmax, const Branch *branch) {
     const Match found = match(minmax, branch->statement, &branch->choice, &value);
     if ((found != MATCH_CALL && found != MATCH_SELECT) || !check_target(minmax, branch))
         return;
-    target_report(minmax, branch->statement, branch->writes_back ? branch->target : NULL,
-                  found == MATCH_CALL ? call_name(value) : "an exact select");
+    store_report(minmax, branch->statement, branch->writes_back ? branch->target : NULL,
+                 found == MATCH_CALL ? call_name(value) : "an exact select");
     if (found == MATCH_SELECT)
         value = choice_build(minmax, &branch->choice);
     // The first arm's statement stays, and with it the comments around it.

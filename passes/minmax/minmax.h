@@ -59,19 +59,17 @@ bool clamp_match(Minmax *minmax, const Choice *choice, Node **clamp);
 // Joins the calls to min and max that this pass made with those beside them.
 void clamp_join_pairs(Minmax *minmax);
 
-// ---- target.c ----
+// ---- store.c ----
 
 // Whether it is a private variable, or a member or lane of one, that no pointer can reach.
-bool target_is_register(const Node *target);
-// Those of reading the target, rather than storing to it.
-Effects target_side_effects(Minmax *minmax, const Node *target);
+bool store_is_register(const Node *target);
 // Whether the target stays the same cell when `stored` is stored to.
-bool target_is_steady(const Node *target, const Node *stored);
+bool store_is_steady(const Node *target, const Node *stored);
 // Whether the target, which the test of `branch` loads, may be stored to though the branch is not
 // taken. Declines if not.
-bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *target);
+bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target);
 // Remarks that `branch` became `what`, and that `target` is now always stored to, if that matters.
-void target_report(Minmax *minmax, const Node *branch, const Node *target, const char *what);
+void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what);
 
 // ---- minmax.c, several.c ----
 

@@ -75,10 +75,10 @@ static bool check_swap(Minmax *minmax, const Node *branch, const Swap *swap) {
     if (!only_serves_swaps(minmax, swap->temporary))
         return pass_declined(run, branch, "'%s' is used for more than swapping",
                              swap->temporary->name->text);
-    if (!target_is_steady(swap->second, swap->first))
+    if (!store_is_steady(swap->second, swap->first))
         return pass_declined(run, branch, "the swap's first store may move its second cell");
-    return target_check_write_back(minmax, branch, swap->first) &&
-           target_check_write_back(minmax, branch, swap->second);
+    return store_check_write_back(minmax, branch, swap->first) &&
+           store_check_write_back(minmax, branch, swap->second);
 }
 
 // Once `first` is overwritten, the temporary has to speak for it.
@@ -117,9 +117,9 @@ static void rewrite_swap(Minmax *minmax, Node *branch, const Swap *swap) {
         values[0] = quote_expression(cx, "$1 ? $2 : $3", test, swap->second, saved);
         values[1] = quote_expression(cx, "$1 ? $2 : $3", test, saved, swap->second);
     }
-    target_report(minmax, branch,
-                  swap->first->type->space != SPACE_PRIVATE ? swap->first : swap->second,
-                  second_builtin ? "min and max" : "two exact selects");
+    store_report(minmax, branch,
+                 swap->first->type->space != SPACE_PRIVATE ? swap->first : swap->second,
+                 second_builtin ? "min and max" : "two exact selects");
     for (uint32_t i = 0; i < 2; i++)
         edit_replace(cx, statement_assignment(swap->block->children[i + 1])->children[RIGHT],
                      values[i]);
@@ -151,7 +151,7 @@ static bool check_companion(Minmax *minmax, const Node *branch, const Node *keep
                             const Node *companion, bool follows_keeper) {
     PassRun *run = minmax->run;
     const Node *target = companion->children[LEFT], *value = companion->children[RIGHT];
-    if (!target_is_register(target) || !type_is_arithmetic(type_lane(target->type)) ||
+    if (!store_is_register(target) || !type_is_arithmetic(type_lane(target->type)) ||
         !type_is_arithmetic(type_lane(value->type)))
         return pass_declined(run, branch,
                              "the branch also stores to something other than a private number");
@@ -188,12 +188,12 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
     if (!keeper || !minmax_selects(minmax, branch) ||
         !extremum_check(minmax, &choice, &extremum, branch) ||
         !check_companions(minmax, branch, keeper) ||
-        !target_check_write_back(minmax, branch, keeper->children[LEFT]))
+        !store_check_write_back(minmax, branch, keeper->children[LEFT]))
         return;
     const char *what = NULL;
     Node *best = build_either(minmax, &choice, &extremum, branch, &what);
-    target_report(minmax, branch, keeper->children[LEFT],
-                  string_format(cx, "%s, with selects for what goes along", what));
+    store_report(minmax, branch, keeper->children[LEFT],
+                 string_format(cx, "%s, with selects for what goes along", what));
     Nodes statements = {0};
     FOR_EACH_CHILD (statement, branch->children[IF_THEN]) {
         const Node *companion = statement_assignment(statement);

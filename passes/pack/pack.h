@@ -49,7 +49,6 @@ int pack_width(const PassRun *run, const Type *element, int64_t most);
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
 // The vector that starts at an element; NULL if the target would load it lane by lane anyway.
 Node *vectorize_fast_load(Packing *packing, const Node *element);
-
 // The vector statement. The targets are neighbours, or the lanes of a vector variable.
 Node *vectorize_row(Packing *packing, const Row *row);
 

@@ -249,7 +249,6 @@ static Node *combine_call(Packing *packing, const Lanes *lanes) {
     if (!simd_has_call(packing->run, builtin) ||
         (builtin->family != BUILTIN_MATH && builtin->family != BUILTIN_CONVERT))
         return NULL;
-
     for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
         const Type *type = call_parameter_type(cx, first, argument);
         for (int i = 0; i < packing->width; i++)

@@ -121,14 +121,13 @@ static const char *describe_degrees(const Kernel *kernel, const WaveSites *sites
 }
 
 static const char *describe_padding(Context *cx, const Padding *padding) {
-    const char *elements = string_format(cx, "%lld spare element%s", (long long)padding->spare,
-                                         padding->spare == 1 ? "" : "s");
+    const char *elements = string_count(cx, padding->spare, "spare element");
     if (padding->rank == 1)
         return string_format(cx, "%s after every %lld", elements, (long long)padding->period);
     if (padding->spare_rows == 0)
         return string_format(cx, "%s in each row", elements);
-    return string_format(cx, "%s in each row and %lld spare row%s in each plane", elements,
-                         (long long)padding->spare_rows, padding->spare_rows == 1 ? "" : "s");
+    return string_format(cx, "%s in each row and %s in each plane", elements,
+                         string_count(cx, padding->spare_rows, "spare row"));
 }
 
 static const BankPicture *draw_banks(const Kernel *kernel, const WaveSite *site,

@@ -65,7 +65,6 @@ bool stage_cuts(const Staging *staging, const Node *node);
 
 // Fills in the windows and limits for the current block size.
 void stage_find_windows(Staging *staging);
-
 bool window_has_rows(const Window *window);
 bool window_is_column(const Window *window);
 

@@ -276,7 +276,7 @@ static void run_unroll(PassRun *run) {
     Unroller unroller = {.run = run, .cx = run->cx, .budget = {.cx = run->cx}};
     while (unroll_round(&unroller)) {
         pass_refresh(run);
-        fold_tidy(run, run->function);
+        fold_tidy(run);
     }
     unroll_by_factors(&unroller);
     FOR_EACH (outcome, &unroller.outcomes)

@@ -5,7 +5,7 @@
 
 typedef struct Pair {
     const char *one, *other;
-    bool may_alias;
+    bool may_meet;
 } Pair;
 
 static const char PRELUDE[] =
@@ -30,8 +30,8 @@ static void check_pairs(const Settings *settings, const Pair *pairs, size_t coun
     Accesses found = accesses_in(text_string(&statements));
     ck_assert_uint_eq(found.count, 2 * count);
     for (size_t i = 0; i < found.count; i++)
-        ck_assert_msg(access_may_alias(settings, &found.items[i], &found.items[i ^ 1]) ==
-                          pairs[i / 2].may_alias,
+        ck_assert_msg(access_may_meet(settings, &found.items[i], &found.items[i ^ 1]) ==
+                          pairs[i / 2].may_meet,
                       "%s and %s", pairs[i / 2].one, pairs[i / 2].other);
 }
 
@@ -47,8 +47,8 @@ TEST(aliasing) {
         {"tile[0][0]", "l[0]", false},
         {"tile[1][0]", "tile[0][i]", true},
         {"a[i]", "a[i + 1]", false},
-        {"a[moving]", "a[moving + 1]", true},
-        {"walker[0]", "walker[1]", true},
+        {"a[moving]", "a[moving + 1]", false},
+        {"walker[0]", "walker[1]", false},
         {"row[1]", "a[n * i + 1]", true},
         {"row[1]", "*(a + n * i)", false},
         {"vload4(i, a)", "a[4 * i + 3]", true},

@@ -64,7 +64,6 @@ WaveFork wave_fork(Wave *wave, const Node *condition);
 void wave_assign(Wave *wave, const Symbol *variable, WaveValue value);
 
 // statement.c
-void wave_execute(Wave *wave, const Node *statement);
 // Runs a function whose parameters are assigned, and gives what it returns.
 WaveValue wave_run_function(Wave *wave, const Node *function);
 // Whether accesses to this array or buffer, which may be NULL, are recorded.

@@ -1,6 +1,6 @@
 // Runs a kernel's statements on paper, for the lanes of one wave in lockstep. Where a test cannot
-// be decided both arms run, and loops are cut short, so every reachable access is seen at least once
-// and the time stays in proportion to the code.
+// be decided both arms run, and loops are cut short, so every reachable access is seen at least
+// once and the time stays in proportion to the code.
 #include "passes/analysis/wave/machine.h"
 
 #include "frontend/support/name.h"
@@ -30,7 +30,8 @@ static WaveSite *find_site(Wave *wave, const Node *node, const Symbol *root) {
 }
 
 bool wave_traces(const Wave *wave, const Symbol *root) {
-    return root && (root->type->kind == TYPE_POINTER ? root->type->element : root->type)->space == wave->space;
+    return root && (root->type->kind == TYPE_POINTER ? root->type->element : root->type)->space ==
+                       wave->space;
 }
 
 void wave_record(Wave *wave, const Node *node, const WaveValue *address, const Type *type,
@@ -51,6 +52,8 @@ void wave_record(Wave *wave, const Node *node, const WaveValue *address, const T
     VECTOR_PUSH(wave->cx, &site->samples, sample);
 }
 
+static void execute(Wave *wave, const Node *statement);
+
 static void execute_declaration(Wave *wave, const Node *declaration) {
     FOR_EACH_CHILD (variable, declaration) {
         if (variable->kind != NODE_VARIABLE || !variable->symbol)
@@ -66,7 +69,7 @@ static void execute_declaration(Wave *wave, const Node *declaration) {
 static void execute_then(Wave *wave, const Node *arm, LaneMask undecided) {
     size_t first_change = wave->changes.count;
     wave->undecided += undecided != 0;
-    wave_execute(wave, arm);
+    execute(wave, arm);
     wave->undecided -= undecided != 0;
     while (undecided && wave->changes.count > first_change) {
         const WaveChange *change = &wave->changes.items[--wave->changes.count];
@@ -80,7 +83,7 @@ static void execute_if(Wave *wave, const Node *statement) {
     execute_then(wave, statement->children[IF_THEN], fork.taken & fork.skipped);
     LaneMask after_then = wave->active;
     wave->active = fork.skipped;
-    wave_execute(wave, statement->children[IF_ELSE]);
+    execute(wave, statement->children[IF_ELSE]);
     wave->active |= after_then;
 }
 
@@ -89,7 +92,7 @@ static void execute_loop(Wave *wave, const Node *loop) {
     LaneMask outer_broken = frame->broken, outer_continued = frame->continued;
     frame->broken = 0;
     if (loop->kind == NODE_FOR)
-        wave_execute(wave, loop->children[FOR_INIT]);
+        execute(wave, loop->children[FOR_INIT]);
     int64_t last_step = wave->steps + MAX_LOOP_STEPS;
     for (int trip = 0, limit = MAX_TRIPS; trip < limit && wave->active && wave->steps < last_step;
          trip++) {
@@ -100,7 +103,7 @@ static void execute_loop(Wave *wave, const Node *loop) {
             wave->active = fork.taken;
         }
         frame->continued = 0;
-        wave_execute(wave, loop_body(loop));
+        execute(wave, loop_body(loop));
         wave->active |= frame->continued;
         if (loop->kind == NODE_FOR)
             wave_evaluate(wave, loop->children[FOR_STEP]);
@@ -116,7 +119,7 @@ static void execute_switch(Wave *wave, const Node *statement) {
     LaneMask outer_broken = frame->broken, outer_at_switch = frame->at_switch;
     wave_evaluate(wave, statement->children[SWITCH_VALUE]);
     frame->at_switch = wave->active;
-    wave_execute(wave, statement->children[SWITCH_BODY]);
+    execute(wave, statement->children[SWITCH_BODY]);
     wave->active = frame->at_switch;
     frame->broken = outer_broken;
     frame->at_switch = outer_at_switch;
@@ -128,7 +131,7 @@ static void leave(Wave *wave, LaneMask *destination) {
 }
 
 // A goto is ignored: its lanes run on.
-void wave_execute(Wave *wave, const Node *statement) {
+static void execute(Wave *wave, const Node *statement) {
     WaveFrame *frame = wave->frame;
     if (node_is(statement, NODE_CASE) || node_is(statement, NODE_DEFAULT))
         wave->active |= frame->at_switch;
@@ -154,7 +157,7 @@ void wave_execute(Wave *wave, const Node *statement) {
     } else {
         FOR_EACH_CHILD (child, statement)
             if (node_is_statement(child))
-                wave_execute(wave, child);
+                execute(wave, child);
     }
 }
 
@@ -162,7 +165,7 @@ WaveValue wave_run_function(Wave *wave, const Node *function) {
     WaveFrame frame = {0}, *caller = wave->frame;
     LaneMask entered = wave->active;
     wave->frame = &frame;
-    wave_execute(wave, function->children[FUNCTION_BODY]);
+    execute(wave, function->children[FUNCTION_BODY]);
     wave->frame = caller;
     wave->active = entered;
     return frame.result;
@@ -174,11 +177,8 @@ static WaveValue argument_value(const Symbol *parameter, const LaunchHint *hint)
         pointer.root = parameter;
         return pointer;
     }
-    if (hint)
-        FOR_EACH (argument, &hint->arguments)
-            if (argument->has_value && name_is(parameter->name, argument->name))
-                return wave_uniform(argument->value, false);
-    return wave_uniform(GUESSED_ARGUMENT, true);
+    const ArgumentHint hinted = hint_argument(hint, parameter->name->text);
+    return wave_uniform(hinted.has_value ? hinted.value : GUESSED_ARGUMENT, !hinted.has_value);
 }
 
 static void run_kernel(Wave *wave, const Node *kernel, int64_t first_item, int lanes,
@@ -201,8 +201,8 @@ static bool has_rows(const WaveSites *sites) {
     return false;
 }
 
-WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape, int lanes,
-                     const LaunchHint *hint) {
+WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape,
+                     int lanes, const LaunchHint *hint) {
     lanes = lanes < 1 ? 1 : lanes > WAVE_MAX_LANES ? WAVE_MAX_LANES : lanes;
     Wave wave = {.cx = cx, .shape = shape, .space = space};
     run_kernel(&wave, kernel, 0, lanes, hint);

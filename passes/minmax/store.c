@@ -8,7 +8,7 @@
 
 enum { MAX_INDEX_NODES = 256 };
 
-bool target_is_register(const Node *target) {
+bool store_is_register(const Node *target) {
     target = node_strip(target);
     while (target->kind == NODE_MEMBER && target->op == OP_DOT)
         target = node_strip(target->children[OPERAND]);
@@ -17,19 +17,15 @@ bool target_is_register(const Node *target) {
            symbol->type->space == SPACE_PRIVATE && symbol->kind != SYMBOL_UNKNOWN;
 }
 
-Effects target_side_effects(Minmax *minmax, const Node *target) {
-    return effects_of(node_clone(minmax->cx, target)) & EFFECTS_SIDE;
-}
-
 static bool is_unaffected(const Node *operand, const Node *stored) {
     const Symbol *variable = effects_variable(stored);
     if (variable && effects_mentions(operand, variable))
         return false;
-    return target_is_register(stored) ||
+    return store_is_register(stored) ||
            !(effects_of(operand) & effects_reading(stored->type->space));
 }
 
-bool target_is_steady(const Node *target, const Node *stored) {
+bool store_is_steady(const Node *target, const Node *stored) {
     target = node_strip(target);
     if (target->kind == NODE_NAME)
         return true;
@@ -37,7 +33,7 @@ bool target_is_steady(const Node *target, const Node *stored) {
     if (target->kind == NODE_INDEX && !is_unaffected(target->children[INDEX_VALUE], stored))
         return false;
     return base->type->kind == TYPE_POINTER ? is_unaffected(base, stored)
-                                            : target_is_steady(base, stored);
+                                            : store_is_steady(base, stored);
 }
 
 // ---- Whether neighbours have different cells ----
@@ -151,7 +147,7 @@ static bool may_lose(const Minmax *minmax, const Node *target) {
            minmax->run->settings->target->kind == TARGET_GPU;
 }
 
-bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *target) {
+bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target) {
     PassRun *run = minmax->run;
     if (target->type->space == SPACE_PRIVATE)
         return true;
@@ -166,7 +162,7 @@ bool target_check_write_back(Minmax *minmax, const Node *branch, const Node *tar
     return true;
 }
 
-void target_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {
+void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {
     const bool is_shared = target && target->type->space != SPACE_PRIVATE;
     pass_applied(minmax->run, branch, "the branch became %s%s", what,
                  is_shared ? ", which writes the loaded value back where the branch was not taken"
