@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "backend/paths.h"
+
 // ---- Files
 
 enum { NPY_HEADER_LIMIT = 4096, NPY_VERSION = 6, NPY_LENGTH = 8 };
@@ -55,8 +57,7 @@ size_t argument_inspect_file(Context *cx, Argument *argument, Element *element) 
     if (!S_ISREG(status.st_mode))
         fail_file(cx, argument, "it is not a plain file");
     size_t size = (size_t)status.st_size;
-    const char *extension = strrchr(argument->fill.path, '.');
-    if (!extension || strcmp(extension, ".npy") != 0)
+    if (!path_has_extension(argument->fill.path, ".npy"))
         return size;
 
     unsigned char start[NPY_HEADER_LIMIT + 1] = {0};

@@ -4,7 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "backend/device/opencl.h"
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
 
 enum { MAX_IMAGE_SIDE = 1 << 20 };
 

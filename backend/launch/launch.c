@@ -7,6 +7,7 @@
 
 #include "backend/launch/argument.h"
 #include "backend/launch/move.h"
+#include "backend/paths.h"
 
 enum { MAX_ARGUMENTS = 1024 };
 
@@ -126,8 +127,7 @@ Launch *launch_parse(Context *cx, const Source *source) {
 }
 
 Launch *launch_read(Context *cx, const char *path) {
-    const char *extension = strrchr(path, '.');
-    if (extension && strcmp(extension, ".cl") == 0)
+    if (path_has_extension(path, ".cl"))
         context_fail(
             cx, 0,
             "'%s' is a kernel, not a launch file; 'clopt launch %s' writes one to start from", path,
@@ -191,14 +191,20 @@ static void spell_argument(Context *cx, const Argument *argument, const char *pa
     json_spell(cx, json, out);
 }
 
+Text launch_spell_head(Context *cx, const char *source, const char *kernel, const char *options,
+                       const char *path) {
+    Text out = {0};
+    text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
+                json_quote(cx, move_path(cx, source, NULL, path)), json_quote(cx, kernel));
+    if (*options)
+        text_printf(cx, &out, "  \"options\": %s,\n",
+                    json_quote(cx, move_options(cx, options, NULL, path)));
+    return out;
+}
+
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path) {
-    Text out = {0};
-    const char *words = move_options(cx, options_to_string(cx, options), NULL, path);
-    text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
-                json_quote(cx, move_path(cx, source, NULL, path)), json_quote(cx, launch->kernel));
-    if (*words)
-        text_printf(cx, &out, "  \"options\": %s,\n", json_quote(cx, words));
+    Text out = launch_spell_head(cx, source, launch->kernel, options_to_string(cx, options), path);
     if (launch->tolerance > 0)
         text_printf(cx, &out, "  \"tolerance\": %.15g,\n", launch->tolerance);
     const NdRange *range = &launch->range;

@@ -50,6 +50,9 @@ bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
 // with `options`.
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path);
+// Only its first lines, up to the sizes.
+Text launch_spell_head(Context *cx, const char *source, const char *kernel, const char *options,
+                       const char *path);
 
 // The text of a C header with a function NAME_launch() for each kernel NAME of cx->unit.
 Text launch_header(Context *cx, const LaunchRules *rules);

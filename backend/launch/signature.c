@@ -1,12 +1,10 @@
-// Matches a launch file's arguments with a kernel's parameters, and writes starter files.
+// Matches a launch file's arguments with a kernel's parameters.
 #include "backend/launch/signature.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "backend/launch/move.h"
 #include "frontend/support/map.h"
-#include "passes/analysis/group.h"
+#include "frontend/tree/symbol.h"
 
 Node *signature_find_kernel(Context *cx, const Node *unit, const char *name, Location location) {
     Strings names = {0};
@@ -30,20 +28,19 @@ Node *signature_find_kernel(Context *cx, const Node *unit, const char *name, Loc
     return last;
 }
 
-static bool is_handle(const Type *type, const char *prefix) {
+bool signature_is_handle(const Type *type, const char *prefix) {
     return type->kind == TYPE_HANDLE && type->alias && string_starts_with(type->alias, prefix);
 }
 
-static ArgumentKind kind_of(const Type *type) {
+ArgumentKind signature_kind(const Type *type) {
     if (type->kind == TYPE_POINTER)
         return type->element->space == SPACE_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_BUFFER;
     if (type->kind == TYPE_HANDLE)
-        return is_handle(type, "sampler") ? ARGUMENT_SAMPLER : ARGUMENT_IMAGE;
+        return signature_is_handle(type, "sampler") ? ARGUMENT_SAMPLER : ARGUMENT_IMAGE;
     return ARGUMENT_SCALAR;
 }
 
-// Of a scalar, or of what a buffer holds; LANE_NONE where the signature does not tell.
-static Element element_of(Context *cx, const Type *type) {
+Element signature_element(Context *cx, const Type *type) {
     if (type->kind == TYPE_POINTER)
         type = type->element;
     while (type->kind == TYPE_ARRAY)
@@ -87,16 +84,16 @@ static void bind_element(Context *cx, Argument *argument, Element declared) {
 static void bind_argument(Context *cx, Argument *argument, const Type *type) {
     const char *owner = argument_owner(cx, argument);
     ArgumentKind given = argument->kind == ARGUMENT_ALIAS ? ARGUMENT_BUFFER : argument->kind;
-    if (given != kind_of(type))
+    if (given != signature_kind(type))
         context_fail(cx, argument->json->location, "%sthe kernel takes %s, but this is %s", owner,
-                     argument_kind_name(kind_of(type)), argument_kind_name(given));
+                     argument_kind_name(signature_kind(type)), argument_kind_name(given));
     if (given == ARGUMENT_IMAGE &&
-        !is_handle(type, argument->image.is_3d ? "image3d_t" : "image2d_t"))
+        !signature_is_handle(type, argument->image.is_3d ? "image3d_t" : "image2d_t"))
         context_fail(cx, argument->json->location, "%sthe kernel takes %s, but this is %s", owner,
                      type->alias, argument->image.is_3d ? "image3d_t" : "image2d_t");
     argument->is_constant = given == ARGUMENT_BUFFER && type->element->space == SPACE_CONSTANT;
     if (argument->kind == ARGUMENT_BUFFER || argument->kind == ARGUMENT_SCALAR)
-        bind_element(cx, argument, element_of(cx, type));
+        bind_element(cx, argument, signature_element(cx, type));
 }
 
 static bool has_parameter(const Nodes *parameters, const char *name) {
@@ -144,84 +141,4 @@ void signature_bind(Context *cx, Launch *launch, const Node *kernel) {
                          argument_owner(cx, *argument), launch->kernel, parameters.count,
                          launch->arguments.count);
     launch->arguments = ordered;
-}
-
-// ---- Starter files
-
-#define UNKNOWN "\"" JSON_PLACEHOLDER "\""
-
-static const char *starter_keys(Context *cx, const Type *type) {
-    Element element = element_of(cx, type);
-    const char *typed = "";
-    if (!element.is_struct)
-        typed =
-            string_format(cx, "\"type\": \"%s\", ",
-                          element.kind == LANE_NONE ? JSON_PLACEHOLDER : element_name(cx, element));
-    switch (kind_of(type)) {
-    case ARGUMENT_LOCAL:
-        return "\"local_bytes\": " UNKNOWN;
-    case ARGUMENT_SAMPLER:
-        return "\"normalized\": false, \"addressing\": " UNKNOWN ", \"filter\": " UNKNOWN;
-    case ARGUMENT_IMAGE:
-        return string_format(
-            cx, "\"width\": %s, \"height\": %s, %s\"order\": %s, \"format\": %s", UNKNOWN, UNKNOWN,
-            is_handle(type, "image3d") ? "\"depth\": " UNKNOWN ", " : "", UNKNOWN, UNKNOWN);
-    case ARGUMENT_SCALAR:
-        return string_format(cx, "%s\"%s\": %s", typed, element.is_struct ? "bytes" : "value",
-                             UNKNOWN);
-    default:
-        return string_format(cx, "%s\"count\": %s, \"fill\": \"random\"", typed, UNKNOWN);
-    }
-}
-
-// The options in force, and a placeholder for each value that the source expects from the host.
-static const char *starter_options(Context *cx, const Node *kernel, const char *path) {
-    BuildOptions options = {0};
-    FOR_EACH (word, &cx->options->words)
-        VECTOR_PUSH(cx, &options.words, *word);
-    Map seen = {0};
-    FOR_EACH_NODE (node, kernel->parent) {
-        if (node->kind != NODE_NAME || !node->symbol || node->symbol->kind != SYMBOL_UNKNOWN ||
-            (node_is(node->parent, NODE_CALL) && node_index(node) == 0) ||
-            !map_add(cx, &seen, node->name))
-            continue;
-        const char *word = string_format(cx, "-D%s=" JSON_PLACEHOLDER, node->name->text);
-        VECTOR_PUSH(cx, &options.words, word);
-    }
-    return move_options(cx, options_to_string(cx, &options), NULL, path);
-}
-
-static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
-    int64_t required[GROUP_DIMENSIONS] = {0};
-    bool is_required = group_required(kernel, required);
-    unsigned asked = group_id_dimensions(cx, kernel);
-    Strings global = {0}, local = {0};
-    for (int d = 0; d < GROUP_DIMENSIONS; d++) {
-        if (d && !(asked >> d) && !(is_required && required[d] * required[2] > 1))
-            break;
-        const char *size = is_required ? string_format(cx, "%" PRId64, required[d]) : UNKNOWN;
-        VECTOR_PUSH(cx, &global, UNKNOWN);
-        VECTOR_PUSH(cx, &local, size);
-    }
-    text_printf(cx, out, "  \"global\": [%s],\n  \"local\": [%s],\n",
-                string_join(cx, &global, ", "), string_join(cx, &local, ", "));
-}
-
-Text signature_starter(Context *cx, const Node *kernel, const char *source, const char *path) {
-    Text out = {0};
-    text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
-                json_quote(cx, move_path(cx, source, NULL, path)),
-                json_quote(cx, kernel->name->text));
-    const char *options = starter_options(cx, kernel, path);
-    if (*options)
-        text_printf(cx, &out, "  \"options\": %s,\n", json_quote(cx, options));
-    write_starter_sizes(cx, kernel, &out);
-    text_put(cx, &out, "  \"args\": [");
-    Nodes parameters = function_parameters(cx, kernel);
-    FOR_EACH (parameter, &parameters)
-        text_printf(cx, &out, "%s\n    {\"name\": %s, %s}",
-                    parameter == parameters.items ? "" : ",",
-                    json_quote(cx, (*parameter)->name->text), starter_keys(cx, (*parameter)->type));
-    text_put(cx, &out, "\n  ]\n}\n");
-    return out;
 }

@@ -14,8 +14,11 @@ Node *signature_find_kernel(Context *cx, const Node *unit, const char *name, Loc
 // arguments are taken as they stand, and must all have types.
 void signature_bind(Context *cx, Launch *launch, const Node *kernel);
 
-// A launch file to start from, with placeholders for what only the host knows. It will be saved as
-// `path`.
-Text signature_starter(Context *cx, const Node *kernel, const char *source, const char *path);
+// What a parameter of this type takes.
+ArgumentKind signature_kind(const Type *type);
+// Of a scalar, or of what a buffer holds; LANE_NONE where the type does not tell.
+Element signature_element(Context *cx, const Type *type);
+// Whether it is a handle whose name starts so, as "image3d".
+bool signature_is_handle(const Type *type, const char *prefix);
 
 #endif

@@ -46,36 +46,56 @@ void job_print_diagnostics(const Job *job, Context *cx) {
     cx->out_of_memory = false;
 }
 
+const char *failure_message(const Context *cx) {
+    for (size_t i = cx->diagnostics.count; i > 0 && !cx->out_of_memory; i--)
+        if (cx->diagnostics.items[i - 1].severity == SEVERITY_ERROR)
+            return cx->diagnostics.items[i - 1].message;
+    return "out of memory";
+}
+
 typedef struct Task {
     Job *job;
     void (*body)(Context *cx, void *data);
     void *data;
+    bool is_silent;
     Context *cx;
-    bool succeeded;
+    const char *error; // in the job's context
 } Task;
 
-static void run_task(Context *outer, void *data) {
-    (void)outer;
+static void run_body(Context *outer, void *data) {
     Task *task = data;
-    task->succeeded = context_try(task->cx, task->body, task->data);
-    if (task->succeeded && task->cx->tokens)
+    if (!context_try(task->cx, task->body, task->data))
+        task->error = string_format(outer, "%s", failure_message(task->cx));
+    else if (task->cx->tokens)
         FOR_EACH (header, &task->cx->tokens->history->header_list)
             usage_check_input(task->job, (*header)->source->path, "a header");
 }
 
-bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data) {
-    Task task = {job, body, data, context_create(), false};
+static const char *run_task(Task task) {
+    Job *job = task.job;
+    task.cx = context_create();
     if (!task.cx)
         context_fail(job->cx, 0, "out of memory");
     // The body may also fail in the job's context, which must not leave the new one behind.
-    bool job_survived = context_try(job->cx, run_task, &task);
-    job_print_diagnostics(job, task.cx);
+    bool job_survived = context_try(job->cx, run_body, &task);
+    if (!task.is_silent)
+        job_print_diagnostics(job, task.cx);
     context_destroy(task.cx);
     if (!job_survived)
         context_unwind(job->cx);
-    if (!task.succeeded && (job->status == STATUS_DONE || job->status == STATUS_DIFFERENT))
+    return task.error;
+}
+
+bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data) {
+    if (!run_task((Task){job, body, data, .is_silent = false}))
+        return true;
+    if (job->status == STATUS_DONE || job->status == STATUS_DIFFERENT)
         job->status = STATUS_BAD_INPUT;
-    return task.succeeded;
+    return false;
+}
+
+const char *job_attempt(Job *job, void (*body)(Context *cx, void *data), void *data) {
+    return run_task((Task){job, body, data, .is_silent = true});
 }
 
 void job_take_launch(Job *job) {
@@ -115,8 +135,7 @@ Source *job_read(Context *cx, const char *path) {
     return source_add(cx, "<stdin>", text.bytes, text.length);
 }
 
-void job_write(Job *job, Context *cx, const char *path, const Text *text) {
-    (void)cx;
+void job_write(Job *job, const char *path, const Text *text) {
     outputs_add(job->cx, &job->outputs, path, text);
 }
 
@@ -150,6 +169,10 @@ void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite) {
     job_add_remarks(job, cx, &rewrite->remarks);
     if (job->invocation.html)
         add_comparison(job, rewrite);
+    if (job->invocation.emit_header) {
+        const Text header = launch_header(cx, &rewrite->rules);
+        job_write(job, job->invocation.emit_header, &header);
+    }
 
     Text text = {0};
     if (job->invocation.explain) {

@@ -36,6 +36,10 @@ _Noreturn void job_fail(Job *job, ExitStatus status, const char *format, ...) PR
 // Runs `body` in a fresh context, prints that context's diagnostics and destroys it. If the body
 // fails, the result is false and the job's status is STATUS_BAD_INPUT, unless it has another.
 bool job_in_context(Job *job, void (*body)(Context *cx, void *data), void *data);
+// The same, silently and with no effect on the status. Returns NULL, or the body's error.
+const char *job_attempt(Job *job, void (*body)(Context *cx, void *data), void *data);
+// Why the last context_try() failed.
+const char *failure_message(const Context *cx);
 // Prints the diagnostics that `cx` holds so far, and forgets them.
 void job_print_diagnostics(const Job *job, Context *cx);
 
@@ -47,12 +51,12 @@ void job_check_launch(const Job *job, Context *cx);
 // Reads an operand; "-" is standard input.
 Source *job_read(Context *cx, const char *path);
 // Stages a file, which takes its place when the command has succeeded. "-" is standard output.
-void job_write(Job *job, Context *cx, const char *path, const Text *text);
+void job_write(Job *job, const char *path, const Text *text);
 
 // Adds remarks located in `cx` to the report.
 void job_add_remarks(Job *job, Context *cx, const Remarks *remarks);
-// Adds a rewrite made in `cx` to the report, and prints its launch rules and, with --explain, its
-// remarks on standard error.
+// Adds a rewrite made in `cx` to the report, stages its --emit-header, and prints its launch rules
+// and, with --explain, its remarks on standard error.
 void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite);
 
 // Appends "file:line:column: status: message [pass]".

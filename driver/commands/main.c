@@ -135,11 +135,11 @@ static void run_command(Job *job, const Command *command) {
         context_unwind(cx);
     if (invocation->report) {
         Text json = report_json(cx, &job->report);
-        outputs_add(cx, &job->outputs, invocation->report, &json);
+        job_write(job, invocation->report, &json);
     }
     if (invocation->html) {
         Text page = report_html(cx, &job->report);
-        outputs_add(cx, &job->outputs, invocation->html, &page);
+        job_write(job, invocation->html, &page);
     }
 }
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "backend/paths.h"
+#include "driver/commands/descriptor.h"
 
 void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text) {
     Output output = {.path = string_copy(cx, path, strlen(path))};
@@ -24,16 +25,11 @@ static _Noreturn void fail_to_write(Context *cx, const char *path) {
 }
 
 static void write_and_close(Context *cx, const Output *output, int descriptor) {
-    const Text *text = &output->text;
-    for (size_t done = 0; done < text->length;) {
-        ssize_t count = write(descriptor, text->bytes + done, text->length - done);
-        if (count < 0 && errno != EINTR) {
-            int error = errno;
-            close(descriptor);
-            errno = error;
-            fail_to_write(cx, output->path);
-        }
-        done += count > 0 ? (size_t)count : 0;
+    if (!descriptor_write(descriptor, output->text.bytes, output->text.length)) {
+        int error = errno;
+        close(descriptor);
+        errno = error;
+        fail_to_write(cx, output->path);
     }
     if (close(descriptor) != 0)
         fail_to_write(cx, output->path);

@@ -53,7 +53,7 @@ static void emit_launch(const Rewriting *rewriting, Context *cx, const Rewrite *
     Text text = launch_spell(cx, launch, &rewriting->request->options,
                              source && !invocation->diff ? source : rewriting->path,
                              invocation->emit_launch);
-    job_write(rewriting->job, cx, invocation->emit_launch, &text);
+    job_write(rewriting->job, invocation->emit_launch, &text);
 }
 
 static void emit_dependencies(Rewriting *rewriting, Context *cx) {
@@ -64,7 +64,7 @@ static void emit_dependencies(Rewriting *rewriting, Context *cx) {
     if (job->invocation.depfile_path)
         text_append(job->cx, &rewriting->depfile, rule.bytes, rule.length);
     else
-        job_write(job, cx, string_format(cx, "%s.d", target), &rule);
+        job_write(job, string_format(cx, "%s.d", target), &rule);
 }
 
 static void deliver(Rewriting *rewriting, Context *cx, const Source *source, Text result) {
@@ -83,7 +83,7 @@ static void deliver(Rewriting *rewriting, Context *cx, const Source *source, Tex
     if (!invocation->in_place && !invocation->output_folder)
         text_append(job->cx, &rewriting->combined, result.bytes, result.length);
     else if (changed || !invocation->in_place)
-        job_write(job, cx, usage_destination(cx, invocation, rewriting->path), &result);
+        job_write(job, usage_destination(cx, invocation, rewriting->path), &result);
     if (invocation->depfile || invocation->depfile_path)
         emit_dependencies(rewriting, cx);
 }
@@ -98,10 +98,6 @@ static void rewrite_file(Context *cx, void *data) {
     deliver(rewriting, cx, rewrite.source, rewrite.text);
     if (job->invocation.emit_launch)
         emit_launch(rewriting, cx, &rewrite);
-    if (job->invocation.emit_header) {
-        Text header = launch_header(cx, &rewrite.rules);
-        job_write(job, cx, job->invocation.emit_header, &header);
-    }
 }
 
 static void preprocess_file(Context *cx, void *data) {
@@ -187,9 +183,9 @@ void command_rewrite(Job *job) {
     if (job->status != STATUS_DONE)
         return;
     if (!invocation->in_place && !invocation->output_folder)
-        job_write(job, job->cx, invocation->output ? invocation->output : "-", &rewriting.combined);
+        job_write(job, invocation->output ? invocation->output : "-", &rewriting.combined);
     if (invocation->depfile_path)
-        job_write(job, job->cx, invocation->depfile_path, &rewriting.depfile);
+        job_write(job, invocation->depfile_path, &rewriting.depfile);
     if (!invocation->preprocess_only)
         job->summary = summarize(job);
     if (invocation->exit_code && rewriting.changed)

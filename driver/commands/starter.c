@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/launch/signature.h"
+#include "backend/launch/starter.h"
 #include "driver/commands/commands.h"
 #include "frontend/frontend.h"
 
@@ -12,8 +13,8 @@ static void write_starter(Context *cx, void *data) {
     const char *output = invocation->output ? invocation->output : "-";
     frontend_translate(cx, &invocation->request.options, job_read(cx, source));
     const Node *kernel = signature_find_kernel(cx, cx->unit, invocation->kernel, 0);
-    Text text = signature_starter(cx, kernel, source, strcmp(output, "-") == 0 ? NULL : output);
-    job_write(job, cx, output, &text);
+    Text text = starter_spell(cx, kernel, source, strcmp(output, "-") == 0 ? NULL : output);
+    job_write(job, output, &text);
 }
 
 void command_launch(Job *job) {

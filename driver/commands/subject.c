@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/launch/signature.h"
+#include "driver/commands/usage.h"
 #include "frontend/frontend.h"
 
 typedef struct Loading {
@@ -51,6 +52,7 @@ Subject *subject_load(Job *job, const char *path, bool must_parse) {
     Context *cx = job->cx;
     Subject *subject = NEW(cx, Subject);
     Launch *launch = subject->launch = launch_read(cx, path);
+    usage_check_input(job, launch->source, "the source");
     subject->request = invocation_request(cx, &job->invocation, launch->options);
     const Source *source = source_try_read(cx, launch->source);
     if (!source)
@@ -77,13 +79,6 @@ const char *subject_doubt(Context *cx, const Subject *subject, const Baseline *b
             "or the order of atomics: %s",
             subject->launch->kernel, baseline->self_differences.items[0]);
     return NULL;
-}
-
-const char *failure_message(const Context *cx) {
-    for (size_t i = cx->diagnostics.count; i > 0 && !cx->out_of_memory; i--)
-        if (cx->diagnostics.items[i - 1].severity == SEVERITY_ERROR)
-            return cx->diagnostics.items[i - 1].message;
-    return "out of memory";
 }
 
 const char *seconds_spell(Context *cx, double seconds) {

@@ -19,9 +19,6 @@ Source *subject_source(Context *cx, const Subject *subject);
 // What stands in the way of verifying anything against this original, or NULL.
 const char *subject_doubt(Context *cx, const Subject *subject, const Baseline *baseline);
 
-// Why the last context_try() failed.
-const char *failure_message(const Context *cx);
-
 // "1.25 ms", "48.1 us".
 const char *seconds_spell(Context *cx, double seconds);
 

@@ -61,8 +61,7 @@ static Rival load_rival(Job *job, const Subject *subject, const char *path) {
     Context *cx = job->cx;
     Rival rival = {.launch = subject->launch, .file = {.path = path}};
     BuildOptions *options = NEW(cx, BuildOptions);
-    const char *extension = strrchr(path, '.');
-    if (extension && strcmp(extension, ".json") == 0) {
+    if (path_has_extension(path, ".json")) {
         const Subject *other = subject_load(job, path, false);
         rival = (Rival){.launch = other->launch, .file = other->file};
         *options = other->request.options;

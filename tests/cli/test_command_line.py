@@ -84,6 +84,7 @@ class UsageTest(KernelTest):
             ("--launch k.json --out-dir .", "an input and the rewrite of k.cl"),
             ("--launch k.json -o k.json", "the launch file and the output"),
             ("lint --launch k.json --report k.cl", "an input and the report"),
+            ("verify k.json --html k.cl", "the source and the HTML page"),
             ("k.cl --script s.clopt -o s.clopt", "a script and the output"),
             ("k.cl -include k.h --emit-header k.h", "a header and the launch header"),
             ("k.cl -include k.h -o k.h", "a header and the output"),

@@ -11,6 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "driver/commands/descriptor.h"
 #include "driver/commands/process.h"
 
 enum { POLL_MILLISECONDS = 50, USUAL_MOST_WORKERS = 8 };
@@ -66,7 +67,7 @@ static int end_worker(Worker *worker) {
     return process_wait(worker->process);
 }
 
-void pool_stop(Worker *worker) {
+static void stop_worker(Worker *worker) {
     if (worker->state != WORKER_GONE)
         end_worker(worker);
 }
@@ -77,7 +78,7 @@ void pool_close(Pool *pool) {
         if (pool->workers[i].state != WORKER_GONE)
             kill(-pool->workers[i].process, SIGKILL);
     for (size_t i = 0; i < pool->size; i++)
-        pool_stop(&pool->workers[i]);
+        stop_worker(&pool->workers[i]);
 }
 
 Worker *pool_find(Pool *pool, WorkerState state) {
@@ -92,20 +93,20 @@ Worker *pool_find(Pool *pool, WorkerState state) {
 // If the worker is gone, that shows when its answer is read.
 static void send_order(Pool *pool, Worker *worker, Order order, const char *pipeline) {
     order.pipeline_length = strlen(pipeline);
-    if (socket_send(worker->socket, &order, sizeof order))
-        socket_send(worker->socket, pipeline, order.pipeline_length);
+    if (descriptor_write(worker->socket, &order, sizeof order))
+        descriptor_write(worker->socket, pipeline, order.pipeline_length);
     worker->busy_since = pool_clock(pool);
 }
 
 static bool receive_answer(Pool *pool, Worker *worker, Answer *answer) {
     Context *cx = pool->problem->job->cx;
-    if (!socket_receive(worker->socket, answer, sizeof *answer)) {
+    if (!descriptor_read(worker->socket, answer, sizeof *answer)) {
         answer->status = STATUS_DEVICE;
         pool->loss = string_format(cx, "the driver crashed: its process %s",
                                    process_fate(cx, end_worker(worker)));
     } else if (answer->status != STATUS_DONE) {
         pool->loss = string_format(cx, "%s", answer->error);
-        pool_stop(worker);
+        stop_worker(worker);
     }
     return answer->status == STATUS_DONE;
 }
@@ -113,7 +114,7 @@ static bool receive_answer(Pool *pool, Worker *worker, Answer *answer) {
 static void give_up_on(Pool *pool, Worker *worker, double seconds) {
     pool->loss =
         string_format(pool->problem->job->cx, "the driver gave no answer within %.0f s", seconds);
-    pool_stop(worker);
+    stop_worker(worker);
 }
 
 void pool_build(Pool *pool, Worker *worker, Order order, const char *pipeline) {
@@ -232,7 +233,7 @@ Worker *pool_settle(Pool *pool) {
     Worker *kept = pool_find(pool, WORKER_IDLE);
     for (size_t i = 0; i < pool->size; i++)
         if (pool->workers[i].state != WORKER_IDLE)
-            pool_stop(&pool->workers[i]);
+            stop_worker(&pool->workers[i]);
     while (!kept) {
         if (!pool_find(pool, WORKER_OPENING) && !pool_find(pool, WORKER_SETTING_UP))
             pool_start(pool, pool->workers);

@@ -42,7 +42,6 @@ void pool_open(Pool *pool, const Problem *problem);
 void pool_close(Pool *pool);
 
 void pool_start(Pool *pool, Worker *worker);
-void pool_stop(Worker *worker);
 // The first in that state, or NULL.
 Worker *pool_find(Pool *pool, WorkerState state);
 // Stops the workers that are not idle, and returns one that is; if need be, a new one.

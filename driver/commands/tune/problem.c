@@ -73,27 +73,3 @@ Rewrite problem_rewrite(Context *cx, const Problem *problem, const char *pipelin
     *request = problem_request(cx, problem, pipeline);
     return rewrite_source(cx, request, subject_source(cx, problem->subjects.items[0]));
 }
-
-typedef struct Attempt {
-    void (*body)(Context *fresh, void *data);
-    void *data;
-    Context *fresh;
-    const char *error;
-} Attempt;
-
-static void run_attempt(Context *cx, void *data) {
-    Attempt *run = data;
-    if (!context_try(run->fresh, run->body, run->data))
-        run->error = string_format(cx, "%s", failure_message(run->fresh));
-}
-
-const char *attempt(Context *cx, void (*body)(Context *fresh, void *data), void *data) {
-    Attempt run = {body, data, context_create(), NULL};
-    if (!run.fresh)
-        context_fail(cx, 0, "out of memory");
-    bool survived = context_try(cx, run_attempt, &run);
-    context_destroy(run.fresh);
-    if (!survived)
-        context_unwind(cx);
-    return run.error;
-}

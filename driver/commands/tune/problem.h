@@ -29,7 +29,4 @@ RewriteRequest problem_request(Context *cx, const Problem *problem, const char *
 // `cx` must be fresh.
 Rewrite problem_rewrite(Context *cx, const Problem *problem, const char *pipeline);
 
-// Runs `body` in a fresh context, silently. Returns NULL, or its error as a string of `cx`.
-const char *attempt(Context *cx, void (*body)(Context *fresh, void *data), void *data);
-
 #endif

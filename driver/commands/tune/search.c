@@ -63,7 +63,7 @@ static bool is_new(Search *search, const void *bytes, size_t length) {
 static Candidate *propose(Search *search, const Candidate *proposal) {
     Context *cx = search->problem->job->cx;
     Draft draft = {.search = search, .steps = proposal->steps};
-    const char *error = attempt(cx, write_draft, &draft);
+    const char *error = job_attempt(search->problem->job, write_draft, &draft);
     if (error ? !is_new(search, error, strlen(error))
               : !draft.fits || !is_new(search, &draft.fingerprint, sizeof draft.fingerprint))
         return NULL;
@@ -77,7 +77,8 @@ static Candidate *propose(Search *search, const Candidate *proposal) {
         return candidate;
     }
     Draft trimmed = {.search = search, .steps = draft.useful_steps};
-    if (trimmed.steps.count < draft.steps.count && !attempt(cx, write_draft, &trimmed) &&
+    if (trimmed.steps.count < draft.steps.count &&
+        !job_attempt(search->problem->job, write_draft, &trimmed) &&
         trimmed.fingerprint == draft.fingerprint)
         candidate->steps = trimmed.steps;
     return candidate;

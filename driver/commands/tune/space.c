@@ -159,7 +159,7 @@ static void add_batch(Survey *survey) {
 
 static void add_relaunches(Survey *survey) {
     const int64_t *local = survey->range->local;
-    attempt(survey->cx, probe_group, survey);
+    job_attempt(survey->problem->job, probe_group, survey);
     if (survey->ignores_group)
         add_group_sizes(survey);
     else if (local[0])
@@ -328,7 +328,7 @@ static void add_preset_seed(Context *cx, void *data) {
 }
 
 static void add_seeds(Survey *survey) {
-    attempt(survey->cx, add_preset_seed, survey);
+    job_attempt(survey->problem->job, add_preset_seed, survey);
     Choice batch = groundwork(survey);
     turn(survey, &batch, KNOB_BATCH, 1);
     if (batch.positions[KNOB_BATCH])
@@ -347,7 +347,7 @@ Space space_create(const Problem *problem, const TunedKernel *kernel, const Devi
                      .range = &kernel->subjects.items[0]->launch->range};
     for (KnobKind kind = 0; kind < KNOB_COUNT; kind++)
         add_position(&survey, kind, "");
-    const char *error = attempt(survey.cx, read_kernel, &survey);
+    const char *error = job_attempt(problem->job, read_kernel, &survey);
     if (error)
         context_fail(survey.cx, 0, "%s", error);
     add_knobs(&survey);

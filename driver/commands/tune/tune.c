@@ -65,7 +65,7 @@ static void write_launches(Context *cx, const Problem *problem, const Rewrite *r
         Text text =
             launch_spell(cx, launch, subject->file.options,
                          invocation->output ? invocation->output : subject->file.path, path);
-        job_write(problem->job, cx, path, &text);
+        job_write(problem->job, path, &text);
     }
 }
 
@@ -78,7 +78,7 @@ static void write_script(Context *cx, const Session *session) {
                     tuning->original.median / tuning->best.median);
     RewriteRequest request = problem_request(cx, &session->problem, session->pipeline);
     text_put(cx, &text, script_spell(cx, &request));
-    job_write(job, cx, job->invocation.emit_script, &text);
+    job_write(job, job->invocation.emit_script, &text);
 }
 
 static void write_results(Context *cx, void *data) {
@@ -88,27 +88,15 @@ static void write_results(Context *cx, void *data) {
     Rewrite rewrite = problem_rewrite(cx, &session->problem, session->pipeline);
     job_add_rewrite(job, cx, &rewrite);
     if (invocation->output || !invocation->json)
-        job_write(job, cx, invocation->output ? invocation->output : "-", &rewrite.text);
+        job_write(job, invocation->output ? invocation->output : "-", &rewrite.text);
     if (invocation->emit_script)
         write_script(cx, session);
     if (invocation->emit_launch)
         write_launches(cx, &session->problem, &rewrite);
-    if (invocation->emit_header) {
-        Text header = launch_header(cx, &rewrite.rules);
-        job_write(job, cx, invocation->emit_header, &header);
-    }
-}
-
-static void check_outputs(const Problem *problem) {
-    Job *job = problem->job;
-    const char *output = job->invocation.output, *source = problem->subjects.items[0]->file.path;
-    if (output && strcmp(path_absolute(job->cx, output), path_absolute(job->cx, source)) == 0)
-        job_fail(job, STATUS_BAD_USAGE, "%s would be both the source and the output", output);
 }
 
 void command_tune(Job *job) {
     Session session = {.problem = problem_load(job)};
-    check_outputs(&session.problem);
     bool is_tuned = context_try(job->cx, tune_kernels, &session);
     pool_close(&session.pool);
     if (!is_tuned || !job_in_context(job, write_results, &session))
@@ -119,7 +107,7 @@ void command_tune(Job *job) {
     table_report(job->cx, &session.tunings, device, &job->report);
     if (invocation->json) {
         Text json = table_json(job->cx, &session.tunings, device);
-        job_write(job, job->cx, "-", &json);
+        job_write(job, "-", &json);
     } else if (!invocation->quiet) {
         bool is_stdout_free = invocation->output && strcmp(invocation->output, "-") != 0;
         fputs(table_text(job->cx, &session.tunings, device).bytes,

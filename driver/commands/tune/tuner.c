@@ -40,7 +40,7 @@ static Job *job_of(const Tuner *tuner) {
     return tuner->pool->problem->job;
 }
 
-bool tuner_is_interrupted(void) {
+static bool is_interrupted(void) {
     sigset_t pending;
     return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) == 1;
 }
@@ -167,7 +167,7 @@ static bool step_search(Tuner *tuner, double last_call) {
 
 static void run_search(Tuner *tuner, double deadline) {
     double longest_final = FINAL_SHARE * (deadline - clock_seconds());
-    while (!tuner_is_interrupted()) {
+    while (!is_interrupted()) {
         double end =
             deadline - fmin(longest_final, 2 * (final_plan.seconds + tuner->build_seconds));
         show_progress(tuner, deadline);
@@ -213,7 +213,7 @@ static TimingPlan plan_of_final(const Tuner *tuner) {
 static Candidates pick_finalists(const Tuner *tuner) {
     const Search *search = tuner->tuning.search;
     Candidates ranking = search_ranking(search), finalists = {0};
-    size_t fastest = tuner_is_interrupted() ? 1 : FASTEST_FINALISTS;
+    size_t fastest = is_interrupted() ? 1 : FASTEST_FINALISTS;
     FOR_EACH (item, &ranking) {
         Candidate *candidate = *item;
         double behind = candidate->seconds / ranking.items[0]->seconds;
@@ -305,7 +305,7 @@ Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
     run_search(&tuner, deadline);
     while (!run_final(&tuner))
         continue;
-    if (tuner.tuning.search->space.has_floats && !tuner_is_interrupted())
+    if (tuner.tuning.search->space.has_floats && !is_interrupted())
         try_flags(&tuner);
     return tuner.tuning;
 }

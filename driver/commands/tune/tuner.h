@@ -20,7 +20,6 @@ typedef struct Tuning {
 Tuning tuner_run(Pool *pool, size_t kernel, double deadline);
 // Fails unless the pipeline, which holds the winners of all kernels, is right for this one.
 void tuner_confirm(Pool *pool, size_t kernel, const char *pipeline);
-bool tuner_is_interrupted(void);
 
 // The steps as they are shown to people.
 const char *candidate_spell(Context *cx, const Candidate *candidate);

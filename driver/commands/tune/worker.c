@@ -1,12 +1,12 @@
 // The worker's side of tuning.
 #include "driver/commands/tune/worker.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "driver/commands/descriptor.h"
 
 // An original on one launch.
 typedef struct Station {
@@ -34,26 +34,6 @@ typedef struct Server {
     const char *pipeline;
     Answer answer;
 } Server;
-
-bool socket_send(int socket, const void *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t count = write(socket, (const char *)bytes + done, length - done);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-bool socket_receive(int socket, void *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t count = read(socket, (char *)bytes + done, length - done);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
 
 static void reject(Result *result, Verdict verdict, const char *note) {
     result->verdict = verdict;
@@ -234,11 +214,11 @@ static void obey(Context *cx, void *data) {
 }
 
 static bool receive_order(Context *cx, Server *server, int socket) {
-    if (!socket_receive(socket, &server->order, sizeof server->order))
+    if (!descriptor_read(socket, &server->order, sizeof server->order))
         return false;
     char *pipeline = context_allocate(cx, server->order.pipeline_length + 1);
     server->pipeline = pipeline;
-    return socket_receive(socket, pipeline, server->order.pipeline_length);
+    return descriptor_read(socket, pipeline, server->order.pipeline_length);
 }
 
 void worker_serve(const Problem *problem, int socket) {
@@ -251,7 +231,7 @@ void worker_serve(const Problem *problem, int socket) {
             server.answer.status = server.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
             snprintf(server.answer.error, sizeof server.answer.error, "%s", failure_message(cx));
         }
-    } while (socket_send(socket, &server.answer, sizeof server.answer) &&
+    } while (descriptor_write(socket, &server.answer, sizeof server.answer) &&
              server.answer.status == STATUS_DONE && receive_order(cx, &server, socket));
     _Exit(0);
 }

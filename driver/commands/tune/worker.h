@@ -49,8 +49,4 @@ typedef struct Answer {
 // Serves orders from the socket until it closes, then exits the process.
 _Noreturn void worker_serve(const Problem *problem, int socket);
 
-// Both return false if the other end is gone.
-bool socket_send(int socket, const void *bytes, size_t length);
-bool socket_receive(int socket, void *bytes, size_t length);
-
 #endif
