@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "backend/paths.h"
 #include "frontend/options.h"
 #include "frontend/preprocess/history.h"
 #include "frontend/preprocess/scan.h"
@@ -43,18 +44,15 @@ typedef struct Bundler {
 
 static void put_file(Bundler *bundler, const Source *text, const Source *file, uint32_t from);
 
-static bool line_is(const Line *line, size_t index, const char *word) {
-    return index < line->words.count && name_is(line->words.items[index].name, word);
-}
-
 static bool is_pragma_once(const Line *line) {
-    return line_is(line, 0, "pragma") && line_is(line, 1, "once");
+    return line_has_word(&line->words, 0, "pragma") && line_has_word(&line->words, 1, "once");
 }
 
 static bool lines_are_guard(const Bundler *bundler, const Lines *lines) {
     const Name *guard = lines->count >= 3 ? guard_name(&lines->items[0].words) : NULL;
-    if (!guard || map_has(&bundler->undefined, guard) || !line_is(&lines->items[1], 0, "define") ||
-        !line_is(&lines->items[1], 1, guard->text))
+    if (!guard || map_has(&bundler->undefined, guard) ||
+        !line_has_word(&lines->items[1].words, 0, "define") ||
+        !line_has_word(&lines->items[1].words, 1, guard->text))
         return false;
     size_t depth = 1, at = 1;
     for (; at < lines->count && depth > 0; at++) {
@@ -99,21 +97,12 @@ static void put_line(Bundler *bundler, const char *line) {
     text_printf(bundler->cx, &bundler->out, "%s%s", line, bundler->line_end);
 }
 
-// Control characters would end the comment or the string that a path stands in.
-static const char *printable(Context *cx, const char *path) {
-    Text text = {0};
-    for (; *path; path++)
-        text_printf(cx, &text, strchr("\"\\", *path) ? "\\%c" : "%c",
-                    (unsigned char)*path < ' ' ? '?' : *path);
-    return text_string(&text);
-}
-
 // __LINE__ and __FILE__ keep their values.
 static void put_position(Bundler *bundler, const Source *file, Location location) {
     Context *cx = bundler->cx;
     if (bundler->history->uses_position)
-        put_line(bundler, string_format(cx, "#line %u \"%s\"", source_position(cx, location).line,
-                                        printable(cx, file->path)));
+        put_line(bundler, string_format(cx, "#line %u %s", source_position(cx, location).line,
+                                        scan_quote_path(cx, file->path)));
 }
 
 // Ends the last line; twice if a backslash would join it to the next.
@@ -137,22 +126,21 @@ static bool is_surely_read(const Bundler *bundler, const Outline *outline) {
 static void put_header(Bundler *bundler, const Source *header, Location location) {
     Context *cx = bundler->cx;
     Outline *outline = outline_of(bundler, header);
-    const char *slash = strrchr(header->path, '/');
-    const char *name = printable(cx, slash ? slash + 1 : header->path);
+    const char *name = scan_quote_path(cx, path_name(header->path));
     if (is_surely_read(bundler, outline)) {
-        put_line(bundler, string_format(cx, "// \"%s\" is above", name));
+        put_line(bundler, string_format(cx, "// %s is above", name));
         return;
     }
     if (++bundler->depth > MAX_BUNDLE_DEPTH)
         context_fail(cx, location, "cannot bundle '%s', which includes itself without a guard",
-                     name);
+                     path_name(header->path));
     if (bundler->out.length >> 20 >= MAX_BUNDLE_MEBIBYTES)
         context_fail(cx, location, "the bundle is too large (the limit is %d MiB)",
                      MAX_BUNDLE_MEBIBYTES);
     outline->branch_depth = bundler->branches.count - 1;
     outline->branch = VECTOR_LAST(&bundler->branches);
 
-    put_line(bundler, string_format(cx, "// begin \"%s\"", name));
+    put_line(bundler, string_format(cx, "// begin %s", name));
     if (outline->is_once) {
         put_line(bundler, string_format(cx, "#ifndef CLOPT_HEADER_%u_INCLUDED", outline->number));
         put_line(bundler, string_format(cx, "#define CLOPT_HEADER_%u_INCLUDED", outline->number));
@@ -162,7 +150,7 @@ static void put_header(Bundler *bundler, const Source *header, Location location
     finish_line(bundler);
     if (outline->is_once)
         put_line(bundler, "#endif");
-    put_line(bundler, string_format(cx, "// end \"%s\"", name));
+    put_line(bundler, string_format(cx, "// end %s", name));
     bundler->depth--;
 }
 
@@ -218,7 +206,8 @@ static void settle_queries(Bundler *bundler, const Source *text, const Source *f
                            const Line *line, Location *copied) {
     const Token *words = line->words.items;
     for (size_t at = 0; at + 3 < line->words.count; at++) {
-        if (!line_is(line, at, "__has_include") || !line_is(line, at + 1, "("))
+        if (!line_has_word(&line->words, at, "__has_include") ||
+            !line_has_word(&line->words, at + 1, "("))
             continue;
         size_t close = at + 2;
         while (close + 1 < line->words.count && !token_is(&words[close], ')'))
@@ -245,7 +234,7 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
             follow_branch(bundler, line);
         settle_queries(bundler, text, file, line, &copied);
         const Header *header =
-            line_is(line, 0, "include") ? included_header(bundler, file, line) : NULL;
+            line_has_word(&line->words, 0, "include") ? included_header(bundler, file, line) : NULL;
         bool is_dropped = header || (is_pragma_once(line) && text == file);
         // The #line after a header in a skipped branch is skipped too, so each branch needs one.
         if (!is_dropped && directive_branch(&line->words) == DIRECTIVE_OTHER)

@@ -42,7 +42,7 @@ void depfile_append(Context *cx, const char *target, const Strings *extra, Text 
         put_prerequisite(cx, out, &listed, is_absolute, cx->tokens->main->path);
     FOR_EACH (header, &cx->tokens->history->header_list)
         put_prerequisite(cx, out, &listed, is_absolute, (*header)->source->path);
-    for (size_t i = 0; extra && i < extra->count; i++)
-        put_prerequisite(cx, out, &listed, is_absolute, extra->items[i]);
+    FOR_EACH (path, extra)
+        put_prerequisite(cx, out, &listed, is_absolute, *path);
     text_put(cx, out, "\n");
 }

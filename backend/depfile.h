@@ -5,7 +5,7 @@
 #include "frontend/support/text.h"
 
 // Appends a rule by which `target` depends on every file that preprocess() read in `cx` and on the
-// `extra` ones (scripts, launch files; may be NULL). Fails for a path that a rule cannot hold.
+// `extra` ones (scripts, launch files). Fails for a path that a rule cannot hold.
 void depfile_append(Context *cx, const char *target, const Strings *extra, Text *out);
 
 #endif

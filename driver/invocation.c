@@ -149,22 +149,13 @@ void invocation_parse(Context *cx, Invocation *invocation, const Strings *words,
     }
 }
 
-static bool settles_macro(const BuildOptions *options, const char *text) {
-    size_t length = strcspn(text, "=(");
-    FOR_EACH (macro, &options->macros) {
-        if (strcspn(macro->text, "=(") == length && memcmp(macro->text, text, length) == 0)
-            return true;
-    }
-    return false;
-}
-
 // Leaves out the macros that `overriding` settles, since a compiler warns of a redefinition.
 static void copy_options(Context *cx, BuildOptions *to, const BuildOptions *from,
                          const BuildOptions *overriding) {
     for (size_t i = 0; i < from->words.count;) {
         BuildOptions one = {0};
         size_t count = options_take(cx, &one, from->words.items + i, from->words.count - i, 0);
-        if (!one.macros.count || !settles_macro(overriding, one.macros.items[0].text))
+        if (!one.macros.count || !options_find_macro(overriding, one.macros.items[0].text))
             options_take(cx, to, from->words.items + i, count, 0);
         i += count;
     }

@@ -38,6 +38,15 @@ bool options_keeps(const BuildOptions *options, const char *macro) {
     return false;
 }
 
+const MacroOption *options_find_macro(const BuildOptions *options, const char *text) {
+    const size_t length = strcspn(text, "=(");
+    const MacroOption *last = NULL;
+    FOR_EACH (macro, &options->macros)
+        if (strcspn(macro->text, "=(") == length && memcmp(macro->text, text, length) == 0)
+            last = macro;
+    return last;
+}
+
 static int read_standard(Context *cx, const char *name, Location location) {
     for (size_t i = 0; i < LENGTH_OF(standards); i++)
         if (strcasecmp(name, standards[i].name) == 0)

@@ -30,6 +30,8 @@ size_t options_take(Context *cx, BuildOptions *options, const char *const *words
 // The version of OpenCL C, from 100 to 300.
 int options_standard(const BuildOptions *options);
 bool options_keeps(const BuildOptions *options, const char *macro);
+// The last -D or -U for the macro that `text` starts with, as in NAME=VALUE; NULL if none.
+const MacroOption *options_find_macro(const BuildOptions *options, const char *text);
 
 // Splits an option string at blanks, respecting quotes, as drivers do.
 Strings options_split(Context *cx, const char *string);

@@ -6,23 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/launch/json.h"
 #include "backend/paths.h"
+#include "frontend/preprocess/scan.h"
 
 // What the driver gets.
 typedef struct BuildOrder {
     Text text, options;
     VECTOR(int) descriptors; // that the options name
 } BuildOrder;
-
-static bool is_overridden(const BuildOptions *options, const MacroOption *macro) {
-    size_t length = strcspn(macro->text, "=(");
-    const MacroOption *end = options->macros.items + options->macros.count;
-    for (const MacroOption *later = macro + 1; later != end; later++)
-        if (strcspn(later->text, "=(") == length && strncmp(later->text, macro->text, length) == 0)
-            return true;
-    return false;
-}
 
 // Drivers disagree about quotes in options, so a macro that needs them is defined in the text.
 static void add_macro(Context *cx, const MacroOption *macro, BuildOrder *order) {
@@ -59,11 +50,11 @@ static BuildOrder prepare(Context *cx, const KernelFile *file) {
     const char *body = text_string(&file->text);
     BuildOrder order = {0};
     FOR_EACH (macro, &options->macros)
-        if (!is_overridden(options, macro))
+        if (options_find_macro(options, macro->text) == macro)
             add_macro(cx, macro, &order);
     FOR_EACH (path, &options->forced_includes)
         text_printf(cx, &order.text, "#include \"%s\"\n", path_absolute(cx, *path));
-    text_printf(cx, &order.text, "#line 1 %s\n%s", json_quote(cx, path_name(file->path)),
+    text_printf(cx, &order.text, "#line 1 %s\n%s", scan_quote_path(cx, path_name(file->path)),
                 body + (string_starts_with(body, byte_order_mark) ? strlen(byte_order_mark) : 0));
 
     // Without needless paths, a driver's cache knows a kernel wherever it lies.

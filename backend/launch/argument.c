@@ -165,8 +165,11 @@ static void check_file(Context *cx, Argument *argument) {
                                          stored.lane_bytes != argument->element.lane_bytes))
         context_fail(cx, location, "%sthe file holds %s, not %s", owner, element_name(cx, stored),
                      element_name(cx, argument->element));
+    if (!argument->count && (!bytes || bytes % size))
+        context_fail(cx, location, "%sthe file holds %zu bytes, but each %s takes %zu", owner,
+                     bytes, element_name(cx, argument->element), size);
     if (!argument->count)
-        argument->count = bytes && bytes / size ? bytes / size : 1;
+        argument->count = bytes / size;
     if (bytes != argument_bytes(argument))
         context_fail(cx, location, "%sthe file holds %zu bytes, but %zu of %s take %zu", owner,
                      bytes, argument->count, element_name(cx, argument->element),

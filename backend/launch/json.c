@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/utf8.h"
+
 typedef struct Reader {
     const Source *source;
     const char *text; // valid JSON, at the same offsets as in the source
@@ -137,7 +139,7 @@ Json *json_with(Context *cx, const Json *object, const char *key, const Json *va
 const char *json_quote(Context *cx, const char *string) {
     Text out = {0};
     text_put(cx, &out, "\"");
-    for (const char *c = string; *c; c++) {
+    for (const char *c = utf8_string(cx, string); *c; c++) {
         if ((unsigned char)*c < ' ')
             text_printf(cx, &out, "\\u%04x", (unsigned)*c);
         else

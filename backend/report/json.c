@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/report/report.h"
-#include "backend/report/utf8.h"
+#include "backend/utf8.h"
 
 typedef struct Dump {
     Text *out;

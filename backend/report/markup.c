@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "backend/report/utf8.h"
+#include "backend/utf8.h"
 
 static const char *const style[] = {
     ":root{color-scheme:light dark;--page:#fff;--ink:#1f2328;--faint:#626c77;--panel:#f4f6f8;",

@@ -27,60 +27,60 @@ uint32_t conditional_add(Preprocessor *pp, Location location) {
     return (uint32_t)pp->history->conditionals.count - 1;
 }
 
-static bool word_is(const Tokens *line, size_t index, const char *word) {
-    return index < line->count && name_is(line->items[index].name, word);
-}
-
 DirectiveKind directive_branch(const Tokens *line) {
-    if (word_is(line, 0, "if") || word_is(line, 0, "ifdef") || word_is(line, 0, "ifndef"))
+    if (line_has_word(line, 0, "if") || line_has_word(line, 0, "ifdef") ||
+        line_has_word(line, 0, "ifndef"))
         return DIRECTIVE_IF;
-    if (word_is(line, 0, "else") || word_is(line, 0, "elif") || word_is(line, 0, "elifdef") ||
-        word_is(line, 0, "elifndef"))
+    if (line_has_word(line, 0, "else") || line_has_word(line, 0, "elif") ||
+        line_has_word(line, 0, "elifdef") || line_has_word(line, 0, "elifndef"))
         return DIRECTIVE_ELSE;
-    return word_is(line, 0, "endif") ? DIRECTIVE_ENDIF : DIRECTIVE_OTHER;
+    return line_has_word(line, 0, "endif") ? DIRECTIVE_ENDIF : DIRECTIVE_OTHER;
 }
 
 Name *guard_name(const Tokens *line) {
-    if (word_is(line, 0, "ifndef") && line->count == 2)
+    if (line_has_word(line, 0, "ifndef") && line->count == 2)
         return line->items[1].name;
-    if (!word_is(line, 0, "if") || !word_is(line, 1, "!") || !word_is(line, 2, "defined"))
+    if (!line_has_word(line, 0, "if") || !line_has_word(line, 1, "!") ||
+        !line_has_word(line, 2, "defined"))
         return NULL;
     if (line->count == 4)
         return line->items[3].name;
-    return line->count == 6 && word_is(line, 3, "(") ? line->items[4].name : NULL;
+    return line->count == 6 && line_has_word(line, 3, "(") ? line->items[4].name : NULL;
 }
 
 static bool pragma_changes_meaning(const Tokens *line) {
-    return word_is(line, 1, "pack") || word_is(line, 2, "FP_CONTRACT") || word_is(line, 2, "fp") ||
-           word_is(line, 2, "attribute") || word_is(line, 1, "push_macro") ||
-           word_is(line, 1, "pop_macro");
+    return line_has_word(line, 1, "pack") || line_has_word(line, 2, "FP_CONTRACT") ||
+           line_has_word(line, 2, "fp") || line_has_word(line, 2, "attribute") ||
+           line_has_word(line, 1, "push_macro") || line_has_word(line, 1, "pop_macro");
 }
 
 static void note_change(Preprocessor *pp, const Tokens *line) {
     MacroChange change = {.name = line->items[1].name,
                           .conditional = conditional_current(pp),
-                          .is_undef = word_is(line, 0, "undef"),
+                          .is_undef = line_has_word(line, 0, "undef"),
                           .has_body = line->count > 2,
                           .precedes_main = pp->in_forced_include};
     VECTOR_PUSH(pp->cx, &pp->history->changes, change);
 }
 
 void conditional_note_directive(Preprocessor *pp, const Tokens *line, bool is_skipped) {
-    bool is_pragma = word_is(line, 0, "pragma"), is_define = word_is(line, 0, "define");
-    if (pp->file->origin != ORIGIN_FILE || word_is(line, 0, "error") ||
-        word_is(line, 0, "warning") || (is_pragma && word_is(line, 2, "EXTENSION")))
+    bool is_pragma = line_has_word(line, 0, "pragma"), is_define = line_has_word(line, 0, "define");
+    if (pp->file->origin != ORIGIN_FILE || line_has_word(line, 0, "error") ||
+        line_has_word(line, 0, "warning") || (is_pragma && line_has_word(line, 2, "EXTENSION")))
         return;
     Conditional *conditional = current(pp);
     conditional->has_content = true;
-    if ((is_define || word_is(line, 0, "undef")) && line->count > 1)
+    if ((is_define || line_has_word(line, 0, "undef")) && line->count > 1)
         note_change(pp, line);
-    if ((is_pragma && pragma_changes_meaning(line)) || (is_skipped && word_is(line, 0, "include")))
+    if ((is_pragma && pragma_changes_meaning(line)) ||
+        (is_skipped && line_has_word(line, 0, "include")))
         conditional->affects_all = true;
 
     Group *group = pp->groups.count ? &VECTOR_LAST(&pp->groups) : NULL;
     if (group && is_define && !is_skipped && line->count > 1 &&
         line->items[1].name == group->guard && conditional->first == pp->stream->tokens.count) {
-        group->defines_guard = line->count == 2 || (line->count == 3 && word_is(line, 2, "1"));
+        group->defines_guard =
+            line->count == 2 || (line->count == 3 && line_has_word(line, 2, "1"));
         group->guard_has_value = line->count > 2;
     }
 }
@@ -146,14 +146,14 @@ static Location skip_branch(Preprocessor *pp, Tokens *line) {
 }
 
 static bool branch_holds(Preprocessor *pp, const Tokens *line) {
-    if (word_is(line, 0, "else"))
+    if (line_has_word(line, 0, "else"))
         return true;
     pp->conditional = conditional_current(pp);
     bool holds;
-    if (word_is(line, 0, "if") || word_is(line, 0, "elif")) {
+    if (line_has_word(line, 0, "if") || line_has_word(line, 0, "elif")) {
         holds = condition_evaluate(pp, line->items + 1, line->count - 1);
     } else {
-        bool wants_defined = word_is(line, 0, "ifdef") || word_is(line, 0, "elifdef");
+        bool wants_defined = line_has_word(line, 0, "ifdef") || line_has_word(line, 0, "elifdef");
         holds = macro_test(pp, macro_operand(pp, line)) == wants_defined;
     }
     pp->conditional = 0;
@@ -211,7 +211,7 @@ static void start_branch(Preprocessor *pp, const Tokens *line, DirectiveKind kin
         Group *group = &VECTOR_LAST(&pp->groups);
         if (group->has_else)
             context_fail(pp->cx, pp->location, "#%s after #else", word);
-        group->has_else = word_is(line, 0, "else");
+        group->has_else = line_has_word(line, 0, "else");
         group->guard = NULL;
     }
 }

@@ -127,13 +127,6 @@ static void give_back_arguments(Preprocessor *pp, const Invocation *invocation) 
     list_give_back(pp, invocation->tokens);
 }
 
-static const char *quoted_path(Context *cx, const char *path) {
-    Text text = {0};
-    for (; *path; path++)
-        text_printf(cx, &text, *path == '"' || *path == '\\' ? "\\%c" : "%c", *path);
-    return string_format(cx, "\"%s\"", text_string(&text));
-}
-
 // The value of __COUNTER__, __LINE__ or __FILE__.
 static Token compute(Preprocessor *pp, const Invocation *invocation) {
     Context *cx = pp->cx;
@@ -147,7 +140,7 @@ static Token compute(Preprocessor *pp, const Invocation *invocation) {
     if (invocation->macro->kind == MACRO_FILE) {
         token.kind = TOKEN_STRING;
         token.name = name_of(cx, file->presumed_path ? file->presumed_path
-                                                     : quoted_path(cx, file->source->path));
+                                                     : scan_quote_path(cx, file->source->path));
         return token;
     }
     Location location = token.site ? pp->stream->sites.items[token.site].end - 1 : pp->location;

@@ -122,7 +122,4 @@ DirectiveKind directive_branch(const Tokens *line);
 // The NAME of a line (after its `#`) that reads `ifndef NAME` or `if !defined(NAME)`, or NULL.
 Name *guard_name(const Tokens *line);
 
-// Whether the body is a number, with or without a sign and parentheses.
-bool macro_is_number(const Macro *macro);
-
 #endif

@@ -101,6 +101,16 @@ const char *header_name(Context *cx, const Token *tokens, size_t count) {
     return NULL;
 }
 
+// Those that come along when C code is made into a kernel.
+static bool is_c_library_header(const char *name) {
+    static const char *const names[] = {"float.h",  "limits.h", "math.h",   "stdbool.h", "stddef.h",
+                                        "stdint.h", "stdio.h",  "stdlib.h", "string.h"};
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void enter(Preprocessor *pp, Inclusion inclusion, const char *name, bool is_angled,
                   Location location) {
     Context *cx = pp->cx;
@@ -108,6 +118,9 @@ static void enter(Preprocessor *pp, Inclusion inclusion, const char *name, bool 
     Header *header = inclusion.header = header_find(cx, inclusion.from, name, is_angled);
     if (!header && name[0] == '/')
         context_fail(cx, location, "cannot find the header '%s'", name);
+    if (!header && is_angled && is_c_library_header(name))
+        context_fail(cx, location,
+                     "OpenCL C has no <%s>; its built-in functions and types need no header", name);
     if (!header) {
         Strings folders = search_folders(cx, inclusion.from, is_angled);
         context_fail(cx, location, "cannot find the header '%s' in '%s'; name its folder with -I",

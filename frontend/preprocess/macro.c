@@ -78,7 +78,8 @@ static void read_body(Preprocessor *pp, Macro *macro, const Token *body, const T
     }
 }
 
-bool macro_is_number(const Macro *macro) {
+// With or without a sign and parentheses.
+static bool stands_for_number(const Macro *macro) {
     if (macro->kind != MACRO_OBJECT)
         return false;
     const Token *first = macro->body, *end = first + macro->length;
@@ -132,7 +133,7 @@ void macro_define(Preprocessor *pp, const Tokens *line) {
     list_give_back(pp, parameters);
 
     macro->is_symbolic =
-        options_keeps(pp->cx->options, macro->name->text) && macro_is_number(macro);
+        options_keeps(pp->cx->options, macro->name->text) && stands_for_number(macro);
     warn_of_override(pp, macro->name->macro, macro);
     macro->name->was_macro = true;
     set_macro(pp, macro->name, macro);

@@ -1,6 +1,7 @@
 // The table of predefined constants, sorted by name.
 #include "frontend/preprocess/predefined.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -173,7 +174,7 @@ const PredefinedConstant predefined_constants[] = {
 const size_t predefined_constant_count =
     sizeof predefined_constants / sizeof predefined_constants[0];
 
-bool predefined_is_in_standard(const PredefinedConstant *constant, int standard) {
+static bool is_in_standard(const PredefinedConstant *constant, int standard) {
     return !(constant->flags & PREDEFINED_SINCE_2_0) || standard >= 200;
 }
 
@@ -184,5 +185,5 @@ static int compare_name(const void *name, const void *row) {
 const PredefinedConstant *predefined_constant(const char *name, int standard) {
     const PredefinedConstant *constant = bsearch(
         name, predefined_constants, predefined_constant_count, sizeof *constant, compare_name);
-    return constant && predefined_is_in_standard(constant, standard) ? constant : NULL;
+    return constant && is_in_standard(constant, standard) ? constant : NULL;
 }

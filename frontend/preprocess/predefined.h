@@ -3,7 +3,6 @@
 #ifndef CLOPT_FRONTEND_PREPROCESS_PREDEFINED_H
 #define CLOPT_FRONTEND_PREPROCESS_PREDEFINED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum PredefinedFlag {
@@ -24,9 +23,7 @@ typedef struct PredefinedConstant {
 extern const PredefinedConstant predefined_constants[];
 extern const size_t predefined_constant_count;
 
-// `standard` is as in BuildOptions.
-bool predefined_is_in_standard(const PredefinedConstant *constant, int standard);
-// NULL if that standard has no such constant.
+// `standard` is as in BuildOptions. NULL if it has no such constant.
 const PredefinedConstant *predefined_constant(const char *name, int standard);
 
 #endif

@@ -180,6 +180,14 @@ Tokens scan_string(Context *cx, const char *text) {
     return tokens;
 }
 
+const char *scan_quote_path(Context *cx, const char *path) {
+    Text text = {0};
+    for (; *path; path++)
+        text_printf(cx, &text, strchr("\"\\", *path) ? "\\%c" : "%c",
+                    (unsigned char)*path < ' ' ? '?' : *path);
+    return string_format(cx, "\"%s\"", text_string(&text));
+}
+
 const char *tokens_spell(Context *cx, const Token *tokens, size_t count) {
     Text text = {0};
     for (size_t i = 0; i < count; i++) {

@@ -46,6 +46,13 @@ static inline bool scanner_at_directive(const Scanner *scanner) {
     return scanner_at_line_start(scanner) && token_is(&scanner->token, '#');
 }
 
+static inline bool line_has_word(const Tokens *line, size_t index, const char *word) {
+    return index < line->count && name_is(line->items[index].name, word);
+}
+
+// A path as a string literal, which may also stand in a comment: control characters become `?`.
+const char *scan_quote_path(Context *cx, const char *path);
+
 // The spellings, with one blank where the source has any.
 const char *tokens_spell(Context *cx, const Token *tokens, size_t count);
 

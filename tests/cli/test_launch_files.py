@@ -40,6 +40,7 @@ class ReadingTest(DeviceTest):
             (0, {"name": "in", "alias": "factor"}, "'in': 'alias' must name a buffer"),
             (0, {"name": "in", "file": "none.bin"}, "'in': cannot use 'none.bin'"),
             (0, {"name": "in", "file": "short.bin", "count": 2}, "'in': the file holds 6 bytes"),
+            (0, {"name": "in", "file": "short.bin"}, "6 bytes, but each int takes 4"),
             (0, {"name": "in", "file": "junk.npy"}, "it has no .npy header"),
             (0, {"name": "out", "count": 4}, "'out': it is given twice"),
             (2, {"name": "factor", "value": 2**31}, "'factor': 2147483648 is no value of type int"),

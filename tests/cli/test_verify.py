@@ -1,6 +1,7 @@
 """clopt verify, bench and devices, on PoCL."""
 
 import json
+import os
 import struct
 import unittest
 
@@ -16,6 +17,12 @@ class VerifyTest(DeviceTest):
     def results(self, *arguments, status):
         return json.loads(self.on_device("verify", *arguments, "--json",
                                          status=status).stdout)["results"]
+
+    def test_json_is_utf8_whatever_the_file_names(self):
+        self.write_scale()
+        latin_1 = self.write(os.fsdecode(b"caf\xe9.cl"), SCALE).name
+        [result] = self.results("scale.json", latin_1, status=0)
+        self.assertEqual(result["name"], "caf\u00e9.cl")
 
     def test_a_relaunched_rewrite_is_run_with_its_own_sizes(self):
         self.write_scale()

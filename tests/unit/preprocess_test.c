@@ -250,6 +250,7 @@ TEST(refuses_bad_input) {
         {"#frobnicate", "unknown directive"},
         {"#line x", "needs a line number"},
         {"_Pragma(1)", "needs a string"},
+        {"#include <math.h>", "OpenCL C has no <math.h>"},
     };
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
         expect_error(cases[i][0], cases[i][1]);

@@ -178,6 +178,13 @@ Search *search_create(const Problem *problem, const TunedKernel *kernel, const D
     return search;
 }
 
+bool search_ran_out_of_time(const Search *search) {
+    for (size_t i = 1; i < search->candidates.count; i++)
+        if (search->candidates.items[i]->verdict != VERDICT_PENDING)
+            return false;
+    return search->candidates.count > 1 || search->seeds_taken <= search->space.seeds.count;
+}
+
 double candidate_cost(const Candidate *candidate, double seconds) {
     return seconds * (1 + CHARGE_FOR_A_STEP * (double)candidate->steps.count);
 }

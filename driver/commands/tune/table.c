@@ -56,8 +56,11 @@ static void write_outcome(Context *cx, const Tuning *tuning, Text *out) {
                     seconds_spell(cx, tuning->best.median),
                     tuning->original.median / tuning->best.median);
     else
-        text_printf(cx, out, "%s: %s; nothing was clearly faster, so the original stays\n", kernel,
-                    seconds_spell(cx, tuning->original.median));
+        text_printf(cx, out, "%s: %s; %s, so the original stays\n", kernel,
+                    seconds_spell(cx, tuning->original.median),
+                    search_ran_out_of_time(tuning->search)
+                        ? "the --budget was too short to measure any candidate"
+                        : "nothing was clearly faster");
     FOR_EACH (suggestion, &tuning->suggestions)
         text_printf(cx, out, "%s: building with %s gains another %.2fx, but may change results\n",
                     kernel, suggestion->flag, suggestion->gain);

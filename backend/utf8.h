@@ -1,6 +1,6 @@
 // Users' text may be in any encoding; JSON and HTML need UTF-8.
-#ifndef CLOPT_BACKEND_REPORT_UTF8_H
-#define CLOPT_BACKEND_REPORT_UTF8_H
+#ifndef CLOPT_BACKEND_UTF8_H
+#define CLOPT_BACKEND_UTF8_H
 
 #include "frontend/support/text.h"
 

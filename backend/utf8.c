@@ -1,5 +1,5 @@
 // Makes well-formed UTF-8 of any bytes.
-#include "backend/report/utf8.h"
+#include "backend/utf8.h"
 
 #include <string.h>
 
