@@ -147,7 +147,7 @@ void expansion_end_replacement(Expansion *expansion, const Replacement *replacem
         return;
     const char *text = output->text.bytes + replacement->offset;
     text += *text == ' ';
-    edit.text = string_copy(output->cx, text, strlen(text));
+    edit.text = string_duplicate(output->cx, text);
     if (strchr(edit.text, '#'))
         return;
     expansion->progress = replacement->outer;

@@ -30,7 +30,7 @@ static void guard(Context *cx, void *data) {
         cx->out_of_memory = true;
         context_unwind(cx);
     }
-    rereading->error = string_format(cx, "%s", VECTOR_LAST(&second->diagnostics).message);
+    rereading->error = string_duplicate(cx, VECTOR_LAST(&second->diagnostics).message);
 }
 
 const char *reread(Context *cx, const Text *text, RereadUse use, void *data) {

@@ -37,7 +37,7 @@ static Source *register_source(Context *cx, const char *path, const char *bytes,
         context_fail(cx, 0, "the files that are read add up to more than 4 GiB");
 
     Source *source = NEW(cx, Source);
-    source->path = string_copy(cx, path, strlen(path));
+    source->path = string_duplicate(cx, path);
     source->bytes = bytes;
     source->length = (uint32_t)length;
     source->start = string_starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;

@@ -41,6 +41,10 @@ char *string_copy(Context *cx, const char *bytes, size_t length) {
     return copy;
 }
 
+char *string_duplicate(Context *cx, const char *string) {
+    return string_copy(cx, string, strlen(string));
+}
+
 char *string_format_list(Context *cx, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);

@@ -22,6 +22,7 @@ void text_truncate(Text *text, size_t length);
 const char *text_string(const Text *text);
 
 char *string_copy(Context *cx, const char *bytes, size_t length);
+char *string_duplicate(Context *cx, const char *string);
 char *string_format(Context *cx, const char *format, ...) PRINTF_LIKE(2);
 char *string_format_list(Context *cx, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));

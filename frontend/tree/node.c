@@ -107,8 +107,13 @@ uint32_t node_index(const Node *node) {
         uint32_t index = hint + distance;
         if (index >= parent->count || parent->children[index] != node)
             index = hint - distance;
-        if (index < parent->count && parent->children[index] == node)
-            return ((Node *)node)->index_hint = index;
+        if (index >= parent->count || parent->children[index] != node)
+            continue;
+        // The next siblings have shifted as far, and correcting them costs no more than the search.
+        for (uint32_t next = index; next <= index + distance && next < parent->count; next++)
+            if (parent->children[next])
+                parent->children[next]->index_hint = next;
+        return index;
     }
     return parent->count;
 }

@@ -110,8 +110,9 @@ static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {
     if (global->transposed > 0 && global->transposed >= global->contiguous) {
         choice.copies_y = 4;
         choice.packs = true;
-    } else if (features->private_bytes && features->element_bytes < 4) {
-        choice.copies_x = 4; // vectors of bytes would be taken apart for each operation
+    } else if (features->private_bytes && features->overlaps_along_x) {
+        // As in a median filter: the driver finds work that scalar copies share, but not lanes.
+        choice.copies_x = within_private_budget(features, 8, GPU_PRIVATE_BYTES);
     } else if (global->contiguous > 0) {
         choice.width = within_private_budget(features, gpu_width(features), GPU_PRIVATE_BYTES);
         choice.copies_y =

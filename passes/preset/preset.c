@@ -41,9 +41,12 @@ static const char *spell_merge(Context *cx, const Features *features, const Sett
         text_put(cx, &pipeline, "wgsize,unroll,");
     if (choice.width > 1)
         text_printf(cx, &pipeline, "widen:width=%" PRId64 ",", choice.width);
-    if (choice.copies_x > 1 || choice.copies_y > 1)
-        text_printf(cx, &pipeline, "coarsen:x=%" PRId64 ":y=%" PRId64 ":stride=%d,",
-                    choice.copies_x, choice.copies_y, !choice.is_strided);
+    if (choice.copies_x > 1)
+        text_printf(cx, &pipeline, "coarsen:x=%" PRId64 ":stride=%d,", choice.copies_x,
+                    !choice.is_strided);
+    if (choice.copies_y > 1)
+        text_printf(cx, &pipeline, "coarsen:y=%" PRId64 "%s,", choice.copies_y,
+                    choice.is_strided ? ":stride=0" : "");
     if (choice.serializes)
         text_put(cx, &pipeline,
                  settings->target->kind == TARGET_DSP ? "serialize,stage," : "serialize,");
