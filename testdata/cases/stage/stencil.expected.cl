@@ -46,6 +46,7 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
         for (int item_y = block_start; item_y < block_start + block_count; item_y++)
             for (int item_x = 0; item_x < 8; item_x++)
                 sum[item_y][item_x] = 0;
+        #pragma unroll
         for (int dy = 0; dy < 2; dy++)
             for (int item_y = block_start; item_y < block_start + block_count; item_y++)
                 for (int item_x = 0; item_x < 8; item_x++)

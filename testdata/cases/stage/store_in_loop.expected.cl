@@ -4,6 +4,7 @@
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global int *out) {
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;
+    #pragma unroll
     for (int t = 0; t < 2; t++)
         for (int item_x = 0; item_x < 16; item_x++)
             out[i + item_x] = in[i + item_x] + 1;

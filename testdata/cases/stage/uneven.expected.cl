@@ -10,12 +10,14 @@ void k(__global const int *in, __global const int2 *pairs, __global int *out, in
         sum[item_x] = 0;
         n[item_x] = 0;
     }
+    #pragma unroll
     for (int t = 0; t < 40; t += 20)
         for (int item_x = 0; item_x < 16; item_x++)
             sum[item_x] += in[i + item_x + t];
     for (int t = 0; t < 0; t++)
         for (int item_x = 0; item_x < 16; item_x++)
             sum[item_x] += in[i + item_x + t];
+    #pragma unroll
     for (int t = 0; t < 2; t++)
         for (int item_x = 0; item_x < 16; item_x++)
             sum[item_x] += in[(i + item_x) * 2 + t * pitch];
