@@ -11,7 +11,7 @@
 #include "frontend/tree/edit.h"
 #include "passes/analysis/polynomial.h"
 
-enum { ALL_DIMENSIONS = (1 << GROUP_DIMENSIONS) - 1, USUAL_ITEMS = 256, MAX_ITEMS = 1024 };
+enum { USUAL_ITEMS = 256, MAX_ITEMS = 1024 };
 
 static const char *const QUERY_NAMES[] = {
     [QUERY_NONE] = "",
@@ -97,8 +97,8 @@ void group_require(Context *cx, Node *kernel, const int64_t size[GROUP_DIMENSION
     edit_insert_child(cx, specifiers, place, attribute);
 }
 
-unsigned group_id_dimensions(Context *cx, const Node *function) {
-    unsigned dimensions = 0;
+Dimensions group_id_dimensions(Context *cx, const Node *function) {
+    Dimensions dimensions = 0;
     Map seen = {0};
     Nodes pending = {0};
     VECTOR_PUSH(cx, &pending, (Node *)function);
@@ -157,7 +157,7 @@ static GroupShape guess_shape(Context *cx, const Node *kernel) {
             bound_ids(polynomial_of(cx, node->children[INDEX_VALUE], POLYNOMIAL_INDEX),
                       array->length, bound);
     }
-    unsigned used = group_id_dimensions(cx, kernel);
+    Dimensions used = group_id_dimensions(cx, kernel);
     GroupShape shape = {{USUAL_ITEMS, 1, 1}, GROUP_ASSUMED};
     if (used & 4)
         shape = (GroupShape){{16, 4, 4}, GROUP_ASSUMED};

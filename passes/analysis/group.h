@@ -5,7 +5,10 @@
 #include "passes/analysis/form.h"
 #include "passes/settings.h"
 
-enum { GROUP_DIMENSIONS = 3 };
+// A set of dimensions: bit d stands for dimension d.
+typedef unsigned Dimensions;
+
+enum { GROUP_DIMENSIONS = 3, ALL_DIMENSIONS = (1 << GROUP_DIMENSIONS) - 1 };
 
 typedef enum QueryKind {
     QUERY_NONE,
@@ -61,8 +64,8 @@ int64_t group_items(const GroupShape *shape);
 // "256", "16x16", "8x8x4".
 const char *group_spell(Context *cx, const int64_t size[GROUP_DIMENSIONS]);
 
-// A bit for each dimension in which the function, or one that it calls, asks for a local or global
+// The dimensions in which the function, or one that it calls, asks for a local or global
 // id; all three where a dimension is not constant or the id is linear.
-unsigned group_id_dimensions(Context *cx, const Node *function);
+Dimensions group_id_dimensions(Context *cx, const Node *function);
 
 #endif

@@ -199,8 +199,8 @@ static bool find_owners(Proof *proof) {
 // Owners differ: by the group's shape
 
 // The dimensions whose ids can be read back from `owner`, as the digits of a number can.
-static unsigned dimensions_told_apart(Polynomial owner, const int64_t size[GROUP_DIMENSIONS]) {
-    unsigned dimensions = 0;
+static Dimensions dimensions_told_apart(Polynomial owner, const int64_t size[GROUP_DIMENSIONS]) {
+    Dimensions dimensions = 0;
     for (size_t i = 0; i < owner.count; i++) {
         const Atom *id = owner.terms[i].atoms[0];
         if (owner.terms[i].degree > 1 || id->kind != ATOM_QUERY ||
@@ -221,7 +221,7 @@ static unsigned dimensions_told_apart(Polynomial owner, const int64_t size[GROUP
 }
 
 static bool group_tells_owners_apart(const Proof *proof, const int64_t size[GROUP_DIMENSIONS]) {
-    unsigned dimensions = 0;
+    Dimensions dimensions = 0;
     for (int i = 0; i < proof->rank; i++)
         dimensions |= dimensions_told_apart(proof->owners[i], size);
     for (int i = 0; i < GROUP_DIMENSIONS; i++)

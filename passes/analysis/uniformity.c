@@ -6,7 +6,6 @@
 #include "frontend/sema/builtin.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
 
 // Past this many sweeps every changed variable is taken to vary, which keeps the time linear.
@@ -34,11 +33,6 @@ static bool record(Uniformity *uniformity, Map *map, const void *key, Dimensions
     *(Dimensions *)map_get(map, key) |= dimensions;
     uniformity->has_grown = true;
     return true;
-}
-
-static bool is_private(const Symbol *symbol) {
-    return symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER) &&
-           !symbol->is_file_scope && symbol->type->space == SPACE_PRIVATE;
 }
 
 static Dimensions of_one_node(const Uniformity *uniformity, const Node *node) {
@@ -89,7 +83,7 @@ Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node)
 }
 
 bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
-    return is_private(symbol) && !(symbol->declaration->flags & NODE_SHARED) &&
+    return symbol_is_private(symbol) && !(symbol->declaration->flags & NODE_SHARED) &&
            record(uniformity, &uniformity->values, symbol, dimensions);
 }
 
@@ -124,7 +118,7 @@ static Dimensions visit_return(Uniformity *uniformity, const Node *jump) {
 
 static void visit_write(Uniformity *uniformity, const Node *write) {
     const Symbol *symbol = effects_variable(write->children[OPERAND]);
-    if (!is_private(symbol))
+    if (!symbol_is_private(symbol))
         return;
     const Node *declaration = symbol->declaration;
     const Node *scope = symbol->kind == SYMBOL_VARIABLE ? declaration->parent->parent : NULL;
@@ -142,7 +136,7 @@ static bool holds_events(const Type *type) {
 
 static void visit_declared(Uniformity *uniformity, const Node *node, bool distrusts_changes) {
     const Symbol *symbol = node->symbol;
-    if (!is_private(symbol))
+    if (!symbol_is_private(symbol))
         return;
     const bool is_foreign =
         node->kind == NODE_PARAMETER && !uniformity->function->symbol->is_kernel;
@@ -163,11 +157,11 @@ static void visit(Uniformity *uniformity, const Node *node, bool distrusts_chang
     case NODE_ASSIGN:
     case NODE_UNARY:
     case NODE_POSTFIX:
-        if (node->kind == NODE_ASSIGN || node->op == OP_INCREMENT || node->op == OP_DECREMENT)
+        if (expression_is_assignment(node))
             visit_write(uniformity, node);
         break;
     case NODE_BINARY:
-        if (node->op == OP_AND || node->op == OP_OR)
+        if (expression_is_logical(node))
             visit_branch(uniformity, node, node->children[LEFT], RIGHT);
         break;
     case NODE_IF:

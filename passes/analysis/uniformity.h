@@ -2,15 +2,12 @@
 //
 // A value varies along a dimension if two work-items that differ only there, and that both reach
 // it on the same trip, may disagree about it. Kernels are taken to be free of races, so a load
-// varies only as its address does. The answers are the same at every point of the function.
+// varies only as its address does. The answers are the same at every point of the function. An
+// empty set of dimensions means "the same in the whole group".
 #ifndef CLOPT_PASSES_ANALYSIS_UNIFORMITY_H
 #define CLOPT_PASSES_ANALYSIS_UNIFORMITY_H
 
-#include "frontend/tree/symbol.h"
-
-// A set of dimensions: bit d stands for dimension d. Empty means "the same in the whole group".
-typedef unsigned Dimensions;
-enum { DIMENSION_COUNT = 3, ALL_DIMENSIONS = 7 };
+#include "passes/analysis/group.h"
 
 typedef struct Uniformity Uniformity;
 

@@ -73,10 +73,7 @@ static unsigned enter_function(Lint *lint, const Node *function) {
     const Target *target = lint->settings->target;
     lint->function = function;
     lint->uniformity = uniformity_analyze(lint->cx, function);
-    lint->hint = NULL;
-    FOR_EACH (hint, &lint->settings->hints)
-        if (name_is(function->name, hint->kernel))
-            lint->hint = hint;
+    lint->hint = settings_hint(lint->settings, function->name->text);
     unsigned scope =
         (function->symbol->is_kernel ? IN_KERNELS : 0) | (target->kind == TARGET_GPU ? ON_GPUS : 0);
     if (scope == (IN_KERNELS | ON_GPUS)) {

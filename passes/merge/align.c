@@ -99,11 +99,10 @@ static Node *build_test(const Aligner *aligner) {
             Node *subject = condition->subject;
             if (subject->type->kind == TYPE_POINTER)
                 subject = quote_expression(cx, "(size_t)$1", subject);
-            bits = expression_join(cx, OP_BIT_OR, bits, subject);
+            bits = compose_join(cx, OP_BIT_OR, bits, subject);
         }
         if (bits)
-            test =
-                expression_join(cx, OP_AND, test,
+            test = compose_join(cx, OP_AND, test,
                                 quote_expression(cx, "$1 % $2 == 0", bits, build_int(cx, modulus)));
     }
     return test;
@@ -112,11 +111,9 @@ static Node *build_test(const Aligner *aligner) {
 static Node *through_pointer(Context *cx, const Node *access) {
     Node *pointer = pointer_of(access);
     const Type *element = pointer->type->element;
-    const Type *type = type_qualified(cx, type_unqualified(cx, moved_type(access)), element->space,
-                                      element->is_const);
     if (pointer->kind == NODE_CAST && (pointer->flags & NODE_FRESH))
         pointer = pointer->children[CAST_OPERAND];
-    Node *cell = quote_expression(cx, "*($1)$2", build_type(cx, type_pointer(cx, type)), pointer);
+    Node *cell = simd_cell(cx, type_unqualified(cx, moved_type(access)), element, pointer);
     return call_builtin(access)->family == BUILTIN_LOAD
                ? cell
                : build_assign(cx, OP_NONE, cell, access->children[1]);
@@ -142,11 +139,10 @@ static Nodes tested_in(const Aligner *aligner, const Node *root) {
 
 static void version_stretch(Aligner *aligner, Stretch stretch) {
     PassRun *run = aligner->merge->run;
-    Nodes accesses = tested_in(aligner, stretch.first);
-    for (const Node *statement = stretch.first; statement != stretch.last;) {
-        statement = statement->parent->children[node_index(statement) + 1];
-        add_tested(aligner, statement, &accesses);
-    }
+    const Nodes statements = stretch_statements(aligner->cx, stretch);
+    Nodes accesses = {0};
+    FOR_EACH (statement, &statements)
+        add_tested(aligner, *statement, &accesses);
     if (version_obstacle(run, stretch, aligner->test))
         return;
     version_fork(run, stretch, node_clone(aligner->cx, aligner->test), &accesses);
@@ -197,7 +193,7 @@ static bool are_sparse(const Aligner *aligner, const Nodes *statements, size_t f
 }
 
 static void version_list(Aligner *aligner, Node *list) {
-    const Nodes statements = statements_of(aligner->cx, list);
+    const Nodes statements = statement_list(aligner->cx, list);
     for (size_t i = 0; i < statements.count; i++) {
         Node *statement = statements.items[i];
         if (!tested_in(aligner, statement).count)
@@ -237,26 +233,25 @@ static void apply_test(Aligner *aligner) {
         tested_in(aligner, guard->children[IF_THEN]).count == accesses.count &&
         effects_names_reach(cx, aligner->test, guard)) {
         edit_set_child(cx, guard, IF_CONDITION,
-                       expression_join(cx, OP_AND, guard->children[IF_CONDITION], aligner->test));
+                       compose_join(cx, OP_AND, guard->children[IF_CONDITION], aligner->test));
         use_pointers(cx, &accesses);
         return;
     }
     Name *name = pass_fresh_name(aligner->merge->run, "is_aligned");
     const Type *type = type_qualified(cx, type_basic(TYPE_BOOL), SPACE_PRIVATE, true);
-    Node *first = accesses.items[0];
-    while (first->parent != body)
-        first = first->parent;
+    Node *first = node_child_holding(body, accesses.items[0]);
     Node *declaration =
         edit_insert_before(cx, first, build_declaration(cx, type, name, aligner->test));
     pass_refresh(aligner->merge->run);
-    aligner->test = build_reference(cx, declared_variable(declaration)->symbol);
+    aligner->test = build_reference(cx, statement_variable(declaration)->symbol);
     version_list(aligner, body);
 }
 
 static Nodes find_accesses(const Merge *merge) {
     Nodes accesses = {0};
     FOR_EACH_NODE (node, merge_body(merge))
-        if (is_vector_access(node) && (node->flags & NODE_FRESH) && !is_in_fallback(node))
+        if (expression_is_vector_access(node) && (node->flags & NODE_FRESH) &&
+            !node_is_in_fallback(node))
             VECTOR_PUSH(merge->cx, &accesses, node);
     return accesses;
 }

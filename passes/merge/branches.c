@@ -49,12 +49,13 @@ static bool plan_branch(Splitter *splitter, Node *branch, Split *split) {
 
 static bool only_counts(const Splitter *splitter, const Node *loop, const Symbol *counter) {
     const Node *step = node_strip(loop->children[FOR_STEP]);
-    return expression_is_write(step) && expression_symbol(step->children[OPERAND]) == counter &&
+    return expression_is_assignment(step) &&
+           expression_symbol(step->children[OPERAND]) == counter &&
            shape_is_shared(splitter->shape, step);
 }
 
 static bool plan_loop(Splitter *splitter, Node *loop, Split *split) {
-    const Node *counter = declared_variable(loop->children[FOR_INIT]);
+    const Node *counter = statement_variable(loop->children[FOR_INIT]);
     const Node *test = loop->children[FOR_CONDITION];
     if (!counter || !test || !shape_is_shared(splitter->shape, loop->children[FOR_INIT]) ||
         !only_counts(splitter, loop, counter->symbol) ||
@@ -106,7 +107,7 @@ static void split_loop(Merge *merge, const Split *split) {
     Node *loop = split->statement;
     Node *rest = split->original;
     Node *start = loop->children[FOR_INIT];
-    Symbol *counter = declared_variable(start)->symbol;
+    Symbol *counter = statement_variable(start)->symbol;
     Name *name = pass_fresh_name(merge->run, string_format(cx, "%s_rest", counter->name->text));
     const Nodes names = node_collect(cx, rest, NODE_NAME);
     FOR_EACH (use, &names)

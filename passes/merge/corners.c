@@ -82,9 +82,8 @@ static bool is_linear(Corners *corners, const Node *expression, int dimension, b
 static bool is_past_start(const Corners *corners, const Node *node) {
     if (!corners->start)
         return false;
-    while (node && node->parent != corners->start->parent)
-        node = node->parent;
-    return node && node_index(node) >= node_index(corners->start);
+    const Node *statement = node_child_holding(corners->start->parent, node);
+    return statement && node_index(statement) >= node_index(corners->start);
 }
 
 static bool holds_at_start(const Corners *corners, const Symbol *symbol) {
@@ -139,7 +138,7 @@ static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets)
 // At the corner that is far from the first item in the dimensions `far`.
 static Node *value_at(Corners *corners, const Node *node, Dimensions far) {
     Context *cx = corners->cx;
-    Node *offsets[DIMENSION_COUNT] = {0};
+    Node *offsets[GROUP_DIMENSIONS] = {0};
     FOR_EACH_DIMENSION(dimension, far) {
         const Axis *axis = &corners->merge->axes[dimension];
         int64_t distance = 0;
@@ -151,7 +150,7 @@ static Node *value_at(Corners *corners, const Node *node, Dimensions far) {
             axis->copies == 2
                 ? axis->distance
                 : build_binary(cx, OP_MULTIPLY, build_int(cx, axis->copies - 1), axis->distance);
-        offsets[dimension] = expression_plus(cx, span, axis->lanes - 1, build_int(cx, 1));
+        offsets[dimension] = compose_offset(cx, span, axis->lanes - 1);
     }
     return at_corner(corners, node, offsets);
 }
@@ -224,7 +223,7 @@ static Node *all_ordered(Corners *corners, Operator op, const Node *left, const 
         Node *high = value_at(corners, right, far | corner);
         if (!low || !high)
             return NULL;
-        test = expression_join(cx, OP_AND, test, build_binary(cx, op, low, high));
+        test = compose_join(cx, OP_AND, test, build_binary(cx, op, low, high));
     }
     const Type *type =
         type_is_integer(left->type) ? type_common(cx, left->type, right->type) : left->type;
@@ -247,7 +246,7 @@ static Node *all_compare(Corners *corners, const Node *comparison, bool truth) {
     int64_t constant = 0;
     if (constant_integer(right, &constant) && constant == 0)
         return above;
-    return expression_join(corners->cx, OP_OR, all_ordered(corners, OP_LESS, left, right), above);
+    return compose_join(corners->cx, OP_OR, all_ordered(corners, OP_LESS, left, right), above);
 }
 
 static Node *all_agree(Corners *corners, const Node *test, bool truth) {
@@ -255,19 +254,19 @@ static Node *all_agree(Corners *corners, const Node *test, bool truth) {
     const Node *node = node_strip(test);
     if (node_is_unary(node, OP_NOT))
         return all_agree(corners, node->children[OPERAND], !truth);
-    if (node_is_binary(node, OP_AND) || node_is_binary(node, OP_OR)) {
+    if (expression_is_logical(node)) {
         Node *left = all_agree(corners, node->children[LEFT], truth);
         Node *right = all_agree(corners, node->children[RIGHT], truth);
         if ((node->op == OP_AND) == truth)
             return both(cx, left, right);
         // The right side now runs although the left may have settled it for every item.
-        return expression_join(cx, OP_OR, left, right && effects_is_harmless(right) ? right : NULL);
+        return compose_join(cx, OP_OR, left, right && effects_is_harmless(right) ? right : NULL);
     }
     if (!shape_varies(corners->shape, node)) {
         Node *value = value_at(corners, node, 0);
-        return value && !truth ? expression_not(cx, value) : value;
+        return value && !truth ? compose_not(cx, value) : value;
     }
-    if (node->kind == NODE_BINARY && operator_is_comparison(node->op))
+    if (expression_is_comparison(node))
         return all_compare(corners, node, truth);
     const Node *value =
         node->kind == NODE_NAME && linear_is_recomputable(corners->shape, node->symbol)

@@ -23,7 +23,7 @@ static Node *unless_left(const Departure *departure, Node *statement) {
 
 static bool guard_declaration(const Departure *departure, Node *declaration) {
     Context *cx = departure->cx;
-    const Node *variable = declared_variable(declaration);
+    const Node *variable = statement_variable(declaration);
     if (!(effects_of(declaration) & (EFFECTS_SIDE | EFFECTS_READ | EFFECT_MAY_TRAP)))
         return true;
     if (!variable || !type_is_arithmetic(type_lane(variable->type)) ||
@@ -57,7 +57,7 @@ static bool guard_statements(const Departure *departure, const Nodes *statements
             if (!bodies.count || !has_common_head(departure, *statement))
                 return false;
             FOR_EACH (body, &bodies) {
-                const Nodes inner = statements_of(departure->cx, *body);
+                const Nodes inner = statement_list(departure->cx, *body);
                 if (!guard_statements(departure, &inner))
                     return false;
             }
@@ -74,7 +74,7 @@ static bool is_departure(const Shape *shape, const Node *statement) {
     if (statement->kind != NODE_IF || statement->children[IF_ELSE] ||
         !shape_varies(shape, statement->children[IF_CONDITION]))
         return false;
-    const Node *jump = statement_last(statement->children[IF_THEN]);
+    const Node *jump = statement_final(statement->children[IF_THEN]);
     return jump->kind == NODE_RETURN && !jump->children[OPERAND] &&
            !(effects_of(statement) & EFFECTS_MEETING);
 }
@@ -96,13 +96,13 @@ static bool rewrite_departure(Merge *merge, Shape *shape, Node *branch) {
     Node *is_needed = build_name(cx, needed, boolean);
     Node *last =
         edit_insert_after(cx, branch, build_declaration(cx, boolean, needed, build_int(cx, 0)));
-    declared_variable(last)->flags |= NODE_SHARED;
+    statement_variable(last)->flags |= NODE_SHARED;
     last = edit_insert_after(cx, last,
                              unless_left(&departure, quote_statement(cx, "$1 = 1;", is_needed)));
     last->flags |= NODE_FALLBACK;
     edit_insert_after(cx, last, quote_statement(cx, "if (!$1) return;", is_needed));
     edit_set_child(cx, branch, IF_CONDITION, departure.has_left);
-    edit_remove(cx, statement_last(branch->children[IF_THEN]));
+    edit_remove(cx, statement_final(branch->children[IF_THEN]));
     if (branch->children[IF_THEN]->count == 0)
         edit_remove(cx, branch);
     return true;

@@ -49,7 +49,7 @@ static bool is_range_test(const Node *test, Operator chain) {
     if (node_is_binary(node, chain))
         return is_range_test(node->children[LEFT], chain) &&
                is_range_test(node->children[RIGHT], chain);
-    return node->kind == NODE_BINARY && operator_is_comparison(node->op) &&
+    return expression_is_comparison(node) &&
            node->op != (chain == OP_AND ? OP_EQUAL : OP_NOT_EQUAL) &&
            !has_division(node->children[LEFT]) && !has_division(node->children[RIGHT]);
 }
@@ -117,10 +117,7 @@ static void add_conjuncts(Guards *guards, Node *test) {
 
 // The statement of the body from which the fast path would run, if `node` were in it.
 static Node *start_for(const Guards *guards, Node *node) {
-    Node *start = guards->start ? guards->start : node;
-    while (start->parent != merge_body(guards->merge))
-        start = start->parent;
-    return start;
+    return node_child_holding(merge_body(guards->merge), guards->start ? guards->start : node);
 }
 
 static bool settle(Guards *guards, Node *node, Node *joint, uint32_t kept) {
@@ -165,7 +162,7 @@ static bool assume_unclamped(Guards *guards, Node *call) {
             has_division(call->children[i]))
             return false;
         const Operator op = call_is(call, "min") || i == 3 ? OP_LESS_EQUAL : OP_GREATER_EQUAL;
-        test = expression_join(
+        test = compose_join(
             cx, OP_AND, test,
             build_binary(cx, op, value, build_conversion(cx, call->type, call->children[i])));
     }
@@ -180,7 +177,7 @@ static bool assume_regular(Guards *guards, Node *node) {
 }
 
 static bool is_return(const Node *statement) {
-    return node_is(statement_last(statement), NODE_RETURN);
+    return node_is(statement_final(statement), NODE_RETURN);
 }
 
 static bool is_bare_return(const Node *statement) {
@@ -207,8 +204,8 @@ static Guess guess_choice(const Guards *guards, const Node *choice) {
     const Node *then = choice->children[IF_THEN];
     const Node *test = choice->children[IF_CONDITION];
     if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT ||
-        choice->type->kind == TYPE_UNKNOWN || is_float_product(then) ||
-        is_float_product(choice->children[IF_ELSE]))
+        choice->type->kind == TYPE_UNKNOWN || expression_is_float_product(then) ||
+        expression_is_float_product(choice->children[IF_ELSE]))
         return GUESS_NONE;
     const Guess by_test = guess(guards, test);
     const bool then_varies = shape_varies(guards->shape, then);
@@ -256,7 +253,7 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
 }
 
 static bool can_unwrap(const Node *block, const Node *branch) {
-    if (!statement_declares(block))
+    if (!statement_has_declaration(block))
         return true;
     const Node *list = branch->parent;
     if (list->kind != NODE_BLOCK || node_index(branch) + 1 != list->count)
@@ -289,19 +286,17 @@ static void sink_declarations(Guards *guards, Stretch *stretch, const Node *test
     Node *body = merge_body(guards->merge);
     for (uint32_t i = node_index(stretch->first); i-- > 0;) {
         Node *declaration = body->children[i];
-        const Node *variable = declared_variable(declaration);
+        const Node *variable = statement_variable(declaration);
         if (!variable || !variable->symbol->is_changed ||
             variable->symbol->type->space != SPACE_PRIVATE ||
             effects_mentions(test, variable->symbol))
             continue;
-        const Node *use = variable->symbol->uses.items[0];
+        const Node *use = node_child_holding(body, variable->symbol->uses.items[0]);
         const Node *initializer = variable->children[VARIABLE_INITIALIZER];
         bool is_free = !(effects_of(initializer) & (EFFECTS_SIDE | EFFECTS_READ));
         FOR_EACH_NODE (node, initializer)
             is_free &= node->kind != NODE_NAME || (effects_is_fixed(node->symbol) &&
                                                    !map_has(&guards->shape->hidden, node->symbol));
-        while (use->parent != body)
-            use = use->parent;
         if (!is_free || !node_is_live(use) || node_index(use) < node_index(stretch->first))
             continue;
         stretch->first = edit_insert_before(cx, stretch->first, declaration);
@@ -312,7 +307,7 @@ static void sink_declarations(Guards *guards, Stretch *stretch, const Node *test
 
 // The slow path runs the general code, and has no use for the fast paths of earlier passes.
 static void drop_fast_paths(Context *cx, const Node *slow) {
-    const Nodes branches = nodes_backward(cx, slow, NODE_IF);
+    const Nodes branches = node_collect_backward(cx, slow, NODE_IF);
     FOR_EACH (branch, &branches)
         if (version_is_guard(*branch))
             keep_only(cx, *branch, IF_ELSE);
@@ -324,7 +319,7 @@ static void split(Guards *guards) {
     Stretch stretch = {guards->start, body->children[body->count - 1]};
     Node *test = NULL;
     FOR_EACH (conjunct, &guards->tests)
-        test = expression_join(cx, OP_AND, test, *conjunct);
+        test = compose_join(cx, OP_AND, test, *conjunct);
     sink_declarations(guards, &stretch, test);
     if (version_obstacle(guards->merge->run, stretch, test))
         return;
@@ -370,9 +365,9 @@ static void guard_range(Merge *merge) {
                           build_declaration(cx,
                                             type_qualified(cx, type_size_t(), SPACE_PRIVATE, true),
                                             end, value));
-        test = expression_join(cx, OP_OR, test,
-                               quote_expression(cx, "get_global_id($1) >= $2", number,
-                                                build_name(cx, end, type_size_t())));
+        test = compose_join(cx, OP_OR, test,
+                            quote_expression(cx, "get_global_id($1) >= $2", number,
+                                             build_name(cx, end, type_size_t())));
     }
     edit_insert_child(cx, body, index, quote_statement(cx, "if ($1) return;", test));
     pass_refresh(merge->run);

@@ -9,8 +9,8 @@ enum { MAX_WIDENED_HELPER_NODES = 300, MAX_WIDENED_CALLS = 32 };
 static bool is_arithmetic_helper(const Merge *merge, const Node *call) {
     const Node *helper = call_definition(call);
     if (!type_is_arithmetic(call->type) || node_size(helper) > MAX_WIDENED_HELPER_NODES ||
-        !effects_is_pure(call) || is_in_fallback(call) ||
-        !is_always_evaluated(call, node_statement(call)))
+        !effects_is_pure(call) || node_is_in_fallback(call) ||
+        !expression_is_always_evaluated(call, node_statement(call)))
         return false;
     const Nodes parameters = function_parameters(merge->cx, helper);
     FOR_EACH (parameter, &parameters)

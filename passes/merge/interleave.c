@@ -73,7 +73,7 @@ static void join_stores(Merge *merge, Stores *stores) {
         Node *vector = build_vector(
             cx, type_vector(cx, type_basic(sorted[start]->value->type->kind), merge->width),
             &values);
-        Node *store = layout_store(cx, vector, build_unary(cx, OP_ADDRESS, sorted[start]->cell));
+        Node *store = simd_store(cx, vector, build_unary(cx, OP_ADDRESS, sorted[start]->cell));
         edit_insert_before(cx, VECTOR_LAST(stores).statement,
                            statement_of_expression(cx, store, NULL));
         merge->global_vectors += sorted[start]->cell->type->space == SPACE_GLOBAL;
@@ -85,7 +85,7 @@ static void join_stores(Merge *merge, Stores *stores) {
 
 // A declaration that neither sees the stores before it, nor hides a name from them.
 static bool is_transparent(const Stores *stores, const Node *statement) {
-    const Node *variable = declared_variable(statement);
+    const Node *variable = statement_variable(statement);
     if (!variable || (effects_of(statement) & (EFFECTS_SIDE | EFFECTS_READ)))
         return false;
     FOR_EACH (store, stores)
@@ -96,7 +96,7 @@ static bool is_transparent(const Stores *stores, const Node *statement) {
 }
 
 static void visit_block(Merge *merge, const Node *block) {
-    const Nodes statements = statements_of(merge->cx, block);
+    const Nodes statements = statement_list(merge->cx, block);
     Stores stores = {0};
     FOR_EACH (statement, &statements) {
         Store store = {0};

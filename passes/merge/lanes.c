@@ -14,17 +14,10 @@
 
 typedef enum Treatment { AS_VECTOR, UNDER_MASK, BY_VOTE, IN_LOOP } Treatment;
 
-static const Type *innermost(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    return type;
-}
-
 static bool is_indexed_alike(const Lanes *lanes, const Node *use) {
     while (use->type->kind == TYPE_ARRAY) {
-        const Node *element = node_user(use);
-        if (element->kind != NODE_INDEX || node_strip(element->children[INDEX_BASE]) != use ||
-            shape_varies(lanes->layout->shape, element->children[INDEX_VALUE]))
+        const Node *element = expression_subscript(use);
+        if (!element || shape_varies(lanes->layout->shape, element->children[INDEX_VALUE]))
             return false;
         use = element;
     }
@@ -50,10 +43,10 @@ static bool can_be_vector(const Lanes *lanes, const Node *variable) {
     const Symbol *symbol = variable->symbol;
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
     if (!symbol || !shape_symbol_varies(shape, symbol) || linear_is_stepped(shape, symbol) ||
-        symbol->is_escaped || !declared_variable(variable->parent) ||
+        symbol->is_escaped || !statement_variable(variable->parent) ||
         shape_role(shape, variable->parent).is_in_tail ||
-        !layout_wide_type(lanes->layout, innermost(symbol->type)) ||
-        (innermost(symbol->type)->kind == TYPE_BOOL && symbol->is_changed) ||
+        !layout_wide_type(lanes->layout, type_innermost(symbol->type)) ||
+        (type_innermost(symbol->type)->kind == TYPE_BOOL && symbol->is_changed) ||
         (initializer && !is_plain_initializer(initializer, symbol->type)))
         return false;
     FOR_EACH (use, &symbol->uses)
@@ -63,7 +56,7 @@ static bool can_be_vector(const Lanes *lanes, const Node *variable) {
 }
 
 bool lanes_can_write(Lanes *lanes, const Node *write) {
-    if (!expression_is_write(write) || !has_pure_operands(write))
+    if (!expression_is_assignment(write) || !expression_has_pure_operands(write))
         return false;
     const Node *target = write->children[LEFT];
     if (vector_is_place(lanes, target) || vector_direction(lanes, target))
@@ -98,7 +91,7 @@ static Treatment treatment_of(Lanes *lanes, const Node *statement) {
         (statement->flags & NODE_FALLBACK))
         return IN_LOOP;
     if (statement->kind == NODE_DECLARATION) {
-        const Node *variable = declared_variable(statement);
+        const Node *variable = statement_variable(statement);
         return variable && layout_home(lanes->layout, variable->symbol) ? AS_VECTOR : IN_LOOP;
     }
     if (statement->kind == NODE_EXPRESSION)
@@ -184,7 +177,7 @@ static bool keeps_compound_form(const Node *write, const Node *value) {
 static Node *assign_place(Lanes *lanes, const Node *write) {
     Context *cx = lanes->cx;
     const Node *target = write->children[LEFT];
-    const Node *value = written_value(cx, write);
+    const Node *value = assignment_value(cx, write);
     Node *place = vector_place(lanes, target);
     if (lanes->mask && !node_contains(lanes->scope, effects_variable(target)->declaration)) {
         Node *mask = vector_mask_for(lanes, lanes->mask, target->type);
@@ -206,7 +199,7 @@ static void scatter(Lanes *lanes, const Node *target, Node *vector, Nodes *out) 
         vector_name(lanes, vector, string_format(cx, "%s_values", expression_stem(target)));
     const Nodes cells = vector_each_lane(lanes, target);
     for (size_t lane = 0; lane < cells.count; lane++) {
-        Node *value = layout_swizzle(cx, name, (int)lane * width, width);
+        Node *value = simd_lanes(cx, name, (int)lane * width, width);
         VECTOR_PUSH(cx, out, quote_statement(cx, "$1 = $2;", cells.items[lane], value));
     }
 }
@@ -220,8 +213,8 @@ void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out) {
         Node *assignment = assign_place(lanes, write);
         VECTOR_PUSH(cx, out, statement_of_expression(cx, assignment, NULL));
     } else if (vector_direction(lanes, target)) {
-        Node *store =
-            vector_store(lanes, target, vector_of(lanes, written_value(cx, write), target->type));
+        Node *store = vector_store(lanes, target,
+                                   vector_of(lanes, assignment_value(cx, write), target->type));
         VECTOR_PUSH(cx, out, statement_of_expression(cx, store, NULL));
     } else {
         scatter(lanes, target, vector_of(lanes, write->children[RIGHT], target->type), out);
@@ -231,7 +224,7 @@ void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out) {
 }
 
 static Node *emit_branch(Lanes *lanes, const Node *branch) {
-    const Nodes statements = statements_of(lanes->cx, branch);
+    const Nodes statements = statement_list(lanes->cx, branch);
     Nodes out = {0};
     lanes_emit_list(lanes, &statements, &out);
     return build_block(lanes->cx, &out);
@@ -262,7 +255,7 @@ static void emit_merged(Lanes *lanes, const Node *statement, Treatment treatment
     else if (treatment == BY_VOTE)
         emit_vote(lanes, statement, out);
     else if (statement->kind == NODE_DECLARATION)
-        emit_declaration(lanes, declared_variable(statement), out);
+        emit_declaration(lanes, statement_variable(statement), out);
     else
         lanes_emit_write(lanes, node_strip(statement->children[OPERAND]), out);
 }

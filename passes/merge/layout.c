@@ -2,8 +2,6 @@
 // gets a multiple of that, and any other variable that differs becomes an element or a lane.
 #include "passes/merge/layout.h"
 
-enum { MAX_VECTOR_WIDTH = 16 };
-
 Layout *layout_create(Merge *merge, bool is_lanes) {
     Layout *layout = NEW(merge->cx, Layout);
     layout->merge = merge;
@@ -34,30 +32,15 @@ const Type *layout_wide_type(const Layout *layout, const Type *type) {
     const int width = type_width(type) * layout->merge->width;
     if (!type_is_arithmetic(lane) || lane->kind == TYPE_HALF || lane->is_enum ||
         lane->has_device_width || type->is_volatile || type_width(type) == 3 ||
-        width > MAX_VECTOR_WIDTH || (lane->kind == TYPE_DOUBLE && !layout->merge->names_double))
+        width > SIMD_MAX_LANES || (lane->kind == TYPE_DOUBLE && !layout->merge->names_double))
         return NULL;
     return type_vector(layout->cx, type_basic(lane->kind == TYPE_BOOL ? TYPE_INT : lane->kind),
                        width);
 }
 
-Node *layout_swizzle(Context *cx, Node *vector, int first, int count) {
-    if (count == type_width(vector->type))
-        return vector;
-    return build_member(cx, vector, string_format(cx, "s%.*s", count, &"0123456789abcdef"[first]));
-}
-
-Node *layout_load(Context *cx, const Type *type, Node *pointer) {
-    return quote_expression(cx, string_format(cx, "vload%d(0, $1)", type_width(type)), pointer);
-}
-
-Node *layout_store(Context *cx, Node *value, Node *pointer) {
-    const char *pattern = string_format(cx, "vstore%d($1, 0, $2)", type_width(value->type));
-    return quote_expression(cx, pattern, value, pointer);
-}
-
 Node *layout_redeclare(Context *cx, const Node *variable, const Type *type, Node *initializer) {
     Node *declaration = build_declaration(cx, type, variable->name, initializer);
-    const Node *declarator = declared_variable(declaration)->children[VARIABLE_DECLARATOR];
+    const Node *declarator = statement_variable(declaration)->children[VARIABLE_DECLARATOR];
     const Nodes fresh = node_collect(cx, declarator, NODE_DECLARED_ARRAY);
     const Nodes old =
         node_collect(cx, variable->children[VARIABLE_DECLARATOR], NODE_DECLARED_ARRAY);
@@ -71,7 +54,7 @@ typedef struct Rewriter {
     Layout *layout;
     const Node *root; // what is declared within it is the item's own
     Item item;
-    Node *offsets[DIMENSION_COUNT]; // of the item's ids from the first item's
+    Node *offsets[GROUP_DIMENSIONS]; // of the item's ids from the first item's
 } Rewriter;
 
 static Node *array_element(const Rewriter *rewriter, const Home *home, const Type *type) {
@@ -80,12 +63,11 @@ static Node *array_element(const Rewriter *rewriter, const Home *home, const Typ
     FOR_EACH_DIMENSION(dimension, home->dimensions)
     whole = type_array(cx, whole, layout_count(rewriter->layout, dimension));
     Node *element = build_name(cx, home->name, whole);
-    for (int dimension = DIMENSION_COUNT - 1; dimension >= 0; dimension--) {
+    for (int dimension = GROUP_DIMENSIONS - 1; dimension >= 0; dimension--) {
         if (!(home->dimensions & (1U << dimension)))
             continue;
         Node *index = rewriter->item.index[dimension];
-        index =
-            index ? expression_plus(cx, index, home->shift, build_int(cx, 1)) : build_int(cx, 0);
+        index = index ? compose_offset(cx, index, home->shift) : build_int(cx, 0);
         element = quote_expression(cx, "$1[$2]", element, index);
     }
     return element;
@@ -105,7 +87,7 @@ static Node *vector_lane(const Rewriter *rewriter, const Home *home, const Node 
         is_ahead ? build_name(layout->cx, home->name, NULL) : node_clone(layout->cx, place);
     vector->type = layout_wide_type(layout, place->type);
     const int width = type_width(place->type);
-    return layout_swizzle(layout->cx, vector, (int)lane * width, width);
+    return simd_lanes(layout->cx, vector, (int)lane * width, width);
 }
 
 static const Home *home_of_variable(const Rewriter *rewriter, const Symbol *symbol) {
@@ -200,7 +182,7 @@ static Node *emit_body(Layout *layout, const Node *body, EmitList *emit, void *e
     Nodes statements = {0};
     Nodes out = {0};
     if (shape_role(layout->shape, body).pace == PACE_TOGETHER && body->kind == NODE_BLOCK) {
-        statements = statements_of(layout->cx, body);
+        statements = statement_list(layout->cx, body);
         emit(emitter, &statements, &out);
         return statement_holding(layout->cx, body, &out);
     }

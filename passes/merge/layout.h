@@ -33,7 +33,7 @@ typedef struct Layout {
 
 // One of the merged items: a number or a loop's counter in each dimension, NULL for the first.
 typedef struct Item {
-    Node *index[DIMENSION_COUNT];
+    Node *index[GROUP_DIMENSIONS];
 } Item;
 
 Layout *layout_create(Merge *merge, bool is_lanes);
@@ -42,11 +42,6 @@ Home *layout_settle(Layout *layout, const void *key, Home home);
 int64_t layout_count(const Layout *layout, int dimension);
 // The type that holds `type` for all lanes; NULL if there is none.
 const Type *layout_wide_type(const Layout *layout, const Type *type);
-// The lanes `first` to `first + count - 1` of a vector.
-Node *layout_swizzle(Context *cx, Node *vector, int first, int count);
-// vloadn(0, pointer) and vstoren(value, 0, pointer), for a vector type.
-Node *layout_load(Context *cx, const Type *type, Node *pointer);
-Node *layout_store(Context *cx, Node *value, Node *pointer);
 // A declaration like the variable's own, with the author's array lengths, but of another type.
 Node *layout_redeclare(Context *cx, const Node *variable, const Type *type, Node *initializer);
 

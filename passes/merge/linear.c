@@ -8,7 +8,7 @@ enum { MAX_STEP = 1 << 16 };
 typedef struct Facts {
     Dimensions stepped; // where `steps` holds
     Dimensions assumed; // where it holds for the assignments seen so far
-    int64_t steps[DIMENSION_COUNT];
+    int64_t steps[GROUP_DIMENSIONS];
     bool is_plain, is_recomputable;
 } Facts;
 
@@ -22,10 +22,6 @@ static bool is_wide_integer(const Type *type) {
     return type_is_integer(type) && !type->is_enum && type_bits(type) >= 32;
 }
 
-static bool is_address(const Type *type) {
-    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
-}
-
 // The step of `value` once it is converted to `type`.
 static bool converted_step(Shape *shape, const Node *value, const Type *type, int dimension,
                            int64_t *step) {
@@ -34,8 +30,8 @@ static bool converted_step(Shape *shape, const Node *value, const Type *type, in
     const Type *from = value->type;
     if (!varies_along(shape, value, dimension))
         return true;
-    if (is_address(type) || is_address(from))
-        return is_address(type) && is_address(from) && type_size(type->element) > 0 &&
+    if (type_is_address(type) || type_is_address(from))
+        return type_is_address(type) && type_is_address(from) && type_size(type->element) > 0 &&
                type_size(type->element) == type_size(from->element);
     const bool extends_with_zeros = !type_is_signed(from) && type_bits(type) > type_bits(from);
     return !extends_with_zeros || linear_is_plain(shape, value);
@@ -44,7 +40,7 @@ static bool converted_step(Shape *shape, const Node *value, const Type *type, in
 static bool operand_step(Shape *shape, const Node *operation, uint32_t index, int dimension,
                          int64_t *step) {
     const Node *operand = operation->children[index];
-    return is_address(operation->type)
+    return type_is_address(operation->type)
                ? linear_step(shape, operand, dimension, step)
                : converted_step(shape, operand, operation->type, dimension, step);
 }
@@ -177,7 +173,7 @@ bool linear_address_step(Shape *shape, const Node *lvalue, int dimension, int64_
     if (node_is_unary(node, OP_DEREFERENCE))
         return linear_step(shape, node->children[OPERAND], dimension, step);
     int64_t index = 0;
-    if (node->kind != NODE_INDEX || !is_address(node->children[INDEX_BASE]->type) ||
+    if (node->kind != NODE_INDEX || !type_is_address(node->children[INDEX_BASE]->type) ||
         !linear_step(shape, node->children[INDEX_BASE], dimension, step) ||
         !linear_step(shape, node->children[INDEX_VALUE], dimension, &index))
         return false;
@@ -186,7 +182,7 @@ bool linear_address_step(Shape *shape, const Node *lvalue, int dimension, int64_
 }
 
 Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *const *offsets) {
-    for (int dimension = DIMENSION_COUNT - 1; dimension >= 0; dimension--) {
+    for (int dimension = GROUP_DIMENSIONS - 1; dimension >= 0; dimension--) {
         int64_t step = 0;
         Node *offset = offsets[dimension];
         if (!offset || !linear_step(shape, expression, dimension, &step))
@@ -194,11 +190,11 @@ Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *cons
         // Strided copies lie far apart, and an int might not hold a multiple of that.
         if (step != 1 && step != -1 && offset->kind != NODE_NAME && offset->kind != NODE_NUMBER)
             offset = build_conversion(shape->cx,
-                                      is_address(expression->type)
+                                      type_is_address(expression->type)
                                           ? type_basic(TYPE_LONG)
                                           : type_unqualified(shape->cx, expression->type),
                                       offset);
-        first = expression_plus(shape->cx, first, step, offset);
+        first = compose_scaled_offset(shape->cx, first, step, offset);
     }
     return first;
 }
@@ -233,8 +229,9 @@ bool linear_is_plain(Shape *shape, const Node *expression) {
 // Takes one more value of the variable into account; `is_increment` if it is added to it.
 static void meet_value(Shape *shape, const Symbol *symbol, Facts *facts, const Node *value,
                        bool is_increment, Dimensions *failed) {
-    const bool is_usable = effects_is_pure(value) && (type_is_integer(value->type) ||
-                                                      (!is_increment && is_address(value->type)));
+    const bool is_usable =
+        effects_is_pure(value) &&
+        (type_is_integer(value->type) || (!is_increment && type_is_address(value->type)));
     FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
         const Dimensions bit = 1U << dimension;
         int64_t step = 0;
@@ -264,7 +261,7 @@ static void meet_write(Shape *shape, const Symbol *symbol, Facts *facts, const N
     const bool is_increment = write->op == OP_ADD || write->op == OP_SUBTRACT;
     facts->is_plain &= write->op == OP_INCREMENT ||
                        (write->op == OP_ADD && linear_is_plain(shape, write->children[RIGHT]));
-    if (!expression_is_write(write) || !stands_alone(write) ||
+    if (!expression_is_assignment(write) || !stands_alone(write) ||
         (write->kind == NODE_ASSIGN && write->op != OP_NONE && !is_increment))
         *failed = ALL_DIMENSIONS;
     else if (write->kind == NODE_ASSIGN)

@@ -29,7 +29,7 @@ static bool admits_expression(Survey *survey, const Node *expression) {
             continue;
         if (!is_element && shape_varies(survey->lanes->layout->shape, node))
             return false;
-        if (node_is_expression(expression) && !is_always_evaluated(node, expression))
+        if (node_is_expression(expression) && !expression_is_always_evaluated(node, expression))
             return false;
         survey->needs_one_lane = true;
     }
@@ -42,7 +42,7 @@ static bool admits_test(Survey *survey, const Node *test) {
 
 static bool admits_effects(Survey *survey, const Node *effects) {
     Lanes *lanes = survey->lanes;
-    const Nodes parts = comma_parts(lanes->cx, effects);
+    const Nodes parts = expression_comma_operands(lanes->cx, effects);
     FOR_EACH (part, &parts) {
         const bool assigns_vector =
             lanes_can_write(lanes, *part) && vector_is_place(lanes, (*part)->children[LEFT]);
@@ -71,12 +71,12 @@ static bool is_exit(const Node *statement) {
     if (statement->kind != NODE_IF || statement->children[IF_ELSE])
         return false;
     const Node *then = statement->children[IF_THEN];
-    const Node *last = statement_last(then);
+    const Node *last = statement_final(then);
     return last->kind == NODE_BREAK && (last == then || last->parent == then);
 }
 
 static Nodes before_exit(Context *cx, const Node *exit) {
-    Nodes statements = statements_of(cx, exit->children[IF_THEN]);
+    Nodes statements = statement_list(cx, exit->children[IF_THEN]);
     statements.count--;
     return statements;
 }
@@ -112,7 +112,7 @@ static bool admits_loop(Survey *survey, const Node *loop) {
                                    !admits_effects(&inner, loop->children[FOR_STEP]) ||
                                    mentions_hidden(shape, loop->children[FOR_STEP])))
         return false;
-    const Nodes statements = statements_of(shape->cx, loop_body(loop));
+    const Nodes statements = statement_list(shape->cx, loop_body(loop));
     FOR_EACH (statement, &statements)
         if (!(is_masked && is_exit(*statement) ? admits_exit(&inner, *statement)
                                                : admits(&inner, *statement)))
@@ -137,7 +137,7 @@ static bool admits(Survey *survey, const Node *statement) {
                admits(survey, statement->children[IF_ELSE]);
     if (statement->kind != NODE_BLOCK)
         return node_is_loop(statement) && admits_loop(survey, statement);
-    const Nodes statements = statements_of(survey->lanes->cx, statement);
+    const Nodes statements = statement_list(survey->lanes->cx, statement);
     return admits_all(survey, &statements);
 }
 
@@ -191,7 +191,7 @@ static bool needs_one_lane(Lanes *lanes, const Node *branch, const Nodes *statem
 static Node *narrowed(Lanes *lanes, const Node *test, Nodes *prelude) {
     lanes->prelude = prelude;
     Node *mask = vector_mask_for(lanes, vector_mask(lanes, test), type_basic(TYPE_INT));
-    return expression_join(lanes->cx, OP_BIT_AND, lanes->mask, mask);
+    return compose_join(lanes->cx, OP_BIT_AND, lanes->mask, mask);
 }
 
 static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const Nodes *statements,
@@ -204,7 +204,7 @@ static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const No
     Lanes inner = {lanes->layout, cx, NULL, is_used_once ? mask : vector_name(lanes, mask, "mask"),
                    arm};
     Nodes body = {0};
-    if (!is_guarded && !statement_declares(arm)) {
+    if (!is_guarded && !statement_has_declaration(arm)) {
         lanes_emit_list(&inner, statements, out);
         return;
     }
@@ -216,7 +216,7 @@ static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const No
 
 // The assignment that is all of an arm; else NULL.
 static const Node *sole_assignment(Lanes *lanes, const Node *branch, const Node *arm) {
-    const Nodes statements = statements_of(lanes->cx, arm);
+    const Nodes statements = statement_list(lanes->cx, arm);
     if (statements.count != 1 || statements.items[0]->kind != NODE_EXPRESSION ||
         needs_one_lane(lanes, branch, &statements))
         return NULL;
@@ -251,11 +251,11 @@ static void emit_if(Lanes *lanes, const Node *branch, Nodes *out) {
     Node *mask = narrowed(lanes, branch->children[IF_CONDITION], out);
     if (otherwise)
         mask = vector_name(lanes, mask, "mask");
-    Nodes statements = statements_of(cx, branch->children[IF_THEN]);
+    Nodes statements = statement_list(cx, branch->children[IF_THEN]);
     emit_arm(lanes, branch, branch->children[IF_THEN], &statements, mask, out);
     if (otherwise) {
-        mask = expression_join(cx, OP_BIT_AND, lanes->mask, build_unary(cx, OP_COMPLEMENT, mask));
-        statements = statements_of(cx, otherwise);
+        mask = compose_join(cx, OP_BIT_AND, lanes->mask, build_unary(cx, OP_COMPLEMENT, mask));
+        statements = statement_list(cx, otherwise);
         emit_arm(lanes, branch, otherwise, &statements, mask, out);
     }
     if (out->count > first)
@@ -278,8 +278,8 @@ static void emit_exit(Lanes *lanes, const Node *exit, Nodes *out) {
 
 static Node *emit_trip(Lanes *lanes, const Node *loop, const Node *step) {
     Context *cx = lanes->cx;
-    const Nodes statements = statements_of(cx, loop_body(loop));
-    const Nodes parts = comma_parts(cx, step);
+    const Nodes statements = statement_list(cx, loop_body(loop));
+    const Nodes parts = expression_comma_operands(cx, step);
     Nodes out = {0};
     FOR_EACH (statement, &statements) {
         if (is_exit(*statement))
@@ -303,7 +303,7 @@ static void emit_loop(Lanes *lanes, const Node *loop, Nodes *out) {
     Layout *layout = lanes->layout;
     const bool is_for = loop->kind == NODE_FOR;
     const Node *test = loop_condition(loop);
-    const Node *step = is_for ? loop->children[FOR_STEP] : NULL;
+    const Node *step = loop_step(loop);
     Node *children[FOR_BODY + 1] = {loop->children[LOOP_HINTS]};
     Nodes statements = {0};
     if (is_for && !shape_is_shared(layout->shape, loop->children[FOR_INIT])) {

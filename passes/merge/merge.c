@@ -68,7 +68,7 @@ static void drop_barriers(Merge *merge) {
     FOR_EACH (statement, &statements) {
         const Builtin *builtin = call_builtin((*statement)->children[OPERAND]);
         if (builtin && builtin->family == BUILTIN_BARRIER &&
-            has_pure_operands((*statement)->children[OPERAND]))
+            expression_has_pure_operands((*statement)->children[OPERAND]))
             edit_remove(merge->cx, *statement);
     }
     pass_refresh(merge->run);

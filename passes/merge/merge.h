@@ -9,14 +9,16 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/uniformity.h"
+#include "passes/compose.h"
 #include "passes/pass.h"
+#include "passes/simd.h"
 
 // What makes work-items wait for each other. They pass it together, and it runs once.
 enum { EFFECTS_MEETING = EFFECT_BARRIER | EFFECT_COLLECTIVE };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `dimension` is a declarator
 #define FOR_EACH_DIMENSION(dimension, set)                                                         \
-    for (int dimension = 0; dimension < DIMENSION_COUNT; dimension++)                              \
+    for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)                             \
         if ((set) & (1U << dimension))
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -33,7 +35,7 @@ typedef struct Axis {
 typedef struct Merge {
     PassRun *run;
     Context *cx;
-    Axis axes[DIMENSION_COUNT];
+    Axis axes[GROUP_DIMENSIONS];
     int width;             // the lanes along x
     Name *lane;            // the counter of the loops over them
     Dimensions copied;     // where there is more than one copy
@@ -45,7 +47,7 @@ typedef struct Merge {
     bool has_meetings;     // it has barriers or group copies
     bool names_double;     // the source spells that type, so the device is sure to have it
     bool has_group_size;   // `group_size` is certain
-    int64_t group_size[DIMENSION_COUNT];
+    int64_t group_size[GROUP_DIMENSIONS];
 
     // What came of it, for the remark.
     int vector_operations, global_vectors, other_vectors, shared_loads;
@@ -84,8 +86,6 @@ Node *merge_body(const Merge *merge);
 void merge_install(Merge *merge, Node *body);
 int64_t axis_factor(const Axis *axis);
 
-// The statements of a block; any other statement alone; none for NULL.
-Nodes statements_of(Context *cx, const Node *statement);
 // The arms of an if, the body of a loop, or a block itself.
 Nodes statement_bodies(Context *cx, const Node *statement);
 // A statement that holds `statements`, in the place and with the flags of `model`.
@@ -93,41 +93,23 @@ Node *statement_holding(Context *cx, const Node *model, const Nodes *statements)
 // A copy of an if or a loop, with its flags, over other children.
 Node *statement_like(Context *cx, const Node *model, Node *const *children);
 Node *statement_of_expression(Context *cx, Node *expression, const Node *origin);
-// The last statement of a block, of its last block, and so on.
-Node *statement_last(const Node *statement);
 bool statement_is_simple(const Node *statement); // a declaration or an expression
-// Whether it is a declaration, or a block with one among its own statements.
-bool statement_declares(const Node *statement);
-// In reverse preorder: an edit that copies one of them leaves those still to come in the tree.
-Nodes nodes_backward(Context *cx, const Node *root, NodeKind kind);
 // One statement for each variable of a declaration, or for each operand of a chain of commas.
 Nodes statement_split(Context *cx, const Node *statement);
-// The variable of a declaration that has exactly one; else NULL.
-Node *declared_variable(const Node *statement);
-// The operands of a chain of commas, or the expression alone.
-Nodes comma_parts(Context *cx, const Node *expression);
-// `=`, `+=`, `++` and their kin.
-bool expression_is_write(const Node *node);
-// The value that such a write stores, before its conversion: `x + 1` for `x++`.
-Node *written_value(Context *cx, const Node *write);
+// The value that an assignment stores, before its conversion: `x + 1` for `x++`.
+Node *assignment_value(Context *cx, const Node *write);
 // Whether a write or a call has no side effect but its own.
-bool has_pure_operands(const Node *operation);
+bool expression_has_pure_operands(const Node *operation);
 // Whether a statement is an assignment or a vstoren whose operands have no side effects.
-bool stores_last(const Node *statement);
+bool statement_stores_last(const Node *statement);
 // Whether evaluating `root` always evaluates `part`.
-bool is_always_evaluated(const Node *part, const Node *root);
+bool expression_is_always_evaluated(const Node *part, const Node *root);
 // vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
-bool is_vector_access(const Node *node);
+bool expression_is_vector_access(const Node *node);
 // Signs aside. A driver may fuse it with a sum that it feeds.
-bool is_float_product(const Node *expression);
+bool expression_is_float_product(const Node *expression);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
 bool cells_share_row(const Node *cell, const Node *other);
-bool is_in_fallback(const Node *node);
-// `value + factor * amount` as a person writes it; `amount` may be NULL for none.
-Node *expression_plus(Context *cx, Node *value, int64_t factor, Node *amount);
-Node *expression_not(Context *cx, const Node *test);
-// `left op right`, or the one that is not NULL.
-Node *expression_join(Context *cx, Operator op, Node *left, Node *right);
 // The name of the array, pointer or variable that an expression starts from, or "value".
 const char *expression_stem(const Node *expression);
 

@@ -1,24 +1,18 @@
 // Small rewrites of the original code that let more of it be merged. Each keeps the meaning of one
 // work-item, and is made only where the merged items differ.
 #include "passes/analysis/loop.h"
+#include "passes/declaration.h"
 #include "passes/merge/shape.h"
 
 // `if (c) { ...; continue; } rest` becomes `if (c) { ... } else { rest }`; a return likewise.
 static void structure_exit(Context *cx, Node *branch) {
-    Node *block = branch->parent;
-    const uint32_t index = node_index(branch);
-    Nodes rest = {0};
-    for (uint32_t i = index + 1; i < block->count; i++)
-        VECTOR_PUSH(cx, &rest, block->children[i]);
-    Node *otherwise = build_block(cx, &rest);
-    while (block->count > index + 1)
-        edit_remove(cx, block->children[block->count - 1]);
-    edit_remove(cx, statement_last(branch->children[IF_THEN]));
+    Node *otherwise = compose_take_rest(cx, branch);
+    edit_remove(cx, statement_final(branch->children[IF_THEN]));
     if (branch->children[IF_THEN]->count > 0) {
         edit_set_child(cx, branch, IF_ELSE, otherwise);
         return;
     }
-    edit_set_child(cx, branch, IF_CONDITION, expression_not(cx, branch->children[IF_CONDITION]));
+    edit_set_child(cx, branch, IF_CONDITION, compose_not(cx, branch->children[IF_CONDITION]));
     edit_set_child(cx, branch, IF_THEN, otherwise);
 }
 
@@ -32,11 +26,12 @@ static const Node *ended_by(const Node *block) {
 }
 
 static bool is_early_exit(const Shape *shape, const Node *branch, bool takes_returns) {
-    const Node *jump = statement_last(branch->children[IF_THEN]);
+    const Node *jump = statement_final(branch->children[IF_THEN]);
     const bool is_return = jump->kind == NODE_RETURN && !jump->children[OPERAND];
     if (!(jump->kind == NODE_CONTINUE || (is_return && takes_returns)) ||
-        branch->children[IF_ELSE] || branch->parent->kind != NODE_BLOCK || is_in_fallback(branch) ||
-        (branch->flags & NODE_SHARED) || !shape_varies(shape, branch->children[IF_CONDITION]))
+        branch->children[IF_ELSE] || branch->parent->kind != NODE_BLOCK ||
+        node_is_in_fallback(branch) || (branch->flags & NODE_SHARED) ||
+        !shape_varies(shape, branch->children[IF_CONDITION]))
         return false;
     const Node *ended = ended_by(branch->parent);
     if (!ended || (ended->kind == NODE_FUNCTION) != is_return)
@@ -52,7 +47,7 @@ enum { MAX_STRUCTURED_EXITS = 16 };
 
 static void structure_exits(Merge *merge, Dimensions dimensions, bool takes_returns) {
     const Shape *shape = shape_analyze(merge, dimensions);
-    const Nodes branches = nodes_backward(merge->cx, merge_body(merge), NODE_IF);
+    const Nodes branches = node_collect_backward(merge->cx, merge_body(merge), NODE_IF);
     int count = 0;
     FOR_EACH (branch, &branches)
         if (is_early_exit(shape, *branch, takes_returns) && count++ < MAX_STRUCTURED_EXITS)
@@ -64,11 +59,11 @@ static void structure_exits(Merge *merge, Dimensions dimensions, bool takes_retu
 static bool find_last_stores(Context *cx, const Node *statement, Nodes *stores) {
     if (!statement)
         return false;
-    const Node *last = statement_last(statement);
+    const Node *last = statement_final(statement);
     if (last->kind == NODE_IF)
         return find_last_stores(cx, last->children[IF_THEN], stores) &&
                find_last_stores(cx, last->children[IF_ELSE], stores);
-    if (!stores_last(last))
+    if (!statement_stores_last(last))
         return false;
     Node *store = node_strip(last->children[OPERAND]);
     VECTOR_PUSH(cx, stores, store);
@@ -107,7 +102,7 @@ static void sink_stores(Merge *merge) {
     const Nodes branches = node_collect(cx, merge_body(merge), NODE_IF);
     FOR_EACH (branch, &branches) {
         Nodes stores = {0};
-        if (((*branch)->flags & NODE_SHARED) || is_in_fallback(*branch) ||
+        if (((*branch)->flags & NODE_SHARED) || node_is_in_fallback(*branch) ||
             !shape_varies(shape, (*branch)->children[IF_CONDITION]) ||
             (effects_of(*branch) & (EFFECTS_JUMP | EFFECTS_ENTRY)) ||
             !find_last_stores(cx, *branch, &stores))
@@ -144,7 +139,7 @@ static void separate_stores(Merge *merge) {
         const Node *parent = (*statement)->parent;
         if (shape_role(shape, *statement).pace != PACE_EACH ||
             shape_role(shape, *statement).is_in_tail || !runs_together(shape, parent) ||
-            (effects_of(*statement) & both) != both || !stores_last(*statement) ||
+            (effects_of(*statement) & both) != both || !statement_stores_last(*statement) ||
             (parent->kind == NODE_FOR && *statement == parent->children[FOR_INIT]))
             continue;
         Node *store = node_strip((*statement)->children[OPERAND]);
@@ -154,7 +149,7 @@ static void separate_stores(Merge *merge) {
         if (!type_is_arithmetic(type_lane(type)) || type_lane(type)->kind == TYPE_HALF)
             continue;
         Node *value = declare_value(merge, target, type, *statement,
-                                    is_call ? store->children[1] : written_value(cx, store));
+                                    is_call ? store->children[1] : assignment_value(cx, store));
         if (is_call)
             edit_set_child(cx, store, 1, value);
         else
@@ -196,7 +191,7 @@ static void append_to_trips(Context *cx, Node *loop, Node *effect) {
 // Moves the parts of a loop's step that differ between the items to the end of each trip.
 static void loosen_step(Shape *shape, Node *loop) {
     Context *cx = shape->cx;
-    const Nodes parts = comma_parts(cx, loop->children[FOR_STEP]);
+    const Nodes parts = expression_comma_operands(cx, loop->children[FOR_STEP]);
     Nodes kept = {0};
     FOR_EACH (part, &parts) {
         if (shape_is_shared(shape, *part)) {
@@ -212,7 +207,7 @@ static void loosen_step(Shape *shape, Node *loop) {
     }
     Node *step = NULL;
     FOR_EACH (part, &kept)
-        step = expression_join(cx, OP_COMMA, step, *part);
+        step = compose_join(cx, OP_COMMA, step, *part);
     edit_set_child(cx, loop, FOR_STEP, step);
 }
 
@@ -226,9 +221,9 @@ static void loosen_start(Context *cx, Node *loop) {
 // The head of a loop that the items share runs once, so what differs between them leaves it.
 static void loosen_loops(Merge *merge, Dimensions dimensions) {
     Shape *shape = shape_analyze(merge, dimensions);
-    const Nodes loops = nodes_backward(merge->cx, merge_body(merge), NODE_FOR);
+    const Nodes loops = node_collect_backward(merge->cx, merge_body(merge), NODE_FOR);
     FOR_EACH (loop, &loops) {
-        if (shape_role(shape, *loop).pace != PACE_TOGETHER || is_in_fallback(*loop))
+        if (shape_role(shape, *loop).pace != PACE_TOGETHER || node_is_in_fallback(*loop))
             continue;
         const bool shares_start = shape_is_shared(shape, (*loop)->children[FOR_INIT]);
         if (!shape_is_shared(shape, (*loop)->children[FOR_STEP]))
@@ -241,11 +236,11 @@ static void loosen_loops(Merge *merge, Dimensions dimensions) {
 
 // Whether the block's statements can join those around it, once its variables have other names.
 static bool can_dissolve(const Node *block) {
-    if (block->parent->kind != NODE_BLOCK || is_in_fallback(block) ||
+    if (block->parent->kind != NODE_BLOCK || node_is_in_fallback(block) ||
         node_enclosing(block, NODE_BLOCK_VALUE) || node_enclosing(block, NODE_SWITCH))
         return false;
     FOR_EACH_CHILD (statement, block) {
-        const Node *variable = declared_variable(statement);
+        const Node *variable = statement_variable(statement);
         if (statement->kind == NODE_DECLARATION &&
             (!variable || variable->symbol->kind != SYMBOL_VARIABLE))
             return false;
@@ -265,7 +260,7 @@ static Map names_in_use(Context *cx, const Node *function) {
     FOR_EACH_NODE (node, function) {
         const Symbol *symbol = node->symbol;
         if (symbol && !is_released(symbol) &&
-            !(symbol->declaration && is_in_fallback(symbol->declaration)))
+            !(symbol->declaration && node_is_in_fallback(symbol->declaration)))
             map_add(cx, &taken, symbol->name);
     }
     return taken;
@@ -274,17 +269,14 @@ static Map names_in_use(Context *cx, const Node *function) {
 // Loads are shared within a list of statements, so the blocks that unrolling leaves are dissolved.
 void normalize_blocks(Merge *merge) {
     Context *cx = merge->cx;
-    const Nodes blocks = nodes_backward(cx, merge_body(merge), NODE_BLOCK);
+    const Nodes blocks = node_collect_backward(cx, merge_body(merge), NODE_BLOCK);
     const Nodes variables = node_collect(cx, merge_body(merge), NODE_VARIABLE);
     Map taken = names_in_use(cx, merge->run->function);
     FOR_EACH (variable, &variables) {
         const Symbol *symbol = (*variable)->symbol;
         if (!symbol || !is_released(symbol) || map_add(cx, &taken, symbol->name))
             continue;
-        Name *name = pass_fresh_name(merge->run, symbol->name->text);
-        FOR_EACH (use, &symbol->uses)
-            edit_rename(cx, *use, name);
-        edit_rename(cx, *variable, name);
+        declaration_rename(cx, symbol, pass_fresh_name(merge->run, symbol->name->text));
     }
     FOR_EACH (block, &blocks)
         if (can_dissolve(*block))

@@ -4,9 +4,9 @@
 
 #include "passes/merge/merge.h"
 
-enum { USUAL_COPIES = 4, MIN_WIDTH = 4, MAX_WIDTH = 16, MAX_ITEMS = 1 << 12 };
+enum { USUAL_COPIES = 4, MIN_WIDTH = 4, MAX_ITEMS = 1 << 12 };
 
-static const char *const AXIS_KEYS[DIMENSION_COUNT] = {"x", "y", "z"};
+static const char *const AXIS_KEYS[GROUP_DIMENSIONS] = {"x", "y", "z"};
 
 static bool is_step_of(const Step *step, const char *pass) {
     return strcmp(step->pass->name, pass) == 0;
@@ -23,7 +23,7 @@ static int usual_width(const Merge *merge) {
             bytes = type_size(type->element);
     }
     const int64_t width = merge->run->settings->target->vector_bits / 8 / bytes;
-    return width < MIN_WIDTH ? MIN_WIDTH : width > MAX_WIDTH ? MAX_WIDTH : (int)width;
+    return width < MIN_WIDTH ? MIN_WIDTH : width > SIMD_MAX_LANES ? SIMD_MAX_LANES : (int)width;
 }
 
 // Whether neighbours along the axis access memory together, and so had better stay neighbours:
@@ -189,7 +189,7 @@ void merge_state_launch(Merge *merge) {
         return;
     LaunchRule *rule = pass_change_launch(merge->run);
     const bool shrinks_groups = merge->keeps_groups || merge->is_serial;
-    int64_t size[DIMENSION_COUNT];
+    int64_t size[GROUP_DIMENSIONS];
     FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
         rule->global_divisor[dimension] *= factor;

@@ -40,7 +40,7 @@ static bool needs_splitting(const Uniformity *uniformity, const Node *statement)
 
 static void split_statements(Merge *merge, NodeKind kind) {
     const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
-    const Nodes statements = nodes_backward(merge->cx, merge_body(merge), kind);
+    const Nodes statements = node_collect_backward(merge->cx, merge_body(merge), kind);
     FOR_EACH (statement, &statements) {
         if (!needs_splitting(uniformity, *statement))
             continue;
@@ -93,7 +93,7 @@ static bool join_first_value(Context *cx, const Node *variable) {
         node_enclosing(block, NODE_SWITCH) != node_enclosing(variable, NODE_SWITCH))
         return false;
     Node *declaration = node_clone(cx, variable->parent);
-    edit_set_child(cx, declared_variable(declaration), VARIABLE_INITIALIZER,
+    edit_set_child(cx, statement_variable(declaration), VARIABLE_INITIALIZER,
                    assignment->children[RIGHT]);
     edit_replace(
         cx, assignment->parent,
@@ -121,7 +121,7 @@ static void narrow_scopes(Merge *merge) {
                 symbol->is_escaped || symbol->is_file_scope ||
                 symbol->type->space != SPACE_PRIVATE ||
                 (*variable)->children[VARIABLE_INITIALIZER] ||
-                !declared_variable((*variable)->parent) || !has_live_uses(symbol))
+                !statement_variable((*variable)->parent) || !has_live_uses(symbol))
                 continue;
             if (localize_counter(merge->cx, symbol) || join_first_value(merge->cx, *variable))
                 edit_remove(merge->cx, *variable);
@@ -136,12 +136,12 @@ static const Symbol *own_counter(Context *cx, const Node *loop) {
     const Node *body = loop_body(loop);
     const Node *last =
         body->kind == NODE_BLOCK && body->count > 1 ? body->children[body->count - 1] : NULL;
-    if (!last || last->kind != NODE_EXPRESSION || !expression_is_write(last->children[OPERAND]) ||
-        (effects_of(body) & EFFECT_CONTINUES))
+    if (!last || last->kind != NODE_EXPRESSION ||
+        !expression_is_assignment(last->children[OPERAND]) || (effects_of(body) & EFFECT_CONTINUES))
         return NULL;
     const Symbol *symbol = expression_symbol(last->children[OPERAND]->children[OPERAND]);
     if (!symbol || symbol->kind != SYMBOL_VARIABLE || !type_is_integer(symbol->type) ||
-        symbol->is_escaped || !declared_variable(symbol->declaration->parent) ||
+        symbol->is_escaped || !statement_variable(symbol->declaration->parent) ||
         symbol->declaration->parent->parent != loop->parent ||
         symbol->type->space != SPACE_PRIVATE || !effects_mentions(loop_condition(loop), symbol) ||
         !node_contains(loop, symbol->uses.items[0]) ||
@@ -154,7 +154,7 @@ static const Symbol *own_counter(Context *cx, const Node *loop) {
 // A `while` that strides from an id becomes a `for`, which can be split (branches.c).
 static void count_in_heads(Merge *merge) {
     Context *cx = merge->cx;
-    const Nodes loops = nodes_backward(cx, merge_body(merge), NODE_WHILE);
+    const Nodes loops = node_collect_backward(cx, merge_body(merge), NODE_WHILE);
     FOR_EACH (loop, &loops) {
         const Symbol *counter = own_counter(cx, *loop);
         if (!counter ||
@@ -184,12 +184,12 @@ static void test_in_heads(Merge *merge) {
         if (!first || first->kind != NODE_IF || first->children[IF_ELSE] ||
             !uniformity_of(uniformity, first->children[IF_CONDITION]))
             continue;
-        const Nodes then = statements_of(cx, first->children[IF_THEN]);
+        const Nodes then = statement_list(cx, first->children[IF_THEN]);
         if (then.count != 1 || then.items[0]->kind != NODE_BREAK)
             continue;
-        Node *goes_on = expression_not(cx, first->children[IF_CONDITION]);
+        Node *goes_on = compose_not(cx, first->children[IF_CONDITION]);
         edit_set_child(cx, *loop, FOR_CONDITION,
-                       expression_join(cx, OP_AND, loop_condition(*loop), goes_on));
+                       compose_join(cx, OP_AND, loop_condition(*loop), goes_on));
         edit_remove(cx, first);
     }
     pass_refresh(merge->run);
@@ -199,10 +199,10 @@ static void test_in_heads(Merge *merge) {
 static Node *coordinates_of(const Node *variable) {
     const Symbol *symbol = variable->symbol;
     Node *literal = node_strip(variable->children[VARIABLE_INITIALIZER]);
-    if (!node_is(literal, NODE_VECTOR) || symbol->is_changed || symbol->is_escaped ||
+    if (!node_is(literal, NODE_VECTOR) || symbol_may_change(symbol) ||
         symbol->type->kind != TYPE_VECTOR || !type_is_integer(symbol->type->element) ||
-        symbol->type->length > DIMENSION_COUNT + 1 || literal->count != symbol->type->length + 1 ||
-        !declared_variable(variable->parent) || variable->parent->parent->kind != NODE_BLOCK ||
+        symbol->type->length > GROUP_DIMENSIONS + 1 || literal->count != symbol->type->length + 1 ||
+        !statement_variable(variable->parent) || variable->parent->parent->kind != NODE_BLOCK ||
         !effects_is_pure(literal))
         return NULL;
     return literal;
@@ -212,10 +212,10 @@ static Node *coordinates_of(const Node *variable) {
 static void name_coordinates(Merge *merge, const Node *variable, Node *literal) {
     Context *cx = merge->cx;
     const Type *type = type_qualified(cx, variable->symbol->type->element, SPACE_PRIVATE, true);
-    Node *names[DIMENSION_COUNT + 1] = {0};
+    Node *names[GROUP_DIMENSIONS + 1] = {0};
     FOR_EACH (use, &variable->symbol->uses) {
         Node *member = node_user(*use);
-        int lanes[16];
+        int lanes[SIMD_MAX_LANES];
         if (member->kind != NODE_MEMBER || swizzle_lanes(member, lanes) != 1 ||
             lanes[0] >= variable->type->length)
             continue;
@@ -232,7 +232,7 @@ static void name_coordinates(Merge *merge, const Node *variable, Node *literal) 
 
 static void split_coordinates(Merge *merge) {
     const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
-    const Nodes variables = nodes_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
+    const Nodes variables = node_collect_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
     FOR_EACH (variable, &variables) {
         if (!uniformity_of_symbol(uniformity, (*variable)->symbol) || !coordinates_of(*variable))
             continue;
@@ -287,7 +287,7 @@ static int rebuilt_dimension(Context *cx, const Node *sum) {
 static void restore_global_ids(Merge *merge) {
     Context *cx = merge->cx;
     const EditMark mark = edit_mark(cx);
-    const Nodes sums = nodes_backward(cx, merge_body(merge), NODE_BINARY);
+    const Nodes sums = node_collect_backward(cx, merge_body(merge), NODE_BINARY);
     FOR_EACH (sum, &sums) {
         const int dimension = (*sum)->op == OP_ADD ? rebuilt_dimension(cx, *sum) : -1;
         if (dimension < 0)
@@ -335,7 +335,7 @@ void merge_prepare(Merge *merge) {
 }
 
 void merge_sweep(Merge *merge) {
-    const Nodes variables = nodes_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
+    const Nodes variables = node_collect_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
     FOR_EACH (variable, &variables) {
         const Symbol *symbol = (*variable)->symbol;
         const Node *initializer = (*variable)->children[VARIABLE_INITIALIZER];

@@ -127,9 +127,7 @@ static bool outlives(const Region *region, const Node *variable) {
     const Node *block = last->parent;
     if (block->kind != NODE_BLOCK || node_index(last) + 1 == block->count || !symbol->uses.count)
         return false;
-    const Node *use = VECTOR_LAST(&symbol->uses);
-    while (use->parent != block)
-        use = use->parent;
+    const Node *use = node_child_holding(block, VECTOR_LAST(&symbol->uses));
     return node_index(use) > node_index(last) || may_be_pointed_to(symbol);
 }
 
@@ -153,9 +151,9 @@ static Node *initialize_from_list(Layout *layout, const Node *variable, Node *el
     Name *name =
         pass_fresh_name(layout->merge->run, string_format(cx, "%s_start", variable->name->text));
     Node *declaration = node_clone(cx, variable->parent);
-    edit_set_child(cx, declared_variable(declaration), VARIABLE_INITIALIZER,
+    edit_set_child(cx, statement_variable(declaration), VARIABLE_INITIALIZER,
                    layout_rewrite(layout, variable->children[VARIABLE_INITIALIZER], item));
-    edit_rename(cx, declared_variable(declaration), name);
+    edit_rename(cx, statement_variable(declaration), name);
     return quote_statement(cx, "{ $1 $2 }", declaration,
                            copy_array(layout, element, build_name(cx, name, variable->type)));
 }
@@ -191,9 +189,7 @@ static void redirect_returns(Layout *layout, Node *body) {
     const Nodes returns = node_collect(cx, body, NODE_RETURN);
     const char *label = NULL;
     FOR_EACH (jump, &returns) {
-        bool is_in_loop = false;
-        for (const Node *outer = (*jump)->parent; outer; outer = outer->parent)
-            is_in_loop |= node_is_loop(outer);
+        const bool is_in_loop = node_enclosing_loop(*jump);
         if (is_in_loop && !label)
             label = pass_fresh_name(layout->merge->run, "next_item")->text;
         if ((*jump)->children[OPERAND])
@@ -246,11 +242,12 @@ static void spill(Layout *layout, const Region *region, const Symbol *symbol, No
     if (element->kind != TYPE_VECTOR)
         array = build_name(cx, home->spill, type);
     VECTOR_PUSH(cx, before, build_declaration(cx, type, home->spill, NULL));
-    VECTOR_PUSH(cx, before, statement_of_expression(cx, layout_store(cx, vector, array), NULL));
+    VECTOR_PUSH(cx, before, statement_of_expression(cx, simd_store(cx, vector, array), NULL));
     FOR_EACH (statement, &region->statements) {
         if (effects_writes(*statement, symbol)) {
-            VECTOR_PUSH(cx, after,
-                        quote_statement(cx, "$1 = $2;", vector, layout_load(cx, wide, array)));
+            VECTOR_PUSH(
+                cx, after,
+                quote_statement(cx, "$1 = $2;", vector, simd_load(cx, type_width(wide), array)));
             return;
         }
     }
@@ -319,7 +316,7 @@ static Node *build_turn(Layout *layout, const Region *region, Nodes *out) {
         region_recompute(layout, *statement, item, &declared, &turn);
     const bool is_bare = turn.count == 0;
     FOR_EACH (statement, &region->statements) {
-        const Node *variable = declared_variable(*statement);
+        const Node *variable = statement_variable(*statement);
         Node *copy = variable && outlives(region, variable)
                          ? expand(layout, variable, region->dimensions, out)
                          : layout_rewrite(layout, *statement, item);
@@ -333,8 +330,8 @@ static Node *build_turn(Layout *layout, const Region *region, Nodes *out) {
 
 static void emit_region(Layout *layout, Region *region, Nodes *out) {
     Context *cx = layout->cx;
-    const bool is_slow = is_in_fallback(region->statements.items[0]);
-    Node *ends[DIMENSION_COUNT] = {0};
+    const bool is_slow = node_is_in_fallback(region->statements.items[0]);
+    Node *ends[GROUP_DIMENSIONS] = {0};
     Nodes after = {0};
     absorb_guard(layout, region, ends);
     if (!layout->is_lanes && !layout->merge->is_serial)

@@ -71,7 +71,7 @@ static Node *first_position(const Numbering *numbering) {
         Node *stride = build_int(cx, axis->stride);
         Node *block =
             define_size(numbering, "block", quote_expression(cx, "$1 / $2 * $2", first, stride));
-        first = expression_plus(cx, first, axis->copies - 1, block);
+        first = compose_scaled_offset(cx, first, axis->copies - 1, block);
         distance = quote_expression(cx, "min((int)($1 - $2), $3)", distance, block, stride);
     }
     if (axis->distance->kind == NODE_NAME)

@@ -23,15 +23,6 @@ static int64_t reduced(int64_t value, int64_t modulus) {
     return (int64_t)((uint64_t)value & (uint64_t)(modulus - 1));
 }
 
-static const ArgumentHint *hint_for(const Residues *residues, const Node *subject) {
-    const LaunchHint *hint = residues->merge->run->hint;
-    if (hint && subject->kind == NODE_NAME)
-        FOR_EACH (argument, &hint->arguments)
-            if (argument->has_value && name_is(subject->name, argument->name))
-                return argument;
-    return NULL;
-}
-
 static bool is_multiple(Residues *residues, const Node *subject, int64_t modulus, Asking asking,
                         Asking least) {
     FOR_EACH (condition, residues->conditions)
@@ -39,8 +30,11 @@ static bool is_multiple(Residues *residues, const Node *subject, int64_t modulus
             node_equal(condition->subject, subject) &&
             condition->subject->symbol == subject->symbol)
             return true;
-    const ArgumentHint *hint = hint_for(residues, subject);
-    if (asking == ASK_NOTHING || (hint ? reduced(hint->value, modulus) != 0 : asking < least))
+    const ArgumentHint hint = subject->kind == NODE_NAME
+                                  ? hint_argument(residues->merge->run->hint, subject->name->text)
+                                  : (ArgumentHint){0};
+    if (asking == ASK_NOTHING ||
+        (hint.has_value ? reduced(hint.value, modulus) != 0 : asking < least))
         return false;
     VECTOR_PUSH(residues->merge->cx, residues->conditions,
                 (Condition){(Node *)subject, modulus, false});
@@ -185,7 +179,7 @@ static bool residue_of(Residues *residues, const Node *expression, int64_t modul
         return true;
     }
     if (++residues->visits > MAX_VISITS || type->kind == TYPE_BOOL ||
-        !(type_is_integer(type) || type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY))
+        !(type_is_integer(type) || type_is_address(type)))
         return false;
     if (node->kind == NODE_NAME)
         return name_residue(residues, node, modulus, asking, residue);

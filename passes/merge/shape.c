@@ -96,7 +96,7 @@ static bool raise_written(Shape *shape, const Node *write) {
 static bool raise_all(Shape *shape, const Node *body) {
     bool has_grown = false;
     FOR_EACH_NODE (node, body)
-        if (expression_is_write(node))
+        if (expression_is_assignment(node))
             has_grown |= raise_written(shape, node);
     return has_grown;
 }
@@ -134,7 +134,7 @@ static bool is_shared_effect(Shape *shape, const Node *effect) {
     if (!shape_varies(shape, effect))
         return true;
     const Symbol *target =
-        expression_is_write(effect) ? expression_symbol(effect->children[OPERAND]) : NULL;
+        expression_is_assignment(effect) ? expression_symbol(effect->children[OPERAND]) : NULL;
     return target && linear_is_stepped(shape, target);
 }
 
@@ -149,7 +149,7 @@ bool shape_is_shared(Shape *shape, const Node *node) {
         return true;
     }
     const Node *effects = node->kind == NODE_EXPRESSION ? node->children[OPERAND] : node;
-    const Nodes parts = comma_parts(shape->cx, effects);
+    const Nodes parts = expression_comma_operands(shape->cx, effects);
     FOR_EACH (part, &parts)
         if (!is_shared_effect(shape, *part))
             return false;

@@ -28,7 +28,8 @@ static bool is_movable(const Access *access, const Node *statement, const Map *a
     const bool is_buffer = access->space == SPACE_GLOBAL || access->space == SPACE_LOCAL;
     if (access->kind == ACCESS_CALL || access->writes || access->is_volatile || !is_buffer ||
         !type_is_arithmetic(type_lane(access->type)) ||
-        type_lane(access->type)->kind == TYPE_HALF || !is_always_evaluated(access->node, statement))
+        type_lane(access->type)->kind == TYPE_HALF ||
+        !expression_is_always_evaluated(access->node, statement))
         return false;
     FOR_EACH_NODE (node, access->node)
         if (node->kind == NODE_NAME && map_has(assigned, node->symbol))
@@ -47,12 +48,12 @@ static Loads find_loads(Context *cx, const Region *region) {
             if (node->kind == NODE_VARIABLE)
                 map_add(cx, &assigned, node->symbol);
             const Symbol *symbol =
-                expression_is_write(node) ? effects_variable(node->children[0]) : NULL;
+                expression_is_assignment(node) ? effects_variable(node->children[0]) : NULL;
             if (symbol && symbol->type->space == SPACE_PRIVATE)
                 map_add(cx, &assigned, symbol);
         }
         const bool stores = effects & EFFECTS_WRITE;
-        if (statement_is_simple(*statement) && (!stores || stores_last(*statement))) {
+        if (statement_is_simple(*statement) && (!stores || statement_stores_last(*statement))) {
             const Accesses accesses = accesses_of(cx, *statement);
             FOR_EACH (access, &accesses)
                 if (loads.count < MAX_LOADS && is_movable(access, *statement, &assigned))
@@ -150,7 +151,7 @@ static Home load_ahead(Layout *layout, const Access *load, Dimensions dimensions
         VECTOR_PUSH(cx, out, build_declaration(cx, type, home.name, value));
         return home;
     }
-    Node *ends[DIMENSION_COUNT] = {0};
+    Node *ends[GROUP_DIMENSIONS] = {0};
     FOR_EACH_DIMENSION(dimension, dimensions) {
         ends[dimension] = build_int(cx, layout_count(layout, dimension) + extra);
         type = type_array(cx, type, layout_count(layout, dimension) + extra);

@@ -18,17 +18,6 @@ int64_t axis_factor(const Axis *axis) {
     return axis->lanes * axis->copies;
 }
 
-Nodes statements_of(Context *cx, const Node *statement) {
-    Nodes statements = {0};
-    if (node_is(statement, NODE_BLOCK)) {
-        FOR_EACH_CHILD (child, statement)
-            VECTOR_PUSH(cx, &statements, child);
-    } else if (statement) {
-        VECTOR_PUSH(cx, &statements, (Node *)statement);
-    }
-    return statements;
-}
-
 Node *statement_holding(Context *cx, const Node *model, const Nodes *statements) {
     if (model->kind != NODE_BLOCK) {
         const bool stands_alone =
@@ -51,43 +40,11 @@ Node *statement_of_expression(Context *cx, Node *expression, const Node *origin)
     return origin ? edit_set_origin(statement, origin) : statement;
 }
 
-Node *statement_last(const Node *statement) {
-    while (node_is(statement, NODE_BLOCK) && statement->count > 0)
-        statement = statement->children[statement->count - 1];
-    return (Node *)statement;
-}
-
 bool statement_is_simple(const Node *statement) {
     return statement->kind == NODE_DECLARATION || statement->kind == NODE_EXPRESSION;
 }
 
-Node *declared_variable(const Node *statement) {
-    const bool has_one = node_is(statement, NODE_DECLARATION) && statement->count == 2;
-    return has_one ? statement->children[1] : NULL;
-}
-
-static void add_comma_parts(Context *cx, const Node *expression, Nodes *parts) {
-    Node *bare = node_strip(expression);
-    if (node_is_binary(bare, OP_COMMA)) {
-        add_comma_parts(cx, bare->children[LEFT], parts);
-        add_comma_parts(cx, bare->children[RIGHT], parts);
-    } else if (bare) {
-        VECTOR_PUSH(cx, parts, bare);
-    }
-}
-
-Nodes comma_parts(Context *cx, const Node *expression) {
-    Nodes parts = {0};
-    add_comma_parts(cx, expression, &parts);
-    return parts;
-}
-
-bool expression_is_write(const Node *node) {
-    return node_is(node, NODE_ASSIGN) || node_is(node, NODE_POSTFIX) ||
-           node_is_unary(node, OP_INCREMENT) || node_is_unary(node, OP_DECREMENT);
-}
-
-Node *written_value(Context *cx, const Node *write) {
+Node *assignment_value(Context *cx, const Node *write) {
     Node *target = write->children[LEFT];
     if (write->kind != NODE_ASSIGN) {
         const Operator op = write->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT;
@@ -100,33 +57,32 @@ Node *written_value(Context *cx, const Node *write) {
     return write->op == OP_NONE ? value : build_binary(cx, write->op, target, value);
 }
 
-bool has_pure_operands(const Node *operation) {
+bool expression_has_pure_operands(const Node *operation) {
     FOR_EACH_NODE (node, operation) {
         const Effects effects = effects_of_node(node);
         if (effects & (EFFECT_VOLATILE | EFFECTS_JUMP))
             return false;
-        if (node != operation &&
-            (expression_is_write(node) || (node->kind == NODE_CALL && (effects & EFFECTS_SIDE))))
+        if (node != operation && (expression_is_assignment(node) ||
+                                  (node->kind == NODE_CALL && (effects & EFFECTS_SIDE))))
             return false;
     }
     return true;
 }
 
-bool stores_last(const Node *statement) {
+bool statement_stores_last(const Node *statement) {
     if (statement->kind != NODE_EXPRESSION)
         return false;
     const Node *store = node_strip(statement->children[OPERAND]);
     const Builtin *builtin = call_builtin(store);
-    if (!expression_is_write(store) && !(builtin && builtin->family == BUILTIN_STORE))
+    if (!expression_is_assignment(store) && !(builtin && builtin->family == BUILTIN_STORE))
         return false;
-    return has_pure_operands(store);
+    return expression_has_pure_operands(store);
 }
 
-bool is_always_evaluated(const Node *part, const Node *root) {
+bool expression_is_always_evaluated(const Node *part, const Node *root) {
     for (; part != root; part = part->parent) {
         const Node *parent = part->parent;
-        const bool chooses = parent->kind == NODE_CONDITIONAL || node_is_binary(parent, OP_AND) ||
-                             node_is_binary(parent, OP_OR);
+        const bool chooses = parent->kind == NODE_CONDITIONAL || expression_is_logical(parent);
         if (chooses && part != parent->children[0] &&
             parent->children[0]->type->kind != TYPE_VECTOR)
             return false;
@@ -137,84 +93,19 @@ bool is_always_evaluated(const Node *part, const Node *root) {
     return true;
 }
 
-bool is_in_fallback(const Node *node) {
-    for (; node; node = node->parent)
-        if (node->flags & NODE_FALLBACK)
-            return true;
-    return false;
-}
-
-Node *expression_plus(Context *cx, Node *value, int64_t factor, Node *amount) {
-    int64_t constant = 0;
-    if (!amount || factor == 0)
-        return value;
-    if (constant_integer(amount, &constant)) {
-        factor *= constant;
-        amount = NULL;
-    }
-    if (factor == 0)
-        return value;
-    const int64_t size = factor < 0 ? -factor : factor;
-    Node *term = amount ? amount : build_int(cx, size);
-    if (amount && size != 1)
-        term = build_binary(cx, OP_MULTIPLY, build_int(cx, size), amount);
-    return build_binary(cx, factor < 0 ? OP_SUBTRACT : OP_ADD, value, term);
-}
-
-Node *expression_not(Context *cx, const Node *test) {
-    Node *bare = node_strip(test);
-    if (node_is_unary(bare, OP_NOT))
-        return node_strip(bare->children[OPERAND]);
-    if (bare->kind != NODE_BINARY || !operator_is_comparison(bare->op))
-        return build_unary(cx, OP_NOT, bare);
-    Node *left = bare->children[LEFT];
-    Node *right = bare->children[RIGHT];
-    if (!type_is_integer(left->type) || !type_is_integer(right->type))
-        return build_unary(cx, OP_NOT, bare);
-    return build_binary(cx, operator_negate(bare->op), left, right);
-}
-
-Node *expression_join(Context *cx, Operator op, Node *left, Node *right) {
-    if (!left || !right)
-        return left ? left : right;
-    if ((op == OP_AND || op == OP_OR) && node_is_binary(right, op))
-        return expression_join(cx, op, expression_join(cx, op, left, right->children[LEFT]),
-                               right->children[RIGHT]);
-    return build_binary(cx, op, left, right);
-}
-
 const char *expression_stem(const Node *expression) {
     FOR_EACH_NODE (node, expression) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (symbol && (symbol->kind == SYMBOL_VARIABLE || symbol->kind == SYMBOL_PARAMETER))
+        if (symbol_is_variable(symbol))
             return symbol->name->text;
     }
     return "value";
 }
 
-bool statement_declares(const Node *statement) {
-    if (statement->kind != NODE_BLOCK)
-        return statement->kind == NODE_DECLARATION;
-    FOR_EACH_CHILD (child, statement)
-        if (child->kind == NODE_DECLARATION)
-            return true;
-    return false;
-}
-
-Nodes nodes_backward(Context *cx, const Node *root, NodeKind kind) {
-    Nodes nodes = node_collect(cx, root, kind);
-    for (size_t i = 0; i < nodes.count / 2; i++) {
-        Node *early = nodes.items[i];
-        nodes.items[i] = nodes.items[nodes.count - 1 - i];
-        nodes.items[nodes.count - 1 - i] = early;
-    }
-    return nodes;
-}
-
 Nodes statement_split(Context *cx, const Node *statement) {
     Nodes parts = {0};
     if (statement->kind == NODE_EXPRESSION) {
-        const Nodes effects = comma_parts(cx, statement->children[OPERAND]);
+        const Nodes effects = expression_comma_operands(cx, statement->children[OPERAND]);
         FOR_EACH (effect, &effects)
             VECTOR_PUSH(cx, &parts,
                         statement_of_expression(cx, *effect, parts.count ? NULL : statement));
@@ -230,7 +121,7 @@ Nodes statement_split(Context *cx, const Node *statement) {
     return parts;
 }
 
-bool is_vector_access(const Node *node) {
+bool expression_is_vector_access(const Node *node) {
     const Builtin *builtin = node->kind == NODE_CALL ? call_builtin(node) : NULL;
     if (!builtin || (builtin->family != BUILTIN_LOAD && builtin->family != BUILTIN_STORE) ||
         strchr(call_name(node), '_') || strchr(call_name(node), '3'))
@@ -254,10 +145,8 @@ Nodes statement_bodies(Context *cx, const Node *statement) {
     return bodies;
 }
 
-bool is_float_product(const Node *expression) {
-    const Node *node = node_strip(expression);
-    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
-        return is_float_product(node->children[OPERAND]);
+bool expression_is_float_product(const Node *expression) {
+    const Node *node = expression_strip_signs(expression);
     return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
 }
 

@@ -40,7 +40,7 @@ static Node *pick(const Lanes *lanes, Node *vector, int width, const int *picks,
 }
 
 static Node *pick_member(const Lanes *lanes, Node *vector, const Node *member) {
-    int picks[16];
+    int picks[SIMD_MAX_LANES];
     const int count = swizzle_lanes(member, picks);
     return pick(lanes, vector, type_width(member->children[OPERAND]->type), picks, count);
 }
@@ -55,7 +55,9 @@ static Node *converted(const Lanes *lanes, Node *vector, const Type *type) {
     const Type *wide = wide_type(lanes, type);
     const int width = type_width(vector->type);
     vector = build_conversion(lanes->cx, type_vector(lanes->cx, wide->element, width), vector);
-    return width == wide->length ? vector : pick(lanes, vector, 1, (int[16]){0}, type_width(type));
+    return width == wide->length
+               ? vector
+               : pick(lanes, vector, 1, (int[SIMD_MAX_LANES]){0}, type_width(type));
 }
 
 Node *vector_name(Lanes *lanes, Node *value, const char *stem) {
@@ -120,14 +122,14 @@ static Node *address_of(Lanes *lanes, const Node *lvalue) {
 
 Node *vector_store(Lanes *lanes, const Node *lvalue, Node *value) {
     const bool is_backward = vector_direction(lanes, lvalue) < 0;
-    return layout_store(lanes->cx, is_backward ? reversed(lanes, value) : value,
-                        address_of(lanes, lvalue));
+    return simd_store(lanes->cx, is_backward ? reversed(lanes, value) : value,
+                      address_of(lanes, lvalue));
 }
 
 bool vector_is_known(const Node *node, const Node *known) {
     FOR_EACH_NODE (part, known)
         if (part->kind == node->kind && node_equal(part, node) &&
-            is_always_evaluated(part, known) && !(effects_use(part) & USE_ADDRESS))
+            expression_is_always_evaluated(part, known) && !(effects_use(part) & USE_ADDRESS))
             return true;
     return false;
 }
@@ -162,14 +164,12 @@ static bool is_stepped_integer(Lanes *lanes, const Node *node, int64_t *step) {
 static bool binary_has_form(Lanes *lanes, const Node *node) {
     const Node *left = node->children[LEFT];
     const Node *right = node->children[RIGHT];
-    if ((node->op == OP_AND || node->op == OP_OR) && is_scalar(node))
+    if (expression_is_logical(node) && is_scalar(node))
         return can_speculate(right, left);
     if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
         !type_is_arithmetic(type_lane(right->type)))
         return false;
-    const bool keeps_type =
-        !operator_is_comparison(node->op) && node->op != OP_AND && node->op != OP_OR;
-    return keeps_type || wide_type(lanes, operands_type(lanes, node));
+    return !expression_is_truth(node) || wide_type(lanes, operands_type(lanes, node));
 }
 
 static bool conditional_has_form(Lanes *lanes, const Node *node) {
@@ -193,11 +193,7 @@ static const Type *argument_type(const Lanes *lanes, const Node *call, uint32_t 
 
 static bool call_has_form(Lanes *lanes, const Node *call) {
     const Builtin *builtin = call_builtin(call);
-    if (!builtin || !(builtin->flags & BUILTIN_ELEMENTWISE) || (builtin->flags & BUILTIN_OUTPUT))
-        return false;
-    const bool may_round =
-        lanes->layout->merge->run->settings->assume_ulp || lanes->cx->options->fast_relaxed_math;
-    if (!(builtin->flags & BUILTIN_EXACT) && !may_round)
+    if (!simd_has_call(lanes->layout->merge->run, builtin))
         return false;
     for (uint32_t i = 1; i < call->count; i++) {
         const Type *given = call->children[i]->type;
@@ -264,8 +260,8 @@ static bool is_worth_naming(Lanes *lanes, const Node *part) {
         part->type->kind == TYPE_BOOL)
         return false;
     if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
-        (is_float_product(part) && !node_is(user, NODE_CALL) && !node_is(user, NODE_VECTOR) &&
-         !node_is(user, NODE_CAST)))
+        (expression_is_float_product(part) && !node_is(user, NODE_CALL) &&
+         !node_is(user, NODE_VECTOR) && !node_is(user, NODE_CAST)))
         return false;
     return vector_has_form(lanes, part);
 }
@@ -276,7 +272,7 @@ Nodes vector_each_lane(Lanes *lanes, const Node *expression) {
     Nodes named = {0};
     const Node *root = node_strip(expression);
     for (Node *part = node_next(root, root); part && lanes->prelude;) {
-        const bool is_evaluated = is_always_evaluated(part, root);
+        const bool is_evaluated = expression_is_always_evaluated(part, root);
         if (is_evaluated && is_worth_naming(lanes, part)) {
             const char *stem = node_user(part)->kind == NODE_INDEX ? "index" : "operand";
             const Node *name = vector_name(lanes, vector_of(lanes, part, part->type), stem);
@@ -306,7 +302,7 @@ static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
     const Type *wide = wide_type(lanes, type);
     Node *value = layout_first(lanes->layout, node_strip(expression));
     if (!is_scalar(value)) {
-        int picks[16];
+        int picks[SIMD_MAX_LANES];
         for (int i = 0; i < type_width(type); i++)
             picks[i] = i;
         return pick(lanes, value, 0, picks, type_width(type));
@@ -345,7 +341,7 @@ Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, boo
     const Type *own = expression->type;
     if (varies(lanes, expression))
         return vector_of(lanes, expression, type);
-    if (is_summand && is_float_product(expression) && type_equal(own, type))
+    if (is_summand && expression_is_float_product(expression) && type_equal(own, type))
         return widened_product(lanes, expression);
     if (!type_is_arithmetic(own))
         return vector_of(lanes, expression, type);
@@ -411,10 +407,7 @@ static Node *conditional_form(Lanes *lanes, const Node *node) {
 // Whether it is 1 or 0 for a scalar, where its vector form gives -1 or 0.
 static bool is_truth(const Node *node) {
     const Builtin *builtin = call_builtin(node);
-    return node_is_unary(node, OP_NOT) || node_is_binary(node, OP_AND) ||
-           node_is_binary(node, OP_OR) ||
-           (node->kind == NODE_BINARY && operator_is_comparison(node->op)) ||
-           (builtin && builtin->family == BUILTIN_RELATIONAL);
+    return expression_is_truth(node) || (builtin && builtin->family == BUILTIN_RELATIONAL);
 }
 
 Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type) {
@@ -439,7 +432,7 @@ Node *vector_mask(Lanes *lanes, const Node *test) {
         return call_form(lanes, node);
     if (node->kind == NODE_UNARY)
         return build_unary(cx, OP_NOT, vector_mask(lanes, node->children[OPERAND]));
-    if (node->op != OP_AND && node->op != OP_OR)
+    if (!expression_is_logical(node))
         return binary_form(lanes, node, operands_type(lanes, node));
     Node *left = vector_mask_for(lanes, vector_mask(lanes, node->children[LEFT]), integer);
     Node *right = vector_mask_for(lanes, vector_mask(lanes, node->children[RIGHT]), integer);
@@ -500,7 +493,7 @@ static Node *own_form(Lanes *lanes, const Node *node) {
     if (vector_is_place(lanes, node))
         return vector_place(lanes, node);
     if (direction) {
-        Node *load = layout_load(lanes->cx, wide, address_of(lanes, node));
+        Node *load = simd_load(lanes->cx, type_width(wide), address_of(lanes, node));
         return direction < 0 ? reversed(lanes, load) : load;
     }
     if (is_stepped_integer(lanes, node, &step))
@@ -511,7 +504,7 @@ static Node *own_form(Lanes *lanes, const Node *node) {
     if (node->kind != NODE_NAME)
         return operation_form(lanes, node);
     const Type *array = type_array(lanes->cx, wide->element, wide->length);
-    return layout_load(lanes->cx, wide, build_name(lanes->cx, node->name, array));
+    return simd_load(lanes->cx, type_width(wide), build_name(lanes->cx, node->name, array));
 }
 
 // The operand of a promotion from `type`, or the expression itself.

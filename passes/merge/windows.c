@@ -40,7 +40,8 @@ typedef VECTOR(Piece) Pieces;
 static bool is_straight(const Node *statement) {
     if (statement->kind != NODE_BLOCK || (statement->flags & NODE_FALLBACK))
         return statement_is_simple(statement) &&
-               (!(effects_of(statement) & EFFECTS_MEMORY_CHANGE) || stores_last(statement));
+               (!(effects_of(statement) & EFFECTS_MEMORY_CHANGE) ||
+                statement_stores_last(statement));
     FOR_EACH_CHILD (child, statement)
         if (!is_straight(child) || (effects_of(child) & EFFECTS_MEMORY_CHANGE))
             return false;
@@ -52,25 +53,21 @@ static Node *first_cell(const Merge *merge, Node *node) {
     Node *cell = NULL;
     if (node_is(node->parent, NODE_VECTOR) && (node->parent->flags & NODE_FRESH))
         cell = node;
-    if (merge->has_costly_vload && is_vector_access(node) &&
+    if (merge->has_costly_vload && expression_is_vector_access(node) &&
         type_width(node->type) == merge->width && call_builtin(node)->family == BUILTIN_LOAD &&
         node_is_unary(node->children[2], OP_ADDRESS))
         cell = node->children[2]->children[OPERAND];
-    if (!cell || cell->kind != NODE_INDEX || !type_is_arithmetic(cell->type) || cell->type->is_enum)
+    if (!cell || cell->kind != NODE_INDEX || !simd_has_vectors(cell->type))
         return NULL;
-    const Type *type = cell->type;
-    const bool has_vectors =
-        type->kind != TYPE_BOOL && type->kind != TYPE_HALF && !type->has_device_width;
-    return has_vectors && type->space != SPACE_PRIVATE && type->space != SPACE_GENERIC ? cell
-                                                                                       : NULL;
+    return cell->type->space != SPACE_PRIVATE && cell->type->space != SPACE_GENERIC ? cell : NULL;
 }
 
 static void add_loads(const Merge *merge, Node *statement, Loads *loads) {
     FOR_EACH_NODE (node, statement) {
         Access access = {0};
         Node *cell = first_cell(merge, node);
-        if (!cell || !is_always_evaluated(node, statement) || loads->count == MAX_LOADS ||
-            !access_of(merge->cx, node, &access))
+        if (!cell || !expression_is_always_evaluated(node, statement) ||
+            loads->count == MAX_LOADS || !access_of(merge->cx, node, &access))
             continue;
         const Address address = access.address;
         if (!address.root || !address.offset.is_valid || address.is_inside ||
@@ -147,8 +144,7 @@ static bool can_precede(const Load *load) {
 }
 
 static Node *cell_at(Context *cx, const Load *load, int64_t position) {
-    Node *index = expression_plus(cx, load->cell->children[INDEX_VALUE], position - load->start,
-                                  build_int(cx, 1));
+    Node *index = compose_offset(cx, load->cell->children[INDEX_VALUE], position - load->start);
     return quote_expression(cx, "$1[$2]", load->cell->children[INDEX_BASE], index);
 }
 
@@ -163,7 +159,7 @@ static Pieces load_pieces(Merge *merge, const Load *first, const Window *window)
         Name *name = pass_fresh_name(
             merge->run, string_format(cx, "%s_piece", first->address.root->name->text));
         Node *cell = cell_at(cx, first, start);
-        Node *value = length == 1 ? cell : layout_load(cx, type, build_unary(cx, OP_ADDRESS, cell));
+        Node *value = length == 1 ? cell : simd_load(cx, length, build_unary(cx, OP_ADDRESS, cell));
         edit_insert_before(cx, first->statement, build_declaration(cx, type, name, value));
         VECTOR_PUSH(cx, &pieces, (Piece){start, start + length, build_name(cx, name, type)});
         start += length;
@@ -181,7 +177,7 @@ static Node *assemble(Context *cx, const Pieces *pieces, const Load *load) {
             while (count > 4 && count != 8 && count != 16)
                 count--;
             VECTOR_PUSH(cx, &parts,
-                        layout_swizzle(cx, piece->name, (int)(position - piece->start), count));
+                        simd_lanes(cx, piece->name, (int)(position - piece->start), count));
             position += count;
         }
     }
@@ -239,7 +235,7 @@ static void share_windows(Merge *merge, Loads *loads) {
 }
 
 static void visit_list(Merge *merge, const Node *list) {
-    const Nodes statements = statements_of(merge->cx, list);
+    const Nodes statements = statement_list(merge->cx, list);
     Loads loads = {0};
     FOR_EACH (statement, &statements) {
         const bool joins = is_straight(*statement);
