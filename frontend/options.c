@@ -114,7 +114,7 @@ static void check_macro_name(Context *cx, const char *option, const char *text, 
 
 static void take_value(Context *cx, BuildOptions *options, const char *option, const char *value,
                        Location location) {
-    value = string_copy(cx, value, strlen(value));
+    value = string_duplicate(cx, value);
     if (strcmp(option, "-include") == 0) {
         VECTOR_PUSH(cx, &options->forced_includes, value);
         VECTOR_PUSH(cx, &options->words, option);
@@ -147,7 +147,7 @@ size_t options_take(Context *cx, BuildOptions *options, const char *const *words
     }
     if (!take_flag(cx, options, word, location))
         return 0;
-    VECTOR_PUSH(cx, &options->words, string_copy(cx, word, strlen(word)));
+    VECTOR_PUSH(cx, &options->words, string_duplicate(cx, word));
     return 1;
 }
 

@@ -59,7 +59,7 @@ static Json *convert(Context *cx, Reader *reader, json_t *parsed) {
         for (void *at = json_object_iter(parsed); at; at = json_object_iter_next(parsed, at)) {
             Location key_location = reader->source->base + (Location)next_token(reader);
             Json *member = convert(cx, reader, json_object_iter_value(at));
-            member->key = string_format(cx, "%s", json_object_iter_key(at));
+            member->key = string_duplicate(cx, json_object_iter_key(at));
             member->key_location = key_location;
             VECTOR_PUSH(cx, &value->items, member);
         }

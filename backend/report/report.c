@@ -6,7 +6,7 @@
 #include "frontend/support/source.h"
 
 static const char *copy(Context *cx, const char *string) {
-    return string ? string_copy(cx, string, strlen(string)) : NULL;
+    return string ? string_duplicate(cx, string) : NULL;
 }
 
 void report_add_remark(Context *cx, Report *report, Context *origin, const Remark *remark) {

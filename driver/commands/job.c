@@ -65,7 +65,7 @@ typedef struct Task {
 static void run_body(Context *outer, void *data) {
     Task *task = data;
     if (!context_try(task->cx, task->body, task->data))
-        task->error = string_format(outer, "%s", failure_message(task->cx));
+        task->error = string_duplicate(outer, failure_message(task->cx));
     else if (task->cx->tokens)
         FOR_EACH (header, &task->cx->tokens->history->header_list)
             usage_check_input(task->job, (*header)->source->path, "a header");
@@ -139,6 +139,22 @@ void job_write(Job *job, const char *path, const Text *text) {
     outputs_add(job->cx, &job->outputs, path, text);
 }
 
+void job_write_launch(Job *job, Context *cx, const char *path, const Launch *launch,
+                      const BuildOptions *options, const Rewrite *rewrite, const char *result) {
+    const char *obstacle = NULL;
+    launch = launch_apply(cx, launch, &rewrite->rules, &obstacle);
+    if (obstacle)
+        context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s", path, obstacle);
+    if (!result)
+        context_report(
+            cx, SEVERITY_WARNING, 0,
+            "without -o the rewrite has no name, so %s gives the original, %s, as its source", path,
+            rewrite->source->path);
+    const Text text =
+        launch_spell(cx, launch, options, result ? result : rewrite->source->path, path);
+    job_write(job, path, &text);
+}
+
 void remark_render(Context *cx, const Remark *remark, bool color, Text *out) {
     static const char *const escapes[] = {[REMARK_APPLIED] = "\033[1;32m",
                                           [REMARK_DECLINED] = "\033[1;33m",
@@ -158,7 +174,7 @@ void job_add_remarks(Job *job, Context *cx, const Remarks *remarks) {
 
 static void add_comparison(Job *job, const Rewrite *rewrite) {
     const Source *source = rewrite->source;
-    Comparison comparison = {.path = string_copy(job->cx, source->path, strlen(source->path))};
+    Comparison comparison = {.path = string_duplicate(job->cx, source->path)};
     text_append(job->cx, &comparison.before, source->bytes, source->length);
     text_append(job->cx, &comparison.after, rewrite->text.bytes, rewrite->text.length);
     VECTOR_PUSH(job->cx, &job->report.comparisons, comparison);

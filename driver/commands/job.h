@@ -52,6 +52,10 @@ void job_check_launch(const Job *job, Context *cx);
 Source *job_read(Context *cx, const char *path);
 // Stages a file, which takes its place when the command has succeeded. "-" is standard output.
 void job_write(Job *job, const char *path, const Text *text);
+// Stages the launch file that runs a rewrite made in `cx`, where `launch` ran the original.
+// `result` is the file that the rewrite goes to, or NULL for a stream.
+void job_write_launch(Job *job, Context *cx, const char *path, const Launch *launch,
+                      const BuildOptions *options, const Rewrite *rewrite, const char *result);
 
 // Adds remarks located in `cx` to the report.
 void job_add_remarks(Job *job, Context *cx, const Remarks *remarks);

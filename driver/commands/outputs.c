@@ -14,7 +14,7 @@
 #include "driver/commands/descriptor.h"
 
 void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text) {
-    Output output = {.path = string_copy(cx, path, strlen(path))};
+    Output output = {.path = string_duplicate(cx, path)};
     text_append(cx, &output.text, text->bytes, text->length);
     VECTOR_PUSH(cx, &outputs->files, output);
 }

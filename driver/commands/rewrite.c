@@ -42,18 +42,13 @@ static void print_stages(const Job *job, Context *cx, const Rewrite *rewrite) {
 }
 
 static void emit_launch(const Rewriting *rewriting, Context *cx, const Rewrite *rewrite) {
-    const Invocation *invocation = &rewriting->job->invocation;
-    const char *obstacle = NULL;
-    const Launch *launch = launch_apply(cx, rewriting->job->launch, &rewrite->rules, &obstacle);
-    if (obstacle)
-        context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s",
-                       invocation->emit_launch, obstacle);
-    // Where the result goes to a stream, its future name is unknown, and the input's stands in.
-    const char *source = usage_destination(cx, invocation, rewriting->path);
-    Text text = launch_spell(cx, launch, &rewriting->request->options,
-                             source && !invocation->diff ? source : rewriting->path,
-                             invocation->emit_launch);
-    job_write(rewriting->job, invocation->emit_launch, &text);
+    Job *job = rewriting->job;
+    const Invocation *invocation = &job->invocation;
+    // A diff turns the input into the result.
+    const char *result =
+        invocation->diff ? rewriting->path : usage_destination(cx, invocation, rewriting->path);
+    job_write_launch(job, cx, invocation->emit_launch, job->launch, &rewriting->request->options,
+                     rewrite, result);
 }
 
 static void emit_dependencies(Rewriting *rewriting, Context *cx) {

@@ -67,7 +67,7 @@ static void export_rewrite(const Call *call, Result *result) {
     result->visible.text = string_copy(cx, rewrite->text.bytes, rewrite->text.length);
     result->visible.length = rewrite->text.length;
     const char *options = options_to_string(call->work, &call->invocation.request.options);
-    result->visible.build_options = string_copy(cx, options, strlen(options));
+    result->visible.build_options = string_duplicate(cx, options);
 
     Report report = {0};
     FOR_EACH (remark, &rewrite->remarks)

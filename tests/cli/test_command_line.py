@@ -98,6 +98,9 @@ class UsageTest(KernelTest):
         self.write_launch()
         self.assertNotIn("warning", self.clopt("--launch", "k.json").stderr)
         self.assertIn("give it as --launch k.json", self.clopt("k.json", status=1).stderr)
+        emitting = "--launch", "k.json", "--emit-launch", "new.json"
+        self.assertIn("new.json gives the original", self.clopt(*emitting).stderr)
+        self.assertNotIn("warning", self.clopt(*emitting, "-o", "new.cl").stderr)
         self.write_launch("clap")
         self.assertIn("'clap', which k.cl does not define", self.clopt("--launch", "k.json").stderr)
 

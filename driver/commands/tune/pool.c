@@ -105,7 +105,7 @@ static bool receive_answer(Pool *pool, Worker *worker, Answer *answer) {
         pool->loss = string_format(cx, "the driver crashed: its process %s",
                                    process_fate(cx, end_worker(worker)));
     } else if (answer->status != STATUS_DONE) {
-        pool->loss = string_format(cx, "%s", answer->error);
+        pool->loss = string_duplicate(cx, answer->error);
         stop_worker(worker);
     }
     return answer->status == STATUS_DONE;

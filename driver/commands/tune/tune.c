@@ -6,6 +6,7 @@
 #include "backend/paths.h"
 #include "driver/commands/commands.h"
 #include "driver/commands/tune/table.h"
+#include "driver/commands/usage.h"
 #include "driver/script.h"
 
 enum { DEFAULT_BUDGET_SECONDS = 60 };
@@ -58,14 +59,11 @@ static const char *numbered(Context *cx, const char *path, size_t index) {
 
 static void write_launches(Context *cx, const Problem *problem, const Rewrite *rewrite) {
     const Invocation *invocation = &problem->job->invocation;
+    const char *result = usage_destination(cx, invocation, rewrite->source->path);
     for (size_t i = 0; i < problem->subjects.count; i++) {
         const Subject *subject = problem->subjects.items[i];
-        const char *path = numbered(cx, invocation->emit_launch, i), *obstacle = NULL;
-        const Launch *launch = launch_apply(cx, subject->launch, &rewrite->rules, &obstacle);
-        Text text =
-            launch_spell(cx, launch, subject->file.options,
-                         invocation->output ? invocation->output : subject->file.path, path);
-        job_write(problem->job, path, &text);
+        job_write_launch(problem->job, cx, numbered(cx, invocation->emit_launch, i),
+                         subject->launch, subject->file.options, rewrite, result);
     }
 }
 
@@ -103,7 +101,7 @@ void command_tune(Job *job) {
         context_unwind(job->cx);
 
     const Invocation *invocation = &job->invocation;
-    const char *device = string_format(job->cx, "%s", session.pool.device.name);
+    const char *device = string_duplicate(job->cx, session.pool.device.name);
     table_report(job->cx, &session.tunings, device, &job->report);
     if (invocation->json) {
         Text json = table_json(job->cx, &session.tunings, device);

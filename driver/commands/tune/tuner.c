@@ -97,7 +97,7 @@ static void pass_verdict(Tuner *tuner, Candidate *candidate, const Result *resul
     candidate->verdict = result ? result->verdict : VERDICT_REFUSED;
     if (candidate->verdict != VERDICT_TIMED)
         candidate->note =
-            result ? string_format(job_of(tuner)->cx, "%s", result->note) : tuner->pool->loss;
+            result ? string_duplicate(job_of(tuner)->cx, result->note) : tuner->pool->loss;
     if (candidate->verdict == VERDICT_WRONG)
         report_bug(tuner, candidate);
 }
