@@ -140,6 +140,9 @@ static Step parse_name(Reader *reader) {
     step.pass = pass_find(name);
     if (step.pass)
         return step;
+    if (take(reader, '='))
+        context_fail(cx, step.location,
+                     "'%s' is no pass; keys are joined with ':', as in coarsen:x=2:y=2", name);
     Strings names = {0};
     for (size_t i = 0; pass_at(i); i++)
         VECTOR_PUSH(cx, &names, pass_at(i)->name);

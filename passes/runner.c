@@ -98,18 +98,25 @@ static bool has_later_merge(Context *cx, const Steps *steps, size_t index, const
     return false;
 }
 
+// For a step that has run and made no remark: its function or line may be mistyped.
 static void warn_of_idle_scope(Runner *runner, const Step *step) {
     Context *cx = runner->cx;
+    const char *path = cx->tokens->main->path;
+    if ((!step->function && !step->line) || cx->options->no_warnings)
+        return;
     Strings names = {0};
+    bool has_function = false;
     FOR_EACH (state, &runner->functions) {
-        if (applies_to(cx, step, state->function))
-            return;
+        has_function |= applies_to(cx, step, state->function);
         VECTOR_PUSH(cx, &names, state->function->name->text);
     }
-    if ((step->function || step->line) && !cx->options->no_warnings)
+    if (!has_function)
         context_report(cx, SEVERITY_WARNING, 0, "the step '%s' matches no function of %s%s",
-                       step_spell(cx, step), cx->tokens->main->path,
+                       step_spell(cx, step), path,
                        step->function ? string_suggestion(cx, step->function, &names) : "");
+    else if (step->line && !merges(step)) // a merge may be waiting for a later one
+        context_report(cx, SEVERITY_WARNING, 0, "the step '%s' met no candidate on that line of %s",
+                       step_spell(cx, step), path);
 }
 
 // `only` is the one function to run on, or NULL for all.
@@ -158,10 +165,12 @@ static void run_preset(Runner *runner, const Step *preset) {
 
 void runner_run(Runner *runner, const Steps *steps) {
     for (size_t i = 0; i < steps->count; i++) {
-        warn_of_idle_scope(runner, &steps->items[i]);
+        const size_t remarks = runner->remarks.count;
         if (steps->items[i].pass)
             run_step(runner, steps, i, NULL);
         else
             run_preset(runner, &steps->items[i]);
+        if (runner->remarks.count == remarks)
+            warn_of_idle_scope(runner, &steps->items[i]);
     }
 }

@@ -47,10 +47,17 @@ class Scopes(Rewriting):
         self.assertEqual(self.lines("unroll@secnod"), [])
         self.assertIn("matches no function of k.cl (did you mean 'second'?)", self.stderr)
 
+    def test_a_line_without_a_candidate_is_warned_of(self):
+        self.assertEqual(self.lines("unroll@4"), [])
+        self.assertIn("met no candidate on that line of k.cl", self.stderr)
+        self.assertEqual(self.lines("unroll@5"), [5])
+        self.assertNotIn("warning", self.stderr)
+
     def test_bad_pipelines(self):
         self.write("k.cl", self.SOURCE)
         for pipeline, message in {
                 "widen:width=3": "a power of two from 2 to 16", "unroll:factor": "expected '='",
+                "coarsen:x=2,y=2": "keys are joined with ':'",
                 "unroll:factor=2:factor=4": "given twice", "fold:x=1": "fold has no keys",
                 "O1:x=1": "a preset takes no keys", "fold@0": "not a line number",
                 "fold@a@b": "one function and one line", "fold unroll": "expected ','",
