@@ -1,3 +1,4 @@
+// Puts a launch rule into words.
 #include "passes/launch_rule.h"
 
 #include <inttypes.h>

@@ -18,7 +18,7 @@
 #include "passes/analysis/ownership.h"
 #include "passes/pass.h"
 
-// Arrays
+// ---- Arrays ----
 
 static bool check_array(PassRun *run, const Symbol *array, const Ownership *owned) {
     const char *name = array->name->text;
@@ -34,7 +34,8 @@ static bool check_array(PassRun *run, const Symbol *array, const Ownership *owne
     if (run->step->preset)
         return pass_needs_flag(run, array->declaration, "-p privatize",
                                "'%s' is unshared, but would not fit in registers", name);
-    pass_warn(run, array->declaration, "'%s' will not fit in registers, and may become slower", name);
+    pass_warn(run, array->declaration, "'%s' will not fit in registers, and may become slower",
+              name);
     return true;
 }
 
@@ -71,7 +72,7 @@ static void make_private(PassRun *run, Symbol *array, const Ownership *owned) {
     }
 }
 
-// Barriers
+// ---- Barriers ----
 
 static bool is_local_barrier(const Node *statement) {
     const Node *call = statement->kind == NODE_EXPRESSION ? statement->children[OPERAND] : NULL;

@@ -45,7 +45,7 @@ typedef struct Promotion {
     bool needs_entry_test;
 } Promotion;
 
-// Find
+// ---- Find ----
 
 static bool is_same_cell(const Cell *cell, const Access *access, const Node *lvalue) {
     const Access *known = &cell->accesses.items[0];
@@ -85,7 +85,7 @@ static Cells find_cells(const Promotion *promotion) {
     return cells;
 }
 
-// Check
+// ---- Check ----
 
 static bool vouches_for(const Cell *cell, const Access *access) {
     return access->writes || !cell->is_written;
@@ -233,7 +233,7 @@ static void consider(Promotion *promotion, const Cell *cell) {
         pass_declined(promotion->run, access->node, "%s stays in memory: %s", name, refusal);
 }
 
-// Rewrite
+// ---- Rewrite ----
 
 static Name *variable_name(PassRun *run, const Cell *cell) {
     const Symbol *named = access_variable(&cell->accesses.items[0]);

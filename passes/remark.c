@@ -1,3 +1,4 @@
+// Names and orders remarks.
 #include "passes/remark.h"
 
 #include <stdlib.h>

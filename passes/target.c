@@ -1,3 +1,4 @@
+// The table of targets.
 #include "passes/target.h"
 
 #include <string.h>

@@ -133,6 +133,10 @@ bool expression_has_type(const Node *node, TypeKind kind) {
     return node->type && node->type->kind == kind;
 }
 
+bool expression_is_scalar(const Node *node) {
+    return node->type->kind != TYPE_VECTOR;
+}
+
 bool expression_is_address(const Node *node) {
     return node && node->type && type_is_address(node->type);
 }

@@ -54,6 +54,8 @@ bool expression_is_logical(const Node *node);
 bool expression_is_truth(const Node *node);
 // False for a node that has no type.
 bool expression_has_type(const Node *node, TypeKind kind);
+// Of a typed expression: not a vector.
+bool expression_is_scalar(const Node *node);
 // Of pointer or array type.
 bool expression_is_address(const Node *node);
 // `base[index]`, if that is how the base is used, parentheses aside; else NULL.

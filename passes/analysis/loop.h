@@ -45,6 +45,8 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result);
 // Whether it is `for (...; counter < bound; counter += stride)`, or the like with <=, or downward
 // with > or >=: a constant stride toward an invariant bound. Returns NULL if so, else why not.
 const char *loop_check_linear(Context *cx, const CountedLoop *counted);
+// Whether the stride is a constant, and the test is <, <=, > or >= in its direction.
+bool loop_steps_toward_bound(const CountedLoop *counted);
 
 // The other variables that only the step of a `for` changes, as j in `i++, j += 4`.
 typedef VECTOR(Induction) Inductions;
@@ -65,6 +67,8 @@ bool loop_simulate(Context *cx, const CountedLoop *counted, const Environment *e
 bool loop_simulate_companion(Context *cx, const Induction *companion, size_t count, Trips *result);
 // As constant_evaluate(), and sees through variables that have a sole value.
 bool loop_evaluate(const Node *expression, Value *result);
+// The same for an integer that an int64_t can hold.
+bool loop_evaluate_integer(const Node *expression, int64_t *result);
 // The constant number of trips, or -1.
 int64_t loop_trip_count(const CountedLoop *counted);
 

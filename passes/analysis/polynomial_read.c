@@ -12,7 +12,7 @@ enum { NODE_BUDGET = 400, MAX_USES_SEARCHED = 256 };
 
 static const Polynomial INVALID = {0};
 
-// Atoms
+// ---- Atoms ----
 
 static bool is_register(const Symbol *symbol) {
     return symbol_is_private(symbol) && !symbol->type->is_volatile;
@@ -111,7 +111,7 @@ bool atom_equal(const Atom *left, const Atom *right) {
     return left->node == right->node;
 }
 
-// Conversions
+// ---- Conversions ----
 
 typedef struct Reader {
     Context *cx;
@@ -191,7 +191,7 @@ static Polynomial finish(Reader *reader, Polynomial value, const Type *type, boo
     return type_bits(type) == 32 ? reduce_to_32_bits(reader->cx, value, type) : value;
 }
 
-// Variables
+// ---- Variables ----
 
 static bool may_change_within(const Symbol *symbol, const Node *scope) {
     if (!is_register(symbol) || !symbol_may_change(symbol))
@@ -243,7 +243,7 @@ static Polynomial read_variable(Reader *reader, const Symbol *symbol) {
     return holds_throughout(reader->cx, value, declaration->parent) ? value : INVALID;
 }
 
-// Operations
+// ---- Operations ----
 
 static Polynomial read_shift(Reader *reader, const Node *shift) {
     int64_t count;

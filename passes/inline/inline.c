@@ -31,7 +31,7 @@ typedef struct Inlining {
     Nodes prologue; // declares the other parameters
 } Inlining;
 
-// Finding what can stand in for a parameter
+// ---- Finding what can stand in for a parameter ----
 
 // Of a function that only returns an expression; else NULL.
 static Node *sole_expression(const Node *function) {
@@ -89,7 +89,7 @@ static bool fits_in_expression(const Inlining *inlining) {
            (user->kind == NODE_ASSIGN && user->op == OP_NONE);
 }
 
-// Rewriting
+// ---- Rewriting ----
 
 static Name *fresh_name_for(const Inlining *inlining, const char *own) {
     return pass_fresh_name(inlining->run, string_format(inlining->run->cx, "%s_%s",

@@ -1,3 +1,4 @@
+// Whether a callee's code means the same in its caller, and may run ahead of the call's statement.
 #include "passes/inline/legality.h"
 
 #include "passes/analysis/effects.h"

@@ -1,4 +1,4 @@
-// When a callee's code can stand in its caller.  An obstacle is what forbids it, or NULL.
+// When a callee's code can stand in its caller. An obstacle is what forbids it, or NULL.
 #ifndef CLOPT_PASSES_INLINE_LEGALITY_H
 #define CLOPT_PASSES_INLINE_LEGALITY_H
 

@@ -8,8 +8,7 @@
 //
 // Legal if:
 //   - each coordinate is an int, and a polynomial in values that are known ahead of the copy, and
-//   in
-//     the counters of loops whose ranges are;
+//     in the counters of loops whose ranges are;
 //   - no variable in it changes, except by the border handling that goes;
 //   - the copy holds no barrier, since neighbours may take different copies.
 #include "passes/interior/interior.h"

@@ -9,22 +9,6 @@
 
 #include "passes/merge/lanes.h"
 
-static const Type *wide_type(const Lanes *lanes, const Type *type) {
-    return type ? layout_wide_type(lanes->layout, type) : NULL;
-}
-
-static bool varies(const Lanes *lanes, const Node *node) {
-    return shape_varies(lanes->layout->shape, node);
-}
-
-static bool is_scalar(const Node *node) {
-    return node->type->kind != TYPE_VECTOR;
-}
-
-static const Type *operands_type(const Lanes *lanes, const Node *binary) {
-    return type_common(lanes->cx, binary->children[LEFT]->type, binary->children[RIGHT]->type);
-}
-
 static bool is_sum(const Node *node) {
     return node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT);
 }
@@ -52,7 +36,7 @@ static Node *reversed(const Lanes *lanes, Node *vector) {
 
 // To the wide form of `type`; where an item had a scalar and needs a vector, it is repeated.
 static Node *converted(const Lanes *lanes, Node *vector, const Type *type) {
-    const Type *wide = wide_type(lanes, type);
+    const Type *wide = lanes_type(lanes, type);
     const int width = type_width(vector->type);
     vector = build_conversion(lanes->cx, type_vector(lanes->cx, wide->element, width), vector);
     return width == wide->length
@@ -69,37 +53,13 @@ Node *vector_name(Lanes *lanes, Node *value, const char *stem) {
     return build_name(lanes->cx, name, type);
 }
 
-bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
-    const Node *node = node_strip(lvalue);
-    if (node->kind == NODE_MEMBER)
-        return node->op == OP_DOT && wide_type(lanes, node->type) &&
-               vector_is_place(lanes, node->children[OPERAND]);
-    if (node->kind == NODE_INDEX && node->children[INDEX_BASE]->type->kind != TYPE_ARRAY)
-        return false;
-    const bool is_variable = node->kind == NODE_NAME || node->kind == NODE_INDEX;
-    const Home *home = is_variable ? layout_home(lanes->layout, effects_variable(node)) : NULL;
-    return home && home->kind == HOME_VECTOR;
-}
-
 Node *vector_place(Lanes *lanes, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
     if (node->kind == NODE_MEMBER)
         return pick_member(lanes, vector_place(lanes, node->children[OPERAND]), node);
     Node *place = node_clone(lanes->cx, node);
-    place->type = wide_type(lanes, node->type);
+    place->type = lanes_type(lanes, node->type);
     return place;
-}
-
-int vector_direction(Lanes *lanes, const Node *lvalue) {
-    const Node *node = node_strip(lvalue);
-    const AddressSpace space = node->type->space;
-    int64_t step = 0;
-    if ((node->kind != NODE_INDEX && !node_is_unary(node, OP_DEREFERENCE)) ||
-        (space != SPACE_GLOBAL && space != SPACE_LOCAL && space != SPACE_CONSTANT) ||
-        !wide_type(lanes, node->type) || node->type->kind == TYPE_BOOL ||
-        !linear_address_step(lanes->layout->shape, node, 0, &step))
-        return 0;
-    return step == 1 || (step == -1 && is_scalar(node)) ? (int)step : 0;
 }
 
 // Of the lowest lane in memory.
@@ -114,7 +74,7 @@ static Node *address_of(Lanes *lanes, const Node *lvalue) {
                                                         : build_unary(cx, OP_ADDRESS, cell);
     merge->global_vectors += type->space == SPACE_GLOBAL;
     merge->other_vectors += type->space != SPACE_GLOBAL;
-    if (is_scalar(lvalue))
+    if (expression_is_scalar(lvalue))
         return pointer;
     const Type *element = type_qualified(cx, type->element, type->space, type->is_const);
     return quote_expression(cx, "($1)$2", build_type(cx, type_pointer(cx, element)), pointer);
@@ -126,117 +86,6 @@ Node *vector_store(Lanes *lanes, const Node *lvalue, Node *value) {
                       address_of(lanes, lvalue));
 }
 
-bool vector_is_known(const Node *node, const Node *known) {
-    FOR_EACH_NODE (part, known)
-        if (part->kind == node->kind && node_equal(part, node) &&
-            expression_is_always_evaluated(part, known) && !(effects_use(part) & USE_ADDRESS))
-            return true;
-    return false;
-}
-
-bool vector_is_risky(const Node *node) {
-    const Builtin *builtin = call_builtin(node);
-    return (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
-           (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
-}
-
-static bool is_within_bounds(const Node *node) {
-    int64_t index = 0;
-    const Type *array = node->kind == NODE_INDEX ? node->children[INDEX_BASE]->type : NULL;
-    return array && array->kind == TYPE_ARRAY && effects_variable(node) &&
-           constant_integer(node->children[INDEX_VALUE], &index) && index >= 0 &&
-           index < array->length;
-}
-
-// Whether a lane may evaluate it where the original did not, having evaluated `known`.
-static bool can_speculate(const Node *expression, const Node *known) {
-    FOR_EACH_NODE (node, expression) {
-        if (vector_is_risky(node) && !is_within_bounds(node) && !vector_is_known(node, known))
-            return false;
-    }
-    return true;
-}
-
-static bool is_stepped_integer(Lanes *lanes, const Node *node, int64_t *step) {
-    return type_is_integer(node->type) && linear_step(lanes->layout->shape, node, 0, step);
-}
-
-static bool binary_has_form(Lanes *lanes, const Node *node) {
-    const Node *left = node->children[LEFT];
-    const Node *right = node->children[RIGHT];
-    if (expression_is_logical(node) && is_scalar(node))
-        return can_speculate(right, left);
-    if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
-        !type_is_arithmetic(type_lane(right->type)))
-        return false;
-    return !expression_is_truth(node) || wide_type(lanes, operands_type(lanes, node));
-}
-
-static bool conditional_has_form(Lanes *lanes, const Node *node) {
-    const Node *test = node->children[IF_CONDITION];
-    if (!node->children[IF_THEN] || test->type->kind == TYPE_UNKNOWN)
-        return false;
-    if (!is_scalar(test))
-        return wide_type(lanes, test->type);
-    return !varies(lanes, test) || (can_speculate(node->children[IF_THEN], test) &&
-                                    can_speculate(node->children[IF_ELSE], test));
-}
-
-// The type in which the vector form takes an argument, for one item.
-static const Type *argument_type(const Lanes *lanes, const Node *call, uint32_t index) {
-    const Type *type = call_parameter_type(lanes->cx, call, index - 1);
-    if (!type || !type_is_arithmetic(type_lane(type)) || type->kind == TYPE_BOOL)
-        return NULL;
-    return type_vector(lanes->cx, type_unqualified(lanes->cx, type_lane(type)),
-                       type_width(call->type));
-}
-
-static bool call_has_form(Lanes *lanes, const Node *call) {
-    const Builtin *builtin = call_builtin(call);
-    if (!simd_has_call(lanes->layout->merge->run, builtin))
-        return false;
-    for (uint32_t i = 1; i < call->count; i++) {
-        const Type *given = call->children[i]->type;
-        if (!wide_type(lanes, argument_type(lanes, call, i)) || given->kind == TYPE_UNKNOWN ||
-            (builtin->family == BUILTIN_REINTERPRET && type_width(given) != type_width(call->type)))
-            return false;
-    }
-    return true;
-}
-
-bool vector_has_form(Lanes *lanes, const Node *expression) {
-    const Node *node = node_strip(expression);
-    int64_t step = 0;
-    if (!wide_type(lanes, node->type))
-        return false;
-    if (vector_is_place(lanes, node) || vector_direction(lanes, node) ||
-        is_stepped_integer(lanes, node, &step))
-        return true;
-    switch (node->kind) {
-    case NODE_NAME:
-        return layout_home(lanes->layout, node->symbol) && is_scalar(node) &&
-               node->type->kind != TYPE_BOOL;
-    case NODE_MEMBER:
-        return !is_scalar(node->children[OPERAND]) &&
-               !vector_direction(lanes, node->children[OPERAND]) &&
-               vector_has_form(lanes, node->children[OPERAND]);
-    case NODE_UNARY:
-        return node->op != OP_DEREFERENCE && wide_type(lanes, node->children[OPERAND]->type);
-    case NODE_CAST:
-        return true;
-    case NODE_VECTOR:
-        return node->count == 2;
-    case NODE_BINARY:
-        return binary_has_form(lanes, node);
-    case NODE_CONDITIONAL:
-        return conditional_has_form(lanes, node);
-    case NODE_CALL:
-        return call_has_form(lanes, node);
-    default:
-        return false;
-    }
-}
-
 // Scalar arithmetic on ids is cheap, and leaves each lane's address plain to see.
 static bool is_index_arithmetic(const Lanes *lanes, const Node *part) {
     FOR_EACH_NODE (node, part) {
@@ -245,7 +94,7 @@ static bool is_index_arithmetic(const Lanes *lanes, const Node *part) {
         if ((node->kind == NODE_NAME && layout_home(lanes->layout, node->symbol)) ||
             ((!is_affine || node->kind == NODE_INDEX ||
               (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE)) &&
-             varies(lanes, node)))
+             lanes_differ(lanes, node)))
             return false;
     }
     return type_is_integer(part->type);
@@ -255,8 +104,8 @@ static bool is_worth_naming(Lanes *lanes, const Node *part) {
     const Node *user = node_user(part);
     int64_t step = 0;
     if (!node_is_expression(part) || part->kind == NODE_NAME || part->kind == NODE_PAREN ||
-        !part->type || !varies(lanes, part) || vector_is_place(lanes, part) ||
-        is_index_arithmetic(lanes, part) || is_stepped_integer(lanes, part, &step) ||
+        !part->type || !lanes_differ(lanes, part) || vector_is_place(lanes, part) ||
+        is_index_arithmetic(lanes, part) || lanes_step(lanes, part, &step) ||
         part->type->kind == TYPE_BOOL)
         return false;
     if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
@@ -294,14 +143,14 @@ static Node *lane_by_lane(Lanes *lanes, const Node *expression, const Type *type
     const Nodes values = vector_each_lane(lanes, expression);
     FOR_EACH (value, &values)
         *value = build_conversion(lanes->cx, type_unqualified(lanes->cx, type), *value);
-    return build_vector(lanes->cx, wide_type(lanes, type), &values);
+    return build_vector(lanes->cx, lanes_type(lanes, type), &values);
 }
 
 static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
     Context *cx = lanes->cx;
-    const Type *wide = wide_type(lanes, type);
+    const Type *wide = lanes_type(lanes, type);
     Node *value = layout_first(lanes->layout, node_strip(expression));
-    if (!is_scalar(value)) {
+    if (!expression_is_scalar(value)) {
         int picks[SIMD_MAX_LANES];
         for (int i = 0; i < type_width(type); i++)
             picks[i] = i;
@@ -309,7 +158,7 @@ static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
     }
     if (value->type->kind == TYPE_UNKNOWN)
         value = build_conversion(cx, type_unqualified(cx, type), value);
-    if (!is_scalar(value))
+    if (!expression_is_scalar(value))
         return splat(lanes, value, type);
     Nodes elements = {0};
     VECTOR_PUSH(cx, &elements, value);
@@ -319,7 +168,7 @@ static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
 // first + (0, step, 2 * step, ...)
 static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type *type) {
     Context *cx = lanes->cx;
-    const Type *wide = wide_type(lanes, type);
+    const Type *wide = lanes_type(lanes, type);
     Nodes offsets = {0};
     for (int lane = 0; lane < wide->length; lane++)
         VECTOR_PUSH(cx, &offsets, build_int(cx, lane * (step < 0 ? -step : step)));
@@ -339,7 +188,7 @@ static Node *widened_product(Lanes *lanes, const Node *expression) {
 
 Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
     const Type *own = expression->type;
-    if (varies(lanes, expression))
+    if (lanes_differ(lanes, expression))
         return vector_of(lanes, expression, type);
     if (is_summand && expression_is_float_product(expression) && type_equal(own, type))
         return widened_product(lanes, expression);
@@ -348,7 +197,7 @@ Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, boo
     Node *value = layout_first(lanes->layout, expression);
     const bool is_ranked = !own->is_enum && !own->has_device_width && own->kind != TYPE_BOOL &&
                            own->kind <= type_lane(type)->kind;
-    return is_ranked ? value : build_conversion(lanes->cx, wide_type(lanes, type)->element, value);
+    return is_ranked ? value : build_conversion(lanes->cx, lanes_type(lanes, type)->element, value);
 }
 
 static Node *binary_form(Lanes *lanes, const Node *node, const Type *type) {
@@ -367,7 +216,7 @@ static const char *wide_call_name(const Lanes *lanes, const Node *call) {
         return name;
     const char *type = strchr(name, '_') + 1;
     return string_format(lanes->cx, "%.*s%s%s", (int)(type - name), name,
-                         type_builtin_name(lanes->cx, wide_type(lanes, call->type)),
+                         type_builtin_name(lanes->cx, lanes_type(lanes, call->type)),
                          type + strcspn(type, "_"));
 }
 
@@ -375,13 +224,14 @@ static const char *wide_call_name(const Lanes *lanes, const Node *call) {
 static Node *call_form(Lanes *lanes, const Node *call) {
     Context *cx = lanes->cx;
 
-    const bool tests_for_zero = call_builtin(call)->family == BUILTIN_SELECT && is_scalar(call);
+    const bool tests_for_zero =
+        call_builtin(call)->family == BUILTIN_SELECT && expression_is_scalar(call);
     Nodes arguments = {0};
     for (uint32_t i = 1; i < call->count; i++) {
         const Node *given = call->children[i];
         Node *argument = i == 3 && tests_for_zero
                              ? vector_mask_for(lanes, vector_mask(lanes, given), call->type)
-                             : vector_of(lanes, given, argument_type(lanes, call, i));
+                             : vector_of(lanes, given, vector_argument_type(lanes, call, i));
         VECTOR_PUSH(cx, &arguments, argument);
     }
     return build_builtin_call(cx, wide_call_name(lanes, call), &arguments);
@@ -391,9 +241,9 @@ static Node *conditional_form(Lanes *lanes, const Node *node) {
     const Node *test = node->children[IF_CONDITION];
     Lanes arms = *lanes;
     Node *choice = NULL;
-    if (!is_scalar(test)) {
+    if (!expression_is_scalar(test)) {
         choice = vector_of(lanes, test, test->type);
-    } else if (varies(lanes, test)) {
+    } else if (lanes_differ(lanes, test)) {
         choice = vector_mask_for(lanes, vector_mask(lanes, test), node->type);
     } else {
         choice = layout_first(lanes->layout, test);
@@ -411,7 +261,7 @@ static bool is_truth(const Node *node) {
 }
 
 Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type) {
-    const Type *lane = type_integer(type_bits(wide_type(lanes, type)->element), true);
+    const Type *lane = type_integer(type_bits(lanes_type(lanes, type)->element), true);
     return converted(lanes, mask, type_vector(lanes->cx, lane, type_width(type)));
 }
 
@@ -423,7 +273,7 @@ Node *vector_mask(Lanes *lanes, const Node *test) {
         node = build_binary(cx, OP_NOT_EQUAL, node, build_int(cx, 0));
     if (node->type->kind == TYPE_UNKNOWN)
         node = build_conversion(cx, integer, node);
-    if (!varies(lanes, node))
+    if (!lanes_differ(lanes, node))
         return build_unary(cx, OP_NEGATE, splat(lanes, node, integer));
     if (node->kind == NODE_CAST || !vector_has_form(lanes, node))
         return build_unary(cx, OP_NEGATE, lane_by_lane(lanes, node, integer));
@@ -433,14 +283,14 @@ Node *vector_mask(Lanes *lanes, const Node *test) {
     if (node->kind == NODE_UNARY)
         return build_unary(cx, OP_NOT, vector_mask(lanes, node->children[OPERAND]));
     if (!expression_is_logical(node))
-        return binary_form(lanes, node, operands_type(lanes, node));
+        return binary_form(lanes, node, vector_operands_type(lanes, node));
     Node *left = vector_mask_for(lanes, vector_mask(lanes, node->children[LEFT]), integer);
     Node *right = vector_mask_for(lanes, vector_mask(lanes, node->children[RIGHT]), integer);
     return build_binary(cx, node->op, left, right);
 }
 
 static Node *operation_form(Lanes *lanes, const Node *node) {
-    if (is_truth(node) && is_scalar(node))
+    if (is_truth(node) && expression_is_scalar(node))
         return build_unary(lanes->cx, OP_NEGATE,
                            vector_mask_for(lanes, vector_mask(lanes, node), node->type));
     if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
@@ -451,19 +301,13 @@ static Node *operation_form(Lanes *lanes, const Node *node) {
     }
     lanes->layout->merge->vector_operations++;
     if (node->kind == NODE_BINARY)
-        return binary_form(lanes, node, is_truth(node) ? operands_type(lanes, node) : node->type);
+        return binary_form(lanes, node,
+                           is_truth(node) ? vector_operands_type(lanes, node) : node->type);
     if (node->kind != NODE_UNARY)
         return node->kind == NODE_CALL ? call_form(lanes, node) : conditional_form(lanes, node);
     const Node *operand = node->children[OPERAND];
     return build_unary(lanes->cx, node->op,
                        vector_of(lanes, operand, is_truth(node) ? operand->type : node->type));
-}
-
-bool vector_reaches_neighbours(Lanes *lanes, const Node *root) {
-    FOR_EACH_NODE (node, root)
-        if (node_is_expression(node) && node->type && vector_direction(lanes, node))
-            return true;
-    return false;
 }
 
 // `i < n ? a[i] : 0` may load as a vector whenever all lanes do load.
@@ -487,7 +331,7 @@ static bool is_guarded_load(Lanes *lanes, const Node *node) {
 
 // In the wide form of the node's own type.
 static Node *own_form(Lanes *lanes, const Node *node) {
-    const Type *wide = wide_type(lanes, node->type);
+    const Type *wide = lanes_type(lanes, node->type);
     const int direction = vector_direction(lanes, node);
     int64_t step = 0;
     if (vector_is_place(lanes, node))
@@ -496,7 +340,7 @@ static Node *own_form(Lanes *lanes, const Node *node) {
         Node *load = simd_load(lanes->cx, type_width(wide), address_of(lanes, node));
         return direction < 0 ? reversed(lanes, load) : load;
     }
-    if (is_stepped_integer(lanes, node, &step))
+    if (lanes_step(lanes, node, &step))
         return ramp(lanes, node, step, node->type);
     if (!vector_has_form(lanes, node))
         return is_guarded_load(lanes, node) ? guarded_form(lanes, node)
@@ -536,14 +380,14 @@ Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
     if (type->kind == TYPE_BOOL && node->type->kind != TYPE_BOOL)
         return build_unary(lanes->cx, OP_NEGATE,
                            vector_mask_for(lanes, vector_mask(lanes, node), type));
-    if (!varies(lanes, node))
+    if (!lanes_differ(lanes, node))
         return splat(lanes, node, type);
     Node *extreme = narrow_extreme(lanes, node, type);
     if (extreme)
         return extreme;
-    if (wide_type(lanes, node->type))
+    if (lanes_type(lanes, node->type))
         return converted(lanes, own_form(lanes, node), type);
-    if (is_stepped_integer(lanes, node, &step) && type_is_integer(type) && type_bits(type) == 32)
+    if (lanes_step(lanes, node, &step) && type_is_integer(type) && type_bits(type) == 32)
         return ramp(lanes, node, step, type);
     return lane_by_lane(lanes, node, type);
 }

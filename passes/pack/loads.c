@@ -42,7 +42,7 @@ static Node *declare_vector(Packing *packing, const Access *access, const Node *
     return build_declaration(cx, type_qualified(cx, type, SPACE_PRIVATE, true), name, value);
 }
 
-// Loops
+// ---- Loops ----
 
 // A load that steps through neighbouring elements.
 typedef struct Stream {
@@ -126,7 +126,7 @@ Nodes loads_of_trips(Packing *packing, const Strip *strip) {
     return statements;
 }
 
-// Statements
+// ---- Statements ----
 
 typedef struct Load {
     Access access;

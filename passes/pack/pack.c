@@ -110,7 +110,7 @@ static void report(const Packing *packing, const Node *at, const char *what) {
                  TESTS[packing->overlap.count > 0][packing->alignment.count > 0]);
 }
 
-// Statements
+// ---- Statements ----
 
 // The assignment, if the statement is a plain one that passes may edit; else NULL.
 static Node *assignment_of(const PassRun *run, const Node *statement) {
@@ -201,7 +201,7 @@ static Node *pack_loads(Packer *packer, Node *first) {
     return node_child_holding(block, VECTOR_LAST(&plan.places));
 }
 
-// Loops
+// ---- Loops ----
 
 // The widest element that the loop stores, or else loads; NULL unless it is innermost.
 static const Type *widest_element(Context *cx, const Node *loop) {

@@ -36,14 +36,14 @@ typedef struct Packing {
     bool needs_noalias; // what order_check() refused, --assume noalias would allow
 } Packing;
 
-// pack.c
+// ---- pack.c ----
 
 // Whether the expression assigns a number, and has no other side effect.
 bool pack_is_plain_assignment(const Node *assignment);
 // The widest vector of at most `most` lanes that was asked for, or that pays for this element.
 int pack_width(const PassRun *run, const Type *element, int64_t most);
 
-// vectorize.c
+// ---- vectorize.c ----
 
 // Whether the two lvalues are elements of memory that vectors can move, `distance` apart.
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
@@ -52,18 +52,18 @@ Node *vectorize_fast_load(Packing *packing, const Node *element);
 // The vector statement. The targets are neighbours, or the lanes of a vector variable.
 Node *vectorize_row(Packing *packing, const Row *row);
 
-// order.c
+// ---- order.c ----
 
 // Whether the rows may run one after another, each loading all its lanes before it stores any.
 // Adds what has to be tested to `overlap`. Returns NULL, or why not.
 const char *order_check(Packing *packing);
 
-// trips.c
+// ---- trips.c ----
 
 // Fills in the rows from the body of `packing->loop`. Returns NULL, or why it cannot.
 const char *trips_to_rows(Packing *packing, const Strip *strip);
 
-// loads.c
+// ---- loads.c ----
 
 // The body of a strip of `packing->loop`, with scalar trips and vector loads; empty if no load
 // suits.

@@ -42,7 +42,7 @@ static bool are_alike(const Packing *packing, const Lanes *lanes) {
     return true;
 }
 
-// Memory
+// ---- Memory ----
 
 static bool element_access(Context *cx, const Node *node, Access *access) {
     return access_of(cx, node, access) && access->kind == ACCESS_LVALUE &&
@@ -158,7 +158,7 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
     return node_clone(packing->cx, lanes->at[0]->children[OPERAND]);
 }
 
-// Arithmetic
+// ---- Arithmetic ----
 
 // Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
 static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
@@ -351,7 +351,7 @@ static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type) {
     return as_vector(packing, value_as(packing, lanes, type), type);
 }
 
-// Statements
+// ---- Statements ----
 
 // What each lane stores: `a + b` for `a += b`.
 static Lanes stored_values(const Packing *packing, const Lanes *assignments) {

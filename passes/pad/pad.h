@@ -41,7 +41,7 @@ typedef struct PointerUse {
     int64_t width;    // of a vector
 } PointerUse;
 
-// uses.c
+// ---- uses.c ----
 
 // Returns NULL if the use is understood, else what it does: "is cast to another type".
 const char *pad_follow_pointer(Context *cx, Node *pointer, PointerUse *use);
@@ -55,12 +55,12 @@ Node *pad_declared_length(const Symbol *array, int from_last);
 // Checks every use, in helpers too, and fills in what they allow. Declines if it returns false.
 bool pad_check_uses(PassRun *run, Padding *padding);
 
-// dissolve.c
+// ---- dissolve.c ----
 
 // Turns the pointers into a flat array that start within a period into offsets.
 void pad_dissolve_pointers(PassRun *run, Symbol *array);
 
-// choose.c
+// ---- choose.c ----
 
 Layout pad_layout(const Padding *padding);
 int64_t pad_extra_bytes(const Padding *padding);
@@ -69,7 +69,7 @@ int64_t pad_turns(int banks, const WaveSites *sites, const Layout *layout);
 // False if none helps.
 bool pad_choose(Padding *padding, int banks, const WaveSites *sites, int64_t room);
 
-// rewrite.c
+// ---- rewrite.c ----
 
 typedef VECTOR(Padding) Paddings;
 void pad_rewrite(PassRun *run, const Paddings *paddings);

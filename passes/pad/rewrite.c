@@ -148,7 +148,7 @@ static Node *join_offsets(Context *cx, const PointerUse *use) {
     return edit_replace(cx, use->whole, joined)->children[RIGHT];
 }
 
-// Functions
+// ---- Functions ----
 
 typedef struct PaddedUse {
     PointerUse use;

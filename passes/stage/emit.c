@@ -17,7 +17,7 @@ static Node *int_name(Context *cx, Name *name) {
     return build_name(cx, name, type_basic(TYPE_INT));
 }
 
-// Expressions
+// ---- Expressions ----
 
 // Puts the author's variables back where that shortens an offset.
 static Polynomial abbreviate(const Emitter *emitter, Polynomial offset) {
@@ -100,7 +100,7 @@ Symbol *stage_counter(Context *cx, Name *name) {
     return symbol;
 }
 
-// Copies
+// ---- Copies ----
 
 // `event = copy(..., previous);`, in a loop if there are rows.
 static Node *build_copy(const Emitter *emitter, const Window *window, const Block *block,
@@ -163,7 +163,7 @@ static Node *build_wait(Context *cx, Name *event) {
     return quote_statement(cx, "wait_group_events(1, &$1);", build_name(cx, event, NULL));
 }
 
-// Accesses
+// ---- Accesses ----
 
 static Node *build_cell(const Emitter *emitter, const Window *window, const Tap *tap) {
     Context *cx = emitter->cx;
@@ -217,7 +217,7 @@ static void redirect_accesses(const Emitter *emitter) {
             }
 }
 
-// The loop over blocks
+// ---- The loop over blocks ----
 
 static Block current_block(const Emitter *emitter) {
     Context *cx = emitter->cx;

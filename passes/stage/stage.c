@@ -1,20 +1,19 @@
 // stage: a serialized kernel works on blocks that asynchronous copies bring into local memory, and
 // with two buffers the next block arrives while this one is computed.
 //
-//     for (int item = 0; item < 256; item++)      fetched = async_work_group_copy(in_block[0],
-//     ...);
-//         out[i + item] = in[i + item] * 2;       for (int start = 0; start < 256; start += 64) {
-//                                                     wait for this block, and fetch the next;
-//                                                     for (item = start; item < start + 64; item++)
-//                                                         out_block[side][item - start] =
-//                                                             in_block[side][item - start] * 2;
-//                                                     stored = async_work_group_copy(out + ...);
-//                                                 }
+//     for (int item = 0; item < 256; item++)    start to fetch the first block;
+//         out[i + item] = in[i + item] * 2;     for (int start = 0; start < 256; start += 64) {
+//                                                   wait for this block, and fetch the next;
+//                                                   for (item = start; item < start + 64; item++)
+//                                                       out_block[side][item - start] =
+//                                                           in_block[side][item - start] * 2;
+//                                                   start to store this block;
+//                                               }
 //
 // The items were independent (NODE_ITEM_LOOP), so they may run block by block. That is legal if
 //  - what lies between the loops over items can be repeated: it writes no memory, and only
 //    variables that are declared with it; and nothing jumps or synchronizes.
-// An access is staged if (window.c)
+// An access is staged if (window.c, order.c)
 //  - every item makes it, and the elements that a block reaches fill a rectangle;
 //  - no store of the same item may overlap it and come first, nor, if it stores, any access later.
 #include "passes/stage/stage.h"

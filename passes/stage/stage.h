@@ -56,19 +56,24 @@ typedef struct Staging {
     VECTOR(Limit) limits;
 } Staging;
 
-// stage.c
+// ---- stage.c ----
 
 // Whether a node of the stretch is one of `loops`.
 bool stage_cuts(const Staging *staging, const Node *node);
 
-// window.c
+// ---- window.c ----
 
 // Fills in the windows and limits for the current block size.
 void stage_find_windows(Staging *staging);
 bool window_has_rows(const Window *window);
 bool window_is_column(const Window *window);
 
-// emit.c
+// ---- order.c ----
+
+// Whether a copy may stand in for one of `all`, the stretch's global accesses in source order.
+bool stage_may_move(const Staging *staging, const Accesses *all, const Access *access);
+
+// ---- emit.c ----
 
 // An int that polynomials can mention before it is declared.
 Symbol *stage_counter(Context *cx, Name *name);

@@ -45,7 +45,7 @@ static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
     return polynomial_is_visible(staging->cx, polynomial, staging->stretch.first);
 }
 
-// Sweeps
+// ---- Sweeps ----
 
 static Polynomial plus(Context *cx, Polynomial polynomial, int64_t constant) {
     return polynomial_add(cx, polynomial, polynomial_constant(constant));
@@ -120,7 +120,7 @@ static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps) {
     return true;
 }
 
-// Rectangles
+// ---- Rectangles ----
 
 static void extend(Context *cx, Interval *interval, Polynomial *position, Sweep *sweep,
                    int64_t step) {
@@ -282,44 +282,7 @@ static void add_limit(Staging *staging, Polynomial value, int64_t most) {
     VECTOR_PUSH(staging->cx, &staging->limits, (Limit){value, most});
 }
 
-// Order
-
-static bool shares_inner_loop(const Staging *staging, const Node *left, const Node *right) {
-    for (; stretch_holder(staging->stretch, left); left = left->parent)
-        if (node_is_loop(left) && !(left->flags & NODE_ITEM_LOOP) && node_contains(left, right))
-            return true;
-    return false;
-}
-
-// The assignment or vstoren, if it is a statement of its own; it then runs after all its operands.
-static const Node *store_statement(const Access *access) {
-    const Node *store = access->kind == ACCESS_VECTOR ? access->node : node_user(access->node);
-    return (access->kind == ACCESS_VECTOR || store->kind == NODE_ASSIGN) &&
-                   node_is(node_user(store), NODE_EXPRESSION)
-               ? node_user(store)
-               : NULL;
-}
-
-// Whether one item may make `later` after `store`. Both point into one vector, in source order.
-static bool may_follow(const Staging *staging, const Access *later, const Access *store) {
-    if (access_separate(staging->run->settings, later, store))
-        return false;
-    if (shares_inner_loop(staging, later->node, store->node))
-        return true;
-    const Node *statement = store_statement(store);
-    if (statement && node_contains(statement, later->node))
-        return false;
-    return later >= store || node_statement(later->node) == node_statement(store->node);
-}
-
-// A copy in reads early and a copy out writes late. No other item can tell, but the same one could.
-static bool may_move(const Staging *staging, const Accesses *all, const Access *access) {
-    FOR_EACH (other, all)
-        if ((other->writes && may_follow(staging, access, other)) ||
-            (access->writes && may_follow(staging, other, access)))
-            return false;
-    return !access->writes || store_statement(access);
-}
+// ---- Candidates ----
 
 static bool can_copy(const Staging *staging, const Access *access) {
     const Symbol *root = access->address.root;
@@ -349,7 +312,7 @@ static bool qualifies(Staging *staging, const Accesses *all, Candidate *candidat
     const Access *access = candidate->access;
     const Window *window = &candidate->window;
     int64_t pitch;
-    return can_copy(staging, access) && may_move(staging, all, access) &&
+    return can_copy(staging, access) && stage_may_move(staging, all, access) &&
            find_sweeps(staging, access->node, &candidate->sweeps) &&
            shape_window(staging, access, &candidate->sweeps, &candidate->window) &&
            !(window_is_column(window) && polynomial_is_constant(window->pitch, &pitch) &&

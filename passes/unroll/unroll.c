@@ -69,7 +69,7 @@ static Node *next_candidate(Unroller *unroller, Node *node) {
     return node;
 }
 
-// Check
+// ---- Check ----
 
 static const char *check_hint(LoopHint hint) {
     if (hint.kind == HINT_NEVER)
@@ -158,7 +158,7 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
                    : reserve_growth(unroller, count * budget_size(counted->body).nodes, size.nodes);
 }
 
-// Rewrite
+// ---- Rewrite ----
 
 static void note_trips(Outcome *outcome, size_t count) {
     if (!outcome->is_unrolled || count < outcome->fewest_trips)

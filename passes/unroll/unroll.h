@@ -36,7 +36,7 @@ Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trip
 // if they cannot stay breaks.
 Node *copies_prepare(PassRun *run, const CountedLoop *counted, Name **exit);
 
-// full.c
+// ---- full.c ----
 
 // A variable whose value on every trip is known.
 typedef struct Tabulated {
@@ -54,7 +54,7 @@ typedef struct FullPlan {
 FullPlan full_plan(Context *cx, const CountedLoop *counted, const Trips *trips, Map *loose_reads);
 void full_unroll(PassRun *run, const FullPlan *plan);
 
-// partial.c
+// ---- partial.c ----
 
 // With one test for all the copies, and a loop for the remainder.
 void partial_unroll_strips(PassRun *run, const Strip *strip);

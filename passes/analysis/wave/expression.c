@@ -26,7 +26,7 @@ void wave_assign(Wave *wave, const Symbol *variable, WaveValue value) {
     wave_blend(stored, &value, wave->active);
 }
 
-// Addresses
+// ---- Addresses ----
 
 static WaveValue advance(Operator op, const WaveValue *pointer, const WaveValue *count,
                          int64_t bytes) {
@@ -98,7 +98,7 @@ static WaveValue evaluate_name(Wave *wave, const Node *name) {
     return name->type->kind == TYPE_UNKNOWN ? wave_uniform(GUESSED_DATUM, true) : load(wave, name);
 }
 
-// Operators
+// ---- Operators ----
 
 static WaveValue operate(Operator op, const Type *left_type, const WaveValue *left,
                          const WaveValue *right) {
@@ -200,7 +200,7 @@ static WaveValue evaluate_conditional(Wave *wave, const Node *node) {
     return result;
 }
 
-// Calls
+// ---- Calls ----
 
 // A helper is entered if it can reach the memory that is traced, or may compute an index.
 static WaveValue call_helper(Wave *wave, const Node *call, const Node *function) {

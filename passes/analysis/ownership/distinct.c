@@ -1,0 +1,152 @@
+// Work-items have different owners in either of two cases:
+//   - reqd_work_group_size is given, and the owner tells its local ids apart;
+//   - there is a witness: a store that every user of the array makes, at one place and between the
+//     same barriers. Two items with one owner would race on it, and kernels are free of races.
+#include <stdlib.h>
+
+#include "passes/analysis/loop.h"
+#include "passes/analysis/ownership/proof.h"
+
+enum { MAX_WITNESS_TRIPS = 1024, MAX_WITNESSES_TRIED = 32 };
+
+// ---- By the group's shape ----
+
+// The dimensions whose ids can be read back from `owner`, as the digits of a number can.
+static Dimensions dimensions_told_apart(Polynomial owner, const int64_t size[GROUP_DIMENSIONS]) {
+    Dimensions dimensions = 0;
+    for (size_t i = 0; i < owner.count; i++) {
+        const Atom *id = owner.terms[i].atoms[0];
+        if (owner.terms[i].degree > 1 || id->kind != ATOM_QUERY ||
+            id->query.kind != QUERY_LOCAL_ID || llabs(owner.terms[i].factor) > INT32_MAX)
+            return 0;
+        dimensions |= 1U << id->query.dimension;
+    }
+    for (size_t i = 0; i < owner.count; i++) {
+        int64_t step = llabs(owner.terms[i].factor), below = 0;
+        for (size_t j = 0; j < owner.count; j++)
+            if (j != i && llabs(owner.terms[j].factor) <= step)
+                below += llabs(owner.terms[j].factor) *
+                         (size[owner.terms[j].atoms[0]->query.dimension] - 1);
+        if (below >= step)
+            return 0;
+    }
+    return dimensions;
+}
+
+static bool group_tells_owners_apart(const Proof *proof, const int64_t size[GROUP_DIMENSIONS]) {
+    Dimensions dimensions = 0;
+    for (int i = 0; i < proof->rank; i++)
+        dimensions |= dimensions_told_apart(proof->owners[i], size);
+    for (int i = 0; i < GROUP_DIMENSIONS; i++)
+        if (size[i] > 1 && !(dimensions & 1U << i))
+            return false;
+    return true;
+}
+
+// ---- By a witness ----
+
+// The innermost block around all uses, unless a loop around it could put a barrier between two
+// items' visits.
+static const Node *common_block(const Proof *proof) {
+    const Node *block = node_enclosing(proof->cells.items[0].element, NODE_BLOCK);
+    FOR_EACH (cell, &proof->cells)
+        while (!node_contains(block, cell->element))
+            block = node_enclosing(block, NODE_BLOCK);
+    for (const Node *outer = block; outer != proof->kernel; outer = outer->parent)
+        if (node_is_loop(outer) && (effects_of(outer) & EFFECTS_SYNCHRONIZE))
+            return NULL;
+    return effects_of(block) & EFFECTS_ENTRY ? NULL : block;
+}
+
+// The statements of the block before this index are reached by every item that uses the array.
+static uint32_t end_of_sure_statements(const Proof *proof, const Node *block) {
+    uint32_t index = block->count;
+    FOR_EACH (cell, &proof->cells) {
+        uint32_t place = node_index(node_child_holding(block, cell->element));
+        index = place < index ? place : index;
+    }
+    while (index < block->count && !(effects_of(block->children[index]) & EFFECTS_JUMP))
+        index++;
+    return index;
+}
+
+// Takes the counter of a loop around a witness out of its places. Every item must make the same
+// trips, and at least one.
+static bool run_through(Proof *proof, const Node *loop, Cell *witness, Range *span) {
+    CountedLoop counted;
+    Trips trips = {0};
+    if (loop_analyze(proof->cx, loop, &counted) || (counted.effects & EFFECTS_JUMP) ||
+        !loop_simulate(proof->cx, &counted, NULL, MAX_WITNESS_TRIPS, &trips) ||
+        trips.values.count == 0)
+        return false;
+    for (int i = 0; i < proof->rank; i++) {
+        Polynomial coefficient;
+        int64_t factor;
+        if (!polynomial_split(proof->cx, witness->places[i],
+                              atom_variable(counted.counter.variable), &coefficient,
+                              &witness->places[i]) ||
+            !polynomial_is_constant(coefficient, &factor) || llabs(factor) > INT32_MAX)
+            return false;
+        Range reached = {INT64_MAX, INT64_MIN};
+        FOR_EACH (value, &trips.values) {
+            int64_t place = factor * (int32_t)value->integer;
+            reached.least = place < reached.least ? place : reached.least;
+            reached.most = place > reached.most ? place : reached.most;
+        }
+        if (reached.least < INT32_MIN || reached.most > INT32_MAX)
+            return false;
+        *span = (Range){span->least + reached.least, span->most + reached.most};
+    }
+    return true;
+}
+
+// The statement that stores to the cell, whatever else happens in it; or NULL.
+static const Node *store_statement(const Cell *cell) {
+    const Node *store = node_user(cell->element);
+    bool is_store =
+        node_is(store, NODE_ASSIGN) && node_strip(store->children[LEFT]) == cell->element;
+    return is_store && node_is(node_user(store), NODE_EXPRESSION) ? node_user(store) : NULL;
+}
+
+static bool is_witness(Proof *proof, const Node *block, Cell cell) {
+    Range span = {0, 0};
+    for (const Node *inner = store_statement(&cell); inner->parent != block;
+         inner = inner->parent) {
+        const Node *outer = inner->parent;
+        if (outer->kind != NODE_BLOCK && !(node_is_loop(outer) && loop_body(outer) == inner &&
+                                           run_through(proof, outer, &cell, &span)))
+            return false;
+    }
+    int64_t place = 0;
+    for (int i = 0; i < proof->rank; i++)
+        if (!polynomial_is_constant(cell.places[i], &place))
+            return false;
+    proof->witnessed = (Range){span.least + place, span.most + place};
+    return true;
+}
+
+static bool find_witness(Proof *proof) {
+    const Node *block = common_block(proof);
+    if (!block)
+        return false;
+    uint32_t end = end_of_sure_statements(proof, block);
+    int tried = 0;
+    FOR_EACH (cell, &proof->cells)
+        if (store_statement(cell) && node_index(node_child_holding(block, cell->element)) < end &&
+            tried++ < MAX_WITNESSES_TRIED && is_witness(proof, block, *cell))
+            return true;
+    return false;
+}
+
+bool proof_tell_owners_apart(Proof *proof) {
+    proof->has_witness = find_witness(proof);
+    if (proof->has_witness)
+        return true;
+    GroupShape shape = group_shape(proof->cx, proof->kernel, NULL);
+    bool would_differ = group_tells_owners_apart(proof, shape.size);
+    if (would_differ && shape.evidence == GROUP_REQUIRED)
+        return true;
+    proof->result.lacks_only_group = would_differ;
+    return proof_fail(proof, proof->array->declaration,
+                      "may have one owner for several work-items");
+}
