@@ -7,7 +7,7 @@
 //     barrier(CLK_LOCAL_MEM_FENCE);              out[i] = scratch[4];
 //     out[i] = scratch[lid][4];
 //
-// An array is private if analysis/ownership.c proves that each item keeps to a part of its own.
+// An array is private if analysis/ownership.h proves that each item keeps to a part of its own.
 // A barrier goes if
 //  - it fences local memory only, and no local access is left on one side of it;
 //  - nothing else could lean on the order that it imposes: no atomic, volatile or collective

@@ -14,9 +14,9 @@
 //     it is tested at run time, and the original loop remains for when the test fails;
 //   - the original surely loads the cell, and surely stores it if it ever does: on the first trip,
 //     or just before the loop. Otherwise the new load could fault, and the new store could race.
-#include "passes/overlap.h"
-#include "passes/substitute.h"
-#include "passes/version.h"
+#include "passes/rewrite/overlap.h"
+#include "passes/rewrite/substitute.h"
+#include "passes/rewrite/version.h"
 
 enum {
     MAX_ACCESSES = 512, // in one loop

@@ -9,8 +9,8 @@
 #include <inttypes.h>
 
 #include "passes/analysis/effects.h"
-#include "passes/declaration.h"
 #include "passes/pass.h"
+#include "passes/rewrite/declaration.h"
 
 typedef struct Array {
     Node *variable;

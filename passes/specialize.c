@@ -16,8 +16,8 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/range.h"
-#include "passes/compose.h"
-#include "passes/version.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/version.h"
 
 // A longer loop will not be unrolled, so knowing its count gains too little for a preset.
 enum { PRESET_LARGEST_BOUND = 64 };

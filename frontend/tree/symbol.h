@@ -30,7 +30,7 @@ struct Symbol {
     bool has_value;
     int64_t integer;
     double real;
-    unsigned effects; // of a function: what passes/analysis/effects.c remembers; 0 until then
+    unsigned effects; // of a function: what passes/analysis/effects/nodes.c remembers; 0 until then
     // Of a function's own variables and parameters, as of the last time that it was checked:
     Nodes uses;      // every NAME bound to it, in source order
     bool is_changed; // it, or a member, lane or element of it, is assigned after its initializer

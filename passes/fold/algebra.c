@@ -2,8 +2,8 @@
 // within one type, where wrap-around cannot tell, and only so that no new sum can overflow.
 #include <math.h>
 
-#include "passes/compose.h"
 #include "passes/fold/folder.h"
+#include "passes/rewrite/compose.h"
 
 static const char SIMPLIFIED[] = "arithmetic simplified";
 

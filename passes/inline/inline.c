@@ -12,13 +12,13 @@
 // to the parameters' types; the callee's variables get fresh names; its other names must mean the
 // same in the caller, where a variable that hides one is renamed. A float product never moves into
 // a sum, where it could be fused.
-#include "passes/inline.h"
+#include "passes/inline/inline.h"
 
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
-#include "passes/declaration.h"
 #include "passes/inline/legality.h"
 #include "passes/inline/returns.h"
+#include "passes/rewrite/declaration.h"
 
 // In nodes. A function that has grown past it gets no more helpers.
 enum { MAX_CALLER_SIZE = 20000 };

@@ -2,7 +2,7 @@
 #include "passes/inline/legality.h"
 
 #include "passes/analysis/effects.h"
-#include "passes/declaration.h"
+#include "passes/rewrite/declaration.h"
 
 // FP_CONTRACT is set by pragmas, so code must not move past one.
 static bool pragma_lies_between(const Context *cx, const Node *one, const Node *other) {

@@ -1,8 +1,8 @@
 // Coordinates as polynomials, and the tests on them that can be made before the fast copy. The
 // arithmetic is all in int, where nothing wraps, so the algebra is exact.
 #include "passes/analysis/loop.h"
-#include "passes/compose.h"
 #include "passes/interior/interior.h"
+#include "passes/rewrite/compose.h"
 
 enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64, MAX_REQUIRED = 2 };
 

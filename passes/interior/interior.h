@@ -5,7 +5,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/polynomial.h"
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 
 typedef enum DecisionKind {
     DECIDED_TRUTH,     // a comparison is `truth`

@@ -7,7 +7,7 @@
 //                                              for (int i_rest = i; i_rest < n; i_rest += size)
 //                                                  tile[i_rest] = in[i_rest];
 #include "passes/merge/shape.h"
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 
 typedef struct Split {
     Node *statement;

@@ -10,7 +10,7 @@
 // A wrong guess about which way a test usually goes costs time, and never a result.
 #include "passes/analysis/polynomial.h"
 #include "passes/merge/shape.h"
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 
 // An id is seldom below a constant this small, and seldom above a larger one.
 enum { EDGE_WIDTH = 16, MAX_ASSUMPTIONS = 64 };

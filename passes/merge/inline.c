@@ -1,6 +1,6 @@
 // Inlines the helpers that hold barriers or ask for ids, which must be rewritten with the kernel,
 // and the small arithmetic ones that can then work on vectors.
-#include "passes/inline.h"
+#include "passes/inline/inline.h"
 #include "passes/merge/merge.h"
 
 // A larger helper is called once for each lane, and not widened.

@@ -9,9 +9,9 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/uniformity.h"
-#include "passes/compose.h"
 #include "passes/pass.h"
-#include "passes/simd.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/simd.h"
 
 // What makes work-items wait for each other. They pass it together, and it runs once.
 enum { EFFECTS_MEETING = EFFECT_BARRIER | EFFECT_COLLECTIVE };

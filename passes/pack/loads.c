@@ -7,9 +7,9 @@
 // The original must surely load each lane, and nothing may store to one before its turn.
 #include <stdlib.h>
 
-#include "passes/compose.h"
 #include "passes/pack/pack.h"
-#include "passes/substitute.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/substitute.h"
 
 enum {
     MAX_STRIP_NODES = 4096,

@@ -2,11 +2,11 @@
 #ifndef CLOPT_PASSES_PACK_PACK_H
 #define CLOPT_PASSES_PACK_PACK_H
 
-#include "passes/overlap.h"
 #include "passes/pass.h"
-#include "passes/simd.h"
-#include "passes/strip.h"
-#include "passes/version.h"
+#include "passes/rewrite/overlap.h"
+#include "passes/rewrite/simd.h"
+#include "passes/rewrite/strip.h"
+#include "passes/rewrite/version.h"
 
 enum { PACK_USUAL_WIDTH = 4 };
 

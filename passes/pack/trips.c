@@ -2,7 +2,7 @@
 // neighbouring statements. Variables that only help to index are written out too; each other
 // variable of the body becomes a vector, of which a trip sees its own component.
 #include "passes/pack/pack.h"
-#include "passes/substitute.h"
+#include "passes/rewrite/substitute.h"
 
 enum { MAX_ROWS = 32, MAX_BODY_NODES = 2048 };
 

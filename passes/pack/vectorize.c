@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "passes/pack/pack.h"
-#include "passes/substitute.h"
+#include "passes/rewrite/substitute.h"
 
 static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type);
 static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type);

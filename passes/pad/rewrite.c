@@ -7,7 +7,7 @@
 
 #include "frontend/support/map.h"
 #include "passes/analysis/range.h"
-#include "passes/compose.h"
+#include "passes/rewrite/compose.h"
 
 // Indices: i becomes i + spare * floor(i / period).
 

@@ -5,7 +5,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/range.h"
-#include "passes/compose.h"
+#include "passes/rewrite/compose.h"
 
 enum { LONGEST_PERIOD = 1024 };
 

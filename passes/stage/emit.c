@@ -3,8 +3,8 @@
 #include "passes/stage/stage.h"
 
 #include "frontend/support/map.h"
-#include "passes/compose.h"
-#include "passes/simd.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/simd.h"
 
 typedef struct Emitter {
     Staging *staging;

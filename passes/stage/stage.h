@@ -3,7 +3,7 @@
 #define CLOPT_PASSES_STAGE_STAGE_H
 
 #include "passes/analysis/access.h"
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 
 // The most trips of a loop with a run-time count that a window makes room for.
 enum { MAX_RUN_TIME_TRIPS = 64 };

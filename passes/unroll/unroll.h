@@ -3,10 +3,10 @@
 #define CLOPT_PASSES_UNROLL_UNROLL_H
 
 #include "frontend/support/map.h"
-#include "passes/compose.h"
 #include "passes/pass.h"
-#include "passes/strip.h"
-#include "passes/substitute.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/strip.h"
+#include "passes/rewrite/substitute.h"
 
 // budget.c: how large code becomes
 

@@ -1,7 +1,7 @@
 // Versioning, driven by a pass that guards the first `for` loop with the test that its key spells;
 // and the two passes that take their values from a launch file.
 #include "driver/rewrite.h"
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 #include "tests/unit/support.h"
 
 static void guard_first_loop(PassRun *run) {

@@ -1,5 +1,5 @@
 // Which types and built-ins have a vector form, and how vectors are loaded, stored and taken apart.
-#include "passes/simd.h"
+#include "passes/rewrite/simd.h"
 
 bool simd_has_vectors(const Type *type) {
     return type && type_is_arithmetic(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF &&

@@ -1,6 +1,6 @@
 // What the passes that make vectors of scalars have in common.
-#ifndef CLOPT_PASSES_SIMD_H
-#define CLOPT_PASSES_SIMD_H
+#ifndef CLOPT_PASSES_REWRITE_SIMD_H
+#define CLOPT_PASSES_REWRITE_SIMD_H
 
 #include "passes/pass.h"
 

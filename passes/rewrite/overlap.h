@@ -3,12 +3,12 @@
 //
 //     for (int k = 0; k < n; k++)        n > 0 && ((size_t)&c[i] < (size_t)&a[0] ||
 //         c[i] += a[k];                            (size_t)&c[i] > (size_t)&a[n - 1])
-#ifndef CLOPT_PASSES_OVERLAP_H
-#define CLOPT_PASSES_OVERLAP_H
+#ifndef CLOPT_PASSES_REWRITE_OVERLAP_H
+#define CLOPT_PASSES_REWRITE_OVERLAP_H
 
 #include "passes/analysis/access.h"
 #include "passes/analysis/range.h"
-#include "passes/guard.h"
+#include "passes/rewrite/guard.h"
 
 enum { OVERLAP_MAX_PAIRS = 8 };
 

@@ -1,12 +1,12 @@
 // Interval arithmetic over integer expressions. A result that may not fit its type has wrapped,
-// and becomes the type's whole range. range_variable.c knows about variables.
+// and becomes the type's whole range. variable.c knows about variables.
 #include "passes/analysis/range.h"
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
 #include "frontend/tree/operator.h"
 
-#include "passes/analysis/range_variable.h"
+#include "passes/analysis/range/ranges.h"
 
 static const Range UNBOUNDED = {INT64_MIN, INT64_MAX};
 

@@ -1,13 +1,13 @@
 // The one delicate part is the test that a whole strip is left: `j + 3 < n` can overflow, and so
 // can `j < n - 3`. It always keeps the form `counter < invariant`, so that the new loop is as
 // plainly counted as the old.
-#include "passes/strip.h"
+#include "passes/rewrite/strip.h"
 
 #include "frontend/support/text.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
-#include "passes/compose.h"
+#include "passes/rewrite/compose.h"
 
 enum {
     MAX_STRIP_SPAN = 1 << 24,

@@ -1,6 +1,6 @@
 // Edits to the declaration of a variable.
-#ifndef CLOPT_PASSES_DECLARATION_H
-#define CLOPT_PASSES_DECLARATION_H
+#ifndef CLOPT_PASSES_REWRITE_DECLARATION_H
+#define CLOPT_PASSES_REWRITE_DECLARATION_H
 
 #include "frontend/tree/symbol.h"
 

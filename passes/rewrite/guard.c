@@ -1,5 +1,5 @@
 // Guards are built from the loop's own head, so they compute in the types that it does.
-#include "passes/guard.h"
+#include "passes/rewrite/guard.h"
 
 #include "frontend/tree/build.h"
 #include "frontend/tree/operator.h"

@@ -4,7 +4,7 @@
 //     if (x >= width) return;          an earlier exit, for a variable that never changes
 //     if (x > 0) ... x ...             an enclosing test, if the variable does not change inside
 //     for (x = 3; x < 9; x++) ... x    a loop's test, and the start of a counter that goes one way
-#include "passes/analysis/range_variable.h"
+#include "passes/analysis/range/ranges.h"
 
 #include "frontend/tree/operator.h"
 #include "passes/analysis/loop.h"

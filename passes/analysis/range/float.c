@@ -4,7 +4,7 @@
 
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
-#include "passes/analysis/range_variable.h"
+#include "passes/analysis/range/ranges.h"
 
 enum {
     NOT_FINITE = FLOAT_NAN | FLOAT_INFINITE,

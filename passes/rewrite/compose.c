@@ -1,5 +1,5 @@
 // Builds tests, sums and lists of statements in their plainest form.
-#include "passes/compose.h"
+#include "passes/rewrite/compose.h"
 
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"

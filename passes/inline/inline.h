@@ -1,6 +1,6 @@
 // Inlining one call, for passes that need a helper's code in their own function.
-#ifndef CLOPT_PASSES_INLINE_H
-#define CLOPT_PASSES_INLINE_H
+#ifndef CLOPT_PASSES_INLINE_INLINE_H
+#define CLOPT_PASSES_INLINE_INLINE_H
 
 #include "passes/pass.h"
 

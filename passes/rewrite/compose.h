@@ -1,7 +1,7 @@
 // Pieces of code as a person would write them, where a template would be too literal: `i - 1` for
 // i plus -1, and `a >= b` for the opposite of `a < b`.
-#ifndef CLOPT_PASSES_COMPOSE_H
-#define CLOPT_PASSES_COMPOSE_H
+#ifndef CLOPT_PASSES_REWRITE_COMPOSE_H
+#define CLOPT_PASSES_REWRITE_COMPOSE_H
 
 #include "frontend/tree/node.h"
 

@@ -1,5 +1,5 @@
 // Splits declarations by copying them, so that each part keeps the author's text.
-#include "passes/declaration.h"
+#include "passes/rewrite/declaration.h"
 
 #include "frontend/tree/edit.h"
 #include "passes/analysis/form.h"

@@ -1,6 +1,6 @@
 // Copies of code in which variables give way to expressions.
-#ifndef CLOPT_PASSES_SUBSTITUTE_H
-#define CLOPT_PASSES_SUBSTITUTE_H
+#ifndef CLOPT_PASSES_REWRITE_SUBSTITUTE_H
+#define CLOPT_PASSES_REWRITE_SUBSTITUTE_H
 
 #include "frontend/tree/symbol.h"
 

@@ -1,5 +1,5 @@
 // Copies a stretch of statements under a test, or joins the test to one that is already there.
-#include "passes/version.h"
+#include "passes/rewrite/version.h"
 
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"

@@ -4,8 +4,8 @@
 //     int j = 0;
 //     for (; j < (n & ~3); j += 4) ...
 //     for (; j < n; j++) ...
-#ifndef CLOPT_PASSES_STRIP_H
-#define CLOPT_PASSES_STRIP_H
+#ifndef CLOPT_PASSES_REWRITE_STRIP_H
+#define CLOPT_PASSES_REWRITE_STRIP_H
 
 #include "passes/analysis/loop.h"
 #include "passes/analysis/range.h"

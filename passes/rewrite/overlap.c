@@ -4,14 +4,14 @@
 // Where the original surely makes those two accesses, their arithmetic is known to be sound. Where
 // it may skip them, an end may lie far outside the buffer: then the ends are computed in `long`,
 // and tested to be in order.
-#include "passes/overlap.h"
+#include "passes/rewrite/overlap.h"
 
 #include "frontend/sema/builtin.h"
 #include "frontend/support/text.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
-#include "passes/compose.h"
-#include "passes/substitute.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/substitute.h"
 
 struct Footprint {
     Access access;

@@ -1,5 +1,5 @@
 // Names are matched by symbol, so a member or an inner variable of the same spelling stays.
-#include "passes/substitute.h"
+#include "passes/rewrite/substitute.h"
 
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"

@@ -1,6 +1,6 @@
-// What the files of the range analysis share.
-#ifndef CLOPT_PASSES_ANALYSIS_RANGE_VARIABLE_H
-#define CLOPT_PASSES_ANALYSIS_RANGE_VARIABLE_H
+// Private to this folder: what is remembered of a function, and the steps of a question.
+#ifndef CLOPT_PASSES_ANALYSIS_RANGE_RANGES_H
+#define CLOPT_PASSES_ANALYSIS_RANGE_RANGES_H
 
 #include "frontend/support/map.h"
 #include "passes/analysis/group.h"

@@ -4,8 +4,8 @@
 //
 // Code that already is the whole fast arm of such an `if` is not copied again, if the new test
 // means the same up there: the tests are joined with && and share the one fallback.
-#ifndef CLOPT_PASSES_VERSION_H
-#define CLOPT_PASSES_VERSION_H
+#ifndef CLOPT_PASSES_REWRITE_VERSION_H
+#define CLOPT_PASSES_REWRITE_VERSION_H
 
 #include "passes/pass.h"
 

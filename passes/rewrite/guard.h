@@ -1,6 +1,6 @@
 // A test that is gathered piece by piece, to be made just before some code.
-#ifndef CLOPT_PASSES_GUARD_H
-#define CLOPT_PASSES_GUARD_H
+#ifndef CLOPT_PASSES_REWRITE_GUARD_H
+#define CLOPT_PASSES_REWRITE_GUARD_H
 
 #include "passes/analysis/loop.h"
 
