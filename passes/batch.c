@@ -42,7 +42,9 @@ static bool find_varied(Batch *batch) {
     PassRun *run = batch->run;
     const char *list = step_text(run->step, "vary");
     if (!list)
-        return pass_declined(run, run->function, "name the arguments that change between launches, as in batch:vary=x+y");
+        return pass_declined(
+            run, run->function,
+            "name the arguments that change between launches, as in batch:vary=x+y");
     while (*list) {
         const size_t length = strcspn(list, "+");
         const Name *name = name_intern(run->cx, list, length);
@@ -50,7 +52,9 @@ static bool find_varied(Batch *batch) {
         FOR_EACH (parameter, &batch->parameters)
             found = (*parameter)->name == name ? *parameter : found;
         if (!found || !is_by_value(found))
-            return pass_declined(run, run->function, "'%s' is not an argument that the kernel takes by value", name->text);
+            return pass_declined(run, run->function,
+                                 "'%s' is not an argument that the kernel takes by value",
+                                 name->text);
         if (!is_varied(batch, found))
             VECTOR_PUSH(run->cx, &batch->varied, name->text);
         list += length + (list[length] == '+');
@@ -64,14 +68,17 @@ static bool check_node(PassRun *run, const Node *node) {
     if (query.kind != QUERY_NONE && query.dimension < 0)
         return pass_declined(run, node, "this query has no constant dimension");
     if (callee && (effects_of_node(node) & EFFECTS_QUERY))
-        return pass_declined(run, node, "'%s' asks for ids or sizes; run inline first", callee->name->text);
+        return pass_declined(run, node, "'%s' asks for ids or sizes; run inline first",
+                             callee->name->text);
     if (node->kind != NODE_VARIABLE && node->kind != NODE_PARAMETER)
         return true;
     const Type *type = node->type;
-    if (type->space == SPACE_LOCAL || (type->kind == TYPE_POINTER && type->element->space == SPACE_LOCAL))
+    if (type->space == SPACE_LOCAL ||
+        (type->kind == TYPE_POINTER && type->element->space == SPACE_LOCAL))
         return pass_declined(run, node, "the kernel uses local memory");
     if (type->space == SPACE_CONSTANT)
-        return pass_declined(run, node, "a __constant variable cannot move to a helper; declare it at file scope");
+        return pass_declined(
+            run, node, "a __constant variable cannot move to a helper; declare it at file scope");
     return true;
 }
 
@@ -79,7 +86,8 @@ static bool writes_image(const Node *function) {
     FOR_EACH_NODE (node, function) {
         const Builtin *builtin = call_builtin(node);
         const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
-        if ((builtin && builtin->family == BUILTIN_IMAGE_WRITE) || (callee && callee != function && writes_image(callee)))
+        if ((builtin && builtin->family == BUILTIN_IMAGE_WRITE) ||
+            (callee && callee != function && writes_image(callee)))
             return true;
     }
     return false;
@@ -87,14 +95,18 @@ static bool writes_image(const Node *function) {
 
 static bool check_kernel(PassRun *run) {
     const Node *kernel = run->function;
-    const Effects forbidden = effects_of(kernel->children[FUNCTION_BODY]) &
-                              (EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_UNKNOWN | EFFECT_LOCAL_ID | EFFECT_GROUP);
+    const Effects forbidden =
+        effects_of(kernel->children[FUNCTION_BODY]) &
+        (EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_UNKNOWN | EFFECT_LOCAL_ID | EFFECT_GROUP);
     if (pass_launch_rule(run))
-        return pass_declined(run, kernel, "an earlier pass has changed the launch; put batch before it");
+        return pass_declined(run, kernel,
+                             "an earlier pass has changed the launch; put batch before it");
     if (forbidden)
-        return pass_declined(run, kernel, "the kernel may observe its group, through %s", effects_describe(forbidden));
+        return pass_declined(run, kernel, "the kernel may observe its group, through %s",
+                             effects_describe(forbidden));
     if (writes_image(kernel))
-        return pass_declined(run, kernel, "the kernel writes an image, which a barrier does not order");
+        return pass_declined(run, kernel,
+                             "the kernel writes an image, which a barrier does not order");
     FOR_EACH_NODE (node, kernel)
         if (!check_node(run, node))
             return false;
@@ -124,7 +136,8 @@ static void add_parameter(Context *cx, Node *function, const Node *name) {
 static Node *copy_kernel(const Batch *batch, const char *suffix) {
     Context *cx = batch->run->cx;
     Node *copy = node_clone(cx, batch->run->function);
-    edit_rename(cx, copy, pass_fresh_name(batch->run, string_format(cx, "%s_%s", copy->name->text, suffix)));
+    edit_rename(cx, copy,
+                pass_fresh_name(batch->run, string_format(cx, "%s_%s", copy->name->text, suffix)));
     const Nodes attributes = node_collect(cx, copy->children[SPECIFIERS], NODE_ATTRIBUTE);
     FOR_EACH (attribute, &attributes)
         edit_remove(cx, *attribute);
@@ -137,12 +150,17 @@ static Node *copy_kernel(const Batch *batch, const char *suffix) {
 static Node *add_item_function(const Batch *batch) {
     Context *cx = batch->run->cx;
     Node *item = copy_kernel(batch, "item");
-    edit_set_child(cx, item, SPECIFIERS, build_type(cx, type_basic(TYPE_VOID))->children[SPECIFIERS]);
-    Node *call = node_create(cx, NODE_CALL, (Span){0}, 1, (Node *[]){build_name(cx, item->name, NULL)});
+    edit_set_child(cx, item, SPECIFIERS,
+                   build_type(cx, type_basic(TYPE_VOID))->children[SPECIFIERS]);
+    Node *call =
+        node_create(cx, NODE_CALL, (Span){0}, 1, (Node *[]){build_name(cx, item->name, NULL)});
     call->flags = NODE_FRESH;
     FOR_EACH (parameter, &batch->parameters) {
         Node *name = build_name(cx, (*parameter)->name, NULL);
-        node_append(cx, call, is_varied(batch, *parameter) ? quote_expression(cx, "$1[$2]", name, batch->launch) : name);
+        node_append(cx, call,
+                    is_varied(batch, *parameter)
+                        ? quote_expression(cx, "$1[$2]", name, batch->launch)
+                        : name);
     }
     Node *passed[2 * GROUP_DIMENSIONS] = {0};
     const Nodes calls = node_collect(cx, item, NODE_CALL);
@@ -153,7 +171,8 @@ static Node *add_item_function(const Batch *batch) {
         if (query.kind != QUERY_GLOBAL_ID && query.kind != QUERY_GLOBAL_SIZE)
             continue;
         const bool is_id = query.kind == QUERY_GLOBAL_ID;
-        Node *name = build_name(cx, (is_id ? batch->ids : batch->sizes)[query.dimension]->name, type_size_t());
+        Node *name = build_name(cx, (is_id ? batch->ids : batch->sizes)[query.dimension]->name,
+                                type_size_t());
         passed[query.dimension + (is_id ? 0 : GROUP_DIMENSIONS)] = name;
         edit_replace(cx, *each, name);
     }
@@ -174,18 +193,22 @@ static Node *build_body(const Batch *batch, Node *call) {
     Node *columns = fresh_uint(run, "columns"), *rows = fresh_uint(run, "rows");
     Node *first_x = fresh_uint(run, "first_x"), *first_y = fresh_uint(run, "first_y");
     Node *const *ids = batch->ids, *const *sizes = batch->sizes;
-    Node *loops = quote_statement(cx, "for (uint $1 = $2; $1 < $3; $1 += $4) $5;", ids[0], first_x, sizes[0], columns, call);
-    loops = quote_statement(cx, "for (uint $1 = $2; $1 < $3; $1 += $4) $5", ids[1], first_y, sizes[1], rows, loops);
+    Node *loops = quote_statement(cx, "for (uint $1 = $2; $1 < $3; $1 += $4) $5;", ids[0], first_x,
+                                  sizes[0], columns, call);
+    loops = quote_statement(cx, "for (uint $1 = $2; $1 < $3; $1 += $4) $5", ids[1], first_y,
+                            sizes[1], rows, loops);
     loops = quote_statement(cx, "for (uint $1 = 0; $1 < $2; $1++) $3", ids[2], sizes[2], loops);
-    loops = quote_statement(cx, "for (uint $1 = 0; $1 < $2; $1++) { $3 barrier(CLK_GLOBAL_MEM_FENCE); }", batch->launch,
-                            batch->launches, loops);
-    return quote_statement(cx,
-                           "{ const uint $1 = clamp($5, 1u, (uint)get_local_size(0));"
-                           "  const uint $2 = get_local_size(0) / $1;"
-                           "  const uint $3 = get_local_id(0) % $1;"
-                           "  const uint $4 = get_local_id(0) < $1 * $2 ? get_local_id(0) / $1 : $6;"
-                           "  $7 }",
-                           columns, rows, first_x, first_y, sizes[0], sizes[1], loops);
+    loops = quote_statement(
+        cx, "for (uint $1 = 0; $1 < $2; $1++) { $3 barrier(CLK_GLOBAL_MEM_FENCE); }", batch->launch,
+        batch->launches, loops);
+    return quote_statement(
+        cx,
+        "{ const uint $1 = clamp($5, 1u, (uint)get_local_size(0));"
+        "  const uint $2 = get_local_size(0) / $1;"
+        "  const uint $3 = get_local_id(0) % $1;"
+        "  const uint $4 = get_local_id(0) < $1 * $2 ? get_local_id(0) / $1 : $6;"
+        "  $7 }",
+        columns, rows, first_x, first_y, sizes[0], sizes[1], loops);
 }
 
 static void add_batch_kernel(const Batch *batch, Node *body) {
@@ -211,7 +234,8 @@ static void add_batch_kernel(const Batch *batch, Node *body) {
     rule.batched = batch->varied;
     pass_add_kernel(run, kernel, &rule);
     pass_applied(run, run->function,
-                 "added %s; it runs as one work-group, so it pays only for small launches (up to about a thousand work-items)",
+                 "added %s; it runs as one work-group, so it pays only for small launches (up to "
+                 "about a thousand work-items)",
                  rule.variant);
 }
 

@@ -81,7 +81,7 @@ int64_t step_integer(const Step *step, const char *key);
 const char *step_text(const Step *step, const char *key);
 
 // Whether the pass should look at a candidate at all. Not if it is off the step's line or in a
-// fallback; nor if any of it is fenced off or comes from a header, which gets a remark.
+// fallback; nor if any of it is fenced off, which gets a remark.
 bool pass_selects(PassRun *run, const Node *candidate);
 // The same question without the line and without a remark, for edits along the way.
 bool pass_may_edit(const PassRun *run, const Node *node);

@@ -101,4 +101,3 @@ const Name *spelling_macro(const Context *cx, const Node *node) {
                         token_at(cx, node->span.last + 1)->site != site;
     return is_all ? cx->tokens->sites.items[site].macro : NULL;
 }
-

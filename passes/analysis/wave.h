@@ -20,7 +20,7 @@ typedef struct WaveSample {
 typedef struct WaveSite {
     const Node *node;   // the lvalue, or the call to vloadn, vstoren or an atomic
     const Symbol *root; // the array, or the kernel's pointer parameter
-    int64_t bytes; // that each lane moves
+    int64_t bytes;      // that each lane moves
     bool writes;
     bool has_guessed_stride; // the distance between lanes depends on a made-up value
     bool leaves_row;         // a subscript of an array of arrays is past the end of its row
@@ -30,10 +30,11 @@ typedef struct WaveSite {
 
 typedef VECTOR(WaveSite *) WaveSites;
 
-// The accesses to one space, in order of first execution. Those whose address depends on loaded data are left out. `lanes`
-// is capped at WAVE_MAX_LANES, and `hint`, which gives arguments their values, may be NULL.
-WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape, int lanes,
-                     const LaunchHint *hint);
+// The accesses to one space, in order of first execution. Those whose address depends on loaded
+// data are left out. `lanes` is capped at WAVE_MAX_LANES, and `hint`, which gives arguments their
+// values, may be NULL.
+WaveSites wave_trace(Context *cx, const Node *kernel, AddressSpace space, const GroupShape *shape,
+                     int lanes, const LaunchHint *hint);
 
 static inline bool lane_is_in(LaneMask mask, int lane) {
     return mask >> lane & 1;

@@ -24,9 +24,9 @@ Layout pad_layout(const Padding *padding) {
     if (padding->rank == 1)
         return (Layout){{{padding->period * padding->element_bytes, spare_bytes}}};
     int64_t row_bytes = type_size(row_type(padding));
-    return (Layout){{{row_bytes, spare_bytes},
-                     {type_size(plane_type(padding)),
-                      padding->spare_rows * (row_bytes + spare_bytes)}}};
+    return (Layout){
+        {{row_bytes, spare_bytes},
+         {type_size(plane_type(padding)), padding->spare_rows * (row_bytes + spare_bytes)}}};
 }
 
 static int64_t growth(const Layout *layout, int64_t bytes) {
@@ -66,7 +66,8 @@ static void try_padding(Search *search, const Padding *padding) {
     if (grown > bytes / 2 || pad_extra_bytes(padding) > search->room)
         return;
     int64_t turns = pad_turns(search->banks, search->sites, &layout);
-    if (turns < search->best_turns || (turns == search->best_turns && grown < search->best_growth)) {
+    if (turns < search->best_turns ||
+        (turns == search->best_turns && grown < search->best_growth)) {
         search->best = *padding;
         search->best_turns = turns;
         search->best_growth = grown;
