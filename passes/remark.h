@@ -27,6 +27,9 @@ typedef VECTOR(Remark) Remarks;
 // "applied", "declined" or "advice".
 const char *remark_status_name(RemarkStatus status);
 
+// The message of a decline: the reason, and the flag that would allow it unless that is NULL.
+const char *remark_refusal(Context *cx, const char *reason, const char *flag);
+
 // Puts remarks in source order, and drops the repeats that copies of a statement give rise to.
 void remarks_sort(Context *cx, Remarks *remarks);
 

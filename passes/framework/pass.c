@@ -60,7 +60,7 @@ bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char 
     va_start(arguments, format);
     const char *reason = string_format_list(run->cx, format, arguments);
     va_end(arguments);
-    const char *message = string_format(run->cx, "%s; %s would allow it", reason, flag);
+    const char *message = remark_refusal(run->cx, reason, flag);
     add_remark(run, at, REMARK_DECLINED, message)->flag = flag;
     return false;
 }

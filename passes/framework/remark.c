@@ -4,10 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "frontend/support/text.h"
+
 const char *remark_status_name(RemarkStatus status) {
     static const char *const names[] = {
         [REMARK_APPLIED] = "applied", [REMARK_DECLINED] = "declined", [REMARK_ADVICE] = "advice"};
     return names[status];
+}
+
+const char *remark_refusal(Context *cx, const char *reason, const char *flag) {
+    return flag ? string_format(cx, "%s; %s would allow it", reason, flag) : reason;
 }
 
 // Remarks at one place stay in the order in which they were made.

@@ -49,11 +49,12 @@ static PinObstacle explain_failure(Context *cx) {
 
 void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle why) {
     Remarks *remarks = &state->runner->remarks;
+    const char *message = remark_refusal(state->runner->cx, why.reason, why.flag);
     for (size_t i = first_remark; i < remarks->count; i++) {
         Remark *remark = &remarks->items[i];
         if (remark->status == REMARK_APPLIED && remark->function == state->function->name->text)
-            *remark = (Remark){remark->location, remark->function, remark->pass, REMARK_DECLINED,
-                               why.reason,       why.flag,         NULL};
+            *remark = (Remark){remark->location, remark->function, remark->pass,
+                               REMARK_DECLINED,  message,          .flag = why.flag};
     }
 }
 

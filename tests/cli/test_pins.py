@@ -172,7 +172,7 @@ class Reach(PinTest):
 class Obstacles(PinTest):
     def test_preset_pins_only_what_is_settled(self):
         text = kernel("#ifdef A\ns++;\n#endif")
-        self.assert_declined(text, "-UA", pipeline=["-O1"])
+        self.assert_declined(text, "; -UA would allow it", pipeline=["-O1"])
         self.assertEqual(self.pinned(text, "-UA", pipeline=["-O1"]), ["A"])
 
     def test_hint_names_every_flag_that_is_needed(self):
