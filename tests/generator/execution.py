@@ -28,7 +28,7 @@ from opencl import Argument, Device, DeviceError, LocalBytes
 from values import BITS, SIZES, is_signed, limits
 
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
-POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 180
+POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 20
 BUFFER_NAMES = ("a", "b", "out", "reals", "ints")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none.
 PRELUDE = "#pragma OPENCL FP_CONTRACT OFF\n#undef mad\n#define mad(a, b, c) ((a) * (b) + (c))\n"
@@ -260,7 +260,7 @@ def execute(trials: list[Trial], machine: Machine) -> list[Trial]:
         worker.start()
         theirs.close()
         try:
-            while len(done) < len(trials) and ours.poll(PATIENCE):
+            while len(done) < len(trials) and ours.poll(PATIENCE if done else PATIENCE + len(trials)):
                 done.append(ours.recv())
         except EOFError:
             pass

@@ -53,6 +53,29 @@ def stencil(g: Builder) -> Lines:
     ]
 
 
+def near_border(g: Builder, id_: Expr) -> Expr:
+    """A neighbour's coordinate, kept inside by one of the usual means."""
+    at, reach = exactly(id_, "int").at(UNARY), g.between(1, 2)
+    last = g.one_of("n", "n", "pitch - 45", "m")
+    text = g.one_of(
+        f"max({at} - {reach}, 0)", f"min({at} + {reach}, {last})", f"({at} + {reach}) % ({last} + 1)",
+        f"clamp({at} {g.one_of('+', '-')} {reach}, 0, {last})", f"({at} > 0 ? {at} - 1 : {last})",
+        f"({at} + pitch - {reach}) % pitch", f"({at} {g.one_of('<', '!=')} {last} ? {at} + 1 : 0)")
+    return Expr(f"({text})", "int", 0, 80)
+
+
+def bordered_stencil(g: Builder) -> Lines:
+    source = whole_input(g)
+    if not source:
+        return []
+    x, y, pitch = own(g, "x", "y", "pitch")
+    rows = [near_border(g, y) if g.chance(0.4) else y for _ in range(g.between(2, 4))]
+    terms = [source.cell(binary("+", binary("*", row, pitch), near_border(g, x))).text
+             for row in rows]
+    sum_ = total(g, source)
+    return [f"{sum_.type} {sum_.text} = 0;", *(f"{sum_.text} += {term};" for term in terms)]
+
+
 def pointer_walk(g: Builder) -> Lines:
     source = whole_input(g)
     if not source or g.scope.trips > 8:
@@ -173,4 +196,4 @@ def pointer_to_cells(g: Builder) -> Lines:
 
 IDIOMS: dict[Callable[[Builder], Lines], float] = {
     stencil: 0.7, pointer_walk: 0.5, vector_load: 0.4, irregular_loop: 0.4, unusual_variable: 0.7,
-    search: 0.3, pointer_to_cells: 0.7}
+    search: 0.3, bordered_stencil: 0.2, pointer_to_cells: 0.7}

@@ -11,7 +11,7 @@ from dataclasses import replace
 from builder import ASSIGNED, Array, Builder, Lines, braced, held, indented
 from expressions import (COMPARISONS, cell, condition, constant, integer, leaf, scalar_type, update,
                          value_for)
-from idioms import IDIOMS
+from idioms import IDIOMS, bordered_stencil
 from values import REALS, Expr, binary, cast, converted, exactly, fit, number
 
 MAX_TRIPS = 200  # of all the loops around a statement
@@ -324,4 +324,4 @@ def statement(g: Builder) -> Lines:
 AIMED: dict[str, Callable[[Builder], Lines]] = {
     "fold": declaration, "unroll": loop, "specialize": loop, "minmax": extremum_branch,
     "scalarize": private_array, "pack": packable, "promote": accumulation,
-    "inline": hidden_assignment}
+    "inline": hidden_assignment, "interior": bordered_stencil}
