@@ -81,7 +81,7 @@ static void keep_stage(Runner *runner, const Step *step) {
 }
 
 Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *source) {
-    Rewrite rewrite = {.source = source};
+    Rewrite rewrite = {.source = source, .target = request->settings.target};
     frontend_translate(cx, &request->options, source);
 
     Runner *runner = runner_create(cx, &request->settings);

@@ -20,6 +20,7 @@ typedef struct Stage {
 
 typedef struct Rewrite {
     const Source *source;
+    const Target *target;
     Text text;
     Remarks remarks; // in source order
     LaunchRules rules;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BATCH_GROUP_LIMIT = 256 };
+enum { BATCH_GROUP_ON_GPU = 256 };
 
 static int64_t largest_divisor(int64_t number, int64_t limit) {
     while (number % limit)
@@ -132,7 +132,13 @@ static void append_uint(Context *cx, Launch *launch, const char *name, int64_t v
     VECTOR_PUSH(cx, &launch->arguments, argument);
 }
 
-static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *rule) {
+// Other devices run a group's items one after another anyway, and pay for each at every barrier.
+int64_t launch_batch_group(const Target *target) {
+    return target->kind == TARGET_GPU ? BATCH_GROUP_ON_GPU : 1;
+}
+
+static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *rule,
+                           const Target *target) {
     static const char *const size_names[] = {"size_x", "size_y", "size_z"};
     Launch *batch = copy_launch(cx, launch);
     FOR_EACH (argument, &batch->arguments)
@@ -142,8 +148,8 @@ static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *
     for (int d = 0; d < 3; d++)
         append_uint(cx, batch, size_names[d], launch->range.global[d]);
 
-    int64_t group =
-        launch_items(launch) < BATCH_GROUP_LIMIT ? launch_items(launch) : BATCH_GROUP_LIMIT;
+    const int64_t most = launch_batch_group(target);
+    const int64_t group = launch_items(launch) < most ? launch_items(launch) : most;
     batch->range = (NdRange){.dimensions = 1, .global = {group, 1, 1}, .local = {group, 1, 1}};
     batch->kernel = rule->variant;
     batch->steps = 1;
@@ -180,7 +186,7 @@ bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules) {
 }
 
 Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
-                     const char **obstacle) {
+                     const Target *target, const char **obstacle) {
     const LaunchRule *rule = choose_rule(cx, launch, rules);
     NdRange range = launch->range;
     *obstacle = rule ? change_range(cx, launch, rule, &range) : NULL;
@@ -189,6 +195,6 @@ Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules
                      rule->kernel, *obstacle);
     if (!rule || *obstacle)
         return copy_launch(cx, launch);
-    return rule->batched.count ? apply_batch(cx, launch, rule)
+    return rule->batched.count ? apply_batch(cx, launch, rule, target)
                                : apply_rule(cx, launch, rule, range);
 }

@@ -140,7 +140,8 @@ static void write_local_bytes(Context *cx, const char *kernel, const char *param
         text_put(cx, out, "    (void)range;\n    return bytes;\n}\n");
 }
 
-static void write_kernel(Context *cx, const Node *function, const LaunchRules *rules, Text *out) {
+static void write_kernel(Context *cx, const Node *function, const LaunchRules *rules,
+                         const Target *target, Text *out) {
     const char *kernel = function->name->text;
     const LaunchRule *rule = rule_of(rules, kernel);
     write_launch(cx, kernel, rule, out);
@@ -152,16 +153,19 @@ static void write_kernel(Context *cx, const Node *function, const LaunchRules *r
     }
     FOR_EACH (batch, rules)
         if (batch->batched.count && strcmp(batch->kernel, kernel) == 0)
-            text_printf(cx, out, "\n/* %s */\n#define %s_batch_kernel \"%s\"\n",
-                        launch_rule_describe(cx, batch), kernel, batch->variant);
+            text_printf(cx, out,
+                        "\n/* %s */\n#define %s_batch_kernel \"%s\"\n"
+                        "#define %s_batch_group %" PRId64 " /* the most work-items to give it */\n",
+                        launch_rule_describe(cx, batch), kernel, batch->variant, kernel,
+                        launch_batch_group(target));
 }
 
-Text launch_header(Context *cx, const LaunchRules *rules) {
+Text launch_header(Context *cx, const LaunchRules *rules, const Target *target) {
     Text kernels = {0}, out = {0};
     FOR_EACH_CHILD (node, cx->unit)
         if (node->kind == NODE_FUNCTION && node->symbol->is_kernel &&
             !is_added(rules, node->name->text))
-            write_kernel(cx, node, rules, &kernels);
+            write_kernel(cx, node, rules, target, &kernels);
     // The guard is named for the contents, so that two rules for one kernel clash instead of one
     // hiding the other.
     unsigned hash = 0;

@@ -39,9 +39,12 @@ int64_t launch_items(const Launch *launch);
 
 // The launch of a rewritten file that does the same work. It keeps the original kernel where no
 // rule fits the sizes; then `*obstacle` says why, and is otherwise NULL. Fails if the rule that
-// does not fit has replaced the original.
+// does not fit has replaced the original. The target chooses the size of a batch's one group.
 Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
-                     const char **obstacle);
+                     const Target *target, const char **obstacle);
+
+// The most work-items that a batch is launched with.
+int64_t launch_batch_group(const Target *target);
 
 // Whether launch_apply() would meet no obstacle.
 bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
@@ -55,6 +58,6 @@ Text launch_spell_head(Context *cx, const char *source, const char *kernel, cons
                        const char *path);
 
 // The text of a C header with a function NAME_launch() for each kernel NAME of cx->unit.
-Text launch_header(Context *cx, const LaunchRules *rules);
+Text launch_header(Context *cx, const LaunchRules *rules, const Target *target);
 
 #endif

@@ -142,7 +142,7 @@ void job_write(Job *job, const char *path, const Text *text) {
 void job_write_launch(Job *job, Context *cx, const char *path, const Launch *launch,
                       const BuildOptions *options, const Rewrite *rewrite, const char *result) {
     const char *obstacle = NULL;
-    launch = launch_apply(cx, launch, &rewrite->rules, &obstacle);
+    launch = launch_apply(cx, launch, &rewrite->rules, rewrite->target, &obstacle);
     if (obstacle)
         context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s", path, obstacle);
     if (!result)
@@ -186,7 +186,7 @@ void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite) {
     if (job->invocation.html)
         add_comparison(job, rewrite);
     if (job->invocation.emit_header) {
-        const Text header = launch_header(cx, &rewrite->rules);
+        const Text header = launch_header(cx, &rewrite->rules, rewrite->target);
         job_write(job, job->invocation.emit_header, &header);
     }
 

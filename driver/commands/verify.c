@@ -14,8 +14,8 @@
 
 typedef struct Rival {
     KernelFile file;
-    const Launch *launch;
-    const char *error; // why the device would not run it, or NULL
+    const Launch *launch; // for the rewrite, NULL until the device is known
+    const char *error;    // why the device would not run it, or NULL
     Strings differences;
     Trial trial;
     const Timing *timing; // or NULL
@@ -47,11 +47,6 @@ static void make_rewrite(Context *cx, void *data) {
     rival.file.label = "the rewrite";
     rival.file.text = (Text){0};
     text_append(job->cx, &rival.file.text, rewrite.text.bytes, rewrite.text.length);
-    const char *obstacle = NULL;
-    rival.launch = launch_apply(job->cx, subject->launch, &job->report.rules, &obstacle);
-    if (obstacle)
-        context_report(cx, SEVERITY_WARNING, 0,
-                       "the original kernel runs in place of its rewrite: %s", obstacle);
     if (strcmp(text_string(&rewrite.text), text_string(&subject->file.text)) == 0)
         context_report(cx, SEVERITY_NOTE, 0, "the pipeline changed nothing (--explain says why)");
     VECTOR_PUSH(job->cx, &contest->rivals, rival);
@@ -161,11 +156,24 @@ static void note_other_target(Context *cx, const Contest *contest) {
                        invocation->request.settings.target->name, fitting->name);
 }
 
+static const Launch *launch_of_rewrite(Context *cx, const Contest *contest) {
+    const char *obstacle = NULL;
+    const Launch *launch = launch_apply(cx, contest->subject->launch, &contest->job->report.rules,
+                                        device_target(&contest->device.info), &obstacle);
+    if (obstacle)
+        context_report(cx, SEVERITY_WARNING, 0,
+                       "the original kernel runs in place of its rewrite: %s", obstacle);
+    return launch;
+}
+
 static void run_contest(Context *cx, void *data) {
     Contest *contest = data;
     const Subject *subject = contest->subject;
     device_open(cx, &contest->device, contest->job->invocation.device);
     note_other_target(cx, contest);
+    FOR_EACH (rival, &contest->rivals)
+        if (!rival->launch)
+            rival->launch = launch_of_rewrite(cx, contest);
     Workspace *workspace = workspace_create(cx, &contest->device, subject->launch);
     contest->original = trial_create(cx, workspace, &subject->file, subject->launch);
     workspace_fill(cx, workspace, 0);

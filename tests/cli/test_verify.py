@@ -6,6 +6,7 @@ import struct
 import unittest
 
 from kernels import SCALE, DeviceTest, scale_launch
+from support import TESTDATA
 
 
 def npy(descriptor, count, data):
@@ -23,6 +24,19 @@ class VerifyTest(DeviceTest):
         latin_1 = self.write(os.fsdecode(b"caf\xe9.cl"), SCALE).name
         [result] = self.results("scale.json", latin_1, status=0)
         self.assertEqual(result["name"], "caf\u00e9.cl")
+
+    def test_a_batch_has_one_work_item_except_on_a_gpu(self):
+        case = TESTDATA / "cases/batch/example.json"
+        batch = "-p", json.loads(case.read_text())["test"]["passes"], "--relaunch"
+        [result] = self.results(case, *batch, status=0)
+        self.assertEqual((result["kernel"], result["same"]), ("cut_batch", True))
+        items = json.loads(case.read_text())["global"][0]
+        for target, most in ("gpu", 256), ("cpu", 1), ("dsp", 1):
+            self.clopt("--launch", case, *batch, "--target", target, "-o", "new.cl",
+                       "--emit-launch", "new.json", "--emit-header", "new.h")
+            launch = json.loads(self.read("new.json"))
+            self.assertEqual((launch["global"], launch["local"]), ([min(items, most)],) * 2)
+            self.assertIn(f"#define cut_batch_group {most} ", self.read("new.h"))
 
     def test_a_relaunched_rewrite_is_run_with_its_own_sizes(self):
         self.write_scale()

@@ -21,7 +21,7 @@ static LaunchRule rule_of(int64_t global_divisor, int64_t local_divisor) {
 static Launch *apply(const Launch *launch, LaunchRule rule) {
     LaunchRules rules = {.items = &rule, .count = 1};
     const char *obstacle = NULL;
-    Launch *changed = launch_apply(cx, launch, &rules, &obstacle);
+    Launch *changed = launch_apply(cx, launch, &rules, target_find("gpu"), &obstacle);
     ck_assert(launch_fits(cx, launch, &rules) == !obstacle);
     return changed;
 }

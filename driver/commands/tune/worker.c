@@ -79,7 +79,8 @@ static void build_entrant(Context *cx, void *data) {
         options_take_string(cx, &options, string_format(cx, "%s %s", words, server->order.flag), 0);
         KernelFile file = {"the candidate", subject->file.path, rewrite.text, &options};
         const char *obstacle = NULL;
-        const Launch *launch = launch_apply(cx, subject->launch, &rewrite.rules, &obstacle);
+        const Launch *launch = launch_apply(cx, subject->launch, &rewrite.rules,
+                                            device_target(&server->device.info), &obstacle);
         const Station *station = map_get(&server->stations, subject);
         Trial trial = trial_create(cx, station->original.workspace, &file, launch);
         VECTOR_PUSH(cx, &entrant->trials, trial);
