@@ -171,7 +171,7 @@ MergeChoice model_choose(const Features *features, const Settings *settings) {
     choice.copies_y = fit_sizes(features, 1, choice.copies_y);
     const int64_t gpu_items = rows_share_loads(features) ? GPU_LEAST_TILES : GPU_LEAST_ITEMS;
     keep_device_busy(features, kind == TARGET_GPU ? gpu_items : CPU_LEAST_ITEMS, &choice);
-    choice.packs |= kind == TARGET_GPU && features->global_memory.scattered >= 4 &&
+    choice.packs |= kind == TARGET_GPU && !features->has_barrier && features->global_memory.scattered >= 4 &&
                     choice.width * choice.copies_x * choice.copies_y == 1;
     choice.fixes_group &=
         features->group.evidence == GROUP_HINTED && choice.width * choice.copies_x > 1;
