@@ -195,6 +195,7 @@ static void survey_node(Survey *survey, const Node *node, double runs, bool is_s
     Access access;
     if (node->flags & NODE_FALLBACK)
         return;
+    features->has_branches |= node_is_loop(node) || node->kind == NODE_IF;
     if (node_is_loop(node)) {
         runs *= survey_loop(survey, node, &is_serial);
         features->has_divergent_loop |= is_serial;

@@ -19,6 +19,7 @@ typedef struct Features {
     int64_t global[GROUP_DIMENSIONS]; // from a launch file; else 0
     unsigned dimensions;              // a bit for each in which it asks for an id
     bool observes_group, has_barrier, has_atomics, has_divergent_loop;
+    bool has_branches; // an `if` or a loop
     Traffic global_memory, local_memory;
     int element_bytes; // of the narrowest contiguous access
     int element_lanes; // of the widest: more than 1 if the kernel already uses vectors

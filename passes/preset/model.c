@@ -4,7 +4,7 @@
 #include "passes/preset/model.h"
 
 enum {
-    GPU_ACCESS_BYTES = 16,     // the widest load
+    ACCESS_BYTES = 16,         // a GPU's widest load; an element this wide needs no lanes
     GPU_LEAST_ITEMS = 1 << 18, // that keep a large GPU busy
     GPU_LEAST_TILES = 1 << 15, // likewise, if each has a tile of results to work on
     GPU_WAVE = 32,
@@ -17,6 +17,7 @@ enum {
     LONG_OPERATIONS = 1500, // beyond which more lanes only cost registers
     STENCIL_ACCESSES = 9,   // from which rows are worth sharing
     TILE_ROWS = 8,
+    CPU_LANES = 16,
 };
 
 static const MergeChoice no_merge = {.width = 1, .copies_x = 1, .copies_y = 1};
@@ -77,11 +78,10 @@ static MergeChoice choose_for_gpu_groups(const Features *features) {
 // little becomes a vector.
 static int64_t gpu_width(const Features *features) {
     if (!has_vector_form(features))
-        return features->element_bytes < GPU_ACCESS_BYTES && features->operations < LONG_OPERATIONS
-                   ? 4
-                   : 1;
+        return features->element_bytes < ACCESS_BYTES && features->operations < LONG_OPERATIONS ? 4
+                                                                                                : 1;
     int64_t width =
-        features->element_bytes < GPU_ACCESS_BYTES ? GPU_ACCESS_BYTES / features->element_bytes : 1;
+        features->element_bytes < ACCESS_BYTES ? ACCESS_BYTES / features->element_bytes : 1;
     if (reuses_reads(features) && width > 1)
         width =
             features->operations >= LONG_OPERATIONS || (features->overlaps_along_y && width == 4)
@@ -121,20 +121,44 @@ static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {
     return choice;
 }
 
+static MergeChoice choose_for_cpu_groups(const Features *features) {
+    MergeChoice choice = no_merge;
+    const Traffic *local = &features->local_memory;
+    const bool is_tiled_stencil =
+        features->group.size[1] > 1 && local->contiguous >= STENCIL_ACCESSES;
+    if ((is_tiled_stencil || local->broadcast >= MANY_ACCESSES) && !features->has_atomics)
+        choice.width = CPU_LANES;
+    else
+        choice.serializes = choice.packs = features->group.evidence >= GROUP_HINTED;
+    return choice;
+}
+
+// The driver vectorizes light, straight-line kernels itself, and does gathers better.
+static bool cpu_gains_by_lanes(const Features *features, bool relaunches) {
+    const Traffic *global = &features->global_memory;
+    if (!global->contiguous || features->has_divergent_loop || features->has_atomics ||
+        features->element_bytes >= ACCESS_BYTES)
+        return false;
+    if (is_heavy(features) && global->contiguous + global->broadcast >= global->scattered)
+        return relaunches || has_vector_form(features);
+    return !global->scattered && (features->has_branches || reuses_reads(features)) &&
+           (relaunches || global->contiguous >= STENCIL_ACCESSES || features->element_bytes < 4);
+}
+
 static MergeChoice choose_for_cpu(const Features *features, bool relaunches) {
     MergeChoice choice = no_merge;
     if (features->observes_group && !relaunches)
         return choice;
-    if (features->has_barrier && !rows_share_loads(features)) {
-        choice.serializes = choice.packs = features->group.evidence >= GROUP_HINTED;
-        return choice;
-    }
-    if (!has_vector_form(features) || !(relaunches || reuses_reads(features) ||
-                                        is_heavy(features) || features->element_bytes < 4))
-        return choice;
-    choice.width = within_private_budget(features, 16, CPU_PRIVATE_BYTES);
-    if (rows_share_loads(features) || (features->overlaps_along_y && features->element_bytes < 4))
+    if (rows_share_loads(features)) {
+        choice.width = has_vector_form(features) ? CPU_LANES : CPU_LANES / 2;
         choice.copies_y = TILE_ROWS;
+    } else if (features->has_barrier) {
+        choice = choose_for_cpu_groups(features);
+    } else if (cpu_gains_by_lanes(features, relaunches)) {
+        choice.width = CPU_LANES;
+        choice.copies_y = features->overlaps_along_y && features->element_bytes < 4 ? TILE_ROWS : 1;
+    }
+    choice.width = within_private_budget(features, choice.width, CPU_PRIVATE_BYTES);
     return choice;
 }
 
@@ -156,6 +180,12 @@ static void keep_device_busy(const Features *features, int64_t least_items, Merg
             *factors[i] /= 2;
 }
 
+// The test keeps a CPU's driver from vectorizing, so there a merge must follow.
+bool model_wants_interior(const Features *features, const Settings *settings) {
+    return settings->target->kind != TARGET_CPU || settings->relaunch != RELAUNCH_NEVER ||
+           varying(&features->global_memory) >= STENCIL_ACCESSES;
+}
+
 MergeChoice model_choose(const Features *features, const Settings *settings) {
     const TargetKind kind = settings->target->kind;
     const bool relaunches = settings->relaunch != RELAUNCH_NEVER;
@@ -171,7 +201,8 @@ MergeChoice model_choose(const Features *features, const Settings *settings) {
     choice.copies_y = fit_sizes(features, 1, choice.copies_y);
     const int64_t gpu_items = rows_share_loads(features) ? GPU_LEAST_TILES : GPU_LEAST_ITEMS;
     keep_device_busy(features, kind == TARGET_GPU ? gpu_items : CPU_LEAST_ITEMS, &choice);
-    choice.packs |= kind == TARGET_GPU && !features->has_barrier && features->global_memory.scattered >= 4 &&
+    choice.packs |= kind == TARGET_GPU && !features->has_barrier &&
+                    features->global_memory.scattered >= 4 &&
                     choice.width * choice.copies_x * choice.copies_y == 1;
     choice.fixes_group &=
         features->group.evidence == GROUP_HINTED && choice.width * choice.copies_x > 1;

@@ -14,6 +14,9 @@ typedef struct MergeChoice {
     bool packs; // afterwards: what one work-item accesses side by side becomes a vector
 } MergeChoice;
 
+// Whether a fast path without the border handling is expected to repay its test.
+bool model_wants_interior(const Features *features, const Settings *settings);
+
 MergeChoice model_choose(const Features *features, const Settings *settings);
 
 #endif

@@ -30,7 +30,8 @@ Steps preset_common_steps(Context *cx, const Step *preset) {
 // on a CPU it multiplies the values that the driver must keep across barriers.
 static const char *spell_groundwork(const Features *features, const Settings *settings) {
     if (!features->observes_group)
-        return "unroll,interior,minmax";
+        return model_wants_interior(features, settings) ? "unroll,interior,minmax"
+                                                        : "unroll,minmax";
     return settings->relaunch == RELAUNCH_NEVER ? "" : "unroll,minmax";
 }
 
