@@ -260,7 +260,8 @@ def execute(trials: list[Trial], machine: Machine) -> list[Trial]:
         worker.start()
         theirs.close()
         try:
-            while len(done) < len(trials) and ours.poll(PATIENCE if done else PATIENCE + len(trials)):
+            # The first answer waits for the build of them all.
+            while len(done) < len(trials) and ours.poll(PATIENCE + (0 if done else len(trials))):
                 done.append(ours.recv())
         except EOFError:
             pass

@@ -58,7 +58,8 @@ def near_border(g: Builder, id_: Expr) -> Expr:
     at, reach = exactly(id_, "int").at(UNARY), g.between(1, 2)
     last = g.one_of("n", "n", "pitch - 45", "m")
     text = g.one_of(
-        f"max({at} - {reach}, 0)", f"min({at} + {reach}, {last})", f"({at} + {reach}) % ({last} + 1)",
+        f"max({at} - {reach}, 0)", f"min({at} + {reach}, {last})",
+        f"({at} + {reach}) % ({last} + 1)",
         f"clamp({at} {g.one_of('+', '-')} {reach}, 0, {last})", f"({at} > 0 ? {at} - 1 : {last})",
         f"({at} + pitch - {reach}) % pitch", f"({at} {g.one_of('<', '!=')} {last} ? {at} + 1 : 0)")
     return Expr(f"({text})", "int", 0, 80)
