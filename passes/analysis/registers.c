@@ -31,8 +31,8 @@ static bool is_static(Context *cx, const Node *expression, const Node *place, in
         ~(Effects)EFFECT_READS_CONSTANT)
         return false;
     FOR_EACH_NODE (node, expression) {
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (symbol_is_variable(symbol) && !symbol->is_file_scope &&
+        const Symbol *symbol = node->symbol;
+        if (node->kind == NODE_NAME && symbol_is_variable(symbol) && !symbol->is_file_scope &&
             !is_static_variable(cx, symbol, place, budget))
             return false;
     }

@@ -1,7 +1,6 @@
 // Advice on branches and barriers that work-items disagree about.
 #include "passes/lint/check.h"
 
-#include "frontend/tree/operator.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/polynomial.h"
 

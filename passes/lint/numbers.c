@@ -1,7 +1,6 @@
 // Advice on number types, and on the build flags that relax floating-point arithmetic.
 #include "passes/lint/check.h"
 
-#include "frontend/tree/operator.h"
 #include "passes/analysis/loop.h"
 
 static bool is_float(const Node *node) {

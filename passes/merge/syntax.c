@@ -94,11 +94,9 @@ bool expression_is_always_evaluated(const Node *part, const Node *root) {
 }
 
 const char *expression_stem(const Node *expression) {
-    FOR_EACH_NODE (node, expression) {
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (symbol_is_variable(symbol))
-            return symbol->name->text;
-    }
+    FOR_EACH_NODE (node, expression)
+        if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))
+            return node->symbol->name->text;
     return "value";
 }
 

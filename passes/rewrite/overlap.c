@@ -6,7 +6,6 @@
 // and tested to be in order.
 #include "passes/rewrite/overlap.h"
 
-#include "frontend/sema/builtin.h"
 #include "frontend/support/text.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"

@@ -3,7 +3,6 @@
 #include "passes/analysis/effects.h"
 
 #include "frontend/sema/builtin.h"
-#include "frontend/sema/sema.h"
 #include "passes/analysis/loop.h"
 
 enum {

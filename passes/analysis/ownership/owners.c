@@ -12,8 +12,8 @@ static bool is_lifelong(const Term *term) {
         if (term->atoms[i]->kind == ATOM_IMPURE)
             return false;
         FOR_EACH_NODE (node, term->atoms[i]->node) {
-            const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-            if (symbol_is_variable(symbol) &&
+            const Symbol *symbol = node->symbol;
+            if (node->kind == NODE_NAME && symbol_is_variable(symbol) &&
                 (!effects_is_fixed(symbol) || node_enclosing_loop(symbol->declaration)))
                 return false;
         }

@@ -4,7 +4,6 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
-#include "frontend/tree/operator.h"
 
 #include "passes/analysis/range/ranges.h"
 
