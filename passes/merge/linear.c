@@ -185,7 +185,7 @@ Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *cons
     for (int dimension = GROUP_DIMENSIONS - 1; dimension >= 0; dimension--) {
         int64_t step = 0;
         Node *offset = offsets[dimension];
-        if (!offset || !linear_step(shape, expression, dimension, &step))
+        if (!offset || !linear_step(shape, expression, dimension, &step) || step == 0)
             continue;
         // Strided copies lie far apart, and an int might not hold a multiple of that.
         if (step != 1 && step != -1 && offset->kind != NODE_NAME && offset->kind != NODE_NUMBER)
