@@ -141,6 +141,10 @@ bool expression_is_address(const Node *node) {
     return node && node->type && type_is_address(node->type);
 }
 
+bool expression_spreads_bool(const Node *node, const Type *type) {
+    return node && expression_has_type(node, TYPE_BOOL) && type && type->kind == TYPE_VECTOR;
+}
+
 Node *expression_subscript(const Node *base) {
     Node *user = node_user(base);
     const bool is_base =

@@ -58,6 +58,9 @@ bool expression_has_type(const Node *node, TypeKind kind);
 bool expression_is_scalar(const Node *node);
 // Of pointer or array type.
 bool expression_is_address(const Node *node);
+// Whether it is a bool that becomes a vector of `type`. True is then 1 or -1 in the lanes, as the
+// conversion is spelled, so no rewrite may spell it another way.
+bool expression_spreads_bool(const Node *node, const Type *type);
 // `base[index]`, if that is how the base is used, parentheses aside; else NULL.
 Node *expression_subscript(const Node *base);
 // The operands of `a, b, c` in order, without parentheses; none for NULL.

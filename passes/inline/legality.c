@@ -53,6 +53,8 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         return "it has a label";
     if (node->kind == NODE_RETURN && node_enclosing(node, NODE_BLOCK_VALUE))
         return "it returns from a statement expression";
+    if (node->kind == NODE_RETURN && expression_spreads_bool(node->children[OPERAND], call->type))
+        return "it returns a bool as a vector";
     if (node->kind == NODE_VARIABLE &&
         (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
          symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
@@ -92,8 +94,12 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
         return "it holds code that is not looked into";
     if (node_attribute(callee, "noinline"))
         return "it is marked noinline";
-    if (function_parameters(run->cx, callee).count != call->count - 1)
+    const Nodes parameters = function_parameters(run->cx, callee);
+    if (parameters.count != call->count - 1)
         return "its parameters do not match the arguments";
+    for (size_t i = 0; i < parameters.count; i++)
+        if (expression_spreads_bool(call->children[i + 1], parameters.items[i]->type))
+            return "a bool is passed to it as a vector";
     if (pragma_lies_between(run->cx, callee, run->function))
         return "a pragma lies between the two functions";
     if (tags_may_clash(run->function, callee))

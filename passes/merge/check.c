@@ -65,11 +65,28 @@ static const char *obstacle_of(Context *cx, const Node *node) {
     return NULL;
 }
 
+// The vector that a declaration, an assignment, a cast or ?: makes of a bool.
+static bool spreads_bool(const Node *node) {
+    if (node->kind == NODE_CONDITIONAL)
+        return expression_spreads_bool(node->children[IF_THEN], node->type) ||
+               expression_spreads_bool(node->children[IF_ELSE], node->type);
+    if (node->kind == NODE_INITIALIZERS) {
+        const Node *variable = node_enclosing(node, NODE_VARIABLE);
+        FOR_EACH_CHILD (element, node)
+            if (variable && expression_spreads_bool(element, type_innermost(variable->type)))
+                return true;
+    }
+    return (node->kind == NODE_VARIABLE || node->kind == NODE_ASSIGN || node->kind == NODE_CAST) &&
+           expression_spreads_bool(node->children[node->count - 1], node->type);
+}
+
 // Only in the kernel itself, whose declarations may be rewritten.
 static const char *kernel_obstacle(const Node *node) {
     if (node->kind == NODE_COMPOUND_LITERAL &&
         (node->type->kind == TYPE_ARRAY || (effects_use(node) & USE_ADDRESS)))
         return "a compound literal's address may outlive a work-item's turn";
+    if (spreads_bool(node))
+        return "a bool becomes a vector; a cast to the lanes' type would settle what true is";
     if (node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS] &&
         node->parent->parent->kind == NODE_DECLARATION) {
         const Node *declaration = node->parent->parent;

@@ -200,11 +200,14 @@ Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *cons
 }
 
 static bool is_plain_product(Shape *shape, const Node *left, const Node *right) {
+    const bool is_left_plain = linear_is_plain(shape, left);
+    const bool is_right_plain = linear_is_plain(shape, right);
+    if (is_left_plain == is_right_plain)
+        return is_left_plain;
+    // An id times a pitch. A signed one may be negative, and take the later rows below zero.
     int64_t constant = 0;
-    if (constant_integer(left, &constant) || constant_integer(right, &constant))
-        return linear_is_plain(shape, left) && linear_is_plain(shape, right);
-    // An id times a pitch.
-    return linear_is_plain(shape, left) || linear_is_plain(shape, right);
+    return !constant_integer(left, &constant) && !constant_integer(right, &constant) &&
+           !type_is_signed((is_left_plain ? right : left)->type);
 }
 
 bool linear_is_plain(Shape *shape, const Node *expression) {
@@ -213,7 +216,7 @@ bool linear_is_plain(Shape *shape, const Node *expression) {
     if (!type_is_integer(node->type))
         return false;
     if (constant_integer(node, &constant))
-        return constant >= 0 && constant <= INT32_MAX;
+        return constant >= 0 && constant <= MAX_STEP;
     if (node->kind == NODE_NAME)
         return facts_of(shape, node->symbol)->is_plain;
     if (node->kind == NODE_CAST)

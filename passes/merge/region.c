@@ -117,6 +117,9 @@ static bool may_be_pointed_to(const Symbol *symbol) {
         const Node *call = node_enclosing(*use, NODE_CALL);
         if (!call || !call_builtin(call) || node_statement(call) != node_statement(*use))
             return true;
+        const Node *assignment = node_enclosing(*use, NODE_ASSIGN);
+        if (assignment && node_contains(call, assignment))
+            return true;
     }
     return false;
 }
