@@ -169,6 +169,9 @@ static const Type *writable(Context *cx, const Type *type) {
 // Declares the array ahead of the loops, and returns what gives the item's element its value.
 static Node *expand(Layout *layout, const Node *variable, Dimensions dimensions, Nodes *out) {
     Context *cx = layout->cx;
+    if (variable->symbol->is_escaped && node_holds(variable->parent, NODE_ATTRIBUTE))
+        context_fail(cx, node_location(cx, variable),
+                     "the copies of '%s' would lose its attributes", variable->name->text);
     const Type *type = writable(cx, variable->type);
     FOR_EACH_DIMENSION(dimension, dimensions)
     type = type_array(cx, type, layout_count(layout, dimension));
@@ -286,6 +289,9 @@ static Node *end_for_test(Layout *layout, const Node *test, int dimension) {
     if (is_constant)
         return build_int(cx, constant < count ? constant : count);
     const Type *type = type_common(cx, id->type, bound->type);
+    // A negative bound of 64 bits could come out positive as an int.
+    if (type_is_signed(type) && type_bits(type) > 32)
+        return NULL;
     Node *least =
         quote_expression(cx, "min($1, $2)", build_conversion(cx, type, layout_first(layout, bound)),
                          build_conversion(cx, type, build_int(cx, count)));
