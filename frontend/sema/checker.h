@@ -67,6 +67,9 @@ Symbol *scope_lookup(Sema *s, Name *name);
 Symbol *scope_predeclared(Sema *s, Name *name);
 // The SYMBOL_UNKNOWN for an undeclared name, which is warned about once.
 Symbol *scope_undeclared(Sema *s, const Node *use, bool is_called);
+// Makes `symbol` what a name means. Fails if a rewrite has moved the name to where another of the
+// author's declarations captures it.
+void scope_resolve(Sema *s, Node *use, Symbol *symbol);
 // The symbol that a node declares: the one that it had, with no uses, or a new one.
 Symbol *scope_symbol_for(Sema *s, Node *declaration, SymbolKind kind, const Type *type);
 

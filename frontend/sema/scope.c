@@ -176,6 +176,22 @@ Symbol *scope_undeclared(Sema *s, const Node *use, bool is_called) {
                           new_symbol(s, SYMBOL_UNKNOWN, use->name, type_basic(TYPE_UNKNOWN)));
 }
 
+// Copies of a declaration keep its place in the text. One that a pass made may stand for any other.
+static bool are_declared_apart(const Symbol *one, const Symbol *other) {
+    const Node *first = one->declaration, *second = other->declaration;
+    if ((one->is_file_scope && other->is_file_scope) || (first && (first->flags & NODE_FRESH)) ||
+        (second && (second->flags & NODE_FRESH)))
+        return false;
+    return !first || !second || first->span.first != second->span.first;
+}
+
+void scope_resolve(Sema *s, Node *use, Symbol *symbol) {
+    const Symbol *meant = use->symbol;
+    if (meant && meant->name == use->name && are_declared_apart(meant, symbol))
+        sema_fail(s, use, "'%s' would mean something else here", use->name->text);
+    use->symbol = symbol;
+}
+
 Symbol *scope_symbol_for(Sema *s, Node *declaration, SymbolKind kind, const Type *type) {
     Symbol *symbol = declaration->symbol;
     if (!symbol || symbol->declaration != declaration)

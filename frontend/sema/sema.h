@@ -8,7 +8,8 @@
 void sema_unit(Context *cx);
 
 // Binds and types a function of the unit afresh, in time linear in its size, and recomputes its
-// symbols' uses. Fails on whatever a compiler would refuse, so it also validates a rewrite.
+// symbols' uses. Fails on whatever a compiler would refuse, so it also validates a rewrite; and
+// on a name that has come to mean another declaration.
 void sema_function(Context *cx, Node *function);
 
 // Types the untyped nodes of an expression, which need not be in the tree. Names keep their

@@ -151,9 +151,10 @@ static const Type *add_qualifiers(Sema *s, const Type *type, const Words *words)
 static const Type *check_typedef_name(Sema *s, Node *node) {
     if (s->walk == WALK_EXPRESSION && node->type)
         return node->type;
-    node->symbol = scope_lookup(s, node->name);
-    if (!node->symbol || node->symbol->kind != SYMBOL_TYPEDEF)
+    Symbol *symbol = scope_lookup(s, node->name);
+    if (!symbol || symbol->kind != SYMBOL_TYPEDEF)
         sema_fail(s, node, "'%s' is not a type here", node->name->text);
+    scope_resolve(s, node, symbol);
     const Type *meant = node->flags & NODE_FRESH ? node->type : NULL;
     const Type *type = node->symbol->type;
     if (meant && type_is_arithmetic(type_lane(meant)) && !type_equal(meant, type))

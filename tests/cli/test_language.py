@@ -35,6 +35,7 @@ IN_A_KERNEL = {
     "n = @v ? 1 : 2;": "invalid operands to '?:'",
     "if (@v) n = 1;": "a condition must be a scalar, not 'float4'",
     "const int c = 1; @c++;": "it is 'const int'",
+    "struct { const int c; } s = {1}; @s = s;": "it has a const member",
     "@n + 1 = 2;": "this cannot be assigned to",
     "n = @n[1];": "cannot be indexed",
     "n = p[@1.0f];": "an index must be an integer",
