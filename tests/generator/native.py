@@ -50,7 +50,7 @@ class NativeDevice:
         self.builds += 1
         path = self.folder / f"program{self.builds}.so"
         compile_library(path, *options.split(), WAIT, "-x", "cl", "-", source=source)
-        kernels = re.findall(r"__kernel .*?void\s+(k_\w+)\((.*?)^}", source, re.S | re.M)
+        kernels = re.findall(r"void\s+(k_\w+)\((.*?)(?=__kernel|\Z)", source, re.S)
         try:
             return Program(
                 ctypes.CDLL(str(path)),
