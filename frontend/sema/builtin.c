@@ -346,3 +346,11 @@ const Builtin *builtin_find(Context *cx, const char *name) {
     }
     return NULL;
 }
+
+const char *builtin_suggestion(Context *cx, const char *name) {
+    Strings names = {0};
+    for (size_t i = 0; i < LENGTH_OF(builtins); i++)
+        if (!strpbrk(builtins[i].name, "#@~*"))
+            VECTOR_PUSH(cx, &names, builtins[i].name);
+    return string_suggestion(cx, name, &names);
+}

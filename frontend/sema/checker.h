@@ -86,6 +86,7 @@ const Type *check_declarator(Sema *s, const Specified *specified, Node *declarat
 const Type *check_type_name(Sema *s, Node *type_name);
 // Takes a LIST, or NULL, and passes over what is no attribute or loop hint.
 void check_attributes(Sema *s, Node *list);
+bool list_has_attributes(const Node *list);
 // The type of a VARIABLE or PARAMETER, as its attributes change it.
 const Type *check_attributed_type(Sema *s, const Node *declared, const Type *type);
 // A pointer, which from OpenCL C 2.0 on is generic unless a space is named.
@@ -138,6 +139,8 @@ const Type *check_call(Sema *s, Node *call);
 
 // builtin.c and signature.c
 const Builtin *builtin_find(Context *cx, const char *name);
+// " (did you mean 'x'?)" if a built-in is spelled much like `name`, or "".
+const char *builtin_suggestion(Context *cx, const char *name);
 const Type *check_builtin_call(Sema *s, const Node *call, const Builtin *builtin);
 const Type *builtin_parameter_type(Context *cx, const Node *call, uint32_t argument);
 

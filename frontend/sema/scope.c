@@ -11,6 +11,9 @@
 #include "frontend/preprocess/predefined.h"
 #include "frontend/sema/literal.h"
 
+// Each searches the table of built-ins, and a file may have any number of undeclared names.
+enum { MOST_SUGGESTIONS = 20 };
+
 static Symbol *new_symbol(Sema *s, SymbolKind kind, Name *name, const Type *type) {
     Symbol *symbol = NEW(s->cx, Symbol);
     *symbol = (Symbol){.kind = kind, .name = name, .type = type, .is_file_scope = true};
@@ -159,7 +162,9 @@ static void warn_undeclared(Sema *s, const Node *use, bool is_called) {
                        name, name);
     else if (!is_vendor_name(use->name))
         context_report(s->cx, SEVERITY_WARNING, location,
-                       "'%s' is not declared; taken as a function that may do anything", name);
+                       "'%s' is not declared%s; taken as a function that may do anything", name,
+                       s->cx->diagnostics.count < MOST_SUGGESTIONS ? builtin_suggestion(s->cx, name)
+                                                                   : "");
 }
 
 Symbol *scope_undeclared(Sema *s, const Node *use, bool is_called) {

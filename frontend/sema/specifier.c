@@ -319,7 +319,7 @@ void check_attributes(Sema *s, Node *list) {
     }
 }
 
-static bool has_attributes(const Node *list) {
+bool list_has_attributes(const Node *list) {
     for (uint32_t i = 0; list && i < list->count; i++)
         if (list->children[i]->kind == NODE_ATTRIBUTE || list->children[i]->kind == NODE_OPAQUE)
             return true;
@@ -331,7 +331,7 @@ const Type *check_attributed_type(Sema *s, const Node *declared, const Type *typ
     Node *own = declared->children[is_variable ? VARIABLE_ATTRIBUTES : ATTRIBUTES];
     check_attributes(s, own);
     if (type->kind == TYPE_FUNCTION ||
-        (!own && !has_attributes((is_variable ? declared->parent : declared)->children[0])))
+        (!own && !list_has_attributes((is_variable ? declared->parent : declared)->children[0])))
         return type;
     const Node *vector = node_attribute(declared, "ext_vector_type");
     int64_t width = 0;

@@ -27,10 +27,7 @@ static void lay_out(Record *record, bool is_union) {
 }
 
 static bool has_attributes_beside(const Node *tagged) {
-    FOR_EACH_CHILD (specifier, tagged->parent)
-        if (specifier->kind == NODE_ATTRIBUTE || specifier->kind == NODE_OPAQUE)
-            return true;
-    return tagged->children[TAGGED_ATTRIBUTES] != NULL;
+    return tagged->children[TAGGED_ATTRIBUTES] || list_has_attributes(tagged->parent);
 }
 
 static bool is_anonymous_member(const Node *declaration) {

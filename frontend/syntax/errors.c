@@ -72,6 +72,14 @@ static void reject_other_language(Parser *p) {
                                   found->word, found->language));
 }
 
+// Hosts often keep a kernel in a file that they #include as a string, plain or raw.
+static void reject_host_string(Parser *p) {
+    const Token *first = &p->tokens[1];
+    const bool is_raw = name_is(first->name, "R") && first[1].name->text[0] == '"';
+    if (is_raw || first->kind == TOKEN_STRING)
+        parser_fail(p, 1, "this is a string for a host program; give clopt the code inside it");
+}
+
 static bool continues_declaration(int token) {
     return token == T_IDENTIFIER || token == T_TYPEDEF_NAME || token == T_BASIC_TYPE ||
            token == T_QUALIFIER || token == T_STORAGE || token == T_TAG || token == T_ENUM ||
@@ -130,6 +138,9 @@ static const char *describe_stray(Context *cx, const Name *name) {
     const unsigned char first = (unsigned char)name->text[0];
     if (first == '"' || first == '\'')
         return string_format(cx, "missing terminating %c character", first);
+    if (name->length > 1 && first > '~')
+        return string_format(cx, "'%s' is no ASCII character; was it pasted from a document?",
+                             name->text);
     if (first <= ' ' || first > '~')
         return string_format(cx, "stray byte 0x%02X in the program", first);
     return string_format(cx, "stray '%s' in the program", name->text);
@@ -139,6 +150,7 @@ void parser_reject(Parser *p, uint32_t token, const char *const *expected) {
     Context *cx = p->cx;
     const Token *rejected = &p->tokens[token];
     if (!p->is_template) {
+        reject_host_string(p);
         reject_other_language(p);
         const uint32_t unknown = find_unknown_type(p, token, expected);
         if (unknown)

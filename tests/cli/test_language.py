@@ -16,6 +16,7 @@ IN_A_KERNEL = {
     "@else n = 1;": "expected a statement or '}' before 'else'",
     "int @3;": "expected a name before '3'",
     "n = 1 @` 2;": "stray '`' in the program",
+    "n = 1 @\u2212 2;": "'\u2212' is no ASCII character",
     "n = @1.2.3;": "'1.2.3' is not a valid number",
     "n = @09;": "'09' is not a valid number",
     "@real x = 1;": "unknown type name 'real'; if the host defines it, pass -Dreal=...",
@@ -67,6 +68,8 @@ IN_A_KERNEL = {
 }
 
 FILES = {
+    '@R"(void f(void) {\n})"': "a string for a host program",
+    '@"void f(void) {}\\n"': "a string for a host program",
     "@real f(void);": "unknown type name 'real'",
     "void f(@real x);": "unknown type name 'real'",
     "void f(__global @real *x);": "unknown type name 'real'",
@@ -117,6 +120,10 @@ class Language(CommandTest):
         self.assertEqual(errors.count("warning:"), 2, errors)
         self.assertIn("'W' is not declared", errors)
         self.assertIn("'mystery' is not declared", errors)
+
+    def test_a_misspelt_built_in_gets_a_suggestion(self):
+        errors = self.clopt("-O0", "-", stdin=kernel("n = get_globl_id(0);")).stderr
+        self.assertIn("did you mean 'get_global_id'", errors)
 
     def test_tall_trees_work(self):
         for body in ("p[0] = " + " + ".join(f"p[{i}]" for i in range(4000)) + ";",
