@@ -43,7 +43,8 @@ DEGREE_TEST(an_unknown_shift_is_harmless, "local int t[512]; t[2 * x + n] = 0;",
 DEGREE_TEST(unknown_strides_are_not_judged, "local int t[512]; t[x * n] = t[p[x]];", 32, 1, 0)
 
 TEST(infers_the_group_from_indices) {
-    GroupShape shape = group_shape(cx, kernel_with("local int t[10 * 34]; t[y * 34 + x] = 0;"), NULL);
+    GroupShape shape =
+        group_shape(cx, kernel_with("local int t[10 * 34]; t[y * 34 + x] = 0;"), NULL);
     ck_assert_int_eq(shape.evidence, GROUP_INFERRED);
     ck_assert_str_eq(group_spell(cx, shape.size), "32x8");
 }
