@@ -19,13 +19,16 @@ static const char *const inert_flags[] = {
     "-cl-strict-aliasing",
     "-cl-kernel-arg-info",
     "-cl-fp32-correctly-rounded-divide-sqrt",
-    "-cl-uniform-work-group-size",
     "-cl-no-subgroup-ifp",
     "-cl-no-stdinc",
     "-g",
 };
 static const char *const vendor_prefixes[] = {"-cl-nv-",   "-cl-intel-", "-cl-arm-",
                                               "-cl-qcom-", "-cl-ext=",   "-W"};
+
+bool options_groups_are_uniform(const BuildOptions *options) {
+    return options->uniform_groups || options_standard(options) < 200;
+}
 
 int options_standard(const BuildOptions *options) {
     return options->standard ? options->standard : 120;
@@ -76,6 +79,7 @@ static bool take_flag(Context *cx, BuildOptions *options, const char *word, Loca
         {"-cl-fast-relaxed-math", &options->fast_relaxed_math},
         {"-cl-denorms-are-zero", &options->denorms_are_zero},
         {"-cl-single-precision-constant", &options->single_precision_constant},
+        {"-cl-uniform-work-group-size", &options->uniform_groups},
         {"-w", &options->no_warnings},
         {"-Werror", &options->warnings_are_errors},
     };

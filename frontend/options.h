@@ -18,7 +18,7 @@ struct BuildOptions {
     Strings words;       // every option but --keep, one word each, to pass on to a driver
     int standard;        // 100 to 300 from -cl-std; 0 means 120
     bool mad_enable, finite_math, no_signed_zeros, unsafe_math, fast_relaxed_math;
-    bool denorms_are_zero, single_precision_constant;
+    bool denorms_are_zero, single_precision_constant, uniform_groups;
     bool no_warnings, warnings_are_errors;
 };
 
@@ -32,6 +32,9 @@ int options_standard(const BuildOptions *options);
 bool options_keeps(const BuildOptions *options, const char *macro);
 // The last -D or -U for the macro that `text` starts with, as in NAME=VALUE; NULL if none.
 const MacroOption *options_find_macro(const BuildOptions *options, const char *text);
+
+// From OpenCL 2.0 on, the last work-group of a launch may be smaller than the others.
+bool options_groups_are_uniform(const BuildOptions *options);
 
 // Splits an option string at blanks, respecting quotes, as drivers do.
 Strings options_split(Context *cx, const char *string);

@@ -57,13 +57,6 @@ static void require_size(PassRun *run, const int64_t size[GROUP_DIMENSIONS]) {
     pass_applied(run, run->function, "the group size is fixed at %s", group_spell(run->cx, size));
 }
 
-static bool has_uniform_groups(const BuildOptions *options) {
-    FOR_EACH (word, &options->words)
-        if (strcmp(*word, "-cl-uniform-work-group-size") == 0)
-            return true;
-    return options->standard < 200;
-}
-
 static void fold_queries(PassRun *run, const int64_t size[GROUP_DIMENSIONS]) {
     Context *cx = run->cx;
     const Nodes calls = node_collect(cx, run->function->children[FUNCTION_BODY], NODE_CALL);
@@ -72,7 +65,7 @@ static void fold_queries(PassRun *run, const int64_t size[GROUP_DIMENSIONS]) {
         if ((query.kind != QUERY_LOCAL_SIZE && query.kind != QUERY_ENQUEUED_LOCAL_SIZE) ||
             query.dimension < 0 || !pass_may_edit(run, *call))
             continue;
-        if (query.kind == QUERY_LOCAL_SIZE && !has_uniform_groups(cx->options)) {
+        if (query.kind == QUERY_LOCAL_SIZE && !options_groups_are_uniform(cx->options)) {
             pass_needs_flag(run, *call, "-cl-uniform-work-group-size",
                             "the last group may be smaller");
             continue;

@@ -104,8 +104,8 @@ static Node *name_at_corner(Corners *corners, const Node *name, Node *const *off
     const Symbol *symbol = name->symbol;
     bool is_usable = holds_at_start(corners, symbol);
     int64_t step = 0;
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
-    is_usable &= !offsets[dimension] || linear_step(corners->shape, name, dimension, &step);
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
+        is_usable &= !offsets[dimension] || linear_step(corners->shape, name, dimension, &step);
     if (is_usable)
         return linear_shift(corners->shape, name, node_clone(corners->cx, name), offsets);
     Node *value = linear_is_recomputable(corners->shape, symbol)
@@ -139,7 +139,7 @@ static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets)
 static Node *value_at(Corners *corners, const Node *node, Dimensions far) {
     Context *cx = corners->cx;
     Node *offsets[GROUP_DIMENSIONS] = {0};
-    FOR_EACH_DIMENSION(dimension, far) {
+    FOR_EACH_DIMENSION (dimension, far) {
         const Axis *axis = &corners->merge->axes[dimension];
         int64_t distance = 0;
         if (constant_integer(axis->distance, &distance)) {
@@ -168,7 +168,7 @@ static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, No
         (type_is_signed(type) && type_is_signed(type_promoted(side->type))) ||
         holds_address(side) || linear_is_plain(corners->shape, side))
         return true;
-    FOR_EACH_DIMENSION(dimension, shape_varies(corners->shape, side)) {
+    FOR_EACH_DIMENSION (dimension, shape_varies(corners->shape, side)) {
         int64_t step = 0;
         if (!linear_step(corners->shape, side, dimension, &step))
             return false;
@@ -204,7 +204,7 @@ static Node *all_ordered(Corners *corners, Operator op, const Node *left, const 
     const int64_t sign = op == OP_LESS || op == OP_LESS_EQUAL ? 1 : -1;
     Dimensions far = 0;    // where the last item is the nearest to failing
     Dimensions either = 0; // where that depends on a pitch
-    FOR_EACH_DIMENSION(dimension, corners->shape->dimensions) {
+    FOR_EACH_DIMENSION (dimension, corners->shape->dimensions) {
         int64_t steps[2] = {0};
         if (!is_linear(corners, left, dimension, false) ||
             !is_linear(corners, right, dimension, false))

@@ -357,7 +357,7 @@ static void guard_range(Merge *merge) {
     while (index < body->count && is_preamble(body->children[index]))
         index++;
     Node *test = NULL;
-    FOR_EACH_DIMENSION(dimension, merge->merged) {
+    FOR_EACH_DIMENSION (dimension, merge->merged) {
         Name *end = pass_fresh_name(merge->run, string_format(cx, "end_%c", "xyz"[dimension]));
         Node *number = build_int(cx, dimension);
         Node *value = quote_expression(cx, "get_global_offset($1) + get_global_size($1)", number);

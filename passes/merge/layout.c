@@ -60,8 +60,8 @@ typedef struct Rewriter {
 static Node *array_element(const Rewriter *rewriter, const Home *home, const Type *type) {
     Context *cx = rewriter->layout->cx;
     const Type *whole = type;
-    FOR_EACH_DIMENSION(dimension, home->dimensions)
-    whole = type_array(cx, whole, layout_count(rewriter->layout, dimension));
+    FOR_EACH_DIMENSION (dimension, home->dimensions)
+        whole = type_array(cx, whole, layout_count(rewriter->layout, dimension));
     Node *element = build_name(cx, home->name, whole);
     for (int dimension = GROUP_DIMENSIONS - 1; dimension >= 0; dimension--) {
         if (!(home->dimensions & (1U << dimension)))
@@ -157,7 +157,7 @@ Node *layout_rewrite(Layout *layout, const Node *node, Item item) {
     if (!node)
         return NULL;
     Rewriter rewriter = {layout, node, item, {0}};
-    FOR_EACH_DIMENSION(dimension, layout->shape->dimensions) {
+    FOR_EACH_DIMENSION (dimension, layout->shape->dimensions) {
         Node *index = item.index[dimension];
         Node *distance = layout->merge->axes[dimension].distance;
         int64_t constant = 0;

@@ -235,7 +235,7 @@ static void meet_value(Shape *shape, const Symbol *symbol, Facts *facts, const N
     const bool is_usable =
         effects_is_pure(value) &&
         (type_is_integer(value->type) || (!is_increment && type_is_address(value->type)));
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const Dimensions bit = 1U << dimension;
         int64_t step = 0;
         if (is_increment) {

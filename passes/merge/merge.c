@@ -43,8 +43,8 @@ static void remark(const Merge *merge) {
     Context *cx = merge->cx;
     Strings parts = {0};
     Text text = {0};
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
-    describe_axis(merge, dimension, &parts);
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
+        describe_axis(merge, dimension, &parts);
     if (merge->is_serial)
         text_printf(cx, &text, "one work-item runs its group of %s",
                     group_spell(cx, merge->group_size));

@@ -39,7 +39,7 @@ static bool shares_waves(const Merge *merge, const Axis *axis) {
 
 static void plan_coarsen(Merge *merge, const Step *step, Dimensions used) {
     Axis *lowest = NULL;
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t copies = step_integer(step, AXIS_KEYS[dimension]);
         if (copies > 1 && (used & (1U << dimension))) {
             merge->axes[dimension].copies *= copies;
@@ -66,7 +66,7 @@ static bool plan_serialize(Merge *merge, const Step *step) {
     if (!is_given && shape.evidence < GROUP_HINTED && merge->keeps_groups)
         return pass_declined(run, run->function,
                              "the group's size is not known; give it, as in serialize:x=64");
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t given = step_integer(step, AXIS_KEYS[dimension]);
         int64_t size = given ? given : 1;
         if (!is_given || (!given && merge->has_group_size))
@@ -120,10 +120,14 @@ static bool check_group(Merge *merge) {
         node_attribute(run->function, "reqd_work_group_size"))
         return pass_declined(run, run->function, "its required group size is not a known constant");
     merge->keeps_groups |= merge->relaunches && merge->has_group_size && !merge->is_serial;
+    if (merge->keeps_groups && size && !merge->is_serial &&
+        !options_groups_are_uniform(merge->cx->options))
+        return pass_needs_flag(run, run->function, "-cl-uniform-work-group-size",
+                               "the last group may be smaller than the required size");
     if (!size && run->hint && run->hint->local[0] && run->step->preset)
         size = run->hint->local;
     int64_t items = 1;
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
         items *= factor;
         if (merge->keeps_groups && size && size[dimension] % factor != 0)
@@ -159,8 +163,8 @@ bool merge_plan(Merge *merge) {
     merge->relaunches = pass_may_relaunch(run);
     merge->has_group_size = group_required(run->function, merge->group_size);
     merge->width = 1;
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
-    merge->axes[dimension] = (Axis){.lanes = 1, .copies = 1, .stride = 1};
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
+        merge->axes[dimension] = (Axis){.lanes = 1, .copies = 1, .stride = 1};
     if (!used)
         return pass_declined(run, run->function, "it never asks for a work-item's id");
     FOR_EACH (step, &run->merged) {
@@ -178,8 +182,8 @@ bool merge_plan(Merge *merge) {
     if (merge->has_group_size)
         substitute_group_size(merge);
     merge->lane = pass_fresh_name(run, "lane");
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS)
-    name_axis(merge, dimension);
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
+        name_axis(merge, dimension);
     pass_refresh(run);
     return true;
 }
@@ -190,7 +194,7 @@ void merge_state_launch(Merge *merge) {
     LaunchRule *rule = pass_change_launch(merge->run);
     const bool shrinks_groups = merge->keeps_groups || merge->is_serial;
     int64_t size[GROUP_DIMENSIONS];
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
         rule->global_divisor[dimension] *= factor;
         rule->local_divisor[dimension] *= shrinks_groups ? factor : 1;

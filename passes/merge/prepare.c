@@ -271,7 +271,7 @@ static bool observes_group(const Merge *merge) {
 
 static int rebuilt_dimension(Context *cx, const Node *sum) {
     const Polynomial value = polynomial_of(cx, sum, POLYNOMIAL_INDEX);
-    FOR_EACH_DIMENSION(dimension, ALL_DIMENSIONS) {
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const Polynomial start =
             polynomial_multiply(cx, polynomial_atom(cx, atom_query(QUERY_GROUP_ID, dimension)),
                                 polynomial_atom(cx, atom_query(QUERY_LOCAL_SIZE, dimension)));
@@ -286,6 +286,8 @@ static int rebuilt_dimension(Context *cx, const Node *sum) {
 // A kernel that uses its group only to rebuild the global id does not depend on the group.
 static void restore_global_ids(Merge *merge) {
     Context *cx = merge->cx;
+    if (!options_groups_are_uniform(cx->options))
+        return;
     const EditMark mark = edit_mark(cx);
     const Nodes sums = node_collect_backward(cx, merge_body(merge), NODE_BINARY);
     FOR_EACH (sum, &sums) {

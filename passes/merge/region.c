@@ -16,9 +16,9 @@ static Name *counter_of(const Layout *layout, int dimension) {
 
 Item region_item(const Layout *layout, Dimensions dimensions) {
     Item item = {0};
-    FOR_EACH_DIMENSION(dimension, dimensions)
-    item.index[dimension] =
-        build_name(layout->cx, counter_of(layout, dimension), type_basic(TYPE_INT));
+    FOR_EACH_DIMENSION (dimension, dimensions)
+        item.index[dimension] =
+            build_name(layout->cx, counter_of(layout, dimension), type_basic(TYPE_INT));
     return item;
 }
 
@@ -30,7 +30,7 @@ static Node *counting_loop(Context *cx, Name *counter, Node *end, Node *body, bo
 
 Node *region_loops(const Layout *layout, Dimensions dimensions, Node *const *ends, Node *body,
                    bool is_unrolled) {
-    FOR_EACH_DIMENSION(dimension, dimensions) {
+    FOR_EACH_DIMENSION (dimension, dimensions) {
         Node *end = ends[dimension] ? ends[dimension]
                                     : build_int(layout->cx, layout_count(layout, dimension));
         body = counting_loop(layout->cx, counter_of(layout, dimension), end, body, is_unrolled);
@@ -173,8 +173,8 @@ static Node *expand(Layout *layout, const Node *variable, Dimensions dimensions,
         context_fail(cx, node_location(cx, variable),
                      "the copies of '%s' would lose its attributes", variable->name->text);
     const Type *type = writable(cx, variable->type);
-    FOR_EACH_DIMENSION(dimension, dimensions)
-    type = type_array(cx, type, layout_count(layout, dimension));
+    FOR_EACH_DIMENSION (dimension, dimensions)
+        type = type_array(cx, type, layout_count(layout, dimension));
     VECTOR_PUSH(cx, out, layout_redeclare(cx, variable, type, NULL));
     layout_settle(layout, variable->symbol,
                   (Home){HOME_ARRAY, variable->name, .dimensions = dimensions});
@@ -304,7 +304,7 @@ static void absorb_guard(Layout *layout, Region *region, Node **ends) {
     if (layout->is_lanes || !layout->merge->is_serial || region->statements.count != 1 ||
         guard->kind != NODE_IF || guard->children[IF_ELSE])
         return;
-    FOR_EACH_DIMENSION(dimension, region->dimensions) {
+    FOR_EACH_DIMENSION (dimension, region->dimensions) {
         if (layout->merge->axes[dimension].lanes == 1)
             ends[dimension] =
                 end_for_test(layout, node_strip(guard->children[IF_CONDITION]), dimension);

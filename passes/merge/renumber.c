@@ -148,7 +148,7 @@ void merge_renumber(Merge *merge) {
     const Nodes calls = node_collect(cx, body, NODE_CALL);
     const Nodes variables = node_collect(cx, body, NODE_VARIABLE);
     Nodes preamble = {0};
-    FOR_EACH_DIMENSION(dimension, merge->merged) {
+    FOR_EACH_DIMENSION (dimension, merge->merged) {
         const Axis *axis = &merge->axes[dimension];
         FOR_EACH (variable, &variables)
             if (axis->distance->kind == NODE_NAME && (*variable)->name == axis->distance->name)

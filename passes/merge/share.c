@@ -152,7 +152,7 @@ static Home load_ahead(Layout *layout, const Access *load, Dimensions dimensions
         return home;
     }
     Node *ends[GROUP_DIMENSIONS] = {0};
-    FOR_EACH_DIMENSION(dimension, dimensions) {
+    FOR_EACH_DIMENSION (dimension, dimensions) {
         ends[dimension] = build_int(cx, layout_count(layout, dimension) + extra);
         type = type_array(cx, type, layout_count(layout, dimension) + extra);
     }
@@ -207,7 +207,7 @@ void share_loads(Layout *layout, const Region *region, Nodes *out) {
         if (load->is_taken || is_within_shared(layout, load->access.node))
             continue;
         const Dimensions dimensions = shape_varies(layout->shape, load->access.node);
-        FOR_EACH_DIMENSION(dimension, dimensions) {
+        FOR_EACH_DIMENSION (dimension, dimensions) {
             if (dimensions != 1U << dimension || layout->merge->axes[dimension].stride != 1)
                 continue;
             const Stencil stencil = find_stencil(layout, &loads, load, dimension);
