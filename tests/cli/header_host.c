@@ -1,4 +1,4 @@
-// A host that launches the kernels of test_launch_files.py through the header that clopt wrote for
+// A host that launches the kernels of header_host.cl through the header that clopt wrote for
 // them, and checks their results. It is valid C and C++.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "launch.h"
-#include "launch.h" // a second time does no harm
+#include "launch.h" // NOLINT(readability-duplicate-include): a second time must do no harm
 
 enum { MOST_ITEMS = 96, GROUP = 32, FACTOR = 3 };
 

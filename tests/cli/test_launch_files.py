@@ -6,16 +6,7 @@ import unittest
 from kernels import SCALE, DeviceTest, scale_launch
 from support import ROOT
 
-TILE = """\
-__kernel void tile(__global const int* in, __global int* out, __local int* rows)
-{
-    int lid = get_local_id(0);
-    for (int c = 0; c < 32; c++)
-        rows[lid * 32 + c] = in[get_global_id(0)] + c;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    out[get_global_id(0)] = rows[(get_local_size(0) - 1 - lid) * 32 + 5];
-}
-"""
+HOST_KERNELS = ROOT / "tests" / "cli" / "header_host.cl"
 
 
 class ReadingTest(DeviceTest):
@@ -86,7 +77,7 @@ class ReadingTest(DeviceTest):
 
 class WritingTest(DeviceTest):
     def test_a_starter_refuses_to_run_until_it_is_filled_in(self):
-        self.write("src/scale.cl", SCALE.replace("+ 1", "+ BIAS") + TILE)
+        self.write("src/scale.cl", HOST_KERNELS.read_text().replace("+ 1;", "+ BIAS;"))
         self.assertIn("--kernel: scale, tile",
                       self.clopt("launch", "src/scale.cl", status=1).stderr)
         self.clopt("launch", "src/scale.cl", "--kernel", "scale", "-o", "start.json")
@@ -115,8 +106,7 @@ class WritingTest(DeviceTest):
         self.on_device("verify", "in/scale.json", "out/fast.json")
 
     def test_a_host_launches_through_the_header(self):
-        self.write("kernels.cl", SCALE + TILE)
-        self.clopt("kernels.cl", "-p", "widen:width=4@scale,pad@tile", "--relaunch",
+        self.clopt(HOST_KERNELS, "-p", "widen:width=4@scale,pad@tile", "--relaunch",
                    "-o", "fast.cl", "--emit-header", "launch.h")
         host = ROOT / "tests" / "cli" / "header_host.c"
         strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", host]
