@@ -6,13 +6,18 @@
 
 enum { COMMENT_WIDTH = 96 };
 
+// The length of a note's first line. Sizes such as (4, 8, 1) stay together.
+static size_t first_line_length(const char *note) {
+    const size_t whole = strlen(note);
+    for (size_t length = whole > COMMENT_WIDTH ? COMMENT_WIDTH : 0; length > 0; length--)
+        if (note[length] == ' ' && note[length - 1] != ',')
+            return length;
+    return whole;
+}
+
 static void print_note(Writer *writer, const char *note) {
     while (note && *note) {
-        size_t length = strlen(note);
-        if (length > COMMENT_WIDTH)
-            for (length = COMMENT_WIDTH; length && note[length] != ' ';)
-                length--;
-        length = length ? length : strlen(note);
+        const size_t length = first_line_length(note);
         writer_line(writer);
         writer_text(writer, string_format(writer->output.cx, "// %.*s", (int)length, note));
         writer_line(writer);

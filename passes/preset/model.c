@@ -1,6 +1,6 @@
 // Merging pays in three ways: wider accesses, loads that the merged items share, and, on a CPU,
-// vector arithmetic that the driver would not find. It costs registers and parallelism. Each rule
-// below names the gain that it is after; docs/performance.md has the measurements behind them.
+// vector arithmetic that the driver would not find. It costs registers and parallelism.
+// docs/performance.md lists the rules, and the measurements that they were fitted to.
 #include "passes/preset/model.h"
 
 enum {
@@ -60,15 +60,16 @@ static MergeChoice choose_for_gpu_groups(const Features *features) {
     const int64_t items = group_items(&features->group);
     if (rows_share_loads(features) && has_vector_form(features)) {
         choice.width = 4;
-        choice.copies_y = items / choice.width / GPU_WAVE < TILE_ROWS
-                              ? items / choice.width / GPU_WAVE
-                              : TILE_ROWS;
+        const int64_t waves = items / choice.width / GPU_WAVE; // one of which must remain
+        choice.copies_y = waves < TILE_ROWS ? waves : TILE_ROWS;
     } else if (features->group.size[1] > 1) {
         choice.copies_y = items >= GPU_GROUP_ITEMS ? 4 : 2;
         choice.is_strided = true;
     } else if (items >= GPU_GROUP_ITEMS) {
-        const bool shares_loads = features->local_memory.broadcast >= MANY_ACCESSES;
-        *(shares_loads ? &choice.width : &choice.copies_x) = shares_loads ? 2 : 4;
+        if (features->local_memory.broadcast >= MANY_ACCESSES)
+            choice.width = 2;
+        else
+            choice.copies_x = 4;
         choice.is_strided = choice.fixes_group = true;
     }
     return choice;
@@ -77,17 +78,16 @@ static MergeChoice choose_for_gpu_groups(const Features *features) {
 // A GPU starts work-items more slowly than light ones finish, so fewer of them gain even where
 // little becomes a vector.
 static int64_t gpu_width(const Features *features) {
+    const bool is_long = features->operations >= LONG_OPERATIONS;
+    if (features->element_bytes >= ACCESS_BYTES)
+        return 1;
     if (!has_vector_form(features))
-        return features->element_bytes < ACCESS_BYTES && features->operations < LONG_OPERATIONS ? 4
-                                                                                                : 1;
-    int64_t width =
-        features->element_bytes < ACCESS_BYTES ? ACCESS_BYTES / features->element_bytes : 1;
-    if (reuses_reads(features) && width > 1)
-        width =
-            features->operations >= LONG_OPERATIONS || (features->overlaps_along_y && width == 4)
-                ? 4
-                : 8;
-    return width;
+        return is_long ? 1 : 4;
+    const int64_t full_load = ACCESS_BYTES / features->element_bytes;
+    if (!reuses_reads(features) || full_load == 1)
+        return full_load;
+    // A stencil keeps several vectors at once.
+    return is_long || (features->overlaps_along_y && full_load == 4) ? 4 : 8;
 }
 
 static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {

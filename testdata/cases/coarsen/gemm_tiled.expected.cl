@@ -1,8 +1,8 @@
 // C = A * B through tiles of local memory, one result per work-item.
 #define TILE 32
 
-// Launch gemm_tiled with the global size divided by (4, 8, 1) and the local size divided by (4, 8,
-// 1); the old sizes must divide evenly.
+// Launch gemm_tiled with the global size divided by (4, 8, 1) and the local size divided by
+// (4, 8, 1); the old sizes must divide evenly.
 __kernel void gemm_tiled(__global const float* a, __global const float* b, __global float* c, int n)
 {
     __local float ta[TILE][TILE] __attribute__((aligned(16)));
