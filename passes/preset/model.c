@@ -136,12 +136,12 @@ static MergeChoice choose_for_cpu_groups(const Features *features) {
 // The driver vectorizes light, straight-line kernels itself, and does gathers better.
 static bool cpu_gains_by_lanes(const Features *features, bool relaunches) {
     const Traffic *global = &features->global_memory;
-    if (!global->contiguous || features->has_divergent_loop || features->has_atomics ||
+    if (global->contiguous == 0 || features->has_divergent_loop || features->has_atomics ||
         features->element_bytes >= ACCESS_BYTES)
         return false;
     if (is_heavy(features) && global->contiguous + global->broadcast >= global->scattered)
         return relaunches || has_vector_form(features);
-    return !global->scattered && (features->has_branches || reuses_reads(features)) &&
+    return global->scattered == 0 && (features->has_branches || reuses_reads(features)) &&
            (relaunches || global->contiguous >= STENCIL_ACCESSES || features->element_bytes < 4);
 }
 

@@ -21,8 +21,7 @@ static void run(Context *context, void *data) {
 // Names remember their macros, so each input gets a context of its own.
 static bool try_input(const char *options, const char *text) {
     jmp_buf *recovery = cx->recovery;
-    context_destroy(cx);
-    cx = context_create();
+    renew_context();
     cx->recovery = recovery;
     return context_try(cx, run, &(Input){options, text});
 }

@@ -14,6 +14,14 @@
 #include "frontend/tree/node.h"
 
 static Context *cx;
+static Context *first_cx; // in which the test's body is being tried
+
+// A context translates one source, so a test of several takes a new one for each.
+static inline void renew_context(void) {
+    if (cx != first_cx)
+        context_destroy(cx);
+    cx = context_create();
+}
 
 static inline const char *last_message(void) {
     return cx->diagnostics.count ? VECTOR_LAST(&cx->diagnostics).message : "";
@@ -44,10 +52,12 @@ static inline void run_test_body(Context *context, void *body) {
 }
 
 static inline void run_in_context(void (*body)(void)) {
-    cx = context_create();
+    cx = first_cx = context_create();
     const bool finished = context_try(cx, run_test_body, &body);
     ck_assert_msg(finished, "%s", last_message());
-    context_destroy(cx);
+    if (cx != first_cx)
+        context_destroy(cx);
+    context_destroy(first_cx);
 }
 
 #define TEST(name)                                                                                 \
