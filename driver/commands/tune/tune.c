@@ -11,21 +11,21 @@
 
 enum { DEFAULT_BUDGET_SECONDS = 60 };
 
-typedef struct Session {
+typedef struct Campaign {
     Problem problem;
     Pool pool;
     Tunings tunings;
     const char *pipeline; // the winners of all kernels
-} Session;
+} Campaign;
 
 static void tune_kernels(Context *cx, void *data) {
-    Session *session = data;
-    Problem *problem = &session->problem;
+    Campaign *campaign = data;
+    Problem *problem = &campaign->problem;
     const Invocation *invocation = &problem->job->invocation;
     double end =
         clock_seconds() + (invocation->budget > 0 ? invocation->budget : DEFAULT_BUDGET_SECONDS);
-    pool_open(&session->pool, problem);
-    problem_fit_device(problem, &session->pool.device);
+    pool_open(&campaign->pool, problem);
+    problem_fit_device(problem, &campaign->pool.device);
 
     // From here on there is something to keep, so Ctrl-C waits to be noticed.
     sigset_t interrupt;
@@ -36,16 +36,16 @@ static void tune_kernels(Context *cx, void *data) {
     Strings winners = {0};
     for (size_t i = 0; i < problem->kernels.count; i++) {
         double now = clock_seconds(), share = (end - now) / (double)(problem->kernels.count - i);
-        Tuning tuning = tuner_run(&session->pool, i, now + share);
-        VECTOR_PUSH(cx, &session->tunings, tuning);
+        Tuning tuning = tuner_run(&campaign->pool, i, now + share);
+        VECTOR_PUSH(cx, &campaign->tunings, tuning);
         const char *pipeline = search_pipeline(tuning.search, &tuning.winner->steps);
         if (*pipeline)
             VECTOR_PUSH(cx, &winners, pipeline);
     }
-    session->pipeline = string_join(cx, &winners, ",");
+    campaign->pipeline = string_join(cx, &winners, ",");
     for (size_t i = 0; winners.count && problem->kernels.count > 1 && i < problem->kernels.count;
          i++)
-        tuner_confirm(&session->pool, i, session->pipeline);
+        tuner_confirm(&campaign->pool, i, campaign->pipeline);
 }
 
 // The first launch file gets the name that was asked for; the second NAME.2.json, and so on.
@@ -67,48 +67,48 @@ static void write_launches(Context *cx, const Problem *problem, const Rewrite *r
     }
 }
 
-static void write_script(Context *cx, const Session *session) {
-    Job *job = session->problem.job;
+static void write_script(Context *cx, const Campaign *campaign) {
+    Job *job = campaign->problem.job;
     Text text = {0};
-    text_printf(cx, &text, "# Tuned on %s\n", session->pool.device.name);
-    FOR_EACH (tuning, &session->tunings)
+    text_printf(cx, &text, "# Tuned on %s\n", campaign->pool.device.name);
+    FOR_EACH (tuning, &campaign->tunings)
         text_printf(cx, &text, "# %s: %.2fx\n", tuning->search->kernel->name,
                     tuning->original.median / tuning->best.median);
-    RewriteRequest request = problem_request(cx, &session->problem, session->pipeline);
+    RewriteRequest request = problem_request(cx, &campaign->problem, campaign->pipeline);
     text_put(cx, &text, script_spell(cx, &request));
     job_write(job, job->invocation.emit_script, &text);
 }
 
 static void write_results(Context *cx, void *data) {
-    const Session *session = data;
-    Job *job = session->problem.job;
+    const Campaign *campaign = data;
+    Job *job = campaign->problem.job;
     const Invocation *invocation = &job->invocation;
-    Rewrite rewrite = problem_rewrite(cx, &session->problem, session->pipeline);
+    Rewrite rewrite = problem_rewrite(cx, &campaign->problem, campaign->pipeline);
     job_add_rewrite(job, cx, &rewrite);
     if (invocation->output || !invocation->json)
         job_write(job, invocation->output ? invocation->output : "-", &rewrite.text);
     if (invocation->emit_script)
-        write_script(cx, session);
+        write_script(cx, campaign);
     if (invocation->emit_launch)
-        write_launches(cx, &session->problem, &rewrite);
+        write_launches(cx, &campaign->problem, &rewrite);
 }
 
 void command_tune(Job *job) {
-    Session session = {.problem = problem_load(job)};
-    bool is_tuned = context_try(job->cx, tune_kernels, &session);
-    pool_close(&session.pool);
-    if (!is_tuned || !job_in_context(job, write_results, &session))
+    Campaign campaign = {.problem = problem_load(job)};
+    bool is_tuned = context_try(job->cx, tune_kernels, &campaign);
+    pool_close(&campaign.pool);
+    if (!is_tuned || !job_in_context(job, write_results, &campaign))
         context_unwind(job->cx);
 
     const Invocation *invocation = &job->invocation;
-    const char *device = string_duplicate(job->cx, session.pool.device.name);
-    table_report(job->cx, &session.tunings, device, &job->report);
+    const char *device = string_duplicate(job->cx, campaign.pool.device.name);
+    table_report(job->cx, &campaign.tunings, device, &job->report);
     if (invocation->json) {
-        Text json = table_json(job->cx, &session.tunings, device);
+        Text json = table_json(job->cx, &campaign.tunings, device);
         job_write(job, "-", &json);
     } else if (!invocation->quiet) {
         bool is_stdout_free = invocation->output && strcmp(invocation->output, "-") != 0;
-        fputs(table_text(job->cx, &session.tunings, device).bytes,
+        fputs(table_text(job->cx, &campaign.tunings, device).bytes,
               is_stdout_free ? stdout : stderr);
     }
 }
