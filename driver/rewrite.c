@@ -11,6 +11,8 @@
 
 // After this many functions have been blamed one by one, the rest go together.
 enum { MAX_BLAMED = 8 };
+// The arena grows by blocks, so a printing may have taken this much more than it seemed to.
+enum { ARENA_SLACK = 16 << 20 };
 
 typedef struct Printing {
     Text text;
@@ -56,19 +58,29 @@ static size_t first_to_blame(Runner *runner) {
     return sound;
 }
 
+// Each probe of a search takes as much memory as the printing that failed, and none is given back.
+static bool can_afford_search(const Runner *runner, size_t printing_bytes) {
+    size_t needed = 2 * printing_bytes; // for the next printing, and for giving up after it
+    for (size_t left = runner->functions.count; left > 1; left = (left + 1) / 2)
+        needed += printing_bytes;
+    return needed < runner->cx->limit - runner->cx->allocated;
+}
+
 static Printing print_soundly(Runner *runner) {
     Context *cx = runner->cx;
     const size_t count = runner->functions.count;
     for (int blamed = 0;; blamed++) {
         const EditMark mark = edit_mark(cx);
+        const size_t allocated = cx->allocated;
         const Printing printing = print_checked(runner, count);
         if (!printing.flaw)
             return printing;
         edit_undo(cx, mark);
-        const size_t first = first_to_blame(runner);
+        const bool searches = can_afford_search(runner, cx->allocated - allocated + ARENA_SLACK);
+        const size_t first = searches ? first_to_blame(runner) : 0;
         const char *reason =
             string_format(cx, "the result cannot be written here: %s", printing.flaw);
-        for (size_t i = first; i < (blamed < MAX_BLAMED ? first + 1 : count); i++)
+        for (size_t i = first; i < (searches && blamed < MAX_BLAMED ? first + 1 : count); i++)
             runner_withdraw(&runner->functions.items[i], reason);
     }
 }
