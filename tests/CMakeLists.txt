@@ -28,6 +28,11 @@ if(CLOPT_SANITIZE)
        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
 
+if(CLOPT_COVERAGE)
+  # The example projects link the instrumented library.
+  list(APPEND environment LDFLAGS=--coverage)
+endif()
+
 # clopt_add_test(<name> <command>...) runs in the project's root, with the program in $CLOPT.
 function(clopt_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

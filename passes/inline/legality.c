@@ -51,6 +51,9 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         return "it defines a type";
     if (node->kind == NODE_LABEL)
         return "it has a label";
+    if ((node->kind == NODE_MEMBER || node->kind == NODE_DESIGNATOR) && node->name &&
+        node->name->was_macro)
+        return string_format(run->cx, "its '%s' may be a macro here", node->name->text);
     if (node->kind == NODE_RETURN && node_enclosing(node, NODE_BLOCK_VALUE))
         return "it returns from a statement expression";
     if (node->kind == NODE_RETURN && expression_spreads_bool(node->children[OPERAND], call->type))

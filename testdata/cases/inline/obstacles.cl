@@ -8,6 +8,8 @@ int took(int *counter) { *counter += 1; return *counter; }
 int rescaled(int v) { return v * scale; }
 int jumped(int v) { if (v < 0) goto done; v++; done: return v; }
 __attribute__((noinline)) int kept(int v) { return v; }
+int lower(int2 v) { return v.lo; }
+#define lo 0
 
 __kernel void k(__global const float *f, __global int4 *out, __global float *g, int scale) {
     int i = get_global_id(0), counter = 0, sum = 0;
@@ -15,6 +17,7 @@ __kernel void k(__global const float *f, __global int4 *out, __global float *g, 
     while (took(&counter) < 4)
         sum += scale;
     sum += counter * 10 + took(&counter);
+    sum += lower((int2)(i, lo));
     out[i] = (int4)(lazy, sum, rescaled(i), jumped(i - 9) + kept(i));
     g[i] = unfused(f[i], 0.3f);
 }
