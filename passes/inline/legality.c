@@ -18,6 +18,18 @@ static bool pragma_lies_between(const Context *cx, const Node *one, const Node *
     return false;
 }
 
+// The callee's invocations are copied as they are written, unless they come from a header.
+static const Name *macro_that_ends(const Context *cx, const Node *callee) {
+    const TokenStream *stream = cx->tokens;
+    for (uint32_t i = callee->span.first; i <= callee->span.last; i++) {
+        const Token *token = &stream->tokens.items[i];
+        const Name *macro = stream->sites.items[token->site].macro;
+        if (macro && macro->was_macro && !macro->macro && !(token->flags & TOKEN_IN_HEADER))
+            return macro;
+    }
+    return NULL;
+}
+
 static bool defines_type(const Node *node) {
     return node->kind == NODE_MEMBERS ||
            (node->kind == NODE_KEYWORD && name_is(node->name, "typedef"));
@@ -105,6 +117,9 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
             return "a bool is passed to it as a vector";
     if (pragma_lies_between(run->cx, callee, run->function))
         return "a pragma lies between the two functions";
+    const Name *macro = macro_that_ends(run->cx, callee);
+    if (macro)
+        return string_format(run->cx, "it uses the macro %s, which an #undef ends", macro->text);
     if (tags_may_clash(run->function, callee))
         return "a local struct may hide one that it uses";
     FOR_EACH_NODE (node, callee) {
