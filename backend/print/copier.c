@@ -121,6 +121,15 @@ Location copier_past_directives(const Copier *copier, Extent extent) {
     return last && last->begin >= extent.begin ? last->resume : extent.begin;
 }
 
+bool copier_holds_definition(const Copier *copier, Extent extent) {
+    const TokenStream *stream = stream_of(copier);
+    const uint32_t past = first_directive_from(stream, extent.end);
+    for (uint32_t i = first_directive_from(stream, extent.begin); i < past; i++)
+        if (stream->directives.items[i].kind == DIRECTIVE_DEFINE)
+            return true;
+    return false;
+}
+
 void copier_reset(Copier *copier) {
     copier->dropped = (Map){0};
     copier->copied.count = 0;

@@ -27,6 +27,9 @@ const char *shift_apply(Context *cx, Shift shift, const char *indent);
 // Where the last directive within an extent ends; `extent.begin` if it holds none.
 Location copier_past_directives(const Copier *copier, Extent extent);
 
+// Whether a #define or #undef stands within an extent.
+bool copier_holds_definition(const Copier *copier, Extent extent);
+
 // Forgets what was copied and what is to be dropped.
 void copier_reset(Copier *copier);
 // Judges what was copied for a function whose text is `extent`. Returns false if it found more

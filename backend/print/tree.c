@@ -133,11 +133,13 @@ static uint32_t token_after(const Node *statement) {
     return statement->span.first ? statement->span.last + 1 : 0;
 }
 
-// One macro may stand for several statements, and stays whole while they stay together.
+// One macro may stand for several statements, or be followed by a needless semicolon. It stays
+// whole while they stay together.
 static bool share_invocation(const Writer *writer, const Node *previous, const Node *next) {
     return previous && has_text(writer, previous) && has_text(writer, next) &&
            token_after(previous) == next->span.first &&
-           expansion_continues(writer->output.cx->tokens, next->span.first);
+           (next->kind == NODE_EMPTY ||
+            expansion_continues(writer->output.cx->tokens, next->span.first));
 }
 
 void print_braced(Writer *writer, Node *const *statements, uint32_t count, Span origin) {

@@ -182,6 +182,11 @@ static bool claim(Writer *writer, uint32_t *parts, uint32_t before) {
     return is_first;
 }
 
+// A macro that the function redefines must be redefined in each copy of the code.
+static bool claim_head(Writer *writer, uint32_t before, Extent head) {
+    return claim(writer, writer->heads, before) || copier_holds_definition(&writer->copier, head);
+}
+
 void writer_gap(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     const Extent tail = {gap.begin, tail_end(writer, gap)};
@@ -191,7 +196,7 @@ void writer_gap(Writer *writer, uint32_t before) {
     const bool has_ended_line = !is_new_tail && head.begin < head.end && !writer->run.span.first &&
                                 output_line_is_empty(&writer->output);
     const bool has_tail = is_new_tail || (is_blank(writer, tail) && !has_ended_line);
-    const bool has_head = claim(writer, writer->heads, before) || is_blank(writer, head);
+    const bool has_head = claim_head(writer, before, head) || is_blank(writer, head);
     if (has_ended_line)
         head.begin = past_line_end(writer, head.begin);
     Run *run = &writer->run;
@@ -233,7 +238,7 @@ void writer_head(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     Extent head = {tail_end(writer, gap), gap.end};
     if (head.begin == head.end || in_header(writer, before - 1) ||
-        !claim(writer, writer->heads, before))
+        !claim_head(writer, before, head))
         return;
     Output *output = writer_flush(writer);
     // The first line end is the previous line's. Any more before the first text are blank lines.

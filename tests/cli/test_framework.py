@@ -100,6 +100,12 @@ class LeftAlone(Rewriting):
         self.assertEqual([rule["kernel"] for rule in self.report["launch"]], ["scale"])
         self.assertIn("cannot be written here", self.remarks("declined")[0]["message"])
 
+    def test_a_copy_of_the_code_repeats_its_definitions(self):
+        body = ("    int i = get_global_id(0);\n    if (i >= 9)\n        return;\n#undef V\n#define V 1\n"
+                "    out[i] = V;\n#undef V\n#define V 2\n    out[i] += V;\n")
+        output = self.rewrite(kernel("k", body), "-p", "widen:width=4", "--relaunch=replace")
+        self.assertEqual((output.count("#define V 1"), output.count("#define V 2")), (2, 2))
+
 
 class Relaunching(Rewriting):
     def test_the_variant_follows_the_untouched_original(self):
