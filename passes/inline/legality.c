@@ -63,9 +63,6 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         return "it defines a type";
     if (node->kind == NODE_LABEL)
         return "it has a label";
-    if ((node->kind == NODE_MEMBER || node->kind == NODE_DESIGNATOR) && node->name &&
-        node->name->was_macro)
-        return string_format(run->cx, "its '%s' may be a macro here", node->name->text);
     if (node->kind == NODE_RETURN && node_enclosing(node, NODE_BLOCK_VALUE))
         return "it returns from a statement expression";
     if (node->kind == NODE_RETURN && expression_spreads_bool(node->children[OPERAND], call->type))
@@ -79,6 +76,10 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         return "it uses its own name";
     if (node->kind == NODE_CALL && call_definition(node) == callee)
         return "it calls itself";
+    if (!node->name)
+        return NULL;
+    if ((node->kind == NODE_MEMBER || node->kind == NODE_DESIGNATOR) && node->name->was_macro)
+        return string_format(run->cx, "its '%s' may be a macro here", node->name->text);
     if (is_hidden(run->cx, callee, node, call))
         return string_format(run->cx, "'%s' means something else here", node->name->text);
     return NULL;
