@@ -35,7 +35,6 @@ struct Runner {
     Pins *pins;
     VECTOR(FunctionState) functions; // helpers, then kernels
     Map unknown_names;               // that the source uses without declaring them
-    Map called;                      // the names of the kernels that some function calls
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.

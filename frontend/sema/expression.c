@@ -33,8 +33,21 @@ static const Type *check_name(Sema *s, Node *node, bool is_called) {
         sema_freeze(s);
     if (is_own_variable(s, symbol))
         VECTOR_PUSH(s->cx, &symbol->uses, node);
+    symbol->is_called |= symbol->kind == SYMBOL_FUNCTION;
     scope_resolve(s, node, symbol);
     return symbol->type;
+}
+
+// Any function that it names may be called in it, as by the block of an enqueue_kernel.
+static const Type *check_opaque(Sema *s, const Node *node) {
+    for (uint32_t i = node->span.first; i <= node->span.last; i++) {
+        const Name *name = s->cx->tokens->tokens.items[i].name;
+        const Binding *binding = name ? scope_visible(s, name->binding, NAMESPACE_ORDINARY) : NULL;
+        if (binding && binding->symbol->kind == SYMBOL_FUNCTION)
+            binding->symbol->is_called = true;
+    }
+    sema_freeze(s);
+    return type_basic(TYPE_UNKNOWN);
 }
 
 const Type *check_callee(Sema *s, Node *callee) {
@@ -289,8 +302,7 @@ static const Type *derive_type(Sema *s, Node *node) {
     case NODE_BLOCK_VALUE:
         return check_block_value(s, node);
     case NODE_OPAQUE:
-        sema_freeze(s);
-        return type_basic(TYPE_UNKNOWN);
+        return check_opaque(s, node);
     default:
         sema_fail(s, node, "expected an expression");
     }

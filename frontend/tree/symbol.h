@@ -26,6 +26,7 @@ struct Symbol {
     const struct Builtin *builtin;
     bool is_file_scope; // or static
     bool is_kernel;
+    bool is_called; // of a function: some function of the unit calls it, or did before an edit
     // Of an enumerator or a predefined constant, where all compilers agree on it:
     bool has_value;
     int64_t integer;

@@ -193,6 +193,10 @@ bool symbol_is_private(const Symbol *symbol) {
            symbol->type->space == SPACE_PRIVATE;
 }
 
+bool symbol_is_entry_point(const Symbol *symbol) {
+    return symbol && symbol->is_kernel && !symbol->is_called;
+}
+
 bool symbol_may_change(const Symbol *symbol) {
     return symbol->is_changed || symbol->is_escaped;
 }

@@ -76,6 +76,9 @@ bool expression_may_fuse(const Node *expression);
 bool symbol_is_variable(const Symbol *symbol);
 // One of which each run of its function has a copy, in private memory.
 bool symbol_is_private(const Symbol *symbol);
+// A kernel that only the host starts. One that a function calls gets its arguments and its group
+// from that caller, as a helper does.
+bool symbol_is_entry_point(const Symbol *symbol);
 // Whether it is assigned after its initializer, or could be through a pointer.
 bool symbol_may_change(const Symbol *symbol);
 

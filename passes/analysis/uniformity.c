@@ -139,7 +139,7 @@ static void visit_declared(Uniformity *uniformity, const Node *node, bool distru
     if (!symbol_is_private(symbol))
         return;
     const bool is_foreign =
-        node->kind == NODE_PARAMETER && !uniformity->function->symbol->is_kernel;
+        node->kind == NODE_PARAMETER && !symbol_is_entry_point(uniformity->function->symbol);
     const bool is_hidden =
         symbol->is_escaped && !symbol->type->is_const && !holds_events(symbol->type);
     if (is_foreign || is_hidden || (distrusts_changes && symbol->is_changed))

@@ -107,8 +107,8 @@ Name *pass_fresh_name(PassRun *run, const char *stem) {
 }
 
 bool pass_may_relaunch(const PassRun *run) {
-    return run->settings->relaunch != RELAUNCH_NEVER && run->function->symbol->is_kernel &&
-           !map_has(&run->state->runner->called, run->function->name);
+    return run->settings->relaunch != RELAUNCH_NEVER &&
+           symbol_is_entry_point(run->function->symbol);
 }
 
 bool pass_require_relaunch(PassRun *run, const Node *at, const char *what) {

@@ -56,14 +56,9 @@ static void add_functions(Runner *runner, bool kernels) {
 }
 
 static void survey_names(Runner *runner) {
-    FOR_EACH_NODE (node, runner->cx->unit) {
-        if (node->kind != NODE_NAME || !node->symbol)
-            continue;
-        if (node->symbol->kind == SYMBOL_UNKNOWN)
+    FOR_EACH_NODE (node, runner->cx->unit)
+        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
             map_add(runner->cx, &runner->unknown_names, node->name);
-        else if (node->symbol->is_kernel)
-            map_add(runner->cx, &runner->called, node->name);
-    }
 }
 
 Runner *runner_create(Context *cx, const Settings *settings) {

@@ -83,8 +83,7 @@ static bool may_start(PassRun *run) {
         return pass_declined(run, run->function,
                              "earlier rewrites have used up the memory for this file");
     // Such passes reason about the launch, which a caller's launch is not.
-    if ((run->step->pass->flags & PASS_KERNELS_ONLY) &&
-        map_has(&run->state->runner->called, run->function->name))
+    if ((run->step->pass->flags & PASS_KERNELS_ONLY) && run->function->symbol->is_called)
         return pass_declined(run, run->function, "another function calls this kernel");
     return true;
 }

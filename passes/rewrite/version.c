@@ -119,7 +119,8 @@ static const char *check_declarations(Context *cx, Stretch stretch, const Node *
 
 // On entry to a kernel its arguments are the same for all, whatever becomes of them later.
 static bool tests_arguments(const PassRun *run, const Node *place, const Node *test) {
-    if (!run->function->symbol->is_kernel || place != version_whole_body(run->function).first ||
+    if (!symbol_is_entry_point(run->function->symbol) ||
+        place != version_whole_body(run->function).first ||
         (effects_of(test) & ~(Effects)EFFECT_READS_PRIVATE))
         return false;
     FOR_EACH_NODE (node, test)

@@ -4,7 +4,7 @@
 
 static bool is_kernel_parameter(const Symbol *symbol) {
     const Node *function = node_enclosing(symbol->declaration, NODE_FUNCTION);
-    return function && function->symbol && function->symbol->is_kernel;
+    return function && symbol_is_entry_point(function->symbol);
 }
 
 // Whether nothing that stems from another root, known or not, can reach this one's memory.

@@ -4,7 +4,7 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
-
+#include "passes/analysis/group.h"
 #include "passes/analysis/range/ranges.h"
 
 static const Range UNBOUNDED = {INT64_MIN, INT64_MAX};
@@ -169,24 +169,14 @@ static Range of_unary(Ranges *ranges, const Node *node, const Node *place) {
 }
 
 // A kernel that another one calls runs in the caller's groups, whatever it requires.
-static bool has_fixed_group(Ranges *ranges) {
-    if (ranges->group == GROUP_UNEXAMINED) {
-        ranges->group =
-            group_required(ranges->function, ranges->group_size) ? GROUP_FIXED : GROUP_FREE;
-        const Node *unit = ranges->cx->unit;
-        for (const Node *node = unit; node && ranges->group == GROUP_FIXED;
-             node = node_next(unit, node))
-            if (node->kind == NODE_NAME && node->symbol == ranges->function->symbol)
-                ranges->group = GROUP_FREE;
-    }
-    return ranges->group == GROUP_FIXED;
+static int64_t largest_group(const Ranges *ranges, int dimension) {
+    int64_t size[GROUP_DIMENSIONS];
+    const bool is_fixed = dimension >= 0 && symbol_is_entry_point(ranges->function->symbol) &&
+                          group_required(ranges->function, size);
+    return is_fixed ? size[dimension] : INT32_MAX;
 }
 
-static int64_t largest_group(Ranges *ranges, int dimension) {
-    return dimension >= 0 && has_fixed_group(ranges) ? ranges->group_size[dimension] : INT32_MAX;
-}
-
-static Range of_query(Ranges *ranges, Query query) {
+static Range of_query(const Ranges *ranges, Query query) {
     switch (query.kind) {
     case QUERY_LOCAL_ID:
         return (Range){0, largest_group(ranges, query.dimension) - 1};

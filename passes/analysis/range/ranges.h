@@ -3,19 +3,14 @@
 #define CLOPT_PASSES_ANALYSIS_RANGE_RANGES_H
 
 #include "frontend/support/map.h"
-#include "passes/analysis/group.h"
 #include "passes/analysis/range.h"
 
 typedef enum Flow { FLOW_UNEXAMINED, FLOW_STRUCTURED, FLOW_JUMPS_IN } Flow;
-
-typedef enum Group { GROUP_UNEXAMINED, GROUP_FIXED, GROUP_FREE } Group;
 
 struct Ranges {
     Context *cx;
     const Node *function;
     Flow flow;
-    Group group;
-    int64_t group_size[GROUP_DIMENSIONS];
     Map variables; // Symbol to what is known of it
     Map loops;     // loop to its CountedLoop, or to NULL
     int fuel;      // how many more nodes the current question may look at
