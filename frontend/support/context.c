@@ -6,13 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "frontend/support/text.h"
 
 enum {
-    SMALLEST_BLOCK = 64 << 10,
+    LARGEST_SHARED = 64 << 10, // a larger allocation has a block to itself
     LARGEST_BLOCK = 16 << 20,
     HUGE_PAGE = 2 << 20,
+    BOOKKEEPING = 64, // what a block costs beyond its bytes, malloc's share included
     ALIGNMENT = alignof(int64_t)
 };
 
@@ -37,39 +39,55 @@ void context_destroy(Context *cx) {
 }
 
 // With small pages, a large file spends a third of its time in page faults.
-static void prefer_huge_pages(char *bytes, size_t size) {
+static void prefer_huge_pages(ArenaBlock *block, size_t size) {
 #ifdef MADV_HUGEPAGE
-    const size_t skipped = (HUGE_PAGE - (uintptr_t)bytes % HUGE_PAGE) % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= HUGE_PAGE - BOOKKEEPING)
+        madvise((char *)block - before, before + sizeof *block + size, MADV_HUGEPAGE);
 #endif
 }
 
-static char *add_block(Context *cx, size_t size) {
+static void charge(Context *cx, size_t size) {
     if (cx->limit && size > cx->limit - cx->allocated) {
         const size_t limit = cx->limit;
         cx->limit = 0; // the message needs room too
         context_fail(cx, 0, "the input is too large: it needs more than %zu MiB", limit >> 20);
     }
-    ArenaBlock *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
+    cx->allocated += size;
+}
+
+static ArenaBlock *obtained(Context *cx, ArenaBlock *block, size_t size) {
     if (!block) {
         cx->out_of_memory = true;
         context_unwind(cx);
     }
-    prefer_huge_pages(block->bytes, size);
+    prefer_huge_pages(block, size);
+    return block;
+}
+
+static char *add_block(Context *cx, size_t size) {
+    charge(cx, size);
+    ArenaBlock *block =
+        obtained(cx, size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL, size);
     block->next = cx->blocks;
     cx->blocks = block;
-    cx->allocated += size;
     return block->bytes;
 }
 
+// Just under a power of two, so that a large block maps to whole huge pages.
+static size_t next_block_size(const Context *cx) {
+    size_t size = 2 * LARGEST_SHARED;
+    while (size < LARGEST_BLOCK && size < cx->allocated)
+        size *= 2;
+    return size - BOOKKEEPING;
+}
+
 void *context_allocate(Context *cx, size_t size) {
-    if (size > SMALLEST_BLOCK)
+    if (size > LARGEST_SHARED)
         return add_block(cx, size);
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!cx->free_begin || size > (size_t)(cx->free_end - cx->free_begin)) {
-        const size_t wanted = SMALLEST_BLOCK + cx->allocated;
-        const size_t block_size = wanted < LARGEST_BLOCK ? wanted : LARGEST_BLOCK;
+        const size_t block_size = next_block_size(cx);
         cx->free_begin = add_block(cx, block_size);
         cx->free_end = cx->free_begin + block_size;
     }
@@ -89,6 +107,19 @@ void *vector_reserve(Context *cx, void *items, size_t *capacity, size_t needed, 
         memcpy(moved, items, *capacity * item_size);
     *capacity = grown;
     return moved;
+}
+
+void *vector_grow_unshared(Context *cx, void *items, size_t *capacity, size_t item_size) {
+    const size_t size = *capacity * item_size;
+    if (size <= LARGEST_SHARED)
+        return vector_reserve(cx, items, capacity, *capacity + 1, item_size);
+    ArenaBlock **link = &cx->blocks;
+    while ((*link)->bytes != items)
+        link = &(*link)->next;
+    charge(cx, size);
+    *link = obtained(cx, realloc(*link, sizeof **link + 2 * size), 2 * size);
+    *capacity *= 2;
+    return (*link)->bytes;
 }
 
 bool context_try(Context *cx, void (*body)(Context *cx, void *data), void *data) {

@@ -21,6 +21,15 @@ typedef struct Context Context;
                                             (vector)->count + 1, sizeof *(vector)->items),         \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
+// For an array that may grow very large, and into which nobody keeps a pointer while it does: its
+// old storage is given back.
+#define VECTOR_PUSH_UNSHARED(cx, vector, ...)                                                      \
+    ((vector)->items = (vector)->count < (vector)->capacity                                        \
+                           ? (vector)->items                                                       \
+                           : vector_grow_unshared(cx, (vector)->items, &(vector)->capacity,        \
+                                                  sizeof *(vector)->items),                        \
+     (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
+
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
 
 // Declares `item` as a pointer to each element in turn. The body must not grow the vector.
@@ -33,6 +42,8 @@ typedef struct Context Context;
 
 // Returns storage for at least `needed` items that starts with the old ones, which may move.
 void *vector_reserve(Context *cx, void *items, size_t *capacity, size_t needed, size_t item_size)
+    __attribute__((returns_nonnull));
+void *vector_grow_unshared(Context *cx, void *items, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
 
 #endif

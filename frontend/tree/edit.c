@@ -7,19 +7,25 @@ typedef enum ChangeKind { CHANGE_SET, CHANGE_INSERT, CHANGE_REMOVE, CHANGE_LABEL
 
 typedef struct Change {
     ChangeKind kind;
+    uint32_t changes_to_unit; // so far, this one included
     Node *node;
-    uint32_t index;
-    Node *old_child;
-    unsigned old_flags; // for CHANGE_LABEL, as is the name
-    Name *old_name;
-    size_t changes_to_unit; // so far, this one included
+    union {
+        struct {
+            uint32_t index;
+            Node *old_child;
+        };
+        struct { // for CHANGE_LABEL
+            unsigned old_flags;
+            Name *old_name;
+        };
+    };
 } Change;
 
 struct Journal {
     VECTOR(Change) changes;
 };
 
-static size_t changes_to_unit(const Context *cx, EditMark mark) {
+static uint32_t changes_to_unit(const Context *cx, EditMark mark) {
     return mark ? cx->journal->changes.items[mark - 1].changes_to_unit : 0;
 }
 
@@ -27,11 +33,12 @@ static void record(Context *cx, Change change, bool is_live) {
     if (!cx->journal)
         cx->journal = NEW(cx, Journal);
     change.changes_to_unit = changes_to_unit(cx, edit_mark(cx)) + is_live;
-    VECTOR_PUSH(cx, &cx->journal->changes, change);
+    VECTOR_PUSH_UNSHARED(cx, &cx->journal->changes, change);
 }
 
 static void relabel(Context *cx, Node *node, Name *name, unsigned flags, bool is_live) {
-    record(cx, (Change){CHANGE_LABEL, node, .old_flags = node->flags, .old_name = node->name},
+    record(cx,
+           (Change){CHANGE_LABEL, .node = node, .old_flags = node->flags, .old_name = node->name},
            is_live);
     node->name = name;
     node->flags = (uint16_t)flags;
@@ -58,7 +65,8 @@ static void prepare(Context *cx, ChangeKind kind, Node *parent, uint32_t index) 
     remember_places(cx, parent);
     mark_dirty(cx, parent);
     Node *old = kind == CHANGE_INSERT ? NULL : parent->children[index];
-    record(cx, (Change){kind, parent, index, .old_child = old}, node_is_live(parent));
+    record(cx, (Change){kind, .node = parent, .index = index, .old_child = old},
+           node_is_live(parent));
 }
 
 static Node *put(Node *parent, uint32_t index, Node *child) {
@@ -70,10 +78,11 @@ static Node *put(Node *parent, uint32_t index, Node *child) {
     return child;
 }
 
-static void open_slot(Context *cx, Node *parent, uint32_t index) {
-    node_append(cx, parent, NULL);
-    memmove(parent->children + index + 1, parent->children + index,
-            (parent->count - 1 - index) * sizeof(Node *));
+static void open_slots(Context *cx, Node *parent, uint32_t index, uint32_t count) {
+    const uint32_t moved = parent->count - index;
+    for (uint32_t i = 0; i < count; i++)
+        node_append(cx, parent, NULL);
+    memmove(parent->children + index + count, parent->children + index, moved * sizeof(Node *));
 }
 
 static void close_slot(Node *parent, uint32_t index) {
@@ -111,11 +120,21 @@ Node *edit_replace(Context *cx, Node *old, Node *replacement) {
     return edit_set_child(cx, old->parent, index, replacement);
 }
 
+// The later children move once, which matters in a long block.
+static void insert_children(Context *cx, Node *parent, uint32_t index, Nodes children) {
+    Nodes adopted = {0};
+    FOR_EACH (child, &children)
+        VECTOR_PUSH(cx, &adopted, edit_adopt(cx, *child));
+    for (uint32_t i = 0; i < adopted.count; i++)
+        prepare(cx, CHANGE_INSERT, parent, index + i);
+    open_slots(cx, parent, index, (uint32_t)adopted.count);
+    FOR_EACH (child, &adopted)
+        put(parent, index++, *child);
+}
+
 Node *edit_insert_child(Context *cx, Node *parent, uint32_t index, Node *child) {
-    child = edit_adopt(cx, child);
-    prepare(cx, CHANGE_INSERT, parent, index);
-    open_slot(cx, parent, index);
-    return put(parent, index, child);
+    insert_children(cx, parent, index, (Nodes){&child, 1, 0});
+    return parent->children[index];
 }
 
 static Node *fresh_node(Context *cx, NodeKind kind) {
@@ -149,11 +168,18 @@ Node *edit_insert_before(Context *cx, Node *statement, Node *added) {
     return edit_insert_child(cx, list, node_index(statement), added);
 }
 
-Node *edit_insert_after(Context *cx, Node *statement, Node *added) {
+// Returns the first that was added.
+static Node *insert_after(Context *cx, Node *statement, Nodes added) {
     if (is_for_init(statement))
         context_fail(cx, node_location(cx, statement), "nothing can follow a loop's first clause");
     Node *list = ensure_list(cx, statement);
-    return edit_insert_child(cx, list, node_index(statement) + 1, added);
+    const uint32_t index = node_index(statement) + 1;
+    insert_children(cx, list, index, added);
+    return list->children[index];
+}
+
+Node *edit_insert_after(Context *cx, Node *statement, Node *added) {
+    return insert_after(cx, statement, (Nodes){&added, 1, 0});
 }
 
 void edit_splice(Context *cx, Node *statement, const Node *block) {
@@ -165,9 +191,9 @@ void edit_splice(Context *cx, Node *statement, const Node *block) {
     if (block->count > 1 || first->kind == NODE_DECLARATION)
         if (!is_for_init(statement))
             ensure_list(cx, statement);
-    Node *last = edit_replace(cx, statement, first);
-    for (uint32_t i = 1; i < block->count; i++)
-        last = edit_insert_after(cx, last, block->children[i]);
+    first = edit_replace(cx, statement, first);
+    if (block->count > 1)
+        insert_after(cx, first, (Nodes){block->children + 1, block->count - 1, 0});
 }
 
 void edit_remove(Context *cx, Node *node) {
@@ -228,7 +254,7 @@ void edit_undo(Context *cx, EditMark mark) {
         const Change change = cx->journal->changes.items[--cx->journal->changes.count];
         switch (change.kind) {
         case CHANGE_REMOVE:
-            open_slot(cx, change.node, change.index);
+            open_slots(cx, change.node, change.index, 1);
             put(change.node, change.index, change.old_child);
             break;
         case CHANGE_SET:

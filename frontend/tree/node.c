@@ -98,9 +98,8 @@ Node *node_user(const Node *node) {
     return user;
 }
 
-// Searches outwards from where the node last stood, since edits shift siblings only a little.
-// Returns the parent's count for a node that was taken out.
-uint32_t node_index(const Node *node) {
+// Outwards from where the node last stood, since edits shift siblings only a little.
+static uint32_t search_index(const Node *node) {
     const Node *parent = node->parent;
     const uint32_t hint = node->index_hint < parent->count ? node->index_hint : parent->count;
     for (uint32_t distance = 0; distance <= hint || hint + distance < parent->count; distance++) {
@@ -116,6 +115,13 @@ uint32_t node_index(const Node *node) {
         return index;
     }
     return parent->count;
+}
+
+// Returns the parent's count for a node that was taken out.
+uint32_t node_index(const Node *node) {
+    const Node *parent = node->parent;
+    const uint32_t hint = node->index_hint;
+    return hint < parent->count && parent->children[hint] == node ? hint : search_index(node);
 }
 
 bool node_is_live(const Node *node) {
@@ -188,11 +194,19 @@ Node *node_next(const Node *root, const Node *node) {
     return child ? child : node_skip(root, node);
 }
 
+static void collect(Context *cx, Node *node, NodeKind kind, Nodes *found) {
+    if (node->kind == kind)
+        VECTOR_PUSH(cx, found, node);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node->children[i])
+            collect(cx, node->children[i], kind, found);
+}
+
 Nodes node_collect(Context *cx, const Node *root, NodeKind kind) {
     Nodes found = {0};
-    FOR_EACH_NODE (node, root)
-        if (node->kind == kind)
-            VECTOR_PUSH(cx, &found, node);
+    if (root)
+        collect(cx, (Node *)root, kind, &found);
+
     return found;
 }
 
