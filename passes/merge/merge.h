@@ -1,7 +1,14 @@
 // The plan for merging the work-items of one kernel, and the stages that carry it out.
 //
-// Each stage rewrites the kernel in place and leaves it typed. Until merge_renumber(), an id query
-// answers in the original launch, and for the first of the items that have been merged so far.
+//     launch/     whether to merge, which items, and how their ids follow from the new launch
+//     analysis/   what the merged items have in common: statements, steps, tests and alignment
+//     reshape/    rewrites that keep the meaning of one work-item, and let more be shared
+//     items/      where each item keeps its values, and the loops in which the items take turns
+//     lanes/      vectors in the place of those loops
+//
+// merge.c runs the stages. Each rewrites the kernel in place and leaves it typed. Until
+// merge_renumber(), an id query answers in the original launch, and for the first of the items that
+// have been merged so far.
 #ifndef CLOPT_PASSES_MERGE_MERGE_H
 #define CLOPT_PASSES_MERGE_MERGE_H
 

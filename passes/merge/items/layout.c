@@ -1,6 +1,6 @@
 // Rewrites code for one of the merged items: an id gets the item's offset, a variable with a step
 // gets a multiple of that, and any other variable that differs becomes an element or a lane.
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 Layout *layout_create(Merge *merge, bool is_lanes) {
     Layout *layout = NEW(merge->cx, Layout);

@@ -6,7 +6,7 @@
 //
 // Local memory is given the alignment; the rest is tested. Buffers are nearly always aligned, so
 // their test joins the fast path's. An odd pitch is common, and keeps a version with vloadn.
-#include "passes/merge/residue.h"
+#include "passes/merge/analysis/residue.h"
 #include "passes/rewrite/version.h"
 
 enum { SPARSE_NODES = 200 }; // for each access

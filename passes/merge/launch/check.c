@@ -1,7 +1,7 @@
 // What rules merging out.
 #include <string.h>
 
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 // Whether an atomic only looks, or tries for one fixed value, as the taker of a lock does.
 static bool is_poll(const Node *atomic) {

@@ -8,7 +8,7 @@
 //
 // A variable that outlives the loop becomes an array. Lanes cannot be indexed, so a loop over them
 // reaches a vector through a copy in an array.
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 static Name *counter_of(const Layout *layout, int dimension) {
     return layout->is_lanes ? layout->merge->lane : layout->merge->axes[dimension].counter;

@@ -1,7 +1,7 @@
 // How a kernel behaves across work-items that run in lockstep: which statements they share
 // (shape.c), and which values follow from the first item's (linear.c).
-#ifndef CLOPT_PASSES_MERGE_SHAPE_H
-#define CLOPT_PASSES_MERGE_SHAPE_H
+#ifndef CLOPT_PASSES_MERGE_ANALYSIS_SHAPE_H
+#define CLOPT_PASSES_MERGE_ANALYSIS_SHAPE_H
 
 #include "passes/merge/merge.h"
 

@@ -1,7 +1,7 @@
 // Small rewrites of the original code that let more of it be merged. Each keeps the meaning of one
 // work-item, and is made only where the merged items differ.
 #include "passes/analysis/loop.h"
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 #include "passes/rewrite/declaration.h"
 
 // `if (c) { ...; continue; } rest` becomes `if (c) { ... } else { rest }`; a return likewise.

@@ -10,7 +10,7 @@
 //
 // Only a load that every item makes, before any store of its own, moves.
 #include "passes/analysis/access.h"
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 // Each load is compared with the others, so a region gives up this many at most.
 enum { MAX_LOADS = 256 };

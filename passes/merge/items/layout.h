@@ -1,9 +1,9 @@
 // Where the merged items keep their values (layout.c), and the loops in which they take turns
 // (region.c). The lanes and the copies each build their new body from these.
-#ifndef CLOPT_PASSES_MERGE_LAYOUT_H
-#define CLOPT_PASSES_MERGE_LAYOUT_H
+#ifndef CLOPT_PASSES_MERGE_ITEMS_LAYOUT_H
+#define CLOPT_PASSES_MERGE_ITEMS_LAYOUT_H
 
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 // The most cells that one item may fill side by side, and still have them stored as vectors.
 enum { MAX_CHANNELS = 8 };

@@ -7,7 +7,7 @@
 // An item's own vectors lie side by side: two float4 make one float8.
 #include <string.h>
 
-#include "passes/merge/lanes.h"
+#include "passes/merge/lanes/lanes.h"
 
 static bool is_sum(const Node *node) {
     return node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT);

@@ -10,7 +10,7 @@
 //                                          for (int lane = 0; lane < 4; lane++) ...
 //
 // Whatever is left runs in a loop over the lanes (region.c).
-#include "passes/merge/lanes.h"
+#include "passes/merge/lanes/lanes.h"
 
 typedef enum Treatment { AS_VECTOR, UNDER_MASK, BY_VOTE, IN_LOOP } Treatment;
 

@@ -8,7 +8,7 @@
 //
 // That is legal if it only assigns vectors, and an idle lane cannot load or divide by anything that
 // it would not have. What is the same in all lanes needs just one of them to be active.
-#include "passes/merge/lanes.h"
+#include "passes/merge/lanes/lanes.h"
 
 // A longer branch is skipped when no lane takes it.
 enum { SHORT_BRANCH_NODES = 80 };

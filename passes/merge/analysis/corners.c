@@ -4,7 +4,7 @@
 //     x > 0 && x < width - 1        becomes        x > 0 && x + 3 < width - 1
 //
 // The result is sufficient, not necessary: where it fails, each item tests for itself.
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 // Variables are followed into their initializers, which could otherwise take exponential time.
 enum { MAX_VISITS = 4000 };

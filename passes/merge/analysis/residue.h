@@ -1,7 +1,7 @@
 // Whether an address is a multiple of a power of two, given conditions that the whole launch can
 // test once: that a buffer is aligned, or that a pitch or an offset is a multiple of something.
-#ifndef CLOPT_PASSES_MERGE_RESIDUE_H
-#define CLOPT_PASSES_MERGE_RESIDUE_H
+#ifndef CLOPT_PASSES_MERGE_ANALYSIS_RESIDUE_H
+#define CLOPT_PASSES_MERGE_ANALYSIS_RESIDUE_H
 
 #include "passes/merge/merge.h"
 

@@ -9,7 +9,7 @@
 //                                      barrier(...);
 //
 // What is the same for all items needs no guard, since one of them is still there.
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 typedef struct Departure {
     Context *cx;

@@ -9,7 +9,7 @@
 //                                                                     * b_shared;
 //                                              }
 #include "passes/analysis/loop.h"
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_NODES = 100 };
 

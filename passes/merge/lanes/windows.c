@@ -8,7 +8,7 @@
 //
 // The loads of a window stand in one run of statements with no store between them.
 #include "passes/analysis/access.h"
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 // Each load is compared with the others, so a run gives up this many at most.
 enum { MAX_LOADS = 512 };

@@ -1,6 +1,6 @@
 // Which expressions can be computed for all lanes at once; vector.c builds them. A vector form
 // evaluates all of its operands in all lanes, so none may trap where the original skipped it.
-#include "passes/merge/lanes.h"
+#include "passes/merge/lanes/lanes.h"
 
 const Type *lanes_type(const Lanes *lanes, const Type *type) {
     return type ? layout_wide_type(lanes->layout, type) : NULL;

@@ -9,7 +9,7 @@
 //
 // A wrong guess about which way a test usually goes costs time, and never a result.
 #include "passes/analysis/polynomial.h"
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 #include "passes/rewrite/version.h"
 
 // An id is seldom below a constant this small, and seldom above a larger one.

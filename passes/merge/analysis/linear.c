@@ -1,6 +1,6 @@
 // Values that grow by a constant step from one work-item to the next, such as `y * pitch + x`
 // along x. The merged item keeps the first item's value, and adds to it for the others.
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 // Larger steps belong to hashes, which wrap, and not to indices, which are taken not to.
 enum { MAX_STEP = 1 << 16 };

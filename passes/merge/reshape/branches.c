@@ -6,7 +6,7 @@
 //                                                  tile[i] = in[i];
 //                                              for (int i_rest = i; i_rest < n; i_rest += size)
 //                                                  tile[i_rest] = in[i_rest];
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 #include "passes/rewrite/version.h"
 
 typedef struct Split {

@@ -1,6 +1,6 @@
 // Works out an address modulo a power of two. Wrap-around and conversions keep the low bits, so
 // neither matters here.
-#include "passes/merge/residue.h"
+#include "passes/merge/analysis/residue.h"
 
 // Variables are followed into their values, which could otherwise take exponential time.
 enum { MAX_VISITS = 2000 };

@@ -6,7 +6,7 @@
 //
 // They all wait for the last of them, so nothing between them may touch memory or a variable.
 #include "passes/analysis/access.h"
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 typedef struct Store {
     Node *statement, *cell, *value;

@@ -1,8 +1,8 @@
 // What the files that turn lanes into vectors share.
-#ifndef CLOPT_PASSES_MERGE_LANES_H
-#define CLOPT_PASSES_MERGE_LANES_H
+#ifndef CLOPT_PASSES_MERGE_LANES_LANES_H
+#define CLOPT_PASSES_MERGE_LANES_LANES_H
 
-#include "passes/merge/layout.h"
+#include "passes/merge/items/layout.h"
 
 typedef struct Lanes {
     Layout *layout;

@@ -1,7 +1,7 @@
 // Gives each statement its pace. A statement that each item runs for itself leaves each with its
 // own copy of what it assigns, which may set further statements apart; so roles and uniformity
 // are refined in turn until they agree.
-#include "passes/merge/shape.h"
+#include "passes/merge/analysis/shape.h"
 
 Dimensions shape_varies(const Shape *shape, const Node *node) {
     return uniformity_of(shape->uniformity, node) & shape->dimensions;
