@@ -56,6 +56,7 @@ static bool pragma_changes_meaning(const Tokens *line) {
 
 static void note_change(Preprocessor *pp, const Tokens *line) {
     MacroChange change = {.name = line->items[1].name,
+                          .before = (uint32_t)pp->stream->tokens.count,
                           .conditional = conditional_current(pp),
                           .is_undef = line_has_word(line, 0, "undef"),
                           .has_body = line->count > 2,

@@ -68,6 +68,7 @@ typedef struct Conditional {
 // A #define or #undef, skipped or not.
 typedef struct MacroChange {
     Name *name;
+    uint32_t before; // the index of the next token
     uint32_t conditional;
     bool is_undef;
     bool has_body;

@@ -144,12 +144,19 @@ void macro_undefine(Preprocessor *pp, Name *name) {
     map_put(pp->cx, &pp->undefiners, name, pp->file);
 }
 
+static void note_change(Preprocessor *pp, Name *name, bool is_undef) {
+    MacroChange change = {.name = name,
+                          .before = (uint32_t)pp->stream->tokens.count,
+                          .conditional = conditional_current(pp),
+                          .is_undef = is_undef};
+    VECTOR_PUSH(pp->cx, &pp->history->changes, change);
+}
+
 void macro_push(Preprocessor *pp, Name *name) {
     SavedMacro *saved = NEW(pp->cx, SavedMacro);
     *saved = (SavedMacro){map_get(&pp->saved, name), name->macro, map_get(&pp->undefiners, name)};
     map_put(pp->cx, &pp->saved, name, saved);
-    VECTOR_PUSH(pp->cx, &pp->history->changes,
-                (MacroChange){.name = name, .conditional = conditional_current(pp)});
+    note_change(pp, name, false);
 }
 
 void macro_pop(Preprocessor *pp, Name *name) {
@@ -159,9 +166,7 @@ void macro_pop(Preprocessor *pp, Name *name) {
     name->macro = saved->macro;
     map_put(pp->cx, &pp->undefiners, name, saved->undefiner);
     map_put(pp->cx, &pp->saved, name, saved->earlier);
-    VECTOR_PUSH(
-        pp->cx, &pp->history->changes,
-        (MacroChange){.name = name, .conditional = conditional_current(pp), .is_undef = true});
+    note_change(pp, name, true);
 }
 
 Origin macro_origin(const Preprocessor *pp, const Name *name) {

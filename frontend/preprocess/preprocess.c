@@ -43,7 +43,7 @@ void preprocessor_emit(Preprocessor *pp, Token token) {
         context_fail(pp->cx, pp->location, "the file expands to too many tokens (the limit is %d)",
                      MAX_TOKENS);
     token.flags |= pp->flags;
-    VECTOR_PUSH(pp->cx, &pp->stream->tokens, token);
+    VECTOR_PUSH_UNSHARED(pp->cx, &pp->stream->tokens, token);
 }
 
 void preprocessor_read(Preprocessor *pp) {

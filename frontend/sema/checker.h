@@ -36,6 +36,7 @@ struct Sema {
     bool has_packed; // some `#pragma pack` may change the layout of structs
 
     Node *function;
+    Nodes declared; // in it so far, for its symbol's `locals`
     const Type *result;
     uint32_t loops;
     Map *cases; // the values of the innermost switch; NULL outside one

@@ -223,6 +223,7 @@ void check_function(Sema *s, Node *function) {
     check_attributes(s, function->children[ATTRIBUTES]);
     declare_function(s, function, &specified);
 
+    s->declared = (Nodes){0};
     scope_open(s);
     FOR_EACH_CHILD (parameter, function_declarator(function))
         if (parameter->kind == NODE_PARAMETER && parameter->name)
@@ -230,6 +231,8 @@ void check_function(Sema *s, Node *function) {
     s->result = function->type->element ? function->type->element : function->type;
     check_body(s, function->children[FUNCTION_BODY]);
     scope_close(s);
+    function->symbol->locals = s->declared;
+    s->declared = (Nodes){0};
     s->function = NULL;
 }
 

@@ -56,6 +56,8 @@ void scope_bind(Sema *s, Name *name, Namespace namespace, Symbol *symbol, Node *
     *binding = (Binding){name->binding, name, namespace, s->scope, symbol, declaration};
     if (s->scope > 0)
         VECTOR_PUSH(s->cx, &s->locals, binding);
+    if (s->scope > 0 && namespace == NAMESPACE_ORDINARY)
+        VECTOR_PUSH(s->cx, &s->declared, declaration);
     name->binding = binding;
 }
 

@@ -32,6 +32,9 @@ struct Symbol {
     int64_t integer;
     double real;
     unsigned effects; // of a function: what passes/analysis/effects/nodes.c remembers; 0 until then
+    // Of a function, as of the last time that its definition was checked: the nodes in it that
+    // declare a parameter, variable, typedef, enumerator or function, in source order.
+    Nodes locals;
     // Of a function's own variables and parameters, as of the last time that it was checked:
     Nodes uses;      // every NAME bound to it, in source order
     bool is_changed; // it, or a member, lane or element of it, is assigned after its initializer

@@ -167,6 +167,18 @@ TEST(a_function_sees_only_what_precedes_it) {
     ck_assert_str_eq(last_message(), "'min' is not the built-in here");
 }
 
+TEST(a_function_lists_what_it_declares) {
+    Node *f = translate("void f(int a) { typedef int b; struct s { int x; } c; int d(int y);"
+                        "{ enum { e }; } }");
+    for (int check = 0; check < 2; check++) {
+        Text names = {0};
+        FOR_EACH (local, &f->symbol->locals)
+            text_put(cx, &names, (*local)->symbol->name->text);
+        ck_assert_str_eq(names.bytes, "abcyde");
+        sema_function(cx, f);
+    }
+}
+
 TEST(a_failed_check_leaves_no_scope_open) {
     Node *f = translate("__constant int x = 1; int f(void) { { float x = 0; x++; } return x; }");
     const EditMark mark = edit_mark(cx);
@@ -217,6 +229,6 @@ TEST(a_lookup_sees_declarations_that_are_not_checked_yet) {
 SUITE("sema", symbols_know_their_uses, parts_share_the_space_of_the_whole,
       what_the_host_supplies_stays_unknown, sizes_are_right_or_unknown, pragma_pack_hides_sizes,
       constants_decline_where_devices_differ, calls_convert_their_arguments,
-      a_function_sees_only_what_precedes_it, a_failed_check_leaves_no_scope_open,
-      added_functions_come_and_go, a_type_name_must_still_mean_its_type,
-      a_lookup_sees_declarations_that_are_not_checked_yet)
+      a_function_sees_only_what_precedes_it, a_function_lists_what_it_declares,
+      a_failed_check_leaves_no_scope_open, added_functions_come_and_go,
+      a_type_name_must_still_mean_its_type, a_lookup_sees_declarations_that_are_not_checked_yet)
