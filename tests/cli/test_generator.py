@@ -6,21 +6,33 @@ import unittest
 
 from support import CLOPT, ROOT, CommandTest
 
-# It runs clopt, and then spoils the first value that a kernel stores for inspection.
-SPOILER = f"""#!{sys.executable}
-import subprocess, sys
-output = subprocess.check_output([{str(CLOPT)!r}, *sys.argv[1:]], text=True)
-sys.stdout.write(output.replace("ints[8 + i] =", "ints[8 + i] = 1 +"))
-"""
-
 
 class Generator(CommandTest):
+    def spoiler(self, old, new):
+        """A program that runs clopt, and then replaces some text in its output."""
+        path = self.write("spoiler", f"""#!{sys.executable}
+import subprocess, sys
+output = subprocess.check_output([{str(CLOPT)!r}, *sys.argv[1:]], text=True)
+sys.stdout.write(output.replace({old!r}, {new!r}))
+""")
+        path.chmod(0o755)
+        return path
+
     def generate(self, *arguments, status=0):
         return self.run_program(sys.executable, ROOT / "tests" / "generator" / "run.py", *arguments,
                                 status=status, timeout=1400).stdout
 
     def test_every_pass_is_reached_and_right(self):
         self.generate("--device", "native", "--count", 400, "--least", 3)
+
+    def test_no_multiply_add_is_formed_or_split(self):
+        self.assertRegex(self.generate("--device", "fused", "--first", 501, "--count", 200),
+                         r"\b1\d\d equal")
+
+    def test_a_split_multiply_add_is_found(self):
+        spoiler = self.spoiler("__constant ", "\n#pragma OPENCL FP_CONTRACT OFF\n__constant ")
+        self.assertIn("wrong result", self.generate("--device", "fused", "--clopt", spoiler,
+                                                    "--count", 60, status=1))
 
     def test_on_pocl(self):
         self.assertRegex(self.generate("--first", 401, "--count", 40), r"\b[23]\d equal")
@@ -30,8 +42,7 @@ class Generator(CommandTest):
                          r"\b(1\d|20) equal")
 
     def test_a_wrong_result_is_found_and_reduced(self):
-        spoiler = self.write("spoiler", SPOILER)
-        spoiler.chmod(0o755)
+        spoiler = self.spoiler("ints[8 + i] =", "ints[8 + i] = 1 +")
         options = "--device", "native", "--clopt", spoiler
         seed = re.search(r"seed (\d+): wrong result: ints",
                          self.generate(*options, "--count", 12, status=1))[1]

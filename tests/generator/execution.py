@@ -27,11 +27,14 @@ from native import NativeDevice
 from opencl import Argument, Device, DeviceError, LocalBytes
 from values import BITS, SIZES, is_signed, limits
 
+DEVICES = ("pocl", "native", "fused", "oclgrind", "nvidia")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
 POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 20
 BUFFER_NAMES = ("a", "b", "out", "reals", "ints")
-# Whether a driver fuses a product and a sum is its own choice, so it is given none.
-PRELUDE = "#pragma OPENCL FP_CONTRACT OFF\n#undef mad\n#define mad(a, b, c) ((a) * (b) + (c))\n"
+# Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
+# device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
+UNFUSED = "#pragma OPENCL FP_CONTRACT OFF\n"
+PLAIN_MAD = "#undef mad\n#define mad(a, b, c) ((a) * (b) + (c))\n"
 # What the framework says when it catches a pass or the printer at fault.
 OWN_FAULT = re.compile("would not be valid|internal error")
 
@@ -143,7 +146,7 @@ def relaunched(launch: Launch, rule: dict[str, Any] | None) -> tuple[list[int], 
 class Batch:
     """The originals of some trials as one program, and their rewrites as another."""
 
-    def __init__(self, device: AnyDevice, trials: list[Trial]) -> None:
+    def __init__(self, device: AnyDevice, prelude: str, trials: list[Trial]) -> None:
         self.device = device
         options = " ".join(["-w", "-cl-opt-disable",
                             *(each for trial in trials for each in trial.case.defines)])
@@ -151,7 +154,7 @@ class Batch:
         for side, texts in (("original", [trial.case.source for trial in trials]),
                             ("rewrite", [trial.output for trial in trials])):
             try:
-                self.programs.append(device.build(PRELUDE + "".join(texts), options))
+                self.programs.append(device.build(prelude + "".join(texts), options))
             except DeviceError as error:
                 raise DeviceError(f"the {side} does not build", str(error)) from error
 
@@ -189,8 +192,13 @@ AnyDevice = Union[Device, NativeDevice]
 class Machine:
     """Where kernels run. Oclgrind is the slowest, but also sees races and stray accesses."""
 
-    name: str  # pocl, oclgrind or native
-    runtime: Path | None = None  # of the native device
+    name: str  # one of DEVICES
+    runtime: Path | None = None  # of the native and the fused device
+
+    @property
+    def prelude(self) -> str:
+        return PLAIN_MAD if self.name == "fused" else UNFUSED + PLAIN_MAD
+
 
     def open(self, folder: Path) -> AnyDevice:
         if self.runtime:
@@ -199,6 +207,9 @@ class Machine:
             os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(folder / "log"),
                               OCLGRIND_NUM_THREADS="1")
             return Device(OCLGRIND, "Oclgrind")
+        if self.name == "nvidia":
+            os.environ.update(CUDA_CACHE_DISABLE="1")
+            return Device("libOpenCL.so.1", "NVIDIA")
         os.environ.update(POCL_CACHE_DIR=str(folder), POCL_DEVICES="basic",
                           POCL_WORK_GROUP_SPECIALIZATION="0", POCL_WORK_GROUP_METHOD="loops")
         return Device("libOpenCL.so.1", "Portable Computing Language")
@@ -223,17 +234,17 @@ def compare(batch: Batch, trial: Trial, log: Path) -> None:
                 return
 
 
-def run_trials(device: AnyDevice, trials: list[Trial], log: Path) -> Iterator[Trial]:
+def run_trials(device: AnyDevice, prelude: str, trials: list[Trial], log: Path) -> Iterator[Trial]:
     """Yields the trials in order. A batch that does not build is halved."""
     try:
-        batch = Batch(device, trials)
+        batch = Batch(device, prelude, trials)
     except DeviceError as error:
         if len(trials) == 1:
             trials[0].fail(*error.args)
             yield trials[0]
             return
         for half in trials[:len(trials) // 2], trials[len(trials) // 2:]:
-            yield from run_trials(device, half, log)
+            yield from run_trials(device, prelude, half, log)
         return
     for trial in trials:
         try:
@@ -245,7 +256,7 @@ def run_trials(device: AnyDevice, trials: list[Trial], log: Path) -> Iterator[Tr
 
 def work(trials: list[Trial], machine: Machine, folder: Path, pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver repeats its build logs there
-    for trial in run_trials(machine.open(folder), trials, folder / "log"):
+    for trial in run_trials(machine.open(folder), machine.prelude, trials, folder / "log"):
         pipe.send(trial)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from builder import Array, Builder, Lines, braced, held
 from expressions import condition, integer, leaf, update, value_for
-from values import REALS, UNARY, Expr, any_of, binary, exactly, fit, number
+from values import PRIMARY, REALS, UNARY, Expr, any_of, binary, cast, exactly, fit, limits, number
 
 
 def own(g: Builder, *names: str) -> list[Expr]:
@@ -195,6 +195,21 @@ def pointer_to_cells(g: Builder) -> Lines:
     return [f"{space}{target.type} *{name} = &{pointee.text};", update(g, cell, 1) + ";"]
 
 
+def wrapping_id(g: Builder) -> Lines:
+    """A value that grows with the id, as a seed does, and passes its type's limit in the launch."""
+    type_, name = g.one_of("int", "int", "uint", "short", "uchar", "long"), g.name("v")
+    start = limits(type_)[1] - g.between(0, 30)
+    x, step = own(g, "x")[0], g.one_of("", "", " * 3")
+    id_ = g.one_of("get_global_id(0)", f"({'ulong' if type_ == 'long' else 'uint'}){x.text}")
+    value = g.declare(any_of(name, type_))
+    use = g.one_of(cast(value, "long"), cast(value, "float"), binary("/", value, number(3)),
+                   binary(">>", value, number(4)), binary("<", value, number(9)),
+                   binary("%", value, number(5)), binary(">", value, own(g, "n")[0]))
+    result = g.declare(replace(use, text=g.name("v"), precedence=PRIMARY))
+    return [f"const {type_} {name} = {id_}{step} + {start}{'UL' if type_ == 'long' else 'u'};",
+            f"const {result.type} {result.text} = {use.text};"]
+
+
 IDIOMS: dict[Callable[[Builder], Lines], float] = {
     stencil: 0.7, pointer_walk: 0.5, vector_load: 0.4, irregular_loop: 0.4, unusual_variable: 0.7,
-    search: 0.3, bordered_stencil: 0.2, pointer_to_cells: 0.7}
+    search: 0.3, bordered_stencil: 0.2, pointer_to_cells: 0.7, wrapping_id: 0.3}

@@ -80,9 +80,13 @@ class Shape:
         return 0 if len(self.local) == 1 else 2 * self.local[1] + 1
 
     @property
+    def max_z(self) -> int:
+        return 0 if len(self.local) < 3 else 2 * self.local[2]
+
+    @property
     def items(self) -> int:
         """More than any work-item's index."""
-        return (self.max_y + 1) * MAX_PITCH
+        return (self.max_z + 1) * (self.max_y + 1) * MAX_PITCH
 
 
 def choose_shape(g: Builder) -> Shape:
@@ -94,6 +98,9 @@ def choose_shape(g: Builder) -> Shape:
     guard = "none" if cooperates else g.weighted({"none": 4, "return": 3, "if": 3, "stride": 0.4})
     if guard == "stride" or g.focus == "stage":
         local = local[:1]
+    elif not cooperates and g.chance(0.1):
+        local = (8, 2, 2)
+
     may_alias = g.chance(0.25)
     return Shape(local, Group(local[0], (*local, 1)[1]) if cooperates else None, guard,
                  g.chance(0.25), may_alias, not may_alias and g.chance(0.3))
@@ -134,11 +141,11 @@ def helper(g: Builder) -> Lines:
 
 
 def identity(g: Builder, shape: Shape) -> Lines:
-    """Declares x, y and the work-item's index i."""
+    """Declares x, y, z and the work-item's index i."""
     type_ = g.one_of("int", "int", "int", "uint", "size_t")
     held_as, qualifier = "ulong" if type_ == "size_t" else type_, g.one_of("const ", "")
     lines = []
-    for name, axis, most in list(zip("xy", range(len(shape.local)), (MAX_X, shape.max_y))):
+    for name, axis, most in zip("xyz", range(len(shape.local)), (MAX_X, shape.max_y, shape.max_z)):
         query = f"get_global_id({axis})"
         if shape.group and g.chance(0.4):
             query = f"get_group_id({axis}) * get_local_size({axis}) + get_local_id({axis})"
@@ -160,8 +167,9 @@ def identity(g: Builder, shape: Shape) -> Lines:
     if shape.guard == "stride":
         return lines
     pitch = "get_global_size(0)" if shape.pitch_is_size else "pitch"
+    row = f"(z * {shape.max_y + 1} + y)" if shape.max_z else "y"
     own = "x" if len(shape.local) == 1 else g.one_of(
-        f"y * {pitch} + x", f"x + {pitch} * y", f"mad24((int)y, (int){pitch}, (int)x)")
+        f"{row} * {pitch} + x", f"x + {pitch} * {row}", f"mad24((int){row}, (int){pitch}, (int)x)")
     return [*lines, f"{qualifier}{type_} i = {own};"]
 
 
@@ -259,7 +267,7 @@ def signature(g: Builder, shape: Shape, buffers: list[Buffer]) -> Lines:
 
 
 def step(g: Builder, name: str, shape: Shape) -> str:
-    group = ":".join(f"{axis}={size}" for axis, size in zip("xy", shape.local))
+    group = ":".join(f"{axis}={size}" for axis, size in zip("xyz", shape.local))
     coarsening = g.one_of("x=2", "x=4", "x=2:stride=2", "x=2:stride=4",
                           *(("y=2", "x=2:y=2") * 2 if len(shape.local) > 1 else ()))
     keys = {"unroll": g.one_of("", "", "factor=2", "factor=3", "factor=4"),
@@ -298,9 +306,9 @@ def choose_launch(g: Builder, shape: Shape, number_: int) -> Launch:
     local = shape.local
     size = (g.one_of(32, 64), *(each * g.one_of(1, 2) for each in local[1:]))
     if number_ == 2 and not shape.group:
-        size, local = (g.one_of(17, 37, 61), 3)[:len(local)], (1,) * len(local)
+        size, local = (g.one_of(17, 37, 61), 3, 3)[:len(local)], (1,) * len(local)
     shifts = number_ > 0 and shape.guard != "stride" and g.chance(0.4)
-    offset = (g.between(1, 7) * shifts, g.between(0, 1) * shifts)[:len(local)]
+    offset = tuple(each * shifts for each in (g.between(1, 7), g.between(0, 1), 1)[:len(local)])
     n = g.one_of(32, size[0] - 3, 29) if number_ == 0 else g.between(0, MAX_X)
     integers = (n, g.between(2, shape.max_y + 2), 4 if number_ == 0 else g.between(0, MAX_M),
                 g.one_of(-3, g.between(-5, 5)), g.between(MAX_X + 1, MAX_PITCH))

@@ -1,12 +1,13 @@
 """A device that is no more than clang at -O0 and a loop over the work-items.
 
 It runs a generated kernel several times sooner than PoCL can build one, so it is what searches for
-failures. It knows only the built-ins of native_builtins.cl, and launches of at most two dimensions.
+failures. It knows only the built-ins of native_builtins.cl.
 """
 
 from __future__ import annotations
 
 import ctypes
+import platform
 import re
 import subprocess
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from pathlib import Path
 from opencl import Argument, DeviceError, LocalBytes, sizes
 
 HERE = Path(__file__).resolve().parent
-CLANG = ["clang", "-O0", "-w", "-fPIC", "-shared", "-ffp-contract=off"]
+CLANG = ["clang", "-O0", "-w", "-fPIC", "-shared", *["-mfma"] * (platform.machine() == "x86_64")]
 ALIGNMENT = 128
 WAIT = "-Dwait_group_events(count,events)=barrier(0)"  # copies are done as soon as they start
 
@@ -75,9 +76,9 @@ class NativeDevice:
         # Pairs of launches run the items of a group in turn forwards and backwards, which shows a
         # missing barrier.
         self.launches += 1
+        shape = [*(*size, 1, 1)[:3], *(*local, 1, 1)[:3], *(*offset, 0, 0)[:3]]
         self.runtime.run_kernel(program.library[name], ctypes.c_float(real),
-                                (ctypes.c_ssize_t * 16)(*words),
-                                sizes([*(*size, 1)[:2], *(*local, 1)[:2], *(*offset, 0)[:2]]),
+                                (ctypes.c_ssize_t * 16)(*words), sizes(shape),
                                 name in program.waiting, self.launches // 2 % 2)
         for argument in arguments:
             if isinstance(argument, bytearray):

@@ -89,7 +89,7 @@ size_t DEFINE get_num_groups(uint axis) { return get_global_size(axis) / get_loc
 size_t DEFINE get_global_id(uint axis) {
     return get_global_offset(axis) + get_group_id(axis) * get_local_size(axis) + get_local_id(axis);
 }
-static bool is_first_item(void) { return !get_local_id(0) && !get_local_id(1); }
+static bool is_first_item(void) { return !(get_local_id(0) | get_local_id(1) | get_local_id(2)); }
 void DEFINE barrier(cl_mem_fence_flags flags) { wait_for_group(); }
 void DEFINE mem_fence(cl_mem_fence_flags flags) {}
 uint DEFINE atomic_add(volatile global uint *p, uint a) { return (*p += a) - a; }

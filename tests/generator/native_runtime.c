@@ -6,7 +6,7 @@
 #include <ucontext.h>
 
 enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID, QUERY_COUNT };
-enum { MAX_ITEMS = 256, STACK_SIZE = 1 << 20 };
+enum { AXES = 3, MAX_ITEMS = 256, STACK_SIZE = 1 << 20 };
 
 // 64-bit Linux passes integers and pointers alike in 8-byte slots, and floats apart from them.
 typedef intptr_t Word;
@@ -17,7 +17,7 @@ static struct {
     Kernel *kernel;
     float real;
     const Word *words;
-    size_t answers[QUERY_COUNT][2];
+    size_t answers[QUERY_COUNT][AXES];
     size_t current;
     bool is_done[MAX_ITEMS];
     ucontext_t scheduler, items[MAX_ITEMS];
@@ -26,11 +26,11 @@ static struct {
 
 size_t query_launch(int what, unsigned axis);
 void wait_for_group(void);
-void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][2],
+void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][AXES],
                 bool has_barriers, bool is_reversed);
 
 size_t query_launch(int what, unsigned axis) {
-    return axis < 2 ? launch.answers[what][axis] : what <= LOCAL_SIZE;
+    return axis < AXES ? launch.answers[what][axis] : what <= LOCAL_SIZE;
 }
 
 void wait_for_group(void) {
@@ -52,9 +52,17 @@ static void start_item(size_t item) {
     makecontext(context, run_item, 0);
 }
 
+static size_t volume(const size_t size[AXES]) {
+    return size[0] * size[1] * size[2];
+}
+
+static void set_id(int what, size_t linear, const size_t size[AXES]) {
+    for (int axis = 0; axis < AXES; linear /= size[axis++])
+        launch.answers[what][axis] = linear % size[axis];
+}
+
 static void run_group(bool has_barriers, bool is_reversed) {
-    const size_t width = launch.answers[LOCAL_SIZE][0];
-    const size_t count = width * launch.answers[LOCAL_SIZE][1];
+    const size_t count = volume(launch.answers[LOCAL_SIZE]);
     for (size_t item = 0; item < count; item++) {
         launch.is_done[item] = false;
         if (has_barriers)
@@ -65,8 +73,7 @@ static void run_group(bool has_barriers, bool is_reversed) {
         if (launch.is_done[item])
             continue;
         launch.current = item;
-        launch.answers[LOCAL_ID][0] = item % width;
-        launch.answers[LOCAL_ID][1] = item / width;
+        set_id(LOCAL_ID, item, launch.answers[LOCAL_SIZE]);
         if (has_barriers)
             swapcontext(&launch.scheduler, &launch.items[item]);
         else
@@ -76,16 +83,19 @@ static void run_group(bool has_barriers, bool is_reversed) {
 }
 
 // `sizes` holds the global size, the local size and the offset.
-void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][2],
+void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][AXES],
                 bool has_barriers, bool is_reversed) {
     launch.kernel = kernel;
     launch.real = real;
     launch.words = words;
     for (int what = GLOBAL_SIZE; what <= OFFSET; what++)
-        for (int axis = 0; axis < 2; axis++)
+        for (int axis = 0; axis < AXES; axis++)
             launch.answers[what][axis] = sizes[what][axis];
-    size_t *group = launch.answers[GROUP_ID];
-    for (group[1] = 0; group[1] < sizes[GLOBAL_SIZE][1] / sizes[LOCAL_SIZE][1]; group[1]++)
-        for (group[0] = 0; group[0] < sizes[GLOBAL_SIZE][0] / sizes[LOCAL_SIZE][0]; group[0]++)
-            run_group(has_barriers, is_reversed);
+    size_t groups[AXES];
+    for (int axis = 0; axis < AXES; axis++)
+        groups[axis] = sizes[GLOBAL_SIZE][axis] / sizes[LOCAL_SIZE][axis];
+    for (size_t group = 0; group < volume(groups); group++) {
+        set_id(GROUP_ID, group, groups);
+        run_group(has_barriers, is_reversed);
+    }
 }

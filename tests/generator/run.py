@@ -13,9 +13,12 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from execution import Machine, Trial, execute, try_cases
+from execution import DEVICES, Machine, Trial, execute, try_cases
 from kernel import PASSES, generate
 from native import build_runtime
 
@@ -45,7 +48,7 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
 
 def is_the_drivers_fault(trial: Trial, machine: Machine) -> bool:
     """PoCL miscompiles some kernels. Oclgrind, with no optimizer, has the last word."""
-    if machine.name == "oclgrind" or trial.kind not in ("wrong result",
+    if machine.name in ("oclgrind", "fused") or trial.kind not in ("wrong result",
                                                         "the driver crashes or hangs"):
         return False
     again = Trial(trial.case, trial.output, trial.applied, trial.rule)
@@ -67,9 +70,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--first", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=200, help="how many seeds")
     parser.add_argument("--batch", type=int, default=100, help="kernels in one program")
+    parser.add_argument("--jobs", type=int, default=1, help="programs at a time")
     parser.add_argument("--reduce", action="store_true", help="reduce and print what fails")
     parser.add_argument("--show", action="store_true", help="print every kernel and its rewrite")
-    parser.add_argument("--device", choices=("pocl", "native", "oclgrind"), default="pocl")
+    parser.add_argument("--device", choices=DEVICES, default="pocl")
     parser.add_argument("--least", type=int, default=0,
                         help="fail unless each pass is applied in this many compared kernels")
     parser.add_argument("--clopt", type=Path,
@@ -77,27 +81,45 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+@dataclass
+class Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    applied: Counter[str] = field(default_factory=Counter)
+    messages: list[str] = field(default_factory=list)
+
+
+def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Tally:
+    tally = Tally()
+    for trial in try_cases(options.clopt, [generate(seed) for seed in seeds], machine):
+        if trial.kind and is_the_drivers_fault(trial, machine):
+            outcome = "equal on Oclgrind only"
+            tally.messages.append(
+                f"seed {trial.case.seed}: {trial.kind} on {machine.name}, not on Oclgrind")
+        elif trial.kind:
+            outcome = "failed"
+            shown = reduce(options.clopt, trial, machine) if options.reduce else trial
+            tally.messages.append(describe(shown, options.reduce or options.show))
+        else:
+            outcome = "equal" if trial.compared else "unchanged or not launchable"
+            if options.show:
+                tally.messages.append(describe(trial, True))
+        tally.outcomes[outcome] += 1
+        tally.applied.update(trial.applied if outcome == "equal" else ())
+    return tally
+
+
 def search(options: argparse.Namespace, machine: Machine) -> int:
     started = time.monotonic()
     outcomes: Counter[str] = Counter()
     applied: Counter[str] = Counter(dict.fromkeys(PASSES, 0))
-    end = options.first + options.count
-    for first in range(options.first, end, options.batch):
-        cases = [generate(seed) for seed in range(first, min(first + options.batch, end))]
-        for trial in try_cases(options.clopt, cases, machine):
-            if trial.kind and is_the_drivers_fault(trial, machine):
-                outcome = "equal on Oclgrind only"
-                print(f"seed {trial.case.seed}: {trial.kind} on {machine.name}, not on Oclgrind")
-            elif trial.kind:
-                outcome = "failed"
-                shown = reduce(options.clopt, trial, machine) if options.reduce else trial
-                print(describe(shown, options.reduce or options.show), flush=True)
-            else:
-                outcome = "equal" if trial.compared else "unchanged or not launchable"
-                if options.show:
-                    print(describe(trial, True))
-            outcomes[outcome] += 1
-            applied.update(trial.applied if outcome.startswith("equal") else ())
+    seeds = range(options.first, options.first + options.count)
+    batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for tally in pool.map(partial(try_seeds, options, machine), batches):
+            for message in tally.messages:
+                print(message, flush=True)
+            outcomes.update(tally.outcomes)
+            applied.update(tally.applied)
     print(f"{options.count} kernels in {time.monotonic() - started:.0f} s:",
           ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
     print("applied:", ", ".join(f"{name} {count}" for name, count in applied.items()))
@@ -110,7 +132,7 @@ def search(options: argparse.Namespace, machine: Machine) -> int:
 def main() -> int:
     options = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="clopt-generator-") as folder:
-        runtime = build_runtime(Path(folder)) if options.device == "native" else None
+        runtime = build_runtime(Path(folder)) if options.device in ("native", "fused") else None
         return search(options, Machine(options.device, runtime))
 
 
