@@ -3,9 +3,11 @@
 // A guarded header is left out where it is sure to have been read already.
 #include "backend/bundle.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "backend/paths.h"
+#include "backend/print/numbering.h"
 #include "frontend/options.h"
 #include "frontend/preprocess/history.h"
 #include "frontend/preprocess/scan.h"
@@ -25,9 +27,14 @@ typedef struct Outline {
     Lines lines;
     bool is_guarded; // its first and last directives are an include guard that nothing lifts
     bool is_once;
-    uint32_t number;
     size_t branch, branch_depth; // where it was last written; `branch` is 0 if nowhere
 } Outline;
+
+// What a file's own #line has made of its position.
+typedef struct Presumed {
+    int64_t offset;
+    const char *path; // in quotes
+} Presumed;
 
 typedef struct Bundler {
     Context *cx;
@@ -39,7 +46,7 @@ typedef struct Bundler {
     Map inclusions;          // from inclusion_key() to the first Inclusion
     VECTOR(size_t) branches; // the numbers of those that are open; the first is the whole file
     size_t branch_count;
-    uint32_t header_count, depth;
+    uint32_t depth;
 } Bundler;
 
 static void put_file(Bundler *bundler, const Source *text, const Source *file, uint32_t from);
@@ -71,7 +78,6 @@ static Outline *outline_of(Bundler *bundler, const Source *source) {
     if (outline)
         return outline;
     outline = NEW(cx, Outline);
-    outline->number = bundler->header_count++;
     map_put(cx, &bundler->outlines, source, outline);
 
     Scanner scanner;
@@ -97,12 +103,27 @@ static void put_line(Bundler *bundler, const char *line) {
     text_printf(bundler->cx, &bundler->out, "%s%s", line, bundler->line_end);
 }
 
-// __LINE__ and __FILE__ keep their values.
-static void put_position(Bundler *bundler, const Source *file, Location location) {
+// __LINE__ and __FILE__ keep their values, also where only other options would expand them.
+static void put_position(Bundler *bundler, const Presumed *presumed, Location location) {
     Context *cx = bundler->cx;
-    if (bundler->history->uses_position)
-        put_line(bundler, string_format(cx, "#line %u %s", source_position(cx, location).line,
-                                        scan_quote_path(cx, file->path)));
+    if (numbering_matters(cx) || name_of(cx, "__FILE__")->is_written)
+        put_line(bundler, string_format(cx, "#line %" PRId64 " %s",
+                                        source_position(cx, location).line + presumed->offset,
+                                        presumed->path));
+}
+
+static Presumed presumed_at_start(Context *cx, const Source *file) {
+    return (Presumed){0, scan_quote_path(cx, file->path)};
+}
+
+static void follow_numbering(Context *cx, Presumed *presumed, const Line *line) {
+    const int64_t number = numbering_read(line->words.items, line->words.count);
+    if (number < 0)
+        return;
+    presumed->offset = number - source_position(cx, line->extent.end).line;
+    FOR_EACH (word, &line->words)
+        if (word->kind == TOKEN_STRING)
+            presumed->path = word->name->text;
 }
 
 // Ends the last line; twice if a backslash would join it to the next.
@@ -123,6 +144,15 @@ static bool is_surely_read(const Bundler *bundler, const Outline *outline) {
            bundler->branches.items[outline->branch_depth] == outline->branch;
 }
 
+// Named after the header's path and text, so that two bundles in one program agree on it.
+static void put_once_guard(Bundler *bundler, const Source *header) {
+    const char *identity = string_format(bundler->cx, "%s %s", header->path, header->bytes);
+    unsigned hash;
+    HASH_VALUE(identity, strlen(identity), hash);
+    put_line(bundler, string_format(bundler->cx, "#ifndef CLOPT_HEADER_%08X_INCLUDED", hash));
+    put_line(bundler, string_format(bundler->cx, "#define CLOPT_HEADER_%08X_INCLUDED", hash));
+}
+
 static void put_header(Bundler *bundler, const Source *header, Location location) {
     Context *cx = bundler->cx;
     Outline *outline = outline_of(bundler, header);
@@ -141,11 +171,10 @@ static void put_header(Bundler *bundler, const Source *header, Location location
     outline->branch = VECTOR_LAST(&bundler->branches);
 
     put_line(bundler, string_format(cx, "// begin %s", name));
-    if (outline->is_once) {
-        put_line(bundler, string_format(cx, "#ifndef CLOPT_HEADER_%u_INCLUDED", outline->number));
-        put_line(bundler, string_format(cx, "#define CLOPT_HEADER_%u_INCLUDED", outline->number));
-    }
-    put_position(bundler, header, header->base);
+    if (outline->is_once)
+        put_once_guard(bundler, header);
+    const Presumed start = presumed_at_start(cx, header);
+    put_position(bundler, &start, header->base);
     put_file(bundler, header, header, header->start);
     finish_line(bundler);
     if (outline->is_once)
@@ -226,12 +255,14 @@ static void settle_queries(Bundler *bundler, const Source *text, const Source *f
 static void put_file(Bundler *bundler, const Source *text, const Source *file, uint32_t from) {
     const Outline *outline = outline_of(bundler, text);
     Location copied = text->base + from;
+    Presumed presumed = presumed_at_start(bundler->cx, file);
     FOR_EACH (line, &outline->lines) {
         if (line->extent.begin < copied)
             continue;
         bool is_guard = line == outline->lines.items || line == &VECTOR_LAST(&outline->lines);
         if (!(is_guard && outline->is_guarded))
             follow_branch(bundler, line);
+        follow_numbering(bundler->cx, &presumed, line);
         settle_queries(bundler, text, file, line, &copied);
         const Header *header =
             line_has_word(&line->words, 0, "include") ? included_header(bundler, file, line) : NULL;
@@ -247,9 +278,25 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
             put_header(bundler, header->source, line->words.items[0].location);
         copied = line->extent.end;
         if (copied < text->base + text->length)
-            put_position(bundler, file, copied);
+            put_position(bundler, &presumed, copied);
     }
     copy_up_to(bundler, text, &copied, text->base + text->length);
+}
+
+// The pins stay ahead of everything that could change a macro.
+static void put_main(Bundler *bundler, const Source *text) {
+    Context *cx = bundler->cx;
+    const PinBlock pins = pins_block_for_bundle(cx, text);
+    Location copied = text->base;
+    copy_up_to(bundler, text, &copied, pins.text ? pins.replaced.begin : pins.replaced.end);
+    for (const char *line = pins.text; line && *line; line = strchr(line, '\n') + 1)
+        put_line(bundler, string_copy(cx, line, strcspn(line, "\n")));
+    FOR_EACH (name, &cx->options->forced_includes)
+        put_header(bundler, header_find(cx, NULL, *name, false)->source, 0);
+    const Presumed start = presumed_at_start(cx, cx->tokens->main);
+    if (pins.text || cx->options->forced_includes.count)
+        put_position(bundler, &start, pins.replaced.end);
+    put_file(bundler, text, cx->tokens->main, pins.replaced.end - text->base);
 }
 
 Text bundle_text(Context *cx, const char *output, size_t length) {
@@ -267,13 +314,6 @@ Text bundle_text(Context *cx, const char *output, size_t length) {
         if (inclusion->conditional)
             index_computed_inclusion(&bundler, inclusion);
 
-    // The pins stay ahead of everything that could change a macro.
-    size_t head = pins_block_end(text->bytes);
-    text_append(cx, &bundler.out, text->bytes, head);
-    FOR_EACH (name, &cx->options->forced_includes) {
-        put_header(&bundler, header_find(cx, NULL, *name, false)->source, 0);
-        put_position(&bundler, main, text->base + (Location)head);
-    }
-    put_file(&bundler, text, main, (uint32_t)head);
+    put_main(&bundler, text);
     return bundler.out;
 }

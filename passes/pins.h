@@ -32,7 +32,8 @@ typedef struct PinBlock {
 
 PinBlock pins_block(Pins *pins);
 
-// The offset in a file's text past its block of pins; where it has none, where that would begin.
-size_t pins_block_end(const char *text);
+// A bundle holds today's headers, so it pins the macros that chose them, as far as they can be.
+// `text` is the rewrite of the main file, and the block's place is in that.
+PinBlock pins_block_for_bundle(Context *cx, const Source *text);
 
 #endif

@@ -1,5 +1,9 @@
 #include "backend/print/copier.h"
 
+#include <inttypes.h>
+
+#include "backend/print/gap.h"
+
 static const TokenStream *stream_of(const Copier *copier) {
     return copier->output->cx->tokens;
 }
@@ -10,25 +14,8 @@ const char *shift_apply(Context *cx, Shift shift, const char *indent) {
     return string_format(cx, "%s%s", shift.to, indent + strlen(shift.from));
 }
 
-static uint32_t first_directive_from(const TokenStream *stream, Location location) {
-    size_t low = 0, high = stream->directives.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (stream->directives.items[middle].begin < location)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (uint32_t)low;
-}
-
 static bool is_conditional(const Directive *directive) {
     return directive->kind <= DIRECTIVE_ENDIF;
-}
-
-static const char *bytes_at(const Copier *copier, Location location) {
-    const Source *main = stream_of(copier)->main;
-    return main->bytes + (location - main->base);
 }
 
 // A line that continues a spliced one may be in the middle of a token, and is left alone.
@@ -42,7 +29,8 @@ static bool starts_shiftable_line(const char *file, const char *at) {
 
 static void copy_code(Copier *copier, Extent extent, Shift shift) {
     Output *output = copier->output;
-    const char *at = bytes_at(copier, extent.begin), *end = bytes_at(copier, extent.end);
+    const char *at = gap_bytes(stream_of(copier), extent.begin),
+               *end = gap_bytes(stream_of(copier), extent.end);
     if (strcmp(shift.from, shift.to) == 0) {
         output_put(output, at, (size_t)(end - at));
         return;
@@ -75,13 +63,13 @@ static void copy_directive(Copier *copier, uint32_t index, Location end) {
             return;
         VECTOR_PUSH(output->cx, &copier->copied, index);
     }
-    text_append(output->cx, &output->text, bytes_at(copier, directive->begin),
+    text_append(output->cx, &output->text, gap_bytes(stream_of(copier), directive->begin),
                 end - directive->begin);
 }
 
 static void copy_with_directives(Copier *copier, Extent extent, Shift shift) {
     const TokenStream *stream = stream_of(copier);
-    for (uint32_t i = first_directive_from(stream, extent.begin); i < stream->directives.count;
+    for (uint32_t i = gap_first_directive(stream, extent.begin); i < stream->directives.count;
          i++) {
         const Directive *directive = &stream->directives.items[i];
         if (directive->begin >= extent.end)
@@ -104,6 +92,27 @@ static void put_pins(Copier *copier) {
     copier->pins.text = NULL;
 }
 
+// The first mark within an extent, or NULL.
+static const LineMark *mark_within(const Copier *copier, Extent extent) {
+    const LineMarks *marks = &copier->marks;
+    size_t low = 0;
+    for (size_t high = marks->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (marks->items[middle].location < extent.begin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < marks->count && marks->items[low].location < extent.end ? &marks->items[low]
+                                                                         : NULL;
+}
+
+static void put_mark(Output *output, const LineMark *mark) {
+    output_start_line(output, "");
+    text_printf(output->cx, &output->text, "#line %" PRId64 "%s", mark->line,
+                output->layout.line_end);
+}
+
 void copier_copy(Copier *copier, Extent extent, Shift shift) {
     const Extent replaced = copier->pins.replaced;
     if (copier->pins.text && extent.begin <= replaced.begin && replaced.end <= extent.end) {
@@ -111,20 +120,26 @@ void copier_copy(Copier *copier, Extent extent, Shift shift) {
         put_pins(copier);
         extent.begin = replaced.end;
     }
+    for (const LineMark *mark = mark_within(copier, extent); mark;
+         mark = mark_within(copier, (Extent){extent.begin + 1, extent.end})) {
+        copy_with_directives(copier, (Extent){extent.begin, mark->location}, shift);
+        put_mark(copier->output, mark);
+        extent.begin = mark->location;
+    }
     copy_with_directives(copier, extent, shift);
 }
 
 Location copier_past_directives(const Copier *copier, Extent extent) {
     const TokenStream *stream = stream_of(copier);
-    const uint32_t past = first_directive_from(stream, extent.end);
+    const uint32_t past = gap_first_directive(stream, extent.end);
     const Directive *last = past ? &stream->directives.items[past - 1] : NULL;
     return last && last->begin >= extent.begin ? last->resume : extent.begin;
 }
 
 bool copier_holds_definition(const Copier *copier, Extent extent) {
     const TokenStream *stream = stream_of(copier);
-    const uint32_t past = first_directive_from(stream, extent.end);
-    for (uint32_t i = first_directive_from(stream, extent.begin); i < past; i++)
+    const uint32_t past = gap_first_directive(stream, extent.end);
+    for (uint32_t i = gap_first_directive(stream, extent.begin); i < past; i++)
         if (stream->directives.items[i].kind == DIRECTIVE_DEFINE)
             return true;
     return false;
@@ -155,8 +170,8 @@ static bool closes_before(const Directive *directives, uint32_t index, uint32_t 
 bool copier_check_function(Copier *copier, Extent extent, bool is_second_copy) {
     Context *cx = copier->output->cx;
     const Directive *directives = stream_of(copier)->directives.items;
-    const uint32_t first = first_directive_from(stream_of(copier), extent.begin);
-    const uint32_t past = first_directive_from(stream_of(copier), extent.end);
+    const uint32_t first = gap_first_directive(stream_of(copier), extent.begin);
+    const uint32_t past = gap_first_directive(stream_of(copier), extent.end);
     VECTOR(uint32_t) open = {0}, broken = {0}; // the last directive seen of each; their groups
     FOR_EACH (index, &copier->copied) {
         const Directive *directive = &directives[*index];

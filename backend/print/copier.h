@@ -5,9 +5,9 @@
 #ifndef CLOPT_BACKEND_PRINT_COPIER_H
 #define CLOPT_BACKEND_PRINT_COPIER_H
 
+#include "backend/print/numbering.h"
 #include "backend/print/output.h"
 #include "frontend/support/map.h"
-#include "passes/pins.h"
 
 // Lines that start with `from` are to start with `to`.
 typedef struct Shift {
@@ -17,6 +17,7 @@ typedef struct Shift {
 typedef struct Copier {
     Output *output;
     PinBlock pins;           // put in when the copying passes its place
+    LineMarks marks;         // likewise
     Map dropped;             // the conditionals to leave out, each by its opening directive
     VECTOR(uint32_t) copied; // the conditional directives copied since the last check
 } Copier;

@@ -2,23 +2,18 @@
 
 #include <ctype.h>
 
-static const TokenStream *stream_of(const Writer *writer) {
-    return writer->output.cx->tokens;
-}
+#include "backend/print/gap.h"
 
 static bool in_header(const Writer *writer, uint32_t token) {
-    return stream_of(writer)->tokens.items[token].flags & TOKEN_IN_HEADER;
-}
-
-static const char *bytes_at(const Writer *writer, Location location) {
-    const Source *main = stream_of(writer)->main;
-    return main->bytes + (location - main->base);
+    return writer->stream->tokens.items[token].flags & TOKEN_IN_HEADER;
 }
 
 Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
     Writer *writer = NEW(cx, Writer);
+    writer->stream = cx->tokens;
     writer->output = (Output){.cx = cx, .layout = layout_detect(cx), .indent = ""};
-    writer->copier = (Copier){.output = &writer->output, .pins = pins};
+    writer->copier =
+        (Copier){.output = &writer->output, .pins = pins, .marks = numbering_plan(cx, &pins)};
     writer->expansion = (Expansion){.output = &writer->output, .edit_arguments = edit_arguments};
     writer->shift = (Shift){"", ""};
     writer->function = 1;
@@ -28,66 +23,28 @@ Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
 }
 
 const char *writer_old_indent(const Writer *writer, uint32_t token) {
-    return layout_indent_at(writer->output.cx, token_extent(stream_of(writer), token).begin);
+    return layout_indent_at(writer->output.cx, token_extent(writer->stream, token).begin);
 }
 
 const char *writer_new_indent(const Writer *writer, uint32_t token) {
     return shift_apply(writer->output.cx, writer->shift, writer_old_indent(writer, token));
 }
 
-// The file text of a gap. It is empty inside an expansion and before a header's token; the
-// #include belongs to the gap before the main file's next token.
+// What is left to print of a gap.
 static Extent gap_extent(const Writer *writer, uint32_t before) {
-    const TokenStream *stream = stream_of(writer);
-    if (!before || in_header(writer, before) || expansion_continues(stream, before))
-        return (Extent){stream->main->base, stream->main->base};
-    uint32_t previous = before - 1;
-    while (previous && in_header(writer, previous))
-        previous--;
-    Extent gap = {previous ? token_extent(stream, previous).end : stream->main->base,
-                  token_extent(stream, before).begin};
+    Extent gap = gap_before(writer->stream, before);
     if (gap.begin < writer->copied_until && writer->copied_until <= gap.end)
         gap.begin = writer->copied_until;
     return gap;
 }
 
-// Where a gap's tail ends: at the first line end outside comments, or with the gap.
-static Location tail_end(const Writer *writer, Extent gap) {
-    const char *begin = bytes_at(writer, gap.begin), *end = bytes_at(writer, gap.end), *at = begin;
-    bool in_block_comment = false, in_line_comment = false;
-    for (; at < end && (in_block_comment || (*at != '\n' && *at != '\r')); at++) {
-        if (*at == '\\' && (at[1] == '\n' || at[1] == '\r')) {
-            at += at[1] == '\r' && at[2] == '\n' ? 2 : 1;
-        } else if (in_block_comment && at[0] == '*' && at[1] == '/') {
-            in_block_comment = false;
-            at++;
-        } else if (!in_block_comment && !in_line_comment && *at == '/') {
-            in_line_comment = at[1] == '/';
-            in_block_comment = at[1] == '*';
-            at += in_block_comment;
-        }
-    }
-    return at < end ? gap.begin + (Location)(at - begin) : gap.end;
-}
-
-static Location past_line_end(const Writer *writer, Location line_end) {
-    return line_end + (string_starts_with(bytes_at(writer, line_end), "\r\n") ? 2 : 1);
-}
-
-static bool is_blank(const Writer *writer, Extent extent) {
-    const char *at = bytes_at(writer, extent.begin), *end = bytes_at(writer, extent.end);
-    while (at < end && (isspace((unsigned char)*at) || layout_blank_length(at)))
-        at += layout_blank_length(at) ? layout_blank_length(at) : 1;
-    return at >= end;
-}
-
 bool writer_gap_breaks_line(const Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
-    return tail_end(writer, gap) < gap.end;
+    return gap_tail_end(writer->stream, gap) < gap.end;
 }
 
 static void put_gap(Writer *writer, uint32_t before, const Run *run) {
-    if (expansion_continues(stream_of(writer), before) && !in_header(writer, before))
+    if (expansion_continues(writer->stream, before) && !in_header(writer, before))
         expansion_gap(&writer->expansion, before, writer->output.indent);
     else
         copier_copy(&writer->copier, gap_extent(writer, before), run->shift);
@@ -95,20 +52,20 @@ static void put_gap(Writer *writer, uint32_t before, const Run *run) {
 
 // A #pragma is the one kind of token that needs a line to itself.
 static void put_whole_tokens(Writer *writer, Span span, const Run *run) {
-    const TokenStream *stream = stream_of(writer);
+    const TokenStream *stream = writer->stream;
     const Extent extent = {token_extent(stream, span.first).begin,
                            token_extent(stream, span.last).end};
-    if (*bytes_at(writer, extent.begin) == '#' && !output_line_is_empty(&writer->output))
+    if (*gap_bytes(writer->stream, extent.begin) == '#' && !output_line_is_empty(&writer->output))
         output_start_line(&writer->output, run->indent);
     expansion_interrupt(&writer->expansion);
     copier_copy(&writer->copier, extent, run->shift);
-    if (*bytes_at(writer, token_extent(stream, span.last).begin) == '#')
+    if (*gap_bytes(writer->stream, token_extent(stream, span.last).begin) == '#')
         writer->output.line_is_closed = !output_line_is_empty(&writer->output);
 }
 
 // A run is the end of one expansion, whole tokens and invocations, and the start of another.
 static void put_run(Writer *writer, const Run *run) {
-    const TokenStream *stream = stream_of(writer);
+    const TokenStream *stream = writer->stream;
     Span span = run->span;
     while (span.first <= span.last && in_header(writer, span.last))
         span.last--;
@@ -159,7 +116,7 @@ static bool continues_run(const Writer *writer, uint32_t token) {
     const Run *run = &writer->run;
     if (!run->span.first || run->span.last + 1 != token)
         return false;
-    return expansion_continues(stream_of(writer), token) ||
+    return expansion_continues(writer->stream, token) ||
            (strcmp(run->shift.from, writer->shift.from) == 0 &&
             strcmp(run->shift.to, writer->shift.to) == 0);
 }
@@ -189,16 +146,16 @@ static bool claim_head(Writer *writer, uint32_t before, Extent head) {
 
 void writer_gap(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
-    const Extent tail = {gap.begin, tail_end(writer, gap)};
+    const Extent tail = {gap.begin, gap_tail_end(writer->stream, gap)};
     Extent head = {tail.end, gap.end};
     const bool is_new_tail = claim(writer, writer->tails, before);
     // writer_tail() takes the line end along.
     const bool has_ended_line = !is_new_tail && head.begin < head.end && !writer->run.span.first &&
                                 output_line_is_empty(&writer->output);
-    const bool has_tail = is_new_tail || (is_blank(writer, tail) && !has_ended_line);
-    const bool has_head = claim_head(writer, before, head) || is_blank(writer, head);
+    const bool has_tail = is_new_tail || (gap_is_blank(writer->stream, tail) && !has_ended_line);
+    const bool has_head = claim_head(writer, before, head) || gap_is_blank(writer->stream, head);
     if (has_ended_line)
-        head.begin = past_line_end(writer, head.begin);
+        head.begin = gap_past_line_end(writer->stream, head.begin);
     Run *run = &writer->run;
     if (has_tail && has_head && !run->has_gap_after && continues_run(writer, before)) {
         run->has_gap_after = true;
@@ -219,30 +176,31 @@ void writer_gap(Writer *writer, uint32_t before) {
 
 void writer_tail(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
-    const Extent tail = {gap.begin, tail_end(writer, gap)};
+    const Extent tail = {gap.begin, gap_tail_end(writer->stream, gap)};
     const bool ends_line = tail.end < gap.end;
-    if (before < 2 || in_header(writer, before - 1) || (!ends_line && is_blank(writer, tail)) ||
-        !claim(writer, writer->tails, before))
+    if (before < 2 || in_header(writer, before - 1) ||
+        (!ends_line && gap_is_blank(writer->stream, tail)) || !claim(writer, writer->tails, before))
         return;
     Output *output = writer_flush(writer);
-    if (is_blank(writer, tail) && output_line_is_empty(output))
+    if (gap_is_blank(writer->stream, tail) && output_line_is_empty(output))
         return;
     // The line keeps its own line end, in a file that mixes them.
-    copier_copy(&writer->copier,
-                (Extent){tail.begin, ends_line ? past_line_end(writer, tail.end) : tail.end},
-                (Shift){"", ""});
+    copier_copy(
+        &writer->copier,
+        (Extent){tail.begin, ends_line ? gap_past_line_end(writer->stream, tail.end) : tail.end},
+        (Shift){"", ""});
     output->line_is_closed = !ends_line;
 }
 
 void writer_head(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
-    Extent head = {tail_end(writer, gap), gap.end};
+    Extent head = {gap_tail_end(writer->stream, gap), gap.end};
     if (head.begin == head.end || in_header(writer, before - 1) ||
         !claim_head(writer, before, head))
         return;
     Output *output = writer_flush(writer);
     // The first line end is the previous line's. Any more before the first text are blank lines.
-    const char *bytes = bytes_at(writer, head.begin);
+    const char *bytes = gap_bytes(writer->stream, head.begin);
     size_t line_ends = 0;
     const Location start = head.begin;
     for (size_t at = 0; start + at < head.end && isspace((unsigned char)bytes[at]); at++) {
@@ -253,10 +211,10 @@ void writer_head(Writer *writer, uint32_t before) {
     }
     if (line_ends > 1)
         output_blank_line(output);
-    if (is_blank(writer, head))
+    if (gap_is_blank(writer->stream, head))
         return;
     output_start_line(output, "");
-    const bool closes = name_is(stream_of(writer)->tokens.items[before].name, "}");
+    const bool closes = name_is(writer->stream->tokens.items[before].name, "}");
     const char *old = writer_old_indent(writer, before);
     old = closes ? string_format(output->cx, "%s%s", old, output->layout.indent_unit) : old;
     copier_copy(&writer->copier, head, (Shift){old, output->indent});
@@ -266,10 +224,11 @@ void writer_gap_preamble(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     Location end = copier_past_directives(&writer->copier, gap);
     for (Location line = end; line < gap.end;) {
-        const Location line_end = tail_end(writer, (Extent){line, gap.end});
-        const Location next = past_line_end(writer, line_end);
+        const Location line_end = gap_tail_end(writer->stream, (Extent){line, gap.end});
+        const Location next = gap_past_line_end(writer->stream, line_end);
         const bool ends_previous = line == gap.begin && before > 1;
-        if (line_end < gap.end && (ends_previous || is_blank(writer, (Extent){line, line_end})))
+        if (line_end < gap.end &&
+            (ends_previous || gap_is_blank(writer->stream, (Extent){line, line_end})))
             end = next;
         line = next;
     }

@@ -4,9 +4,8 @@
 // That is what keeps macro invocations: one that a run covers whole is copied as written. One that
 // a run covers in part is written out (see expansion.h).
 //
-// A gap is known by the token after it. Its tail is what stands on the line of the token before,
-// and belongs to that statement; its head is the rest, and belongs to the next. Each is printed
-// once in a function, so the copies of a statement do not repeat its comments.
+// The tail and the head of a gap (see gap.h) are each printed once in a function, so the copies of
+// a statement do not repeat its comments.
 #ifndef CLOPT_BACKEND_PRINT_WRITER_H
 #define CLOPT_BACKEND_PRINT_WRITER_H
 
@@ -21,6 +20,7 @@ typedef struct Run {
 } Run;
 
 typedef struct Writer {
+    const TokenStream *stream;
     Output output;
     Copier copier;
     Expansion expansion;

@@ -19,8 +19,11 @@
 #define BEGIN_MARKER "// clopt pins: the code below is right for these macros only."
 #define END_MARKER "// clopt pins end"
 
-static const char token_helpers[] = "#define CLOPT_JOIN(prefix, value) (prefix##value##_ == 1)\n"
-                                    "#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)\n";
+// Of the two pasted names only the first is defined. A value such as x>=y gives both the same
+// result.
+static const char token_helpers[] =
+    "#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))\n"
+    "#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)\n";
 static const char number_helpers[] =
     "#define CLOPT_LENGTH(a) sizeof(#a)\n"
     "#define CLOPT_SAME(a, b) ((a) == (b) && (sizeof a) == (sizeof b) && \\\n"
@@ -133,11 +136,10 @@ static void put_number_pin(Context *cx, Text *text, const Pin *pin, const char *
 
 static void put_pin(Context *cx, Text *text, const Pin *pin, const char *unique) {
     const char *name = pin->name->text;
-    const char *helpers = pin->kind == PIN_TOKEN    ? token_helpers
-                          : pin->kind == PIN_NUMBER ? number_helpers
-                                                    : "";
-    if (!strstr(text_string(text), helpers))
-        text_put(cx, text, helpers);
+    if (pin->kind == PIN_TOKEN && !strstr(text_string(text), "#define CLOPT_TEST("))
+        text_put(cx, text, token_helpers);
+    if (pin->kind == PIN_NUMBER && !strstr(text_string(text), "#define CLOPT_PIN("))
+        text_put(cx, text, number_helpers);
     if (pin->has_default)
         text_printf(cx, text, "#ifndef %s\n#define %s%s%s\n#endif\n", name, name,
                     pin->macro->length ? " " : "", value_of(cx, pin));
@@ -213,18 +215,13 @@ static const char *find_end_marker(const char *begin) {
     return string_starts_with(begin, BEGIN_MARKER) ? strstr(begin, END_MARKER) : NULL;
 }
 
-size_t pins_block_end(const char *text) {
-    const char *begin = find_begin(text), *marker = find_end_marker(begin);
-    return (size_t)((marker ? next_line(marker) : begin) - text);
-}
-
-BlockPlace block_locate(Context *cx) {
-    const Source *source = cx->tokens->main;
+BlockPlace block_locate(Context *cx, const Source *source) {
     const char *begin = find_begin(source->bytes), *marker = find_end_marker(begin);
+    const char *end = marker ? next_line(marker) : begin;
     Text lines = {0};
     for (const char *line = next_line(begin); marker && line < marker; line = next_line(line))
         text_printf(cx, &lines, "%.*s\n", (int)strcspn(line, "\r\n"), line);
     Extent extent = {source->base + (Location)(begin - source->bytes),
-                     source->base + (Location)pins_block_end(source->bytes)};
+                     source->base + (Location)(end - source->bytes)};
     return (BlockPlace){extent, text_string(&lines)};
 }

@@ -4,31 +4,26 @@
 
 #include "passes/pins/pin.h"
 
-// Whom an obstacle stops. Each kind also stops those before it.
-typedef enum Firmness {
-    STOPS_PRESET,
-    STOPS_NAMED_PASS,
-    STOPS_WITH_ANY_FLAG,
-    FIRMNESS_COUNT
-} Firmness;
-
-// What one kind of use of a name asks of the output.
-typedef struct Demand {
-    bool needs_pin;
-    Pin pin;
-    PinObstacle obstacle;
-    Firmness firmness;
-} Demand;
+typedef struct Demand Demand;
 
 typedef struct NameEntry {
     Name *name;
     VECTOR(uint32_t) parts; // that declare it
     VECTOR(const MacroChange *) changes;
-    VECTOR(uint32_t) declaring_conditionals; // that skip what may be a declaration of it
-    bool is_tested;
+    VECTOR(uint32_t) skippers;        // conditionals that skip what may declare it or call it
+    bool is_tested;                   // in a conditional
+    bool is_read;                     // for its value, in a conditional
+    bool is_undefined;                // by an #undef, skipped or not
     bool names_header;                // in a computed #include
+    bool names_kernel;                // its value is a part of a kernel's name
     Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
+    Demand *kept_demand;
 } NameEntry;
+
+typedef struct KernelName {
+    Name *name;
+    uint32_t token;
+} KernelName;
 
 typedef struct Ledger {
     Context *cx;
@@ -36,19 +31,28 @@ typedef struct Ledger {
     BlockPlace block;
     // In order. Each is one declaration at file scope, or all that share a macro invocation.
     VECTOR(Span) parts;
-    Map names; // to NameEntry
-    const char *first_kernel;
+    Span functions; // from the first of the main file to its last
+    VECTOR(KernelName) kernels;
+    Map names;      // to NameEntry
+    Map inclusions; // from the Conditional of a computed #include to its Inclusion
     bool is_indexed;
 } Ledger;
 
-// Takes from the tree all that is needed of it.
 Ledger ledger_create(Context *cx);
+// Takes from the tree all that is needed of it.
+void ledger_add_unit(Ledger *ledger);
 // Adds what the history knows.
 void ledger_index(Ledger *ledger);
+// Its part that finds the kernels which skipped code may call.
+void ledger_index_callers(Ledger *ledger);
+
+NameEntry *ledger_entry(Ledger *ledger, Name *name);
 // The last part that begins at or before a token.
 uint32_t ledger_part_at(const Ledger *ledger, uint32_t token);
-bool ledger_is_in_block(const Ledger *ledger, const Conditional *conditional);
-Demand *ledger_demand(Ledger *ledger, const MacroUse *use);
+// Whether no host has a say in the conditional: it is an include guard, or a pin.
+bool ledger_is_fixed(Ledger *ledger, const Conditional *conditional);
+// Whether a computed #include only tells where the program is installed, as -I does.
+bool ledger_only_locates(const Ledger *ledger, const Inclusion *inclusion);
 
 // How many items at the start of an array have at most `limit` in the uint32_t at `offset`.
 size_t count_at_most(const void *items, size_t count, size_t size, size_t offset, uint32_t limit);

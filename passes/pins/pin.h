@@ -29,7 +29,8 @@ typedef struct BlockPlace {
 } BlockPlace;
 
 Pin pin_of(Context *cx, Name *name, bool reads_value);
-BlockPlace block_locate(Context *cx);
+// `source` is the main file, or its rewrite.
+BlockPlace block_locate(Context *cx, const Source *source);
 bool block_has(Context *cx, const BlockPlace *place, const Pin *pin);
 // `unique` tells this file's declarations from those of another in the same program.
 PinBlock block_write(Context *cx, const BlockPlace *place, const PinList *pins, const char *unique);

@@ -2,8 +2,8 @@
 //
 //   - a declaration needs the names among its tokens, the macros that were expanded for it, and the
 //     conditionals inside and around it;
-//   - a name needs its declarations, and every conditional that defines, undefines or may declare
-//     it, whether that branch is skipped or not;
+//   - a name needs its declarations, and every conditional that defines, undefines, may declare or
+//     (for a kernel) may call it, whether that branch is skipped or not;
 //   - a conditional needs the macros that it tested, and the conditional around it.
 //
 // The leaves are demands: for a pin, or an obstacle. If all the pins hold, then each of those
@@ -13,7 +13,7 @@
 // An obstacle spreads to all that needs it as soon as it is found, so each edge is walked once.
 #include "passes/pins.h"
 
-#include "passes/pins/ledger.h"
+#include "passes/pins/demand.h"
 
 typedef enum VertexKind {
     VERTEX_PART,
@@ -42,6 +42,7 @@ struct Vertex {
 typedef struct Graph {
     Ledger *ledger;
     const Conditional *scope;
+    bool is_for_bundle;
     Map vertices; // by subject
     Vertices unexplored, spreading;
 } Graph;
@@ -56,6 +57,7 @@ struct Pins {
 Pins *pins_create(Context *cx) {
     Pins *pins = NEW(cx, Pins);
     pins->ledger = ledger_create(cx);
+    ledger_add_unit(&pins->ledger);
     return pins;
 }
 
@@ -109,11 +111,29 @@ static void need_name(Graph *graph, Vertex *user, const Name *name) {
         need(graph, user, VERTEX_NAME, known);
 }
 
-static void need_use(Graph *graph, Vertex *user, const MacroUse *use) {
-    const Demand *demand = ledger_demand(graph->ledger, use);
+static void need_demand(Graph *graph, Vertex *user, const Demand *demand) {
     if (demand->needs_pin || demand->obstacle.reason)
         need(graph, user, VERTEX_DEMAND, demand);
+}
+
+static void need_use(Graph *graph, Vertex *user, const MacroUse *use) {
+    need_demand(graph, user, demand_of_use(graph->ledger, use));
     need_name(graph, user, use->name);
+}
+
+// The undefined names in a computed #include are the words of a path. If it only locates its
+// header, then options that no test can pin, a path above all, may change as -I may. A bundle is
+// there to be built elsewhere, so it pins no location.
+static void need_inclusion(Graph *graph, Vertex *user, const Inclusion *inclusion) {
+    const bool only_locates = ledger_only_locates(graph->ledger, inclusion);
+    FOR_EACH (use, &conditional_at(graph->ledger, inclusion->conditional)->uses) {
+        const Demand *demand = demand_of_use(graph->ledger, use);
+        const bool is_location = only_locates && use->origin == ORIGIN_OPTION &&
+                                 (!demand->needs_pin || graph->is_for_bundle);
+        if (use->origin != ORIGIN_NOBODY && !is_location)
+            need_demand(graph, user, demand);
+        need_name(graph, user, use->name);
+    }
 }
 
 // The innermost conditional that the tokens of `span` all come from, or 0.
@@ -127,9 +147,12 @@ static uint32_t conditional_around(const Ledger *ledger, Span span) {
 static void explore_part(Graph *graph, Vertex *vertex, Span span) {
     const History *history = graph->ledger->history;
     const Token *tokens = graph->ledger->cx->tokens->tokens.items;
-    for (uint32_t i = span.first; i <= span.last; i++)
-        if (tokens[i].kind == TOKEN_IDENTIFIER && !(tokens[i].flags & TOKEN_KEPT))
+    for (uint32_t i = span.first; i <= span.last; i++) {
+        if (tokens[i].flags & TOKEN_KEPT)
+            need_demand(graph, vertex, demand_of_kept(graph->ledger, tokens[i].name));
+        else if (tokens[i].kind == TOKEN_IDENTIFIER)
             need_name(graph, vertex, tokens[i].name);
+    }
 
     for (size_t i = COUNT_AT_MOST(&history->uses, before, span.first - 1);
          i < history->uses.count && history->uses.items[i].before <= span.last; i++)
@@ -153,16 +176,10 @@ static void explore_part(Graph *graph, Vertex *vertex, Span span) {
 static void explore_name(Graph *graph, Vertex *vertex, const NameEntry *known) {
     FOR_EACH (part, &known->parts)
         need(graph, vertex, VERTEX_PART, &graph->ledger->parts.items[*part]);
-    FOR_EACH (conditional, &known->declaring_conditionals)
+    FOR_EACH (conditional, &known->skippers)
         need_conditional(graph, vertex, *conditional);
-    FOR_EACH (change, &known->changes) {
+    FOR_EACH (change, &known->changes)
         need_conditional(graph, vertex, (*change)->conditional);
-        // A header that says only `#ifndef N`, `#define N 1`, `#endif` looks like its own guard.
-        const Conditional *conditional = conditional_at(graph->ledger, (*change)->conditional);
-        if (conditional->is_guard && (*change)->has_body &&
-            conditional->uses.items[0].name == known->name)
-            need_use(graph, vertex, &conditional->uses.items[0]);
-    }
 }
 
 // If another branch held code, that could be another kernel of the same name, which a host that
@@ -178,11 +195,13 @@ static bool is_settled_by_scope(const Graph *graph, const Conditional *condition
 
 static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional *conditional) {
     need_conditional(graph, vertex, conditional->parent);
-    if (conditional->is_guard || ledger_is_in_block(graph->ledger, conditional) ||
-        is_settled_by_scope(graph, conditional))
-        return;
-    FOR_EACH (use, &conditional->uses)
-        need_use(graph, vertex, use);
+    const Inclusion *inclusion = map_get(&graph->ledger->inclusions, conditional);
+    if (inclusion)
+        need_inclusion(graph, vertex, inclusion);
+    else if (!ledger_is_fixed(graph->ledger, conditional) &&
+             !is_settled_by_scope(graph, conditional))
+        FOR_EACH (use, &conditional->uses)
+            need_use(graph, vertex, use);
 }
 
 static void explore_demand(Graph *graph, Vertex *vertex, const Demand *demand) {
@@ -231,23 +250,44 @@ static Graph *graph_for(Pins *pins, Span part) {
     return graph;
 }
 
+// In the order of discovery, so that the obstacle which a remark names is the nearest.
+static void explore_all(Graph *graph) {
+    for (size_t i = 0; i < graph->unexplored.count; i++)
+        explore(graph, graph->unexplored.items[i]);
+    graph->unexplored.count = 0;
+}
+
+// A pass may bring in names that the text lacks, and a skipped `#define min` or `#define float4`
+// would capture them.
+static void need_new_names(Graph *graph, Vertex *user, const Node *function) {
+    FOR_EACH_NODE (node, function)
+        if ((node->flags & NODE_FRESH) && node->name && node->name->is_written)
+            need_name(graph, user, node->name);
+}
+
+// The function, and those that passes have added for it, which stand next to it.
+static void need_rewrites(Graph *graph, Vertex *user, const Node *function) {
+    const Node *unit = function->parent;
+    uint32_t first = node_index(function), past = first + 1;
+    while (first > 0 && (unit->children[first - 1]->flags & NODE_ADDED))
+        first--;
+    while (past < unit->count && (unit->children[past]->flags & NODE_ADDED))
+        past++;
+    for (uint32_t i = first; i < past; i++)
+        need_new_names(graph, user, unit->children[i]);
+}
+
+// Each question gets a root of its own, since the function changes from one to the next.
 static Vertex *explored_vertex(Pins *pins, const Node *function) {
     Ledger *ledger = &pins->ledger;
     ledger_index(ledger);
     const Span *part = &ledger->parts.items[ledger_part_at(ledger, function->span.first)];
     Graph *graph = graph_for(pins, *part);
-    // Each question gets a root of its own, since a pass may have added calls that the text lacks:
-    // a skipped `#define min` would capture a new min().
     Vertex *vertex = NEW(ledger->cx, Vertex);
     need(graph, vertex, VERTEX_PART, part);
     if (ledger->history->conditionals.count > 1)
-        FOR_EACH_NODE (node, function)
-            if (node->flags & NODE_BUILTIN)
-                need_name(graph, vertex, node->name);
-    // In the order of discovery, so that the obstacle which a remark names is the nearest.
-    for (size_t i = 0; i < graph->unexplored.count; i++)
-        explore(graph, graph->unexplored.items[i]);
-    graph->unexplored.count = 0;
+        need_rewrites(graph, vertex, function);
+    explore_all(graph);
     return vertex;
 }
 
@@ -273,19 +313,20 @@ static const char *settling_flags(Context *cx, Vertex *start, Firmness firmness)
 
 PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
     Context *cx = pins->ledger.cx;
-    Location line_use = pins->ledger.history->line_use;
-    if (line_use)
-        return (PinObstacle){string_format(cx,
-                                           "line %u uses __LINE__, which moving lines would change",
-                                           source_position(cx, line_use).line),
-                             NULL};
     Vertex *vertex = explored_vertex(pins, function);
     if (vertex->obstacles[STOPS_WITH_ANY_FLAG])
         return *vertex->obstacles[STOPS_WITH_ANY_FLAG];
     Firmness firmness = for_preset ? STOPS_PRESET : STOPS_NAMED_PASS;
     const PinObstacle *obstacle = vertex->obstacles[firmness];
-    return obstacle ? (PinObstacle){obstacle->reason, settling_flags(cx, vertex, firmness)}
-                    : (PinObstacle){0};
+    if (!obstacle)
+        return (PinObstacle){0};
+    const char *flags = settling_flags(cx, vertex, firmness);
+    if (flags || vertex->obstacles[STOPS_NAMED_PASS])
+        return (PinObstacle){obstacle->reason, flags};
+    return (PinObstacle){
+        string_format(cx, "%s, and on more such; a pass named with -p would pin them all",
+                      obstacle->reason),
+        NULL};
 }
 
 // A name gets one pin. That of its value also shows that it is defined.
@@ -302,9 +343,8 @@ static void require_pin(Pins *pins, const Pin *pin) {
     }
 }
 
-void pins_require(Pins *pins, const Node *function) {
+static void require_all(Pins *pins, Vertex *start) {
     Context *cx = pins->ledger.cx;
-    Vertex *start = explored_vertex(pins, function);
     Vertices reached = {0};
     VECTOR_PUSH(cx, &reached, start);
     for (size_t i = 0; i < reached.count; i++) {
@@ -320,8 +360,29 @@ void pins_require(Pins *pins, const Node *function) {
     }
 }
 
+void pins_require(Pins *pins, const Node *function) {
+    require_all(pins, explored_vertex(pins, function));
+}
+
 PinBlock pins_block(Pins *pins) {
     const Ledger *ledger = &pins->ledger;
     return block_write(ledger->cx, &ledger->block, &pins->required,
-                       ledger->first_kernel ? ledger->first_kernel : "helpers");
+                       ledger->kernels.count ? ledger->kernels.items[0].name->text : "helpers");
+}
+
+PinBlock pins_block_for_bundle(Context *cx, const Source *text) {
+    Pins pins = {.ledger = ledger_create(cx)};
+    Graph graph = {
+        .ledger = &pins.ledger, .scope = conditional_at(&pins.ledger, 0), .is_for_bundle = true};
+    Vertex root = {0};
+    FOR_EACH (inclusion, &pins.ledger.history->inclusions) {
+        if (!inclusion->conditional)
+            continue;
+        ledger_index(&pins.ledger);
+        need_inclusion(&graph, &root, inclusion);
+    }
+    explore_all(&graph);
+    require_all(&pins, &root);
+    const BlockPlace place = block_locate(cx, text);
+    return block_write(cx, &place, &pins.required, "headers");
 }

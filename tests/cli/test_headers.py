@@ -1,6 +1,7 @@
 """Finding headers, and --bundle and depfiles, which are about them."""
 
 import os
+import re
 
 from support import CommandTest
 
@@ -89,6 +90,17 @@ class Bundle(HeaderTest):
         headers = {"a.h": "\n\n__constant int a = __LINE__;\n"}
         self.bundle(headers, '#ifdef X\n#include "a.h"\n#endif\n__constant int k = __LINE__;\n',
                     rebuilds=["", "-DX"])
+
+    def test_own_line_directives_and_skipped_uses(self):
+        text = ('#line 50 "other.cl"\n#include "a.h"\n'
+                "#ifdef X\n__constant char k[__LINE__] = __FILE__;\n#endif\n")
+        self.bundle({"a.h": "\n\n"}, text, rebuilds=["-DX"])
+
+    def test_two_bundles_in_one_program(self):
+        headers = {name: f"#pragma once\nint {name[0]}(void);\n" for name in ("a.h", "b.h", "c.h")}
+        both = [self.bundle(headers, f'#include "{name}"\n#include "c.h"\n') for name in ("a.h", "b.h")]
+        self.write("both.cl", "".join(both))
+        self.assertEqual(re.findall(r"\b[abc]\b", " ".join(self.tokens("both.cl"))), list("acb"))
 
     def test_computed_include_is_fixed_with_a_warning(self):
         self.write("a.h", "int a(void);\n")

@@ -49,6 +49,10 @@ class Exactness(PinTest):
             output, ["-DN=16", "", "-DM=16 -DN=M"],
             ["-DN=8", "-DN=16u", "-DN=8+8", "-DN=16*1", "-DN=16.0f", "-DN=(16)", "-DN=160"])
 
+    def test_expression_that_a_condition_would_take_for_true(self):
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=1"), ["-DN=1"],
+                                ["-DN=s>=s", "-DN=s+1+s", "-DN=1||1||s"])
+
     def test_float(self):
         output = self.optimize(kernel("s *= N;"), "-DN=2.0f")
         self.assert_builds_only(
@@ -88,6 +92,17 @@ class Exactness(PinTest):
         self.assert_builds_only(self.optimize(text, "-DN=0.5f"), ["-DN=0.5f"], [""])
         self.assert_builds_only(self.optimize(text), [""], ["-DN=4"])
 
+    def test_no_default_where_the_original_builds_without(self):
+        named = "#define C(a, b) a##b\n#define J(a, b) C(a, b)"
+        for text, option in ((kernel(), "-Dfloat=double"), (kernel("uint u;"), "-Duint=ulong"),
+                             (kernel("s = sqrt(s);"), "-Dsqrt=native_sqrt"),
+                             (kernel("s = true;"), "-Dtrue=2"), (kernel(name="N"), "-DN=blur"),
+                             (kernel("", named, name="J(blur_, N)"), "-DN=4")):
+            with self.subTest(option=option):
+                output = self.optimize(text, option)
+                self.assertNotIn("optimized for", self.build(output, option).stderr)
+                self.assertIn(f"optimized for {option}", self.build(output).stderr)
+
     def test_name_that_is_only_tested(self):
         output = self.optimize(kernel("#ifdef N\ns++;\n#endif"), "-DN")
         self.assert_builds_only(output, ["-DN", "-DN=7"], [""])
@@ -125,6 +140,24 @@ class Reach(PinTest):
         self.write("h.h", "#ifndef A\n#define A 1\n#endif\n")
         self.assertEqual(self.pinned(kernel("s *= A;", '#include "h.h"')), ["A"])
 
+    def test_defaults_in_the_form_of_a_guard(self):
+        self.write("h.h", "#ifndef N\n#define N 1\n#define M 4\n#endif\n")
+        for other in ("int f(void) { return N; }", "#if N > 1\n#error\n#endif",
+                      "#ifdef B\n#undef N\n#endif"):
+            with self.subTest(other=other):
+                self.assertIn("N", self.pinned(kernel("s *= M;", f'#include "h.h"\n{other}')))
+        self.assertEqual(self.pinned(kernel("s *= M;", '#include "h.h"'), "-UN"), ["N"])
+        self.write("h.h", "#ifndef N\n#define N\n#endif\n")
+        self.assert_builds_only(self.optimize(kernel("N int t;", '#include "h.h"')), [""],
+                                ["-DN=volatile"])
+
+    def test_skipped_caller_of_a_kernel(self):
+        outer = "#ifdef A\n__kernel void outer(__global float *a) {{ {}; }}\n#endif\n"
+        macros = "#define INNER(p) k(p)\n#define CALL INNER(a)"
+        for call, pins in (("k(a)", ["A"]), ("CALL", ["A"]), ("a[0] = 0", [])):
+            with self.subTest(call=call):
+                self.assertEqual(self.pinned(kernel("", macros) + outer.format(call)), pins)
+
     def test_skipped_branches(self):
         cases = [
             ("#ifdef A\ns++;\n#endif", ""),
@@ -145,6 +178,11 @@ class Reach(PinTest):
         text = kernel("int i = s; a[1] = i < 3 ? i : 3;", "#ifdef A\n#define min(a, b) 0\n#endif")
         self.assertEqual(self.pinned(text), [])
         self.assertEqual(self.pinned(text, pipeline=["-p", "unroll,minmax"]), ["A"])
+
+    def test_type_that_a_pass_brings_in(self):
+        text = ("#ifdef N\n#define float4 int4\n#endif\n"
+                "__kernel void k(__global float *a) { a[get_global_id(0)] *= 2; }\n")
+        self.assert_builds_only(self.optimize(text, pipeline=["-p", "widen:width=4"]), [""], ["-DN"])
 
     def test_every_kernel_of_one_macro(self):
         before = "#define TWO(v) float f(void) { return 1; } float g(void) { return v; }\nTWO(A)"
@@ -181,6 +219,11 @@ class Obstacles(PinTest):
         self.assert_declined(text, "no test can pin", "-DN=1+1", pipeline=["-O1"])
         self.assertNotIn("-UA", self.result.stderr)
 
+    def test_hint_for_too_many_flags(self):
+        text = kernel(f"#if {' || '.join('ABCDEFGHI')}\ns++;\n#endif")
+        self.assert_declined(text, "named with -p", pipeline=["-O1"])
+        self.assertEqual(self.pinned(text), list("ABCDEFGHI"))
+
     def test_device_macro(self):
         text = kernel("#ifdef cl_khr_fp64\ns++;\n#endif")
         self.assert_declined(text, "differs between devices")
@@ -201,6 +244,18 @@ class Obstacles(PinTest):
         pasted = kernel("J(float, N) v;", "#define C(a, b) a##b\n#define J(a, b) C(a, b)")
         self.assert_declined(pasted, "--keep", "-DN=2", "--keep", "N")
 
+    def test_kept_name_that_is_redefined(self):
+        helper = "#define N 2\nfloat f(float x) { return x * N; }\n"
+        for change in ("#undef N\n#define N 3", "#ifdef A\n#undef N\n#define N 3\n#endif"):
+            self.assert_declined(kernel("s = f(s) + N;", helper + change), "redefines", "--keep",
+                                 "N")
+        self.assert_declined(kernel("s = f(s);", helper + "#undef N\n#define N 3"), "redefines",
+                             "--keep", "N", pipeline=["-p", "inline"])
+        text = kernel("s = f(s);", "float f(float x);") + "#undef N\n" + helper
+        self.assert_declined(text, "redefines", "-DN=3", "--keep", "N", pipeline=["-p", "inline"])
+        text = kernel("s = f(s);", "#undef N\n" + helper) + "#undef N\n"
+        self.assertEqual(self.pinned(text, "--keep", "N"), [])
+
     def test_computed_include(self):
         self.write("h.h", "\n")
         text = kernel("", "#include HEADER")
@@ -209,12 +264,85 @@ class Obstacles(PinTest):
             self.pinned(self.optimize(text, '-DHEADER="h.h"', pipeline=["-O0", "--bundle"])), [])
 
     def test_positions(self):
-        self.assert_declined(kernel() + "int f(void) { return __LINE__; }\n", "__LINE__")
+        self.assert_declined(kernel("s += __LINE__;"), "__LINE__")
         self.assert_declined(kernel("s += __COUNTER__;"), "__COUNTER__")
 
     def test_forced_include_that_sets_a_default(self):
         self.write("h.h", "#ifndef N\n#define N 2\n#endif\n")
         self.assert_declined(kernel("s *= N;"), "-include", "-include", "h.h")
+
+
+class ComputedInclude(PinTest):
+    STRING = ("-DX(x)=#x", "-DS(x)=X(x)")
+
+    def setUp(self):
+        super().setUp()
+        for value, name in enumerate(("h.h", "one.h", "two.h", "one/c.h", "two/c.h")):
+            self.write(name, f"#define M {value}\n")
+
+    def test_folder_of_the_program_is_no_configuration(self):
+        text = kernel("s *= M;", "#include S(N/h.h)")
+        self.assertEqual(self.pinned(text, *self.STRING, "-DN=.", pipeline=["-O1"]), [])
+        self.assert_builds_only(self.result.stdout, [f"{' '.join(self.STRING)} -DN={self.folder}"],
+                                [])
+
+    def test_folder_that_chooses_a_header(self):
+        text = kernel("s *= M;", "#define X(x) #x\n#define S(x) X(x)\n#include S(N/c.h)")
+        self.assert_declined(text, "--bundle", "-DN=./one")
+        for options in ([], ["-Ione"]):
+            output = self.optimize(text, "-DN=one", *options, pipeline=["-O1"])
+            self.assert_builds_only(output, ["-DN=one"], ["-DN=two"])
+
+    def test_bundle_pins_what_chose_its_headers(self):
+        bundle = {"pipeline": ["-O0", "--bundle"]}
+        tested = '#ifdef N\n#define H "one.h"\n#else\n#define H "two.h"\n#endif\n#include H'
+        self.assert_builds_only(self.optimize(kernel("s *= M;", tested), **bundle), [""], ["-DN"])
+        output = self.optimize(kernel("s *= M;", "#include S(N.h)"), *self.STRING, "-DN=one",
+                               **bundle)
+        self.assert_builds_only(output, ["", "-DN=one"], ["-DN=two"])
+        output = self.optimize(kernel("s *= M;", "#include S(N/c.h)"), *self.STRING, "-DN=one",
+                               "-Ione", **bundle)
+        self.assert_builds_only(output, ["-DN=/opt/kernels"], [])
+
+    def test_bundle_adds_to_the_block_of_a_rewrite(self):
+        text = kernel("s *= K;", "#define X(x) #x\n#define S(x) X(x)\n#include S(N.h)")
+        output = self.optimize(text, "-DN=one", "-DK=2", "--bundle")
+        self.assertEqual([output.count(part) for part in ("pins end", "for -DN=", "for -DK=")],
+                         [1, 1, 1])
+
+
+class LineNumbers(PinTest):
+    PROBE = "__constant int line_{} = __LINE__;"
+
+    def numbers(self, text, option):
+        tokens = self.run_program("clang", "-x", "cl", "-E", "-DN=2", option, "-", stdin=text)
+        return re.findall(r"line_\w+ = \d+", tokens.stdout)
+
+    def assert_numbers_stay(self, text, *options, **pipeline):
+        output = self.optimize(text, "-DN=2", *options, **pipeline)
+        self.assertRegex(self.result.stderr, r"[1-9] applied")
+        for option in ("-UA", "-DA"):
+            self.assertEqual(self.numbers(output, option), self.numbers(text, option), output)
+        return output
+
+    def test_above_between_and_below_changes(self):
+        self.write("h.h", "#pragma once\n" + self.PROBE.format("h"))
+        text = (kernel("s *= N;", self.PROBE.format(1)) + '#include "h.h"\n' +
+                self.PROBE.format(2) + "\n#line 100\n" + kernel(name="p").rstrip() +
+                self.PROBE.format(3) + kernel("", "\n#ifndef A", name="q") + "#endif\n" +
+                self.PROBE.format(4) + "\n")
+        self.assert_numbers_stay(text, "--bundle")
+        self.assert_numbers_stay(text.replace("\n", "\r\n"))
+        once = self.assert_numbers_stay(text, pipeline=["-p", "unroll@k"])
+        self.assertEqual(self.assert_numbers_stay(once).count("#line"), 6)
+
+    def test_use_that_is_skipped_today(self):
+        self.assert_numbers_stay(kernel() + f"#ifdef A\n{self.PROBE.format(1)}\n#endif\n")
+
+    def test_below_a_copy_of_a_kernel(self):
+        text = ("__kernel void k(__global int *a) { a[get_global_id(0)] = 1; } // about k\n" +
+                self.PROBE.format(1))
+        self.assertIn("k_opt", self.assert_numbers_stay(text, "-p", "coarsen:x=2", "--relaunch"))
 
 
 class Block(PinTest):

@@ -1,5 +1,5 @@
 // clopt pins: the code below is right for these macros only.
-#define CLOPT_JOIN(prefix, value) (prefix##value##_ == 1)
+#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))
 #define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
 #ifndef MODE
 #define MODE 2
