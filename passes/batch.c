@@ -62,7 +62,25 @@ static bool find_varied(Batch *batch) {
     return true;
 }
 
-static bool check_node(PassRun *run, const Node *node) {
+static bool is_declared(const Node *node) {
+    return node->kind == NODE_VARIABLE || node->kind == NODE_PARAMETER;
+}
+
+// Of a node of the kernel or of a function that it calls.
+static bool check_memory(PassRun *run, const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    if (builtin && builtin->family == BUILTIN_IMAGE_WRITE)
+        return pass_declined(run, run->function,
+                             "the kernel writes an image, which a barrier does not order");
+    const Type *type = node->type;
+    if (is_declared(node) && (type->space == SPACE_LOCAL ||
+                              (type->kind == TYPE_POINTER && type->element->space == SPACE_LOCAL)))
+        return pass_declined(run, run->function, "the kernel uses local memory");
+    return true;
+}
+
+// Of a node of the kernel, which is copied to the helper.
+static bool check_copied(PassRun *run, const Node *node) {
     const Query query = query_of(node);
     const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
     if (query.kind != QUERY_NONE && query.dimension < 0)
@@ -70,27 +88,11 @@ static bool check_node(PassRun *run, const Node *node) {
     if (callee && (effects_of_node(node) & EFFECTS_QUERY))
         return pass_declined(run, node, "'%s' asks for ids or sizes; run inline first",
                              callee->name->text);
-    if (node->kind != NODE_VARIABLE && node->kind != NODE_PARAMETER)
-        return true;
-    const Type *type = node->type;
-    if (type->space == SPACE_LOCAL ||
-        (type->kind == TYPE_POINTER && type->element->space == SPACE_LOCAL))
-        return pass_declined(run, node, "the kernel uses local memory");
-    if (type->space == SPACE_CONSTANT)
-        return pass_declined(
-            run, node, "a __constant variable cannot move to a helper; declare it at file scope");
+    if (is_declared(node) && node->type->space != SPACE_PRIVATE)
+        return pass_declined(run, node,
+                             "a %s variable cannot move to a helper; declare it at file scope",
+                             node->type->space == SPACE_CONSTANT ? "__constant" : "static");
     return true;
-}
-
-static bool writes_image(const Node *function) {
-    FOR_EACH_NODE (node, function) {
-        const Builtin *builtin = call_builtin(node);
-        const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
-        if ((builtin && builtin->family == BUILTIN_IMAGE_WRITE) ||
-            (callee && callee != function && writes_image(callee)))
-            return true;
-    }
-    return false;
 }
 
 static bool check_kernel(PassRun *run) {
@@ -104,11 +106,13 @@ static bool check_kernel(PassRun *run) {
     if (forbidden)
         return pass_declined(run, kernel, "the kernel may observe its group, through %s",
                              effects_describe(forbidden));
-    if (writes_image(kernel))
-        return pass_declined(run, kernel,
-                             "the kernel writes an image, which a barrier does not order");
+    const Nodes functions = function_with_callees(run->cx, kernel);
+    FOR_EACH (function, &functions)
+        FOR_EACH_NODE (node, *function)
+            if (!check_memory(run, node))
+                return false;
     FOR_EACH_NODE (node, kernel)
-        if (!check_node(run, node))
+        if (!check_copied(run, node))
             return false;
     return true;
 }

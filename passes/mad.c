@@ -6,11 +6,13 @@
 // mad may round in any way, so this is legal only if:
 //   - the options allow it, and no `#pragma OPENCL FP_CONTRACT OFF` is in force;
 //   - the product is computed in the sum's own type;
-//   - the target of += or -= can be written twice;
+//   - the target of += or -= can be written twice, and an addend on the left can move last;
+//   - a sum of doubles has them from more than its literals;
 //   - the sum need not be a constant expression.
 #include "passes/analysis/effects.h"
 #include "passes/analysis/spelling.h"
 #include "passes/pass.h"
+#include "passes/rewrite/compose.h"
 
 typedef struct Sum {
     Node *node; // a BINARY or an ASSIGN
@@ -50,12 +52,30 @@ static bool must_be_constant(const Node *node) {
 
 // ---- Check ----
 
+static bool lies_in_function(const Context *cx, const Pragma *pragma) {
+    FOR_EACH_CHILD (item, cx->unit)
+        if (item->span.first < pragma->before && pragma->before <= item->span.last)
+            return true;
+    return false;
+}
+
+// A pragma within a function ends with its block.
 static bool forbids_contraction(const Context *cx, const Node *function) {
     bool is_off = false;
     FOR_EACH (pragma, &cx->tokens->pragmas)
-        if (pragma->before <= function->span.first && strstr(pragma->text, "FP_CONTRACT"))
-            is_off = strstr(pragma->text, "OFF");
+        if (pragma->before <= function->span.first &&
+            (strstr(pragma->text, "FP_CONTRACT") || strstr(pragma->text, "fp contract")) &&
+            !lies_in_function(cx, pragma))
+            is_off = strstr(pragma->text, "OFF") || strstr(pragma->text, "off");
     return is_off;
+}
+
+// In `c + a * b` the addend runs first, and in mad(a, b, c) last.
+static bool changes_order(const Sum *sum) {
+    if (sum->node->kind == NODE_ASSIGN || sum->addend != sum->node->children[LEFT])
+        return false;
+    const Effects addend = effects_of(sum->addend), product = effects_of(sum->product);
+    return addend && product && ((addend | product) & EFFECTS_SIDE);
 }
 
 static bool check(PassRun *run, const Sum *sum) {
@@ -67,6 +87,10 @@ static bool check(PassRun *run, const Sum *sum) {
         sum->node->kind == NODE_ASSIGN ? effects_within_target(run->cx, sum->addend) : 0;
     if (effects)
         return pass_declined(run, sum->node, "the target holds %s", effects_describe(effects));
+    if (changes_order(sum))
+        return pass_declined(run, sum->node, "the addend must run before the product");
+    if (sum->node->type->kind == TYPE_DOUBLE && !expression_needs_double(sum->node))
+        return pass_declined(run, sum->node, "%s", REMARK_LITERAL_DOUBLE);
     return true;
 }
 

@@ -86,12 +86,10 @@ static bool spread_initializer(const Node *list, const Type *type, Node **initia
                                      constant_integer(item, &value) && !value;
             if (!is_all_zero && !spread_initializer(item, type->element, initial + i * stride))
                 return false;
-        } else if (item->kind == NODE_DESIGNATED ||
-                   (type->element->kind == TYPE_VECTOR && node_is_expression(item) &&
-                    item->type->kind != TYPE_VECTOR)) {
-            return false; // scalars would fill the lanes one by one
-        } else {
+        } else if (initializer_gives_one(item, type->element)) {
             initial[i] = item;
+        } else {
+            return false;
         }
     }
     return true;
@@ -154,8 +152,9 @@ static void scalarize(PassRun *run, const Array *array) {
     edit_splice(cx, array->variable->parent, build_block(cx, &declarations));
 }
 
-// A rewrite copies the initializers and neighbours of its array, so the search starts afresh.
-static bool scalarize_next(PassRun *run, size_t *declined) {
+// Returns whether the search must start afresh, past the arrays that it has `declined`: a rewrite
+// copies the other variables of its declaration.
+static bool scalarize_some(PassRun *run, size_t *declined) {
     const Nodes variables =
         node_collect(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
     size_t seen = 0;
@@ -163,17 +162,20 @@ static bool scalarize_next(PassRun *run, size_t *declined) {
         Array array;
         if (!find_array(run, *variable, &array) || seen++ < *declined)
             continue;
-        if (check_array(run, &array)) {
-            scalarize(run, &array);
-            return true;
+        if (!check_array(run, &array)) {
+            ++*declined;
+            continue;
         }
-        ++*declined;
+        const bool is_alone = node_collect(run->cx, (*variable)->parent, NODE_VARIABLE).count == 1;
+        scalarize(run, &array);
+        if (!is_alone)
+            return true;
     }
     return false;
 }
 
 static void run_scalarize(PassRun *run) {
-    for (size_t declined = 0; scalarize_next(run, &declined);)
+    for (size_t declined = 0; scalarize_some(run, &declined);)
         pass_refresh(run);
 }
 

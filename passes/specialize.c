@@ -7,8 +7,10 @@
 //                                             }
 //
 // Legal because the values are tested at run time, and an argument is the same for all work-items.
-// The test must tell the value apart from every other, which it cannot for a floating-point zero.
+// The test must tell the value apart from every other, which it cannot for a floating-point zero,
+// nor for a denormal, which a device may take for one.
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +47,9 @@ static bool parse_value(const char *text, const Type *type, Value *result) {
     if (type_is_floating(type)) {
         const double real = type->kind == TYPE_DOUBLE ? strtod(text, &end) : strtof(text, &end);
         *result = (Value){type, .real = real};
-        return end != text && (!*end || strcmp(end, "f") == 0) && !errno && isfinite(real);
+        const double least = type->kind == TYPE_DOUBLE ? DBL_MIN : FLT_MIN;
+        const bool is_normal = real == 0 || (isfinite(real) && fabs(real) >= least);
+        return end != text && (!*end || strcmp(end, "f") == 0) && !errno && is_normal;
     }
     const int64_t integer = strtoll(text, &end, 0);
     *result = value_of_integer(type, integer);

@@ -1,6 +1,8 @@
 // Small questions about nodes, symbols and types.
 #include "passes/analysis/form.h"
 
+#include "frontend/sema/builtin.h"
+#include "frontend/support/map.h"
 #include "frontend/tree/operator.h"
 
 // ---- Any node ----
@@ -43,6 +45,20 @@ bool node_is_in_fallback(const Node *node) {
 
 bool node_is_choice(const Node *node) {
     return node_is(node, NODE_IF) || node_is(node, NODE_CONDITIONAL) || expression_is_logical(node);
+}
+
+Nodes function_with_callees(Context *cx, const Node *function) {
+    Nodes functions = {0};
+    Map seen = {0};
+    map_add(cx, &seen, function);
+    VECTOR_PUSH(cx, &functions, (Node *)function);
+    for (size_t i = 0; i < functions.count; i++)
+        FOR_EACH_NODE (node, functions.items[i]) {
+            Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
+            if (callee && map_add(cx, &seen, callee))
+                VECTOR_PUSH(cx, &functions, callee);
+        }
+    return functions;
 }
 
 // ---- Statements ----
@@ -175,11 +191,52 @@ Node *expression_strip_signs(const Node *expression) {
     return node;
 }
 
-bool expression_may_fuse(const Node *expression) {
-    const Node *node = expression_strip_signs(expression);
+// The operand whose value the node hands on, so that a driver still sees a product; or NULL.
+static Node *operand_handed_on(const Node *node) {
+    if (node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
+        return node->children[OPERAND];
     if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
-        return expression_may_fuse(node->children[CAST_OPERAND]);
-    return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(type_lane(node->type));
+        return node->children[CAST_OPERAND];
+    return node_is_binary(node, OP_COMMA) ? node->children[RIGHT] : NULL;
+}
+
+bool expression_may_fuse(const Node *expression) {
+    while (operand_handed_on(expression))
+        expression = operand_handed_on(expression);
+    return node_is_binary(expression, OP_MULTIPLY) && !type_is_integer(type_lane(expression->type));
+}
+
+Node *expression_other_term(const Node *expression) {
+    while (operand_handed_on(expression->parent) == expression)
+        expression = expression->parent;
+    const Node *sum = expression->parent;
+    if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)
+        return NULL;
+    return sum->children[sum->children[LEFT] == expression ? RIGHT : LEFT];
+}
+
+// Whether the node has its type from a literal, or from its operands.
+static bool is_typed_by_value(const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    return node->kind == NODE_NUMBER || node->kind == NODE_PAREN || node->kind == NODE_BINARY ||
+           node->kind == NODE_CONDITIONAL || node_is_unary(node, OP_NEGATE) ||
+           node_is_unary(node, OP_PLUS) || (builtin && builtin->family == BUILTIN_MATH);
+}
+
+bool expression_needs_double(const Node *expression) {
+    FOR_EACH_NODE (node, expression)
+        if (node->type && type_lane(node->type)->kind == TYPE_DOUBLE && !is_typed_by_value(node))
+            return true;
+    return false;
+}
+
+bool initializer_gives_one(const Node *item, const Type *type) {
+    if (!node_is_expression(item))
+        return item->kind == NODE_INITIALIZERS;
+    if (type->kind == TYPE_VECTOR)
+        return item->type->kind == TYPE_VECTOR;
+    return type->kind == TYPE_POINTER ||
+           (type_is_arithmetic(type) && node_strip(item)->kind != NODE_STRING);
 }
 
 // ---- Symbols and types ----

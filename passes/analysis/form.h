@@ -19,6 +19,8 @@ Nodes node_collect_backward(Context *cx, const Node *root, NodeKind kind);
 bool node_is_in_fallback(const Node *node);
 // `if`, ?:, && and ||, whose first child decides which of the others run.
 bool node_is_choice(const Node *node);
+// The function, and each one that it calls by way of any others, once.
+Nodes function_with_callees(Context *cx, const Node *function);
 
 // ---- Statements ----
 
@@ -67,8 +69,18 @@ Node *expression_subscript(const Node *base);
 Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.
 Node *expression_strip_signs(const Node *expression);
-// Whether it is a product that a driver may fuse with a sum that it feeds, signs and casts aside.
+// Whether it is a product that a driver may fuse with a sum that it feeds, as drivers do through
+// signs, casts and commas.
 bool expression_may_fuse(const Node *expression);
+// The other term of the sum that a product could be fused with, were it to stand here; or NULL.
+Node *expression_other_term(const Node *expression);
+// Whether some double in it is more than a literal. A device without doubles reads `0.5` as a
+// float but refuses the type's name, so a rewrite may spell that only where the author has.
+bool expression_needs_double(const Node *expression);
+
+// Whether an item of an initializer list gives just the one element or member of `type` in whose
+// place it stands. Not so with a designator, with braces left out, or in `char name[] = {"abc"}`.
+bool initializer_gives_one(const Node *item, const Type *type);
 
 // ---- Symbols and types ----
 

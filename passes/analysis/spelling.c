@@ -35,6 +35,12 @@ bool spelling_is_touched(const Node *node) {
     return node->flags & (NODE_FRESH | NODE_DIRTY);
 }
 
+bool spelling_is_new_here(const Node *node) {
+    const Span around = node->parent->span;
+    return spelling_is_touched(node) || (node->parent->places && (node->span.last < around.first ||
+                                                                  node->span.first > around.last));
+}
+
 static bool is_from_site(const Context *cx, uint32_t index, uint32_t site) {
     uint32_t own = token_at(cx, index)->site;
     while (own && own != site)

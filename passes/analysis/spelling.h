@@ -16,6 +16,8 @@ Spelling spelling_of(const Context *cx, const Node *node);
 
 // Whether a pass made the node, or changed something below it.
 bool spelling_is_touched(const Node *node);
+// The same, or whether a pass brought it from elsewhere, as inlining does an argument.
+bool spelling_is_new_here(const Node *node);
 
 // Whether the node can be replaced without writing out a macro that is still intact. It may be a
 // whole invocation, or lie in an argument, but not be a mere part of a macro's body.

@@ -9,28 +9,12 @@ static const char SIMPLIFIED[] = "arithmetic simplified";
 
 // ---- Replacing a node by an operand ----
 
-// Drivers fuse through parentheses and signs.
-static bool is_transparent(const Node *node) {
-    return node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) ||
-           node_is_unary(node, OP_PLUS);
-}
-
-static bool is_product(const Node *node) {
-    return node_is_binary(expression_strip_signs(node), OP_MULTIPLY);
-}
-
 // Whether putting `operand` in place of `node` changes which product a sum may be fused with.
 static bool changes_fusing(const Node *node, const Node *operand) {
-    if (!type_is_floating(type_lane(node->type)))
-        return false;
-    const Node *term = node;
-    while (is_transparent(term->parent))
-        term = term->parent;
-    const Node *sum = term->parent;
-    if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)
-        return false;
-    const Node *other = sum->children[sum->children[LEFT] == term ? RIGHT : LEFT];
-    return is_product(operand) || (is_product(node) && is_product(other));
+    const Node *other =
+        type_is_floating(type_lane(node->type)) ? expression_other_term(node) : NULL;
+    return other && (expression_may_fuse(operand) ||
+                     (expression_may_fuse(node) && expression_may_fuse(other)));
 }
 
 // NULL if the operand cannot be given the node's type.
@@ -43,7 +27,7 @@ static Node *in_type_of(Folder *folder, const Node *node, Node *operand) {
         return NULL;
     if (range_fits(range_of_type(from), to) && fold_accepts_type(folder, node, from))
         return operand;
-    return build_conversion(cx, to, operand);
+    return compose_in_place_of(cx, node, operand);
 }
 
 Node *fold_to_operand(Folder *folder, Node *node, Node *operand, const char *remark) {

@@ -50,15 +50,15 @@ static bool died_by_rewriting(const Folder *folder, const Node *variable, const 
 
 static bool is_removable(const Folder *folder, const Node *variable) {
     const Symbol *symbol = variable->symbol;
-    return symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->is_file_scope &&
+    return symbol->kind == SYMBOL_VARIABLE && !symbol->is_file_scope &&
            !symbol->type->is_volatile && symbol->type->space != SPACE_LOCAL &&
-           variable->parent->parent->kind != NODE_MEMBERS && can_remove(folder, variable);
+           can_remove(folder, variable);
 }
 
 static void remove_if_dead(Folder *folder, Node *variable) {
     Nodes stores = {0};
-    if (!variable->symbol || !collect_stores(folder, variable->symbol, &stores) ||
-        !is_removable(folder, variable) || !died_by_rewriting(folder, variable, &stores) ||
+    if (!collect_stores(folder, variable->symbol, &stores) || !is_removable(folder, variable) ||
+        !died_by_rewriting(folder, variable, &stores) ||
         (effects_of(variable->children[VARIABLE_INITIALIZER]) & EFFECTS_SIDE) ||
         node_holds(variable->parent->children[SPECIFIERS], NODE_MEMBERS))
         return;
@@ -72,9 +72,8 @@ static void remove_if_dead(Folder *folder, Node *variable) {
 
 void fold_dead_variables(Folder *folder) {
     // Backward, since a variable's death may be that of earlier ones.
-    const Node *body = folder->run->function->children[FUNCTION_BODY];
-    const Nodes variables = node_collect_backward(folder->cx, body, NODE_VARIABLE);
-    FOR_EACH (variable, &variables)
-        if (node_is_live(*variable))
-            remove_if_dead(folder, *variable);
+    const Nodes *locals = &folder->run->function->symbol->locals;
+    for (size_t i = locals->count; i-- > 0;)
+        if (locals->items[i]->kind == NODE_VARIABLE && node_is_live(locals->items[i]))
+            remove_if_dead(folder, locals->items[i]);
 }

@@ -194,22 +194,14 @@ static const Type *item_type(const Type *aggregate, uint32_t index) {
                                                     : NULL;
 }
 
-static bool is_regular_item(const Node *item, const Type *type) {
-    if (!type || item->kind == NODE_DESIGNATED)
-        return false;
-    if (type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT || type->kind == TYPE_UNION)
-        return item->kind == NODE_INITIALIZERS;
-    return type->kind != TYPE_VECTOR || item->kind == NODE_INITIALIZERS ||
-           item->type->kind == TYPE_VECTOR;
-}
-
 // Whether each item of the list stands for one element or member: no designators, no braces left
 // out.
 static bool is_regular(Folder *folder, Node *list, const Type *type) {
     if (!map_has(&folder->regular_lists, list)) {
         bool regular = list->kind == NODE_INITIALIZERS;
         for (uint32_t i = 0; regular && i < list->count; i++)
-            regular = is_regular_item(list->children[i], item_type(type, i));
+            regular =
+                item_type(type, i) && initializer_gives_one(list->children[i], item_type(type, i));
         map_put(folder->cx, &folder->regular_lists, list, regular ? list : NULL);
     }
     return map_get(&folder->regular_lists, list);

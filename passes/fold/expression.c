@@ -246,7 +246,7 @@ bool fold_decides(Folder *folder, const Node *condition, bool *holds) {
     if (!type_is_arithmetic(condition->type) || !fold_evaluate(folder, condition, &constant))
         return false;
     *holds = value_is_true(constant.lanes[0]);
-    return folder->scope != FOLD_TOUCHED || spelling_is_touched(condition) ||
+    return folder->scope != FOLD_TOUCHED || spelling_is_new_here(condition) ||
            (constant.ingredients & FROM_PASS);
 }
 
@@ -283,13 +283,27 @@ bool fold_condition(Folder *folder, Node *condition, bool *holds) {
     return edit_mark(folder->cx) != mark && fold_decides(folder, condition, holds);
 }
 
+// Once a pass has made `(on ? a * b : d) + c` into `(1 ? a * b : d) + c`, a driver sees a sum of a
+// product. It does not look through a call, such as the conversion that changes nothing.
+static Node *kept_from_fusing(Context *cx, const Node *choice, Node *arm) {
+    const Node *condition = choice->children[IF_CONDITION];
+    Value value;
+    if (!spelling_is_new_here(condition) || !constant_evaluate(condition, NULL, &value) ||
+        !expression_may_fuse(arm) || !expression_other_term(choice) ||
+        !type_equal(arm->type, choice->type) ||
+        (arm->type->kind == TYPE_DOUBLE && !expression_needs_double(arm)))
+        return arm;
+    const char *name = string_format(cx, "convert_%s", type_builtin_name(cx, arm->type));
+    return build_builtin_call(cx, name, &(Nodes){&(Node *){spelling_bare(cx, arm)}, 1, 1});
+}
+
 static Node *fold_conditional(Folder *folder, Node *node) {
     bool holds = false;
     if (!node->children[IF_THEN]) {
         facts_forget_assigned(folder, node);
     } else if (fold_condition(folder, node->children[IF_CONDITION], &holds)) {
         Node *arm = fold_expression(folder, node->children[holds ? IF_THEN : IF_ELSE]);
-        return fold_to_operand(folder, node, arm,
+        return fold_to_operand(folder, node, kept_from_fusing(folder->cx, node, arm),
                                holds ? "the condition is always true"
                                      : "the condition is never true");
     } else {

@@ -9,7 +9,7 @@
 // Legal because:
 //   - every value is the one that each device would compute, and keeps its type;
 //   - floating-point arithmetic is folded only where it is exact, so neither the rounding mode nor
-//     fusing matters, and no identity brings a product next to a sum;
+//     fusing matters, and no identity or choice brings a product next to a sum;
 //   - a variable is known only if its address is never taken, and only where no jump, loop or
 //     branch can have changed it;
 //   - only code without side effects is dropped, and no branch that a label leads into.

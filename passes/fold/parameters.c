@@ -63,6 +63,15 @@ static bool is_static(const Node *function) {
     return false;
 }
 
+// The calls in an original that is put back beside its rewrite are no longer in the tree.
+static bool may_restore_kernel(const PassRun *run) {
+    FOR_EACH_CHILD (function, run->cx->unit)
+        if (function->kind == NODE_FUNCTION && function->symbol->is_kernel &&
+            spelling_is_touched(function))
+            return run->settings->relaunch == RELAUNCH_ADD;
+    return false;
+}
+
 static bool sees_every_call(Folder *folder, const Node *parameter) {
     const Node *helper = folder->run->function;
     const char *obstacle = NULL;
@@ -70,6 +79,8 @@ static bool sees_every_call(Folder *folder, const Node *parameter) {
         obstacle = "other files may call the function; declaring it static would allow it";
     else if (has_hidden_mention(folder->cx, helper->name))
         obstacle = "a macro, a header or a skipped branch may call the function too";
+    else if (may_restore_kernel(folder->run))
+        obstacle = "the original of a rewritten kernel may call the function too";
     if (obstacle && pass_selects(folder->run, parameter))
         pass_declined(folder->run, parameter, "every call here gives '%s' the same value, but %s",
                       parameter->name->text, obstacle);

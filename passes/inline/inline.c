@@ -11,7 +11,7 @@
 // statement does, and not depend on its order within it. Arguments are evaluated once and converted
 // to the parameters' types; the callee's variables get fresh names; its other names must mean the
 // same in the caller, where a variable that hides one is renamed. A float product never moves into
-// a sum, where it could be fused.
+// a sum, where it could be fused, nor an assignment into a larger expression.
 #include "passes/inline/inline.h"
 
 #include "frontend/support/map.h"
@@ -51,30 +51,51 @@ static bool is_plain_value(const Node *argument) {
            (!expression_may_fuse(argument) && constant_evaluate(argument, NULL, &value));
 }
 
+// Whether an argument may run where the callee's expression uses it, and not before the others.
+static bool can_run_late(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
+    return sole_expression(inlining->callee) && parameter->uses.count <= 1 &&
+           effects_is_pure(inlining->call) && !expression_may_fuse(argument);
+}
+
 static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
-    const Node *expression = sole_expression(inlining->callee);
+    if (symbol_may_change(parameter))
+        return false;
     if (parameter->type->kind == TYPE_HANDLE)
-        return effects_is_pure(argument) && !symbol_may_change(parameter);
-    if (symbol_may_change(parameter) || parameter->type->is_volatile ||
-        argument->type->kind == TYPE_UNKNOWN)
+        return !effects_of(argument);
+    // typeof would see the argument's qualifiers, and sizeof the length of an array.
+    if (parameter->type->is_volatile || argument->type->kind == TYPE_UNKNOWN ||
+        node_holds(inlining->callee, NODE_TYPEOF) ||
+        (argument->type->kind == TYPE_ARRAY && node_holds(inlining->callee, NODE_SIZEOF)))
         return false;
-    if (argument->type->kind == TYPE_ARRAY &&
-        (node_holds(inlining->callee, NODE_SIZEOF) || node_holds(inlining->callee, NODE_TYPEOF)))
-        return false;
-    return is_plain_value(argument) ||
-           (expression && parameter->uses.count <= 1 && effects_is_pure(expression) &&
-            effects_is_pure(argument) && !expression_may_fuse(argument));
+    return is_plain_value(argument) || can_run_late(inlining, parameter, argument);
+}
+
+// A pointer that only gains `const` needs no cast.
+static bool serves_as_pointer(const Type *given, const Type *type) {
+    return given->kind == TYPE_POINTER && type_equal(type->element, given->element) &&
+           type->element->is_const >= given->element->is_const &&
+           type->element->is_volatile == given->element->is_volatile &&
+           type->element->space == given->element->space &&
+           !type_innermost(type->element)->is_realigned;
 }
 
 static Node *converted(Context *cx, const Type *type, Node *value) {
-    const Type *given = type_decayed(cx, value->type);
-    const bool is_same_pointer = type->kind == TYPE_POINTER && given->kind == TYPE_POINTER &&
-                                 type_equal(type->element, given->element) &&
-                                 type->element->is_volatile == given->element->is_volatile &&
-                                 type->element->space == given->element->space;
-    if (is_same_pointer || type->kind == TYPE_HANDLE || type->kind == TYPE_VOID)
+    type = type_unqualified(cx, type);
+    if (type->kind == TYPE_HANDLE || type->kind == TYPE_VOID)
         return value;
-    return build_conversion(cx, type_unqualified(cx, type), value);
+    if (type->kind != TYPE_POINTER)
+        return build_conversion(cx, type, value);
+    return serves_as_pointer(type_decayed(cx, value->type), type)
+               ? value
+               : quote_expression(cx, "($1)$2", build_type(cx, type), value);
+}
+
+// A call is finished before its value is used, but an assignment in its place need not be.
+static bool holds_assignment(const Node *expression) {
+    FOR_EACH_NODE (node, expression)
+        if (expression_is_assignment(node))
+            return true;
+    return false;
 }
 
 static bool fits_in_expression(const Inlining *inlining) {
@@ -85,8 +106,10 @@ static bool fits_in_expression(const Inlining *inlining) {
         if (!can_stand_in(inlining, inlining->parameters.items[i]->symbol,
                           inlining->call->children[i + 1]))
             return false;
-    return !expression_may_fuse(expression) || !node_is_expression(user) ||
-           (user->kind == NODE_ASSIGN && user->op == OP_NONE);
+    if (!node_is_expression(user))
+        return true;
+    return !holds_assignment(expression) &&
+           (!expression_may_fuse(expression) || (user->kind == NODE_ASSIGN && user->op == OP_NONE));
 }
 
 // ---- Rewriting ----
@@ -148,9 +171,9 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
     Context *cx = inlining->run->cx;
     Node *call = inlining->call, *statement = node_statement(call);
     const Type *type = type_unqualified(cx, call->type);
-    const bool is_used = node_user(call) != statement || statement->kind != NODE_EXPRESSION;
+    const bool is_used = inline_value_is_used(call);
     Node *value = is_used ? take_final_value(cx, body) : NULL;
-    if (value && expression_may_fuse(value)) {
+    if (value && (expression_may_fuse(value) || holds_assignment(value))) {
         Name *name = fresh_name_for(inlining, "result");
         edit_insert_child(cx, body, body->count, build_declaration(cx, type, name, value));
         value = build_name(cx, name, type);

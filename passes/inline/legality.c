@@ -4,16 +4,18 @@
 #include "passes/analysis/effects.h"
 #include "passes/rewrite/declaration.h"
 
-// FP_CONTRACT is set by pragmas, so code must not move past one.
-static bool pragma_lies_between(const Context *cx, const Node *one, const Node *other) {
-    const uint32_t first =
-        one->span.first < other->span.first ? one->span.first : other->span.first;
-    const uint32_t last = one->span.last > other->span.last ? one->span.last : other->span.last;
+static bool enables_extension(const Pragma *pragma) {
+    return string_starts_with(pragma->text, "OPENCL EXTENSION") && !strstr(pragma->text, "disable");
+}
+
+// FP_CONTRACT is set by pragmas, so code must not move past one, unless it gains an extension.
+static bool pragma_lies_between(const Context *cx, const Node *callee, const Node *caller) {
+    const bool moves_down = callee->span.first < caller->span.first;
+    const uint32_t first = (moves_down ? callee : caller)->span.first;
+    const uint32_t last = (moves_down ? caller : callee)->span.last;
     FOR_EACH (pragma, &cx->tokens->pragmas)
         if (first < pragma->before && pragma->before <= last &&
-            !string_starts_with(pragma->text, "once") &&
-            !(string_starts_with(pragma->text, "OPENCL EXTENSION") &&
-              !strstr(pragma->text, "disable")))
+            !string_starts_with(pragma->text, "once") && !(moves_down && enables_extension(pragma)))
             return true;
     return false;
 }
@@ -71,9 +73,6 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
         (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
          symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
         return string_format(run->cx, "its '%s' is no plain private variable", node->name->text);
-    if (node->kind == NODE_NAME &&
-        (name_is(node->name, "__func__") || name_is(node->name, "__FUNCTION__")))
-        return "it uses its own name";
     if (node->kind == NODE_CALL && call_definition(node) == callee)
         return "it calls itself";
     if (!node->name)
@@ -104,8 +103,8 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
         return "its definition is not known";
     if (callee->symbol->is_kernel)
         return "it is a kernel";
-    if (callee == run->function)
-        return "it calls itself";
+    if (node_enclosing(call, NODE_SIZEOF) || node_enclosing(call, NODE_TYPEOF))
+        return "only the type of the call is used";
     if (callee->flags & NODE_FROZEN)
         return "it holds code that is not looked into";
     if (node_attribute(callee, "noinline"))
@@ -135,38 +134,48 @@ static bool is_conditional_part(const Node *node) {
     const Node *parent = node->parent;
     if (expression_is_logical(parent) || node_is_binary(parent, OP_COMMA))
         return node == parent->children[RIGHT];
-    if (parent->kind == NODE_CONDITIONAL)
-        return node != parent->children[IF_CONDITION];
-    return parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF;
+    return parent->kind == NODE_CONDITIONAL && node != parent->children[IF_CONDITION];
+}
+
+// Whether the call's arguments assign a variable that `other` names.
+static bool assigns_variable_of(const Node *call, const Node *other) {
+    FOR_EACH_NODE (node, other)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            effects_writes(call, node->symbol))
+            return true;
+    return false;
 }
 
 // C leaves the order of operands open, but each compiler has one, and the results must not change.
-static bool may_conflict(Effects call, Effects other) {
+static bool may_conflict(const Node *call, const Node *other) {
+    const Effects own = effects_of(call), others = effects_of(other);
     const Effects acts = EFFECTS_SIDE & ~(Effects)EFFECT_WRITES_VARIABLE;
     const Effects sees = acts | (EFFECTS_READ & ~(Effects)EFFECT_READS_CONSTANT);
-    return ((call & acts) && (other & sees)) || ((other & acts) && (call & sees)) ||
-           (other & EFFECT_WRITES_VARIABLE);
+    return ((own & acts) && (others & sees)) || ((others & acts) && (own & sees)) ||
+           (others & EFFECT_WRITES_VARIABLE) ||
+           ((own & EFFECT_WRITES_VARIABLE) && assigns_variable_of(call, other));
 }
 
-// What runs beside `node` in its parent, in no fixed order or before it.
-static Effects effects_beside(const Node *node) {
+// The part of a target whose operands say where it is: `a[i]` for `a[i].x`.
+static const Node *located_part(const Node *target) {
+    target = node_strip(target);
+    return target->kind == NODE_MEMBER && target->op == OP_DOT
+               ? located_part(target->children[OPERAND])
+               : target;
+}
+
+// With what runs beside `node` in its parent, in no fixed order or before it.
+static bool conflicts_beside(const Node *call, const Node *node) {
     const Node *parent = node->parent;
-    if (node_is_statement(parent) || parent->kind == NODE_CONDITIONAL ||
-        expression_is_logical(parent) || node_is_binary(parent, OP_COMMA))
-        return 0;
-    Effects effects = 0;
-    FOR_EACH_CHILD (sibling, parent) {
-        if (sibling == node)
-            continue;
-        if (parent->kind != NODE_ASSIGN || node != parent->children[RIGHT]) {
-            effects |= effects_of(sibling);
-            continue;
-        }
-        // The target itself is read and written after the value is known.
-        FOR_EACH_CHILD (part, node_strip(sibling))
-            effects |= effects_of(part);
-    }
-    return effects;
+    if (node_is_statement(parent) || node_is_choice(parent) || node_is_binary(parent, OP_COMMA))
+        return false;
+    // The target itself is read and written after the value is known.
+    if (parent->kind == NODE_ASSIGN && node == parent->children[RIGHT])
+        parent = located_part(parent->children[LEFT]);
+    FOR_EACH_CHILD (other, parent)
+        if (other != node && may_conflict(call, other))
+            return true;
+    return false;
 }
 
 static const char *statement_obstacle(const Node *call, const Node *statement) {
@@ -182,20 +191,23 @@ static const char *statement_obstacle(const Node *call, const Node *statement) {
                : NULL;
 }
 
+bool inline_value_is_used(const Node *call) {
+    const Node *statement = node_user(call);
+    if (statement->kind != NODE_EXPRESSION)
+        return true;
+    const Node *block = statement->parent;
+    return block->parent->kind == NODE_BLOCK_VALUE && node_index(statement) + 1 == block->count;
+}
+
 const char *inline_hoisting_obstacle(const Node *call) {
     const Node *statement = node_statement(call);
-    const Effects effects = effects_of(call);
-    if (node_is(statement->parent->parent, NODE_BLOCK_VALUE) &&
-        statement->kind == NODE_EXPRESSION && call->type->kind == TYPE_VOID)
-        return "the call is in a statement expression";
     for (const Node *node = call; node != statement; node = node->parent) {
         if (is_conditional_part(node))
             return "the call does not always run when its statement does";
-        if (may_conflict(effects, effects_beside(node)))
+        if (conflicts_beside(call, node))
             return "the call must keep its order with the rest of its statement";
     }
-    if (call->type->kind == TYPE_VOID &&
-        (node_user(call) != statement || statement->kind != NODE_EXPRESSION))
+    if (call->type->kind == TYPE_VOID && inline_value_is_used(call))
         return "the call is part of a larger expression";
     return statement_obstacle(call, statement);
 }

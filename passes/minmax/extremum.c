@@ -1,6 +1,7 @@
 // Recognises a choice between the operands of its own comparison, and finds the built-in that gives
 // the same bits.
 #include "passes/minmax/minmax.h"
+#include "passes/rewrite/compose.h"
 
 // ---- Find ----
 
@@ -247,13 +248,22 @@ static const char *exact_builtin(Minmax *minmax, const Extremum *extremum, const
     return NULL;
 }
 
+static const char *call_obstacle(Minmax *minmax, const Extremum *extremum, const char *builtin) {
+    if (!minmax_can_call(minmax, builtin))
+        return string_format(minmax->cx, "'%s' means something else than the built-in here",
+                             builtin);
+    const bool is_literal_double = extremum->type->kind == TYPE_DOUBLE &&
+                                   !expression_needs_double(extremum->operands[0]) &&
+                                   !expression_needs_double(extremum->operands[1]);
+    return is_literal_double ? REMARK_LITERAL_DOUBLE : NULL;
+}
+
 const char *extremum_builtin(Minmax *minmax, const Extremum *extremum, const Node *at) {
     const char *builtin = exact_builtin(minmax, extremum, at);
-    if (!builtin || minmax_can_call(minmax, builtin))
-        return builtin;
-    if (at)
-        pass_declined(minmax->run, at, "'%s' means something else than the built-in here", builtin);
-    return NULL;
+    const char *obstacle = builtin ? call_obstacle(minmax, extremum, builtin) : NULL;
+    if (obstacle && at)
+        pass_declined(minmax->run, at, "%s", obstacle);
+    return obstacle ? NULL : builtin;
 }
 
 // ---- Rewrite ----

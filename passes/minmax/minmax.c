@@ -13,6 +13,8 @@
 //     differs between neighbouring work-items.
 #include "passes/minmax/minmax.h"
 
+#include "passes/rewrite/compose.h"
+
 // A preset does not write out a macro for the sake of a part of it.
 bool minmax_selects(Minmax *minmax, const Node *candidate) {
     return (!minmax->run->step->preset || spelling_is_free(minmax->cx, candidate)) &&
@@ -23,9 +25,8 @@ bool minmax_can_call(Minmax *minmax, const char *builtin) {
     Context *cx = minmax->cx;
     const Node *function = minmax->run->function;
     if (map_add(cx, &minmax->declared_names, function->name))
-        FOR_EACH_NODE (node, function)
-            if (node->kind == NODE_DECLARED_NAME || node->kind == NODE_ENUMERATOR)
-                map_add(cx, &minmax->declared_names, node->name);
+        FOR_EACH (local, &function->symbol->locals)
+            map_add(cx, &minmax->declared_names, (*local)->name);
     Name *name = name_of(cx, builtin);
     const Symbol *outer = sema_lookup(cx, function, name);
     return !name->was_macro && !map_has(&minmax->declared_names, name) && outer &&
@@ -67,8 +68,13 @@ static Node *rewrite_conditional(Minmax *minmax, Node *node) {
     Node *call = NULL;
     if (!choice.arms[0] || match(minmax, node, &choice, &call) != MATCH_CALL)
         return node;
+    Node *replacement = compose_in_place_of(cx, node, call);
+    if (!replacement) {
+        pass_declined(minmax->run, node, "%s", REMARK_LITERAL_DOUBLE);
+        return node;
+    }
     pass_applied(minmax->run, node, "the choice became %s", call_name(call));
-    return edit_replace(cx, spelling_enclosed(cx, node), build_conversion(cx, node->type, call));
+    return edit_replace(cx, spelling_enclosed(cx, node), replacement);
 }
 
 // From the outside in, so that a clamp is seen whole.

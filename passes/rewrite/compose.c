@@ -47,6 +47,23 @@ Node *compose_scaled_offset(Context *cx, Node *value, int64_t factor, Node *amou
     return build_binary(cx, factor < 0 ? OP_SUBTRACT : OP_ADD, value, term);
 }
 
+// Whether the value goes nowhere but into a scalar whose type is declared.
+static bool is_only_converted(const Node *expression) {
+    const Node *user = node_user(expression);
+    if (user->kind == NODE_RETURN)
+        return type_is_arithmetic(node_enclosing(user, NODE_FUNCTION)->type->element);
+    return (user->kind == NODE_VARIABLE || user->kind == NODE_CAST ||
+            (user->kind == NODE_ASSIGN && user->op == OP_NONE)) &&
+           type_is_arithmetic(user->type);
+}
+
+Node *compose_in_place_of(Context *cx, const Node *expression, Node *value) {
+    if (expression->type->kind != TYPE_DOUBLE || value->type->kind == TYPE_DOUBLE ||
+        expression_needs_double(expression))
+        return build_conversion(cx, expression->type, value);
+    return value->type->kind == TYPE_FLOAT && is_only_converted(expression) ? value : NULL;
+}
+
 void compose_append(Context *cx, Nodes *statements, Node *statement) {
     if (statement->kind != NODE_BLOCK || statement_has_declaration(statement)) {
         VECTOR_PUSH(cx, statements, statement);

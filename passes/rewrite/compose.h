@@ -14,6 +14,13 @@ Node *compose_offset(Context *cx, Node *value, int64_t offset);
 // `value + factor * amount`; `amount` may be NULL for none.
 Node *compose_scaled_offset(Context *cx, Node *value, int64_t factor, Node *amount);
 
+// `value`, converted so that it can take the place of `expression`. NULL if that would take a cast
+// to double where the author has only literals: see expression_needs_double().
+Node *compose_in_place_of(Context *cx, const Node *expression, Node *value);
+// Why a pass declines then.
+#define REMARK_LITERAL_DOUBLE                                                                      \
+    "it would need a cast to double, which some devices lack; give the literal an f suffix"
+
 // Appends a statement; for a block that declares nothing, the statements in it.
 void compose_append(Context *cx, Nodes *statements, Node *statement);
 // Takes the statements that follow this one out of its block, and returns them as a new block.

@@ -68,6 +68,29 @@ static const char *check_jumps(PassRun *run, Stretch stretch) {
     return NULL;
 }
 
+// Whether `one` defines a struct, union or enum whose tag `other` spells.
+static bool defines_tag_of(const Node *one, const Node *other) {
+    FOR_EACH_NODE (members, one)
+        if (members->kind == NODE_MEMBERS && members->parent->name)
+            FOR_EACH_NODE (node, other)
+                if (node->kind == NODE_TAGGED && node->name == members->parent->name)
+                    return true;
+    return false;
+}
+
+static const char *check_passed(Context *cx, const Node *statement, const Node *variable) {
+    const Node *declaration = variable->parent;
+    if (!stays_outside(statement) &&
+        (defines_tag_of(statement, declaration) || defines_tag_of(declaration, statement)))
+        return string_format(cx, "the type of '%s' depends on where it is declared",
+                             variable->name->text);
+    FOR_EACH_NODE (node, statement)
+        if (node->kind == NODE_NAME && node->name == variable->name)
+            return string_format(cx, "'%s' means something else before its declaration",
+                                 variable->name->text);
+    return NULL;
+}
+
 // The declaration will move ahead of the stretch.
 static const char *check_moved(Context *cx, Stretch stretch, const Node *declaration) {
     FOR_EACH_NODE (node, declaration) {
@@ -81,11 +104,11 @@ static const char *check_moved(Context *cx, Stretch stretch, const Node *declara
         if (!is_outermost_variable(variable))
             return string_format(cx, "'%s' is declared along with a variable that cannot be copied",
                                  variable->name->text);
-        for (uint32_t at = node_index(stretch.first); at < node_index(declaration); at++)
-            FOR_EACH_NODE (node, declaration->parent->children[at])
-                if (node->kind == NODE_NAME && node->name == variable->name)
-                    return string_format(cx, "'%s' means something else before its declaration",
-                                         variable->name->text);
+        for (uint32_t at = node_index(stretch.first); at < node_index(declaration); at++) {
+            const char *obstacle = check_passed(cx, declaration->parent->children[at], variable);
+            if (obstacle)
+                return obstacle;
+        }
     }
     return NULL;
 }
