@@ -39,8 +39,8 @@ typedef enum Effect {
     EFFECT_LABEL = 1 << 23,
     EFFECT_CASE = 1 << 24, // a case or default of a switch outside the subtree
 
-    // Reaches memory by way of no pointer that it was given: names a writable variable of the
-    // program, or makes a pointer of an integer.
+    // Reaches memory by way of no pointer that it was given: names a variable of the program
+    // that is writable or holds a pointer, or makes a pointer of an integer.
     EFFECT_STRAY = 1 << 25,
 
     EFFECTS_READ =

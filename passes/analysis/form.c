@@ -14,6 +14,14 @@ bool node_holds(const Node *root, NodeKind kind) {
     return false;
 }
 
+Node *node_static_variable(const Node *root) {
+    FOR_EACH_NODE (node, root)
+        if (node->kind == NODE_VARIABLE && symbol_is_variable(node->symbol) &&
+            node->symbol->is_file_scope)
+            return node;
+    return NULL;
+}
+
 Node *node_child_holding(const Node *parent, const Node *node) {
     while (node && node->parent != parent)
         node = node->parent;

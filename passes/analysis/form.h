@@ -9,6 +9,8 @@
 
 // Whether the subtree has a node of that kind.
 bool node_holds(const Node *root, NodeKind kind);
+// The first static VARIABLE of a subtree, of which a copy of the code would have its own; or NULL.
+Node *node_static_variable(const Node *root);
 // The child of `parent` that is `node` or lies above it; NULL if there is none.
 Node *node_child_holding(const Node *parent, const Node *node);
 // The innermost loop around a node, or NULL.

@@ -2,22 +2,22 @@
 #include "passes/analysis/local.h"
 
 #include "frontend/support/name.h"
+#include "passes/analysis/form.h"
 
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint) {
     LocalObjects objects = {0};
-    Nodes parameters = function_parameters(cx, kernel);
-    FOR_EACH (parameter, &parameters) {
-        Symbol *symbol = (*parameter)->symbol;
-        if (symbol->type->kind == TYPE_POINTER && symbol->type->element->space == SPACE_LOCAL)
+    FOR_EACH (local, &kernel->symbol->locals) {
+        Symbol *symbol = (*local)->symbol;
+        if (!symbol_is_variable(symbol))
+            continue;
+        const Type *type = symbol->type;
+        if (symbol->kind == SYMBOL_VARIABLE && type->space == SPACE_LOCAL)
+            VECTOR_PUSH(cx, &objects,
+                        (LocalObject){symbol, type_size(type) > 0 ? type_size(type) : 0});
+        else if (symbol->kind == SYMBOL_PARAMETER && type->kind == TYPE_POINTER &&
+                 type->element->space == SPACE_LOCAL)
             VECTOR_PUSH(cx, &objects,
                         (LocalObject){symbol, hint_argument(hint, symbol->name->text).local_bytes});
-    }
-    FOR_EACH_NODE (node, kernel->children[FUNCTION_BODY]) {
-        Symbol *symbol = node->kind == NODE_VARIABLE ? node->symbol : NULL;
-        if (!symbol || symbol->kind != SYMBOL_VARIABLE || symbol->type->space != SPACE_LOCAL)
-            continue;
-        int64_t bytes = type_size(symbol->type);
-        VECTOR_PUSH(cx, &objects, (LocalObject){symbol, bytes > 0 ? bytes : 0});
     }
     return objects;
 }

@@ -10,8 +10,9 @@ enum { USUAL_PERIOD = 32 };
 
 static bool can_dissolve(PassRun *run, const Symbol *array, const PointerUse *use) {
     const Node *declaration = use->user->parent;
-    if (use->kind != POINTER_ALIAS || declaration->count != 2 ||
-        declaration->parent->kind != NODE_BLOCK || !pass_may_edit(run, declaration) ||
+    if (use->kind != POINTER_ALIAS || use->receiver->type->element->is_volatile ||
+        declaration->count != 2 || declaration->parent->kind != NODE_BLOCK ||
+        !pass_may_edit(run, declaration) ||
         polynomial_is_multiple(pad_total_offset(run->cx, use), USUAL_PERIOD))
         return false;
     FOR_EACH (name, &use->receiver->uses)

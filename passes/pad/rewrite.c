@@ -72,6 +72,7 @@ typedef struct IndexParts {
     Node *rest;
     Range range; // of the rest
     bool is_signed;
+    bool may_wrap; // some partial sum of the rest is unsigned, and may be below zero
 } IndexParts;
 
 static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend addend) {
@@ -82,6 +83,7 @@ static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend a
     parts->range.most += addend.is_subtracted ? -range.least : range.most;
     parts->is_signed &=
         type_is_integer(addend.node->type) && type_is_signed(type_promoted(addend.node->type));
+    parts->may_wrap |= !parts->is_signed && parts->range.least < 0;
     Node *copy = node_clone(cx, addend.node);
     if (parts->rest)
         parts->rest =
@@ -100,8 +102,10 @@ static IndexParts split_index(Context *cx, Ranges *ranges, Node *index, int64_t 
         else
             add_to_rest(cx, ranges, &parts, *addend);
     }
-    // A rest that is negative but unsigned would be shifted as a huge number.
-    if (parts.strides.count == 0 || (!parts.is_signed && parts.range.least < 0)) {
+    // A rest that wraps would be shifted as a huge number.
+    if (parts.strides.count > 0 && parts.may_wrap)
+        parts.range = (Range){INT32_MIN, INT32_MAX};
+    if (parts.strides.count == 0 || parts.may_wrap) {
         parts.strides.count = 0;
         parts.rest = node_clone(cx, index);
     }

@@ -62,7 +62,8 @@ static const char *follow_into_call(Context *cx, PointerUse *use) {
         use->kind = POINTER_CELL;
         return NULL;
     }
-    if (builtin && access_of(cx, call, &access) &&
+    // A scalar that vstoren spreads does not tell how many elements are stored.
+    if (builtin && access_of(cx, call, &access) && type_width(access.type) > 1 &&
         type_equal(type_lane(access.type), use->start->type->element)) {
         use->kind = POINTER_VECTOR;
         use->width = type_width(access.type);
@@ -235,6 +236,10 @@ static bool check_symbol(Check *check, Symbol *symbol) {
         return pass_declined(run, padding->array->declaration,
                              "'%s' goes to '%s', which may not be copied and changed", array,
                              function->name->text);
+    if (function != run->function && node_static_variable(function))
+        return pass_declined(run, padding->array->declaration,
+                             "'%s' goes to '%s', whose static variables a copy would not share",
+                             array, function->name->text);
     if (!spells_its_lengths(padding, symbol))
         return pass_declined(run, symbol->declaration, "the size of '%s' comes from a typedef",
                              symbol->name->text);

@@ -9,7 +9,6 @@
 typedef struct Emitter {
     Staging *staging;
     Context *cx;
-    Nodes known; // the integer variables declared ahead of the stretch
     Name *side, *row, *fetched, *stored, *chain;
 } Emitter;
 
@@ -18,53 +17,6 @@ static Node *int_name(Context *cx, Name *name) {
 }
 
 // ---- Expressions ----
-
-// Puts the author's variables back where that shortens an offset.
-static Polynomial abbreviate(const Emitter *emitter, Polynomial offset) {
-    Context *cx = emitter->cx;
-    for (size_t i = emitter->known.count; i-- > 0;) {
-        Symbol *variable = emitter->known.items[i]->symbol;
-        Polynomial value = polynomial_of(cx, build_reference(cx, variable), POLYNOMIAL_INDEX),
-                   times;
-        if (value.count == 0 || value.terms->degree != 1 || value.terms->factor < 1 ||
-            !polynomial_split(cx, offset, *value.terms->atoms[0], &times, NULL))
-            continue;
-        times = polynomial_divide(cx, times, value.terms->factor);
-        Polynomial change =
-            polynomial_subtract(cx, polynomial_atom(cx, atom_variable(variable)), value);
-        Polynomial shorter = polynomial_add(cx, polynomial_multiply(cx, times, change), offset);
-        if (shorter.is_valid && shorter.count <= offset.count)
-            offset = shorter;
-    }
-    return offset;
-}
-
-static Node *build_offset(const Emitter *emitter, Polynomial offset, const Type *type) {
-    Node *node = polynomial_build(emitter->cx, abbreviate(emitter, offset), type);
-    if (!node)
-        context_fail(emitter->cx, 0, "an offset is too large to write");
-    return node;
-}
-
-static Node *build_count(const Emitter *emitter, Polynomial count) {
-    return build_offset(emitter, count, type_basic(TYPE_INT));
-}
-
-// `(y + 1) * pitch + x`, rather than the same multiplied out.
-static Node *build_source_offset(const Emitter *emitter, const Window *window, Polynomial offset) {
-    Context *cx = emitter->cx;
-    const Type *type = window->index_type;
-    Atoms pitch = polynomial_atoms(cx, window->pitch);
-    Polynomial row, column;
-    if (pitch.count != 1 || !polynomial_split(cx, offset, pitch.items[0], &row, &column) ||
-        row.count == 0)
-        return build_offset(emitter, offset, type);
-    Node *rows = build_binary(cx, OP_MULTIPLY, build_offset(emitter, row, type),
-                              build_offset(emitter, polynomial_atom(cx, pitch.items[0]), type));
-    return polynomial_equal(column, polynomial_constant(0))
-               ? rows
-               : build_binary(cx, OP_ADD, rows, build_offset(emitter, column, type));
-}
 
 // Which block a copy is for.
 typedef struct Block {
@@ -80,10 +32,12 @@ static Polynomial in_block(const Emitter *emitter, Polynomial polynomial, const 
                                  block->count);
 }
 
-static Node *build_length(const Emitter *emitter, Interval interval, const Block *block) {
+static Node *build_length(const Emitter *emitter, const Window *window, Interval interval,
+                          const Block *block) {
     Polynomial reach = polynomial_subtract(emitter->cx, interval.last, interval.first);
-    return build_count(emitter, polynomial_add(emitter->cx, in_block(emitter, reach, block),
-                                               polynomial_constant(1)));
+    return offsets_build_count(
+        emitter->cx, window,
+        polynomial_add(emitter->cx, in_block(emitter, reach, block), polynomial_constant(1)));
 }
 
 static Node *subscript(Context *cx, Node *array, Node *index) {
@@ -115,16 +69,17 @@ static Node *build_copy(const Emitter *emitter, const Window *window, const Bloc
         polynomial_add(cx, window->origin, polynomial_multiply(cx, row, window->pitch));
     offset = in_block(emitter, polynomial_add(cx, offset, window->columns.first), block);
     Node *global = build_binary(cx, OP_ADD, build_reference(cx, window->root),
-                                build_source_offset(emitter, window, offset));
+                                offsets_build_source(cx, window, offset));
     Node *local = subscript(cx, build_buffer(cx, window, block->side),
                             has_loop ? int_name(cx, emitter->row) : NULL);
     Node *to = window->is_output ? global : local, *from = window->is_output ? local : global;
-    Node *rows = build_length(emitter, window->rows, block);
+    Node *rows = build_length(emitter, window, window->rows, block);
     if (is_column)
         return quote_statement(cx, "$1 = async_work_group_strided_copy($2, $3, $4, $5, $6);", event,
-                               to, from, rows, build_count(emitter, window->pitch), previous);
+                               to, from, rows, offsets_build_count(cx, window, window->pitch),
+                               previous);
     Node *copy = quote_statement(cx, "$1 = async_work_group_copy($2, $3, $4, $5);", event, to, from,
-                                 build_length(emitter, window->columns, block), previous);
+                                 build_length(emitter, window, window->columns, block), previous);
     return has_loop ? quote_statement(cx, "for (int $1 = 0; $1 < $2; $1++) $3",
                                       int_name(cx, emitter->row), rows, copy)
                     : copy;
@@ -171,11 +126,12 @@ static Node *build_cell(const Emitter *emitter, const Window *window, const Tap 
     Node *cell = build_buffer(cx, window, side);
     if (window_has_rows(window))
         cell = subscript(
-            cx, cell, build_count(emitter, polynomial_subtract(cx, tap->row, window->rows.first)));
+            cx, cell,
+            offsets_build_count(cx, window, polynomial_subtract(cx, tap->row, window->rows.first)));
     if (window_is_column(window))
         return cell;
     Polynomial column = polynomial_subtract(cx, tap->column, window->columns.first);
-    return subscript(cx, cell, build_count(emitter, column));
+    return subscript(cx, cell, offsets_build_count(cx, window, column));
 }
 
 static Node *build_load(Context *cx, Node *cell, int64_t length) {
@@ -235,7 +191,8 @@ static void declare_count(const Emitter *emitter, Symbol *count, Polynomial star
     Polynomial left = polynomial_subtract(cx, polynomial_constant(staging->trips), start);
     VECTOR_PUSH(cx, out,
                 quote_statement(cx, "int $1 = min($2, $3);", int_name(cx, count->name),
-                                build_int(cx, staging->block), build_count(emitter, left)));
+                                build_int(cx, staging->block),
+                                polynomial_build(cx, left, type_basic(TYPE_INT))));
 }
 
 static Node *build_prefetch(const Emitter *emitter) {
@@ -252,7 +209,8 @@ static Node *build_prefetch(const Emitter *emitter) {
     FOR_EACH_CHILD (copy, copies)
         VECTOR_PUSH(cx, &statements, copy);
     return quote_statement(
-        cx, "if ($1 < $2) $3", build_count(emitter, next.start), build_int(cx, staging->trips),
+        cx, "if ($1 < $2) $3", polynomial_build(cx, next.start, type_basic(TYPE_INT)),
+        build_int(cx, staging->trips),
         statements.count == 1 ? statements.items[0] : build_block(cx, &statements));
 }
 
@@ -273,7 +231,8 @@ static void append_store(const Emitter *emitter, Nodes *out) {
     Block block = current_block(emitter);
     if (emitter->side)
         VECTOR_PUSH(cx, out,
-                    quote_statement(cx, "if ($1 > 0) $2", build_count(emitter, block.start),
+                    quote_statement(cx, "if ($1 > 0) $2",
+                                    polynomial_build(cx, block.start, type_basic(TYPE_INT)),
                                     build_wait(cx, emitter->stored)));
     compose_append(cx, out, build_copies(emitter, true, &block));
     if (!emitter->side)
@@ -362,30 +321,19 @@ static void declare_buffers(Staging *staging) {
     }
 }
 
-static Nodes variables_ahead(const Staging *staging) {
-    Nodes known = {0};
-    FOR_EACH_NODE (node, staging->run->function->children[FUNCTION_BODY]) {
-        if (node == staging->stretch.first)
-            break;
-        if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->kind == SYMBOL_VARIABLE &&
-            sema_lookup(staging->cx, staging->stretch.first, node->name) == node->symbol)
-            VECTOR_PUSH(staging->cx, &known, node);
-    }
-    return known;
-}
-
 void stage_emit(Staging *staging) {
     PassRun *run = staging->run;
     Emitter emitter = {
         .staging = staging,
         .cx = staging->cx,
-        .known = variables_ahead(staging),
         .side = staging->buffers > 1 ? pass_fresh_name(run, "side") : NULL,
         .row = pass_fresh_name(run, "block_row"),
         .fetched = pass_fresh_name(run, "fetched"),
         .stored = pass_fresh_name(run, "stored"),
         .chain = pass_fresh_name(run, "copies"),
     };
+    FOR_EACH (window, &staging->windows)
+        offsets_find_shorthands(staging, window);
     declare_buffers(staging);
     redirect_accesses(&emitter);
     narrow_loops(&emitter);

@@ -27,11 +27,12 @@ typedef VECTOR(Tap) Taps;
 typedef struct Window {
     Symbol *root;
     bool is_output;
-    const Type *index_type;   // wide enough for offsets from the root
+    const Type *index_type;   // in which offsets from the root are computed
     Polynomial origin, pitch; // the pitch is 0 if there is one row
     Interval rows, columns;
     Taps taps;
     Name *buffer;
+    Nodes shorthands; // the VARIABLEs that its offsets may be written with
 } Window;
 
 typedef VECTOR(Window) Windows;
@@ -72,6 +73,14 @@ bool window_is_column(const Window *window);
 
 // Whether a copy may stand in for one of `all`, the stretch's global accesses in source order.
 bool stage_may_move(const Staging *staging, const Accesses *all, const Access *access);
+
+// ---- offsets.c ----
+
+// Fills in `shorthands`. The taps must still be in the tree.
+void offsets_find_shorthands(const Staging *staging, Window *window);
+// An offset from the root; and a length or a place in the buffer, as an int.
+Node *offsets_build_source(Context *cx, const Window *window, Polynomial offset);
+Node *offsets_build_count(Context *cx, const Window *window, Polynomial count);
 
 // ---- emit.c ----
 

@@ -161,16 +161,36 @@ static bool extend_rows(Context *cx, Window *window, Tap *tap, Sweeps *sweeps) {
     return true;
 }
 
-static const Type *index_type(const Access *access) {
-    FOR_EACH_NODE (node, access->node) {
-        if (node->kind == NODE_NAME && node->type->kind == TYPE_POINTER &&
-            node->symbol != access->address.root)
-            return type_basic(TYPE_LONG);
-        if (node_is_expression(node) && node->type && type_is_integer(node->type) &&
-            type_promoted(node->type)->kind != TYPE_INT)
-            return type_basic(TYPE_LONG);
+// The `i` of `root[i]`, `*(T *)(root + i)` or `vload4(0, &root[i])`; NULL for any other form.
+static const Node *sole_subscript(const Access *access) {
+    const Node *node = access->node;
+    int64_t offset;
+    if (node->kind == NODE_CALL) {
+        if (!constant_integer(node->children[node->count - 2], &offset) || offset != 0)
+            return NULL;
+        node = node_strip(node->children[node->count - 1]);
     }
-    return type_basic(TYPE_INT);
+    while (node->kind == NODE_CAST || node->kind == NODE_UNARY)
+        node = node_strip(node->children[node->count - 1]);
+    bool is_sum = node->kind == NODE_INDEX || node_is_binary(node, OP_ADD);
+    return is_sum && expression_symbol(node->children[LEFT]) == access->address.root
+               ? node->children[RIGHT]
+               : NULL;
+}
+
+// A subscript of 32 bits is computed as the author's is, so that the two wrap alike.
+static const Type *index_type(const Access *access) {
+    const Node *subscript = sole_subscript(access);
+    const Type *type = subscript ? type_promoted(subscript->type) : NULL;
+    return type_basic(type && type_bits(type) == 32 ? type->kind : TYPE_LONG);
+}
+
+// Whether the names that the tap's place in the buffer is written with mean the same there.
+static bool can_locate(Context *cx, const Window *window, const Tap *tap) {
+    return polynomial_is_visible(cx, polynomial_subtract(cx, tap->row, window->rows.first),
+                                 tap->node) &&
+           polynomial_is_visible(cx, polynomial_subtract(cx, tap->column, window->columns.first),
+                                 tap->node);
 }
 
 static bool moves_with_block(const Staging *staging, const Window *window) {
@@ -198,7 +218,7 @@ static bool shape_window(Staging *staging, const Access *access, Sweeps *sweeps,
     while (extend_columns(cx, window, &tap, sweeps))
         continue;
     if (!is_known_ahead(staging, origin) || !extend_rows(cx, window, &tap, sweeps) ||
-        !polynomial_is_visible(cx, polynomial_add(cx, tap.row, tap.column), access->node))
+        !can_locate(cx, window, &tap))
         return false;
     VECTOR_PUSH(cx, &window->taps, tap);
     return moves_with_block(staging, window) &&

@@ -32,6 +32,16 @@ static bool is_loose_read(const Node *name, const Symbol *variable) {
     return effects_use(name) != USE_WRITE && !is_in_restarting_loop(name, variable);
 }
 
+// Whether a jump may lead into some loop, past its first clause.
+static bool has_entered_loop(const Node *function) {
+    FOR_EACH_NODE (node, function)
+        if (node->kind == NODE_LABEL ||
+            (statement_is_case(node) &&
+             node_contains(node_enclosing(node, NODE_SWITCH), node_enclosing_loop(node))))
+            return true;
+    return false;
+}
+
 static size_t count_loose_reads(Context *cx, Map *cache, const Symbol *variable) {
     size_t *count = map_get(cache, variable);
     if (count)
@@ -39,10 +49,9 @@ static size_t count_loose_reads(Context *cx, Map *cache, const Symbol *variable)
     count = NEW(cx, size_t);
     FOR_EACH (use, &variable->uses)
         *count += is_loose_read(*use, variable);
-    // A jump into a loop passes by its first clause.
     const Node *function = node_enclosing(variable->declaration, NODE_FUNCTION);
     if (!map_has(cache, function))
-        map_put(cx, cache, function, effects_of(function) & EFFECT_LABEL ? (void *)function : NULL);
+        map_put(cx, cache, function, has_entered_loop(function) ? (void *)function : NULL);
     *count += map_get(cache, function) != NULL;
     map_put(cx, cache, variable, count);
     return *count;
@@ -53,10 +62,12 @@ static bool is_read_later(Context *cx, const Node *loop, const Symbol *variable,
         return false;
     if (is_in_restarting_loop(loop, variable))
         return true;
+    // The first clause is not inside: it may read what the loop left when it last ran.
     size_t inside = 0;
-    FOR_EACH_NODE (node, loop)
-        inside +=
-            node->kind == NODE_NAME && node->symbol == variable && is_loose_read(node, variable);
+    FOR_EACH_CHILD (part, loop)
+        FOR_EACH_NODE (node, part == loop_init(loop) ? NULL : part)
+            inside += node->kind == NODE_NAME && node->symbol == variable &&
+                      is_loose_read(node, variable);
     return count_loose_reads(cx, cache, variable) > inside;
 }
 

@@ -84,14 +84,13 @@ static const char *check_copyable(Context *cx, const CountedLoop *counted) {
     if (entries)
         return string_format(cx, "its body holds %s, which cannot be repeated",
                              effects_describe(entries));
-    FOR_EACH_NODE (node, counted->loop) {
-        if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->kind == SYMBOL_VARIABLE &&
-            node->symbol->is_file_scope)
-            return string_format(cx, "each copy would have a static '%s' of its own",
-                                 node->name->text);
-        if (node->kind == NODE_BLOCK_VALUE && !node_contains(counted->body, node))
+    const Node *shared = node_static_variable(counted->loop);
+    if (shared)
+        return string_format(cx, "each copy would have a static '%s' of its own",
+                             shared->name->text);
+    FOR_EACH_CHILD (part, counted->loop)
+        if (part != counted->body && node_holds(part, NODE_BLOCK_VALUE))
             return "its head holds statements";
-    }
     return NULL;
 }
 

@@ -52,6 +52,9 @@ static const Type *selected_element(const Access *access) {
     const Node *member = access->node;
     if (member->kind != NODE_MEMBER || !access->address.is_inside)
         return NULL;
+    // A swizzle of a swizzle may have the element's type, and counts its lanes in another order.
+    if (member->op == OP_DOT && node_is(node_strip(member->children[OPERAND]), NODE_MEMBER))
+        return NULL;
     const Type *whole = member->children[OPERAND]->type;
     whole = member->op == OP_ARROW ? whole->element : whole;
     bool has_parts = whole->kind == TYPE_STRUCT || whole->kind == TYPE_VECTOR;

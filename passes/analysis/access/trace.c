@@ -105,10 +105,11 @@ static Address trace_lvalue(Context *cx, const Node *lvalue, int depth) {
     return trace_sum(cx, node, depth);
 }
 
-// Whether the value is the pointer itself, moved along.
+// Whether the value is the pointer itself, moved along; `p - from + to` is not.
 static bool is_derived_from(const Node *value, const Symbol *pointer) {
     const Node *node = node_strip(value);
-    while (node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT))
+    while (expression_is_address(node) &&
+           (node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT)))
         node = node_strip(node->children[LEFT]);
     return expression_symbol(node) == pointer;
 }

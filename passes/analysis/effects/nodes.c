@@ -90,7 +90,8 @@ static Effects name_effects(const Node *name, unsigned use) {
         return use & USE_WRITE ? EFFECT_WRITES_VARIABLE : 0;
     AddressSpace space = symbol->type->space;
     Effects effects = effects_is_memory(symbol) ? touching(space, use) : 0;
-    if (symbol->is_file_scope && space != SPACE_CONSTANT && effects_is_memory(symbol))
+    if (symbol->is_file_scope && effects_is_memory(symbol) &&
+        (space != SPACE_CONSTANT || effects_type_holds_pointer(symbol->type)))
         effects |= EFFECT_STRAY;
     if (use & USE_WRITE && space == SPACE_PRIVATE)
         effects |= EFFECT_WRITES_VARIABLE;
@@ -130,6 +131,16 @@ static Effects through_argument(const Node *argument, unsigned use) {
            (element->is_volatile ? EFFECT_VOLATILE : 0);
 }
 
+// atomic_compare_exchange_strong() writes through its second argument too, and a vendor's
+// sub-group functions move blocks of memory.
+static Effects through_pointers(const Node *call) {
+    Effects effects = 0;
+    for (uint32_t i = 1; i < call->count; i++)
+        if (expression_is_address(call->children[i]))
+            effects |= through_argument(call->children[i], USE_READ | USE_WRITE);
+    return effects;
+}
+
 static Effects query_effects(const Node *call) {
     if (call_is(call, "get_global_id") || call_is(call, "get_global_linear_id"))
         return EFFECT_GLOBAL_ID;
@@ -157,14 +168,14 @@ static Effects builtin_effects(const Node *call, const Builtin *builtin) {
     case BUILTIN_ASYNC_COPY:
         return EFFECT_COLLECTIVE | EFFECT_MAY_TRAP | touching(SPACE_GENERIC, USE_READ | USE_WRITE);
     case BUILTIN_ATOMIC:
-        return EFFECT_ATOMIC |
+        return EFFECT_ATOMIC | through_pointers(call) |
                through_argument(call->children[call->count > 1], USE_READ | USE_WRITE);
     case BUILTIN_IMAGE_READ:
         return EFFECT_READS_GLOBAL | EFFECT_MAY_TRAP;
     case BUILTIN_IMAGE_WRITE:
         return EFFECT_WRITES_GLOBAL | EFFECT_MAY_TRAP;
     case BUILTIN_COLLECTIVE:
-        return EFFECT_COLLECTIVE;
+        return EFFECT_COLLECTIVE | through_pointers(call);
     case BUILTIN_OTHER:
         return EFFECTS_ANYTHING;
     default:
@@ -200,9 +211,9 @@ static Effects summary_of(const Node *function, int depth) {
     if (!symbol->effects) {
         symbol->effects = SUMMARY_KNOWN | EFFECTS_ANYTHING; // what a recursive call finds
         Effects hidden = EFFECTS_JUMP | EFFECTS_ENTRY | EFFECT_WRITES_VARIABLE;
-        if (!takes_pointer(function))
-            hidden |= EFFECT_READS_PRIVATE | EFFECT_WRITES_PRIVATE;
         Effects effects = subtree_effects(function->children[FUNCTION_BODY], depth + 1);
+        if (!takes_pointer(function) && !(effects & EFFECT_STRAY))
+            hidden |= EFFECT_READS_PRIVATE | EFFECT_WRITES_PRIVATE;
         symbol->effects = SUMMARY_KNOWN | (effects & ~hidden);
     }
     return symbol->effects & ~(Effects)SUMMARY_KNOWN;

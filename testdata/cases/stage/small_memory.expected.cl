@@ -26,7 +26,7 @@ void k(__global const long16 *in, __global long *out) {
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + ((long)i + block_start), out_block[side], 2, 0);
+        stored = async_work_group_copy(out + (i + block_start), out_block[side], 2, 0);
     }
     wait_group_events(1, &stored);
 }
