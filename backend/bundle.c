@@ -211,7 +211,8 @@ static const Header *included_header(Bundler *bundler, const Source *file, const
     size_t count = line->words.count - 1;
     const char *name = header_name(cx, operand, count);
     if (name)
-        return header_find(cx, file, name, token_is(operand, '<'));
+        return header_find(cx, file, name,
+                           header_search(line->words.items[0].name, token_is(operand, '<')));
     const Inclusion *inclusion =
         map_get(&bundler->inclusions, inclusion_key(cx, file, tokens_spell(cx, operand, count)));
     return inclusion ? inclusion->header : NULL;
@@ -235,14 +236,15 @@ static void settle_queries(Bundler *bundler, const Source *text, const Source *f
                            const Line *line, Location *copied) {
     const Token *words = line->words.items;
     for (size_t at = 0; at + 3 < line->words.count; at++) {
-        if (!line_has_word(&line->words, at, "__has_include") ||
+        if (!string_starts_with(words[at].name->text, "__has_include") ||
             !line_has_word(&line->words, at + 1, "("))
             continue;
         size_t close = at + 2;
         while (close + 1 < line->words.count && !token_is(&words[close], ')'))
             close++;
         const char *name = header_name(bundler->cx, words + at + 2, close - at - 2);
-        if (name && header_find(bundler->cx, file, name, token_is(&words[at + 2], '<'))) {
+        const unsigned search = header_search(words[at].name, token_is(&words[at + 2], '<'));
+        if (name && header_find(bundler->cx, file, name, search)) {
             copy_up_to(bundler, text, copied, words[at].location);
             text_put(bundler->cx, &bundler->out, "1 ");
             *copied = words[close].location + words[close].length;
@@ -265,7 +267,7 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
         follow_numbering(bundler->cx, &presumed, line);
         settle_queries(bundler, text, file, line, &copied);
         const Header *header =
-            line_has_word(&line->words, 0, "include") ? included_header(bundler, file, line) : NULL;
+            directive_includes(&line->words) ? included_header(bundler, file, line) : NULL;
         bool is_dropped = header || (is_pragma_once(line) && text == file);
         // The #line after a header in a skipped branch is skipped too, so each branch needs one.
         if (!is_dropped && directive_branch(&line->words) == DIRECTIVE_OTHER)
@@ -274,8 +276,10 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
             copy_up_to(bundler, text, &copied, line->extent.begin);
         else
             copy_up_to(bundler, text, &copied, line->extent.end);
-        if (header)
+        if (header) {
+            outline_of(bundler, header->source)->is_once |= header->is_once;
             put_header(bundler, header->source, line->words.items[0].location);
+        }
         copied = line->extent.end;
         if (copied < text->base + text->length)
             put_position(bundler, &presumed, copied);
@@ -292,7 +296,7 @@ static void put_main(Bundler *bundler, const Source *text) {
     for (const char *line = pins.text; line && *line; line = strchr(line, '\n') + 1)
         put_line(bundler, string_copy(cx, line, strcspn(line, "\n")));
     FOR_EACH (name, &cx->options->forced_includes)
-        put_header(bundler, header_find(cx, NULL, *name, false)->source, 0);
+        put_header(bundler, header_find(cx, NULL, *name, 0)->source, 0);
     const Presumed start = presumed_at_start(cx, cx->tokens->main);
     if (pins.text || cx->options->forced_includes.count)
         put_position(bundler, &start, pins.replaced.end);

@@ -12,6 +12,8 @@ void frontend_parse(Context *cx, const BuildOptions *options, Source *source) {
     cx->limit = cx->allocated + MAX_TRANSLATION_BYTES;
     preprocess(cx, source);
     parse_unit(cx);
+    if (parse_awaits_types(cx))
+        sema_unit(cx);
 }
 
 // For -w and -Werror, of which the first wins.
@@ -33,6 +35,7 @@ static void settle_warnings(Context *cx, size_t first) {
 void frontend_translate(Context *cx, const BuildOptions *options, Source *source) {
     const size_t earlier_diagnostics = cx->diagnostics.count;
     frontend_parse(cx, options, source);
-    sema_unit(cx);
+    if (!cx->sema)
+        sema_unit(cx);
     settle_warnings(cx, earlier_diagnostics);
 }

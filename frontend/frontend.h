@@ -7,7 +7,7 @@
 
 // Sets cx->options, cx->tokens and cx->unit. A context translates one source.
 void frontend_translate(Context *cx, const BuildOptions *options, Source *source);
-// The same without types or symbols.
+// The same, but types and symbols are there only if the shape of the tree depends on them.
 void frontend_parse(Context *cx, const BuildOptions *options, Source *source);
 
 #endif

@@ -1,11 +1,10 @@
 // Evaluates the condition of an #if by precedence climbing, in 64-bit integers. Tokens are expanded
 // one at a time, so that the operand of `defined` can be taken as it stands.
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/spelling.h"
 #include "frontend/preprocess/state.h"
 
 typedef struct Number {
@@ -44,28 +43,10 @@ static Number truth(bool value) {
 }
 
 static Number integer_value(const Evaluator *evaluator, const char *spelling) {
-    bool is_binary = spelling[0] == '0' && tolower((unsigned char)spelling[1]) == 'b';
-    char *suffix;
-    errno = 0;
-    uint64_t bits = strtoull(is_binary ? spelling + 2 : spelling, &suffix, is_binary ? 2 : 0);
-    if (errno || strlen(suffix) > 3 || suffix[strspn(suffix, "uUlL")])
+    const IntegerLiteral integer = spelling_read_integer(spelling);
+    if (integer.is_too_large || *integer.rest)
         fail(evaluator, "an integer of at most 64 bits");
-    return (Number){bits, strpbrk(suffix, "uU") || bits > INT64_MAX};
-}
-
-static Number character_value(const char *spelling) {
-    static const char letters[] = "abfnrtv";
-    const char *at = strchr(spelling, '\'') + 1;
-    long value = (unsigned char)at[0];
-    if (at[0] == '\\' && at[1] == 'x')
-        value = strtol(at + 2, NULL, 16);
-    else if (at[0] == '\\' && isdigit((unsigned char)at[1]))
-        value = strtol(at + 1, NULL, 8);
-    else if (at[0] == '\\' && strchr(letters, at[1]))
-        value = (unsigned char)"\a\b\f\n\r\t\v"[strchr(letters, at[1]) - letters];
-    else if (at[0] == '\\')
-        value = (unsigned char)at[1];
-    return (Number){(uint64_t)((value & 0x7f) - (value & 0x80)), false};
+    return (Number){integer.value, integer.is_unsigned || integer.value > INT64_MAX};
 }
 
 static Number read_defined(Evaluator *evaluator) {
@@ -85,6 +66,7 @@ static Number read_defined(Evaluator *evaluator) {
 
 static Number read_has_include(Evaluator *evaluator) {
     Preprocessor *pp = evaluator->pp;
+    const Name *keyword = evaluator->token.name;
     advance(evaluator);
     expect(evaluator, '(');
     Tokens *operand = list_borrow(pp);
@@ -95,11 +77,11 @@ static Number read_has_include(Evaluator *evaluator) {
     }
     const char *name = header_name(pp->cx, operand->items, operand->count);
     if (!name)
-        fail(evaluator, "\"FILE\" or <FILE> after '__has_include'");
+        fail(evaluator, string_format(pp->cx, "\"FILE\" or <FILE> after '%s'", keyword->text));
     list_give_back(pp, operand);
     expect(evaluator, ')');
     preprocessor_spend(pp, COST_OF_A_SEARCH);
-    return truth(header_find(pp->cx, pp->file->source, name, is_angled) != NULL);
+    return truth(header_find(pp->cx, pp->file->source, name, header_search(keyword, is_angled)));
 }
 
 static Number identifier_value(const Evaluator *evaluator) {
@@ -116,8 +98,10 @@ static Number read_primary(Evaluator *evaluator) {
     const Token token = evaluator->token;
     Number value;
     if (token_is(&token, '(')) {
-        advance(evaluator);
-        value = read_expression(evaluator);
+        do {
+            advance(evaluator);
+            value = read_expression(evaluator);
+        } while (token_is(&evaluator->token, ','));
         expect(evaluator, ')');
         return value;
     }
@@ -128,7 +112,7 @@ static Number read_primary(Evaluator *evaluator) {
     if (token.kind == TOKEN_NUMBER)
         value = integer_value(evaluator, token.name->text);
     else if (token.kind == TOKEN_CHARACTER)
-        value = character_value(token.name->text);
+        value = (Number){(uint64_t)(int64_t)spelling_read_character(token.name->text).value, false};
     else if (token.kind == TOKEN_IDENTIFIER)
         value = identifier_value(evaluator);
     else

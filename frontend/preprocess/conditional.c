@@ -59,7 +59,6 @@ static void note_change(Preprocessor *pp, const Tokens *line) {
                           .before = (uint32_t)pp->stream->tokens.count,
                           .conditional = conditional_current(pp),
                           .is_undef = line_has_word(line, 0, "undef"),
-                          .has_body = line->count > 2,
                           .precedes_main = pp->in_forced_include};
     VECTOR_PUSH(pp->cx, &pp->history->changes, change);
 }
@@ -73,8 +72,7 @@ void conditional_note_directive(Preprocessor *pp, const Tokens *line, bool is_sk
     conditional->has_content = true;
     if ((is_define || line_has_word(line, 0, "undef")) && line->count > 1)
         note_change(pp, line);
-    if ((is_pragma && pragma_changes_meaning(line)) ||
-        (is_skipped && line_has_word(line, 0, "include")))
+    if ((is_pragma && pragma_changes_meaning(line)) || (is_skipped && directive_includes(line)))
         conditional->affects_all = true;
 
     Group *group = pp->groups.count ? &VECTOR_LAST(&pp->groups) : NULL;

@@ -38,14 +38,23 @@ static void run_other(Preprocessor *pp, const Token *hash, const Tokens *line) {
     else if (name_is(word->name, "warning"))
         context_report(pp->cx, SEVERITY_WARNING, hash->location, "#%s",
                        tokens_spell(pp->cx, word, line->count));
-    else if (!name_is(word->name, "ident"))
+    else if (!name_is(word->name, "ident") && !name_is(word->name, "sccs"))
         context_fail(pp->cx, word->location, "unknown directive '#%s'", word->name->text);
+}
+
+// Compilers pass over a loop's pragma that they do not know, so it may stand anywhere.
+static bool may_start_loop(const Token *next) {
+    static const char *const words[] = {"for", "while", "do", "#", "_Pragma", "__attribute__"};
+    for (size_t i = 0; i < LENGTH_OF(words); i++)
+        if (name_is(next->name, words[i]))
+            return true;
+    return next->name->macro != NULL;
 }
 
 static void run_unconditional(Preprocessor *pp, const Token *hash, const Tokens *line,
                               Location begin) {
     const Name *word = line->items[0].name;
-    bool is_include = name_is(word, "include"), is_pragma = name_is(word, "pragma");
+    bool is_include = directive_includes(line), is_pragma = name_is(word, "pragma");
     if (pp->in_arguments && (is_include || is_pragma))
         context_fail(pp->cx, hash->location, "#%s cannot stand among a macro's arguments",
                      word->text);
@@ -61,7 +70,8 @@ static void run_unconditional(Preprocessor *pp, const Token *hash, const Tokens 
         include_run(pp, line);
     } else if (is_pragma) {
         Token introducer = *hash;
-        if (pragma_is_for_loop(line->items + 1, line->count - 1)) {
+        if (pragma_is_for_loop(line->items + 1, line->count - 1) &&
+            may_start_loop(&pp->file->scanner.token)) {
             introducer.site = preprocessor_add_site(pp, SITE_PRAGMA, hash);
             VECTOR_LAST(&pp->stream->sites).end =
                 VECTOR_LAST(line).location + VECTOR_LAST(line).length;

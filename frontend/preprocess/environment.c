@@ -26,10 +26,26 @@ static const Predefinition predefinitions[] = {
     {ORIGIN_VERSION, 100, 120, "__OPENCL_VERSION__=120;"},
     {ORIGIN_VERSION, 200, 200, "__OPENCL_VERSION__=200;"},
     {ORIGIN_VERSION, 300, 300, "__OPENCL_VERSION__=300;"},
-    {ORIGIN_POSITION, 100, 300, "__DATE__=\"Jan  1 1970\";__TIME__=\"00:00:00\";"},
+    {ORIGIN_POSITION, 100, 300,
+     "__DATE__=\"Jan  1 1970\";__TIME__=\"00:00:00\";"
+     "__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\";"},
     {ORIGIN_DEVICE, 100, 300,
-     "__CLOPT__;__STDC__;__STDC_VERSION__=199901L;__GNUC__=4;__clang__;__clang_major__=14;"
+     "__STDC__;__STDC_VERSION__=199901L;__GNUC__=4;__clang__;__clang_major__=14;"
+     "__VERSION__=\"clopt\";"
      "__has_attribute(name)=1;__has_builtin(name)=0;__has_extension(name)=0;__has_feature(name)=0;"
+     "__has_c_attribute(name)=0;__has_declspec_attribute(name)=0;__has_warning(name)=0;"
+     "__is_identifier(name)=1;__is_target_arch(name)=0;__is_target_vendor(name)=0;"
+     "__is_target_os(name)=0;__is_target_environment(name)=0;"
+     "__ORDER_LITTLE_ENDIAN__=1234;__ORDER_BIG_ENDIAN__=4321;__BYTE_ORDER__=1234;__CHAR_BIT__=8;"
+     "__SIZEOF_SHORT__=2;__SIZEOF_INT__=4;__SIZEOF_LONG__=8;__INT_MAX__=2147483647;"
+     "__SIZE_TYPE__=size_t;__PTRDIFF_TYPE__=ptrdiff_t;"
+     "__INTPTR_TYPE__=intptr_t;__UINTPTR_TYPE__=uintptr_t;"
+     "__INT8_TYPE__=char;__UINT8_TYPE__=unsigned char;"
+     "__INT16_TYPE__=short;__UINT16_TYPE__=unsigned short;"
+     "__INT32_TYPE__=int;__UINT32_TYPE__=unsigned int;"
+     "__INT64_TYPE__=long;__UINT64_TYPE__=unsigned long;"},
+    {ORIGIN_DEVICE, 100, 300,
+     "__CLOPT__;"
      "__ENDIAN_LITTLE__;__IMAGE_SUPPORT__;__opencl_c_int64;cl_khr_fp16;cl_khr_fp64;"
      "cl_khr_3d_image_writes;cl_khr_byte_addressable_store;"
      "cl_khr_global_int32_base_atomics;cl_khr_global_int32_extended_atomics;"
@@ -119,6 +135,7 @@ void environment_define(Preprocessor *pp) {
     define_computed(pp, "__FILE__", MACRO_FILE, ORIGIN_POSITION);
     define_computed(pp, "__COUNTER__", MACRO_COUNTER, ORIGIN_POSITION);
     define_computed(pp, "__has_include", MACRO_HAS_INCLUDE, ORIGIN_LANGUAGE);
+    define_computed(pp, "__has_include_next", MACRO_HAS_INCLUDE, ORIGIN_LANGUAGE);
     for (size_t i = 0; i < LENGTH_OF(predefinitions); i++)
         if (predefinitions[i].since <= pp->standard && pp->standard <= predefinitions[i].until)
             predefine(pp, predefinitions[i].definitions, predefinitions[i].origin);

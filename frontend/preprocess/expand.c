@@ -136,7 +136,6 @@ static Token compute(Preprocessor *pp, const Invocation *invocation) {
         token.name = name_of(cx, string_format(cx, "%u", pp->counter++));
         return token;
     }
-    pp->history->uses_position = true;
     if (invocation->macro->kind == MACRO_FILE) {
         token.kind = TOKEN_STRING;
         token.name = name_of(cx, file->presumed_path ? file->presumed_path
@@ -144,8 +143,6 @@ static Token compute(Preprocessor *pp, const Invocation *invocation) {
         return token;
     }
     Location location = token.site ? pp->stream->sites.items[token.site].end - 1 : pp->location;
-    if (!pp->history->line_use && file->source == pp->stream->main)
-        pp->history->line_use = invocation_location(pp, invocation);
     long long line = source_position(cx, location).line + file->line_offset;
     token.name = name_of(cx, string_format(cx, "%lld", line));
     return token;

@@ -71,7 +71,6 @@ typedef struct MacroChange {
     uint32_t before; // the index of the next token
     uint32_t conditional;
     bool is_undef;
-    bool has_body;
     bool precedes_main; // it stands in a file of -include
 } MacroChange;
 
@@ -86,7 +85,9 @@ typedef struct SkippedCode {
 typedef struct Header {
     Source *source;
     Name *guard; // the macro that guards all of it, once it has been read
-    bool is_once;
+    // How many -I folders were searched when it was last found in one; 0 if it never was.
+    size_t folders_searched;
+    bool is_once, was_read;
 } Header;
 
 // An #include that was carried out.
@@ -107,12 +108,19 @@ typedef struct History {
     Map tested_when_skipped;      // the names in skipped conditions
     Map outside;                  // from a name to the Macro that it has before any file is read
     Map headers;                  // from a path, and from the real one, as Names, to the Header
-    Location line_use;            // where the main file first expands __LINE__, or 0
-    bool uses_position;           // __LINE__ or __FILE__ is expanded in some file
 } History;
 
-// The header that `#include "name"`, or `<name>`, means in the file `from`; NULL if there is none.
-Header *header_find(Context *cx, const Source *from, const char *name, bool is_angled);
+// How a header is asked for. SEARCH_NEXT starts after the -I folder of the file that asks.
+typedef enum SearchFlag { SEARCH_ANGLED = 1 << 0, SEARCH_NEXT = 1 << 1 } SearchFlag;
+
+// The SearchFlag bits for a word such as `include`, `include_next` or `__has_include_next`.
+unsigned header_search(const Name *keyword, bool is_angled);
+
+// The header that a name means in the file `from`; NULL if there is none.
+Header *header_find(Context *cx, const Source *from, const char *name, unsigned search);
+
+// Whether a line (after its `#`) is an #include, an #include_next or an #import.
+bool directive_includes(const Tokens *line);
 
 // The name in tokens of the form "name" or <name>; NULL for any other form.
 const char *header_name(Context *cx, const Token *tokens, size_t count);

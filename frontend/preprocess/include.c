@@ -31,22 +31,36 @@ void file_close(Preprocessor *pp) {
     pp->file = pp->file->includer;
 }
 
+typedef struct Folder {
+    const char *path;
+    size_t number; // among the -I folders, from 1; 0 for any other
+} Folder;
+
+typedef VECTOR(Folder) Folders;
+
+static const char *folder_of(Context *cx, const Source *file) {
+    const char *slash = file ? strrchr(file->path, '/') : NULL;
+    if (!slash)
+        return ".";
+    return slash == file->path ? "/" : string_copy(cx, file->path, (size_t)(slash - file->path));
+}
+
 // Where to look, in order. Drivers get the source as a string, and most then look in the working
-// directory, so that comes last.
-static Strings search_folders(Context *cx, const Source *from, bool is_angled) {
-    Strings folders = {0};
-    const char *slash = from ? strrchr(from->path, '/') : NULL;
-    bool starts_here = !is_angled && !slash;
-    if (starts_here)
-        VECTOR_PUSH(cx, &folders, ".");
-    else if (!is_angled)
-        VECTOR_PUSH(
-            cx, &folders,
-            slash == from->path ? "/" : string_copy(cx, from->path, (size_t)(slash - from->path)));
-    FOR_EACH (folder, &cx->options->include_folders)
-        VECTOR_PUSH(cx, &folders, *folder);
-    if (!starts_here)
-        VECTOR_PUSH(cx, &folders, ".");
+// directory, so that comes last. In a file that no -I folder gave, #include_next is #include.
+static Folders search_folders(Context *cx, const Source *from, unsigned search) {
+    const Header *asker = search & SEARCH_NEXT && from
+                              ? map_get(&cx->tokens->history->headers, name_of(cx, from->path))
+                              : NULL;
+    const size_t skipped = asker ? asker->folders_searched : 0;
+    const char *own = search & SEARCH_ANGLED || skipped ? NULL : folder_of(cx, from);
+    const Strings *given = &cx->options->include_folders;
+    Folders folders = {0};
+    if (own)
+        VECTOR_PUSH(cx, &folders, (Folder){own, 0});
+    for (size_t i = skipped; i < given->count; i++)
+        VECTOR_PUSH(cx, &folders, (Folder){given->items[i], i + 1});
+    if (!own || strcmp(own, ".") != 0)
+        VECTOR_PUSH(cx, &folders, (Folder){".", 0});
     return folders;
 }
 
@@ -74,20 +88,34 @@ static Header *header_at(Context *cx, const char *path) {
     return header;
 }
 
-Header *header_find(Context *cx, const Source *from, const char *name, bool is_angled) {
+static const char *path_in(Context *cx, const char *folder, const char *name) {
+    const size_t length = strlen(folder);
+    if (length == 0 || strcmp(folder, ".") == 0)
+        return name;
+    return string_format(cx, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
+}
+
+unsigned header_search(const Name *keyword, bool is_angled) {
+    return (is_angled ? SEARCH_ANGLED : 0) | (strstr(keyword->text, "_next") ? SEARCH_NEXT : 0);
+}
+
+Header *header_find(Context *cx, const Source *from, const char *name, unsigned search) {
     if (name[0] == '/')
         return header_at(cx, name);
-    Strings folders = search_folders(cx, from, is_angled);
+    const Folders folders = search_folders(cx, from, search);
     FOR_EACH (folder, &folders) {
-        size_t length = strlen(*folder);
-        const char *separator = length == 0 || (*folder)[length - 1] == '/' ? "" : "/";
-        Header *header = header_at(cx, strcmp(*folder, ".") == 0
-                                           ? name
-                                           : string_format(cx, "%s%s%s", *folder, separator, name));
+        Header *header = header_at(cx, path_in(cx, folder->path, name));
+        if (header && folder->number)
+            header->folders_searched = folder->number;
         if (header)
             return header;
     }
     return NULL;
+}
+
+bool directive_includes(const Tokens *line) {
+    return line_has_word(line, 0, "include") || line_has_word(line, 0, "include_next") ||
+           line_has_word(line, 0, "import");
 }
 
 const char *header_name(Context *cx, const Token *tokens, size_t count) {
@@ -103,33 +131,56 @@ const char *header_name(Context *cx, const Token *tokens, size_t count) {
 
 // Those that come along when C code is made into a kernel.
 static bool is_c_library_header(const char *name) {
-    static const char *const names[] = {"float.h",  "limits.h", "math.h",   "stdbool.h", "stddef.h",
-                                        "stdint.h", "stdio.h",  "stdlib.h", "string.h"};
+    static const char *const names[] = {"math.h", "stdio.h", "stdlib.h", "string.h"};
     for (size_t i = 0; i < LENGTH_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return false;
 }
 
-static void enter(Preprocessor *pp, Inclusion inclusion, const char *name, bool is_angled,
-                  Location location) {
-    Context *cx = pp->cx;
-    preprocessor_spend(pp, COST_OF_A_SEARCH);
-    Header *header = inclusion.header = header_find(cx, inclusion.from, name, is_angled);
-    if (!header && name[0] == '/')
+static _Noreturn void fail_to_find(Context *cx, const Source *from, const char *name,
+                                   unsigned search, Location location) {
+    if (name[0] == '/')
         context_fail(cx, location, "cannot find the header '%s'", name);
-    if (!header && is_angled && is_c_library_header(name))
+    if (search & SEARCH_ANGLED && is_c_library_header(name))
         context_fail(cx, location,
                      "OpenCL C has no <%s>; its built-in functions and types need no header", name);
-    if (!header) {
-        Strings folders = search_folders(cx, inclusion.from, is_angled);
-        context_fail(cx, location, "cannot find the header '%s' in '%s'; name its folder with -I",
-                     name, string_join(cx, &folders, "', '"));
+    const Folders folders = search_folders(cx, from, search);
+    Strings paths = {0};
+    FOR_EACH (folder, &folders)
+        VECTOR_PUSH(cx, &paths, folder->path);
+    context_fail(cx, location, "cannot find the header '%s' in '%s'; name its folder with -I", name,
+                 string_join(cx, &paths, "', '"));
+}
+
+// Returns false if the compiler has no such header. It is no file, so the history does not list it.
+static bool enter_supplied(Preprocessor *pp, const char *name) {
+    const char *text = supplied_header(name);
+    if (text && map_add(pp->cx, &pp->supplied, text)) {
+        Header *header = NEW(pp->cx, Header);
+        header->source =
+            source_add(pp->cx, string_format(pp->cx, "<%s>", name), text, strlen(text));
+        file_open(pp, header->source, header, ORIGIN_FILE);
     }
+    return text != NULL;
+}
+
+// An import is read only if nothing has read it before, and never again.
+static void enter(Preprocessor *pp, Inclusion inclusion, const char *name, unsigned search,
+                  bool is_import, Location location) {
+    Context *cx = pp->cx;
+    preprocessor_spend(pp, COST_OF_A_SEARCH);
+    Header *header = inclusion.header = header_find(cx, inclusion.from, name, search);
+    if (!header && enter_supplied(pp, name))
+        return;
+    if (!header)
+        fail_to_find(cx, inclusion.from, name, search, location);
     VECTOR_PUSH(cx, &pp->history->inclusions, inclusion);
 
-    if (!header->is_once && !(header->guard && header->guard->macro))
+    header->is_once |= is_import;
+    if (!(header->is_once && header->was_read) && !(header->guard && header->guard->macro))
         file_open(pp, header->source, header, ORIGIN_FILE);
+    header->was_read = true;
 }
 
 void include_run(Preprocessor *pp, const Tokens *line) {
@@ -154,10 +205,11 @@ void include_run(Preprocessor *pp, const Tokens *line) {
                      count > 0 && operand->kind == TOKEN_IDENTIFIER
                          ? string_format(cx, "; is -D%s=... missing?", operand->name->text)
                          : "");
-    enter(pp, inclusion, name, token_is(operand, '<'), location);
+    enter(pp, inclusion, name, header_search(line->items[0].name, token_is(operand, '<')),
+          line_has_word(line, 0, "import"), location);
     list_give_back(pp, expanded);
 }
 
 void include_forced(Preprocessor *pp, const char *name) {
-    enter(pp, (Inclusion){.operand = name}, name, false, 0);
+    enter(pp, (Inclusion){.operand = name}, name, 0, false, 0);
 }

@@ -7,6 +7,7 @@
 // The kinds of lexeme that are no TokenKind.
 enum {
     LEXEME_DIGRAPH = TOKEN_PRAGMA_END + 1,
+    LEXEME_ESCAPED_NAME, // an identifier with a letter such as \u00E9
     LEXEME_BLANK,
     LEXEME_LINE_END,
     LEXEME_COMMENT,

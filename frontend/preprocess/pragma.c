@@ -51,7 +51,7 @@ static Name *quoted_macro(Preprocessor *pp, const Token *words, size_t count) {
 
 void pragma_run(Preprocessor *pp, const Token *introducer, const Token *words, size_t count) {
     const Name *word = count > 0 ? words[0].name : NULL;
-    if (pragma_is_for_loop(words, count)) {
+    if (introducer->site && pragma_is_for_loop(words, count)) {
         emit_loop_pragma(pp, *introducer, words, count);
     } else if (name_is(word, "once")) {
         if (pp->file->header)

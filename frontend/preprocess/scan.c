@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "frontend/preprocess/lexeme.h"
+#include "frontend/preprocess/spelling.h"
 
 enum { LONG_TEXT = 4096 };
 
@@ -75,6 +76,29 @@ static Name *plain_spelling(Context *cx, Lexeme digraph) {
     return name_of(cx, digraph.length == 2 ? "#" : "##");
 }
 
+static void put_utf8(Context *cx, Text *text, uint32_t code) {
+    static const unsigned leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    const int tails = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    text_printf(cx, text, "%c", (int)(leads[tails] | code >> 6 * tails));
+    for (int tail = tails - 1; tail >= 0; tail--)
+        text_printf(cx, text, "%c", (int)(0x80 | (code >> 6 * tail & 0x3F)));
+}
+
+// A name is the same whether its letters are written out or escaped.
+static Name *unescaped_name(Context *cx, Lexeme name) {
+    Text text = {0};
+    for (const char *at = name.text; at < name.text + name.length;) {
+        const char *letter = at;
+        uint32_t code;
+        // Escapes of ASCII, and past the end of Unicode, stay as they are.
+        if (!spelling_next_character(&at, &code) && code >= 0xA0 && code <= 0x10FFFF)
+            put_utf8(cx, &text, code);
+        else
+            text_append(cx, &text, letter, (size_t)(at - letter));
+    }
+    return name_intern(cx, text.bytes, text.length);
+}
+
 // Most tokens are one character long, and need not be hashed more than once.
 static Name *spelling_of(const Scanner *scanner, Lexeme lexeme) {
     if (lexeme.length != 1 || !scanner->short_names)
@@ -95,8 +119,9 @@ static void set_token(Scanner *scanner, int kind, Lexeme lexeme, uint8_t flags) 
         token->name = plain_spelling(scanner->cx, lexeme);
         return;
     }
-    token->kind = (uint8_t)kind;
-    token->name = spelling_of(scanner, lexeme);
+    const bool is_escaped = kind == LEXEME_ESCAPED_NAME;
+    token->kind = (uint8_t)(is_escaped ? TOKEN_IDENTIFIER : kind);
+    token->name = is_escaped ? unescaped_name(scanner->cx, lexeme) : spelling_of(scanner, lexeme);
     if (scanner->base)
         token->name->is_written = true;
 }

@@ -23,7 +23,8 @@ TAIL        [\x80-\xBF]
 TWO_BYTES   \xC2\xB5|\xC3[\x80-\x96\x98-\xB6\xB8-\xBF]|[\xC4-\xDF]{TAIL}
 THREE_BYTES ([\xE0\xE1\xE4-\xED]{TAIL}|\xE2[\x82\x84]|\xE3[\x81-\xBF]){TAIL}
 HEX4        [0-9A-Fa-f]{4}
-LETTER      [A-Za-z_$]|{TWO_BYTES}|{THREE_BYTES}|\\u{HEX4}|\\U{HEX4}{HEX4}
+LETTER      [A-Za-z_$]|{TWO_BYTES}|{THREE_BYTES}
+ANY_LETTER  {LETTER}|\\u{HEX4}|\\U{HEX4}{HEX4}
 
 IN_STRING   ([^"\\\r\n]|\\[^\r\n])*
 IN_QUOTES   ([^'\\\r\n]|\\[^\r\n])*
@@ -43,6 +44,7 @@ REMARK      ({BLANK}|:)[^\r\n]*
 "/*"                                                return LEXEME_UNCLOSED_COMMENT;
 
 {LETTER}({LETTER}|[0-9])*                           return TOKEN_IDENTIFIER;
+{ANY_LETTER}({ANY_LETTER}|[0-9])*                   return LEXEME_ESCAPED_NAME;
 "."?[0-9]([0-9A-Za-z_.]|[eEpP][+-])*                return TOKEN_NUMBER;
 L?'{IN_QUOTES}'                                     return TOKEN_CHARACTER;
 L?\"{IN_STRING}\"                                   return TOKEN_STRING;

@@ -84,6 +84,7 @@ typedef struct Preprocessor {
     bool in_forced_include;
     Map undefiners; // from a name to the File that last undefined it
     Map saved;      // from a name to its SavedMacro
+    Map supplied;   // the texts of the compiler's own headers that have been read
 
     VECTOR(Frame) frames;
     VECTOR(Argument) arguments;
@@ -161,7 +162,10 @@ void include_forced(Preprocessor *pp, const char *name);
 void file_open(Preprocessor *pp, const Source *source, Header *header, Origin origin);
 void file_close(Preprocessor *pp);
 
-// pragma.c. `words` follow the word `pragma`.
+// supplied.c. The text of a header that comes with the compiler, or NULL.
+const char *supplied_header(const char *name);
+
+// pragma.c. `words` follow the word `pragma`. Only one whose introducer has a site goes to a loop.
 bool pragma_is_for_loop(const Token *words, size_t count);
 void pragma_run(Preprocessor *pp, const Token *introducer, const Token *words, size_t count);
 void pragma_run_operator(Preprocessor *pp, Token keyword);

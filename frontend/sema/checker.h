@@ -32,14 +32,16 @@ struct Sema {
     VECTOR(Binding *) locals; // in the order of their declarations
     Binding *spare;           // out of scope, to be used again
     uint32_t scope;
-    uint32_t depth;  // in the tree
-    bool has_packed; // some `#pragma pack` may change the layout of structs
+    uint32_t depth;     // in the tree
+    bool has_packed;    // some `#pragma pack` may change the layout of structs
+    bool overloads_all; // some `#pragma clang attribute` may make any function overloadable
 
     Node *function;
     Nodes declared; // in it so far, for its symbol's `locals`
     const Type *result;
     uint32_t loops;
-    Map *cases; // the values of the innermost switch; NULL outside one
+    bool in_loop_head; // the condition or step of the innermost loop
+    Map *cases;        // the values of the innermost switch; NULL outside one
     Map labels;
     Nodes gotos;
 };
@@ -85,15 +87,19 @@ Specified check_specifiers(Sema *s, Node *specifiers);
 // The type that a declarator, which may be NULL, makes of the specifiers.
 const Type *check_declarator(Sema *s, const Specified *specified, Node *declarator);
 const Type *check_type_name(Sema *s, Node *type_name);
-// Takes a LIST, or NULL, and passes over what is no attribute or loop hint.
-void check_attributes(Sema *s, Node *list);
-bool list_has_attributes(const Node *list);
-// The type of a VARIABLE or PARAMETER, as its attributes change it.
-const Type *check_attributed_type(Sema *s, const Node *declared, const Type *type);
-// A pointer, which from OpenCL C 2.0 on is generic unless a space is named.
-const Type *type_pointer_by_default(Sema *s, const Type *element, bool names_space);
+// The pointer that a parameter of an array type is.
+const Type *check_array_parameter(Sema *s, const Specified *specified, Node *declarator,
+                                  const Type *array);
 // The type of a part of an object: it shares the qualifiers and the space of the whole.
 const Type *type_within(Sema *s, const Type *part, const Type *whole);
+
+// attribute.c. Each takes a LIST, or NULL, and passes over what is no attribute or loop hint.
+void check_attributes(Sema *s, Node *list);
+bool list_has_attributes(const Node *list);
+// The type as attributes such as `ext_vector_type` change it.
+const Type *attributes_retype(Sema *s, const Node *list, const Type *type);
+// The type of a VARIABLE or PARAMETER, with the attributes that follow its declarator.
+const Type *check_attributed_type(Sema *s, const Node *declared, const Type *type);
 
 // tagged.c
 const Type *check_tagged(Sema *s, Node *tagged);
@@ -103,6 +109,8 @@ const Type *record_member(Sema *s, const Type *record, const Name *name);
 // declaration.c
 void check_declaration(Sema *s, Node *declaration);
 void check_function(Sema *s, Node *function);
+// For an OPAQUE item of the unit that has a name.
+void check_old_function(Sema *s, Node *function);
 void check_static_assertion(Sema *s, Node *assertion);
 const Type *check_parameter(Sema *s, Node *parameter);
 // Returns the type, with an array's length filled in where the initializer gives it.

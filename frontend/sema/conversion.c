@@ -44,6 +44,8 @@ const Type *check_cast(Sema *s, Node *cast) {
             return check_expression(s, cast);
     }
     Node *operand = cast->children[CAST_OPERAND];
+    if (to->kind == TYPE_UNKNOWN && parse_may_be_vector_literal(cast))
+        sema_freeze(s);
     const Type *from = check_value(s, operand);
     const bool keeps_bits =
         from->kind == TYPE_VECTOR && type_is_integer(to) && type_size(from) * 8 == type_bits(to);

@@ -124,6 +124,12 @@ static void declare_variable(Sema *s, Node *variable, const Specified *specified
     if (earlier) {
         variable->symbol = earlier->symbol;
         scope_bind(s, variable->name, NAMESPACE_ORDINARY, variable->symbol, variable);
+    } else if (specified->is_extern && s->scope > 0) {
+        // Other functions may reach the same object through another symbol.
+        sema_freeze(s);
+        Symbol *symbol = scope_symbol_for(s, variable, SYMBOL_VARIABLE, type);
+        symbol->is_file_scope = true;
+        scope_bind(s, variable->name, NAMESPACE_ORDINARY, symbol, variable);
     } else {
         scope_symbol_for(s, variable, SYMBOL_VARIABLE, type)->is_file_scope = is_lasting;
         bind_once(s, variable);
@@ -138,18 +144,24 @@ static void declare_variable(Sema *s, Node *variable, const Specified *specified
     variable->symbol->type = variable->type;
 }
 
-// The symbol for all overloads of a name. It has no declaration, so no call to it is looked into.
-static Symbol *overload_set(Sema *s, const Node *declared, const Binding *earlier) {
+// It has no declaration, so no call to it is looked into.
+static Symbol *opaque_function(Sema *s, const Node *declared) {
+    Symbol *symbol = NEW(s->cx, Symbol);
+    *symbol = (Symbol){.kind = SYMBOL_FUNCTION,
+                       .name = declared->name,
+                       .type = declared->type,
+                       .is_file_scope = true};
+    return symbol;
+}
+
+// The symbol for all overloads of a name; NULL if it has none.
+static Symbol *overload_set(Sema *s, const Node *declared, const Specified *specified,
+                            const Binding *earlier) {
     if (earlier && !earlier->symbol->declaration)
         return earlier->symbol;
-    if (!node_attribute(declared, "overloadable"))
-        return NULL;
-    Symbol *set = NEW(s->cx, Symbol);
-    *set = (Symbol){.kind = SYMBOL_FUNCTION,
-                    .name = declared->name,
-                    .type = declared->type,
-                    .is_file_scope = true};
-    return set;
+    const bool is_overloadable =
+        node_attribute(declared, "overloadable") || (s->overloads_all && !specified->is_kernel);
+    return is_overloadable ? opaque_function(s, declared) : NULL;
 }
 
 static bool is_bound_to(const Name *name, const Node *declared) {
@@ -163,7 +175,7 @@ static bool is_bound_to(const Name *name, const Node *declared) {
 // that comes back when the replacement is undone.
 static void declare_function(Sema *s, Node *declared, const Specified *specified) {
     const Binding *earlier = file_binding(declared->name, SYMBOL_FUNCTION);
-    Symbol *set = overload_set(s, declared, earlier);
+    Symbol *set = overload_set(s, declared, specified, earlier);
     Symbol *symbol = earlier && !set ? earlier->symbol : NULL;
     const bool is_definition = declared->kind == NODE_FUNCTION;
     if (symbol && is_definition && symbol->declaration->kind == NODE_FUNCTION &&
@@ -207,13 +219,25 @@ const Type *check_parameter(Sema *s, Node *parameter) {
     const Specified specified = check_specifiers(s, parameter->children[SPECIFIERS]);
     const Type *type = check_declarator(s, &specified, parameter->children[DECLARATOR]);
     if (type->kind == TYPE_ARRAY)
-        type = type_pointer_by_default(s, type->element, specified.names_space);
+        type = check_array_parameter(s, &specified, parameter->children[DECLARATOR], type);
     parameter->type = check_attributed_type(s, parameter, type);
     if (parameter->name) {
         scope_symbol_for(s, parameter, SYMBOL_PARAMETER, parameter->type);
         bind_once(s, parameter);
     }
     return parameter->type;
+}
+
+// The body sees a parameter, and the tag and the enumerators that its type defines.
+static void bind_parameter(Sema *s, Node *parameter) {
+    FOR_EACH_NODE (node, parameter->children[SPECIFIERS]) {
+        const bool is_tag = node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS];
+        if (node->symbol && (is_tag || node->kind == NODE_ENUMERATOR))
+            scope_bind(s, node->name, is_tag ? NAMESPACE_TAG : NAMESPACE_ORDINARY, node->symbol,
+                       node);
+    }
+    if (parameter->name)
+        scope_bind(s, parameter->name, NAMESPACE_ORDINARY, parameter->symbol, parameter);
 }
 
 void check_function(Sema *s, Node *function) {
@@ -226,14 +250,25 @@ void check_function(Sema *s, Node *function) {
     s->declared = (Nodes){0};
     scope_open(s);
     FOR_EACH_CHILD (parameter, function_declarator(function))
-        if (parameter->kind == NODE_PARAMETER && parameter->name)
-            scope_bind(s, parameter->name, NAMESPACE_ORDINARY, parameter->symbol, parameter);
+        if (parameter->kind == NODE_PARAMETER)
+            bind_parameter(s, parameter);
     s->result = function->type->element ? function->type->element : function->type;
     check_body(s, function->children[FUNCTION_BODY]);
     scope_close(s);
     function->symbol->locals = s->declared;
     s->declared = (Nodes){0};
     s->function = NULL;
+}
+
+void check_old_function(Sema *s, Node *function) {
+    context_report(s->cx, SEVERITY_WARNING, node_location(s->cx, function),
+                   "'%s' is declared in the style of K&R C, so it is copied through; if it is a "
+                   "macro that the host defines, pass it with -D",
+                   function->name->text);
+    const Type *result = check_expression(s, function);
+    function->type =
+        type_copy(s->cx, &(Type){.kind = TYPE_FUNCTION, .length = -1, .element = result});
+    scope_bind(s, function->name, NAMESPACE_ORDINARY, opaque_function(s, function), function);
 }
 
 void check_static_assertion(Sema *s, Node *assertion) {

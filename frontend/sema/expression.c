@@ -2,6 +2,7 @@
 // notes which variables are used, changed, or have their address taken.
 #include "frontend/sema/checker.h"
 
+#include "frontend/preprocess/spelling.h"
 #include "frontend/sema/literal.h"
 
 static bool is_variable(const Symbol *symbol) {
@@ -35,6 +36,11 @@ static const Type *check_name(Sema *s, Node *node, bool is_called) {
         VECTOR_PUSH(s->cx, &symbol->uses, node);
     symbol->is_called |= symbol->kind == SYMBOL_FUNCTION;
     scope_resolve(s, node, symbol);
+    // An extension of clang's has pointers to functions.
+    if (symbol->kind == SYMBOL_FUNCTION && !is_called) {
+        sema_freeze(s);
+        return type_basic(TYPE_UNKNOWN);
+    }
     return symbol->type;
 }
 
@@ -152,6 +158,9 @@ const Type *check_target(Sema *s, Node *target) {
 
 const Type *check_address(Sema *s, Node *operand) {
     const Type *type = check_expression(s, operand);
+    const Symbol *symbol = expression_symbol(operand);
+    if (symbol && symbol->kind == SYMBOL_FUNCTION)
+        return type;
     if (!is_object(operand) || is_swizzle(node_strip(operand)))
         sema_fail(s, operand, "this has no address");
     note_escape(s, operand);
@@ -234,8 +243,10 @@ static const Type *check_number(Sema *s, const Node *node) {
 }
 
 static const Type *check_string(Sema *s, const Node *node) {
-    const Type *element = type_qualified(s->cx, type_basic(TYPE_CHAR), SPACE_CONSTANT, false);
-    return type_array(s->cx, element, literal_string_size(node->name->text));
+    const int64_t size = spelling_string_size(node->name->text);
+    // Without a size it may be a string of wide characters.
+    const Type *element = type_basic(size < 0 ? TYPE_UNKNOWN : TYPE_CHAR);
+    return type_array(s->cx, type_qualified(s->cx, element, SPACE_CONSTANT, false), size);
 }
 
 static const Type *check_sizeof(Sema *s, Node *node) {

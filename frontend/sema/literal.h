@@ -1,4 +1,4 @@
-// What the spellings of numbers, characters and strings mean.
+// The types of numbers, and the spellings of real ones.
 #ifndef CLOPT_FRONTEND_SEMA_LITERAL_H
 #define CLOPT_FRONTEND_SEMA_LITERAL_H
 
@@ -6,8 +6,6 @@
 
 // NULL for a malformed number. It is TYPE_UNKNOWN where compilers disagree, as for `1LL`.
 const Type *literal_number_type(const Context *cx, const char *spelling);
-// The bytes of a STRING node's array, its terminator included; -1 if that is up to the compiler.
-int64_t literal_string_size(const char *spelling);
 
 // strtod() and "%.*g" for a float or a double, whatever locale the host program has set. The
 // spelling is the shortest that reads back as the same value, and has no suffix.

@@ -2,6 +2,7 @@
 // lanes of a vector are not promoted, and that testing a vector gives a vector.
 #include "frontend/sema/checker.h"
 
+#include "frontend/sema/constant.h"
 #include "frontend/tree/operator.h"
 
 static bool is_unknown(const Type *type) {
@@ -151,16 +152,25 @@ static const Type *selection_result(Context *cx, const Type *condition, const Ty
                : NULL;
 }
 
-static bool points_to_void(const Type *type) {
-    return type->kind == TYPE_POINTER && type->element->kind == TYPE_VOID;
+// The type of an arm of `?:`. A null pointer constant counts as an integer, so that it takes the
+// type of the other arm.
+static const Type *arm_type(const Node *arm, const Type *type, const Type *other) {
+    if (type->kind != TYPE_POINTER || other->kind != TYPE_POINTER ||
+        type->element->kind != TYPE_VOID)
+        return type;
+    arm = node_strip(arm);
+    int64_t value;
+    const bool is_null =
+        arm->kind == NODE_CAST
+            ? constant_integer(arm->children[CAST_OPERAND], &value) && value == 0 &&
+                  (type->element->space == SPACE_PRIVATE || type->element->space == SPACE_GENERIC)
+            : arm->symbol && arm->symbol->kind == SYMBOL_CONSTANT;
+    return is_null ? type_basic(TYPE_INT) : type;
 }
 
 static const Type *common_pointer(Sema *s, const Type *left, const Type *right) {
-    // A plain `void *` here is a null pointer constant, which takes the other's type.
-    if (right->kind != TYPE_POINTER || points_to_void(right))
-        return left;
-    if (left->kind != TYPE_POINTER || points_to_void(left))
-        return right;
+    if (left->kind != TYPE_POINTER || right->kind != TYPE_POINTER)
+        return left->kind == TYPE_POINTER ? left : right;
     if (!type_equal(left->element, right->element))
         return type_basic(TYPE_UNKNOWN);
     const Type *element = type_within(s, left->element, right->element);
@@ -188,6 +198,8 @@ const Type *check_conditional(Sema *s, Node *conditional) {
     if (is_unknown(left) || is_unknown(right) ||
         (is_unknown(condition) && type_is_arithmetic(left) && type_is_arithmetic(right)))
         return type_basic(TYPE_UNKNOWN);
+    right = arm_type(children[IF_ELSE], right, left);
+    left = arm_type(children[children[IF_THEN] ? IF_THEN : IF_CONDITION], left, right);
     const Type *result = NULL;
     if (condition->kind == TYPE_VECTOR)
         result = selection_result(s->cx, condition, left, right);

@@ -40,12 +40,17 @@ static Sema *begin_walk(Context *cx, Walk walk) {
 void sema_unit(Context *cx) {
     Sema *s = cx->sema = NEW(cx, Sema);
     s->cx = cx;
-    FOR_EACH (pragma, &cx->tokens->pragmas)
-        s->has_packed |= string_starts_with(pragma->text, "pack");
+    FOR_EACH (pragma, &cx->tokens->pragmas) {
+        const bool gives_attributes = string_starts_with(pragma->text, "clang attribute");
+        s->has_packed |= strstr(pragma->text, "pack") != NULL;
+        s->overloads_all |= gives_attributes && strstr(pragma->text, "overloadable");
+    }
     scope_predeclare(s);
     FOR_EACH_CHILD (item, cx->unit) {
         if (item->kind == NODE_FUNCTION)
             check_function(s, item);
+        else if (item->kind == NODE_OPAQUE && item->name)
+            check_old_function(s, item);
         else if (item->kind == NODE_OPAQUE)
             check_expression(s, item);
         else

@@ -1,4 +1,4 @@
-// From specifiers, declarators and attributes to the type that they spell.
+// From specifiers and declarators to the type that they spell.
 #include "frontend/sema/checker.h"
 
 #include "frontend/options.h"
@@ -24,7 +24,7 @@ typedef enum Word {
     WORD_UNSIGNED = 1 << 13,
     WORD_SHORT = 1 << 14,
     WORD_LONG = 1 << 15,
-    WORD_EXTRA_LONG = 1 << 16,
+    WORD_FOREIGN = 1 << 16, // a type that OpenCL C does not have
 } Word;
 
 typedef struct Keyword {
@@ -47,6 +47,7 @@ static const Keyword keywords[] = {
     {"fp16", .basic = TYPE_HALF},
     {"Float16", .basic = TYPE_HALF},
     {"double", .basic = TYPE_DOUBLE},
+    {"private_extern", .word = WORD_EXTERN},
     {"global", WORD_SPACE, .space = SPACE_GLOBAL},
     {"local", WORD_SPACE, .space = SPACE_LOCAL},
     {"constant", WORD_SPACE, .space = SPACE_CONSTANT},
@@ -66,7 +67,12 @@ static const Keyword keywords[] = {
     {"unsigned", .word = WORD_UNSIGNED},
     {"short", .word = WORD_SHORT},
     {"long", .word = WORD_LONG},
-    {"int128", .word = WORD_EXTRA_LONG},
+    {"int128", .word = WORD_FOREIGN},
+    {"uint128", .word = WORD_FOREIGN},
+    {"float128", .word = WORD_FOREIGN},
+    {"Complex", .word = WORD_FOREIGN},
+    {"complex", .word = WORD_FOREIGN},
+    {"builtin_va_list", .word = WORD_FOREIGN},
 };
 
 // What a list of specifiers or qualifiers says.
@@ -99,7 +105,7 @@ static void add_keyword(Sema *s, Words *words, const Node *node) {
         words->basic = keyword->basic;
     if (keyword->word == WORD_SPACE)
         words->space = keyword->space;
-    words->said |= keyword->word & words->said & WORD_LONG ? WORD_EXTRA_LONG : keyword->word;
+    words->said |= keyword->word & words->said & WORD_LONG ? WORD_FOREIGN : keyword->word;
 }
 
 // Compilers disagree on `long long` and `long double`.
@@ -107,8 +113,7 @@ static const Type *base_type(Sema *s, const Words *words, const Node *at) {
     const TypeKind kind = words->basic ? words->basic : TYPE_INT;
     const unsigned size = words->said & (WORD_SHORT | WORD_LONG);
     const unsigned sign = words->said & (WORD_SIGNED | WORD_UNSIGNED);
-    if (words->said & (WORD_EXTRA_LONG | WORD_INFERRED) ||
-        (kind == TYPE_DOUBLE && size == WORD_LONG))
+    if (words->said & (WORD_FOREIGN | WORD_INFERRED) || (kind == TYPE_DOUBLE && size == WORD_LONG))
         return type_basic(TYPE_UNKNOWN);
     const bool takes_sign = !words->named && (kind == TYPE_INT || kind == TYPE_CHAR);
     if ((sign && !takes_sign) || (size && (!takes_sign || kind == TYPE_CHAR)) ||
@@ -180,6 +185,9 @@ static Words read_words(Sema *s, Node *list) {
             words.named = check_tagged(s, node);
         else if (node->kind == NODE_TYPEOF)
             words.named = check_typeof(s, node);
+        else if (node->kind == NODE_OPAQUE &&
+                 !name_is(s->cx->tokens->tokens.items[node->span.first].name, "_Alignas"))
+            words.said |= WORD_FOREIGN;
     }
     check_attributes(s, list);
     return words;
@@ -191,7 +199,7 @@ Specified check_specifiers(Sema *s, Node *specifiers) {
     sema_ascend(s);
     const Type *type =
         words.said & WORD_PIPE ? type_handle(s->cx, "pipe") : base_type(s, &words, specifiers);
-    return (Specified){.type = add_qualifiers(s, type, &words),
+    return (Specified){.type = add_qualifiers(s, attributes_retype(s, specifiers, type), &words),
                        .names_space = words.said & WORD_SPACE,
                        .is_typedef = words.said & WORD_TYPEDEF,
                        .is_static = words.said & WORD_STATIC,
@@ -200,7 +208,8 @@ Specified check_specifiers(Sema *s, Node *specifiers) {
                        .is_inferred = words.said & WORD_INFERRED};
 }
 
-const Type *type_pointer_by_default(Sema *s, const Type *element, bool names_space) {
+// From OpenCL C 2.0 on, a pointer is generic unless a space is named.
+static const Type *pointer_to(Sema *s, const Type *element, bool names_space) {
     if (s->cx->options->standard >= 200 && element->space == SPACE_PRIVATE && !names_space)
         element = type_qualified(s->cx, element, SPACE_GENERIC, element->is_const);
     return type_pointer(s->cx, element);
@@ -251,13 +260,17 @@ static const Type *derive(Sema *s, const Type *type, bool *names_space, Node *de
     if (declarator->kind != NODE_DECLARED_POINTER)
         return type;
     const Words words = read_words(s, declarator->children[POINTER_QUALIFIERS]);
-    if (declarator->op != OP_NONE) {
+    if (declarator->op != OP_NONE || type->kind == TYPE_FUNCTION) {
         sema_freeze(s);
         return type_basic(TYPE_UNKNOWN);
     }
-    type = add_qualifiers(s, type_pointer_by_default(s, type, *names_space), &words);
+    type = add_qualifiers(s, pointer_to(s, type, *names_space), &words);
     *names_space = words.said & WORD_SPACE;
-    return type;
+    return attributes_retype(s, declarator->children[POINTER_QUALIFIERS], type);
+}
+
+static Node *inner_part(const Node *declarator) {
+    return declarator->children[declarator->kind == NODE_DECLARED_POINTER ? POINTER_INNER : 0];
 }
 
 const Type *check_declarator(Sema *s, const Specified *specified, Node *declarator) {
@@ -272,11 +285,21 @@ const Type *check_declarator(Sema *s, const Specified *specified, Node *declarat
             if (++levels > MAX_TYPE_DEPTH)
                 sema_fail(s, declarator, "this type is nested too deeply: the limit is %d levels",
                           MAX_TYPE_DEPTH);
-        declarator =
-            declarator->children[declarator->kind == NODE_DECLARED_POINTER ? POINTER_INNER : 0];
+        declarator = inner_part(declarator);
     }
     s->depth = depth;
     return type;
+}
+
+// It has the qualifiers in the first brackets, as in `int a[restrict]`.
+const Type *check_array_parameter(Sema *s, const Specified *specified, Node *declarator,
+                                  const Type *array) {
+    Node *qualifiers = NULL;
+    for (Node *part = declarator; part && part->kind != NODE_DECLARED_NAME; part = inner_part(part))
+        if (part->kind == NODE_DECLARED_ARRAY)
+            qualifiers = part->children[ARRAY_QUALIFIERS];
+    const Words words = read_words(s, qualifiers);
+    return add_qualifiers(s, pointer_to(s, array->element, specified->names_space), &words);
 }
 
 const Type *check_type_name(Sema *s, Node *type_name) {
@@ -285,63 +308,4 @@ const Type *check_type_name(Sema *s, Node *type_name) {
         type_name->type = check_declarator(s, &specified, type_name->children[DECLARATOR]);
     }
     return type_name->type;
-}
-
-// Others take words of their own, as in endian(host), which are not looked up.
-static bool takes_numbers(const Node *item) {
-    static const char *const stems[] = {"aligned", "group_size", "unroll", "vector"};
-    for (size_t i = 0; i < LENGTH_OF(stems); i++)
-        if (strstr(item->name->text, stems[i]))
-            return true;
-    return false;
-}
-
-static void check_arguments(Sema *s, Node *item) {
-    FOR_EACH_CHILD (argument, item) {
-        if (argument->kind == NODE_TYPE_NAME)
-            check_type_name(s, argument);
-        else if (argument->kind != NODE_NAME || takes_numbers(item))
-            check_expression(s, argument);
-        else
-            argument->type = type_basic(TYPE_UNKNOWN);
-    }
-}
-
-void check_attributes(Sema *s, Node *list) {
-    for (uint32_t i = 0; list && i < list->count; i++) {
-        Node *node = list->children[i];
-        if (node->kind == NODE_OPAQUE)
-            check_expression(s, node);
-        else if (node->kind == NODE_LOOP_PRAGMA)
-            check_arguments(s, node);
-        for (uint32_t j = 0; node->kind == NODE_ATTRIBUTE && j < node->count; j++)
-            check_arguments(s, node->children[j]);
-    }
-}
-
-bool list_has_attributes(const Node *list) {
-    for (uint32_t i = 0; list && i < list->count; i++)
-        if (list->children[i]->kind == NODE_ATTRIBUTE || list->children[i]->kind == NODE_OPAQUE)
-            return true;
-    return false;
-}
-
-const Type *check_attributed_type(Sema *s, const Node *declared, const Type *type) {
-    const bool is_variable = declared->kind == NODE_VARIABLE;
-    Node *own = declared->children[is_variable ? VARIABLE_ATTRIBUTES : ATTRIBUTES];
-    check_attributes(s, own);
-    if (type->kind == TYPE_FUNCTION ||
-        (!own && !list_has_attributes((is_variable ? declared->parent : declared)->children[0])))
-        return type;
-    const Node *vector = node_attribute(declared, "ext_vector_type");
-    int64_t width = 0;
-    if (vector && vector->count == 1 && type_is_arithmetic(type) &&
-        constant_integer(vector->children[0], &width) && width > 1 && width <= 16)
-        return type_within(s, type_vector(s->cx, type, (int)width), type);
-    if (vector || node_attribute(declared, "vector_size") || node_attribute(declared, "mode") ||
-        node_attribute(declared, "address_space"))
-        return type_basic(TYPE_UNKNOWN);
-    Type *realigned = type_copy(s->cx, type);
-    realigned->is_realigned = true;
-    return realigned;
 }

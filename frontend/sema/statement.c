@@ -31,20 +31,29 @@ static void check_expression_statement(Sema *s, Node *expression) {
     check_value(s, expression);
 }
 
+static void check_loop_head(Sema *s, Node *loop) {
+    s->in_loop_head = true;
+    if (loop_condition(loop))
+        check_condition(s, loop_condition(loop));
+    if (loop->kind == NODE_FOR && loop->children[FOR_STEP])
+        check_value(s, loop->children[FOR_STEP]);
+}
+
 static void check_loop(Sema *s, Node *loop) {
+    const bool was_in_head = s->in_loop_head;
     check_attributes(s, loop->children[LOOP_HINTS]);
     scope_open(s);
     if (loop->kind == NODE_FOR && loop->children[FOR_INIT])
         check_statement(s, loop->children[FOR_INIT]);
-    if (loop->kind != NODE_DO && loop_condition(loop))
-        check_condition(s, loop_condition(loop));
-    if (loop->kind == NODE_FOR && loop->children[FOR_STEP])
-        check_value(s, loop->children[FOR_STEP]);
     s->loops++;
+    if (loop->kind != NODE_DO)
+        check_loop_head(s, loop);
+    s->in_loop_head = false;
     check_nested(s, loop_body(loop));
-    s->loops--;
     if (loop->kind == NODE_DO)
-        check_condition(s, loop_condition(loop));
+        check_loop_head(s, loop);
+    s->loops--;
+    s->in_loop_head = was_in_head;
     scope_close(s);
 }
 
@@ -102,6 +111,12 @@ static void check_jump(Sema *s, Node *jump) {
         sema_fail(s, jump, "'continue' is not inside a loop");
     else if (!s->loops && !s->cases)
         sema_fail(s, jump, "'break' is not inside a loop or a switch");
+    else if (s->in_loop_head) // compilers differ on which loop it leaves
+        sema_freeze(s);
+}
+
+static bool is_frozen(const Sema *s) {
+    return s->function && s->function->flags & NODE_FROZEN;
 }
 
 void check_statement(Sema *s, Node *statement) {
@@ -132,7 +147,8 @@ void check_statement(Sema *s, Node *statement) {
         check_case(s, statement);
         break;
     case NODE_LABEL:
-        if (!map_add(s->cx, &s->labels, statement->name))
+        // A __label__ declaration, which freezes its function, gives a label a scope.
+        if (!map_add(s->cx, &s->labels, statement->name) && !is_frozen(s))
             sema_fail(s, statement, "the label '%s' is defined twice", statement->name->text);
         check_statement(s, children[OPERAND]);
         break;
@@ -165,6 +181,7 @@ void check_statement(Sema *s, Node *statement) {
 // The outermost block shares the scope of the parameters.
 void check_body(Sema *s, Node *body) {
     s->loops = 0;
+    s->in_loop_head = false;
     s->cases = NULL;
     s->labels = (Map){0};
     s->gotos.count = 0;

@@ -80,8 +80,9 @@ const Type *record_member(Sema *s, const Type *record, const Name *name) {
     return NULL;
 }
 
-// Returns the enum's own kind, which is unsigned unless it needs a sign.
-static TypeKind define_enumerators(Sema *s, Node *members) {
+// Returns the enum's own kind, which is unsigned unless it needs a sign. The enumerators of
+// `enum E : T` have that type, which is not looked into.
+static TypeKind define_enumerators(Sema *s, Node *members, bool has_fixed_type) {
     TypeKind kind = TYPE_UINT;
     bool is_known = true, is_int = true;
     int64_t next = 0;
@@ -92,7 +93,7 @@ static TypeKind define_enumerators(Sema *s, Node *members) {
             is_known = constant_integer(value, &next);
             is_int = type->kind <= TYPE_INT || is_known;
         }
-        is_int &= !is_known || (next >= INT32_MIN && next <= INT32_MAX);
+        is_int &= !has_fixed_type && (!is_known || (next >= INT32_MIN && next <= INT32_MAX));
         Symbol *symbol = scope_symbol_for(s, enumerator, SYMBOL_ENUMERATOR,
                                           type_basic(is_int ? TYPE_INT : TYPE_UNKNOWN));
         symbol->has_value = is_known && is_int;
@@ -115,7 +116,9 @@ static void bind_tag(Sema *s, Node *tagged, const Type *type) {
 
 static const Type *check_enum(Sema *s, Node *tagged) {
     Node *members = tagged->children[TAGGED_MEMBERS];
-    const TypeKind kind = members ? define_enumerators(s, members) : TYPE_UNKNOWN;
+    const Node *head = tagged->children[TAGGED_ATTRIBUTES];
+    const bool has_fixed_type = head && head->children[0]->kind == NODE_OPAQUE;
+    const TypeKind kind = members ? define_enumerators(s, members, has_fixed_type) : TYPE_UNKNOWN;
     Type *type = type_copy(s->cx, type_basic(has_attributes_beside(tagged) ? TYPE_UNKNOWN : kind));
     type->is_enum = true;
     type->alias = tagged->name ? string_format(s->cx, "enum %s", tagged->name->text) : NULL;
@@ -136,6 +139,13 @@ static const Type *declare_record(Sema *s, Node *tagged) {
     return type;
 }
 
+// `struct s;` declares a new type, even if an outer scope has one of that name.
+static bool stands_alone(const Node *tagged) {
+    const Node *declaration = tagged->parent->parent;
+    return tagged->op != OP_ENUM && tagged->parent->count == 1 &&
+           node_is(declaration, NODE_DECLARATION) && declaration->count == 1;
+}
+
 const Type *check_tagged(Sema *s, Node *tagged) {
     if (s->walk == WALK_EXPRESSION && tagged->type)
         return tagged->type;
@@ -143,7 +153,7 @@ const Type *check_tagged(Sema *s, Node *tagged) {
     const bool is_definition = tagged->children[TAGGED_MEMBERS] != NULL;
     const Binding *earlier =
         tagged->name ? scope_visible(s, tagged->name->binding, NAMESPACE_TAG) : NULL;
-    if (earlier && is_definition && earlier->scope != s->scope)
+    if (earlier && (is_definition || stands_alone(tagged)) && earlier->scope != s->scope)
         earlier = NULL;
     if (earlier && earlier->declaration->op != tagged->op)
         sema_fail(s, tagged, "'%s' is another kind of tag", tagged->name->text);

@@ -19,6 +19,21 @@ Node *with_child(Parser *p, Node *list, Span span, Node *child) {
                      (Span){span.first ? span.first : list->children[0]->span.first, span.last});
 }
 
+Node *with_item(Parser *p, Node *unit, Span span, Node *item) {
+    p->item = span.last + 1;
+    return with_child(p, unit, span, item);
+}
+
+Node *with_last_fields(Parser *p, Node *members, Span span, Node *fields) {
+    fields->span.last = span.last - 1;
+    return with_child(p, members, span, fields);
+}
+
+Node *with_members(Node *tagged, Span span, Node *members) {
+    put_child(tagged, TAGGED_MEMBERS, members);
+    return with_span(tagged, span);
+}
+
 Node *with_inner(Node *suffix, Span span, Node *inner) {
     put_child(suffix, 0, inner);
     return with_span(suffix, span);
@@ -113,11 +128,22 @@ static void spread_elements(Context *cx, Node *paren, Node *type_name) {
     put_child(paren, CAST_TYPE, type_name);
 }
 
-void parse_vector_literal(Context *cx, Node *cast) {
-    Node *operand = cast->children[CAST_OPERAND];
-    Node *first = operand;
+// What the operand of a cast starts with, under any postfix operators.
+static Node *leading_operand(const Node *cast) {
+    Node *first = cast->children[CAST_OPERAND];
     while (is_postfix(first))
         first = first->children[OPERAND];
+    return first;
+}
+
+bool parse_may_be_vector_literal(const Node *cast) {
+    const Node *first = leading_operand(cast);
+    return first->kind == NODE_PAREN &&
+           (first->parent != cast || node_is_binary(first->children[OPERAND], OP_COMMA));
+}
+
+void parse_vector_literal(Context *cx, Node *cast) {
+    Node *operand = cast->children[CAST_OPERAND], *first = leading_operand(cast);
     if (first->kind != NODE_PAREN)
         return;
     spread_elements(cx, first, cast->children[CAST_TYPE]);
@@ -144,6 +170,21 @@ Node *make_tagged(Parser *p, Span span, Node *attributes, Node *members) {
     if (name_is(keyword, "enum"))
         return with_operator(tagged, OP_ENUM);
     return with_operator(tagged, name_is(keyword, "union") ? OP_UNION : OP_STRUCT);
+}
+
+Node *make_fixed_enum(Parser *p, Span *span) {
+    lexer_skip_type(p);
+    span->last = p->next - 1;
+    Node *head = node_create(p->cx, NODE_OPAQUE, (Span){span->first + 1, span->last}, 0, NULL);
+    return make_tagged(p, *span, node_create(p->cx, NODE_LIST, head->span, 1, &head), NULL);
+}
+
+Node *close_attribute(Parser *p, Node *item, Span span) {
+    static const char *const stems[] = {"cleanup", "enable_if", "diagnose_if", "availability"};
+    for (size_t i = 0; i < LENGTH_OF(stems); i++)
+        if (strstr(item->name->text, stems[i]))
+            return node_create(p->cx, NODE_OPAQUE, span, 0, NULL);
+    return with_span(item, span);
 }
 
 Node *make_enumerator(Parser *p, Span name, const Node *attributes, Node *value) {
@@ -192,9 +233,22 @@ Node *make_function(Parser *p, Node *function, Span span, Node *body) {
     return with_span(function, span);
 }
 
+Node *make_old_function(Parser *p, Span span) {
+    Node *function = node_create(p->cx, NODE_OPAQUE, span, 0, NULL);
+    function->name = p->tokens[old_style_find(p, span.first).first].name;
+    parser_bind(p, function->name, p->variable);
+    return function;
+}
+
 Node *skip_through(Parser *p, Span *span, int closer) {
     span->last = lexer_skip_through(p, closer);
     return node_create(p->cx, NODE_OPAQUE, *span, 0, NULL);
+}
+
+Node *skip_statement(Parser *p, Span *span) {
+    Node *opaque = skip_through(p, span, T_SEMICOLON);
+    opaque->span.last--;
+    return node_create(p->cx, NODE_EXPRESSION, *span, 1, &opaque);
 }
 
 Node *open_scope(Parser *p) {

@@ -56,7 +56,7 @@ typedef struct Parser Parser;
 %token IDENTIFIER "a name" TYPEDEF_NAME "a type name"
 %token NUMBER "a number" CHARACTER "a character" STRING "a string"
 %token BASIC_TYPE "a type" QUALIFIER "a qualifier" STORAGE "a storage class"
-%token TAG "struct" ENUM "enum" TYPEOF "typeof" SIZEOF "sizeof" ALIGNAS "_Alignas"
+%token TAG "struct" ENUM "enum" TYPEOF "typeof" SIZEOF "sizeof"
 %token ATTRIBUTE "__attribute__" STATIC_ASSERT "_Static_assert" ASM "asm"
 %token IF "if" ELSE "else" SWITCH "switch" CASE "case" DEFAULT "default"
 %token FOR "for" WHILE "while" DO "do"
@@ -69,6 +69,10 @@ typedef struct Parser Parser;
 %token QUESTION "?" ASSIGN "=" LESS "<" GREATER ">" PLUS "+" MINUS "-" STAR "*"
 %token SLASH "/" PERCENT "%" AMPERSAND "&" CARET "^" BAR "|" TILDE "~" BANG "!"
 %token INTRINSIC        /* an operator that takes types, such as _Generic */
+%token MODIFIER_CALL    /* a specifier with an operand, such as _Alignas */
+%token COMPLEX_PART     /* __real__ or __imag__ */
+%token LOCAL_LABELS     /* __label__ */
+%token OLD_FUNCTION     /* all of one that old_style.c recognizes */
 %token HINT_ATTRIBUTE   /* __attribute__ before a statement */
 %token LOOP_PRAGMA PRAGMA_END "the end of the pragma"
 %token STATEMENT_HOLE   /* in a template */
@@ -100,13 +104,14 @@ start
 
 unit
     : %empty                            { $$ = LEAF(UNIT, @$); }
-    | unit unit_item                    { $$ = APPEND($1, @$, $2); }
+    | unit unit_item                    { $$ = with_item(p, $1, @$, $2); }
     ;
 
 unit_item
     : declaration
     | function_head block               { $$ = make_function(p, $1, @$, $2); }
     | ";"                               { $$ = LEAF(EMPTY, @$); }
+    | OLD_FUNCTION                      { $$ = make_old_function(p, @$); }
     | asm ";"                           { $$ = with_span($1, @$); }
     ;
 
@@ -161,6 +166,7 @@ unary
     | "-" cast                                  { $$ = UNARY(UNARY, NEGATE, @$, $2); }
     | "~" cast                                  { $$ = UNARY(UNARY, COMPLEMENT, @$, $2); }
     | "!" cast                                  { $$ = UNARY(UNARY, NOT, @$, $2); }
+    | COMPLEX_PART cast                         { $$ = LEAF(OPAQUE, @$); }
     | SIZEOF unary                              { $$ = NAMED(MAKE(SIZEOF, @$, $2), @1); }
     | SIZEOF "(" type_name ")"                  { $$ = NAMED(MAKE(SIZEOF, @$, $3), @1); }
     ;
@@ -267,6 +273,7 @@ block_items
 block_item
     : statement
     | declaration
+    | LOCAL_LABELS                      { $$ = skip_statement(p, &@$); }
     ;
 
 /* Declarations */
@@ -317,7 +324,7 @@ modifiers
 modifier
     : qualifier
     | STORAGE                           { $$ = WORD(KEYWORD, @1); }
-    | ALIGNAS                           { $$ = skip_through(p, &@$, T_RIGHT_PAREN); }
+    | MODIFIER_CALL                     { $$ = skip_through(p, &@$, T_RIGHT_PAREN); }
     ;
 
 qualifier
@@ -338,10 +345,18 @@ type_specifier
     | ENUM attributes_opt any_name enumerator_list
                                                 { $$ = NAMED(make_tagged(p, @$, $2, $4), @3); }
     | ENUM attributes_opt enumerator_list       { $$ = make_tagged(p, @$, $2, $3); }
+    | fixed_enum
+    | fixed_enum enumerator_list                { $$ = with_members($1, @$, $2); }
+    ;
+
+fixed_enum
+    : ENUM attributes_opt ":"                   { $$ = make_fixed_enum(p, &@$); }
+    | ENUM attributes_opt any_name ":"          { $$ = NAMED(make_fixed_enum(p, &@$), @3); }
     ;
 
 member_list
     : "{" members "}"                   { $$ = with_span($2, @$); }
+    | "{" members fields "}"            { $$ = with_last_fields(p, $2, @$, $3); }
     ;
 
 members
@@ -408,7 +423,7 @@ attribute_items
 attribute_item
     : attribute_name
     | attribute_name "(" ")"            { $$ = with_span($1, @$); }
-    | attribute_call ")"                { $$ = with_span($1, @$); }
+    | attribute_call ")"                { $$ = close_attribute(p, $1, @$); }
     ;
 
 attribute_name
@@ -482,6 +497,7 @@ parameters
 parameter
     : specifiers                            { $$ = MAKE(PARAMETER, @$, $1, NULL, NULL); }
     | specifiers abstract_declarator        { $$ = MAKE(PARAMETER, @$, $1, $2, NULL); }
+    | specifiers direct_abstract attributes { $$ = MAKE(PARAMETER, @$, $1, $2, $3); }
     | specifiers declarator attributes_opt  { $$ = make_parameter(p, $1, $2, $3); }
     ;
 
@@ -524,9 +540,12 @@ elements
     | elements "," element              { $$ = APPEND($1, @$, $3); }
     ;
 
+/* The last two are GNU's older spellings. */
 element
     : initializer
     | designators "=" initializer       { $$ = APPEND($1, @$, $3); }
+    | designators initializer           { $$ = APPEND($1, @$, $2); }
+    | any_name ":" initializer          { $$ = MAKE(DESIGNATED, @$, WORD(DESIGNATOR, @1), $3); }
     ;
 
 designators

@@ -11,13 +11,18 @@ typedef struct Spellings {
 
 static const Spellings keywords[] = {
     {"void bool _Bool char short int long half __fp16 _Float16 float double signed __signed "
-     "__signed__ unsigned __auto_type __int128",
+     "__signed__ unsigned __auto_type __int128 __int128_t __uint128_t __float128 _Complex "
+     "__complex __complex__ "
+     "__builtin_va_list",
      {.token = T_BASIC_TYPE}},
     {"const __const __const__ volatile __volatile __volatile__ restrict __restrict __restrict__ "
      "global __global local __local constant __constant private __private __generic read_only "
-     "__read_only write_only __write_only read_write __read_write",
+     "__read_only write_only __write_only read_write __read_write _Nonnull _Nullable "
+     "_Null_unspecified "
+     "__cdecl __stdcall __fastcall __vectorcall __regcall",
      {.token = T_QUALIFIER}},
-    {"typedef extern static auto register inline __inline __inline__ kernel __kernel _Noreturn",
+    {"typedef extern static auto register inline __inline __inline__ kernel __kernel _Noreturn "
+     "__private_extern__",
      {.token = T_STORAGE}},
     {"struct union", {.token = T_TAG}},
     {"enum", {.token = T_ENUM}},
@@ -27,11 +32,14 @@ static const Spellings keywords[] = {
     {"asm", {.token = T_ASM, .is_contextual = true}},
     {"sizeof vec_step _Alignof __alignof __alignof__", {.token = T_SIZEOF}},
     {"_Generic __builtin_offsetof __builtin_astype __builtin_convertvector __builtin_choose_expr "
-     "__builtin_types_compatible_p __builtin_va_arg",
+     "__builtin_types_compatible_p __builtin_va_arg __builtin_bit_cast __builtin_available "
+     "__builtin_omp_required_simd_align",
      {.token = T_INTRINSIC}},
     {"__attribute __attribute__", {.token = T_ATTRIBUTE}},
     {"__extension__", {.token = T_EXTENSION}},
-    {"_Alignas", {.token = T_ALIGNAS}},
+    {"_Alignas _BitInt _ExtInt", {.token = T_MODIFIER_CALL}},
+    {"__real __real__ __imag __imag__", {.token = T_COMPLEX_PART}},
+    {"__label__", {.token = T_LOCAL_LABELS}},
     {"_Static_assert", {.token = T_STATIC_ASSERT}},
     {"*=", {.token = T_UPDATE, .op = OP_MULTIPLY}},
     {"/=", {.token = T_UPDATE, .op = OP_DIVIDE}},
@@ -152,8 +160,7 @@ int lexer_classify(const Parser *p, uint32_t index) {
     }
 }
 
-// The index of the first `closer` from `index` on that leaves no bracket open, or of the end.
-static uint32_t find_closer(const Parser *p, uint32_t index, int closer) {
+uint32_t lexer_find_closer(const Parser *p, uint32_t index, int closer) {
     for (int depth = 0;; index++) {
         const int token = lexer_classify(p, index);
         depth += token == T_LEFT_PAREN || token == T_LEFT_BRACE;
@@ -164,13 +171,33 @@ static uint32_t find_closer(const Parser *p, uint32_t index, int closer) {
 }
 
 uint32_t lexer_skip_through(Parser *p, int closer) {
-    const uint32_t last = find_closer(p, p->next, closer);
+    const uint32_t last = lexer_find_closer(p, p->next, closer);
     if (lexer_classify(p, last) != closer)
         parser_fail(p, p->next - 1,
                     closer == T_RIGHT_BRACE ? "expected an expression"
+                    : closer == T_SEMICOLON ? "expected names and ';' after this"
                                             : "expected an operand in parentheses after this");
     p->next = last + 1;
     return last;
+}
+
+void lexer_skip_type(Parser *p) {
+    const uint32_t first = p->next;
+    while (lexer_classify(p, p->next) == T_BASIC_TYPE ||
+           (p->next == first && lexer_classify(p, p->next) == T_TYPEDEF_NAME))
+        p->next++;
+    if (p->next == first)
+        parser_fail(p, first, "expected an integer type");
+}
+
+// Whether attributes from `first` to `end` stand between a statement and a block or a call.
+static bool precede_block_or_call(const Parser *p, uint32_t first, uint32_t end) {
+    const int before = p->shadowed.count ? lexer_classify(p, first - 1) : T_END;
+    if (before != T_SEMICOLON && before != T_LEFT_BRACE && before != T_ELSE && before != T_DO)
+        return false;
+    const int after = lexer_classify(p, end);
+    return after == T_LEFT_BRACE ||
+           (after == T_IDENTIFIER && lexer_classify(p, end + 1) == T_LEFT_PAREN);
 }
 
 // Attributes can start a declaration or a statement, and only what follows them all tells which.
@@ -180,7 +207,7 @@ static bool is_hint(Parser *p, uint32_t index) {
     uint32_t end = index;
     bool falls_through = false;
     while (lexer_classify(p, end) == T_ATTRIBUTE) {
-        const uint32_t last = find_closer(p, end, T_RIGHT_PAREN);
+        const uint32_t last = lexer_find_closer(p, end, T_RIGHT_PAREN);
         falls_through |= last == end + 5 && strstr(p->tokens[end + 3].name->text, "fallthrough");
         end = last + (lexer_classify(p, last) != T_END);
     }
@@ -188,6 +215,7 @@ static bool is_hint(Parser *p, uint32_t index) {
     p->attributes_end = end;
     p->attributes_are_hints = (after >= T_IF && after <= T_RETURN) || after == T_LOOP_PRAGMA ||
                               after == T_STATEMENT_HOLE || falls_through ||
+                              precede_block_or_call(p, index, end) ||
                               (index > 1 && lexer_classify(p, index - 1) == T_COLON);
     return p->attributes_are_hints;
 }
@@ -197,6 +225,12 @@ int lexer_next(Parser *p, Span *span) {
     if (token) {
         p->start = 0;
         return token;
+    }
+    const uint32_t old_end = p->next == p->item ? old_style_find(p, p->next).last : 0;
+    if (old_end) {
+        *span = (Span){p->next, old_end};
+        p->next = old_end + 1;
+        return T_OLD_FUNCTION;
     }
     while ((token = lexer_classify(p, p->next)) == T_EXTENSION)
         p->next++;

@@ -18,6 +18,7 @@ Parser parser_create(Context *cx, const Token *tokens, int start) {
                     .is_template = start != T_START_UNIT,
                     .start = start,
                     .next = 1,
+                    .item = start == T_START_UNIT,
                     .variable = new_meaning(cx, T_IDENTIFIER, false),
                     .type = new_meaning(cx, T_TYPEDEF_NAME, false),
                     .vector_type = new_meaning(cx, T_TYPEDEF_NAME, true)};
@@ -35,6 +36,15 @@ void parse_unit(Context *cx) {
     FOR_EACH (named, &types)
         named->name->meaning = named->type->kind == TYPE_VECTOR ? parser.vector_type : parser.type;
     cx->unit = parser_run(&parser);
+}
+
+bool parse_awaits_types(Context *cx) {
+    static const char *const words[] = {"typeof", "__typeof", "__typeof__", "ext_vector_type",
+                                        "__ext_vector_type__"};
+    for (size_t i = 0; i < LENGTH_OF(words); i++)
+        if (name_of(cx, words[i])->is_written)
+            return true;
+    return false;
 }
 
 void parser_bind(Parser *p, Name *name, Meaning *meaning) {

@@ -25,6 +25,7 @@ struct Parser {
     bool is_template;
     int start;     // the token that selects what to parse, until it has been delivered
     uint32_t next; // the index of the next token
+    uint32_t item; // the index of the token that starts the unit's latest item; 0 in a template
     Node *result;
 
     VECTOR(Shadowed) shadowed;
@@ -51,8 +52,15 @@ void lexer_define_keywords(Context *cx);
 int lexer_next(Parser *p, Span *span);
 // The grammar's token for the one at an index; T_GRAMMAR_UNDEF if it has none.
 int lexer_classify(const Parser *p, uint32_t index);
+// The index of the first `closer` from `index` on that leaves no bracket open, or of the end.
+uint32_t lexer_find_closer(const Parser *p, uint32_t index, int closer);
 // Consumes tokens through the first `closer` that leaves no bracket open. Returns its index.
 uint32_t lexer_skip_through(Parser *p, int closer);
+// Consumes the words that name an integer type.
+void lexer_skip_type(Parser *p);
+
+// old_style.c. If such a function starts at `first`: its name and its last token. Else empty.
+Span old_style_find(const Parser *p, uint32_t first);
 
 // errors.c
 _Noreturn void parser_fail(Parser *p, uint32_t token, const char *message);

@@ -108,7 +108,7 @@ bool ledger_only_locates(const Ledger *ledger, const Inclusion *inclusion) {
     if (!slash)
         return false;
     const char *name = string_copy(ledger->cx, slash + 1, strcspn(slash + 1, " )"));
-    return header_find(ledger->cx, inclusion->from, name, false) == inclusion->header;
+    return header_find(ledger->cx, inclusion->from, name, 0) == inclusion->header;
 }
 
 // At file scope, a skipped `name(` may declare an overload, or take a built-in's place.

@@ -24,6 +24,24 @@ class Search(HeaderTest):
         self.write("k.cl", '#include "sub/h.h"\n#include "sub/../sub/h.h"\n')
         self.assertEqual(self.tokens("k.cl"), ["h"])
 
+    def test_next_goes_on_where_the_last_search_ended(self):
+        for name in "a", "b", "c":
+            self.write(f"{name}/h.h",
+                       f'{name}\n#if __has_include_next("h.h")\n#include_next "h.h"\n#endif\n')
+        self.write("k.cl", "#include <h.h>\n")
+        self.assertEqual(self.tokens("-Ia", "-Ic", "-Ib", "k.cl"), ["a", "c", "b"])
+
+    def test_import_reads_once(self):
+        self.write("h.h", "h\n")
+        self.write("k.cl", '#import "h.h"\n#import "h.h"\n#include "h.h"\n')
+        self.assertEqual(self.tokens("k.cl"), ["h"])
+
+    def test_a_header_of_the_user_comes_before_the_compilers(self):
+        self.write("k.cl", "#include <limits.h>\nk\n")
+        self.assertEqual(self.tokens("k.cl"), ["k"])
+        self.write("own/limits.h", "own\n")
+        self.assertEqual(self.tokens("-Iown", "k.cl"), ["own", "k"])
+
     def test_lifted_guard(self):
         self.write("h.h", "#ifndef G\n#define G\nh\n#endif\n")
         self.write("k.cl", '#include "h.h"\n#include "h.h"\n#undef G\n#include "h.h"\n')
@@ -64,6 +82,11 @@ class Bundle(HeaderTest):
             self.assertEqual(self.tokens(*rebuild.split(), "bundle.cl"),
                              self.tokens("-Iinclude", *options, *rebuild.split(), "k.cl"), bundle)
         return bundle
+
+    def test_next_and_import(self):
+        self.write("later/a.h", "int later(void);\n")
+        self.bundle({"a.h": "#include_next <a.h>\n", "b.h": "int b(void);\n"},
+                    '#include "a.h"\n#import "b.h"\n#import "b.h"\n', "-Ilater")
 
     def test_guarded_header_is_written_once(self):
         headers = {

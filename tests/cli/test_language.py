@@ -73,6 +73,10 @@ FILES = {
     "@real f(void);": "unknown type name 'real'",
     "void f(@real x);": "unknown type name 'real'",
     "void f(__global @real *x);": "unknown type name 'real'",
+    "void f(@real, real);": "unknown type name 'real'",
+    "@HINT(N) __kernel void k(void) {}": "unknown type name 'HINT'",
+    "enum e : @real { A };": "expected an integer type",
+    "void f(void) { @__label__ a }": "expected names and ';'",
     "struct s { @real x; };": "unknown type name 'real'",
     "void f(void) {} @void f(void) {}": "'f' is defined twice",
     "void f(void) {@": "before the end of the file",
@@ -103,15 +107,34 @@ class Language(CommandTest):
             self.expect_error(source, message)
 
     def test_clang_takes_the_samples_and_their_rewrites(self):
-        for name, standard in ("extensions.cl", "CL1.2"), ("version_2_0.cl", "CL2.0"):
+        for name, standard in (("extensions.cl", "CL1.2"), ("rarities.cl", "CL1.2"), ("version_2_0.cl", "CL2.0")):
             path, option = LANGUAGE / name, f"-cl-std={standard}"
             self.assertEqual(self.clopt("-O0", option, path).stdout, path.read_text())
             for options in ["-O0"], ["-O0", "--pretty"], ["-O1"], ["-O2", "--relaunch"]:
                 with self.subTest(name=name, options=options):
-                    result = self.clopt(*options, option, path)
+                    result = self.clopt(*options, option, "--explain", path)
                     self.assertNotIn("warning", result.stderr)
-                    self.run_program("clang", "-x", "cl", "-target", "spir64", "-fsyntax-only",
-                                     option, "-", stdin=result.stdout)
+                    self.assertNotIn("cannot be written", result.stderr)
+                    self.run_program("clang", "-x", "cl", "-target", "spir64", "-fsyntax-only", "-ffreestanding", option, "-", stdin=result.stdout)
+
+    def test_old_style_functions_are_copied_through(self):
+        for old in ("int min(a, b) int a; unsigned b; { return a - b; }",
+                    "static int min(a, b) { return a - b; }", "min(int a, int b) { return a - b; }",
+                    "min(a, b) int a, b; { return a - b; }", "min();"):
+            with self.subTest(old):
+                source = old + "\n" + kernel("p[0] = min(3, 2);\n#pragma unroll\n"
+                                             "for (int i = 1; i < 3; i++) p[i] = 0;")
+                result = self.clopt("-p", "unroll,fold", "-", stdin=source)
+                self.assertIn("'min' is declared in the style of K&R C", result.stderr)
+                self.assertTrue(result.stdout.startswith(old))
+                self.assertIn("min(3, 2)", result.stdout)
+                self.assertIn("p[2] = 0", result.stdout)
+
+    def test_a_pragma_may_make_functions_overloadable(self):
+        source = ("#pragma clang attribute push(__attribute__((overloadable)), apply_to=function)\n"
+                  "int f(int x) { return 1; } int f(float x) { return 2; }\n"
+                  "#pragma clang attribute pop\n" + kernel("p[0] = f(1);"))
+        self.assertEqual(self.clopt("-p", "inline,fold", "-", stdin=source).stdout, source)
 
     def test_an_undeclared_name_is_warned_about_once(self):
         source = ("__attribute__((reqd_work_group_size(W, 1, 1)))" +

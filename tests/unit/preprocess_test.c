@@ -73,6 +73,7 @@ TEST(scans_every_kind_of_token) {
            "e",
            "1 gr\xC3\xB6\xC3\x9F"
            "e");
+    expect("caf\\u00e9 \\U00004E2D \\u0028", "caf\xC3\xA9 \xE4\xB8\xAD \\u0028");
     expect("", "");
 }
 
@@ -123,6 +124,7 @@ TEST(evaluates_conditions) {
         "010 == 8 && 0x10UL == 16 && 0b11 == 3 && 'a' == 97 && '\\n' == 10 && '\\xff' < 0",
         "!NOWHERE && true && !false && ~0 == -1 && 1 != 2 && 1 <= 1",
         "defined FLT_MAX && INT_MIN < 0 && UINT_MAX > INT_MAX && !defined(CLK_sRGB)",
+        "'ab' == 0x6162 && L'\\xff' == 255 && '\\e' == 27 && '\\101' == 'A' && 1llu == (0, 1)",
         "(-9223372036854775807 - 1) / -1 != 0",
         "defined __has_include && !__has_include(<no/such.h>)",
     };
@@ -145,7 +147,6 @@ TEST(follows_the_options) {
 TEST(computes_positions) {
     expect("#define L __LINE__\n\nL __COUNTER__ __COUNTER__ __FILE__\n#line 40 \"x\"\nL __FILE__",
            "3 0 1 \"test.cl\" 40 \"x\"");
-    ck_assert_uint_ne(cx->tokens->history->line_use, 0);
 }
 
 TEST(restores_pushed_macros) {
@@ -189,6 +190,8 @@ TEST(makes_tokens_of_loop_pragmas) {
     ck_assert_uint_eq(cx->tokens->pragmas.count, 1);
     ck_assert_uint_eq(cx->tokens->pragmas.items[0].before, 8);
     ck_assert_str_eq(cx->tokens->pragmas.items[0].text, "pack(1)");
+    expect("#pragma ivdep\nint\n#pragma ivdep\nfor", "int ivdep  for");
+    ck_assert_str_eq(cx->tokens->pragmas.items[0].text, "ivdep");
 }
 
 TEST(lists_directives) {

@@ -70,6 +70,29 @@ TEST(parts_share_the_space_of_the_whole) {
     expect_type("min(get_global_id(0), get_global_id(1))", "size_t");
 }
 
+TEST(an_array_parameter_keeps_the_qualifiers_in_its_brackets) {
+    const Node *f = translate("void f(__global int a[restrict const][2], int b[2]) {}");
+    const Type *a = nth_node(f, NODE_PARAMETER, 0)->type, *b = nth_node(f, NODE_PARAMETER, 1)->type;
+    ck_assert(a->is_restrict && a->is_const && !a->element->is_const);
+    ck_assert(!b->is_restrict && !b->is_const);
+}
+
+TEST(foreign_types_are_not_taken_for_plain_ones) {
+    translate("enum fixed : uchar { FIXED }; __constant _BitInt(7) narrow = 1;"
+              "typedef float five __attribute__((ext_vector_type(5))); __constant five odd = 1;"
+              "typedef size_t sizes __attribute__((ext_vector_type(2))); __constant sizes both = 1;"
+              "int __attribute__((vector_size(8))) pair(void); __constant _Complex float z = 1;"
+              "__global int *__constant p = 0; __global void *__constant any = 0;");
+    const char *const unknown[] = {"FIXED",      "narrow",    "odd",
+                                   "both",       "pair()",    "z",
+                                   "1i",         "L\"a\"[0]", "(int __attribute__((mode(QI))))1",
+                                   "1 ? p : any"};
+    for (size_t i = 0; i < LENGTH_OF(unknown); i++)
+        ck_assert_msg(expression(unknown[i])->type->kind == TYPE_UNKNOWN, "%s", unknown[i]);
+    expect_type("1 ? p : NULL", "__global int *");
+    expect_type("1 ? (void *)0 : p", "__global int *");
+}
+
 TEST(what_the_host_supplies_stays_unknown) {
     const Node *f = translate("void f(float *p) { float a[N] = {1, 2}; p[N] = fmin(*p, N * step);"
                               "  switch (1) { case N:; } }");
@@ -227,8 +250,10 @@ TEST(a_lookup_sees_declarations_that_are_not_checked_yet) {
 }
 
 SUITE("sema", symbols_know_their_uses, parts_share_the_space_of_the_whole,
-      what_the_host_supplies_stays_unknown, sizes_are_right_or_unknown, pragma_pack_hides_sizes,
-      constants_decline_where_devices_differ, calls_convert_their_arguments,
-      a_function_sees_only_what_precedes_it, a_function_lists_what_it_declares,
-      a_failed_check_leaves_no_scope_open, added_functions_come_and_go,
-      a_type_name_must_still_mean_its_type, a_lookup_sees_declarations_that_are_not_checked_yet)
+      an_array_parameter_keeps_the_qualifiers_in_its_brackets,
+      foreign_types_are_not_taken_for_plain_ones, what_the_host_supplies_stays_unknown,
+      sizes_are_right_or_unknown, pragma_pack_hides_sizes, constants_decline_where_devices_differ,
+      calls_convert_their_arguments, a_function_sees_only_what_precedes_it,
+      a_function_lists_what_it_declares, a_failed_check_leaves_no_scope_open,
+      added_functions_come_and_go, a_type_name_must_still_mean_its_type,
+      a_lookup_sees_declarations_that_are_not_checked_yet)

@@ -77,6 +77,15 @@ TEST(extensions_have_exact_spans) {
     ck_assert(is_frozen("opaque") && !is_frozen("statements"));
 }
 
+TEST(rarities_freeze_only_what_they_must) {
+    expect_exact_spans("", "testdata/language/rarities.cl");
+    FOR_EACH_CHILD (item, cx->unit)
+        if (item->kind == NODE_FUNCTION)
+            ck_assert_msg(is_frozen(item->name->text) ==
+                              string_starts_with(item->name->text, "opaque"),
+                          "%s", item->name->text);
+}
+
 TEST(version_2_0_has_exact_spans) {
     expect_exact_spans("-cl-std=CL2.0", "testdata/language/version_2_0.cl");
     ck_assert(is_frozen("blocks") && !is_frozen("pipes"));
@@ -94,4 +103,4 @@ TEST(hints_belong_to_their_loop) {
 }
 
 SUITE("syntax", expressions_group_as_in_clang, extensions_have_exact_spans,
-      version_2_0_has_exact_spans, hints_belong_to_their_loop)
+      rarities_freeze_only_what_they_must, version_2_0_has_exact_spans, hints_belong_to_their_loop)
