@@ -115,6 +115,7 @@ static void put_mark(Output *output, const LineMark *mark) {
 
 void copier_copy(Copier *copier, Extent extent, Shift shift) {
     const Extent replaced = copier->pins.replaced;
+    output_set_copied(copier->output, extent, true);
     if (copier->pins.text && extent.begin <= replaced.begin && replaced.end <= extent.end) {
         copy_with_directives(copier, (Extent){extent.begin, replaced.begin}, shift);
         put_pins(copier);

@@ -13,6 +13,8 @@ bool expansion_continues(const TokenStream *stream, uint32_t token) {
 
 static void put_extent(Output *output, Extent extent) {
     const Source *source = source_at(output->cx, extent.begin);
+    if (source == output->cx->tokens->main)
+        output_set_copied(output, extent, true);
     output_put(output, source->bytes + (extent.begin - source->base), extent.end - extent.begin);
 }
 

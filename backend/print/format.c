@@ -168,8 +168,9 @@ static bool format_body(Writer *writer, const Node *parent, uint32_t index) {
             print_node(writer, body);
         return true;
     }
-    const Token *tokens = writer->output.cx->tokens->tokens.items;
-    if (body->span.first && name_is(tokens[body->span.first - 1].name, ")"))
+    const Name *before =
+        body->span.first ? writer->stream->tokens.items[body->span.first - 1].name : NULL;
+    if (name_is(before, ")") || name_is(before, "else"))
         writer_tail(writer, body->span.first);
     const char *outer = print_indent(writer);
     print_on_own_line(writer, body);

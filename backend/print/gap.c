@@ -67,12 +67,23 @@ bool gap_is_blank(const TokenStream *stream, Extent extent) {
     return at >= end;
 }
 
+// Past the string or character constant that starts at `at`, or else past one byte.
+static const char *past_literal(const char *at, const char *end) {
+    const char quote = *at++;
+    if (quote != '"' && quote != '\'')
+        return at;
+    while (at < end && *at != quote)
+        at += *at == '\\' ? 2 : 1;
+    return at + 1;
+}
+
 Extent gap_first_comment(const TokenStream *stream, Extent extent) {
-    const char *end = gap_bytes(stream, extent.end);
-    for (Location begin = extent.begin; begin < extent.end; begin++) {
-        const char *at = gap_bytes(stream, begin), *past = past_comment(at, end);
+    const char *begin = gap_bytes(stream, extent.begin), *end = gap_bytes(stream, extent.end);
+    for (const char *at = begin; at < end; at = past_literal(at, end)) {
+        const char *past = past_comment(at, end);
         if (past > at)
-            return (Extent){begin, begin + (Location)(past - at)};
+            return (Extent){extent.begin + (Location)(at - begin),
+                            extent.begin + (Location)(past - begin)};
     }
     return (Extent){extent.end, extent.end};
 }

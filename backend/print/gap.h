@@ -16,7 +16,7 @@ Extent gap_before(const TokenStream *stream, uint32_t token);
 Location gap_tail_end(const TokenStream *stream, Extent gap);
 Location gap_past_line_end(const TokenStream *stream, Location line_end);
 bool gap_is_blank(const TokenStream *stream, Extent extent);
-// The first comment in a stretch that holds no token or directive; empty if there is none.
+// The first comment in a stretch that holds no directive; empty if there is none.
 Extent gap_first_comment(const TokenStream *stream, Extent extent);
 
 // The index of the first directive that begins at or after a location.

@@ -83,6 +83,16 @@ bool output_needs_no_blank_line(const Output *output) {
     return !at || line_ends > 1 || bytes[at - 1] == '{';
 }
 
+void output_set_copied(Output *output, Extent extent, bool is_copied) {
+    if (extent.begin < extent.end)
+        memset(output->copied + (extent.begin - output->cx->tokens->main->base), is_copied,
+               extent.end - extent.begin);
+}
+
+bool output_has_copied(const Output *output, Location location) {
+    return output->copied[location - output->cx->tokens->main->base];
+}
+
 void output_truncate(Output *output, size_t length) {
     text_truncate(&output->text, length);
     while (output->breaks.count && VECTOR_LAST(&output->breaks).offset >= length)

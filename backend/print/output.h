@@ -20,6 +20,7 @@ typedef struct Output {
     bool line_is_closed; // by a // comment or a directive: code must go on the next line
     const char *indent;  // of the statement being printed
     VECTOR(SoftBreak) breaks;
+    bool *copied; // for each byte of the main file, whether it has been put out
 } Output;
 
 // For text that starts between two tokens.
@@ -31,6 +32,9 @@ void output_blank_line(Output *output);
 bool output_line_is_empty(const Output *output);
 // Whether the last line with text opens a block, or an empty line follows it.
 bool output_needs_no_blank_line(const Output *output);
+// Keeps track of the main file's text, so that what a rewrite has dropped can be found.
+void output_set_copied(Output *output, Extent extent, bool is_copied);
+bool output_has_copied(const Output *output, Location location);
 void output_truncate(Output *output, size_t length);
 Text output_finish(Output *output);
 

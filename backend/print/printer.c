@@ -25,31 +25,47 @@ static void print_note(Writer *writer, const char *note) {
     }
 }
 
+static void print_once(Writer *writer, const Node *function, bool is_added) {
+    writer->function++;
+    if (is_added || (function->flags & NODE_FRESH))
+        print_node(writer, function);
+    else
+        print_in_place(writer, function);
+}
+
 // Prints a function until the conditionals in it come out whole.
-static void print_function(Writer *writer, const Node *function, bool is_added) {
-    const TokenStream *stream = writer->output.cx->tokens;
+static void print_whole(Writer *writer, const Node *function, bool is_added) {
     const Span span = function->span;
-    const Extent extent = span.first ? (Extent){token_extent(stream, span.first).begin,
-                                                token_extent(stream, span.last).end}
+    const Extent extent = span.first ? (Extent){token_extent(writer->stream, span.first).begin,
+                                                token_extent(writer->stream, span.last).end}
                                      : (Extent){0};
-    // A macro that makes several functions stays in the run, and holds no directive.
-    const bool is_in_macro = !is_added && (expansion_continues(stream, span.first) ||
-                                           expansion_continues(stream, span.last + 1));
-    const size_t start = is_in_macro ? 0 : writer_flush(writer)->text.length;
-    copier_reset(&writer->copier);
-    for (;;) {
-        writer->function++;
-        if (is_added || (function->flags & NODE_FRESH))
-            print_node(writer, function);
-        else
-            print_in_place(writer, function);
-        if (is_in_macro)
-            return;
-        Output *output = writer_flush(writer);
+    Output *output = writer_flush(writer);
+    for (const size_t start = output->text.length;; output_truncate(output, start)) {
+        output_set_copied(output, extent, false);
+        print_once(writer, function, is_added);
+        writer_flush(writer);
         if (copier_check_function(&writer->copier, extent, is_added))
-            break;
-        output_truncate(output, start);
+            return;
     }
+}
+
+// Prints it once more if comments or definitions turn out to have lost their places.
+static void print_function(Writer *writer, const Node *function, bool is_added) {
+    // A macro that makes several functions stays in the run, and holds no directive.
+    if (!is_added && (expansion_continues(writer->stream, function->span.first) ||
+                      expansion_continues(writer->stream, function->span.last + 1))) {
+        print_once(writer, function, false);
+        return;
+    }
+    const size_t start = writer_flush(writer)->text.length;
+    copier_reset(&writer->copier);
+    print_whole(writer, function, is_added);
+    writer->remnants = remnants_find(&writer->output, function);
+    if (writer->remnants.entries) {
+        output_truncate(&writer->output, start);
+        print_whole(writer, function, is_added);
+    }
+    writer->remnants = (Map){0};
     copier_reset(&writer->copier);
 }
 

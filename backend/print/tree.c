@@ -7,7 +7,7 @@
 #include "backend/print/grouping.h"
 
 static const Token *token_at(const Writer *writer, uint32_t index) {
-    return &writer->output.cx->tokens->tokens.items[index];
+    return &writer->stream->tokens.items[index];
 }
 
 // Code that was inlined from a header is spelled anew, since the header's macros may be gone.
@@ -69,8 +69,25 @@ static bool statement_fits(const Writer *writer, const Node *parent, uint32_t in
     return is_one_liner(child) || writer_gap_breaks_line(writer, place.first);
 }
 
+// With `x + lane` in place of its x, the author's `x-1` would read as `x + lane-1`.
+static bool would_misgroup(const Writer *writer, const Node *node) {
+    if (node->kind != NODE_BINARY || node->op == OP_COMMA)
+        return false;
+    const Token *symbol = token_at(writer, place_of(node, LEFT).last + 1);
+    if (symbol->site || (symbol->flags & (TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE)))
+        return false;
+    FOR_EACH_CHILD (operand, node) {
+        if (operand->kind != NODE_BINARY || grouping_needs_parentheses(node, node_index(operand)))
+            continue;
+        if ((operand->flags & NODE_FRESH) ||
+            ((operand->flags & NODE_DIRTY) && would_misgroup(writer, operand)))
+            return true;
+    }
+    return false;
+}
+
 static bool keeps_shape(const Writer *writer, const Node *node) {
-    if (place_count(node) != node->count)
+    if (place_count(node) != node->count || would_misgroup(writer, node))
         return false;
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *child = node->children[i];
@@ -83,6 +100,14 @@ static bool keeps_shape(const Writer *writer, const Node *node) {
     return true;
 }
 
+// As the `then` of an `if` is, once it stands for the whole: the line's comment was about the
+// `else`.
+static bool is_early_part_of(const Writer *writer, const Node *child, Span place) {
+    return node_is_statement(child) && has_text(writer, child) && place.first < child->span.first &&
+           child->span.last < place.last && name_is(token_at(writer, place.last)->name, ";") &&
+           writer_gap_breaks_line(writer, child->span.last + 1);
+}
+
 static void print_at_place(Writer *writer, const Node *parent, uint32_t index, Span place) {
     const Node *child = parent->children[index];
     const char *outer = writer->output.indent;
@@ -91,9 +116,14 @@ static void print_at_place(Writer *writer, const Node *parent, uint32_t index, S
     if (stands_at(child, place)) {
         print_in_place(writer, child);
     } else {
+        if (token_at(writer, place.first)->kind == TOKEN_LOOP_PRAGMA &&
+            writer_gap_breaks_line(writer, place.first))
+            writer_line(writer);
         const Replacement replacement = writer_begin_replacement(writer, place);
         print_child(writer, parent, index);
         writer_end_replacement(writer, &replacement);
+        if (is_early_part_of(writer, child, place))
+            writer_swap_tail(writer, place.last + 1, child->span.last + 1);
     }
     writer->output.indent = outer;
 }
@@ -124,7 +154,8 @@ static void print_around_children(Writer *writer, const Node *node) {
 // Statement lists
 
 void print_on_own_line(Writer *writer, const Node *statement) {
-    writer_head(writer, statement->span.first);
+    const Remnants *remnants = map_get(&writer->remnants, statement);
+    writer_head_with(writer, statement->span.first, remnants ? &remnants->above : &(Extents){0});
     writer_line(writer);
     print_node(writer, statement);
 }
@@ -133,13 +164,18 @@ static uint32_t token_after(const Node *statement) {
     return statement->span.first ? statement->span.last + 1 : 0;
 }
 
+static void print_remnants_below(Writer *writer, const Node *statement) {
+    const Remnants *remnants = map_get(&writer->remnants, statement);
+    if (remnants && remnants->below.count)
+        writer_tail_with(writer, token_after(statement), &remnants->below);
+}
+
 // One macro may stand for several statements, or be followed by a needless semicolon. It stays
 // whole while they stay together.
 static bool share_invocation(const Writer *writer, const Node *previous, const Node *next) {
     return previous && has_text(writer, previous) && has_text(writer, next) &&
            token_after(previous) == next->span.first &&
-           (next->kind == NODE_EMPTY ||
-            expansion_continues(writer->output.cx->tokens, next->span.first));
+           (next->kind == NODE_EMPTY || expansion_continues(writer->stream, next->span.first));
 }
 
 void print_braced(Writer *writer, Node *const *statements, uint32_t count, Span origin) {
@@ -152,10 +188,11 @@ void print_braced(Writer *writer, Node *const *statements, uint32_t count, Span 
         if (share_invocation(writer, previous, statements[i])) {
             writer_gap(writer, statements[i]->span.first);
             print_node(writer, statements[i]);
-            continue;
+        } else {
+            writer_tail(writer, previous ? token_after(previous) : 0);
+            print_on_own_line(writer, statements[i]);
         }
-        writer_tail(writer, previous ? token_after(previous) : 0);
-        print_on_own_line(writer, statements[i]);
+        print_remnants_below(writer, statements[i]);
     }
     writer_tail(writer, count ? token_after(statements[count - 1]) : 0);
     writer_head(writer, was_block ? origin.last : 0);
@@ -225,8 +262,7 @@ static void align_with_place(Writer *writer, const Listing *listing, uint32_t to
         const Span place = place_of(block, i);
         if (place.first > token)
             return;
-        if (token <= place.last && writer_gap_breaks_line(writer, place.first) &&
-            token_at(writer, place.first)->kind != TOKEN_LOOP_PRAGMA)
+        if (token <= place.last && writer_gap_breaks_line(writer, place.first))
             writer->output.indent = writer_new_indent(writer, place.first);
     }
 }
@@ -238,7 +274,7 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
     const bool is_hinted = has_place && token_at(writer, first)->kind == TOKEN_LOOP_PRAGMA;
     align_with_place(writer, listing, first);
     if (share_invocation(writer, index ? block->children[index - 1] : NULL, child) ||
-        (has_place && keeps_gap(writer, listing, first) &&
+        (has_place && keeps_gap(writer, listing, first) && !map_has(&writer->remnants, child) &&
          (!is_hinted || has_text(writer, child)))) {
         writer_gap(writer, first);
         print_orphaned_comments(writer, listing, first);
@@ -251,6 +287,7 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
         print_orphaned_comments(writer, listing, first);
         print_on_own_line(writer, child);
     }
+    print_remnants_below(writer, child);
     listing->next = token_after(child);
 }
 

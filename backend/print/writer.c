@@ -12,6 +12,7 @@ Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
     Writer *writer = NEW(cx, Writer);
     writer->stream = cx->tokens;
     writer->output = (Output){.cx = cx, .layout = layout_detect(cx), .indent = ""};
+    writer->output.copied = NEW_ARRAY(cx, bool, cx->tokens->main->length);
     writer->copier =
         (Copier){.output = &writer->output, .pins = pins, .marks = numbering_plan(cx, &pins)};
     writer->expansion = (Expansion){.output = &writer->output, .edit_arguments = edit_arguments};
@@ -23,6 +24,10 @@ Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
 }
 
 const char *writer_old_indent(const Writer *writer, uint32_t token) {
+    const Token *tokens = writer->stream->tokens.items;
+    for (; tokens[token].kind == TOKEN_LOOP_PRAGMA; token++)
+        while (tokens[token].kind != TOKEN_PRAGMA_END)
+            token++;
     return layout_indent_at(writer->output.cx, token_extent(writer->stream, token).begin);
 }
 
@@ -50,13 +55,17 @@ static void put_gap(Writer *writer, uint32_t before, const Run *run) {
         copier_copy(&writer->copier, gap_extent(writer, before), run->shift);
 }
 
-// A #pragma is the one kind of token that needs a line to itself.
+// A #pragma is the one kind of token that needs a line to itself. One in the first column stays
+// there.
 static void put_whole_tokens(Writer *writer, Span span, const Run *run) {
     const TokenStream *stream = writer->stream;
     const Extent extent = {token_extent(stream, span.first).begin,
                            token_extent(stream, span.last).end};
-    if (*gap_bytes(writer->stream, extent.begin) == '#' && !output_line_is_empty(&writer->output))
-        output_start_line(&writer->output, run->indent);
+    if (*gap_bytes(writer->stream, extent.begin) == '#') {
+        const bool is_indented = *layout_indent_at(writer->output.cx, extent.begin);
+        if (!is_indented || !output_line_is_empty(&writer->output))
+            output_start_line(&writer->output, is_indented ? run->indent : "");
+    }
     expansion_interrupt(&writer->expansion);
     copier_copy(&writer->copier, extent, run->shift);
     if (*gap_bytes(writer->stream, token_extent(stream, span.last).begin) == '#')
@@ -144,6 +153,12 @@ static bool claim_head(Writer *writer, uint32_t before, Extent head) {
     return claim(writer, writer->heads, before) || copier_holds_definition(&writer->copier, head);
 }
 
+// Whether no blank belongs in a gap, once its comment is left out.
+static bool hugs(const Writer *writer, uint32_t before) {
+    const Token *token = &writer->stream->tokens.items[before];
+    return strchr(",;)]", token->name->text[0]) || strchr("([", token[-1].name->text[0]);
+}
+
 void writer_gap(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     const Extent tail = {gap.begin, gap_tail_end(writer->stream, gap)};
@@ -169,7 +184,7 @@ void writer_gap(Writer *writer, uint32_t before) {
     if (has_tail || has_head)
         copier_copy(&writer->copier, has_tail ? tail : head, writer->shift);
     if (head.begin == head.end)
-        writer_text(writer, " ");
+        writer_text(writer, has_ended_line || hugs(writer, before) ? "" : " ");
     else if (!has_head)
         output_start_line(&writer->output, writer_new_indent(writer, before));
 }
@@ -190,6 +205,11 @@ void writer_tail(Writer *writer, uint32_t before) {
         (Extent){tail.begin, ends_line ? gap_past_line_end(writer->stream, tail.end) : tail.end},
         (Shift){"", ""});
     output->line_is_closed = !ends_line;
+}
+
+void writer_swap_tail(Writer *writer, uint32_t dropped, uint32_t printed) {
+    if (writer_gap_breaks_line(writer, dropped) && claim(writer, writer->tails, dropped))
+        writer_tail(writer, printed);
 }
 
 void writer_head(Writer *writer, uint32_t before) {
@@ -235,6 +255,53 @@ void writer_gap_preamble(Writer *writer, uint32_t before) {
     writer_flush(writer);
     copier_copy(&writer->copier, (Extent){gap.begin, end}, writer->shift);
     writer->copied_until = end;
+}
+
+static bool is_comment(const Writer *writer, Extent remnant) {
+    return *gap_bytes(writer->stream, remnant.begin) == '/';
+}
+
+static void put_remnant(Writer *writer, Extent remnant, bool starts_line) {
+    Output *output = writer_flush(writer);
+    if (starts_line)
+        output_start_line(output, is_comment(writer, remnant) ? output->indent : "");
+    else
+        output_put(output, " ", 1);
+    copier_copy(&writer->copier, remnant,
+                (Shift){layout_indent_at(output->cx, remnant.begin), output->indent});
+    output->line_is_closed = !output_line_is_empty(output);
+}
+
+// A comment that ended a line does so again, unless the line has one.
+void writer_tail_with(Writer *writer, uint32_t before, const Extents *remnants) {
+    Context *cx = writer->output.cx;
+    const Extent gap = gap_extent(writer, before), first = remnants->items[0];
+    const bool has_comment =
+        writer->tails[before] != writer->function &&
+        !gap_is_blank(writer->stream, (Extent){gap.begin, gap_tail_end(writer->stream, gap)});
+    const bool ends_line =
+        !has_comment && !output_line_is_empty(writer_flush(writer)) && is_comment(writer, first) &&
+        source_position(cx, first.begin).column > strlen(layout_indent_at(cx, first.begin)) + 1;
+    if (!ends_line)
+        writer_tail(writer, before);
+    FOR_EACH (remnant, remnants)
+        put_remnant(writer, *remnant, !ends_line || remnant > remnants->items);
+}
+
+// An earlier directive, and the comment on a brace that is gone, stay above the head.
+static bool precedes_head(const Writer *writer, Extent gap, Extent remnant) {
+    return remnant.begin < gap.end && (gap.begin <= remnant.begin || !is_comment(writer, remnant));
+}
+
+void writer_head_with(Writer *writer, uint32_t before, const Extents *remnants) {
+    const Extent gap = gap_extent(writer, before);
+    FOR_EACH (remnant, remnants)
+        if (precedes_head(writer, gap, *remnant))
+            put_remnant(writer, *remnant, true);
+    writer_head(writer, before);
+    FOR_EACH (remnant, remnants)
+        if (!precedes_head(writer, gap, *remnant))
+            put_remnant(writer, *remnant, true);
 }
 
 void writer_text(Writer *writer, const char *text) {

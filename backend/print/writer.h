@@ -11,6 +11,7 @@
 
 #include "backend/print/copier.h"
 #include "backend/print/expansion.h"
+#include "backend/print/remnants.h"
 
 typedef struct Run {
     Span span;
@@ -29,6 +30,7 @@ typedef struct Writer {
     uint32_t function;       // counts the functions printed
     uint32_t *tails, *heads; // for each gap, the last function that printed that part
     Location copied_until;   // of a gap that an added function has split
+    Map remnants;            // of the function being printed, by statement
 } Writer;
 
 Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
@@ -45,6 +47,11 @@ Output *writer_flush(Writer *writer);
 // The two parts of a gap, for code that is not in its old place. Token 0 has none.
 void writer_tail(Writer *writer, uint32_t before);
 void writer_head(Writer *writer, uint32_t before);
+// Likewise, along with comments and directives from elsewhere.
+void writer_tail_with(Writer *writer, uint32_t before, const Extents *remnants);
+void writer_head_with(Writer *writer, uint32_t before, const Extents *remnants);
+// Prints one tail, and never the other.
+void writer_swap_tail(Writer *writer, uint32_t dropped, uint32_t printed);
 // A gap up to the comment that belongs to the next declaration: past its last directive or blank
 // line.
 void writer_gap_preamble(Writer *writer, uint32_t before);
@@ -54,7 +61,8 @@ bool writer_gap_breaks_line(const Writer *writer, uint32_t before);
 Replacement writer_begin_replacement(Writer *writer, Span place);
 void writer_end_replacement(Writer *writer, const Replacement *replacement);
 
-// The indent of a token's line, as written and as it comes out under the current shift.
+// The indent of a token's line, as written and as it comes out under the current shift. A #pragma
+// may stand in the first column, so its loop speaks for it.
 const char *writer_old_indent(const Writer *writer, uint32_t token);
 const char *writer_new_indent(const Writer *writer, uint32_t token);
 

@@ -73,6 +73,46 @@ TEST(moves_comments_with_their_statements) {
         "void f(int x)\n{\n\t// test\n\t// inner\n\tx = 1 +\n\t\t2; // tail\n\n\tx++;\n}\n");
 }
 
+TEST(keeps_the_comments_of_replaced_text) {
+    Node *f =
+        translate(MACROS "void f(int x) {\n    if (x) { // usual\n        // first\n"
+                         "        x = 2 /* rows */ * x;\n        x = AT(1 /* one */);\n"
+                         "    } // done\n    else { // dead\n#undef K\n        x = 0; // dead\n"
+                         "    }\n    x++;\n}\n");
+    edit_replace(cx, nth_node(f, NODE_BINARY, 0), build_int(cx, 8));
+    replace_names(f, "j", "x");
+    edit_splice(cx, statement_of(f, 0), statement_of(f, 0)->children[IF_THEN]);
+    ck_assert_str_eq(printed(),
+                     MACROS "void f(int x) {\n    // usual\n    // first\n    /* rows */\n"
+                            "    x = 8;\n    /* one */\n    x = (1 + x); // done\n"
+                            "#undef K\n    x++;\n}\n");
+}
+
+TEST(takes_no_comment_from_a_branch_that_is_gone) {
+    Node *f = translate("void f(int x) {\n    while (x)\n        if (1) x++; // yes\n"
+                        "        else x--; // no\n}\n");
+    Node *branch = nth_node(f, NODE_IF, 0);
+    edit_replace(cx, branch, branch->children[IF_THEN]);
+    ck_assert_str_eq(printed(), "void f(int x) {\n    while (x)\n        x++; // yes\n}\n");
+}
+
+TEST(indents_by_the_loop_and_not_by_its_pragma) {
+    const char *loop = "#pragma nounroll\n        while (x)\n            x--;\n";
+    Node *f = translate(
+        string_format(cx, "void f(int x) {\n    if (x)\n%s    if (x) {\n%s    }\n}\n", loop, loop));
+    Node *first = nth_node(f, NODE_WHILE, 0);
+    edit_replace(cx, first, loop_body(first));
+    edit_splice(cx, statement_of(f, 1), statement_of(f, 1)->children[IF_THEN]);
+    ck_assert_str_eq(printed(), "void f(int x) {\n    if (x)\n        x--;\n"
+                                "#pragma nounroll\n    while (x)\n        x--;\n}\n");
+}
+
+TEST(spaces_a_sum_evenly) {
+    Node *f = translate("int f(int x, int y) { return x-1+y*x; }");
+    replace_names(f, "x", "x + y");
+    ck_assert_str_eq(printed(), "int f(int x, int y) { return x + y - 1 + y*(x + y); }");
+}
+
 TEST(follows_line_ends_indent_and_braces) {
     Node *f = translate("void f(int x)\r\n{\r\n  if(x)\r\n  {\r\n    x = 1;\r\n  }\r\n}\r\n");
     edit_insert_after(cx, statement_of(f, 0), quote_statement(cx, "if (x) { x--; } else { x++; }"));
@@ -172,7 +212,9 @@ TEST(pretty_changes_only_blanks) {
 SUITE("printer", keeps_the_text_around_a_change, adds_parentheses_and_keeps_tokens_apart,
       keeps_a_macro_that_is_no_subtree, edits_a_macro_argument,
       writes_out_a_macro_whose_uses_of_an_argument_differ, writes_out_a_macro_whose_body_changed,
-      moves_comments_with_their_statements, follows_line_ends_indent_and_braces,
+      moves_comments_with_their_statements, keeps_the_comments_of_replaced_text,
+      takes_no_comment_from_a_branch_that_is_gone, indents_by_the_loop_and_not_by_its_pragma,
+      spaces_a_sum_evenly, follows_line_ends_indent_and_braces,
       braces_an_if_that_would_take_the_else, drops_a_conditional_that_lost_a_part,
       wraps_long_new_lines, the_check_sees_a_name_that_became_a_macro, undoing_restores_the_text,
       spells_every_kind_of_node, pretty_changes_only_blanks)

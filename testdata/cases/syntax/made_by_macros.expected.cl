@@ -48,12 +48,13 @@ __kernel void k(__global const int *a, __global int *out, int n) /* before the b
     TWO(s, t);
     do {
         (s) = min(s, 50);
-    } while (0);
+    } while (0); // taps
 #undef SCALE
 #define SCALE 5
 #if N
     t += JOIN(SCA, LE);
 #endif
+    /* else */
     out[base] = max(s, t);
 #undef SCALE
 }
