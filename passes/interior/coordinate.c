@@ -201,8 +201,24 @@ static Polynomial side_of(Context *cx, Polynomial test, int sign) {
     return polynomial_scale(cx, side, sign);
 }
 
-// `x >= 2` or `x + 2 < width`. The constant goes with the id, where it cannot overflow unless the
-// kernel's own coordinate does.
+// How many values other than ids and sizes are added up in the side, its variables' included.
+static size_t count_addends(Survey *survey, Polynomial side) {
+    Polynomial whole = side;
+    const Atoms atoms = polynomial_atoms(survey->cx, side);
+    FOR_EACH (atom, &atoms) {
+        const Node *value = atom->kind == ATOM_VARIABLE ? initializer_of(atom->symbol) : NULL;
+        if (value && direction_of_atom(survey, atom) != 0)
+            whole = polynomial_substitute(survey->cx, whole, *atom,
+                                          polynomial_of(survey->cx, value, POLYNOMIAL_INDEX));
+    }
+    size_t count = whole.is_valid ? whole.constant != 0 : SIZE_MAX;
+    for (size_t i = 0; i < whole.count; i++)
+        count += whole.terms[i].atoms[0]->kind != ATOM_QUERY;
+    return count;
+}
+
+// `x >= 2` or `x + 2 < width`. The constant goes with the id, and an id plus a radius is taken to
+// fit an int. A longer sum, such as `x + seed + 1`, may not, and is made in long.
 static Node *build_comparison(Survey *survey, Polynomial test) {
     Context *cx = survey->cx;
     const bool is_lower = coordinate_direction(survey, test) > 0;
@@ -213,8 +229,10 @@ static Node *build_comparison(Survey *survey, Polynomial test) {
         other = polynomial_constant(-offset);
     else
         own = polynomial_add(cx, own, polynomial_constant(offset));
-    Node *left = polynomial_build(cx, own, type_basic(TYPE_INT));
-    Node *right = polynomial_build(cx, other, type_basic(TYPE_INT));
+    const bool is_short = count_addends(survey, own) <= 1 && other.count <= 1;
+    const Type *type = type_basic(is_short ? TYPE_INT : TYPE_LONG);
+    Node *left = polynomial_build(cx, own, type);
+    Node *right = polynomial_build(cx, other, type);
     return left && right ? build_binary(cx, is_lower ? OP_GREATER_EQUAL : OP_LESS, left, right)
                          : NULL;
 }

@@ -2,8 +2,8 @@
 // guess adds the tests that make it true, so a wrong one costs time, and never a result.
 #include "passes/interior/interior.h"
 
-// A constant this small is taken for the lower edge, and a larger one for the upper.
-enum { EDGE_WIDTH = 16 };
+// Each comparison looks at this many uses of its bound, which keeps the time linear.
+enum { MAX_USES_SEARCHED = 16 };
 
 static void record(Survey *survey, Decision decision) {
     Decision *kept = NEW(survey->cx, Decision);
@@ -27,7 +27,7 @@ static Polynomial room(Context *cx, Polynomial low, Polynomial high, int64_t gap
 
 // A radius is subtracted somewhere, as in `width - radius`; a size is not.
 static bool is_margin(const Symbol *symbol) {
-    for (size_t i = 0; symbol && i < symbol->uses.count && i < EDGE_WIDTH; i++) {
+    for (size_t i = 0; symbol && i < symbol->uses.count && i < MAX_USES_SEARCHED; i++) {
         const Node *use = symbol->uses.items[i], *user = node_user(use);
         if (node_is_unary(user, OP_NEGATE) ||
             (node_is_binary(user, OP_SUBTRACT) && node_strip(user->children[RIGHT]) == use &&
@@ -47,7 +47,7 @@ static void decide_comparison(Survey *survey, Node *node) {
     const Operator op = at == LEFT ? node->op : operator_mirror(node->op);
     int64_t constant = 0;
     const bool is_lower = polynomial_is_constant(bound, &constant)
-                              ? constant <= EDGE_WIDTH
+                              ? edge_is_lower(constant)
                               : is_margin(expression_symbol(node->children[!at]));
     const bool allows_equal = is_lower ? op == OP_LESS || op == OP_GREATER_EQUAL
                                        : op == OP_GREATER || op == OP_LESS_EQUAL;
@@ -70,7 +70,7 @@ static void decide_limit(Survey *survey, Node *call) {
             continue;
         if (!is_bound(survey, of[i]))
             return;
-        const bool is_upper = call_is(call, "min") || i == 3;
+        const bool is_upper = edge_is_upper_limit(call, i);
         tests[count++] =
             is_upper ? room(survey->cx, of[at], of[i], 0) : room(survey->cx, of[i], of[at], 0);
     }
@@ -85,7 +85,7 @@ static void decide_remainder(Survey *survey, Node *node) {
     const Polynomial size = coordinate_of(survey, node->children[RIGHT]);
     int64_t constant = 0;
     if (!is_coordinate(survey, whole) || !is_bound(survey, size) ||
-        (polynomial_is_constant(size, &constant) && constant <= EDGE_WIDTH))
+        (polynomial_is_constant(size, &constant) && edge_is_lower(constant)))
         return;
     const Polynomial less = polynomial_subtract(cx, whole, size);
     const bool wraps = size.count > 0 ? less.count < whole.count : whole.constant > constant / 2;
@@ -134,7 +134,8 @@ static bool is_settled(const Survey *survey, const Node *condition, bool *truth)
 
 static void decide_choice(Survey *survey, Node *choice) {
     bool truth = false;
-    decide_within(survey, choice->children[IF_CONDITION]);
+    if (!edge_choice_parts_product(choice))
+        decide_within(survey, choice->children[IF_CONDITION]);
     if (!choice->children[IF_THEN] || !is_settled(survey, choice->children[IF_CONDITION], &truth)) {
         decide_within(survey, choice->children[IF_THEN]);
         decide_within(survey, choice->children[IF_ELSE]);
@@ -169,7 +170,7 @@ void decide_within(Survey *survey, Node *root) {
         decide_comparison(survey, root);
     else if (node_is_binary(root, OP_REMAINDER))
         decide_remainder(survey, root);
-    else if (call_is(root, "min") || call_is(root, "max") || call_is(root, "clamp"))
+    else if (edge_is_limit(root))
         decide_limit(survey, root);
     else if (root->kind == NODE_ASSIGN && root->op == OP_NONE)
         decide_assignment(survey, root);

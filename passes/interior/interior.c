@@ -10,6 +10,7 @@
 //   - each coordinate is an int, and a polynomial in values that are known ahead of the copy, and
 //     in the counters of loops whose ranges are;
 //   - no variable in it changes, except by the border handling that goes;
+//   - no ?: between a product and a sum becomes constant, which would let a driver fuse them;
 //   - the copy holds no barrier, since neighbours may take different copies.
 #include "passes/interior/interior.h"
 
@@ -28,7 +29,7 @@ static bool is_early_return(const Node *statement) {
 static bool may_handle_edge(const Node *statement) {
     FOR_EACH_NODE (node, statement)
         if (operator_is_comparison(node->op) || node_is_binary(node, OP_REMAINDER) ||
-            call_is(node, "min") || call_is(node, "max") || call_is(node, "clamp"))
+            edge_is_limit(node))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #define CLOPT_PASSES_INTERIOR_INTERIOR_H
 
 #include "frontend/support/map.h"
+#include "passes/analysis/edge.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/rewrite/version.h"

@@ -60,15 +60,26 @@ static void remark(const Merge *merge) {
     pass_applied(merge->run, merge->run->function, "%s", text_string(&text));
 }
 
-// A group of one has nobody to wait for; but a group copy may still need the barrier as a fence.
+// Whether a barrier also serves as a fence: for a group copy, for an image that is written and then
+// read, or for stores that an atomic announces to other groups.
+static bool is_needed_as_fence(const Node *barrier, Effects kernel) {
+    const bool announces = kernel & (EFFECT_ATOMIC | EFFECT_VOLATILE);
+    FOR_EACH_NODE (flag, barrier->children[1])
+        if (flag->kind == NODE_NAME && !name_is(flag->name, "CLK_LOCAL_MEM_FENCE") &&
+            (announces || !name_is(flag->name, "CLK_GLOBAL_MEM_FENCE")))
+            return true;
+    return kernel & EFFECT_COLLECTIVE;
+}
+
+// A group of one has nobody to wait for.
 static void drop_barriers(Merge *merge) {
-    if (effects_of(merge_body(merge)) & EFFECT_COLLECTIVE)
-        return;
+    const Effects effects = effects_of(merge_body(merge));
     const Nodes statements = node_collect(merge->cx, merge_body(merge), NODE_EXPRESSION);
     FOR_EACH (statement, &statements) {
-        const Builtin *builtin = call_builtin((*statement)->children[OPERAND]);
-        if (builtin && builtin->family == BUILTIN_BARRIER &&
-            expression_has_pure_operands((*statement)->children[OPERAND]))
+        const Node *call = node_strip((*statement)->children[OPERAND]);
+        const Builtin *builtin = call_builtin(call);
+        if (builtin && builtin->family == BUILTIN_BARRIER && expression_has_pure_operands(call) &&
+            !is_needed_as_fence(call, effects))
             edit_remove(merge->cx, *statement);
     }
     pass_refresh(merge->run);

@@ -93,6 +93,9 @@ Node *merge_body(const Merge *merge);
 void merge_install(Merge *merge, Node *body);
 int64_t axis_factor(const Axis *axis);
 
+// An integer of 32 bits or more, whose arithmetic is done in its own type.
+bool type_is_wide_integer(const Type *type);
+
 // The arms of an if, the body of a loop, or a block itself.
 Nodes statement_bodies(Context *cx, const Node *statement);
 // A statement that holds `statements`, in the place and with the flags of `model`.
@@ -113,7 +116,10 @@ bool statement_stores_last(const Node *statement);
 bool expression_is_always_evaluated(const Node *part, const Node *root);
 // vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
 bool expression_is_vector_access(const Node *node);
-// Signs aside. A driver may fuse it with a sum that it feeds.
+// The operand that an expression hands on as it is: that of a sign, of a cast to its own type, of a
+// comma, or of ?: on a constant. NULL if there is none.
+Node *expression_handed_on(const Node *expression);
+// Whether it is a product, or hands one on. A driver may fuse that with a sum that it feeds.
 bool expression_is_float_product(const Node *expression);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
 bool cells_share_row(const Node *cell, const Node *other);

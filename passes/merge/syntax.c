@@ -18,6 +18,10 @@ int64_t axis_factor(const Axis *axis) {
     return axis->lanes * axis->copies;
 }
 
+bool type_is_wide_integer(const Type *type) {
+    return type_is_integer(type) && !type->is_enum && type_bits(type) >= 32;
+}
+
 Node *statement_holding(Context *cx, const Node *model, const Nodes *statements) {
     if (model->kind != NODE_BLOCK) {
         const bool stands_alone =
@@ -143,8 +147,23 @@ Nodes statement_bodies(Context *cx, const Node *statement) {
     return bodies;
 }
 
+Node *expression_handed_on(const Node *expression) {
+    const Node *node = node_strip(expression);
+    Node *operand = NULL;
+    int64_t truth = 0;
+    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS) || node->kind == NODE_CAST ||
+        node->kind == NODE_VECTOR || node_is_binary(node, OP_COMMA))
+        operand = node->children[node->count - 1];
+    else if (node->kind == NODE_CONDITIONAL &&
+             constant_integer(node->children[IF_CONDITION], &truth))
+        operand = node->children[truth ? IF_THEN : IF_ELSE];
+    return operand && type_equal(operand->type, node->type) ? operand : NULL;
+}
+
 bool expression_is_float_product(const Node *expression) {
-    const Node *node = expression_strip_signs(expression);
+    while (expression_handed_on(expression))
+        expression = expression_handed_on(expression);
+    const Node *node = node_strip(expression);
     return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
 }
 

@@ -10,7 +10,6 @@
 enum { MAX_VISITS = 4000 };
 
 typedef struct Corners {
-    const Merge *merge;
     Context *cx;
     Shape *shape;
     const Node *start;
@@ -33,49 +32,56 @@ static bool holds_address(const Node *expression) {
     return false;
 }
 
-static bool is_linear(Corners *corners, const Node *expression, int dimension, bool is_index);
+// As a step does, this allows an unsigned value to wrap, and a signed one not.
+static bool is_linear(Corners *corners, const Node *expression, int dimension);
 
-// An unsigned product may be a hash that wraps, unless it is an index or its factor is a size.
-static bool is_linear_product(Corners *corners, const Node *node, uint32_t first, int dimension,
-                              bool is_index) {
-    const bool is_left = varies_along(corners, node->children[first], dimension);
-    const Node *factor = node->children[first + is_left];
-    int64_t constant = 0;
-    const bool is_size =
-        linear_is_plain(corners->shape, factor) && !constant_integer(factor, &constant);
-    const bool is_exact =
-        node->kind == NODE_BINARY && type_is_signed(node->type) && type_bits(node->type) == 32;
-    return (is_index || is_size || is_exact) && !varies_along(corners, factor, dimension) &&
-           is_linear(corners, node->children[first + !is_left], dimension, is_index);
+// The same, once it is converted to `type`.
+static bool is_linear_as(Corners *corners, const Node *value, const Type *type, int dimension) {
+    const bool may_wrap = varies_along(corners, value, dimension) && type_is_integer(type) &&
+                          type_is_integer(value->type) && !holds_address(value);
+    return is_linear(corners, value, dimension) &&
+           (!may_wrap || wrap_survives(corners->shape, value, type));
 }
 
-static bool is_linear(Corners *corners, const Node *expression, int dimension, bool is_index) {
+// Of the children `first` and `first + 1`.
+static bool is_linear_product(Corners *corners, const Node *node, uint32_t first, int dimension) {
+    const bool is_left = varies_along(corners, node->children[first], dimension);
+    return !varies_along(corners, node->children[first + is_left], dimension) &&
+           is_linear_as(corners, node->children[first + !is_left], node->type, dimension);
+}
+
+static bool is_linear_call(Corners *corners, const Node *call, int dimension) {
+    const bool adds = call_is(call, "mad24");
+    return (adds || call_is(call, "mul24")) && wrap_fits(corners->shape, call, call->type) &&
+           is_linear_product(corners, call, 1, dimension) &&
+           (!adds || is_linear_as(corners, call->children[3], call->type, dimension));
+}
+
+static bool is_linear(Corners *corners, const Node *expression, int dimension) {
     const Node *node = node_strip(expression);
-    const bool is_pointer = node->type->kind == TYPE_POINTER;
+    const Type *type = node->type;
     int64_t step = 0;
     if (linear_step(corners->shape, node, dimension, &step))
         return true;
     if (++corners->visits > MAX_VISITS ||
-        !(is_pointer || (type_is_integer(node->type) && type_bits(node->type) >= 32)))
+        !(type->kind == TYPE_POINTER || type_is_wide_integer(type)))
         return false;
-    is_index |= is_pointer;
     if (node->kind == NODE_NAME)
         return linear_is_recomputable(corners->shape, node->symbol) &&
-               is_linear(corners, initializer_of(node->symbol), dimension, is_index);
+               is_linear_as(corners, initializer_of(node->symbol), type, dimension);
     if (node->kind == NODE_CAST)
-        return (is_index || holds_address(node) || linear_is_plain(corners->shape, node)) &&
-               is_linear(corners, node->children[CAST_OPERAND], dimension, is_index);
-    if (node_is_binary(node, OP_MULTIPLY) || call_is(node, "mul24"))
-        return is_linear_product(corners, node, node->kind == NODE_CALL, dimension, is_index);
-    if (call_is(node, "mad24"))
-        return is_linear_product(corners, node, 1, dimension, is_index) &&
-               is_linear(corners, node->children[3], dimension, is_index);
-    if (node_is_unary(node, OP_ADDRESS))
+        return is_linear_as(corners, node->children[CAST_OPERAND], type, dimension);
+    if (node->kind == NODE_CALL)
+        return is_linear_call(corners, node, dimension);
+    if (node_is_binary(node, OP_MULTIPLY))
+        return is_linear_product(corners, node, LEFT, dimension);
+    const bool is_address = node_is_unary(node, OP_ADDRESS);
+    if (is_address)
         node = node_strip(node->children[OPERAND]);
-    return (node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT) ||
-            (node->kind == NODE_INDEX && node != node_strip(expression))) &&
-           is_linear(corners, node->children[LEFT], dimension, is_index) &&
-           is_linear(corners, node->children[RIGHT], dimension, is_index);
+    return (is_address ? node->kind == NODE_INDEX
+                       : node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT)) &&
+           is_linear_as(corners, node->children[LEFT], type, dimension) &&
+           is_linear_as(corners, node->children[RIGHT], type, dimension);
 }
 
 // Whether the node lies in the statement `start` or a later one of its block.
@@ -140,7 +146,7 @@ static Node *value_at(Corners *corners, const Node *node, Dimensions far) {
     Context *cx = corners->cx;
     Node *offsets[GROUP_DIMENSIONS] = {0};
     FOR_EACH_DIMENSION (dimension, far) {
-        const Axis *axis = &corners->merge->axes[dimension];
+        const Axis *axis = &corners->shape->merge->axes[dimension];
         int64_t distance = 0;
         if (constant_integer(axis->distance, &distance)) {
             offsets[dimension] = build_int(cx, (axis->copies - 1) * distance + axis->lanes - 1);
@@ -159,6 +165,12 @@ static Node *both(Context *cx, Node *left, Node *right) {
     return left && right ? build_binary(cx, OP_AND, left, right) : NULL;
 }
 
+// Strided copies lie so far apart that a value with a step may go all the way round between them.
+static bool may_lap(const Corners *corners, const Node *side, int dimension, int64_t step) {
+    const Axis *axis = &corners->shape->merge->axes[dimension];
+    return axis->stride != 1 && (step > 1 || step < -1) && !wrap_is_index(corners->shape, side);
+}
+
 // An unsigned side that may pass through zero must be seen not to.
 static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, Node **test) {
     Context *cx = corners->cx;
@@ -166,11 +178,12 @@ static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, No
     Dimensions falling = 0;
     if (!type_is_integer(type) ||
         (type_is_signed(type) && type_is_signed(type_promoted(side->type))) ||
-        holds_address(side) || linear_is_plain(corners->shape, side))
+        holds_address(side) || wrap_is_plain(corners->shape, side))
         return true;
     FOR_EACH_DIMENSION (dimension, shape_varies(corners->shape, side)) {
         int64_t step = 0;
-        if (!linear_step(corners->shape, side, dimension, &step))
+        if (!linear_step(corners->shape, side, dimension, &step) ||
+            may_lap(corners, side, dimension, step))
             return false;
         rising |= step > 0 ? 1U << dimension : 0;
         falling |= step < 0 ? 1U << dimension : 0;
@@ -206,8 +219,7 @@ static Node *all_ordered(Corners *corners, Operator op, const Node *left, const 
     Dimensions either = 0; // where that depends on a pitch
     FOR_EACH_DIMENSION (dimension, corners->shape->dimensions) {
         int64_t steps[2] = {0};
-        if (!is_linear(corners, left, dimension, false) ||
-            !is_linear(corners, right, dimension, false))
+        if (!is_linear(corners, left, dimension) || !is_linear(corners, right, dimension))
             return NULL;
         if (!slope_of(corners, left, dimension, &steps[0]) ||
             !slope_of(corners, right, dimension, &steps[1]))
@@ -277,9 +289,8 @@ static Node *all_agree(Corners *corners, const Node *test, bool truth) {
     return keeps_truth && ++corners->visits < MAX_VISITS ? all_agree(corners, value, truth) : NULL;
 }
 
-Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool truth,
-                   const Node *start) {
-    Corners corners = {merge, merge->cx, shape, start, 0};
+Node *corners_test(Shape *shape, const Node *test, bool truth, const Node *start) {
+    Corners corners = {shape->cx, shape, start, 0};
     Node *result = effects_is_pure(test) ? all_agree(&corners, test, truth) : NULL;
     if (result && start && (!effects_is_harmless(result) || (effects_of(result) & EFFECTS_READ)))
         return NULL;
@@ -289,8 +300,9 @@ Node *corners_test(const Merge *merge, Shape *shape, const Node *test, bool trut
 // Rows shorter than this many times the lanes would often send them down the slow path.
 enum { MIN_VECTORS_IN_ROW = 4 };
 
-Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, const Node *start) {
-    Corners corners = {merge, merge->cx, shape, start, 0};
+Node *corners_one_row(Shape *shape, const Node *division, const Node *start) {
+    Corners corners = {shape->cx, shape, start, 0};
+    const Merge *merge = shape->merge;
     Context *cx = merge->cx;
     const Node *id = division->children[LEFT];
     const Node *length = division->children[RIGHT];
@@ -299,6 +311,7 @@ Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, co
     if (merge->width == 1 || (merge->copied & ALONG_X) || !type_is_integer(division->type) ||
         !effects_is_pure(division) || shape_varies(shape, id) != ALONG_X ||
         shape_varies(shape, length) || !linear_step(shape, id, 0, &step) || step != 1 ||
+        !wrap_survives(shape, id, division->type) ||
         (constant_integer(length, &constant) && constant / merge->width < MIN_VECTORS_IN_ROW))
         return NULL;
     Node *first = value_at(&corners, id, 0);
@@ -310,7 +323,7 @@ Node *corners_one_row(const Merge *merge, Shape *shape, const Node *division, co
     row = build_conversion(cx, division->type, row);
     Node *last = build_int(cx, merge->width - 1);
     Node *test = quote_expression(cx, "$2 > $3 && $1 % $2 < $2 - $3", first, row, last);
-    if (linear_is_plain(shape, id))
+    if (wrap_is_plain(shape, id))
         return test;
     const char *no_wrap = type_is_signed(division->type) ? "$1 >= 0 && $3" : "$1 < $1 + $2 && $3";
     return quote_expression(cx, no_wrap, first, last, test);

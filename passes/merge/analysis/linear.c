@@ -2,24 +2,17 @@
 // along x. The merged item keeps the first item's value, and adds to it for the others.
 #include "passes/merge/analysis/shape.h"
 
-// Larger steps belong to hashes, which wrap, and not to indices, which are taken not to.
-enum { MAX_STEP = 1 << 16 };
-
 typedef struct Facts {
     Dimensions stepped; // where `steps` holds
     Dimensions assumed; // where it holds for the assignments seen so far
     int64_t steps[GROUP_DIMENSIONS];
-    bool is_plain, is_recomputable;
+    bool is_natural, is_recomputable;
 } Facts;
 
 static const Facts *facts_of(Shape *shape, const Symbol *symbol);
 
 static bool varies_along(const Shape *shape, const Node *node, int dimension) {
     return uniformity_of(shape->uniformity, node) & (1U << dimension);
-}
-
-static bool is_wide_integer(const Type *type) {
-    return type_is_integer(type) && !type->is_enum && type_bits(type) >= 32;
 }
 
 // The step of `value` once it is converted to `type`.
@@ -33,8 +26,7 @@ static bool converted_step(Shape *shape, const Node *value, const Type *type, in
     if (type_is_address(type) || type_is_address(from))
         return type_is_address(type) && type_is_address(from) && type_size(type->element) > 0 &&
                type_size(type->element) == type_size(from->element);
-    const bool extends_with_zeros = !type_is_signed(from) && type_bits(type) > type_bits(from);
-    return !extends_with_zeros || linear_is_plain(shape, value);
+    return wrap_survives(shape, value, type);
 }
 
 static bool operand_step(Shape *shape, const Node *operation, uint32_t index, int dimension,
@@ -66,6 +58,11 @@ static bool product_step(Shape *shape, const Node *node, uint32_t first, int dim
     return true;
 }
 
+// Shifts and the 24-bit products drop their high bits, where signed * may not overflow.
+static bool keeps_high_bits(const Shape *shape, const Node *node) {
+    return !type_is_signed(node->type) || wrap_fits(shape, node, node->type);
+}
+
 static bool conditional_step(Shape *shape, const Node *node, int dimension, int64_t *step) {
     int64_t other = 0;
     return node->children[IF_THEN] &&
@@ -88,7 +85,7 @@ static bool binary_step(Shape *shape, const Node *node, int dimension, int64_t *
         if (!constant_integer(node->children[RIGHT], &right) || right < 0 || right > 16)
             return false;
         *step *= INT64_C(1) << right;
-        return true;
+        return keeps_high_bits(shape, node);
     }
     if (!operand_step(shape, node, RIGHT, dimension, &right))
         return false;
@@ -107,7 +104,7 @@ static bool call_step(Shape *shape, const Node *call, int dimension, int64_t *st
         return false;
     const bool is_stepped = product_step(shape, call, 1, dimension, step);
     *step += addend;
-    return is_stepped;
+    return is_stepped && keeps_high_bits(shape, call);
 }
 
 static bool name_step(Shape *shape, const Symbol *symbol, int dimension, int64_t *step) {
@@ -133,7 +130,7 @@ static bool varying_step(Shape *shape, const Node *node, int dimension, int64_t 
         *step *= node->type->length;
         return is_stepped && node->type->length > 0;
     }
-    if (node->type->kind != TYPE_POINTER && !is_wide_integer(node->type))
+    if (node->type->kind != TYPE_POINTER && !type_is_wide_integer(node->type))
         return false;
     switch (node->kind) {
     case NODE_NAME:
@@ -188,7 +185,10 @@ Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *cons
         if (!offset || !linear_step(shape, expression, dimension, &step) || step == 0)
             continue;
         // Strided copies lie far apart, and an int might not hold a multiple of that.
-        if (step != 1 && step != -1 && offset->kind != NODE_NAME && offset->kind != NODE_NUMBER)
+        const bool is_near = offset->kind == NODE_NUMBER ||
+                             (offset->kind == NODE_NAME &&
+                              offset->name != shape->merge->axes[dimension].distance->name);
+        if (step != 1 && step != -1 && !is_near)
             offset = build_conversion(shape->cx,
                                       type_is_address(expression->type)
                                           ? type_basic(TYPE_LONG)
@@ -199,18 +199,18 @@ Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *cons
     return first;
 }
 
-static bool is_plain_product(Shape *shape, const Node *left, const Node *right) {
-    const bool is_left_plain = linear_is_plain(shape, left);
-    const bool is_right_plain = linear_is_plain(shape, right);
-    if (is_left_plain == is_right_plain)
-        return is_left_plain;
+static bool is_natural_product(Shape *shape, const Node *left, const Node *right) {
+    const bool is_left_natural = linear_is_natural(shape, left);
+    const bool is_right_natural = linear_is_natural(shape, right);
+    if (is_left_natural == is_right_natural)
+        return is_left_natural;
     // An id times a pitch. A signed one may be negative, and take the later rows below zero.
     int64_t constant = 0;
     return !constant_integer(left, &constant) && !constant_integer(right, &constant) &&
-           !type_is_signed((is_left_plain ? right : left)->type);
+           !type_is_signed((is_left_natural ? right : left)->type);
 }
 
-bool linear_is_plain(Shape *shape, const Node *expression) {
+bool linear_is_natural(Shape *shape, const Node *expression) {
     const Node *node = node_strip(expression);
     int64_t constant = 0;
     if (!type_is_integer(node->type))
@@ -218,15 +218,22 @@ bool linear_is_plain(Shape *shape, const Node *expression) {
     if (constant_integer(node, &constant))
         return constant >= 0 && constant <= MAX_STEP;
     if (node->kind == NODE_NAME)
-        return facts_of(shape, node->symbol)->is_plain;
+        return facts_of(shape, node->symbol)->is_natural;
     if (node->kind == NODE_CAST)
-        return linear_is_plain(shape, node->children[CAST_OPERAND]);
+        return linear_is_natural(shape, node->children[CAST_OPERAND]);
     if (node_is_binary(node, OP_ADD))
-        return linear_is_plain(shape, node->children[LEFT]) &&
-               linear_is_plain(shape, node->children[RIGHT]);
+        return linear_is_natural(shape, node->children[LEFT]) &&
+               linear_is_natural(shape, node->children[RIGHT]);
     if (node_is_binary(node, OP_MULTIPLY))
-        return is_plain_product(shape, node->children[LEFT], node->children[RIGHT]);
+        return is_natural_product(shape, node->children[LEFT], node->children[RIGHT]);
     return query_of(node).kind != QUERY_NONE;
+}
+
+// `int += size_t` adds in size_t, and converts the sum back.
+static bool may_wrap_by(const Shape *shape, const Symbol *symbol, const Node *increment) {
+    const Type *type = symbol->type;
+    return type_is_signed(type) && !map_has(&shape->indices, symbol) &&
+           !type_equal(type_common(shape->cx, type, increment->type), type);
 }
 
 // Takes one more value of the variable into account; `is_increment` if it is added to it.
@@ -239,7 +246,9 @@ static void meet_value(Shape *shape, const Symbol *symbol, Facts *facts, const N
         const Dimensions bit = 1U << dimension;
         int64_t step = 0;
         if (is_increment) {
-            *failed |= is_usable && !varies_along(shape, value, dimension) ? 0 : bit;
+            const bool keeps_step = is_usable && !varies_along(shape, value, dimension) &&
+                                    !may_wrap_by(shape, symbol, value);
+            *failed |= keeps_step ? 0 : bit;
         } else if (!is_usable || !converted_step(shape, value, symbol->type, dimension, &step) ||
                    ((facts->assumed & bit) && step != facts->steps[dimension])) {
             *failed |= bit;
@@ -262,8 +271,8 @@ static bool stands_alone(const Node *write) {
 static void meet_write(Shape *shape, const Symbol *symbol, Facts *facts, const Node *write,
                        Dimensions *failed) {
     const bool is_increment = write->op == OP_ADD || write->op == OP_SUBTRACT;
-    facts->is_plain &= write->op == OP_INCREMENT ||
-                       (write->op == OP_ADD && linear_is_plain(shape, write->children[RIGHT]));
+    facts->is_natural &= write->op == OP_INCREMENT ||
+                         (write->op == OP_ADD && linear_is_natural(shape, write->children[RIGHT]));
     if (!expression_is_assignment(write) || !stands_alone(write) ||
         (write->kind == NODE_ASSIGN && write->op != OP_NONE && !is_increment))
         *failed = ALL_DIMENSIONS;
@@ -278,7 +287,7 @@ static void find_steps(Shape *shape, const Symbol *symbol, Facts *facts) {
     Dimensions failed = map_has(&shape->apart, symbol) ? ALL_DIMENSIONS : 0;
     if (initializer) {
         meet_value(shape, symbol, facts, initializer, false, &failed);
-        facts->is_plain = linear_is_plain(shape, initializer);
+        facts->is_natural = linear_is_natural(shape, initializer);
     }
     FOR_EACH (use, &symbol->uses)
         if (effects_use(*use) & USE_WRITE)
@@ -340,7 +349,7 @@ static const Facts *facts_of(Shape *shape, const Symbol *symbol) {
     // Only a variable's own assignments may lean on what is assumed of it so far.
     const Symbol *outer = shape->in_question;
     shape->in_question = symbol;
-    if (type->kind == TYPE_POINTER || is_wide_integer(type))
+    if (type->kind == TYPE_POINTER || type_is_wide_integer(type))
         find_steps(shape, symbol, facts);
     if (type->kind == TYPE_POINTER || type_is_integer(type_lane(type)))
         facts->is_recomputable = can_recompute(shape, symbol);

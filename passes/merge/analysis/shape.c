@@ -160,6 +160,7 @@ Shape *shape_analyze(const Merge *merge, Dimensions dimensions) {
     Shape *shape = NEW(merge->cx, Shape);
     const Node *body = merge_body(merge);
     shape->cx = merge->cx;
+    shape->merge = merge;
     shape->dimensions = dimensions;
     shape->uniformity = uniformity_analyze(merge->cx, merge->run->function);
     classify(shape, body, true);
@@ -168,6 +169,7 @@ Shape *shape_analyze(const Merge *merge, Dimensions dimensions) {
         classify(shape, body, true);
     }
     find_hidden(shape, merge->run->function);
+    wrap_find_indices(shape, body);
     FOR_EACH_NODE (node, body) {
         Role *role = map_get(&shape->roles, node);
         if (role && role->pace == PACE_EACH && !role->is_in_tail && statement_is_simple(node) &&

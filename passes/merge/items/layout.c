@@ -73,6 +73,19 @@ static Node *array_element(const Rewriter *rewriter, const Home *home, const Typ
     return element;
 }
 
+Node *layout_whole_vector(Layout *layout, const Node *place) {
+    Node *vector = node_clone(layout->cx, place);
+    Node *copy = vector;
+    for (const Node *element = place; element->kind == NODE_INDEX;) {
+        edit_set_child(layout->cx, copy, INDEX_VALUE,
+                       layout_first(layout, element->children[INDEX_VALUE]));
+        element = node_strip(element->children[INDEX_BASE]);
+        copy = node_strip(copy->children[INDEX_BASE]);
+    }
+    vector->type = layout_wide_type(layout, place->type);
+    return vector;
+}
+
 // `place` is a variable that became a vector, an element of one, or what was computed ahead.
 static Node *vector_lane(const Rewriter *rewriter, const Home *home, const Node *place) {
     Layout *layout = rewriter->layout;
@@ -83,9 +96,9 @@ static Node *vector_lane(const Rewriter *rewriter, const Home *home, const Node 
         return array_element(rewriter, &spilled, place->type);
     }
     const bool is_ahead = layout_home(layout, place);
-    Node *vector =
-        is_ahead ? build_name(layout->cx, home->name, NULL) : node_clone(layout->cx, place);
-    vector->type = layout_wide_type(layout, place->type);
+    Node *vector = is_ahead
+                       ? build_name(layout->cx, home->name, layout_wide_type(layout, place->type))
+                       : layout_whole_vector(layout, place);
     const int width = type_width(place->type);
     return simd_lanes(layout->cx, vector, (int)lane * width, width);
 }

@@ -48,6 +48,8 @@ Node *layout_redeclare(Context *cx, const Node *variable, const Type *type, Node
 // A copy of an expression or statement as one item runs it.
 Node *layout_rewrite(Layout *layout, const Node *node, Item item);
 Node *layout_first(Layout *layout, const Node *node);
+// A variable that became a vector, or an element of an array that did, with all of its lanes.
+Node *layout_whole_vector(Layout *layout, const Node *place);
 // A copy of a branch or loop that all items go through together, around new bodies.
 typedef void EmitList(void *emitter, const Nodes *statements, Nodes *out);
 Node *layout_together(Layout *layout, const Node *statement, EmitList *emit, void *emitter);

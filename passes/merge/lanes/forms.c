@@ -26,13 +26,28 @@ bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
     return home && home->kind == HOME_VECTOR;
 }
 
+// vloadn needs its elements aligned, which those of a struct whose layout is not known may not be.
+static bool may_be_packed(const Node *cell) {
+    const Node *part = cell;
+    while (part->kind == NODE_INDEX || part->kind == NODE_MEMBER) {
+        const Node *whole = node_strip(part->children[OPERAND]);
+        const Type *record = part->op == OP_ARROW ? whole->type->element : whole->type;
+        if (part->kind == NODE_MEMBER && type_size(record) <= 0)
+            return true;
+        part = whole;
+        if (part->type->kind == TYPE_POINTER)
+            break;
+    }
+    return false;
+}
+
 int vector_direction(Lanes *lanes, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
     const AddressSpace space = node->type->space;
     int64_t step = 0;
     if ((node->kind != NODE_INDEX && !node_is_unary(node, OP_DEREFERENCE)) ||
         (space != SPACE_GLOBAL && space != SPACE_LOCAL && space != SPACE_CONSTANT) ||
-        !lanes_type(lanes, node->type) || node->type->kind == TYPE_BOOL ||
+        !lanes_type(lanes, node->type) || node->type->kind == TYPE_BOOL || may_be_packed(node) ||
         !linear_address_step(lanes->layout->shape, node, 0, &step))
         return 0;
     return step == 1 || (step == -1 && expression_is_scalar(node)) ? (int)step : 0;

@@ -38,6 +38,14 @@ static bool is_plain_initializer(const Node *initializer, const Type *type) {
     return true;
 }
 
+// Whether the use depends on the variable's type, which a vector does not keep: a bool's lanes are
+// ints.
+static bool observes_type(const Node *use) {
+    return node_enclosing(use, NODE_SIZEOF) || node_enclosing(use, NODE_TYPEOF) ||
+           (type_innermost(use->type)->kind == TYPE_BOOL &&
+            node_user(effects_outermost_part(use))->kind == NODE_CALL);
+}
+
 static bool can_be_vector(const Lanes *lanes, const Node *variable) {
     Shape *shape = lanes->layout->shape;
     const Symbol *symbol = variable->symbol;
@@ -50,7 +58,7 @@ static bool can_be_vector(const Lanes *lanes, const Node *variable) {
         (initializer && !is_plain_initializer(initializer, symbol->type)))
         return false;
     FOR_EACH (use, &symbol->uses)
-        if (!is_indexed_alike(lanes, *use))
+        if (!is_indexed_alike(lanes, *use) || observes_type(*use))
             return false;
     return true;
 }

@@ -57,9 +57,7 @@ Node *vector_place(Lanes *lanes, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
     if (node->kind == NODE_MEMBER)
         return pick_member(lanes, vector_place(lanes, node->children[OPERAND]), node);
-    Node *place = node_clone(lanes->cx, node);
-    place->type = lanes_type(lanes, node->type);
-    return place;
+    return layout_whole_vector(lanes->layout, node);
 }
 
 // Of the lowest lane in memory.
@@ -108,9 +106,11 @@ static bool is_worth_naming(Lanes *lanes, const Node *part) {
         is_index_arithmetic(lanes, part) || lanes_step(lanes, part, &step) ||
         part->type->kind == TYPE_BOOL)
         return false;
+    const bool is_rounded =
+        user->kind == NODE_CALL ||
+        ((user->kind == NODE_VECTOR || user->kind == NODE_CAST) && !expression_handed_on(user));
     if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
-        (expression_is_float_product(part) && !node_is(user, NODE_CALL) &&
-         !node_is(user, NODE_VECTOR) && !node_is(user, NODE_CAST)))
+        (expression_is_float_product(part) && !is_rounded))
         return false;
     return vector_has_form(lanes, part);
 }
@@ -180,19 +180,22 @@ static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type
 // Drivers fuse a product with the sum that it feeds, but only at the same width.
 static Node *widened_product(Lanes *lanes, const Node *expression) {
     const Node *node = node_strip(expression);
+    const Node *operand = expression_handed_on(node);
     if (node->kind == NODE_UNARY)
-        return build_unary(lanes->cx, node->op, widened_product(lanes, node->children[OPERAND]));
+        return build_unary(lanes->cx, node->op, widened_product(lanes, operand));
+    if (operand)
+        return widened_product(lanes, operand);
+    if (lanes_differ(lanes, node))
+        return vector_of(lanes, node, node->type);
     return build_binary(lanes->cx, OP_MULTIPLY, vector_of(lanes, node->children[LEFT], node->type),
                         vector_operand(lanes, node->children[RIGHT], node->type, false));
 }
 
 Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
     const Type *own = expression->type;
-    if (lanes_differ(lanes, expression))
-        return vector_of(lanes, expression, type);
     if (is_summand && expression_is_float_product(expression) && type_equal(own, type))
         return widened_product(lanes, expression);
-    if (!type_is_arithmetic(own))
+    if (lanes_differ(lanes, expression) || !type_is_arithmetic(own))
         return vector_of(lanes, expression, type);
     Node *value = layout_first(lanes->layout, expression);
     const bool is_ranked = !own->is_enum && !own->has_device_width && own->kind != TYPE_BOOL &&
@@ -387,7 +390,8 @@ Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
         return extreme;
     if (lanes_type(lanes, node->type))
         return converted(lanes, own_form(lanes, node), type);
-    if (lanes_step(lanes, node, &step) && type_is_integer(type) && type_bits(type) == 32)
-        return ramp(lanes, node, step, type);
-    return lane_by_lane(lanes, node, type);
+    if (!lanes_step(lanes, node, &step) || !type_is_integer(type) || type_bits(type) != 32)
+        return lane_by_lane(lanes, node, type);
+    const bool may_wrap = !wrap_survives(lanes->layout->shape, node, type);
+    return converted(lanes, ramp(lanes, node, step, may_wrap ? type_basic(TYPE_UINT) : type), type);
 }

@@ -91,7 +91,11 @@ static Node *first_global_id(const Numbering *numbering, Node *first) {
     }
     if (!numbering->merge->keeps_groups)
         return build_binary(cx, OP_ADD, offset, first);
-    Node *group = build_binary(cx, OP_MULTIPLY, ask(numbering, QUERY_GROUP_ID), extent(numbering));
+    // The last group may be smaller than those before it.
+    Node *size = options_groups_are_uniform(cx->options)
+                     ? extent(numbering)
+                     : ask(numbering, QUERY_ENQUEUED_LOCAL_SIZE);
+    Node *group = build_binary(cx, OP_MULTIPLY, ask(numbering, QUERY_GROUP_ID), size);
     return quote_expression(cx, "$1 + $2 + $3", offset, times(cx, group, axis_factor(axis)), first);
 }
 

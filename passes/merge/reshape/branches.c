@@ -40,9 +40,9 @@ static bool plan_branch(Splitter *splitter, Node *branch, Split *split) {
     const Node *test = branch->children[IF_CONDITION];
     if (!gains(splitter, branch, test))
         return false;
-    split->if_all = corners_test(splitter->merge, splitter->shape, test, true, NULL);
+    split->if_all = corners_test(splitter->shape, test, true, NULL);
     if (branch->children[IF_ELSE] && !version_is_guard(branch))
-        split->if_none = corners_test(splitter->merge, splitter->shape, test, false, NULL);
+        split->if_none = corners_test(splitter->shape, test, false, NULL);
     split->original = version_is_guard(branch) ? branch->children[IF_ELSE] : branch;
     return split->if_all || split->if_none;
 }
@@ -62,7 +62,7 @@ static bool plan_loop(Splitter *splitter, Node *loop, Split *split) {
         (effects_of(loop_body(loop)) & EFFECTS_JUMP) ||
         effects_writes(loop_body(loop), counter->symbol))
         return false;
-    split->if_all = corners_test(splitter->merge, splitter->shape, test, true, NULL);
+    split->if_all = corners_test(splitter->shape, test, true, NULL);
     split->original = loop;
     return split->if_all;
 }

@@ -8,12 +8,12 @@
 //                                          }
 //
 // A wrong guess about which way a test usually goes costs time, and never a result.
+#include "passes/analysis/edge.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/merge/analysis/shape.h"
 #include "passes/rewrite/version.h"
 
-// An id is seldom below a constant this small, and seldom above a larger one.
-enum { EDGE_WIDTH = 16, MAX_ASSUMPTIONS = 64 };
+enum { MAX_ASSUMPTIONS = 64 };
 
 typedef enum Guess { GUESS_FALSE = -1, GUESS_NONE, GUESS_TRUE } Guess;
 
@@ -73,7 +73,7 @@ static Guess guess(const Guards *guards, const Node *test) {
     if (uniformity_of(guards->shape->uniformity, bound))
         return GUESS_NONE;
     if (constant_integer(bound, &constant))
-        return is_below == (constant > EDGE_WIDTH) ? GUESS_TRUE : GUESS_FALSE;
+        return is_below != edge_is_lower(constant) ? GUESS_TRUE : GUESS_FALSE;
     if (!node_is_binary(meaning_of(bound), OP_SUBTRACT) && !node_is_binary(meaning_of(id), OP_ADD))
         return GUESS_NONE;
     return is_below ? GUESS_TRUE : GUESS_FALSE;
@@ -134,15 +134,13 @@ static bool settle(Guards *guards, Node *node, Node *joint, uint32_t kept) {
 // Takes it that `test` is `truth` for all items, and so that the child `kept` will do for `node`.
 static bool assume(Guards *guards, Node *node, const Node *test, bool truth, uint32_t kept) {
     const Node *start = start_for(guards, node);
-    Node *joint =
-        corners_test(guards->merge, guards->shape, test, truth, start == node ? NULL : start);
+    Node *joint = corners_test(guards->shape, test, truth, start == node ? NULL : start);
     return settle(guards, node, joint, kept);
 }
 
 // Of neighbours in one row of a flattened grid, `i / width` is the same and `i % width` has a step.
 static bool assume_one_row(Guards *guards, Node *division) {
-    Node *joint =
-        corners_one_row(guards->merge, guards->shape, division, start_for(guards, division));
+    Node *joint = corners_one_row(guards->shape, division, start_for(guards, division));
     return settle(guards, division, joint, 0);
 }
 
@@ -150,7 +148,7 @@ static bool assume_one_row(Guards *guards, Node *division) {
 static bool assume_unclamped(Guards *guards, Node *call) {
     Context *cx = guards->cx;
     const bool is_clamp = call_is(call, "clamp");
-    if (!(is_clamp || call_is(call, "min") || call_is(call, "max")) || !type_is_integer(call->type))
+    if (!edge_is_limit(call) || !type_is_integer(call->type))
         return false;
     const uint32_t index = is_clamp || shape_varies(guards->shape, call->children[1]) ? 1 : 2;
     Node *value = build_conversion(cx, call->type, call->children[index]);
@@ -161,7 +159,7 @@ static bool assume_unclamped(Guards *guards, Node *call) {
         if (uniformity_of(guards->shape->uniformity, call->children[i]) ||
             has_division(call->children[i]))
             return false;
-        const Operator op = call_is(call, "min") || i == 3 ? OP_LESS_EQUAL : OP_GREATER_EQUAL;
+        const Operator op = edge_is_upper_limit(call, i) ? OP_LESS_EQUAL : OP_GREATER_EQUAL;
         test = compose_join(
             cx, OP_AND, test,
             build_binary(cx, op, value, build_conversion(cx, call->type, call->children[i])));
@@ -204,8 +202,7 @@ static Guess guess_choice(const Guards *guards, const Node *choice) {
     const Node *then = choice->children[IF_THEN];
     const Node *test = choice->children[IF_CONDITION];
     if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT ||
-        choice->type->kind == TYPE_UNKNOWN || expression_is_float_product(then) ||
-        expression_is_float_product(choice->children[IF_ELSE]))
+        choice->type->kind == TYPE_UNKNOWN || edge_choice_parts_product(choice))
         return GUESS_NONE;
     const Guess by_test = guess(guards, test);
     const bool then_varies = shape_varies(guards->shape, then);

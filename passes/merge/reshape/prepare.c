@@ -21,6 +21,14 @@ static void copy_parameters(Merge *merge) {
     pass_refresh(merge->run);
 }
 
+// A later stage may find that the items each assign it for themselves.
+static bool reads_changed_variable(const Node *variable) {
+    FOR_EACH_NODE (node, variable)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) && node->symbol->is_changed)
+            return true;
+    return false;
+}
+
 static bool needs_splitting(const Uniformity *uniformity, const Node *statement) {
     if (node_is(statement->parent, NODE_FOR) && statement == statement->parent->children[FOR_INIT])
         return false;
@@ -32,7 +40,8 @@ static bool needs_splitting(const Uniformity *uniformity, const Node *statement)
     for (uint32_t i = 1; i < statement->count; i++) {
         const Symbol *symbol = statement->children[i]->symbol;
         if (symbol->type->space == SPACE_PRIVATE &&
-            (symbol->is_changed || uniformity_of_symbol(uniformity, symbol)))
+            (symbol->is_changed || uniformity_of_symbol(uniformity, symbol) ||
+             reads_changed_variable(statement->children[i])))
             return true;
     }
     return false;
@@ -154,6 +163,8 @@ static const Symbol *own_counter(Context *cx, const Node *loop) {
 // A `while` that strides from an id becomes a `for`, which can be split (branches.c).
 static void count_in_heads(Merge *merge) {
     Context *cx = merge->cx;
+    if (effects_of(merge_body(merge)) & EFFECT_GOTO)
+        return;
     const Nodes loops = node_collect_backward(cx, merge_body(merge), NODE_WHILE);
     FOR_EACH (loop, &loops) {
         const Symbol *counter = own_counter(cx, *loop);

@@ -1,0 +1,21 @@
+// What `interior` and merging both know about code that handles the edge of a range. They prove
+// different things from it: `interior` that one work-item is away from the edges on all trips of
+// its loops, and merging that several work-items are, at one place.
+#ifndef CLOPT_PASSES_ANALYSIS_EDGE_H
+#define CLOPT_PASSES_ANALYSIS_EDGE_H
+
+#include "passes/analysis/form.h"
+
+// A guess about a constant that an id is compared with: whether most ids lie above it.
+bool edge_is_lower(int64_t bound);
+
+// A call of min(), max() or clamp().
+bool edge_is_limit(const Node *node);
+// Whether the child `index` of such a call limits the value from above.
+bool edge_is_upper_limit(const Node *call, uint32_t index);
+
+// Whether it is a ?: that stands between a product and a sum, as in `sum += x > 0 ? w * v : 0`.
+// Were its test constant, a driver would fuse the two.
+bool edge_choice_parts_product(const Node *choice);
+
+#endif

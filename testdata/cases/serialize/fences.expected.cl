@@ -1,0 +1,15 @@
+// The second barrier also orders the stores before the atomic that announces them.
+// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
+// (16, 1, 1); the old sizes must divide evenly.
+__kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void k(__global int *out, __global int *done, __local int *line)
+{
+    const size_t first_x = get_global_id(0) * 16 - get_global_offset(0) * 15;
+    for (int item_x = 0; item_x < 16; item_x++)
+        line[item_x] = item_x;
+    for (int item_x = 0; item_x < 16; item_x++)
+        out[first_x + item_x] = line[15 - item_x];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    for (int item_x = 0; item_x < 1; item_x++)
+        atomic_inc(done);
+}
