@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "frontend/sema/builtin.h"
-#include "frontend/support/map.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
+#include "passes/analysis/form.h"
 #include "passes/analysis/polynomial.h"
 
 enum { USUAL_ITEMS = 256, MAX_ITEMS = 1024 };
@@ -99,20 +99,12 @@ void group_require(Context *cx, Node *kernel, const int64_t size[GROUP_DIMENSION
 
 Dimensions group_id_dimensions(Context *cx, const Node *function) {
     Dimensions dimensions = 0;
-    Map seen = {0};
-    Nodes pending = {0};
-    VECTOR_PUSH(cx, &pending, (Node *)function);
-    while (pending.count > 0) {
-        const Node *next = pending.items[--pending.count];
-        FOR_EACH_NODE (node, next) {
-            if (node->kind != NODE_CALL)
-                continue;
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions) {
+        FOR_EACH_NODE (node, *each) {
             Query query = query_of(node);
             if (query_is_id(query.kind))
                 dimensions |= query.dimension < 0 ? ALL_DIMENSIONS : 1U << query.dimension;
-            Node *callee = call_definition(node);
-            if (callee && map_add(cx, &seen, callee))
-                VECTOR_PUSH(cx, &pending, callee);
         }
     }
     return dimensions;

@@ -9,14 +9,10 @@ enum { LONG_ARM = 40, SHORT_PERIOD = 8 };
 
 // `if (a > b) a = b;` and its mirror images.
 static bool is_clip(const Node *branch) {
-    const Node *test = node_strip(branch->children[IF_CONDITION]), *arm = branch->children[IF_THEN];
-    if (arm->kind == NODE_BLOCK && arm->count == 1)
-        arm = arm->children[0];
-    if (branch->children[IF_ELSE] || arm->kind != NODE_EXPRESSION ||
-        !expression_is_comparison(test) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
-        return false;
-    const Node *store = node_strip(arm->children[OPERAND]);
-    if (store->kind != NODE_ASSIGN || store->op != OP_NONE)
+    const Node *test = node_strip(branch->children[IF_CONDITION]);
+    const Node *store = statement_assignment(branch->children[IF_THEN]);
+    if (!store || branch->children[IF_ELSE] || !expression_is_comparison(test) ||
+        test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
         return false;
     for (int side = LEFT; side <= RIGHT; side++)
         if (node_equal(store->children[LEFT], test->children[side]) &&

@@ -267,24 +267,11 @@ static Node *combine_call(Packing *packing, const Lanes *lanes) {
         cx, converts ? vector_conversion_name(packing, first) : call_name(first), &arguments);
 }
 
-// A device without doubles accepts `x * 0.5`, but would not accept it as a vector of doubles.
-static bool is_double_by_literal(const Node *value) {
-    if (value->type->kind != TYPE_DOUBLE)
-        return false;
-    FOR_EACH_NODE (node, value) {
-        bool is_declared = node->kind == NODE_CAST || node->kind == NODE_INDEX ||
-                           node->kind == NODE_MEMBER || node_is_unary(node, OP_DEREFERENCE) ||
-                           (node->kind == NODE_NAME && effects_variable(node));
-        if (is_declared && node->type->kind == TYPE_DOUBLE)
-            return false;
-    }
-    return true;
-}
-
 // A vector of the lanes' own type; NULL if they have no vector form.
 static Node *combine(Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
-    if (!simd_has_vectors(first->type) || is_double_by_literal(first))
+    if (!simd_has_vectors(first->type) ||
+        (first->type->kind == TYPE_DOUBLE && !expression_needs_double(first)))
         return NULL;
     if (are_consecutive(packing, lanes))
         return load(packing, first);

@@ -149,8 +149,7 @@ static bool widens_exactly(const Node *pointer, const Symbol *counter) {
                            node->op == OP_NEGATE;
             if (node->type->space != SPACE_PRIVATE)
                 break; // the element itself
-            if (!is_ring ||
-                (!type_is_signed(node->type) && (node == name || type_bits(node->type) < 64)))
+            if (!is_ring || (!type_is_signed(node->type) && type_bits(node->type) < 64))
                 return false;
         }
     }

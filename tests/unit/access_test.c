@@ -61,6 +61,15 @@ TEST(aliasing) {
         {"(&s->x)[4]", "s[1].x", true},
         {"q[i].xy", "q[i].hi", false},
         {"q[i].xy", "q[i].odd", true},
+        {"q[i].wzyx.x", "q[i].w", true},
+        {"s[i].x", "s[i].x", true},
+        {"s[i].x", "s[i]", true},
+        {"((__global int2 *)a)[0].y", "a[1]", true},
+        {"((__global int4 *)s)[0].x", "s[0].y", true},
+        {"*(a - 1)", "a[-1]", true},
+        {"((__global char *)a + 4)[0]", "a[1]", true},
+        {"*(__global int *)((__global char *)a + 4)", "a[1]", true},
+        {"*(__global char *)a", "a[0]", true},
         {"touch(a)", "a[9]", true},
         {"touch(a)", "r[0]", false},
     };
@@ -85,5 +94,73 @@ TEST(offsets_count_elements_of_the_root) {
     ck_assert(polynomial_is_constant(load->address.offset, &offset) && offset == 5);
 }
 
+// The first access of the last statement but one, and the last of the last, in OpenCL C 2.0.
+static bool last_two_may_meet(const char *statements) {
+    static const char AROUND[] =
+        "typedef struct { int m[2]; } Pair; typedef struct { int m[3]; } Triple;\n"
+        "typedef union { int u, v; } Either; typedef struct { __global int *p; } Holder;\n"
+        "__global int all;\n"
+        "void bump(void) { all++; } void follow(Holder h) { *h.p = 0; }\n"
+        "__kernel void k(__global int *a, __global int *restrict r, __global int *restrict s,\n"
+        "                __global Pair *pairs, __global Either *either, __global half *h,\n"
+        "                read_write image1d_t one, read_write image1d_t two, int n) {";
+    renew_context();
+    const Node *body =
+        translate_with("-cl-std=CL2.0", string_format(cx, "%s %s }", AROUND, statements))
+            ->children[FUNCTION_BODY];
+    const Accesses firsts = accesses_of(cx, body->children[body->count - 2]);
+    const Accesses lasts = accesses_of(cx, body->children[body->count - 1]);
+    ck_assert_msg(firsts.count > 0 && lasts.count > 0, "%s", statements);
+    return access_may_meet(&(Settings){0}, &firsts.items[0], &VECTOR_LAST(&lasts));
+}
+
+TEST(what_may_meet_in_roundabout_ways) {
+    static const char *const CASES[] = {
+        "__global int *p = r; p = p - r + s; *p; *s;",
+        "__global int *p = r; if (n) p = s; *p; *r;",
+        "if (n) r = s; *r; *s;",
+        "__global int *p = r, **at = &p; *at = s; *p; *s;",
+        "__global int *volatile p = r; *p; p[1];",
+        "__global int *p = a + n; n++; p[1]; a[n];",
+        "__global int *p = a; a++; p[1]; a[0];",
+        "int x, y, *p = n ? &x : &y; x; *p;",
+        "__global int *p = a, **at = n ? &p : &a; *at; (ulong)p;",
+        "all; *a;",
+        "bump(); *a;",
+        "Holder held = {a}; follow(held); *a;",
+        "HOSTS[0]; *a;",
+        "__asm__(\"\"); *a;",
+        "write_imagei(one, 0, n); read_imagei(two, 0);",
+        "either->u; either->v;",
+        "((__global struct { int y; } *)a)->y; ((__global struct { int z; } *)a)->z;",
+        "pairs[0].m[1]; pairs[0].m[n];",
+        "pairs[1].m[-1]; pairs[1];",
+        "((__global Triple *)pairs)[1]; pairs[2];",
+        "vloada_half3(3, h); vload_half(12, h);",
+        "vstore4(0, 1, a); a[4];",
+    };
+    for (size_t i = 0; i < LENGTH_OF(CASES); i++)
+        ck_assert_msg(last_two_may_meet(CASES[i]), "%s", CASES[i]);
+}
+
+TEST(a_pointer_that_moves_has_no_offset_from_its_root) {
+    Accesses found = accesses_in("b++; b[1]; __global int *p = a + moving; p[1];");
+    FOR_EACH (access, &found)
+        ck_assert(access->address.root && !access->address.offset.is_valid);
+}
+
+TEST(an_array_declared_in_a_region_has_no_address_before_it) {
+    const Node *cell = accesses_in("int own[2]; own[0];").items[0].node;
+    ck_assert(address_is_invariant(cell, node_statement(cell)));
+    ck_assert(!address_is_invariant(cell, node_enclosing(cell, NODE_BLOCK)));
+}
+
+TEST(a_pointer_variable_is_not_the_root_of_its_own_cell) {
+    ck_assert_ptr_null(accesses_in("__global int **at = &b; *at;").items[0].address.root);
+}
+
 SUITE("access", aliasing, noalias_parts_arguments_but_not_what_is_derived_from_one,
-      offsets_count_elements_of_the_root)
+      offsets_count_elements_of_the_root, what_may_meet_in_roundabout_ways,
+      a_pointer_that_moves_has_no_offset_from_its_root,
+      an_array_declared_in_a_region_has_no_address_before_it,
+      a_pointer_variable_is_not_the_root_of_its_own_cell)

@@ -50,7 +50,7 @@ static bool share_a_lane(const Node *one, const Node *other) {
 // The struct or vector of which the access takes a member, if that is a whole element of its base.
 static const Type *selected_element(const Access *access) {
     const Node *member = access->node;
-    if (member->kind != NODE_MEMBER || !access->address.is_inside)
+    if (member->kind != NODE_MEMBER)
         return NULL;
     // A swizzle of a swizzle may have the element's type, and counts its lanes in another order.
     if (member->op == OP_DOT && node_is(node_strip(member->children[OPERAND]), NODE_MEMBER))

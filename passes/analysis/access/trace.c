@@ -258,9 +258,9 @@ static bool vector_access(Context *cx, Node *call, Access *access) {
                        .is_volatile = element->is_volatile};
     Address address = trace_pointer(cx, pointer, 0);
     int64_t width = type_width(type);
-    // vloada_half3 and vstorea_half3 step by four.
+    // vloada_half3 and vstorea_half3 step by four, and a scalar does not tell vstoren's width.
     bool is_padded = width == 3 && element->kind == TYPE_HALF;
-    if (is_padded || type->kind == TYPE_UNKNOWN || (writes && width == 1))
+    if (is_padded || (writes && width == 1))
         address = somewhere_in(address.root);
     Polynomial steps = polynomial_of(cx, call->children[call->count - 2], POLYNOMIAL_INDEX);
     address = advance(cx, address, element, polynomial_scale(cx, steps, width));

@@ -74,8 +74,7 @@ static Node *sole_assignment(const Symbol *symbol) {
         return NULL;
     const Node *statement = node_user(assignment);
     const Node *declaration = symbol->declaration->parent;
-    if (!node_is(statement, NODE_EXPRESSION) || !node_is(statement->parent, NODE_BLOCK) ||
-        statement->parent != declaration->parent)
+    if (!node_is(statement, NODE_EXPRESSION) || statement->parent != declaration->parent)
         return NULL;
     for (size_t i = 1; i < symbol->uses.count; i++)
         if (effects_use(symbol->uses.items[i]) & USE_WRITE)

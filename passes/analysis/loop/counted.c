@@ -150,9 +150,7 @@ static Node *update_ending_body(const Node *loop, const Node *condition) {
         for (uint32_t later = body->count - back + 1; later < body->count; later++)
             if (effects_mentions(body->children[later], counter))
                 return NULL;
-        if (effects_mentions(loop_step(loop), counter))
-            return NULL;
-        return node_contains(body, counter->declaration) ? NULL : update;
+        return effects_mentions(loop_step(loop), counter) ? NULL : update;
     }
     return NULL;
 }
@@ -211,7 +209,7 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result) {
 
 const char *loop_check_linear(Context *cx, const CountedLoop *counted) {
     const char *name = counted->counter.variable->name->text;
-    if (counted->loop->kind != NODE_FOR || counted->place != UPDATE_IN_STEP)
+    if (counted->place != UPDATE_IN_STEP)
         return "it is not a for loop that steps its counter in its head";
     if (!counted->bound)
         return string_format(cx, "its test does not compare '%s' with a bound", name);

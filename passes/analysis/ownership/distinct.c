@@ -16,8 +16,8 @@ static Dimensions dimensions_told_apart(Polynomial owner, const int64_t size[GRO
     Dimensions dimensions = 0;
     for (size_t i = 0; i < owner.count; i++) {
         const Atom *id = owner.terms[i].atoms[0];
-        if (owner.terms[i].degree > 1 || id->kind != ATOM_QUERY ||
-            id->query.kind != QUERY_LOCAL_ID || llabs(owner.terms[i].factor) > INT32_MAX)
+        if (owner.terms[i].degree > 1 || id->query.kind != QUERY_LOCAL_ID ||
+            llabs(owner.terms[i].factor) > INT32_MAX)
             return 0;
         dimensions |= 1U << id->query.dimension;
     }

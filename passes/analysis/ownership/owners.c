@@ -48,8 +48,7 @@ static bool add_slice(Proof *proof, const Node *name) {
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
     Address start = address_of_pointer(cx, initializer);
     Polynomial row = polynomial_divide(cx, start.offset, proof->rank == 2 ? proof->lengths[1] : 1);
-    if (start.root != proof->array || start.is_inside || !is_all_lifelong(row) ||
-        !effects_is_pure(initializer))
+    if (start.root != proof->array || !is_all_lifelong(row) || !effects_is_pure(initializer))
         return proof_fail(proof, name, "is used as a pointer");
     VECTOR_PUSH(cx, &proof->result.slices, variable);
     FOR_EACH (use, &slice->uses) {

@@ -131,7 +131,7 @@ static bool is_at_least_as_wide(const Type *wide, const Type *narrow) {
 }
 
 static bool holds_every_value(const Type *to, const Type *from) {
-    if (to->kind == TYPE_BOOL || to->is_enum || from->is_enum)
+    if (to->is_enum || from->is_enum)
         return false;
     if (type_is_signed(to) == type_is_signed(from))
         return is_at_least_as_wide(to, from);
@@ -148,7 +148,7 @@ static bool is_lone_query(Polynomial value) {
 static Polynomial read_as(Reader *reader, const Node *operand, const Type *type) {
     const Type *from = operand->type;
     Polynomial value = read_expression(reader, operand);
-    if (!value.is_valid || !type_is_integer(type) || type->kind == TYPE_BOOL)
+    if (!value.is_valid || type->kind == TYPE_BOOL)
         return INVALID;
     if (value.count == 0 && !value.may_wrap && type_bits(type) <= 32 && !type->is_enum)
         return polynomial_constant(value_of_integer(type, value.constant).integer);
