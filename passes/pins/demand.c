@@ -3,7 +3,6 @@
 
 #include "frontend/options.h"
 #include "frontend/sema/sema.h"
-#include "frontend/tree/type.h"
 
 static Demand refuse(Context *cx, const Name *name, const char *clause, const char *flag) {
     PinObstacle obstacle = {string_format(cx, "it depends on the macro %s, %s", name->text, clause),
@@ -18,8 +17,7 @@ static bool is_needed_to_build(const Ledger *ledger, const NameEntry *known) {
     Context *cx = ledger->cx;
     Name *name = known->name;
     return !known->is_tested && !map_has(&ledger->history->tested_when_skipped, name) &&
-           !known->names_kernel && !name->meaning && !type_from_builtin_name(cx, name->text) &&
-           !sema_lookup(cx, cx->unit, name);
+           !known->names_kernel && !name->meaning && !sema_lookup(cx, cx->unit, name);
 }
 
 static Demand demand_pin(Ledger *ledger, const NameEntry *known, const MacroUse *use) {

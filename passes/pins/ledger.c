@@ -39,6 +39,8 @@ static bool declares_name(const Node *node, const Node *declaration) {
 static void add_declared_name(Ledger *ledger, const Node *declared) {
     NameEntry *known = ledger_entry(ledger, declared->name);
     VECTOR_PUSH(ledger->cx, &known->parts, (uint32_t)ledger->parts.count - 1);
+    if (declared->kind == NODE_FUNCTION || declared->kind == NODE_VARIABLE)
+        known->is_overloadable |= node_attribute(declared, "overloadable") != NULL;
     if (declared->kind == NODE_FUNCTION && declared->symbol->is_kernel)
         VECTOR_PUSH(ledger->cx, &ledger->kernels,
                     (KernelName){declared->name,
@@ -111,13 +113,25 @@ bool ledger_only_locates(const Ledger *ledger, const Inclusion *inclusion) {
     return header_find(ledger->cx, inclusion->from, name, 0) == inclusion->header;
 }
 
-// At file scope, a skipped `name(` may declare an overload, or take a built-in's place.
-static bool may_declare(const Ledger *ledger, const SkippedCode *skipped) {
-    if (!ledger->parts.count || !skipped->callee || skipped->callee->was_macro ||
-        string_starts_with(skipped->callee->text, "__attribute"))
+static bool is_at_file_scope(const Ledger *ledger, const SkippedCode *skipped) {
+    if (!ledger->parts.count)
         return false;
-    Span part = ledger->parts.items[ledger_part_at(ledger, skipped->before)];
+    const Span part = ledger->parts.items[ledger_part_at(ledger, skipped->before)];
     return skipped->before <= part.first || skipped->before > part.last;
+}
+
+// At file scope, a skipped `name(` may declare an overload, or take a built-in's place. What a
+// skipped macro would declare is not known.
+static void index_skipped_code(Ledger *ledger) {
+    FOR_EACH (skipped, &ledger->history->skipped) {
+        if (!is_at_file_scope(ledger, skipped))
+            continue;
+        NameEntry *known = skipped->callee ? ledger_entry(ledger, skipped->callee) : NULL;
+        if (!known || known->changes.count || known->name->was_macro)
+            VECTOR_PUSH(ledger->cx, &ledger->macro_skippers, skipped->conditional);
+        else if (!string_starts_with(known->name->text, "__attribute"))
+            VECTOR_PUSH(ledger->cx, &known->skippers, skipped->conditional);
+    }
 }
 
 static void index_changes(Ledger *ledger) {
@@ -130,12 +144,6 @@ static void index_changes(Ledger *ledger) {
 
 static void index_conditionals(Ledger *ledger) {
     const History *history = ledger->history;
-    FOR_EACH (skipped, &history->skipped) {
-        if (!may_declare(ledger, skipped))
-            continue;
-        NameEntry *known = ledger_entry(ledger, skipped->callee);
-        VECTOR_PUSH(ledger->cx, &known->skippers, skipped->conditional);
-    }
     FOR_EACH (inclusion, &history->inclusions)
         if (inclusion->conditional)
             map_put(ledger->cx, &ledger->inclusions,
@@ -171,6 +179,7 @@ void ledger_index(Ledger *ledger) {
         return;
     ledger->is_indexed = true;
     index_changes(ledger);
+    index_skipped_code(ledger);
     index_conditionals(ledger);
     FOR_EACH (kernel, &ledger->kernels)
         index_kernel_name(ledger, kernel);

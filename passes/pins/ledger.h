@@ -10,7 +10,8 @@ typedef struct NameEntry {
     Name *name;
     VECTOR(uint32_t) parts; // that declare it
     VECTOR(const MacroChange *) changes;
-    VECTOR(uint32_t) skippers;        // conditionals that skip what may declare it or call it
+    VECTOR(uint32_t) skippers; // conditionals that skip what may declare it or call it
+    bool is_overloadable;
     bool is_tested;                   // in a conditional
     bool is_read;                     // for its value, in a conditional
     bool is_undefined;                // by an #undef, skipped or not
@@ -33,8 +34,9 @@ typedef struct Ledger {
     VECTOR(Span) parts;
     Span functions; // from the first of the main file to its last
     VECTOR(KernelName) kernels;
-    Map names;      // to NameEntry
-    Map inclusions; // from the Conditional of a computed #include to its Inclusion
+    VECTOR(uint32_t) macro_skippers; // conditionals that skip an invocation at file scope
+    Map names;                       // to NameEntry
+    Map inclusions;                  // from the Conditional of a computed #include to its Inclusion
     bool is_indexed;
 } Ledger;
 

@@ -20,7 +20,8 @@ typedef enum VertexKind {
     VERTEX_NAME,
     VERTEX_CONDITIONAL,
     VERTEX_DEMAND,
-    VERTEX_FILE
+    VERTEX_FILE,      // what every function needs
+    VERTEX_OVERLOADS, // what every overloadable function needs
 } VertexKind;
 
 // A remark names no more flags than this, and the search for them looks no further.
@@ -31,7 +32,7 @@ typedef VECTOR(Vertex *) Vertices;
 
 struct Vertex {
     VertexKind kind;
-    const void *subject; // the Span, NameEntry, Conditional, Demand or History
+    const void *subject; // the Span, NameEntry, Conditional, Demand, History or macro_skippers
     Vertices needs, users;
     const PinObstacle *obstacles[FIRMNESS_COUNT];
     bool is_required;
@@ -178,6 +179,8 @@ static void explore_name(Graph *graph, Vertex *vertex, const NameEntry *known) {
         need(graph, vertex, VERTEX_PART, &graph->ledger->parts.items[*part]);
     FOR_EACH (conditional, &known->skippers)
         need_conditional(graph, vertex, *conditional);
+    if (known->is_overloadable)
+        need(graph, vertex, VERTEX_OVERLOADS, &graph->ledger->macro_skippers);
     FOR_EACH (change, &known->changes)
         need_conditional(graph, vertex, (*change)->conditional);
 }
@@ -231,6 +234,10 @@ static void explore(Graph *graph, Vertex *vertex) {
         break;
     case VERTEX_FILE:
         explore_file(graph, vertex, vertex->subject);
+        break;
+    case VERTEX_OVERLOADS:
+        FOR_EACH (conditional, &graph->ledger->macro_skippers)
+            need_conditional(graph, vertex, *conditional);
         break;
     }
 }

@@ -96,12 +96,26 @@ class Exactness(PinTest):
         named = "#define C(a, b) a##b\n#define J(a, b) C(a, b)"
         for text, option in ((kernel(), "-Dfloat=double"), (kernel("uint u;"), "-Duint=ulong"),
                              (kernel("s = sqrt(s);"), "-Dsqrt=native_sqrt"),
-                             (kernel("s = true;"), "-Dtrue=2"), (kernel(name="N"), "-DN=blur"),
+                             (kernel("volatile int v;"), "-Dvolatile=const"),
+(kernel("s *= N;", "#if 0\n#ifdef N\n#endif\n#endif"), "-DN=2"), (kernel("s = true;"), "-Dtrue=2"), (kernel(name="N"), "-DN=blur"),
                              (kernel("", named, name="J(blur_, N)"), "-DN=4")):
             with self.subTest(option=option):
                 output = self.optimize(text, option)
                 self.assertNotIn("optimized for", self.build(output, option).stderr)
                 self.assertIn(f"optimized for {option}", self.build(output).stderr)
+
+    def test_default_in_a_kernel_that_a_macro_makes(self):
+        text = f"#define MAKE(name, T) __kernel void name(__global T *a) {{ T s; {LOOP} }}\n"
+        self.assert_builds_only(self.optimize(text + "MAKE(k, N)", "-DN=int"), [""], ["-DN=uint"])
+
+    def test_no_default_for_what_a_flag_defines(self):
+        output = self.optimize(kernel("s *= __FAST_RELAXED_MATH__;"), "-cl-fast-relaxed-math")
+        self.assertIn("optimized for -D__FAST_RELAXED_MATH__", self.build(output).stderr)
+
+    def test_character(self):
+        output = self.optimize(kernel("#ifdef N\ns *= N;\n#endif"), "-DN='\"'")
+        self.assert_builds_only(output, ["-DN='\"'"], ["-DN='a'"])
+        self.assertIn("error: optimized for -DN='\"': run", self.build(output).stderr)
 
     def test_name_that_is_only_tested(self):
         output = self.optimize(kernel("#ifdef N\ns++;\n#endif"), "-DN")
@@ -113,9 +127,10 @@ class Exactness(PinTest):
             self.assert_builds_only("".join(outputs), [f"-DN={value}"], ["-DN=5"])
 
     def test_values_without_an_exact_pin(self):
-        for definition in ("-DN=8+8", "-DN=(float)1", "-DN=s+1"):
+        for definition in ("-DN=8+8", "-DN=(float)1", "-DN=s+1", "-DN=N", "-DN=1.0h"):
             self.assert_declined(kernel("s *= N;"), "no test can pin", definition)
-        self.assert_declined(kernel("s *= N(1);"), "no test can pin", "-DN(x)=x")
+        for definition in ("-DN(x)=x", "-DN(x)=(1+2)"):
+            self.assert_declined(kernel("s *= N(1);"), "no test can pin", definition)
 
 
 class Reach(PinTest):
@@ -158,6 +173,19 @@ class Reach(PinTest):
             with self.subTest(call=call):
                 self.assertEqual(self.pinned(kernel("", macros) + outer.format(call)), pins)
 
+    def test_overload_that_a_skipped_macro_defines(self):
+        body = "__attribute__((overloadable)) T f(T x) { return x; }"
+        for skipped in ("MAKE(float);", "#define MORE(T) MAKE(T)\nMORE(float);", "ALL"):
+            before = (f"#define MAKE(T) {body}\n#define ALL MAKE(float)\nMAKE(char)\n"
+                      f"#ifdef A\n{skipped}\n#endif\ntypedef int t;")
+            with self.subTest(skipped=skipped):
+                self.assertEqual(self.pinned(kernel("s = sizeof f(s);", before)), ["A"])
+                self.assertEqual(self.pinned(kernel("", before)), [])
+
+    def test_overload_that_a_skipped_option_defines(self):
+        text = kernel("s = f(s);", "__attribute__((overloadable)) char f(char x);")
+        self.assertEqual(self.pinned(text + "#ifdef A\nMAKE(float);\n#endif\n", "-DMAKE(T)="), ["A"])
+
     def test_skipped_branches(self):
         cases = [
             ("#ifdef A\ns++;\n#endif", ""),
@@ -165,6 +193,8 @@ class Reach(PinTest):
             ("", "#ifdef A\n#define s t\n#endif"), ("", '#ifdef A\n#include "other.h"\n#endif'),
             ("", "#ifdef A\n#pragma OPENCL FP_CONTRACT OFF\n#endif"),
             ("", "#ifdef A\n__attribute__((reqd_work_group_size(1, 1, 1)))\n#endif"),
+            ("s = f(s);", "#define MAKE(T) T f(T x);\n__attribute__((overloadable)) MAKE(char)\n"
+             "#ifdef A\nMAKE(float);\n#endif\ntypedef int t;"),
             ("s = sin(s);", "#ifdef A\nfloat sin(float x) { return x; }\n#endif\ntypedef int t;"),
             ("int xY; s = J(x, Y);",
              "#ifdef A\n#define Y Z\n#endif\n#define C(a, b) a##b\n#define J(a, b) C(a, b)"),
@@ -184,6 +214,13 @@ class Reach(PinTest):
                 "__kernel void k(__global float *a) { a[get_global_id(0)] *= 2; }\n")
         self.assert_builds_only(self.optimize(text, pipeline=["-p", "widen:width=4"]), [""], ["-DN"])
 
+    def test_names_in_functions_that_a_pass_adds(self):
+        code = "__kernel void k(__global int *a, int i) { if (i) return; a[get_global_id(0)] = i; }"
+        for name in ("size_t", "barrier"):
+            output = self.optimize(f"#ifdef N\n#define {name} other\n#endif\n{code}", "--relaunch",
+                                   pipeline=["-p", "batch:vary=i"])
+            self.assertIn("optimized without N", output)
+
     def test_every_kernel_of_one_macro(self):
         before = "#define TWO(v) float f(void) { return 1; } float g(void) { return v; }\nTWO(A)"
         self.assertEqual(self.pinned(kernel("s = g();", before), "-DA=1"), ["A"])
@@ -193,6 +230,9 @@ class Reach(PinTest):
         texts = [
             kernel("", extension),
             kernel("s *= FROM_HOST;"),
+            kernel("#if A\n#error\n#endif"),
+            kernel("s = sin(s);", "void f(float x) {\n#ifdef A\nsin(x);\n#endif\n}"),
+            kernel("__attribute__((unused)) int u;", "#ifdef A\n__attribute__((pure)) int f(void);\n#endif"),
             kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
             kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
             kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),
@@ -204,6 +244,17 @@ class Reach(PinTest):
 
     def test_kernel_with_a_twin_in_another_branch(self):
         text = kernel("", "#ifndef A") + "#else\n__kernel void k(__global float *a) {}\n#endif\n"
+        self.assertEqual(self.pinned(text), ["A"])
+        self.assertEqual(self.pinned(text.replace("#ifndef A", "#ifndef A\n#ifndef B").replace("#else", "#endif\n#else")), ["A"])
+        text = kernel("", "#ifndef A") + '#else\n#include "twin.cl"\n#endif\n'
+        self.assertEqual(self.pinned(text), ["A"])
+
+    def test_conditionals_outside_the_one_around_a_kernel(self):
+        text = kernel("s *= M;", "#define M 1\n#ifdef A\n#undef M\n#endif\n#ifndef B") + "#endif\n"
+        self.assertEqual(self.pinned(text), ["A"])
+        inner = "#ifndef A\n#if 1\n#define M 1\n#endif\n#endif"
+        self.assertEqual(self.pinned(kernel("s *= M;", inner)), ["A"])
+        text = kernel("s *= M;", "#ifndef A\n#define M 1\n#ifndef B") + "#endif\n#else\nint f(void);\n#endif\n"
         self.assertEqual(self.pinned(text), ["A"])
 
 
@@ -229,6 +280,13 @@ class Obstacles(PinTest):
         self.assert_declined(text, "differs between devices")
         self.assertEqual(self.pinned(text, "-Dcl_khr_fp64"), ["cl_khr_fp64"])
 
+    def test_version_of_the_device(self):
+        self.assert_declined(kernel("#if __OPENCL_VERSION__ >= 120\ns++;\n#endif"), "differs between devices")
+
+    def test_obstacle_reaches_every_caller(self):
+        helper = "float f(void) { return N; }"
+        self.assert_declined(kernel("s = f();", helper) + kernel("s = f();", name="second"), "no test can pin", "-DN=1+1")
+
     def test_standard(self):
         text = kernel("#if __OPENCL_C_VERSION__ >= 120\ns++;\n#endif")
         self.assert_declined(text, "-cl-std", pipeline=["-O1"])
@@ -251,6 +309,7 @@ class Obstacles(PinTest):
                                  "N")
         self.assert_declined(kernel("s = f(s);", helper + "#undef N\n#define N 3"), "redefines",
                              "--keep", "N", pipeline=["-p", "inline"])
+        self.assert_declined(kernel("s = f(s);", helper + "#define N 3"), "redefines", "--keep", "N")
         text = kernel("s = f(s);", "float f(float x);") + "#undef N\n" + helper
         self.assert_declined(text, "redefines", "-DN=3", "--keep", "N", pipeline=["-p", "inline"])
         text = kernel("s = f(s);", "#undef N\n" + helper) + "#undef N\n"
@@ -292,6 +351,10 @@ class ComputedInclude(PinTest):
         for options in ([], ["-Ione"]):
             output = self.optimize(text, "-DN=one", *options, pipeline=["-O1"])
             self.assert_builds_only(output, ["-DN=one"], ["-DN=two"])
+
+    def test_folder_that_the_device_chooses(self):
+        self.write("120/c.h", "\n")
+        self.assert_declined(kernel("", "#include S(__OPENCL_VERSION__/c.h)"), "differs between devices", *self.STRING, "-I120")
 
     def test_bundle_pins_what_chose_its_headers(self):
         bundle = {"pipeline": ["-O0", "--bundle"]}
@@ -350,6 +413,22 @@ class Block(PinTest):
         output = self.optimize(kernel("s *= N;", "/* Licence\n\n*/\n\n// About k."), "-DN=2")
         self.assertRegex(output,
                          r"(?s)^/\* Licence\n\n\*/\n\n// clopt pins.*end\n\n// About k.\n__kernel")
+
+    def test_stands_clear_of_a_spliced_comment(self):
+        output = self.optimize(kernel("s *= N;", "// One \\\n\n// Two \\\n/*\n\n// */"), "-DN=2")
+        self.assertTrue(output.startswith("// clopt pins"), output)
+        self.assert_builds_only(output, [""], ["-DN=3"])
+
+    def test_preset_trusts_the_pins_that_are_there(self):
+        code = "#ifdef A\ns++;\n#endif"
+        once = self.optimize(kernel(code))
+        self.assertEqual(self.pinned(once + kernel(code, name="more"), pipeline=["-O1"]), ["A"])
+
+    def test_second_run_after_other_options(self):
+        for options in (["--pretty"], ["--bundle"], ["-p", "coarsen:x=2", "--relaunch"]):
+            once = self.optimize(kernel("s *= N;"), "-DN=2", *options)
+            self.assertEqual(self.pinned(once + kernel("s *= M;", name="more"), "-DM=3"), ["M", "N"])
+            self.assertEqual(self.result.stdout.count("clopt pins end"), 1)
 
     def test_second_run_changes_nothing(self):
         text = kernel("s *= N * F;\n#ifdef A\ns++;\n#endif")
