@@ -99,11 +99,12 @@ static bool last_two_may_meet(const char *statements) {
     static const char AROUND[] =
         "typedef struct { int m[2]; } Pair; typedef struct { int m[3]; } Triple;\n"
         "typedef union { int u, v; } Either; typedef struct { __global int *p; } Holder;\n"
-        "__global int all;\n"
+        "typedef struct { int count, data[1]; } List; __global int all;\n"
         "void bump(void) { all++; } void follow(Holder h) { *h.p = 0; }\n"
         "__kernel void k(__global int *a, __global int *restrict r, __global int *restrict s,\n"
         "                __global Pair *pairs, __global Either *either, __global half *h,\n"
-        "                read_write image1d_t one, read_write image1d_t two, int n) {";
+        "                read_write image1d_t one, read_write image1d_t two,\n"
+        "                __global List *lists, int n) {";
     renew_context();
     const Node *body =
         translate_with("-cl-std=CL2.0", string_format(cx, "%s %s }", AROUND, statements))
@@ -134,7 +135,8 @@ TEST(what_may_meet_in_roundabout_ways) {
         "either->u; either->v;",
         "((__global struct { int y; } *)a)->y; ((__global struct { int z; } *)a)->z;",
         "pairs[0].m[1]; pairs[0].m[n];",
-        "pairs[1].m[-1]; pairs[1];",
+        "pairs[1].m[0]; pairs[1];",
+        "lists->data[n]; lists[1];",
         "((__global Triple *)pairs)[1]; pairs[2];",
         "vloada_half3(3, h); vload_half(12, h);",
         "vstore4(0, 1, a); a[4];",

@@ -65,6 +65,9 @@ static Address trace_sum(Context *cx, const Node *sum, int depth) {
     bool is_element = sum->kind == NODE_INDEX && expression_has_type(pointer, TYPE_ARRAY);
     Address address =
         is_element ? trace_lvalue(cx, pointer, depth) : trace_pointer(cx, pointer, depth);
+    // A member `data[]` or `data[1]` is there to be indexed past its struct's end.
+    if (address.is_inside && pointer->type->length <= 1)
+        return somewhere_in(address.root);
     if (address.is_inside || !address.base)
         return address;
     Polynomial steps = polynomial_of(cx, sum->children[!side], POLYNOMIAL_INDEX);

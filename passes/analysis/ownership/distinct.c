@@ -2,6 +2,7 @@
 //   - reqd_work_group_size is given, and the owner tells its local ids apart;
 //   - there is a witness: a store that every user of the array makes, at one place and between the
 //     same barriers. Two items with one owner would race on it, and kernels are free of races.
+//     Many let items store one value to one cell, though, so that must be ruled out or harmless.
 #include <stdlib.h>
 
 #include "passes/analysis/loop.h"
@@ -125,20 +126,50 @@ static bool is_witness(Proof *proof, const Node *block, Cell cell) {
     return true;
 }
 
+// The dimensions along which a witness shows items to differ in their owners: the id is a term of
+// the owner, or has no part in the owner and a part in the value. `row[y] = 0` tells nothing of x,
+// and nor does `warp[x / 32] = in[x / 32]`.
+static Dimensions dimensions_witnessed(const Proof *proof, const Cell *witness) {
+    Dimensions plain = 0, blurred = 0;
+    for (int i = 0; i < proof->rank; i++) {
+        const Atoms atoms = polynomial_atoms(proof->cx, proof->owners[i]);
+        FOR_EACH (atom, &atoms) {
+            const Node *value = effects_sole_value(atom->symbol);
+            const bool is_id = query_is_id(query_of(value ? value : atom->node).kind);
+            *(is_id ? &plain : &blurred) |= uniformity_of(proof->uniformity, atom->node);
+        }
+    }
+    const Node *stored = node_user(witness->element)->children[RIGHT];
+    return plain | (uniformity_of(proof->uniformity, stored) & ~blurred);
+}
+
+// Items that make every store together hold the same values, whether they share a part or not.
+static bool all_store_together(const Proof *proof) {
+    FOR_EACH (cell, &proof->cells)
+        if (effects_use(cell->element) & USE_WRITE &&
+            uniformity_of_control(proof->uniformity, cell->element))
+            return false;
+    return true;
+}
+
 static bool find_witness(Proof *proof) {
     const Node *block = common_block(proof);
     if (!block)
         return false;
     uint32_t end = end_of_sure_statements(proof, block);
+    const Dimensions doubtful =
+        all_store_together(proof) ? 0 : group_id_dimensions(proof->cx, proof->kernel);
     int tried = 0;
     FOR_EACH (cell, &proof->cells)
         if (store_statement(cell) && node_index(node_child_holding(block, cell->element)) < end &&
-            tried++ < MAX_WITNESSES_TRIED && is_witness(proof, block, *cell))
+            tried++ < MAX_WITNESSES_TRIED && !(doubtful & ~dimensions_witnessed(proof, cell)) &&
+            is_witness(proof, block, *cell))
             return true;
     return false;
 }
 
 bool proof_tell_owners_apart(Proof *proof) {
+    proof->uniformity = uniformity_analyze(proof->cx, proof->kernel);
     proof->has_witness = find_witness(proof);
     if (proof->has_witness)
         return true;

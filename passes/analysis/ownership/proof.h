@@ -5,6 +5,7 @@
 #include "passes/analysis/ownership.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/analysis/range.h"
+#include "passes/analysis/uniformity.h"
 
 typedef struct Cell {
     Node *element;
@@ -17,6 +18,7 @@ typedef struct Proof {
     const Symbol *array;
     const Node *kernel;
     Ranges *ranges;
+    Uniformity *uniformity; // once the owners are found
     int rank;
     int64_t lengths[OWNED_MAX_RANK];
     VECTOR(Cell) cells;
