@@ -12,8 +12,7 @@ enum {
     SERIAL_CALL_COST = 40, // of an image access, an atomic or an inexact built-in, in nodes
     COMPARED_READS = 64,   // looking for overlap among more would take quadratic time
     TRACED_VARIABLES = 3,  // between a condition and a load
-    ALONG_X = 1 << 0,
-    ALONG_Y = 1 << 1,
+
 };
 
 typedef struct Survey {
@@ -158,13 +157,22 @@ static double survey_loop(Survey *survey, const Node *loop, bool *diverges) {
     return trips < 0 ? GUESSED_TRIPS : (double)trips;
 }
 
+static void note_images(Features *features, const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    features->reads_images |= builtin && builtin->family == BUILTIN_IMAGE_READ;
+    features->writes_images |= builtin && builtin->family == BUILTIN_IMAGE_WRITE;
+}
+
 static void note_call(Survey *survey, const Node *call, double runs) {
     const Node *callee = call_definition(call);
     double cost = is_serial_call(survey, call) ? SERIAL_CALL_COST : 0;
+    note_images(&survey->features, call);
     if (callee) {
         survey->features.operations += runs * (double)node_size(callee);
-        FOR_EACH_NODE (node, callee)
+        FOR_EACH_NODE (node, callee) {
             cost += is_serial_call(survey, node) || node_is_loop(node) ? SERIAL_CALL_COST : 0;
+            note_images(&survey->features, node);
+        }
     }
     survey->features.operations += runs * cost;
     survey->features.serial_operations += runs * cost;

@@ -5,6 +5,8 @@
 
 #include "passes/analysis/group.h"
 
+enum { ALONG_X = 1 << 0, ALONG_Y = 1 << 1 }; // bits of a set of dimensions
+
 // Accesses of one work-item, counted as often as they run.
 typedef struct Traffic {
     double contiguous; // the neighbour along x takes the next element
@@ -19,6 +21,7 @@ typedef struct Features {
     int64_t global[GROUP_DIMENSIONS]; // from a launch file; else 0
     unsigned dimensions;              // a bit for each in which it asks for an id
     bool observes_group, has_barrier, has_atomics, has_divergent_loop;
+    bool reads_images, writes_images;
     bool has_branches; // an `if` or a loop
     Traffic global_memory, local_memory;
     int element_bytes; // of the narrowest contiguous access

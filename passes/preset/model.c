@@ -90,9 +90,25 @@ static int64_t gpu_width(const Features *features) {
     return is_long || (features->overlaps_along_y && full_load == 4) ? 4 : 8;
 }
 
+// Images have no wide accesses, and lanes would spread a wave's pixels apart. Two rows halve the
+// work-items without that. It pays where they only read images, or share a tile of one.
+static MergeChoice choose_for_gpu_images(const Features *features, bool relaunches) {
+    MergeChoice choice = no_merge;
+    const bool has_rows =
+        features->has_barrier ? features->group.size[1] > 1 : features->dimensions & ALONG_Y;
+    if (relaunches && has_rows && (features->has_barrier || !features->writes_images) &&
+        !features->private_bytes && !features->has_atomics) {
+        choice.copies_y = 2;
+        choice.is_strided = features->has_barrier;
+    }
+    return choice;
+}
+
 static MergeChoice choose_for_gpu(const Features *features, bool relaunches) {
     MergeChoice choice = no_merge;
     const Traffic *global = &features->global_memory;
+    if (features->reads_images || features->writes_images)
+        return choose_for_gpu_images(features, relaunches);
     if (features->observes_group && (features->has_barrier || !relaunches))
         return relaunches ? choose_for_gpu_groups(features) : choice;
     if (features->has_divergent_loop || features->masked_loads > 2 || features->has_atomics)

@@ -161,6 +161,18 @@ class CostModel(Rewriting):
             with self.subTest(name):
                 self.assertEqual(self.divisors(name, "--relaunch"), divisors)
 
+    def test_a_gpu_gets_no_lanes_for_images(self):
+        kernel = """
+            float load(read_only image2d_t in, int2 at) { return read_imagef(in, at).x; }
+            kernel void k(read_only image2d_t in, write_only image2d_t out, global float *b, int w) {
+                const int x = get_global_id(0), y = get_global_id(1);
+                %s;
+            }"""
+        self.assertIn("divided by (1, 2, 1)",
+                      self.rewrite(kernel % "b[y * w + x] = load(in, (int2)(x, y))", "-O2", "--relaunch"))
+        writing = kernel % "write_imagef(out, (int2)(x, y), (float4)(b[y * w + x]))"
+        self.assertEqual(self.rewrite(writing, "-O2", "--relaunch"), writing)
+
     def test_the_target_matters(self):
         self.assertEqual(self.divisors("reduce_max", "--relaunch", "--target", "cpu"), [256, 1])
         self.assertEqual(self.divisors("gemm_tiled", "--relaunch", "--target", "cpu"), [16, 8])
