@@ -24,7 +24,7 @@ PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specia
           "interior")
 # Merging has the most that can go wrong, and the next five are the hardest to reach.
 FOCUS_WEIGHTS = {**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 3, "stage": 3,
-                 "mad": 2.2, "privatize": 2, "inline": 1.5, "interior": 1.5, "batch": 1.3,
+                 "mad": 2.2, "privatize": 2, "inline": 2, "interior": 1.5, "batch": 1.3,
                  "wgsize": 0.5, "O1": 0.5, "O2": 1}
 NEED_RELAUNCH = ("wgsize", "serialize", "stage", "batch")
 TARGETS = ("gpu", "nvidia", "amd", "intel", "mali", "cpu", "dsp")

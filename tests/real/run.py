@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -24,52 +23,21 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS), str(TESTS / "corpus")]
 
-import corpus  # noqa: E402
+from extract import Kernel, find_kernels  # noqa: E402
 from launches import guess_launches  # noqa: E402
 from run_cases import oclgrind_environment  # noqa: E402
 
-PACKAGES = ("darktable", "ufo-filters-data")
 TARGETS = ("gpu", "nvidia", "amd", "intel", "mali", "cpu", "dsp")
 COMMANDS = [*(f"-O2 --target {target}{relaunch}" for target in TARGETS
               for relaunch in ("", " --relaunch=replace")),
             *(f"-p {merge}{relaunch}" for merge in ("widen:width=4", "coarsen:x=2", "coarsen:y=2")
-              for relaunch in ("", " --relaunch=replace"))]
-KERNEL_NAME = re.compile(r"\b(?:__)?kernel\b[^{;]*?\bvoid\s+(\w+)\s*\(")
-ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
-DEFINITION = re.compile(r"[^={(]*?(\w+)\s*\([^{=;]*\)\s*\{")
+              for relaunch in ("", " --relaunch=replace")),
+            # Named passes apply wherever they may, and presets only where they expect a gain.
+            "-p inline,fold,unroll,scalarize,minmax,interior,privatize,promote,pack,pad",
+            "-p serialize,stage --relaunch=replace"]
 # In seconds. A guessed launch can make a loop endless, so an original gets little.
 ORIGINAL_PATIENCE, REWRITE_PATIENCE = 5, 600
 TOO_LONG = "it runs too long"
-
-
-def top_level_items(text: str) -> list[str]:
-    """Cuts preprocessed text after each directive, declaration and function."""
-    items, start, depth = [], 0, 0
-    for found in re.finditer(r'^#.*$|"(?:\\.|[^"\\])*"|[{};]', text, re.M):
-        depth += (found[0] == "{") - (found[0] == "}")
-        if depth == 0 and found[0][0] in "#};":
-            items.append(text[start:found.end()] + "\n")
-            start = found.end()
-    return items
-
-
-def only_kernel(items: list[str], name: str) -> str:
-    """The text without the functions that the kernel does not reach, which would slow its build."""
-    kept: list[str] = []
-    words = {name}
-    for item in reversed(items):
-        function = DEFINITION.match(ATTRIBUTE.sub("", item))
-        if not function or function[1] in words:
-            kept.append(item)
-            words.update(re.findall(r"\w+", item))
-    return "".join(reversed(kept))
-
-
-@dataclass
-class Kernel:
-    file: str
-    name: str
-    text: str  # preprocessed, with the helpers that it calls
 
 
 @dataclass
@@ -156,18 +124,6 @@ def try_kernel(options: argparse.Namespace, kernel: Kernel) -> Outcome:
         return outcome
 
 
-def find_kernels(options: argparse.Namespace) -> list[Kernel]:
-    found = []
-    for file in (each for package in PACKAGES for each in corpus.kernels(package, options.folder)):
-        text = subprocess.run([options.clopt, "-q", "-E", file.path, *file.options], cwd=file.root,
-                              capture_output=True, text=True, errors="replace", check=True).stdout
-        items = top_level_items(text)
-        found += [Kernel(Path(file.path).name, name, only_kernel(items, name))
-                  for name in KERNEL_NAME.findall(text)
-                  if re.search(options.only, f"{Path(file.path).name}: {name}")]
-    return found
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a pattern for 'FILE: KERNEL'")
@@ -179,7 +135,7 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="say what became of every kernel")
     parser.add_argument("--keep", type=Path, help="a folder for the files of kernels that fail")
     options = parser.parse_args()
-    kernels = find_kernels(options)
+    kernels = find_kernels(options.clopt, options.folder, options.only)
     verdicts: Counter[str] = Counter()
     commands: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
