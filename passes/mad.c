@@ -30,11 +30,11 @@ static bool is_product(const Node *term, const Type *type) {
 }
 
 static bool read_sum(Node *node, Sum *sum) {
-    if ((node->op != OP_ADD && node->op != OP_SUBTRACT) || !type_is_floating(type_lane(node->type)))
+    if (!type_is_floating(type_lane(node->type)))
         return false;
     Node *left = node->children[LEFT], *right = node->children[RIGHT];
     const bool subtracts = node->op == OP_SUBTRACT;
-    if (node->kind == NODE_BINARY && is_product(left, node->type))
+    if (is_product(left, node->type))
         *sum = (Sum){node, node_strip(left), right, .negates_addend = subtracts};
     else if (is_product(right, node->type))
         *sum = (Sum){node, node_strip(right), left, .negates_product = subtracts};
@@ -127,8 +127,7 @@ static void run_mad(PassRun *run) {
     // From the inside out, since a rewrite copies its operands.
     for (size_t i = candidates.count; i-- > 0;) {
         Sum sum;
-        if (read_sum(candidates.items[i], &sum) && sum.addend->type->kind != TYPE_UNKNOWN &&
-            !must_be_constant(sum.node) &&
+        if (read_sum(candidates.items[i], &sum) && !must_be_constant(sum.node) &&
             (!run->step->preset || spelling_is_free(run->cx, sum.node)) &&
             pass_selects(run, sum.node) && check(run, &sum))
             rewrite(run, &sum);

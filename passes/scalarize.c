@@ -46,7 +46,7 @@ static Node *selection_of(Node *use, int64_t *index) {
     *index = 0;
     for (const Type *type = use->symbol->type; type->kind == TYPE_ARRAY; type = type->element) {
         Node *user = expression_subscript(use);
-        int64_t value;
+        int64_t value = 0;
         if (!user || !constant_integer(user->children[INDEX_VALUE], &value) || value < 0 ||
             value >= type->length)
             return NULL;
@@ -105,7 +105,7 @@ static bool check_array(PassRun *run, Array *array) {
     if (array->element->is_volatile || (!type_is_arithmetic(lane) && lane->kind != TYPE_POINTER))
         return pass_declined(run, variable,
                              "the elements of '%s' are volatile, or not numbers or pointers", name);
-    if (variable->parent->parent->kind != NODE_BLOCK || !declaration_can_isolate(variable) ||
+    if (variable->parent->parent->kind != NODE_BLOCK ||
         node_holds(variable->parent->children[SPECIFIERS], NODE_MEMBERS))
         return pass_declined(run, variable, "the declaration of '%s' cannot be split", name);
     array->initial = NEW_ARRAY(run->cx, Node *, array->length);

@@ -2,6 +2,7 @@
 #include "passes/analysis/form.h"
 
 #include "frontend/sema/builtin.h"
+#include "frontend/sema/constant.h"
 #include "frontend/support/map.h"
 #include "frontend/tree/operator.h"
 
@@ -205,6 +206,10 @@ static Node *operand_handed_on(const Node *node) {
         return node->children[OPERAND];
     if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
         return node->children[CAST_OPERAND];
+    Value condition;
+    if (node->kind == NODE_CONDITIONAL &&
+        constant_evaluate(node->children[IF_CONDITION], NULL, &condition))
+        return node->children[value_is_true(condition) ? IF_THEN : IF_ELSE];
     return node_is_binary(node, OP_COMMA) ? node->children[RIGHT] : NULL;
 }
 

@@ -72,7 +72,7 @@ Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.
 Node *expression_strip_signs(const Node *expression);
 // Whether it is a product that a driver may fuse with a sum that it feeds, as drivers do through
-// signs, casts and commas.
+// signs, casts, commas and a ?: whose condition is constant.
 bool expression_may_fuse(const Node *expression);
 // The other term of the sum that a product could be fused with, were it to stand here; or NULL.
 Node *expression_other_term(const Node *expression);

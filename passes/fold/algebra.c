@@ -117,8 +117,11 @@ bool fold_only_stores(Folder *folder, const Node *assignment) {
 
 bool fold_is_idle_update(Folder *folder, const Node *assignment) {
     const Node *target = assignment->children[LEFT], *value = assignment->children[RIGHT];
+    if (assignment->op == OP_NONE)
+        return spelling_is_touched(assignment) && symbol_is_private(expression_symbol(target)) &&
+               node_equal(target, value) && !target->type->is_volatile;
     // An int that goes through a float comes back rounded.
-    return assignment->op != OP_NONE && type_is_arithmetic(type_lane(target->type)) &&
+    return type_is_arithmetic(type_lane(target->type)) &&
            (type_is_floating(type_lane(target->type)) || type_is_integer(value->type)) &&
            is_neutral(folder, assignment->op, operand_of(folder, value), target->type) &&
            fold_only_stores(folder, assignment);

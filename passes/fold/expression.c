@@ -283,18 +283,22 @@ bool fold_condition(Folder *folder, Node *condition, bool *holds) {
     return edit_mark(folder->cx) != mark && fold_decides(folder, condition, holds);
 }
 
-// Once a pass has made `(on ? a * b : d) + c` into `(1 ? a * b : d) + c`, a driver sees a sum of a
-// product. It does not look through a call, such as the conversion that changes nothing.
-static Node *kept_from_fusing(Context *cx, const Node *choice, Node *arm) {
-    const Node *condition = choice->children[IF_CONDITION];
-    Value value;
-    if (!spelling_is_new_here(condition) || !constant_evaluate(condition, NULL, &value) ||
-        !expression_may_fuse(arm) || !expression_other_term(choice) ||
-        !type_equal(arm->type, choice->type) ||
-        (arm->type->kind == TYPE_DOUBLE && !expression_needs_double(arm)))
-        return arm;
-    const char *name = string_format(cx, "convert_%s", type_builtin_name(cx, arm->type));
-    return build_builtin_call(cx, name, &(Nodes){&(Node *){spelling_bare(cx, arm)}, 1, 1});
+// A driver fuses `(1 ? a * b : d) + c`, and not `(on ? a * b : d) + c`. So where another pass has
+// made the condition constant, the product gets a conversion that changes nothing but hides it.
+static Node *fold_to_product(Folder *folder, Node *choice, Node *product, const char *remark) {
+    Context *cx = folder->cx;
+    const Type *type = product->type;
+    const bool must_hide = folder->scope == FOLD_TOUCHED;
+    if (!type_equal(type, choice->type) ||
+        (must_hide && type->kind == TYPE_DOUBLE && !expression_needs_double(product)) ||
+        !fold_begin(folder, choice, "%s", remark))
+        return choice;
+    fold_drop(folder, choice);
+    product = spelling_bare(cx, product);
+    const char *conversion = string_format(cx, "convert_%s", type_builtin_name(cx, type));
+    return edit_replace(cx, choice,
+                        must_hide ? build_builtin_call(cx, conversion, &(Nodes){&product, 1, 1})
+                                  : product);
 }
 
 static Node *fold_conditional(Folder *folder, Node *node) {
@@ -303,9 +307,10 @@ static Node *fold_conditional(Folder *folder, Node *node) {
         facts_forget_assigned(folder, node);
     } else if (fold_condition(folder, node->children[IF_CONDITION], &holds)) {
         Node *arm = fold_expression(folder, node->children[holds ? IF_THEN : IF_ELSE]);
-        return fold_to_operand(folder, node, kept_from_fusing(folder->cx, node, arm),
-                               holds ? "the condition is always true"
-                                     : "the condition is never true");
+        const char *remark = holds ? "the condition is always true" : "the condition is never true";
+        return expression_may_fuse(node) && expression_other_term(node)
+                   ? fold_to_product(folder, node, arm, remark)
+                   : fold_to_operand(folder, node, arm, remark);
     } else {
         fold_if_reached(folder, node->children[IF_THEN]);
         fold_if_reached(folder, node->children[IF_ELSE]);

@@ -114,7 +114,7 @@ Node *fold_algebra(Folder *folder, Node *node);
 Node *fold_to_operand(Folder *folder, Node *node, Node *operand, const char *remark);
 // Whether an assignment, increment or decrement has no side effect but its own.
 bool fold_only_stores(Folder *folder, const Node *assignment);
-// Whether `target op= value` leaves the target as it is.
+// Whether `target op= value`, or an `x = x` that a pass made, leaves the target as it is.
 bool fold_is_idle_update(Folder *folder, const Node *assignment);
 
 // ---- statement.c, counters.c, dead.c, parameters.c ----

@@ -36,8 +36,7 @@ typedef struct Inlining {
 // Of a function that only returns an expression; else NULL.
 static Node *sole_expression(const Node *function) {
     const Node *body = function->children[FUNCTION_BODY];
-    if (body->count != 1 || body->children[0]->kind != NODE_RETURN ||
-        node_holds(body, NODE_BLOCK_VALUE))
+    if (body->count != 1 || body->children[0]->kind != NODE_RETURN)
         return NULL;
     return body->children[0]->children[OPERAND];
 }

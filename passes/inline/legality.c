@@ -182,7 +182,7 @@ static const char *statement_obstacle(const Node *call, const Node *statement) {
     if (node_is_loop(statement))
         return "the call is in the head of a loop";
     if (statement->kind != NODE_DECLARATION)
-        return statement->kind == NODE_CASE ? "the call is in a case label" : NULL;
+        return NULL;
     const Node *variable = node_enclosing(call, NODE_VARIABLE);
     if (!variable || variable->parent != statement || !declaration_can_isolate(variable))
         return "the call is in a declaration that cannot be split";

@@ -4,12 +4,20 @@
 #include "passes/rewrite/version.h"
 #include "tests/unit/support.h"
 
+// Of the variable that the key names, of what that points to, or else of the local id.
+static Node *build_test(const PassRun *run, const Node *place) {
+    Symbol *tested = sema_lookup(cx, place, name_of(cx, step_text(run->step, "test")));
+    if (!tested)
+        return quote_expression(cx, "get_local_id(0) > 0");
+    return quote_expression(cx, type_is_address(tested->type) ? "$1[0] > 0" : "$1 > 0",
+                            build_reference(cx, tested));
+}
+
 static void guard_first_loop(PassRun *run) {
     Node *loop = nth_node(run->function, NODE_FOR, 0);
     const Stretch stretch = {node_index(loop) ? loop->parent->children[node_index(loop) - 1] : loop,
                              loop};
-    Symbol *tested = sema_lookup(cx, stretch.first, name_of(cx, step_text(run->step, "test")));
-    Node *test = quote_expression(cx, "$1 > 0", build_reference(cx, tested));
+    Node *test = build_test(run, stretch.first);
     const char *obstacle = version_obstacle(run, stretch, test);
     if (obstacle) {
         pass_declined(run, loop, "%s", obstacle);
@@ -55,6 +63,7 @@ static int count_in(const Rewrite *result, const char *part) {
 }
 
 static void expect_obstacle(const char *tested, const char *body, const char *reason) {
+    renew_context();
     const Rewrite result = rewrite(request_for(NULL, tested), body);
     ck_assert_uint_eq(result.remarks.count, 1);
     ck_assert_msg(strstr(result.remarks.items[0].message, reason), "%s",
@@ -76,12 +85,43 @@ TEST(nests_a_test_that_cannot) {
     ck_assert_int_eq(count_in(&result, "for ("), 3);
 }
 
+static void expect_not_joined(const char *tested, const char *body) {
+    renew_context();
+    const Rewrite result = rewrite(request_for("specialize:n=4", tested), body);
+    ck_assert_msg(count_in(&result, "if (n == 4) {") == 1, "%s", text_string(&result.text));
+    ck_assert_int_eq(VECTOR_LAST(&result.remarks).status, REMARK_APPLIED);
+}
+
+TEST(joins_no_test_that_would_do_harm_further_up) {
+    expect_not_joined("p", "int sum = 0; if (m) { sum++; for (int i = 0; i < n; i++) sum += i; }");
+    expect_not_joined("lane", LOOP "barrier(CLK_GLOBAL_MEM_FENCE);");
+    expect_not_joined("m", "{ enum { m = 1 }; p[id] = 0;" LOOP "}");
+}
+
+TEST(joins_a_test_once) {
+    const Rewrite result =
+        rewrite(request_for("specialize:m=1,specialize:n=4,specialize:m=1", NULL), LOOP);
+    ck_assert_int_eq(count_in(&result, "if (m == 1 && n == 4) {"), 1);
+}
+
+TEST(takes_the_authors_else_for_no_fallback) {
+    const Rewrite result = rewrite(request_for(NULL, "m"), "if (n) {" LOOP "} else { p[id] = 1; }");
+    ck_assert_int_eq(count_in(&result, "for ("), 2);
+}
+
 TEST(keeps_barriers_from_a_varying_test) {
     expect_obstacle("id", "barrier(CLK_GLOBAL_MEM_FENCE);" LOOP, "may differ within a group");
+    expect_obstacle("n", "n += id; barrier(CLK_GLOBAL_MEM_FENCE);" LOOP, "may differ within");
 }
 
 TEST(keeps_declarations_visible) {
     expect_obstacle("n", "int kept = p[0];" LOOP "p[id] += kept;", "later code may use");
+    expect_obstacle("n",
+                    "int *q; int kept[1];"
+                    "for (;;) { q = kept; break; } p[id] = *q;",
+                    "later code may use");
+    expect_obstacle("n", "typedef int Kept;" LOOP "p[id] += (Kept)1;", "later code may use");
+    expect_obstacle("n", "enum { KEPT };" LOOP "p[id] += KEPT;", "it declares a type");
 }
 
 TEST(refuses_a_jump_into_the_copy) {
@@ -117,6 +157,27 @@ TEST(specializes_the_loop_bounds_of_a_launch) {
     ck_assert_int_eq(count_in(&result, "i < 11"), 1);
 }
 
+TEST(takes_no_value_from_a_launch_that_the_argument_cannot_hold) {
+    const char *body = "} __kernel void other(__global int *p, uchar n, float m, int absent) {"
+                       "for (int i = 0; i < n + m + absent; i++) p[i]++;";
+    RewriteRequest *request = request_for("specialize@other", NULL);
+    LaunchHint hint = {"other", 1, {64, 1, 1}, .local = {32, 1, 1}};
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"n", true, .value = 300});
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"m", true, .value = 7});
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"absent", false, .value = 0});
+    VECTOR_PUSH(cx, &hint.arguments, (ArgumentHint){"unknown", true, .value = 1});
+    VECTOR_PUSH(cx, &request->settings.hints, hint);
+    const Rewrite result = rewrite(request, body);
+    ck_assert_ptr_nonnull(strstr(result.remarks.items[0].message, "no argument with one value"));
+}
+
+TEST(fixes_no_group_size_that_a_merge_cannot_divide) {
+    RewriteRequest *request = request_with_launch("coarsen:x=4,wgsize");
+    request->settings.hints.items[0].local[0] = 2;
+    const Rewrite result = rewrite(request, "p[id] = get_local_id(0);");
+    ck_assert_ptr_nonnull(strstr(VECTOR_LAST(&result.remarks).message, "does not suit"));
+}
+
 TEST(fixes_the_group_size_of_a_launch) {
     const Rewrite result = rewrite(request_with_launch("wgsize"), "p[id] = get_local_size(0);");
     ck_assert_int_eq(count_in(&result, "p[id] = 32;"), 1);
@@ -139,8 +200,11 @@ TEST(does_not_fold_the_size_of_a_group_that_may_be_partial) {
 }
 
 SUITE("version", joins_a_test_that_can_move_up, nests_a_test_that_cannot,
-      keeps_barriers_from_a_varying_test, keeps_declarations_visible, refuses_a_jump_into_the_copy,
-      refuses_a_case_in_the_copy, does_not_move_local_memory_past_its_size,
-      specializes_the_loop_bounds_of_a_launch, fixes_the_group_size_of_a_launch,
-      frees_the_group_size_of_a_kernel_that_cannot_tell,
+      joins_no_test_that_would_do_harm_further_up, joins_a_test_once,
+      takes_the_authors_else_for_no_fallback,
+      takes_no_value_from_a_launch_that_the_argument_cannot_hold,
+      fixes_no_group_size_that_a_merge_cannot_divide, keeps_barriers_from_a_varying_test,
+      keeps_declarations_visible, refuses_a_jump_into_the_copy, refuses_a_case_in_the_copy,
+      does_not_move_local_memory_past_its_size, specializes_the_loop_bounds_of_a_launch,
+      fixes_the_group_size_of_a_launch, frees_the_group_size_of_a_kernel_that_cannot_tell,
       does_not_fold_the_size_of_a_group_that_may_be_partial)

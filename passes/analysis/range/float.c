@@ -75,8 +75,8 @@ static unsigned of_call(Ranges *ranges, const Node *call) {
 }
 
 static unsigned of_name(Ranges *ranges, const Node *name) {
-    const Node *value = name->symbol ? effects_sole_value(name->symbol) : NULL;
-    if (!value || !node_is_expression(value) || name->type->is_volatile)
+    const Node *value = effects_sole_value(name->symbol);
+    if (!value)
         return FLOAT_ANY;
     return classes_as(ranges, value, name->type);
 }

@@ -145,8 +145,7 @@ static Range of_binary(Ranges *ranges, const Node *node, const Node *place) {
     case OP_SUBTRACT: {
         // A signed scalar sum that overflows is undefined, and compilers count on that too.
         const Range sum = corners(op, left, right);
-        const bool wraps = !type_is_signed(type) || type->is_enum || type->has_device_width;
-        return wraps ? sum : range_intersect(range_of_type(type), sum);
+        return type_is_signed(type) ? range_intersect(range_of_type(type), sum) : sum;
     }
     case OP_MULTIPLY:
         return corners(op, left, right);
@@ -226,11 +225,19 @@ static Range of_call(Ranges *ranges, const Node *call, const Node *place) {
     return UNBOUNDED;
 }
 
+// Whether the node lies within `place`, under no test that the place is not under.
+static bool stands_at(const Node *node, const Node *place) {
+    while (node != place && node->parent && node_is_expression(node->parent) &&
+           !node_is_choice(node->parent))
+        node = node->parent;
+    return node == place;
+}
+
 static Range of_conditional(Ranges *ranges, const Node *node, const Node *place) {
     if (!node->children[IF_THEN])
         return UNBOUNDED;
-    // In the tree, each arm also gains from the condition.
-    const bool is_in_place = node_contains(place, node);
+    // Where it stands, each arm also gains from the condition.
+    const bool is_in_place = stands_at(node, place);
     const Node *first = node->children[IF_THEN], *second = node->children[IF_ELSE];
     return join(range_evaluate_as(ranges, first, is_in_place ? first : place, node->type),
                 range_evaluate_as(ranges, second, is_in_place ? second : place, node->type));
@@ -266,9 +273,7 @@ static Range of_node(Ranges *ranges, const Node *node, const Node *place) {
             lanes = join(lanes, range_evaluate_as(ranges, node->children[i], place, node->type));
         return lanes;
     }
-    case NODE_MEMBER:
-        if (node->children[OPERAND]->type->kind != TYPE_VECTOR)
-            return UNBOUNDED;
+    case NODE_MEMBER: // a swizzle; a struct is unbounded
         return range_evaluate(ranges, node->children[OPERAND], place);
     case NODE_CALL:
         return of_call(ranges, node, place);

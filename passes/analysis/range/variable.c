@@ -65,7 +65,7 @@ static Variable *variable_of(Ranges *ranges, const Symbol *symbol) {
     FOR_EACH (use, &symbol->uses)
         note_use(ranges->cx, variable, *use);
     const Node *value = effects_sole_value(symbol);
-    if (value && node_is_expression(value))
+    if (value)
         variable->given = range_evaluate_as(ranges, value, value, symbol->type);
     return variable;
 }
@@ -87,7 +87,7 @@ static int64_t step_from(int64_t bound, int64_t step) {
 static Range narrow_by_comparison(Ranges *ranges, Range range, const Node *name, Operator op,
                                   const Node *other) {
     const Type *compared = type_common(ranges->cx, name->type, other->type);
-    if (!compared || !range_fits(range, compared) || compared->kind == TYPE_VECTOR)
+    if (!compared || !range_fits(range, compared))
         return range;
     const Range bound = range_evaluate_as(ranges, other, other, compared);
     switch (op) {
@@ -109,7 +109,7 @@ static Range narrow_by_comparison(Ranges *ranges, Range range, const Node *name,
 static Range narrow(Ranges *ranges, const Symbol *symbol, Range range, const Node *test,
                     bool holds) {
     test = node_strip(test);
-    if (!test || !type_is_integer(test->type) || ranges->fuel-- <= 0)
+    if (!type_is_integer(test->type) || ranges->fuel-- <= 0)
         return range;
     if (node_is_unary(test, OP_NOT))
         return narrow(ranges, symbol, range, test->children[OPERAND], !holds);

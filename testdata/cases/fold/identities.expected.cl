@@ -26,5 +26,5 @@ __kernel void k(__global const int *a, __global const float *x, __global long *n
     f[2] = p * 0.0f + 0.0f;
     f[3] = p * q * 1.0f + r;
     f[4] = p * 1.0f + q * r;
-    f[5] = (1 ? p * q : r) + r;
+    f[5] = (p * q) + r;
 }

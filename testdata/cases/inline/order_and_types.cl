@@ -24,7 +24,8 @@ __kernel void k(__global int *in, __global int8 *out, __global int4 *pairs) {
     out[i].s4 = shaken(own);
     out[i].s5 = signed_of(own + 0u);
     out[i].s6 = doubled(own) + own;
-    clear((int *)(const int *)p);
+    const int *sealed = p;
+    clear(sealed);
     out[i].s7 = count;
     pairs[i] = pair_at(askew);
 }

@@ -39,8 +39,8 @@ __kernel void k(__global int *in, __global int8 *out, __global int4 *pairs) {
     int doubled_v = own;
     doubled_v *= 2;
     out[i].s6 = doubled_v + own;
-    int *clear_p = (int *)(const int *)p;
-    *clear_p = 0;
+    const int *sealed = p;
+    *(int *)sealed = 0;
     out[i].s7 = count;
     pairs[i] = ((__global loose4 *)askew)[0] + ((__global loose4 *)askew)[1];
 }

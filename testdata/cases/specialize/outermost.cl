@@ -13,3 +13,12 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
 done:
     out[get_global_id(0)] = sum;
 }
+
+// The author's own `else` is no fallback to share.
+__kernel void branching(__global int *out, uchar steps) {
+    if (out[0]) {
+        out[1] = steps;
+    } else {
+        out[2] = steps;
+    }
+}
