@@ -189,13 +189,25 @@ Strings options_split(Context *cx, const char *string) {
     return words;
 }
 
+// Drivers take these beside OpenCL's own, and they change no meaning, so they are left out. On the
+// command line and in scripts, -O names a preset instead.
+static bool is_driver_option(const char *word) {
+    static const char *const prefixes[] = {"-save-temps", "-fbin-", "-fno-bin-"};
+    for (size_t i = 0; i < LENGTH_OF(prefixes); i++)
+        if (string_starts_with(word, prefixes[i]))
+            return true;
+    return string_starts_with(word, "-O") && isdigit((unsigned char)word[2]) && !word[3];
+}
+
 void options_take_string(Context *cx, BuildOptions *options, const char *string,
                          Location location) {
     Strings words = options_split(cx, string);
-    for (size_t at = 0, taken; at < words.count; at += taken) {
-        taken = options_take(cx, options, words.items + at, words.count - at, location);
-        if (taken == 0)
+    for (size_t at = 0; at < words.count;) {
+        const size_t taken =
+            options_take(cx, options, words.items + at, words.count - at, location);
+        if (taken == 0 && !is_driver_option(words.items[at]))
             context_fail(cx, location, "'%s' is not an OpenCL build option", words.items[at]);
+        at += taken ? taken : 1;
     }
 }
 

@@ -48,10 +48,20 @@ Name *guard_name(const Tokens *line) {
     return line->count == 6 && line_has_word(line, 3, "(") ? line->items[4].name : NULL;
 }
 
-static bool pragma_changes_meaning(const Tokens *line) {
-    return line_has_word(line, 1, "pack") || line_has_word(line, 2, "FP_CONTRACT") ||
-           line_has_word(line, 2, "fp") || line_has_word(line, 2, "attribute") ||
-           line_has_word(line, 1, "push_macro") || line_has_word(line, 1, "pop_macro");
+// `text` follows the word `pragma`.
+static bool pragma_changes_meaning(const char *text) {
+    static const char *const starts[] = {"pack(",           "pack (",     "clang fp",
+                                         "clang attribute", "push_macro", "pop_macro"};
+    text += strspn(text, " ");
+    for (size_t i = 0; i < LENGTH_OF(starts); i++)
+        if (string_starts_with(text, starts[i]))
+            return true;
+    return strstr(text, "FP_CONTRACT") != NULL;
+}
+
+void conditional_note_string(Preprocessor *pp, const Token *token) {
+    if (token->kind == TOKEN_STRING && pragma_changes_meaning(strchr(token->name->text, '"') + 1))
+        current(pp)->affects_all = current(pp)->has_content = true;
 }
 
 static void note_change(Preprocessor *pp, const Tokens *line) {
@@ -72,7 +82,11 @@ void conditional_note_directive(Preprocessor *pp, const Tokens *line, bool is_sk
     conditional->has_content = true;
     if ((is_define || line_has_word(line, 0, "undef")) && line->count > 1)
         note_change(pp, line);
-    if ((is_pragma && pragma_changes_meaning(line)) || (is_skipped && directive_includes(line)))
+    for (size_t i = 0; is_define && i < line->count; i++)
+        conditional_note_string(pp, &line->items[i]);
+    if ((is_pragma &&
+         pragma_changes_meaning(tokens_spell(pp->cx, line->items + 1, line->count - 1))) ||
+        (is_skipped && directive_includes(line)))
         conditional->affects_all = true;
 
     Group *group = pp->groups.count ? &VECTOR_LAST(&pp->groups) : NULL;
@@ -92,6 +106,7 @@ static void note_skipped_code(Preprocessor *pp, Name *callee) {
 static void skip_token(Preprocessor *pp, Skipping *skipping) {
     Token token = scanner_take(&pp->file->scanner);
     preprocessor_spend(pp, 1);
+    conditional_note_string(pp, &token);
     if (token_is(&token, '(') && skipping->brackets == 0 && skipping->last.kind == TOKEN_IDENTIFIER)
         note_skipped_code(pp, skipping->last.name);
     skipping->brackets += token_is(&token, '(') || token_is(&token, '{');

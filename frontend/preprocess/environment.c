@@ -17,8 +17,12 @@ typedef struct Predefinition {
 
 static const Predefinition predefinitions[] = {
     {ORIGIN_LANGUAGE, 100, 300,
-     "CL_VERSION_1_0=100;CL_VERSION_1_1=110;CL_VERSION_1_2=120;"
+     "CL_VERSION_1_0=100;"
      "__kernel_exec" KERNEL_EXEC_BODY "kernel_exec" KERNEL_EXEC_BODY},
+    {ORIGIN_DEVICE, 100, 100, "CL_VERSION_1_1=110;"},
+    {ORIGIN_LANGUAGE, 110, 300, "CL_VERSION_1_1=110;"},
+    {ORIGIN_DEVICE, 100, 110, "CL_VERSION_1_2=120;"},
+    {ORIGIN_LANGUAGE, 120, 300, "CL_VERSION_1_2=120;"},
     {ORIGIN_DEVICE, 100, 120, "CL_VERSION_2_0=200;"},
     {ORIGIN_LANGUAGE, 200, 300, "CL_VERSION_2_0=200;"},
     {ORIGIN_DEVICE, 100, 200, "CL_VERSION_3_0=300;"},

@@ -98,6 +98,7 @@ void pragma_run_operator(Preprocessor *pp, Token keyword) {
     if (!close.site)
         sites[outer].end = close.location + close.length;
 
+    conditional_note_string(pp, &literal);
     Tokens words = scan_string(pp->cx, unquote(pp->cx, literal.name));
     preprocessor_spend(pp, words.count + literal.name->length / 4);
     pragma_run(pp, &keyword, words.items, words.count - 1);

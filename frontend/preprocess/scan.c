@@ -178,7 +178,11 @@ static void open_text(Context *cx, Scanner *scanner, const char *bytes, size_t l
 }
 
 void scanner_open(Context *cx, Scanner *scanner, const Source *source) {
-    open_text(cx, scanner, source->bytes + source->start, source->length - source->start,
+    // A host that dumps its source often writes the string's terminator too.
+    size_t end = source->length;
+    while (source == cx->tokens->main && end > source->start && !source->bytes[end - 1])
+        end--;
+    open_text(cx, scanner, source->bytes + source->start, end - source->start,
               source->base + source->start);
 }
 

@@ -152,6 +152,8 @@ uint32_t conditional_add(Preprocessor *pp, Location location);
 uint32_t conditional_current(const Preprocessor *pp);
 // `line` is a directive other than a conditional, skipped or not.
 void conditional_note_directive(Preprocessor *pp, const Tokens *line, bool is_skipped);
+// Any token that may be, or become, the operand of a _Pragma.
+void conditional_note_string(Preprocessor *pp, const Token *token);
 
 // condition.c
 bool condition_evaluate(Preprocessor *pp, const Token *tokens, size_t count);

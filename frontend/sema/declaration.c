@@ -193,7 +193,7 @@ static void declare_function(Sema *s, Node *declared, const Specified *specified
     }
     symbol->is_kernel |= specified->is_kernel;
     declared->symbol = symbol;
-    if (s->scope > 0 || !is_bound_to(declared->name, declared))
+    if (s->scope > 0 || s->walk == WALK_UNIT || !is_bound_to(declared->name, declared))
         scope_bind(s, declared->name, NAMESPACE_ORDINARY, set ? set : symbol, declared);
 }
 

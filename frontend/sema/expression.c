@@ -129,24 +129,13 @@ static bool repeats_lane(const Node *swizzle) {
     return __builtin_popcount(seen) < count;
 }
 
-static bool has_const_part(const Type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->element;
-    if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) {
-        FOR_EACH (member, &type->record->members)
-            if (has_const_part(member->type))
-                return true;
-    }
-    return type->is_const;
-}
-
 const Type *check_target(Sema *s, Node *target) {
     const Type *type = check_expression(s, target);
     if (!is_object(target) || type->kind == TYPE_ARRAY)
         sema_fail(s, target, "this cannot be assigned to");
     if (type->is_const || type->space == SPACE_CONSTANT)
         sema_fail(s, target, "this cannot be assigned to: it is '%s'", sema_spell(s, type));
-    if (has_const_part(type))
+    if (type_has_const_part(type))
         sema_fail(s, target, "this cannot be assigned to: it has a const member");
     if (is_swizzle(node_strip(target)) && repeats_lane(node_strip(target)))
         sema_fail(s, target, "this cannot be assigned to: it names a lane twice");

@@ -37,10 +37,26 @@ static bool is_anonymous_member(const Node *declaration) {
     return false;
 }
 
+static void name_member(Sema *s, Record *record, const Name *name, const Type *type) {
+    if (name) {
+        map_put(s->cx, &record->types, name, (void *)type);
+    } else if (type->record) {
+        FOR_EACH (inner, &type->record->members)
+            name_member(s, record, inner->name, type_within(s, inner->type, type));
+    }
+}
+
+static void add_member(Sema *s, Record *record, Name *name, const Type *type) {
+    VECTOR_PUSH(s->cx, &record->members, (Member){name, type});
+    name_member(s, record, name, type);
+    record->has_const_part |= type_has_const_part(type);
+    record->may_hold_pointer |= type_may_hold_pointer(type);
+}
+
 static void add_members(Sema *s, Record *record, Node *declaration) {
     const Specified specified = check_specifiers(s, declaration->children[SPECIFIERS]);
     if (is_anonymous_member(declaration))
-        VECTOR_PUSH(s->cx, &record->members, (Member){NULL, specified.type});
+        add_member(s, record, NULL, specified.type);
     for (uint32_t i = 1; i < declaration->count; i++) {
         Node *field = declaration->children[i];
         const Type *type = check_declarator(s, &specified, field->children[VARIABLE_DECLARATOR]);
@@ -48,7 +64,7 @@ static void add_members(Sema *s, Record *record, Node *declaration) {
         if (type->kind == TYPE_VOID || (type->record && !type->record->is_complete))
             sema_fail(s, field, "'%s' has the incomplete type '%s'", field->name->text,
                       sema_spell(s, type));
-        VECTOR_PUSH(s->cx, &record->members, (Member){field->name, field->type});
+        add_member(s, record, field->name, field->type);
     }
 }
 
@@ -70,14 +86,8 @@ static void define_record(Sema *s, Record *record, Node *tagged) {
 }
 
 const Type *record_member(Sema *s, const Type *record, const Name *name) {
-    FOR_EACH (member, &record->record->members) {
-        const Type *type = member->name == name ? member->type : NULL;
-        if (!member->name && member->type->record)
-            type = record_member(s, member->type, name);
-        if (type)
-            return type_within(s, type, record);
-    }
-    return NULL;
+    const Type *type = map_get(&record->record->types, name);
+    return type ? type_within(s, type, record) : NULL;
 }
 
 // Returns the enum's own kind, which is unsigned unless it needs a sign. The enumerators of

@@ -141,6 +141,24 @@ bool type_equal(const Type *left, const Type *right) {
     }
 }
 
+static const Type *innermost_element(const Type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+bool type_has_const_part(const Type *type) {
+    type = innermost_element(type);
+    return type->is_const || (type->record && type->record->has_const_part);
+}
+
+bool type_may_hold_pointer(const Type *type) {
+    type = innermost_element(type);
+    if (type->record)
+        return type->record->may_hold_pointer || !type->record->is_complete;
+    return type->kind == TYPE_POINTER || type->kind == TYPE_UNKNOWN;
+}
+
 static int64_t product_or_unknown(int64_t count, int64_t size) {
     int64_t product;
     return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &product) ? -1 : product;

@@ -3,6 +3,7 @@
 #ifndef CLOPT_FRONTEND_TREE_TYPE_H
 #define CLOPT_FRONTEND_TREE_TYPE_H
 
+#include "frontend/support/map.h"
 #include "frontend/tree/node.h"
 
 typedef enum TypeKind {
@@ -53,8 +54,11 @@ typedef struct Member {
 typedef struct Record {
     Name *tag;
     VECTOR(Member) members;
+    Map types;              // of the members by their names, those of anonymous members included
     const Node *definition; // the TAGGED node that lists the members; NULL while it is incomplete
     bool is_complete;
+    // At any depth. They are kept, since a walk may meet the same record over and over.
+    bool has_const_part, may_hold_pointer;
     int64_t size, alignment; // -1 where the device decides
 } Record;
 
@@ -126,6 +130,10 @@ static inline const Type *type_lane(const Type *type) {
 static inline int type_width(const Type *type) {
     return type->kind == TYPE_VECTOR ? (int)type->length : 1;
 }
+
+// Of the type itself, or of an element or member at any depth.
+bool type_has_const_part(const Type *type);
+bool type_may_hold_pointer(const Type *type);
 
 // In bytes; -1 if unknown or up to the device.
 int64_t type_size(const Type *type);

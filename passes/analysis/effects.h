@@ -95,8 +95,6 @@ Symbol *effects_variable(const Node *lvalue);
 Node *effects_outermost_part(const Node *lvalue);
 // Whether a variable lies where pointers or other functions can reach it. False for NULL.
 bool effects_is_memory(const Symbol *symbol);
-// Whether a value of the type may be, or contain, a pointer.
-bool effects_type_holds_pointer(const Type *type);
 
 bool effects_mentions(const Node *root, const Symbol *symbol);
 // Whether running `root` may change the variable: by name, by declaring it, or through a pointer.

@@ -49,6 +49,9 @@ class SavedFiles(CommandTest):
     def test_no_final_line_end(self):
         self.assert_carries_over(str.rstrip)
 
+    def test_terminator_of_a_dumped_string(self):
+        self.assert_carries_over(lambda text: text + "\0")
+
     def test_tabs(self):
         self.assert_carries_over(lambda text: text.replace("    ", "\t"))
 

@@ -155,8 +155,8 @@ TEST(one_effect_of_each_rarer_form) {
 
 TEST(what_is_not_known_may_hold_a_pointer) {
     const Node *use = last_statement("struct Hidden;", "struct Hidden *p; p;");
-    ck_assert(effects_type_holds_pointer(use->children[OPERAND]->type->element));
-    ck_assert(effects_type_holds_pointer(type_basic(TYPE_UNKNOWN)));
+    ck_assert(type_may_hold_pointer(use->children[OPERAND]->type->element));
+    ck_assert(type_may_hold_pointer(type_basic(TYPE_UNKNOWN)));
 }
 
 TEST(variables_that_are_not_fixed) {

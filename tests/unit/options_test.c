@@ -42,6 +42,11 @@ TEST(writes_a_string_for_the_driver) {
     ck_assert_str_eq(string, "-DN=1 -I\"a b\" -DT=\"unsigned int\" -cl-nv-verbose");
 }
 
+TEST(leaves_out_what_only_a_driver_reads) {
+    BuildOptions options = read_options("-O3 -save-temps=x -DA -fno-bin-llvmir");
+    ck_assert_str_eq(options_to_string(cx, &options), "-DA");
+}
+
 TEST(refuses_malformed_options) {
     const char *cases[][2] = {
         {"-D", "needs a value"},
@@ -50,6 +55,7 @@ TEST(refuses_malformed_options) {
         {"-cl-std=CL9", "use CL1.0"},
         {"-cl-std=CLC++2021", "C++ for OpenCL"},
         {"-cl-mad-enabel", "-cl-mad-enable"},
+        {"-fwrapv", "not an OpenCL build option"},
         {"file.cl", "not an OpenCL build option"},
     };
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
@@ -59,4 +65,5 @@ TEST(refuses_malformed_options) {
 }
 
 SUITE("options", splits_at_blanks_outside_quotes, takes_joined_and_separate_values,
-      sets_implied_flags, writes_a_string_for_the_driver, refuses_malformed_options)
+      sets_implied_flags, writes_a_string_for_the_driver, leaves_out_what_only_a_driver_reads,
+      refuses_malformed_options)

@@ -306,7 +306,7 @@ static void add_call_accesses(Context *cx, Accesses *accesses, Node *call) {
         } else if (expression_has_type(argument, TYPE_HANDLE)) {
             add_call_access(cx, accesses, call, SPACE_GLOBAL, expression_symbol(argument));
         }
-        strays |= !type || effects_type_holds_pointer(type);
+        strays |= !type || type_may_hold_pointer(type);
     }
     if (strays)
         add_call_access(cx, accesses, call, SPACE_GENERIC, NULL);

@@ -91,7 +91,7 @@ static Effects name_effects(const Node *name, unsigned use) {
     AddressSpace space = symbol->type->space;
     Effects effects = effects_is_memory(symbol) ? touching(space, use) : 0;
     if (symbol->is_file_scope && effects_is_memory(symbol) &&
-        (space != SPACE_CONSTANT || effects_type_holds_pointer(symbol->type)))
+        (space != SPACE_CONSTANT || type_may_hold_pointer(symbol->type)))
         effects |= EFFECT_STRAY;
     if (use & USE_WRITE && space == SPACE_PRIVATE)
         effects |= EFFECT_WRITES_VARIABLE;
@@ -183,22 +183,10 @@ static Effects builtin_effects(const Node *call, const Builtin *builtin) {
     }
 }
 
-bool effects_type_holds_pointer(const Type *type) {
-    if (type->kind == TYPE_ARRAY)
-        return effects_type_holds_pointer(type->element);
-    if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) {
-        FOR_EACH (member, &type->record->members)
-            if (effects_type_holds_pointer(member->type))
-                return true;
-        return !type->record->is_complete;
-    }
-    return type->kind == TYPE_POINTER || type->kind == TYPE_UNKNOWN;
-}
-
 static bool takes_pointer(const Node *function) {
     FOR_EACH_CHILD (parameter, function_declarator(function))
         if (parameter->symbol && parameter->kind == NODE_PARAMETER &&
-            effects_type_holds_pointer(parameter->symbol->type))
+            type_may_hold_pointer(parameter->symbol->type))
             return true;
     return false;
 }
