@@ -177,6 +177,13 @@ Node *expression_subscript(const Node *base) {
     return is_base ? user : NULL;
 }
 
+Node *expression_store_statement(const Node *lvalue) {
+    const Node *store = node_user(lvalue);
+    const bool is_target =
+        node_is(store, NODE_ASSIGN) && node_strip(store->children[LEFT]) == lvalue;
+    return is_target && node_is(node_user(store), NODE_EXPRESSION) ? node_user(store) : NULL;
+}
+
 static void add_comma_operands(Context *cx, const Node *expression, Nodes *operands) {
     Node *bare = node_strip(expression);
     if (node_is_binary(bare, OP_COMMA)) {

@@ -67,6 +67,8 @@ bool expression_is_address(const Node *node);
 bool expression_spreads_bool(const Node *node, const Type *type);
 // `base[index]`, if that is how the base is used, parentheses aside; else NULL.
 Node *expression_subscript(const Node *base);
+// The statement that is an assignment to this lvalue, by `=`, `+=` or the like; else NULL.
+Node *expression_store_statement(const Node *lvalue);
 // The operands of `a, b, c` in order, without parentheses; none for NULL.
 Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.

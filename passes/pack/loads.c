@@ -217,17 +217,12 @@ static size_t count_members(const Window *window, size_t first, int width) {
 }
 
 // The assignment that is a whole statement stores after all of its loads.
-static bool stores_last(const Access *store, const Node *statement) {
-    const Node *assignment = node_user(store->node);
-    return node_is(assignment, NODE_ASSIGN) && node_user(assignment) == statement &&
-           statement->kind == NODE_EXPRESSION;
-}
-
 static bool is_disturbed(const PassRun *run, const Window *window, const Load *load, size_t from) {
     for (size_t i = from; i <= load->position; i++)
         FOR_EACH (store, &window->accesses.items[i])
             if (store->writes && !access_separate(run->settings, store, &load->access) &&
-                !(i == load->position && stores_last(store, window->statements.items[i])))
+                !(i == load->position &&
+                  expression_store_statement(store->node) == window->statements.items[i]))
                 return true;
     return false;
 }

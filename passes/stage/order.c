@@ -11,11 +11,9 @@ static bool shares_inner_loop(const Staging *staging, const Node *left, const No
 
 // The assignment or vstoren, if it is a statement of its own; it then runs after all its operands.
 static const Node *store_statement(const Access *access) {
-    const Node *store = access->kind == ACCESS_VECTOR ? access->node : node_user(access->node);
-    return (access->kind == ACCESS_VECTOR || store->kind == NODE_ASSIGN) &&
-                   node_is(node_user(store), NODE_EXPRESSION)
-               ? node_user(store)
-               : NULL;
+    if (access->kind != ACCESS_VECTOR)
+        return expression_store_statement(access->node);
+    return node_is(node_user(access->node), NODE_EXPRESSION) ? node_user(access->node) : NULL;
 }
 
 // Whether one item may make `later` after `store`. Both point into one vector, in source order.

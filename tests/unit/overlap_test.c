@@ -61,8 +61,8 @@ TEST(parts_of_the_test) {
         "for (int i = 0; i < n; i++) v[i][m]; &v[n - 1];",
         "for (int i = 0; i < n; i++) s[i].m; &s[n - 1] + 1;",
         "for (int i = 0; i < n; i++) a[i * w]; w >= 0;",
-        "for (int i = 0; i < n; i++) { a[i]; if (m) a[i + 1]; } (size_t)&a[(long)0 + 1] <= "
-        "(size_t)&a[(long)(n - 1) + 1];",
+        ("for (int i = 0; i < n; i++) { a[i]; if (m) a[i + 1]; } (size_t)&a[(long)0 + 1] <= "
+         "(size_t)&a[(long)(n - 1) + 1];"),
     };
     for (size_t i = 0; i < LENGTH_OF(LOOPS); i++) {
         const Node *test = test_for(LOOPS[i]);

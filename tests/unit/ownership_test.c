@@ -2,6 +2,8 @@
 // declares is judged.
 #include "passes/analysis/ownership.h"
 
+#include <stdio.h>
+
 #include "frontend/support/text.h"
 #include "passes/analysis/local.h"
 #include "tests/unit/support.h"
@@ -81,5 +83,28 @@ TEST(owners_that_the_group_tells_apart) {
     check_only_first("__attribute__((reqd_work_group_size(8, 1, 1)))", BODIES, LENGTH_OF(BODIES));
 }
 
+TEST(items_that_may_store_one_value_to_a_cell) {
+    static const struct {
+        const char *cell, *value, *guard;
+        bool is_owned;
+    } CASES[] = {
+        {"a[y]", "0", "n", true},
+        {"a[y]", "0", "lid", false},
+        {"a[y]", "g[lid]", "lid", true},
+        {"a[y * 4 + lid / 2]", "g[lid / 2]", "lid", false},
+        {"a[y * 8 + lid]", "0", "lid", true},
+        {"a[y * 8 + late]", "0", "lid", true},
+        {"a[y + lid]", "0", "lid", false},
+    };
+    for (size_t i = 0; i < LENGTH_OF(CASES); i++) {
+        char body[256];
+        snprintf(body, sizeof body,
+                 "local int a[64]; int y = get_local_id(1), late; late = get_local_id(0);"
+                 "%s = %s; barrier(CLK_LOCAL_MEM_FENCE); if (%s) %s = 1;",
+                 CASES[i].cell, CASES[i].value, CASES[i].guard, CASES[i].cell);
+        ck_assert_msg(is_owned("", body) == CASES[i].is_owned, "%s", body);
+    }
+}
+
 SUITE("ownership", shapes_and_owners, pointers_to_a_part, stores_that_witness,
-      owners_that_the_group_tells_apart)
+      owners_that_the_group_tells_apart, items_that_may_store_one_value_to_a_cell)

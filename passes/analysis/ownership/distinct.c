@@ -101,17 +101,9 @@ static bool run_through(Proof *proof, const Node *loop, Cell *witness, Range *sp
     return true;
 }
 
-// The statement that stores to the cell, whatever else happens in it; or NULL.
-static const Node *store_statement(const Cell *cell) {
-    const Node *store = node_user(cell->element);
-    bool is_store =
-        node_is(store, NODE_ASSIGN) && node_strip(store->children[LEFT]) == cell->element;
-    return is_store && node_is(node_user(store), NODE_EXPRESSION) ? node_user(store) : NULL;
-}
-
 static bool is_witness(Proof *proof, const Node *block, Cell cell) {
     Range span = {0, 0};
-    for (const Node *inner = store_statement(&cell); inner->parent != block;
+    for (const Node *inner = expression_store_statement(cell.element); inner->parent != block;
          inner = inner->parent) {
         const Node *outer = inner->parent;
         if (outer->kind != NODE_BLOCK && !(node_is_loop(outer) && loop_body(outer) == inner &&
@@ -126,6 +118,17 @@ static bool is_witness(Proof *proof, const Node *block, Cell cell) {
     return true;
 }
 
+// `x + y` and `x - y`, which many items share.
+static bool is_diagonal(Polynomial owner) {
+    int steps_of_one = 0;
+    for (size_t i = 0; i < owner.count; i++) {
+        const Term *term = &owner.terms[i];
+        steps_of_one += term->degree == 1 && llabs(term->factor) == 1 &&
+                        query_is_id(term->atoms[0]->query.kind);
+    }
+    return steps_of_one > 1;
+}
+
 // The dimensions along which a witness shows items to differ in their owners: the id is a term of
 // the owner, or has no part in the owner and a part in the value. `row[y] = 0` tells nothing of x,
 // and nor does `warp[x / 32] = in[x / 32]`.
@@ -135,7 +138,8 @@ static Dimensions dimensions_witnessed(const Proof *proof, const Cell *witness) 
         const Atoms atoms = polynomial_atoms(proof->cx, proof->owners[i]);
         FOR_EACH (atom, &atoms) {
             const Node *value = effects_sole_value(atom->symbol);
-            const bool is_id = query_is_id(query_of(value ? value : atom->node).kind);
+            const bool is_id = query_is_id(query_of(value ? value : atom->node).kind) &&
+                               !is_diagonal(proof->owners[i]);
             *(is_id ? &plain : &blurred) |= uniformity_of(proof->uniformity, atom->node);
         }
     }
@@ -161,7 +165,8 @@ static bool find_witness(Proof *proof) {
         all_store_together(proof) ? 0 : group_id_dimensions(proof->cx, proof->kernel);
     int tried = 0;
     FOR_EACH (cell, &proof->cells)
-        if (store_statement(cell) && node_index(node_child_holding(block, cell->element)) < end &&
+        if (expression_store_statement(cell->element) &&
+            node_index(node_child_holding(block, cell->element)) < end &&
             tried++ < MAX_WITNESSES_TRIED && !(doubtful & ~dimensions_witnessed(proof, cell)) &&
             is_witness(proof, block, *cell))
             return true;
