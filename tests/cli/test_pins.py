@@ -204,6 +204,12 @@ class Reach(PinTest):
             with self.subTest(code=code, before=before):
                 self.assertEqual(self.pinned(kernel(code, before)), ["A"])
 
+    def test_pragma_operator_of_another_branch(self):
+        structs = "struct first { char c; };\nstruct pair { char c; int i; };"
+        for before in ('#ifdef A\n_Pragma("pack(1)");\n#endif\n',
+                       '#ifdef A\n#define PACK _Pragma("pack(1)")\n#else\n#define PACK\n#endif\nPACK\n'):
+            self.assertEqual(self.pinned(kernel("s = sizeof(struct pair);", before + structs)), ["A"])
+
     def test_built_in_that_a_pass_brings_in(self):
         text = kernel("int i = s; a[1] = i < 3 ? i : 3;", "#ifdef A\n#define min(a, b) 0\n#endif")
         self.assertEqual(self.pinned(text), [])
