@@ -8,6 +8,7 @@
 // address. The initializer must give the elements in order, without designators.
 #include <inttypes.h>
 
+#include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/pass.h"
 #include "passes/rewrite/declaration.h"
@@ -80,7 +81,7 @@ static bool spread_initializer(const Node *list, const Type *type, Node **initia
     const int64_t stride = flat_length(type->element);
     for (uint32_t i = 0; i < list->count; i++) {
         Node *item = list->children[i];
-        int64_t value;
+        int64_t value = 0;
         if (type->element->kind == TYPE_ARRAY) {
             const bool is_all_zero = list->count == 1 && node_is_expression(item) &&
                                      constant_integer(item, &value) && !value;
@@ -152,30 +153,29 @@ static void scalarize(PassRun *run, const Array *array) {
     edit_splice(cx, array->variable->parent, build_block(cx, &declarations));
 }
 
-// Returns whether the search must start afresh, past the arrays that it has `declined`: a rewrite
-// copies the other variables of its declaration.
-static bool scalarize_some(PassRun *run, size_t *declined) {
+// Returns whether another round is needed: a rewrite copies the rest of its declaration, and an
+// array there is found only once the function is typed again.
+static bool scalarize_round(PassRun *run, Map *declined) {
     const Nodes variables =
         node_collect(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
-    size_t seen = 0;
+    bool has_missed = false;
     FOR_EACH (variable, &variables) {
         Array array;
-        if (!find_array(run, *variable, &array) || seen++ < *declined)
+        if (map_has(declined, *variable) || !find_array(run, *variable, &array))
             continue;
-        if (!check_array(run, &array)) {
-            ++*declined;
-            continue;
-        }
-        const bool is_alone = node_collect(run->cx, (*variable)->parent, NODE_VARIABLE).count == 1;
-        scalarize(run, &array);
-        if (!is_alone)
-            return true;
+        if (!node_is_live(*variable))
+            has_missed = true;
+        else if (check_array(run, &array))
+            scalarize(run, &array);
+        else
+            map_add(run->cx, declined, *variable);
     }
-    return false;
+    return has_missed;
 }
 
 static void run_scalarize(PassRun *run) {
-    for (size_t declined = 0; scalarize_some(run, &declined);)
+    Map declined = {0};
+    while (scalarize_round(run, &declined))
         pass_refresh(run);
 }
 

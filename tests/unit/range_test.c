@@ -112,6 +112,7 @@ TEST(leaves_room_for_what_the_device_decides) {
     expect("(void)((ptrdiff_t)n + (ptrdiff_t)1);", INT64_MIN, INT64_MAX);
     expect("size_t s = (ulong)u * 2 + 1; (void)s;", 0, INT64_MAX);
     expect("enum E { A } e = c - 1; (void)e;", INT32_MIN, UINT32_MAX);
+    expect("enum E { A } e = c + 0xF0000000u; (void)e;", INT32_MIN, UINT32_MAX);
     expect("(void)sizeof(size_t);", 0, INT64_MAX);
     expect("(void)get_local_id(u);", 0, INT32_MAX - 1);
     expect_any_int("bool b = n; (void)(int4)(b);");

@@ -82,8 +82,8 @@ __kernel void k(__global const float *f, __global float4 *sums, __global int8 *o
     out[i].s6 = partly(i);
     relay(cells + 1);
     skip(cells + 1, i);
-    raise(cells + 1);
-    out[i].s7 = never_ends(i) + cells[1];
+    raise(cells);
+    out[i].s7 = never_ends(i) + cells[0] + cells[1];
     out[i].s0 += lopsided(lopsided(i)) + looping(({ twice(n + 1); }));
     sums[i].x += (float)product(y, y) + x;
 }

@@ -129,8 +129,7 @@ __kernel void k(__global const float *f, __global float4 *sums, __global int8 *o
     }
     *skip_p += i;
     skip_done:;
-    int *raise_p = cells + 1;
-    if (*raise_p < 9) *raise_p = 9;
+    if (*cells < 9) *cells = 9;
     int never_ends_v = i;
     int never_ends_result;
     while (1)
@@ -139,7 +138,7 @@ __kernel void k(__global const float *f, __global float4 *sums, __global int8 *o
             goto never_ends_done;
         }
     never_ends_done:;
-    out[i].s7 = never_ends_result + cells[1];
+    out[i].s7 = never_ends_result + cells[0] + cells[1];
     int lopsided_v2 = i;
     int lopsided_result2;
     if (lopsided_v2 > 4) {

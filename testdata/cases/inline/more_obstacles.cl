@@ -71,7 +71,7 @@ struct Link { int other; };
 int advance(struct Link **link) { *link += 1; return 1; }
 void targets(__global int *out, struct Link *link) {
     int counter = 0;
-    out[take(&counter)] = counter;
+    out[peek(&counter)] = take(&counter);
     out[counter] = take(&counter);
     link->other = advance(&link);
 }
@@ -80,3 +80,4 @@ void targets(__global int *out, struct Link *link) {
 int halved(int v) { return v / 2; }
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : disable
 int last(int v) { return halved(v); }
+int spiral(int v) { return v > 0 ? spiral(v - 1) : 0; }
