@@ -49,8 +49,7 @@ static const Predefinition predefinitions[] = {
      "__INT32_TYPE__=int;__UINT32_TYPE__=unsigned int;"
      "__INT64_TYPE__=long;__UINT64_TYPE__=unsigned long;"},
     {ORIGIN_DEVICE, 100, 300,
-     "__CLOPT__;"
-     "__ENDIAN_LITTLE__;__IMAGE_SUPPORT__;__opencl_c_int64;cl_khr_fp16;cl_khr_fp64;"
+     "__CLOPT__;__ENDIAN_LITTLE__;__IMAGE_SUPPORT__;__opencl_c_int64;cl_khr_fp16;cl_khr_fp64;"
      "cl_khr_3d_image_writes;cl_khr_byte_addressable_store;"
      "cl_khr_global_int32_base_atomics;cl_khr_global_int32_extended_atomics;"
      "cl_khr_local_int32_base_atomics;cl_khr_local_int32_extended_atomics;"

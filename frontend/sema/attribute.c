@@ -54,13 +54,14 @@ static const Type *extended_vector(Sema *s, const Node *item, const Type *lane) 
 static const Type *retype(Sema *s, const Node *item, const Type *type) {
     const char *word = item->name->text + strspn(item->name->text, "_");
     // An object in a space that is not understood must not be taken for a private one.
-    const bool moves = string_starts_with(word, "address_space") ||
-                       (string_starts_with(word, "opencl_") && !takes_numbers(item));
-    if (moves)
+    if (string_starts_with(word, "address_space") ||
+        (string_starts_with(word, "opencl_") && !takes_numbers(item))) {
         sema_freeze(s);
+        return type_qualified(s->cx, type_basic(TYPE_UNKNOWN), SPACE_GENERIC, type->is_const);
+    }
     if (string_starts_with(word, "ext_vector_type"))
         return type_within(s, extended_vector(s, item, type), type);
-    if (moves || string_starts_with(word, "vector_size") || string_starts_with(word, "mode"))
+    if (string_starts_with(word, "vector_size") || string_starts_with(word, "mode"))
         return type_within(s, type_basic(TYPE_UNKNOWN), type);
     return type;
 }

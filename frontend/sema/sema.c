@@ -41,9 +41,8 @@ void sema_unit(Context *cx) {
     Sema *s = cx->sema = NEW(cx, Sema);
     s->cx = cx;
     FOR_EACH (pragma, &cx->tokens->pragmas) {
-        const bool gives_attributes = string_starts_with(pragma->text, "clang attribute");
         s->has_packed |= strstr(pragma->text, "pack") != NULL;
-        s->overloads_all |= gives_attributes && strstr(pragma->text, "overloadable");
+        s->overloads_all |= strstr(pragma->text, "overloadable") != NULL;
     }
     scope_predeclare(s);
     FOR_EACH_CHILD (item, cx->unit) {

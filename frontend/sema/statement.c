@@ -80,7 +80,7 @@ static void check_case(Sema *s, Node *label) {
         if (label->children[CASE_LAST])
             check_integer(s, label->children[CASE_LAST]);
         int64_t value;
-        key = constant_integer(label->children[CASE_VALUE], &value)
+        key = !label->children[CASE_LAST] && constant_integer(label->children[CASE_VALUE], &value)
                   ? string_format(s->cx, "case %lld", (long long)value)
                   : NULL;
     }

@@ -27,6 +27,7 @@ int scopes(enum { LEFT, RIGHT } side, __global struct cell { int i; } *cells) {
     later = &inner;
     int caf\u00e9[2] = {[1] 2};
     __attribute__((nomerge)) release(café);
+    switch (own.i) { case 2 ... 1: case 2: return 0; }
     return side + own.i + later->f + café[1] + sizeof ONE + INT32_C(1) + UINT64_C(2);
 }
 

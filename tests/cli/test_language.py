@@ -107,7 +107,8 @@ class Language(CommandTest):
             self.expect_error(source, message)
 
     def test_clang_takes_the_samples_and_their_rewrites(self):
-        for name, standard in (("extensions.cl", "CL1.2"), ("rarities.cl", "CL1.2"), ("version_2_0.cl", "CL2.0")):
+        samples = {"extensions.cl": "CL1.2", "rarities.cl": "CL1.2", "version_2_0.cl": "CL2.0"}
+        for name, standard in samples.items():
             path, option = LANGUAGE / name, f"-cl-std={standard}"
             self.assertEqual(self.clopt("-O0", option, path).stdout, path.read_text())
             for options in ["-O0"], ["-O0", "--pretty"], ["-O1"], ["-O2", "--relaunch"]:
@@ -115,7 +116,8 @@ class Language(CommandTest):
                     result = self.clopt(*options, option, "--explain", path)
                     self.assertNotIn("warning", result.stderr)
                     self.assertNotIn("cannot be written", result.stderr)
-                    self.run_program("clang", "-x", "cl", "-target", "spir64", "-fsyntax-only", "-ffreestanding", option, "-", stdin=result.stdout)
+                    self.run_program("clang", "-x", "cl", "-target", "spir64", "-fsyntax-only",
+                                     "-ffreestanding", option, "-", stdin=result.stdout)
 
     def test_old_style_functions_are_copied_through(self):
         for old in ("int min(a, b) int a; unsigned b; { return a - b; }",

@@ -47,6 +47,11 @@ def doubling_structs() -> str:
     return "typedef struct {} s0;\n" + types + helper + in_kernel("s60 x, y; x = y; copy(x, y);")
 
 
+def nesting_structs() -> str:
+    types = numbered("typedef struct { s@ a; } s#@;\n")
+    return "typedef int s0;\n" + types + in_kernel(f"s{DEEP} x, y; x = y;")
+
+
 REFUSED: dict[str, Input] = {
     "tokens": lambda: doubling(";"),
     "work without output": lambda: doubling(""),
@@ -80,9 +85,9 @@ TAKEN: dict[str, Input] = {
     "comment": lambda: "/*" + "*\\\n" * DEEP + "*/\n",
     "nested loops": lambda: in_kernel("for (int i = 0; i < 8; i++)\n" * 20 + "a[0]++;"),
     "members":
-    lambda: "struct s {" + numbered("int m@;") + "};" + in_kernel("struct s v;" + numbered("v.m@;")),
+    lambda: in_kernel("struct {" + numbered("int m@;") + "} v;" + numbered("v.m@;")),
     "structs that double": doubling_structs,
-    "structs that nest": lambda: "typedef int s0;" + numbered("typedef struct { s@ a; } s#@;") + in_kernel(f"s{DEEP} x, y; x = y;"),
+    "structs that nest": nesting_structs,
     "prototypes": lambda: "int f(int);\n" * DEEP + in_kernel("a[0] = f(1);"),
     "pragmas between functions": lambda: numbered("#pragma x\nvoid f@(void) {}\n", range(20_000)),
     "undeclared names": lambda: in_kernel(numbered("a[0] += N@;\n", range(20_000))),

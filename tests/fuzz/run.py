@@ -27,7 +27,8 @@ WORDS = {
         "defined", "__has_include(", "__VA_ARGS__", "##", "...", "__LINE__", "__COUNTER__",
         "// clopt off", "SCALE", "WIDE", "typedef ", "struct ", "union ", "enum ", "typeof(",
         "sizeof", "({", "})", "__attribute__((", "asm(", "switch", "case ", "goto ", "float4",
-        "half", "pipe ", "_Static_assert(", "#include_next ", "#import ", "<stdint.h>", "__label__ ", "__real__ ", "_BitInt(", "cleanup(", "ext_vector_type(", "f(a) int a; {"
+        "half", "pipe ", "_Static_assert(", "#include_next ", "#import ", "<stdint.h>",
+        "__label__ ", "__real__ ", "_BitInt(", "cleanup(", "ext_vector_type(", "f(a) int a; {"
     ],
     "pipeline":
     ["--assume ", "--keep ", "--target ", "--relaunch=replace", "-cl-std=", "-include "],

@@ -89,6 +89,8 @@ TEST(foreign_types_are_not_taken_for_plain_ones) {
                                    "1 ? p : any"};
     for (size_t i = 0; i < LENGTH_OF(unknown); i++)
         ck_assert_msg(expression(unknown[i])->type->kind == TYPE_UNKNOWN, "%s", unknown[i]);
+    ck_assert_int_eq(expression("*(__attribute__((address_space(1))) int *)0")->type->space,
+                     SPACE_GENERIC);
     expect_type("1 ? p : NULL", "__global int *");
     expect_type("1 ? (void *)0 : p", "__global int *");
 }
