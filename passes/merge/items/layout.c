@@ -195,7 +195,9 @@ static Node *emit_body(Layout *layout, const Node *body, EmitList *emit, void *e
     Nodes statements = {0};
     Nodes out = {0};
     if (shape_role(layout->shape, body).pace == PACE_TOGETHER && body->kind == NODE_BLOCK) {
-        statements = statement_list(layout->cx, body);
+        FOR_EACH_CHILD (statement, body)
+            if (statement->kind != NODE_EMPTY)
+                VECTOR_PUSH(layout->cx, &statements, statement);
         emit(emitter, &statements, &out);
         return statement_holding(layout->cx, body, &out);
     }

@@ -8,7 +8,8 @@
 //                                      if (!has_left) tile[lx] = in[x];
 //                                      barrier(...);
 //
-// What is the same for all items needs no guard, since one of them is still there.
+// What is the same for all items needs no guard, since one of them is still there. That is no
+// variable assigned past the return: the shape takes those to differ.
 #include "passes/merge/analysis/shape.h"
 
 typedef struct Departure {
@@ -70,28 +71,6 @@ static bool guard_statements(const Departure *departure, const Nodes *statements
     return true;
 }
 
-// Items that have left skip a guarded statement whole, so what it assigns differs between the
-// items, even where it is the same for those that stay. Returns whether that was news.
-static bool raise_guarded(Shape *shape, const Nodes *statements) {
-    bool has_grown = false;
-    FOR_EACH (statement, statements) {
-        if (effects_of(*statement) & EFFECTS_MEETING) {
-            const Nodes bodies = statement_bodies(shape->cx, *statement);
-            FOR_EACH (body, &bodies) {
-                const Nodes inner = statement_list(shape->cx, *body);
-                has_grown |= raise_guarded(shape, &inner);
-            }
-        } else if (shape_varies(shape, *statement)) {
-            FOR_EACH_NODE (node, *statement)
-                if (expression_is_assignment(node))
-                    has_grown |= uniformity_raise(shape->uniformity,
-                                                  effects_variable(node->children[OPERAND]),
-                                                  shape->dimensions);
-        }
-    }
-    return has_grown;
-}
-
 static bool is_departure(const Shape *shape, const Node *statement) {
     if (statement->kind != NODE_IF || statement->children[IF_ELSE] ||
         !shape_varies(shape, statement->children[IF_CONDITION]))
@@ -110,8 +89,6 @@ static bool rewrite_departure(Merge *merge, Shape *shape, Node *branch) {
     Nodes rest = {0};
     for (uint32_t i = node_index(branch) + 1; i < branch->parent->count; i++)
         VECTOR_PUSH(cx, &rest, branch->parent->children[i]);
-    while (raise_guarded(shape, &rest))
-        uniformity_propagate(shape->uniformity);
     if (!guard_statements(&departure, &rest))
         return false;
     const Type *constant = type_qualified(cx, boolean, SPACE_PRIVATE, true);
