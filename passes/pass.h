@@ -32,7 +32,7 @@ typedef struct PassKey {
     const char *summary;
     KeyKind kind;
     int64_t least, most;
-    int64_t preset; // the value when the key is left out; 0 leaves the choice to the pass
+    int64_t default_value; // 0 leaves the choice to the pass
 } PassKey;
 
 typedef enum PassFlag {

@@ -9,8 +9,8 @@ static void print_key(const PassKey *key) {
     if (key->kind == KEY_INTEGER || key->kind == KEY_POWER_OF_TWO) {
         printf(" (%s%" PRId64 " to %" PRId64, key->kind == KEY_INTEGER ? "" : "a power of two, ",
                key->least, key->most);
-        if (key->preset)
-            printf("; default %" PRId64, key->preset);
+        if (key->default_value)
+            printf("; default %" PRId64, key->default_value);
         putchar(')');
     }
     putchar('\n');

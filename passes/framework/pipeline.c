@@ -69,7 +69,7 @@ const char *step_text(const Step *step, const char *key) {
 int64_t step_integer(const Step *step, const char *key) {
     const char *text = step_text(step, key);
     const PassKey *known = find_key(step->pass, key);
-    return text ? strtoll(text, NULL, 10) : known ? known->preset : 0;
+    return text ? strtoll(text, NULL, 10) : known ? known->default_value : 0;
 }
 
 static _Noreturn void fail_unknown_key(Context *cx, Location location, const Pass *pass,
