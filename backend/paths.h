@@ -8,6 +8,8 @@
 const char *path_name(const char *path);
 // The rest: empty, or ending in a slash.
 const char *path_folder(Context *cx, const char *path);
+// The same, from the root and past any links. Folders that do not exist yet are taken as made.
+const char *path_absolute_folder(Context *cx, const char *path);
 // The extension is given with its dot.
 bool path_has_extension(const char *path, const char *extension);
 

@@ -218,11 +218,8 @@ void invocation_finish(Context *cx, Invocation *invocation) {
 }
 
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,
-                                  const char *launch_options) {
+                                  const BuildOptions *launch_options) {
     RewriteRequest request = invocation->request;
-    BuildOptions launched = {0};
-    if (launch_options)
-        options_take_string(cx, &launched, launch_options, 0);
-    request.options = overlay_options(cx, &launched, &request.options);
+    request.options = overlay_options(cx, launch_options, &request.options);
     return request;
 }

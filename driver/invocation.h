@@ -59,9 +59,8 @@ void invocation_parse(Context *cx, Invocation *invocation, const Strings *words,
 // Fails for a bad script.
 void invocation_finish(Context *cx, Invocation *invocation);
 
-// The request, with a launch file's option string (or NULL) put before the user's build options,
-// which thus win.
+// The request, with a launch file's build options put before the user's, which thus win.
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,
-                                  const char *launch_options);
+                                  const BuildOptions *launch_options);
 
 #endif

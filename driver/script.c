@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "backend/words.h"
+
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
@@ -81,25 +83,12 @@ void script_parse(Context *cx, Invocation *invocation, const Source *script) {
     }
 }
 
-// Quotes the word so that options_split() gives it back.
-static void put_word(Context *cx, Text *text, const char *word) {
-    const char *quote = strpbrk(word, " \t\"'\\#") ? "\"" : "";
-    size_t plain = *word == '-' && word[1] ? 2 : 0; // a line of options starts with its dash
-    text_append(cx, text, word, plain);
-    text_put(cx, text, quote);
-    for (word += plain; *word; word++)
-        text_printf(cx, text, "%s%c", strchr("\"\\", *word) ? "\\" : "", *word);
-    text_put(cx, text, quote);
-}
-
 const char *script_spell(Context *cx, const RewriteRequest *request) {
     const Settings *settings = &request->settings;
     Text text = {0};
     text_printf(cx, &text, "--target %s\n", settings->target->name);
-    FOR_EACH (word, &request->options.words) {
-        put_word(cx, &text, *word);
-        text_put(cx, &text, word == &VECTOR_LAST(&request->options.words) ? "\n" : " ");
-    }
+    if (request->options.words.count)
+        text_printf(cx, &text, "%s\n", words_spell(cx, &request->options.words));
     FOR_EACH (name, &request->options.kept_macros)
         text_printf(cx, &text, "--keep %s\n", *name);
     const struct {

@@ -15,7 +15,7 @@
 enum { NPY_HEADER_LIMIT = 4096, NPY_VERSION = 6, NPY_LENGTH = 8 };
 static const char npy_magic[] = "\x93NUMPY";
 
-_Noreturn static void fail_file(Context *cx, const Argument *argument, const char *problem) {
+static _Noreturn void fail_file(Context *cx, const Argument *argument, const char *problem) {
     context_fail(cx, json_member(argument->json, "file")->location, "%scannot use '%s': %s",
                  argument_owner(cx, argument), argument->fill.path, problem);
 }

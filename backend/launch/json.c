@@ -86,7 +86,16 @@ static void convert_all(Context *cx, void *data) {
     reader->result = convert(cx, reader, reader->parsed);
 }
 
+// JSON is UTF-8. A file that was saved as Latin-1 is read from a copy, which errors then quote.
+static const Source *as_utf8(Context *cx, const Source *source) {
+    Text text = {0};
+    utf8_append(cx, &text, source->bytes, source->length);
+    return text.length == source->length ? source
+                                         : source_add(cx, source->path, text.bytes, text.length);
+}
+
 Json *json_read(Context *cx, const Source *source) {
+    source = as_utf8(cx, source);
     Reader reader = {.source = source, .text = blank_out(cx, source)};
     const char *nul = memchr(source->bytes, 0, source->length);
     if (nul)

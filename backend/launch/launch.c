@@ -8,6 +8,7 @@
 #include "backend/launch/argument.h"
 #include "backend/launch/move.h"
 #include "backend/paths.h"
+#include "backend/words.h"
 
 enum { MAX_ARGUMENTS = 1024 };
 
@@ -51,16 +52,16 @@ static double parse_tolerance(Context *cx, const Json *json) {
     return tolerance;
 }
 
-static const char *parse_options(Context *cx, const Json *json, const char *path) {
+static BuildOptions parse_options(Context *cx, const Json *json, const char *path) {
+    BuildOptions options = {0};
     if (!json)
-        return "";
+        return options;
     const char *string = json_expect_string(cx, "", json);
     if (strstr(string, "=" JSON_PLACEHOLDER))
         context_fail(cx, json->location,
                      "'options' still holds a placeholder; put in the host's value");
-    BuildOptions checked = {0};
-    options_take_string(cx, &checked, string, json->location);
-    return move_options(cx, string, path, NULL);
+    options_take_string(cx, &options, string, json->location);
+    return move_options(cx, &options, path, NULL);
 }
 
 static void resolve_alias(Context *cx, const Launch *launch, const Argument *argument) {
@@ -191,20 +192,21 @@ static void spell_argument(Context *cx, const Argument *argument, const char *pa
     json_spell(cx, json, out);
 }
 
-Text launch_spell_head(Context *cx, const char *source, const char *kernel, const char *options,
-                       const char *path) {
+Text launch_spell_head(Context *cx, const char *source, const char *kernel,
+                       const BuildOptions *options, const char *path) {
     Text out = {0};
     text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
                 json_quote(cx, move_path(cx, source, NULL, path)), json_quote(cx, kernel));
-    if (*options)
+    const BuildOptions moved = move_options(cx, options, NULL, path);
+    if (moved.words.count)
         text_printf(cx, &out, "  \"options\": %s,\n",
-                    json_quote(cx, move_options(cx, options, NULL, path)));
+                    json_quote(cx, words_spell(cx, &moved.words)));
     return out;
 }
 
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path) {
-    Text out = launch_spell_head(cx, source, launch->kernel, options_to_string(cx, options), path);
+    Text out = launch_spell_head(cx, source, launch->kernel, options, path);
     if (launch->tolerance > 0)
         text_printf(cx, &out, "  \"tolerance\": %.15g,\n", launch->tolerance);
     const NdRange *range = &launch->range;

@@ -20,7 +20,7 @@ typedef struct Launch {
     const char *path;   // of the launch file
     const char *source; // this and the paths in `options` lead from the current folder
     const char *kernel;
-    const char *options; // for clBuildProgram; never NULL
+    BuildOptions options;
     NdRange range;
     double tolerance;
     VECTOR(Argument *) arguments;
@@ -54,8 +54,8 @@ bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path);
 // Only its first lines, up to the sizes.
-Text launch_spell_head(Context *cx, const char *source, const char *kernel, const char *options,
-                       const char *path);
+Text launch_spell_head(Context *cx, const char *source, const char *kernel,
+                       const BuildOptions *options, const char *path);
 
 // The text of a C header with a function NAME_launch() for each kernel NAME of cx->unit.
 Text launch_header(Context *cx, const LaunchRules *rules, const Target *target);

@@ -4,17 +4,6 @@
 #include <string.h>
 
 #include "backend/paths.h"
-#include "frontend/options.h"
-
-// From the root, and ending in a slash.
-static const char *folder_of(Context *cx, const char *path) {
-    const char *folder =
-        path_folder(cx, path_absolute(cx, string_format(cx, "%s.", path_folder(cx, path))));
-    // One that does not exist yet comes back as it was.
-    return *folder == '/'
-               ? folder
-               : string_format(cx, "%s%s", path_folder(cx, path_absolute(cx, ".")), folder);
-}
 
 const char *move_path(Context *cx, const char *path, const char *from, const char *to) {
     if (path[0] == '/')
@@ -24,7 +13,7 @@ const char *move_path(Context *cx, const char *path, const char *from, const cha
     if (!to)
         return path;
 
-    const char *start = folder_of(cx, to), *goal = folder_of(cx, path);
+    const char *start = path_absolute_folder(cx, to), *goal = path_absolute_folder(cx, path);
     size_t shared = 0;
     for (size_t i = 0; start[i] && start[i] == goal[i]; i++)
         if (start[i] == '/')
@@ -37,16 +26,17 @@ const char *move_path(Context *cx, const char *path, const char *from, const cha
     return moved.length ? moved.bytes : ".";
 }
 
-const char *move_options(Context *cx, const char *options, const char *from, const char *to) {
-    Strings words = options_split(cx, options);
+BuildOptions move_options(Context *cx, const BuildOptions *options, const char *from,
+                          const char *to) {
+    const Strings *words = &options->words;
     BuildOptions moved = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *before = i ? words.items[i - 1] : "";
-        if (strcmp(before, "-I") == 0 || strcmp(before, "-include") == 0)
-            word = move_path(cx, word, from, to);
-        else if (string_starts_with(word, "-I") && word[2])
-            word = string_format(cx, "-I%s", move_path(cx, word + 2, from, to));
-        VECTOR_PUSH(cx, &moved.words, word);
+    for (size_t i = 0; i < words->count;) {
+        const char *option[2] = {words->items[i], NULL};
+        if (strcmp(option[0], "-include") == 0)
+            option[1] = move_path(cx, words->items[i + 1], from, to);
+        else if (string_starts_with(option[0], "-I"))
+            option[0] = string_format(cx, "-I%s", move_path(cx, option[0] + 2, from, to));
+        i += options_take(cx, &moved, option, option[1] ? 2 : 1, 0);
     }
-    return options_to_string(cx, &moved);
+    return moved;
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "backend/launch/signature.h"
+#include "backend/words.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/group.h"
 
@@ -35,10 +36,9 @@ static const char *starter_keys(Context *cx, const Type *type) {
 }
 
 // The options in force, and a placeholder for each value that the source expects from the host.
-static const char *starter_options(Context *cx, const Node *kernel) {
+static BuildOptions starter_options(Context *cx, const Node *kernel) {
     BuildOptions options = {0};
-    FOR_EACH (word, &cx->options->words)
-        VECTOR_PUSH(cx, &options.words, *word);
+    options_take_string(cx, &options, words_spell(cx, &cx->options->words), 0);
     Map seen = {0};
     FOR_EACH_NODE (node, kernel->parent) {
         if (node->kind != NODE_NAME || !node->symbol || node->symbol->kind != SYMBOL_UNKNOWN ||
@@ -46,9 +46,9 @@ static const char *starter_options(Context *cx, const Node *kernel) {
             !map_add(cx, &seen, node->name))
             continue;
         const char *word = string_format(cx, "-D%s=" JSON_PLACEHOLDER, node->name->text);
-        VECTOR_PUSH(cx, &options.words, word);
+        options_take(cx, &options, &word, 1, 0);
     }
-    return options_to_string(cx, &options);
+    return options;
 }
 
 static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
@@ -68,7 +68,8 @@ static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
 }
 
 Text starter_spell(Context *cx, const Node *kernel, const char *source, const char *path) {
-    Text out = launch_spell_head(cx, source, kernel->name->text, starter_options(cx, kernel), path);
+    const BuildOptions options = starter_options(cx, kernel);
+    Text out = launch_spell_head(cx, source, kernel->name->text, &options, path);
     write_starter_sizes(cx, kernel, &out);
     text_put(cx, &out, "  \"args\": [");
     Nodes parameters = function_parameters(cx, kernel);

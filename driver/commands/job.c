@@ -102,7 +102,7 @@ void job_take_launch(Job *job) {
     Context *cx = job->cx;
     Invocation *invocation = &job->invocation;
     job->launch = launch_read(cx, invocation->launch);
-    invocation->request = invocation_request(cx, invocation, job->launch->options);
+    invocation->request = invocation_request(cx, invocation, &job->launch->options);
     VECTOR_PUSH(cx, &invocation->request.settings.hints, launch_hint(cx, job->launch));
     if (!invocation->operands.count)
         VECTOR_PUSH(cx, &invocation->operands, job->launch->source);

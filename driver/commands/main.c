@@ -133,6 +133,8 @@ static void run_command(Job *job, const Command *command) {
     command->run(job);
     if (job->status != STATUS_DONE && job->status != STATUS_DIFFERENT)
         context_unwind(cx);
+    if (invocation->print_pipeline)
+        return;
     if (invocation->report) {
         Text json = report_json(cx, &job->report);
         job_write(job, invocation->report, &json);

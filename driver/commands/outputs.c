@@ -42,16 +42,18 @@ static mode_t default_mode(void) {
 }
 
 // /dev/stdout leads to a regular file if the shell redirected it, but must not replace that file.
-static bool names_descriptor(const char *path) {
+bool outputs_is_stream(const char *path) {
+    struct stat status;
     return strcmp(path, "-") == 0 || string_starts_with(path, "/dev/std") ||
-           string_starts_with(path, "/dev/fd/");
+           string_starts_with(path, "/dev/fd/") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 static void write_temporary(Context *cx, Output *output) {
+    if (outputs_is_stream(output->path))
+        return;
     struct stat old;
     bool exists = stat(output->path, &old) == 0;
-    if (names_descriptor(output->path) || (exists && !S_ISREG(old.st_mode)))
-        return;
     if (exists ? access(output->path, W_OK) != 0 : errno != ENOENT)
         fail_to_write(cx, output->path);
     output->place = path_follow_links(cx, output->path);

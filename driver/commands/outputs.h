@@ -16,6 +16,9 @@ typedef struct Outputs {
     VECTOR(Output) files;
 } Outputs;
 
+// Whether the path names something that can only be written to, and not replaced.
+bool outputs_is_stream(const char *path);
+
 // Copies the path and the text. Nothing is written yet.
 void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text);
 

@@ -59,7 +59,7 @@ static void emit_dependencies(Rewriting *rewriting, Context *cx) {
     if (job->invocation.depfile_path)
         text_append(job->cx, &rewriting->depfile, rule.bytes, rule.length);
     else
-        job_write(job, string_format(cx, "%s.d", target), &rule);
+        job_write(job, usage_depfile(cx, &job->invocation, rewriting->path), &rule);
 }
 
 static void deliver(Rewriting *rewriting, Context *cx, const Source *source, Text result) {
@@ -152,9 +152,15 @@ static const char *summarize(const Job *job) {
 }
 
 static void run_on_each_file(Rewriting *rewriting, void (*body)(Context *cx, void *data)) {
-    FOR_EACH (path, &rewriting->job->invocation.operands) {
+    Job *job = rewriting->job;
+    Map seen = {0};
+    FOR_EACH (path, &job->invocation.operands) {
+        // A diff that changes one file twice, say through a link, would not apply.
+        if (job->invocation.diff &&
+            !map_add(job->cx, &seen, name_of(job->cx, path_absolute(job->cx, *path))))
+            continue;
         rewriting->path = *path;
-        job_in_context(rewriting->job, body, rewriting);
+        job_in_context(job, body, rewriting);
     }
 }
 

@@ -53,7 +53,8 @@ Subject *subject_load(Job *job, const char *path, bool must_parse) {
     Subject *subject = NEW(cx, Subject);
     Launch *launch = subject->launch = launch_read(cx, path);
     usage_check_input(job, launch->source, "the source");
-    subject->request = invocation_request(cx, &job->invocation, launch->options);
+    usage_check_launch(job, launch);
+    subject->request = invocation_request(cx, &job->invocation, &launch->options);
     const Source *source = source_try_read(cx, launch->source);
     if (!source)
         context_fail(cx, launch->source_at, "cannot read '%s': %s", launch->source,

@@ -2,15 +2,10 @@
 #include "driver/commands/usage.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
+#include "backend/launch/argument.h"
 #include "backend/paths.h"
 #include "frontend/support/name.h"
-
-static bool is_stream(const char *path) {
-    struct stat status;
-    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
 
 const char *usage_destination(Context *cx, const Invocation *invocation, const char *input) {
     const char *folder = invocation->output_folder;
@@ -19,6 +14,22 @@ const char *usage_destination(Context *cx, const Invocation *invocation, const c
     if (invocation->in_place)
         return input;
     return invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
+}
+
+const char *usage_depfile(Context *cx, const Invocation *invocation, const char *input) {
+    const char *target = usage_destination(cx, invocation, input);
+    if (!invocation->depfile || invocation->depfile_path || !target)
+        return NULL;
+    return string_format(cx, "%s.d", target);
+}
+
+const char *usage_new_launch(Context *cx, const Invocation *invocation, size_t index) {
+    const char *path = invocation->emit_launch;
+    if (!path || !index || outputs_is_stream(path))
+        return path;
+    const char *dot = strrchr(path_name(path), '.');
+    const int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    return string_format(cx, "%.*s.%zu%s", stem, path, index + 1, path + stem);
 }
 
 static const Name *file_key(const Job *job, const char *path) {
@@ -32,7 +43,7 @@ static _Noreturn void fail_for_both(Job *job, const char *path, const char *use,
 
 // `files` says of each file what it is used for. One whose use is exclusive has no other.
 static void claim(Job *job, Map *files, const char *path, const char *use, bool is_exclusive) {
-    if (!path || is_stream(path))
+    if (!path || outputs_is_stream(path))
         return;
     const Name *key = file_key(job, path);
     const char *other_use = map_get(files, key);
@@ -50,8 +61,29 @@ void usage_check_input(Job *job, const char *path, const char *use) {
         fail_for_both(job, path, use, output_use);
 }
 
-void usage_check_outputs(Job *job) {
+void usage_check_launch(Job *job, const Launch *launch) {
+    FOR_EACH (argument, &launch->arguments)
+        if ((*argument)->fill.kind == FILL_FILE)
+            usage_check_input(job, (*argument)->fill.path, "a data file");
+}
+
+// The outputs whose names are made from those of the inputs.
+static void claim_for_each_input(Job *job, Map *files) {
     Context *cx = job->cx;
+    const Invocation *invocation = &job->invocation;
+    for (size_t i = 0; i < invocation->operands.count; i++) {
+        const char *input = invocation->operands.items[i];
+        if (invocation->output_folder)
+            claim(job, files, usage_destination(cx, invocation, input),
+                  string_format(cx, "the rewrite of %s", input), true);
+        if (i == 0 || invocation->output_folder)
+            claim(job, files, usage_depfile(cx, invocation, input), "a depfile", true);
+        if (i == 0 || job->scope == SCOPE_TUNE)
+            claim(job, files, usage_new_launch(cx, invocation, i), "the new launch file", true);
+    }
+}
+
+void usage_check_outputs(Job *job) {
     const Invocation *invocation = &job->invocation;
     Map files = {0};
     FOR_EACH (operand, &invocation->operands)
@@ -61,22 +93,19 @@ void usage_check_outputs(Job *job) {
     bool may_replace_input =
         job->scope == SCOPE_REWRITE && !invocation->diff && !invocation->preprocess_only;
     claim(job, &files, invocation->output, "the output", !may_replace_input);
-    if (invocation->output_folder) {
-        FOR_EACH (operand, &invocation->operands)
-            claim(job, &files, usage_destination(cx, invocation, *operand),
-                  string_format(cx, "the rewrite of %s", *operand), true);
-    }
+    claim_for_each_input(job, &files);
     claim(job, &files, invocation->report, "the report", true);
     claim(job, &files, invocation->html, "the HTML page", true);
-    claim(job, &files, invocation->emit_launch, "the new launch file", true);
     claim(job, &files, invocation->emit_header, "the launch header", true);
     claim(job, &files, invocation->emit_script, "the new script", true);
     claim(job, &files, invocation->depfile_path, "the depfile", true);
 
     FOR_EACH (script, &invocation->scripts)
         usage_check_input(job, script->path, "a script");
-    if (invocation->launch)
-        usage_check_input(job, invocation->launch, "the launch file");
+    if (job->launch) {
+        usage_check_input(job, job->launch->path, "the launch file");
+        usage_check_launch(job, job->launch);
+    }
 }
 
 void usage_check_rewrite(Job *job) {
@@ -114,4 +143,8 @@ void usage_check_rewrite(Job *job) {
         if (rules[i].is_broken)
             job_fail(job, STATUS_BAD_USAGE, "%s", rules[i].message);
     }
+    FOR_EACH (operand, &given->operands)
+        if (given->in_place && outputs_is_stream(*operand))
+            job_fail(job, STATUS_BAD_USAGE, "-i cannot replace %s, which is no plain file",
+                     *operand);
 }

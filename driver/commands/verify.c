@@ -63,7 +63,7 @@ static Rival load_rival(Job *job, const Subject *subject, const char *path) {
     } else {
         const Source *source = job_read(cx, path);
         text_append(cx, &rival.file.text, source->bytes, source->length);
-        *options = invocation_request(cx, &job->invocation, subject->launch->options).options;
+        *options = invocation_request(cx, &job->invocation, &subject->launch->options).options;
         const char *variant = string_format(cx, "%s_opt(", subject->launch->kernel);
         if (strstr(source->bytes, variant) && !strstr(text_string(&subject->file.text), variant))
             context_report(

@@ -62,6 +62,12 @@ class UsageTest(KernelTest):
             ("k.cl -o x --html x", "both the output and the HTML page"),
             ("k.cl --out-dir .", "both an input and the rewrite of k.cl"),
             ("k.cl d/k.cl --out-dir out", "both the rewrite of k.cl and the rewrite of d/k.cl"),
+            ("k.cl --out-dir new --report ./new//k.cl", "both the rewrite of k.cl and the report"),
+            ("k.cl --out-dir new/..", "both an input and the rewrite of k.cl"),
+            ("k.d -o k -MD", "both an input and a depfile"),
+            ("k.cl --out-dir out -MD --html out/k.cl.d", "both a depfile and the HTML page"),
+            ("tune a.json b.2.json --emit-launch b.json", "both an input and the new launch file"),
+            ("-i /dev/stdin", "-i cannot replace /dev/stdin"),
         ]:
             with self.subTest(words):
                 result = self.clopt(*words.split(), status=2)
@@ -78,6 +84,8 @@ class UsageTest(KernelTest):
         self.write_launch()
         self.write("k.h", "#define N 2\n")
         self.write("s.clopt", "fold\n")
+        self.write("a.bin", bytes(16))
+        self.write("data.json", self.read("k.json").replace('"count": 4', '"file": "a.bin"'))
         before = {name: self.read(name) for name in os.listdir(self.folder)}
         for words, message in [
             ("--launch k.json --diff -o k.cl", "an input and the output"),
@@ -85,6 +93,8 @@ class UsageTest(KernelTest):
             ("--launch k.json -o k.json", "the launch file and the output"),
             ("lint --launch k.json --report k.cl", "an input and the report"),
             ("verify k.json --html k.cl", "the source and the HTML page"),
+            ("--launch data.json -o a.bin", "a data file and the output"),
+            ("verify data.json --report a.bin", "a data file and the report"),
             ("k.cl --script s.clopt -o s.clopt", "a script and the output"),
             ("k.cl -include k.h --emit-header k.h", "a header and the launch header"),
             ("k.cl -include k.h -o k.h", "a header and the output"),

@@ -54,7 +54,7 @@ class ReadingTest(DeviceTest):
             ({"source": "none.cl"}, "cannot read 'none.cl'"),
             ({"local": [8, 8]}, "'local' must have as many sizes as 'global'"),
             ({"global": 64}, "'global' must be a list"),
-            ({"options": "-O3"}, "'-O3' is not an OpenCL build option"),
+            ({"options": "-lm"}, "'-lm' is not an OpenCL build option"),
             ({"tolerance": -1}, "'tolerance' must be"),
         ]:
             with self.subTest(changes=changes):
@@ -69,10 +69,17 @@ class ReadingTest(DeviceTest):
     def test_files_as_people_save_them(self):
         self.write_scale()
         clean = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
-        self.write("scale.json",
-                   "\ufeff" + self.read("scale.json").replace("\n", "\r\n").replace(" ", "\u00a0"))
-        saved = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
-        self.assertEqual(saved, clean)
+        text = self.read("scale.json").replace("\n", "\r\n").replace(" ", "\u00a0")
+        for encoding in "utf-8-sig", "latin-1":
+            self.write("scale.json", text.encode(encoding))
+            saved = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
+            self.assertEqual(saved, clean, encoding)
+
+    def test_quotes_in_the_folders_name_are_not_those_of_options(self):
+        self.write("it's/a/a.h", "")
+        self.write("it's/scale.cl", '#include "a.h"\n' + SCALE)
+        self.write("it's/scale.json", scale_launch(options="-Ia -Ib"))
+        self.assertIn("scale(", self.clopt("--launch", "it's/scale.json").stdout)
 
 
 class WritingTest(DeviceTest):
@@ -104,6 +111,16 @@ class WritingTest(DeviceTest):
                           "local": [16], "options": "-I../in/headers -DEXTRA"})
         self.assertEqual(emitted["args"][0]["file"], "../in/in.bin")
         self.on_device("verify", "in/scale.json", "out/fast.json")
+
+    def test_options_survive_being_written_and_read(self):
+        options = ["-DLETTER='a'", '-DTEXT="a \\"b\\""', "-DTYPE=unsigned int", "-DF(a, b)=a#b"]
+        self.write_scale()
+        self.write("use.cl", "LETTER TEXT TYPE F(1, 2)\n")
+        self.clopt("--launch", "scale.json", *options, "-o", "a.cl", "--emit-launch", "new.json")
+        self.assertEqual(self.clopt("--launch", "new.json", "-E", "use.cl").stdout,
+                         self.clopt(*options, "-E", "use.cl").stdout)
+        starter = json.loads(self.clopt("launch", "scale.cl", *options).stdout)
+        self.assertEqual(starter["options"], json.loads(self.read("new.json"))["options"])
 
     def test_a_host_launches_through_the_header(self):
         self.clopt(HOST_KERNELS, "-p", "widen:width=4@scale,pad@tile", "--relaunch",

@@ -56,6 +56,10 @@ class OutputTest(CommandTest):
         self.assertEqual(self.clopt("k.cl", "bad.cl", "--diff", status=1).stdout, "")
         self.assert_nothing_changed()
 
+    def test_printing_the_pipeline_writes_nothing(self):
+        self.clopt("k.cl", "--print-pipeline", "-o", "new.cl", "--report", "old.cl")
+        self.assert_nothing_changed()
+
     def test_one_unwritable_output_stops_the_others(self):
         result = self.clopt("k.cl", "-o", "old.cl", "--exit-code", "--report", "no/r.json", status=1)
         self.assertEqual(result.stderr,
@@ -120,6 +124,12 @@ class DiffTest(CommandTest):
                        b"// caf\xe9\n" + BEFORE.encode()]:
             with self.subTest(source):
                 self.check_applies("k.cl", source)
+
+    def test_a_file_that_is_named_twice_changes_once(self):
+        self.write("k.cl", BEFORE)
+        (self.folder / "link.cl").symlink_to("k.cl")
+        self.assertEqual(self.clopt("k.cl", "link.cl", "./k.cl", "--diff").stdout,
+                         self.clopt("k.cl", "--diff").stdout)
 
     def test_several_files_and_hunks(self):
         source = BEFORE + "\n" * 9 + BEFORE.replace("f(", "g(")

@@ -5,7 +5,5 @@
 static void fuzz(Context *cx, Source *source) {
     const Launch *launch = launch_parse(cx, source);
     launch_hint(cx, launch);
-    BuildOptions options = {0};
-    options_take_string(cx, &options, launch->options, 0);
-    launch_spell(cx, launch, &options, launch->source, "output.json");
+    launch_spell(cx, launch, &launch->options, launch->source, "output.json");
 }

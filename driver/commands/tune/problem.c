@@ -36,7 +36,7 @@ static void add_subject(Problem *problem, Subject *subject) {
                      "this is not the source of %s; tune them apart", first->launch->path);
     if (subject == first)
         problem->request =
-            invocation_request(cx, &problem->job->invocation, first->launch->options);
+            invocation_request(cx, &problem->job->invocation, &first->launch->options);
     reconcile(problem, subject, first);
     reconcile(problem, first, subject);
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/paths.h"
 #include "driver/commands/commands.h"
 #include "driver/commands/tune/table.h"
 #include "driver/commands/usage.h"
@@ -48,22 +47,13 @@ static void tune_kernels(Context *cx, void *data) {
         tuner_confirm(&campaign->pool, i, campaign->pipeline);
 }
 
-// The first launch file gets the name that was asked for; the second NAME.2.json, and so on.
-static const char *numbered(Context *cx, const char *path, size_t index) {
-    const char *dot = strrchr(path_name(path), '.');
-    int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
-    if (!index || strcmp(path, "-") == 0)
-        return path;
-    return string_format(cx, "%.*s.%zu%s", stem, path, index + 1, path + stem);
-}
-
 static void write_launches(Context *cx, const Problem *problem, const Rewrite *rewrite) {
     const Invocation *invocation = &problem->job->invocation;
     const char *result = usage_destination(cx, invocation, rewrite->source->path);
     for (size_t i = 0; i < problem->subjects.count; i++) {
         const Subject *subject = problem->subjects.items[i];
-        job_write_launch(problem->job, cx, numbered(cx, invocation->emit_launch, i),
-                         subject->launch, subject->file.options, rewrite, result);
+        job_write_launch(problem->job, cx, usage_new_launch(cx, invocation, i), subject->launch,
+                         subject->file.options, rewrite, result);
     }
 }
 

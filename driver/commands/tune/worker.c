@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/words.h"
 #include "driver/commands/descriptor.h"
 
 // An original on one launch.
@@ -75,7 +76,7 @@ static void build_entrant(Context *cx, void *data) {
     FOR_EACH (item, &ordered_kernel(server)->subjects) {
         const Subject *subject = *item;
         BuildOptions options = {0};
-        const char *words = options_to_string(cx, subject->file.options);
+        const char *words = words_spell(cx, &subject->file.options->words);
         options_take_string(cx, &options, string_format(cx, "%s %s", words, server->order.flag), 0);
         KernelFile file = {"the candidate", subject->file.path, rewrite.text, &options};
         const char *obstacle = NULL;
