@@ -1,3 +1,4 @@
+// Copies text line by line, and keeps count of the conditionals that it has passed on.
 #include "backend/print/copier.h"
 
 #include <inttypes.h>

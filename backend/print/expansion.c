@@ -1,3 +1,4 @@
+// Writes a changed invocation out, then tries to put its edits back into the arguments.
 #include "backend/print/expansion.h"
 
 #include <stdlib.h>

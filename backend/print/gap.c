@@ -1,3 +1,4 @@
+// Finds the gaps between tokens, and parts each into its tail and its head.
 #include "backend/print/gap.h"
 
 #include <ctype.h>

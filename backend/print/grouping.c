@@ -1,3 +1,4 @@
+// Decides on parentheses by precedence, and on braces by what a body holds.
 #include "backend/print/grouping.h"
 
 #include "frontend/tree/operator.h"

@@ -1,3 +1,4 @@
+// Reads the file's line ends, indentation and brace style off its text.
 #include "backend/print/layout.h"
 
 // Each is the number of places that do it, less the number that do not.

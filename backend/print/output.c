@@ -1,3 +1,4 @@
+// Appends text, and wraps the long lines of new code when it is finished.
 #include "backend/print/output.h"
 
 #include <ctype.h>
@@ -20,7 +21,8 @@ static bool ends_in_number(const char *text, size_t length) {
     return start < length && isdigit((unsigned char)text[start]);
 }
 
-bool tokens_would_join(const char *before, size_t length, char next) {
+// Whether the two would be scanned as other tokens if no blank stood between them.
+static bool tokens_would_join(const char *before, size_t length, char next) {
     if (!length)
         return false;
     const char last = before[length - 1];
@@ -75,7 +77,8 @@ bool output_line_is_empty(const Output *output) {
     return !length || is_line_end(output->text.bytes[length - 1]);
 }
 
-bool output_needs_no_blank_line(const Output *output) {
+// Whether the last line with text opens a block, or an empty line follows it.
+static bool needs_no_blank_line(const Output *output) {
     const char *bytes = output->text.bytes;
     size_t at = output->text.length, line_ends = 0;
     for (; at && isspace((unsigned char)bytes[at - 1]); at--)
@@ -116,7 +119,7 @@ void output_start_line(Output *output, const char *indent) {
 
 void output_blank_line(Output *output) {
     output_start_line(output, "");
-    if (!output_needs_no_blank_line(output))
+    if (!needs_no_blank_line(output))
         text_put(output->cx, &output->text, output->layout.line_end);
 }
 

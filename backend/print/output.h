@@ -30,15 +30,10 @@ void output_soft_break(Output *output, int depth);
 void output_start_line(Output *output, const char *indent);
 void output_blank_line(Output *output);
 bool output_line_is_empty(const Output *output);
-// Whether the last line with text opens a block, or an empty line follows it.
-bool output_needs_no_blank_line(const Output *output);
 // Keeps track of the main file's text, so that what a rewrite has dropped can be found.
 void output_set_copied(Output *output, Extent extent, bool is_copied);
 bool output_has_copied(const Output *output, Location location);
 void output_truncate(Output *output, size_t length);
 Text output_finish(Output *output);
-
-// Whether the two would be scanned as other tokens if no blank stood between them.
-bool tokens_would_join(const char *before, size_t length, char next);
 
 #endif

@@ -1,3 +1,4 @@
+// Parses the output in a second context, and walks the two trees side by side.
 #include "backend/print/reread.h"
 
 #include "frontend/frontend.h"

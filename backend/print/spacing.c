@@ -1,3 +1,4 @@
+// Walks the tree to choose the blank or the line break before each token.
 #include "backend/print/spacing.h"
 
 enum { CONTINUATION = 2 }; // levels by which the rest of a broken line is indented

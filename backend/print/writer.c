@@ -1,3 +1,4 @@
+// Gathers tokens and gaps into runs, and copies each run or writes its tokens out.
 #include "backend/print/writer.h"
 
 #include <ctype.h>

@@ -1,0 +1,50 @@
+"""The code is laid out as docs/architecture.md says, and the pass on that page works."""
+
+import re
+import unittest
+
+from support import BUILD, ROOT, SANITIZED, CommandTest
+
+LAYERS = ["frontend", "passes", "backend", "driver"]
+
+
+def includes(folder):
+    """Yields each file below the folder with each of the project's headers that it includes."""
+    for path in sorted((ROOT / folder).rglob("*.[chly]")):
+        for header in re.findall(r'^\s*#\s*include "(.*/.*)"', path.read_text(), re.M):
+            yield str(path.relative_to(ROOT)), header
+
+
+class ArchitectureTest(CommandTest):
+    def test_includes_point_one_way(self):
+        for depth, layer in enumerate(LAYERS):
+            found = list(includes(layer))
+            self.assertTrue(found)
+            self.assertEqual([(path, header) for path, header in found
+                              if header.split("/")[0] not in LAYERS[:depth + 1]], [])
+
+    def test_what_passes_share_includes_no_pass(self):
+        allowed = "frontend/|passes/analysis/|passes/rewrite/|passes/\\w+\\.h"
+        for folder in "passes/analysis", "passes/rewrite":
+            self.assertEqual([(path, header) for path, header in includes(folder)
+                              if not re.match(allowed, header)], [])
+
+    @unittest.skipIf(SANITIZED, "other programs cannot link a sanitized library")
+    def test_adding_a_pass(self):
+        page = (ROOT / "docs/architecture.md").read_text()
+        self.write("halve.c", re.search(r"```c\n(// halve.*?)```", page, re.S)[1])
+        table = (ROOT / "passes/table.c").read_text()
+        self.write("table.c", table.replace("ROW(fold)", "ROW(fold) ROW(halve)"))
+        self.run_program("sh", "-c", 'cc "$@" $LDFLAGS', "cc", "-std=c11", "-Wall", "-Werror",
+                         "-D_XOPEN_SOURCE=700", '-DCLOPT_VERSION=""', "-I", ROOT, "-o", "clopt",
+                         "halve.c", "table.c", ROOT / "driver/commands/main.c",
+                         BUILD / "libclopt_core.a", "-ljansson", "-lm", "-ldl", "-pthread")
+        self.assertIn("halves by shifting", self.run_program("./clopt", "passes").stdout)
+        result = self.run_program("./clopt", "-p", "halve", "--explain", "-",
+                                  stdin="uint f(uint n, int i) { return n / 2 / 2 + i / 2; }\n")
+        self.assertEqual(result.stdout, "uint f(uint n, int i) { return (n >> 1 >> 1) + i / 2; }\n")
+        self.assertIn("declined: the dividend may be negative [halve]", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
