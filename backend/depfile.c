@@ -1,4 +1,5 @@
-// Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`.
+// Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`; only make
+// can read `|`. After a `;`, even an escaped one, make would take the rest for a command.
 #include "backend/depfile.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "frontend/preprocess/history.h"
 
 static void put_path(Context *cx, Text *out, const char *path) {
-    if (strpbrk(path, "\r\n\t") || (*path && path[strlen(path) - 1] == '\\'))
+    if (strpbrk(path, "\r\n\t;") || (*path && path[strlen(path) - 1] == '\\'))
         context_fail(cx, 0, "a depfile cannot name '%s': make and ninja have no way to write it",
                      path);
     size_t backslashes = 0;
@@ -16,7 +17,7 @@ static void put_path(Context *cx, Text *out, const char *path) {
         for (; *path == ' ' && backslashes > 0; backslashes--)
             text_put(cx, out, "\\");
         backslashes = *path == '\\' ? backslashes + 1 : 0;
-        if (strchr(" #:$", *path))
+        if (strchr(" #:$|", *path))
             text_put(cx, out, *path == '$' ? "$" : "\\");
         text_append(cx, out, path, 1);
     }

@@ -33,6 +33,18 @@ class OutputTest(CommandTest):
         self.assertEqual((self.read("a/b/k.cl"), self.read("a/b/é l.cl")), (AFTER, AFTER))
         self.assertRegex(self.read("a/b/k.cl.d"), r"^a/b/k.cl:[\s\\]+k.cl")
 
+    def test_make_reads_a_depfile_with_odd_paths(self):
+        self.write("Makefile", "new.cl:\n\ttrue\ninclude new.cl.d\n")
+        for folder in "a b", "#$:%", "a|b", "é's":
+            with self.subTest(folder):
+                header = self.write(f"{folder}/k.h", "")
+                self.clopt("k.cl", "-include", f"{folder}/k.h", "-o", "new.cl", "-MD")
+                self.run_program("make", "--question")
+                os.utime(header, (0, (self.folder / "new.cl").stat().st_mtime + 1))
+                self.run_program("make", "--question", status=1)
+        self.assertIn("a depfile cannot name 'a;b.cl'",
+                      self.clopt("k.cl", "-o", "a;b.cl", "-MD", status=1).stderr)
+
     def test_in_place_keeps_modes_and_links(self):
         (self.folder / "k.cl").chmod(0o640)
         (self.folder / "sub").mkdir()
