@@ -95,7 +95,7 @@ class Trial:
         self.source.write_text(self.kernel.text)
         starter = json.loads(self.clopt("launch", self.source, "--kernel", self.kernel.name))
         for launch in guess_launches(starter, self.kernel.text):
-            self.launch.write_text(json.dumps(launch))
+            self.launch.write_text(json.dumps({**launch, "source": self.source.name}))
             outcome.skipped = self.verify([self.launch], ORIGINAL_PATIENCE)
             if not outcome.skipped:
                 self.compare(outcome, self.rewrites())
