@@ -9,8 +9,6 @@
 
 #include "backend/utf8.h"
 
-enum { MAX_VALUES = 4000000 };
-
 typedef struct Reader {
     const Source *source;
     const char *text; // valid JSON, at the same offsets as in the source
@@ -38,16 +36,6 @@ static const char *blank_out(Context *cx, const Source *source) {
             memset(text + i, ' ', 2);
     }
     return text;
-}
-
-// A value takes a hundred times the memory of its text, so they are counted before they are read.
-static void check_value_count(Context *cx, const Reader *reader) {
-    size_t count = 0;
-    for (const char *at = reader->text; *at; at += *at == '"' ? string_length(at) : 1)
-        if (strchr(",[{", *at) && ++count > MAX_VALUES)
-            context_fail(cx, reader->source->base + (Location)(at - reader->text),
-                         "too many values; the limit is %d, so give long data as a 'file'",
-                         MAX_VALUES);
 }
 
 // Steps over the next scalar or opening bracket, and returns its offset.
@@ -112,7 +100,6 @@ Json *json_read(Context *cx, const Source *source) {
     const char *nul = memchr(source->bytes, 0, source->length);
     if (nul)
         context_fail(cx, source->base + (Location)(nul - source->bytes), "bad JSON: a NUL byte");
-    check_value_count(cx, &reader);
 
     json_error_t error;
     size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY;

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_STEPS = 4096, MAX_ARGUMENTS = 1024 };
-
 typedef struct Reader {
     Context *cx;
     const char *text, *at;
@@ -102,8 +100,6 @@ static void parse_argument(Reader *reader, Step *step) {
     const char *name = take_word(reader, "a key after ':'");
     if (!step->pass)
         context_fail(cx, location, "a preset takes no keys");
-    if (step->arguments.count == MAX_ARGUMENTS)
-        context_fail(cx, location, "too many keys in one step; the limit is %d", MAX_ARGUMENTS);
     const PassKey *key = find_key(step->pass, name);
     if (!key)
         fail_unknown_key(cx, location, step->pass, name);
@@ -157,8 +153,6 @@ static Step parse_name(Reader *reader) {
 void pipeline_parse(Context *cx, Steps *steps, const char *text, Location location) {
     Reader reader = {cx, text, text, location};
     for (skip_blanks(&reader); *reader.at;) {
-        if (steps->count >= MAX_STEPS)
-            context_fail(cx, here(&reader), "too many steps; the limit is %d", MAX_STEPS);
         Step step = parse_name(&reader);
         for (;;) {
             if (take(&reader, ':'))

@@ -244,12 +244,10 @@ class PipelineTest(KernelTest):
                 errors = self.clopt("--script", "s.clopt", "k.cl", status=1).stderr
                 self.assertRegex(errors, f"^s.clopt:{place}: error: .*{message}")
 
-    def test_limits(self):
-        keys = "".join(f":a{number}=1" for number in range(1025))
-        for script, message in [("mad\n" * 4097, ":4097:1: error: too many steps; the limit is 4096"),
-                                ("specialize" + keys, "too many keys in one step; the limit is 1024")]:
-            self.write("s.clopt", script)
-            self.assertIn(message, self.clopt("--script", "s.clopt", "k.cl", status=1).stderr)
+    def test_a_script_may_be_long(self):
+        self.write("s.clopt", "mad\n" * 5000)
+        printed = self.clopt("--script", "s.clopt", "--print-pipeline").stdout
+        self.assertEqual(printed.count("mad"), 5000)
 
     def test_a_hash_inside_an_option_is_no_comment(self):
         self.write("s.clopt", "-DCAT(a,b)=a##b '-DTEXT=\" #\"' # a comment\n")

@@ -66,9 +66,6 @@ class ReadingTest(DeviceTest):
         self.assertIn("bad.json:2:17: error: bad JSON", self.complaint(text.replace("-1", "]")))
         self.assertIn("UTF-16", self.complaint(text.encode("utf-16")))
 
-    def test_too_many_values_are_refused_before_they_are_read(self):
-        self.assertIn("too many values; the limit is 4000000", self.complaint("[" + "1," * 4000000))
-
     def test_files_as_people_save_them(self):
         self.write_scale()
         clean = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
