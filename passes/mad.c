@@ -8,7 +8,7 @@
 //   - the product is computed in the sum's own type;
 //   - the target of += or -= can be written twice, and an addend on the left can move last;
 //   - a sum of doubles has them from more than its literals;
-//   - the sum need not be a constant expression.
+//   - the sum is no constant expression, since a call would be none.
 #include "passes/analysis/effects.h"
 #include "passes/analysis/spelling.h"
 #include "passes/pass.h"
@@ -41,13 +41,6 @@ static bool read_sum(Node *node, Sum *sum) {
     else
         return false;
     return true;
-}
-
-static bool must_be_constant(const Node *node) {
-    const Node *variable = node_enclosing(node, NODE_VARIABLE);
-    return variable && variable->symbol &&
-           (variable->symbol->is_file_scope || variable->symbol->type->space == SPACE_CONSTANT ||
-            !node_contains(variable->children[VARIABLE_INITIALIZER], node));
 }
 
 // ---- Check ----
@@ -127,7 +120,7 @@ static void run_mad(PassRun *run) {
     // From the inside out, since a rewrite copies its operands.
     for (size_t i = candidates.count; i-- > 0;) {
         Sum sum;
-        if (read_sum(candidates.items[i], &sum) && !must_be_constant(sum.node) &&
+        if (read_sum(candidates.items[i], &sum) && !expression_may_be_constant(sum.node) &&
             (!run->step->preset || spelling_is_free(run->cx, sum.node)) &&
             pass_selects(run, sum.node) && check(run, &sum))
             rewrite(run, &sum);

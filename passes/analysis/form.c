@@ -6,6 +6,9 @@
 #include "frontend/support/map.h"
 #include "frontend/tree/operator.h"
 
+// An expression that shows nothing of run time in so many nodes is taken for a constant.
+enum { CONSTANT_FUEL = 1024 };
+
 // ---- Any node ----
 
 bool node_holds(const Node *root, NodeKind kind) {
@@ -54,6 +57,20 @@ bool node_is_in_fallback(const Node *node) {
 
 bool node_is_choice(const Node *node) {
     return node_is(node, NODE_IF) || node_is(node, NODE_CONDITIONAL) || expression_is_logical(node);
+}
+
+bool node_has_keyword(const Node *node, const char *keyword) {
+    FOR_EACH_CHILD (specifier, node->children[SPECIFIERS])
+        if (specifier->kind == NODE_KEYWORD && name_is(specifier->name, keyword))
+            return true;
+    return false;
+}
+
+bool node_converts_to_scalar(const Node *node) {
+    const bool converts =
+        node->kind == NODE_CAST || (node->kind == NODE_ASSIGN && node->op == OP_NONE) ||
+        (node->kind == NODE_VARIABLE && !node_has_keyword(node->parent, "__auto_type"));
+    return converts && type_is_arithmetic(node->type);
 }
 
 Nodes function_with_callees(Context *cx, const Node *function) {
@@ -233,6 +250,30 @@ Node *expression_other_term(const Node *expression) {
     if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)
         return NULL;
     return sum->children[sum->children[LEFT] == expression ? RIGHT : LEFT];
+}
+
+static bool needs_run_time(const Node *node, int *fuel) {
+    if (!node || node->kind == NODE_SIZEOF || node->kind == NODE_TYPE_NAME || (*fuel)-- <= 0)
+        return false;
+    if (node->kind == NODE_CALL && !string_starts_with(call_name(node), "__builtin_"))
+        return true;
+    if (node->kind == NODE_NAME && symbol_is_variable(node->symbol)) {
+        const Type *type = node->symbol->type;
+        const Node *declaration = node->symbol->declaration;
+        return !(type->is_const || type->space == SPACE_CONSTANT) ||
+               !node_is(declaration, NODE_VARIABLE) ||
+               needs_run_time(declaration->children[VARIABLE_INITIALIZER], fuel);
+    }
+    // Chains lean to the left, so the last operand is the quickest to tell.
+    for (uint32_t i = node->count; i-- > 0;)
+        if (needs_run_time(node->children[i], fuel))
+            return true;
+    return false;
+}
+
+bool expression_may_be_constant(const Node *expression) {
+    int fuel = CONSTANT_FUEL;
+    return !needs_run_time(expression, &fuel);
 }
 
 // Whether the node has its type from a literal, or from its operands.

@@ -21,6 +21,11 @@ Nodes node_collect_backward(Context *cx, const Node *root, NodeKind kind);
 bool node_is_in_fallback(const Node *node);
 // `if`, ?:, && and ||, whose first child decides which of the others run.
 bool node_is_choice(const Node *node);
+// Whether a FUNCTION or DECLARATION has that keyword among its specifiers.
+bool node_has_keyword(const Node *node, const char *keyword);
+// Whether it is a cast, a plain assignment or a VARIABLE that converts its value to a scalar type
+// which does not depend on that value.
+bool node_converts_to_scalar(const Node *node);
 // The function, and each one that it calls by way of any others, once.
 Nodes function_with_callees(Context *cx, const Node *function);
 
@@ -78,6 +83,9 @@ Node *expression_strip_signs(const Node *expression);
 bool expression_may_fuse(const Node *expression);
 // The other term of the sum that a product could be fused with, were it to stand here; or NULL.
 Node *expression_other_term(const Node *expression);
+// Whether a compiler may take it for a constant expression, though its value may not be known here.
+// A call in its place would be none, and would gain nothing.
+bool expression_may_be_constant(const Node *expression);
 // Whether some double in it is more than a literal. A device without doubles reads `0.5` as a
 // float but refuses the type's name, so a rewrite may spell that only where the author has.
 bool expression_needs_double(const Node *expression);

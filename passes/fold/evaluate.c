@@ -23,8 +23,10 @@ bool evaluate_lane(Evaluation *evaluation, const Node *expression, const Type *t
         return false;
     if (is_vector && type_width(expression->type) != type_width(type))
         return false;
+    // A narrow lane is computed as an int, and wraps in its own type before it goes anywhere.
     Value value;
     return evaluate(evaluation, expression, is_vector ? lane : 0, &value) &&
+           value_convert(value, type_lane(expression->type), &value) &&
            value_convert(value, type_lane(type), result);
 }
 

@@ -52,7 +52,7 @@ bool fold_accepts_type(Folder *folder, const Node *expression, const Type *type)
         return user->children[IF_THEN] && node_contains(user->children[IF_CONDITION], expression);
     case NODE_CAST:
     case NODE_VARIABLE:
-        return type_is_arithmetic(user->type);
+        return node_converts_to_scalar(user);
     case NODE_RETURN:
         return type_is_arithmetic(folder->run->function->type->element);
     case NODE_UNARY:
@@ -301,16 +301,25 @@ static Node *fold_to_product(Folder *folder, Node *choice, Node *product, const 
                                   : product);
 }
 
+static Node *fold_to_arm(Folder *folder, Node *choice, bool holds) {
+    const size_t mark = facts_mark(folder);
+    Node *arm = fold_expression(folder, choice->children[holds ? IF_THEN : IF_ELSE]);
+    const char *remark = holds ? "the condition is always true" : "the condition is never true";
+    Node *result = expression_may_fuse(choice) && expression_other_term(choice)
+                       ? fold_to_product(folder, choice, arm, remark)
+                       : fold_to_operand(folder, choice, arm, remark);
+    // A choice that stays is evaluated again, and must not be decided by what its arm assigned.
+    if (result == choice)
+        facts_forget_since(folder, mark);
+    return result;
+}
+
 static Node *fold_conditional(Folder *folder, Node *node) {
     bool holds = false;
     if (!node->children[IF_THEN]) {
         facts_forget_assigned(folder, node);
     } else if (fold_condition(folder, node->children[IF_CONDITION], &holds)) {
-        Node *arm = fold_expression(folder, node->children[holds ? IF_THEN : IF_ELSE]);
-        const char *remark = holds ? "the condition is always true" : "the condition is never true";
-        return expression_may_fuse(node) && expression_other_term(node)
-                   ? fold_to_product(folder, node, arm, remark)
-                   : fold_to_operand(folder, node, arm, remark);
+        return fold_to_arm(folder, node, holds);
     } else {
         fold_if_reached(folder, node->children[IF_THEN]);
         fold_if_reached(folder, node->children[IF_ELSE]);

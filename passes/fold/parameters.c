@@ -56,13 +56,6 @@ static const Node *common_argument(const Context *cx, const Nodes *calls, uint32
     return common;
 }
 
-static bool is_static(const Node *function) {
-    FOR_EACH_CHILD (specifier, function->children[SPECIFIERS])
-        if (specifier->kind == NODE_KEYWORD && name_is(specifier->name, "static"))
-            return true;
-    return false;
-}
-
 // The calls in an original that is put back beside its rewrite are no longer in the tree.
 static bool may_restore_kernel(const PassRun *run) {
     FOR_EACH_CHILD (function, run->cx->unit)
@@ -75,7 +68,7 @@ static bool may_restore_kernel(const PassRun *run) {
 static bool sees_every_call(Folder *folder, const Node *parameter) {
     const Node *helper = folder->run->function;
     const char *obstacle = NULL;
-    if (!is_static(helper))
+    if (!node_has_keyword(helper, "static"))
         obstacle = "other files may call the function; declaring it static would allow it";
     else if (has_hidden_mention(folder->cx, helper->name))
         obstacle = "a macro, a header or a skipped branch may call the function too";

@@ -21,7 +21,9 @@ static bool are_ordered(Minmax *minmax, const Node *low, const Node *high, const
     }
     // Equal bounds could be zeros of different signs.
     Value first, second, is_less;
-    return constant_evaluate(low, NULL, &first) && constant_evaluate(high, NULL, &second) &&
+    return constant_evaluate(low, NULL, &first) && value_convert(first, type_lane(type), &first) &&
+           constant_evaluate(high, NULL, &second) &&
+           value_convert(second, type_lane(type), &second) &&
            value_binary(OP_LESS, first, second, &is_less) && value_is_true(is_less);
 }
 

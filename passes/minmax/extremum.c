@@ -281,15 +281,23 @@ Node *extremum_build(Minmax *minmax, const Extremum *extremum, const char *built
     return build_builtin_call(cx, builtin, &arguments);
 }
 
+// Whether `?:` would give an arm another value than converting it to the choice's type does.
+static bool arms_need_conversion(Minmax *minmax, const Choice *choice) {
+    Node *const *arms = choice->arms;
+    // An assignment takes any scalar to a vector, and ?: only one that ranks no higher than a lane.
+    if (choice->type->kind == TYPE_VECTOR)
+        return true;
+    const Type *common = type_common(minmax->cx, arms[0]->type, arms[1]->type);
+    return !common || type_is_floating(common) != type_is_floating(choice->type) ||
+           (type_is_floating(common) && !type_equal(common, choice->type)) ||
+           !survives(minmax, arms[0], common, choice->type) ||
+           !survives(minmax, arms[1], common, choice->type);
+}
+
 Node *choice_build(Minmax *minmax, const Choice *choice) {
     Context *cx = minmax->cx;
     Node *arms[2] = {choice->arms[0], choice->arms[1]};
-    const Type *common = type_common(cx, arms[0]->type, arms[1]->type);
-    const bool needs_conversion = !common ||
-                                  type_is_floating(common) != type_is_floating(choice->type) ||
-                                  (type_is_floating(common) && !type_equal(common, choice->type)) ||
-                                  !survives(minmax, arms[0], common, choice->type) ||
-                                  !survives(minmax, arms[1], common, choice->type);
+    const bool needs_conversion = arms_need_conversion(minmax, choice);
     for (int i = 0; i < 2 && needs_conversion; i++)
         arms[i] = build_conversion(cx, choice->type, arms[i]);
     return quote_expression(cx, "$1 ? $2 : $3", choice->condition, arms[0], arms[1]);

@@ -9,6 +9,7 @@
 //   - the operands have no side effects, and each arm keeps its value in the comparison's type;
 //   - for floats, NaN, infinities and the sign of zero cannot matter, or the options waive them;
 //   - the bounds of a clamp cannot cross;
+//   - the choice is no constant expression, since a call would be none;
 //   - a store that now always runs is private, or writes back what the test loaded, to a cell that
 //     differs between neighbouring work-items.
 #include "passes/minmax/minmax.h"
@@ -81,15 +82,9 @@ static Node *rewrite_conditional(Minmax *minmax, Node *node) {
 static void rewrite_conditionals(Minmax *minmax) {
     Node *body = minmax->run->function->children[FUNCTION_BODY];
     for (Node *node = body; node;) {
-        Value value;
-        if (node->kind == NODE_CONDITIONAL && constant_evaluate(node, NULL, &value)) {
-            node = node_skip(body, node); // a call would be no constant expression
-            continue;
-        }
-        if (node->kind == NODE_CONDITIONAL)
+        if (node->kind == NODE_CONDITIONAL && !expression_may_be_constant(node))
             node = rewrite_conditional(minmax, node);
-        const bool is_unevaluated = node->kind == NODE_SIZEOF || node->kind == NODE_TYPEOF ||
-                                    node->kind == NODE_DECLARED_ARRAY;
+        const bool is_unevaluated = node->kind == NODE_SIZEOF || node->kind == NODE_TYPEOF;
         node = is_unevaluated ? node_skip(body, node) : node_next(body, node);
     }
 }
@@ -173,7 +168,6 @@ static void rewrite_branches(Minmax *minmax) {
     const Nodes statements = node_collect(minmax->cx, minmax->run->function, NODE_IF);
     for (size_t i = statements.count; i-- > 0;) {
         Node *statement = statements.items[i];
-
         Branch branch;
         if (read_branch(minmax, statement, &branch))
             rewrite_branch(minmax, &branch);

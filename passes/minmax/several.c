@@ -155,6 +155,8 @@ static bool check_companion(Minmax *minmax, const Node *branch, const Node *keep
         !type_is_arithmetic(type_lane(value->type)))
         return pass_declined(run, branch,
                              "the branch also stores to something other than a private number");
+    if (expression_spreads_bool(value, target->type))
+        return pass_declined(run, branch, "the branch also stores a bool to a vector");
     if (effects_of(value) & (EFFECTS_SIDE | EFFECT_MAY_TRAP))
         return pass_declined(run, branch, "the branch also does more than copy a value");
     const Symbol *variable = effects_variable(target);

@@ -52,9 +52,7 @@ static bool is_only_converted(const Node *expression) {
     const Node *user = node_user(expression);
     if (user->kind == NODE_RETURN)
         return type_is_arithmetic(node_enclosing(user, NODE_FUNCTION)->type->element);
-    return (user->kind == NODE_VARIABLE || user->kind == NODE_CAST ||
-            (user->kind == NODE_ASSIGN && user->op == OP_NONE)) &&
-           type_is_arithmetic(user->type);
+    return node_converts_to_scalar(user);
 }
 
 Node *compose_in_place_of(Context *cx, const Node *expression, Node *value) {

@@ -1,0 +1,22 @@
+// An assignment spreads any scalar over a vector, which ?: does not; and bounds are ordered as the
+// floats that they become.
+__kernel void k(__global const int *in, __global int4 *out) {
+    int i = get_global_id(0), v = in[i], best = in[31 - i], other = best;
+    bool flag = true;
+    uchar4 bytes = 0;
+    float4 reals = 0;
+    int4 marks = 0;
+    if (v < best) {
+        best = v;
+        bytes = i + 300;
+        reals = 1.5;
+    }
+    if (v < other) {
+        other = v;
+        marks = flag;
+    }
+    const float level = (char)v;
+    out[2 * i] = convert_int4(bytes) + convert_int4(reals) + 4 * marks;
+    out[2 * i + 1] = (int4)(best, other, (int)(level > -1 ? -1 : level < 5u ? 5u : level),
+                            (int)max(level > -1 ? -1 : level, 5.0f));
+}
