@@ -74,7 +74,7 @@ const char *effects_describe(Effects effects);
 
 // No side effects: it may be dropped, or evaluated twice in a row. It may read memory.
 bool effects_is_pure(const Node *expression);
-// Pure, and cannot trap: it may also run where the original skipped it.
+// Pure, and can neither trap nor race: it may also run where the original skipped it.
 bool effects_is_harmless(const Node *expression);
 
 // How the surrounding expression uses an lvalue, or a member, lane or element of it.

@@ -11,13 +11,25 @@ typedef struct Column {
 
 typedef VECTOR(Column) Columns;
 
-// Substitution neither adds an access nor removes one, so those of a row and its lanes pair up.
+// All but the reads of private arrays that no pointer reaches, which no row can store to.
+static Accesses reachable_accesses(Context *cx, const Node *root) {
+    Accesses all = accesses_of(cx, root), reachable = {0};
+    FOR_EACH (access, &all) {
+        const Symbol *variable = effects_variable(access->node);
+        if (!variable || effects_is_memory(variable))
+            VECTOR_PUSH(cx, &reachable, *access);
+    }
+    return reachable;
+}
+
+// Substitution neither adds such an access nor removes one, so those of a row and its lanes pair
+// up.
 static void add_columns(const Packing *packing, size_t row, Columns *columns) {
     Context *cx = packing->cx;
-    Accesses sources = accesses_of(cx, packing->rows.items[row].source);
+    Accesses sources = reachable_accesses(cx, packing->rows.items[row].source);
     Accesses copies[SIMD_MAX_LANES] = {0};
     for (int lane = 0; lane < packing->width; lane++)
-        copies[lane] = accesses_of(cx, packing->rows.items[row].assignments.at[lane]);
+        copies[lane] = reachable_accesses(cx, packing->rows.items[row].assignments.at[lane]);
     for (size_t i = 0; i < sources.count; i++) {
         Column column = {.row = row, .source = &sources.items[i]};
         for (int lane = 0; lane < packing->width; lane++) {

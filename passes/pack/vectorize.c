@@ -161,13 +161,15 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
 // ---- Arithmetic ----
 
 // Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
+// Nor may one appear: the lanes `(a * b).x`, `(a * b).y` are not fused, and `a * b` would be.
 static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
     bool has_product = false;
     for (int i = 0; i < packing->width; i++)
         has_product |= expression_may_fuse(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
-    if (!has_product)
-        return value_as(packing, lanes, type);
-    return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
+    if (has_product)
+        return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
+    Node *value = value_as(packing, lanes, type);
+    return type_width(value->type) > 1 && expression_may_fuse(value) ? NULL : value;
 }
 
 static Node *as_vector(const Packing *packing, Node *value, const Type *type) {

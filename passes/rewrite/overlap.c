@@ -197,19 +197,24 @@ static bool holds_before(const Overlap *overlap, const Node *loop, const Node *e
             (effects_is_invariant(expression, overlap->region) && effects_is_harmless(expression)));
 }
 
+// Makes it a premise that the loop runs.
+static bool enter(const Overlap *overlap, Footprint *footprint, const Node *loop) {
+    Node *entry = guard_entry_test(overlap->cx, loop);
+    if (!holds_before(overlap, loop, entry))
+        return false;
+    guard_add(overlap->cx, &footprint->premises, entry);
+    return true;
+}
+
 // Writes the two ends of a loop in place of its counter.
 static bool sweep(const Overlap *overlap, Footprint *footprint, const CountedLoops *loops,
                   const CountedLoop *counted) {
     Context *cx = overlap->cx;
     const Symbol *counter = counted->counter.variable;
-    Node *entry = guard_entry_test(cx, counted->loop);
     Node *first = guard_first_value(cx, counted);
     bool rises;
-    if (!holds_before(overlap, counted->loop, entry) ||
-        !holds_before(overlap, counted->loop, first))
-        return false;
-    guard_add(cx, &footprint->premises, entry);
-    if (!find_direction(overlap, footprint, loops, counted, &rises))
+    if (!holds_before(overlap, counted->loop, first) ||
+        !find_direction(overlap, footprint, loops, counted, &rises))
         return false;
 
     Node *last = exact_last_value(cx, counted);
@@ -253,6 +258,10 @@ static const char *find_footprint(const Overlap *overlap, const Access *access,
     if (!depends_on_counters_alone(overlap, footprint, pointer, &loops) ||
         !((footprint->is_certain && is_entered) || effects_is_harmless(pointer)))
         return untold;
+    // All loops first: a slope is a part of the index, and may trap as well.
+    for (size_t i = loops.count; i-- > 0;)
+        if (!enter(overlap, footprint, loops.items[i].loop))
+            return untold;
     for (size_t i = loops.count; i-- > 0;)
         if (!sweep(overlap, footprint, &loops, &loops.items[i]))
             return untold;
@@ -303,11 +312,15 @@ const char *overlap_require(Overlap *overlap, const Access *left, const Access *
     return NULL;
 }
 
+static bool is_aligned_to_size(const Type *type) {
+    return type_is_arithmetic(type_lane(type)) && !type->is_realigned && type_size(type) > 0;
+}
+
 // Numbers of one size are aligned alike, so they either coincide or lie apart.
 static bool are_aligned_alike(const Node *one, const Node *other) {
     const Type *left = one->type->element, *right = other->type->element;
-    return type_is_arithmetic(type_lane(left)) && type_is_arithmetic(type_lane(right)) &&
-           type_size(left) > 0 && type_size(left) == type_size(right);
+    return is_aligned_to_size(left) && is_aligned_to_size(right) &&
+           type_size(left) == type_size(right);
 }
 
 static Node *build_below(Context *cx, Reach lower, Reach upper) {

@@ -3,7 +3,7 @@
 
 bool simd_has_vectors(const Type *type) {
     return type && type_is_arithmetic(type) && type->kind != TYPE_BOOL && type->kind != TYPE_HALF &&
-           !type->is_enum && !type->has_device_width;
+           !type->is_enum && !type->has_device_width && !type->is_realigned;
 }
 
 bool simd_has_call(const PassRun *run, const Builtin *builtin) {

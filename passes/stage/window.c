@@ -7,6 +7,7 @@
 
 #include "frontend/support/map.h"
 #include "passes/analysis/loop.h"
+#include "passes/rewrite/simd.h"
 
 enum {
     NARROWEST_ROW = 4, // in elements; narrower rows are not worth a copy each
@@ -314,9 +315,10 @@ static bool can_copy(const Staging *staging, const Access *access) {
     FOR_EACH_CHILD (operand, access->node)
         if (!effects_is_pure(operand))
             return false;
-    const Type *element = root->type->element, *lane = type_lane(element);
-    return type_is_arithmetic(lane) && lane->kind != TYPE_HALF && !lane->is_enum &&
-           type_width(element) != 3 &&
+    // Copies exist for the types that vectors do, and expect their usual alignment.
+    const Type *element = root->type->element;
+    return simd_has_vectors(type_lane(element)) && type_width(element) != 3 &&
+           !element->is_realigned &&
            (type_equal(access->type, element) ||
             (type_equal(type_lane(access->type), element) && type_width(access->type) != 3));
 }

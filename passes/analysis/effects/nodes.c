@@ -332,5 +332,6 @@ bool effects_is_pure(const Node *expression) {
 }
 
 bool effects_is_harmless(const Node *expression) {
-    return !(effects_of(expression) & (EFFECTS_SIDE | EFFECT_MAY_TRAP));
+    const Effects may_race = EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL;
+    return !(effects_of(expression) & (EFFECTS_SIDE | EFFECT_MAY_TRAP | may_race));
 }

@@ -118,15 +118,18 @@ static bool is_witness(Proof *proof, const Node *block, Cell cell) {
     return true;
 }
 
-// `x + y` and `x - y`, which many items share.
+static bool is_id_term(const Term *term) {
+    return term->degree == 1 && query_is_id(term->atoms[0]->query.kind);
+}
+
+// `x + y` and `4 * (x - y)`, which many items share.
 static bool is_diagonal(Polynomial owner) {
-    int steps_of_one = 0;
-    for (size_t i = 0; i < owner.count; i++) {
-        const Term *term = &owner.terms[i];
-        steps_of_one += term->degree == 1 && llabs(term->factor) == 1 &&
-                        query_is_id(term->atoms[0]->query.kind);
-    }
-    return steps_of_one > 1;
+    for (size_t i = 0; i < owner.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (is_id_term(&owner.terms[i]) && is_id_term(&owner.terms[j]) &&
+                llabs(owner.terms[i].factor) == llabs(owner.terms[j].factor))
+                return true;
+    return false;
 }
 
 // The dimensions along which a witness shows items to differ in their owners: the id is a term of
@@ -147,11 +150,31 @@ static Dimensions dimensions_witnessed(const Proof *proof, const Cell *witness) 
     return plain | (uniformity_of(proof->uniformity, stored) & ~blurred);
 }
 
-// Items that make every store together hold the same values, whether they share a part or not.
+// Whether all items reach the same place within their parts, and within the element there.
+static bool has_uniform_place(const Proof *proof, const Cell *cell) {
+    for (int i = 0; i < proof->rank; i++) {
+        if (!cell->places[i].is_valid)
+            return false;
+        const Atoms atoms = polynomial_atoms(proof->cx, cell->places[i]);
+        FOR_EACH (atom, &atoms)
+            if (uniformity_of(proof->uniformity, atom->node))
+                return false;
+    }
+    for (const Node *part = cell->element; part != effects_outermost_part(part);
+         part = node_user(part))
+        FOR_EACH_CHILD (operand, node_user(part))
+            if (node_strip(operand) != part && uniformity_of(proof->uniformity, operand))
+                return false;
+    return true;
+}
+
+// Items that make every store together, and to one place, hold the same values, whether they share
+// a part or not.
 static bool all_store_together(const Proof *proof) {
     FOR_EACH (cell, &proof->cells)
         if (effects_use(cell->element) & USE_WRITE &&
-            uniformity_of_control(proof->uniformity, cell->element))
+            (uniformity_of_control(proof->uniformity, cell->element) ||
+             !has_uniform_place(proof, cell)))
             return false;
     return true;
 }

@@ -47,7 +47,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
             c[cell] += a[row + j] + 1;
     }
     c[cell] += 1;
-    if (pitch >= 0 && -1 <= n && (size_t)&a[row - 1L] <= (size_t)&a[row + 2L * pitch + (long)n] &&
+    if (-1 <= n && pitch >= 0 && (size_t)&a[row - 1L] <= (size_t)&a[row + 2L * pitch + (long)n] &&
             ((size_t)&c[cell] < (size_t)&a[row - 1L] ||
             (size_t)&a[row + 2L * pitch + (long)n] < (size_t)&c[cell])) {
         int c_sum5 = c[cell];

@@ -1,0 +1,9 @@
+// Vectors that are aligned only to their lanes can overlap in part.
+typedef int4 __attribute__((aligned(4))) Loose;
+
+__kernel void k(__global int *data, int n, int shift) {
+    __global Loose *sum = (__global Loose *)(data + get_global_id(0) * 32 + shift);
+    __global Loose *terms = (__global Loose *)(data + get_global_id(0) * 32 + 4);
+    for (int j = 0; j < n; j++)
+        *sum += terms[j] * 3;
+}
