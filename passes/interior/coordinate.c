@@ -51,7 +51,9 @@ static Polynomial expand_variable(Survey *survey, Atom atom, const Node *place) 
         return polynomial_atom(survey->cx, atom);
     const Node *value = initializer_of(symbol);
     const bool is_given_inside = value && stretch_holder(survey->stretch, value);
-    if (symbol->is_escaped || map_has(&survey->banned, symbol) || !is_plain_int(symbol->type) ||
+    const bool may_be_unset = symbol->kind == SYMBOL_VARIABLE && !value;
+    if (symbol->is_escaped || may_be_unset || map_has(&survey->banned, symbol) ||
+        !is_plain_int(symbol->type) ||
         (!is_given_inside && stretch_holder(survey->stretch, symbol->declaration)))
         return INVALID;
     if (symbol->is_changed && !effects_sole_value(symbol) &&

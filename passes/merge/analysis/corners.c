@@ -95,7 +95,9 @@ static bool is_past_start(const Corners *corners, const Node *node) {
 static bool holds_at_start(const Corners *corners, const Symbol *symbol) {
     if (!corners->start || symbol->type->space != SPACE_PRIVATE || symbol->is_file_scope)
         return true;
-    if (symbol->is_escaped || is_past_start(corners, symbol->declaration))
+    const bool may_be_unset =
+        symbol->kind == SYMBOL_VARIABLE && !initializer_of(symbol) && !effects_sole_value(symbol);
+    if (symbol->is_escaped || may_be_unset || is_past_start(corners, symbol->declaration))
         return false;
     for (size_t i = 0; symbol->is_changed && i < symbol->uses.count; i++)
         if ((effects_use(symbol->uses.items[i]) & USE_WRITE) &&

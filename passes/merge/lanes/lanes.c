@@ -172,6 +172,8 @@ static void emit_declaration(Lanes *lanes, const Node *variable, Nodes *out) {
     if (initializer)
         value = type->kind == TYPE_ARRAY ? vector_list(lanes, initializer, type)
                                          : assigned_value(lanes, initializer, type);
+    else
+        value = unassigned_vector_value(lanes, variable->symbol);
     VECTOR_PUSH(lanes->cx, out, layout_redeclare(lanes->cx, variable, widened(lanes, type), value));
 }
 
@@ -288,6 +290,7 @@ void lanes_emit_list(void *emitter, const Nodes *statements, Nodes *out) {
         Node *shared = pace == PACE_ONCE
                            ? layout_first(layout, *statement)
                            : layout_together(layout, *statement, lanes_emit_list, lanes);
+        unassigned_start_shared(lanes, *statement, shared);
         VECTOR_PUSH(lanes->cx, out, shared);
     }
     region_flush(layout, &region, out);

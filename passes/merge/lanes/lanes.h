@@ -63,6 +63,13 @@ bool lanes_can_write(Lanes *lanes, const Node *write);
 void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out);
 void lanes_emit_list(void *emitter, const Nodes *statements, Nodes *out);
 
+// ---- unassigned.c ----
+
+// The initializer for a vector, or an array of them, that had none; NULL if it needs none.
+Node *unassigned_vector_value(Lanes *lanes, const Symbol *symbol);
+// If the statement declares a variable that the lanes share and that needs one, gives it to `copy`.
+void unassigned_start_shared(Lanes *lanes, const Node *statement, Node *copy);
+
 // ---- masks.c ----
 
 // Whether all lanes can run a branch or loop, with selects keeping the inactive ones unchanged.

@@ -34,7 +34,8 @@ static bool guard_declaration(const Departure *departure, Node *declaration) {
     Node *assignment = quote_statement(cx, "$1 = $2;", build_name(cx, variable->name, type),
                                        variable->children[VARIABLE_INITIALIZER]);
     edit_insert_after(cx, declaration, unless_left(departure, assignment));
-    edit_replace(cx, declaration, build_declaration(cx, type, variable->name, NULL));
+    // The items that have left still run the declarations that read it.
+    edit_replace(cx, declaration, build_declaration(cx, type, variable->name, build_int(cx, 0)));
     return true;
 }
 
