@@ -171,6 +171,22 @@ TEST(takes_no_value_from_a_launch_that_the_argument_cannot_hold) {
     ck_assert_ptr_nonnull(strstr(result.remarks.items[0].message, "no argument with one value"));
 }
 
+TEST(takes_no_enum_from_a_launch) {
+    RewriteRequest *request = request_with_launch("specialize@other");
+    request->settings.hints.items[0].kernel = "other";
+    const Rewrite result = rewrite(request, "} enum Taps { FEW = 5 };"
+                                            "__kernel void other(__global int *p, enum Taps n) {"
+                                            "for (int i = 0; i < n; i++) p[i]++;");
+    ck_assert_ptr_nonnull(strstr(result.remarks.items[0].message, "no argument with one value"));
+}
+
+TEST(does_not_specialize_a_half) {
+    const Rewrite result = rewrite(request_for("specialize:h=0.1@other", NULL),
+                                   "}\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                                   "__kernel void other(__global float *p, half h) { p[0] = h;");
+    ck_assert_ptr_nonnull(strstr(result.remarks.items[0].message, "'h' is not an integer"));
+}
+
 TEST(fixes_no_group_size_that_a_merge_cannot_divide) {
     RewriteRequest *request = request_with_launch("coarsen:x=4,wgsize");
     request->settings.hints.items[0].local[0] = 2;
@@ -191,6 +207,14 @@ TEST(frees_the_group_size_of_a_kernel_that_cannot_tell) {
     ck_assert(result.rules.items[0].any_local_size);
 }
 
+TEST(does_not_free_a_group_size_that_a_merge_relied_on) {
+    const Rewrite result = rewrite(request_with_launch("widen:width=4,fold,wgsize:x=8"),
+                                   "p[id] = n; if (0) barrier(CLK_LOCAL_MEM_FENCE);");
+    ck_assert_int_eq(count_in(&result, "barrier"), 0);
+    ck_assert_int_eq(result.rules.items[0].required_local[0], 32);
+    ck_assert(!result.rules.items[0].any_local_size);
+}
+
 TEST(does_not_fold_the_size_of_a_group_that_may_be_partial) {
     RewriteRequest *request = request_with_launch("wgsize");
     options_take_string(cx, &request->options, "-cl-std=CL2.0", 0);
@@ -202,7 +226,8 @@ TEST(does_not_fold_the_size_of_a_group_that_may_be_partial) {
 SUITE("version", joins_a_test_that_can_move_up, nests_a_test_that_cannot,
       joins_no_test_that_would_do_harm_further_up, joins_a_test_once,
       takes_the_authors_else_for_no_fallback,
-      takes_no_value_from_a_launch_that_the_argument_cannot_hold,
+      takes_no_value_from_a_launch_that_the_argument_cannot_hold, takes_no_enum_from_a_launch,
+      does_not_specialize_a_half, does_not_free_a_group_size_that_a_merge_relied_on,
       fixes_no_group_size_that_a_merge_cannot_divide, keeps_barriers_from_a_varying_test,
       keeps_declarations_visible, refuses_a_jump_into_the_copy, refuses_a_case_in_the_copy,
       does_not_move_local_memory_past_its_size, specializes_the_loop_bounds_of_a_launch,
