@@ -12,6 +12,13 @@ __kernel void k(__global int *out) {
 __kernel void in_helper(__global int *out) {
     out[get_global_id(0)] = waits(out);
 }
+void opaque(void) {
+    __asm__("nop");
+}
+__kernel void with_asm(__global int *out) {
+    opaque();
+    out[get_global_id(0)] = 1;
+}
 __kernel void generic_query(__global int *out) {
     out[get_global_id(0)] = get_fence(out);
 }
