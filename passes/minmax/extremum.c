@@ -35,7 +35,8 @@ static bool stands_for(const Node *arm, const Node *operand, const Type *compare
     if (node_equal(arm, operand))
         return true;
     if (arm->kind == NODE_CAST && type_equal(arm->type, compared))
-        return node_equal(arm->children[CAST_OPERAND], operand);
+        return node_equal(arm->children[CAST_OPERAND], operand) &&
+               !expression_spreads_bool(operand, compared);
     Value first, second, equal;
     return is_constant_in(arm, compared, &first) && is_constant_in(operand, compared, &second) &&
            value_binary(OP_EQUAL, first, second, &equal) && value_is_true(equal);

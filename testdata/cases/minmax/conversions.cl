@@ -1,5 +1,5 @@
-// An assignment spreads any scalar over a vector, which ?: does not; and bounds are ordered as the
-// floats that they become.
+// An assignment spreads any scalar over a vector, which ?: does not; a bool is 1 in a comparison
+// and -1 in a cast; and bounds are ordered as the floats that they become.
 __kernel void k(__global const int *in, __global int4 *out) {
     int i = get_global_id(0), v = in[i], best = in[31 - i], other = best;
     bool flag = true;
@@ -15,6 +15,8 @@ __kernel void k(__global const int *in, __global int4 *out) {
         other = v;
         marks = flag;
     }
+    const int4 small = (int4)(v & 1);
+    marks += 2 * (small < flag ? small : (int4)flag);
     const float level = (char)v;
     out[2 * i] = convert_int4(bytes) + convert_int4(reals) + 4 * marks;
     out[2 * i + 1] = (int4)(best, other, (int)(level > -1 ? -1 : level < 5u ? 5u : level),
