@@ -191,6 +191,8 @@ static void declare_function(Sema *s, Node *declared, const Specified *specified
         symbol->declaration = declared;
         symbol->type = declared->type;
     }
+    if (!is_definition && s->walk == WALK_UNIT)
+        VECTOR_PUSH(s->cx, &symbol->prototypes, declared);
     symbol->is_kernel |= specified->is_kernel;
     declared->symbol = symbol;
     if (s->scope > 0 || s->walk == WALK_UNIT || !is_bound_to(declared->name, declared))

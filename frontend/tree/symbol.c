@@ -11,3 +11,12 @@ Node *call_definition(const Node *call) {
     const Symbol *callee = node_is(call, NODE_CALL) ? expression_symbol(call->children[0]) : NULL;
     return callee && node_is(callee->declaration, NODE_FUNCTION) ? callee->declaration : NULL;
 }
+
+Node *function_prototype_attribute(const Node *function, const char *name) {
+    FOR_EACH (prototype, &function->symbol->prototypes) {
+        Node *item = node_attribute(*prototype, name);
+        if (item)
+            return item;
+    }
+    return NULL;
+}

@@ -35,6 +35,7 @@ struct Symbol {
     // Of a function, as of the last time that its definition was checked: the nodes in it that
     // declare a parameter, variable, typedef, enumerator or function, in source order.
     Nodes locals;
+    Nodes prototypes; // of a function: the VARIABLEs of the source that declare it
     // Of a function's own variables and parameters, as of the last time that it was checked:
     Nodes uses;      // every NAME bound to it, in source order
     bool is_changed; // it, or a member, lane or element of it, is assigned after its initializer
@@ -45,5 +46,7 @@ struct Symbol {
 Symbol *expression_symbol(const Node *expression);
 // The definition that a call runs, or NULL.
 Node *call_definition(const Node *call);
+// As node_attribute(), for the prototypes of a FUNCTION, whose attributes it inherits.
+Node *function_prototype_attribute(const Node *function, const char *name);
 
 #endif

@@ -107,7 +107,7 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
         return "only the type of the call is used";
     if (callee->flags & NODE_FROZEN)
         return "it holds code that is not looked into";
-    if (node_attribute(callee, "noinline"))
+    if (node_attribute(callee, "noinline") || function_prototype_attribute(callee, "noinline"))
         return "it is marked noinline";
     const Nodes parameters = function_parameters(run->cx, callee);
     if (parameters.count != call->count - 1)

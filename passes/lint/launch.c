@@ -80,7 +80,8 @@ static bool counts_by_group_size(Context *cx, const Node *loop) {
 
 void lint_missing_group_size(Lint *lint) {
     Context *cx = lint->cx;
-    if (node_attribute(lint->function, "reqd_work_group_size"))
+    if (node_attribute(lint->function, "reqd_work_group_size") ||
+        function_prototype_attribute(lint->function, "reqd_work_group_size"))
         return;
     if (group_shape(cx, lint->function, NULL).evidence == GROUP_INFERRED)
         lint_advise(lint, lint->function, lint->function,
