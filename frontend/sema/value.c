@@ -227,6 +227,18 @@ static bool shift(Operator op, Value left, Value right, Value *result) {
     return give(value_of_integer(type, (int64_t)shifted), result);
 }
 
+// Whether `size_t` with `long`, or `ptrdiff_t` with `uint`, computes with a sign is up to the
+// device.
+static bool has_device_sign(const Type *left, const Type *right) {
+    return (left->has_device_width || right->has_device_width) && type_is_integer(left) &&
+           type_is_integer(right) &&
+           type_is_signed(type_promoted(left)) != type_is_signed(type_promoted(right));
+}
+
+static bool is_small(Value value) {
+    return value.integer >= 0 && value.integer <= INT32_MAX;
+}
+
 bool value_binary(Operator op, Value left, Value right, Value *result) {
     if (!is_portable(left) || !is_portable(right) || op == OP_NONE || op > OP_COMMA)
         return false;
@@ -239,9 +251,12 @@ bool value_binary(Operator op, Value left, Value right, Value *result) {
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
         return shift(op, left, right, result);
     const Type *type = type_common_scalar(left.type, right.type);
+    const bool must_be_small = has_device_sign(left.type, right.type);
     if ((left.type != type && !value_convert(left, type, &left)) ||
         (right.type != type && !value_convert(right, type, &right)))
         return false;
-    return type_is_floating(type) ? real_binary(op, left, right, result)
-                                  : integer_binary(op, left, right, result);
+    if (type_is_floating(type))
+        return real_binary(op, left, right, result);
+    return integer_binary(op, left, right, result) &&
+           (!must_be_small || (is_small(left) && is_small(right) && is_small(*result)));
 }
