@@ -22,7 +22,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS / "real"), str(TESTS / "corpus")]
 
-from extract import Kernel, find_kernels  # noqa: E402
+from extract import Kernel, add_selection_options, find_kernels  # noqa: E402
 from launches import Scale, guess_launches  # noqa: E402
 
 SIDE = 2048
@@ -69,16 +69,12 @@ def measure(options: argparse.Namespace, kernel: Kernel) -> float | str | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="a pattern for 'FILE: KERNEL'")
-    parser.add_argument("--clopt", type=lambda text: Path(text).resolve(),
-                        default=TESTS.parent / "build" / "clopt")
-    parser.add_argument("--folder", type=Path, default=TESTS.parent / "build" / "corpus",
-                        help="where the packages are unpacked")
+    add_selection_options(parser)
     parser.add_argument("--device", default="gpu")
     parser.add_argument("--target", default="gpu")
     parser.add_argument("--jobs", type=int, default=1, help="more than one blurs the times")
     options = parser.parse_args()
-    kernels = find_kernels(options.clopt, options.folder, options.only)
+    kernels = find_kernels(options)
     speedups = []
     with ThreadPoolExecutor(options.jobs) as pool:
         for kernel, result in zip(kernels, pool.map(partial(measure, options), kernels)):

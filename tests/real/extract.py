@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import re
 import subprocess
 from dataclasses import dataclass
@@ -45,14 +46,21 @@ class Kernel:
     text: str  # preprocessed, with the helpers that it calls
 
 
-def find_kernels(clopt: Path, folder: Path, only: str) -> list[Kernel]:
-    """Those whose 'FILE: KERNEL' matches the pattern `only`."""
+def add_selection_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("only", nargs="?", default="", help="a pattern for 'FILE: KERNEL'")
+    parser.add_argument("--clopt", type=lambda text: Path(text).resolve(),
+                        default=corpus.ROOT / "build" / "clopt")
+    parser.add_argument("--folder", type=Path, default=corpus.ROOT / "build" / "corpus",
+                        help="where the packages are unpacked")
+
+
+def find_kernels(options: argparse.Namespace) -> list[Kernel]:
     found = []
-    for file in (each for package in PACKAGES for each in corpus.kernels(package, folder)):
-        text = subprocess.run([clopt, "-q", "-E", file.path, *file.options], cwd=file.root,
+    for file in (each for package in PACKAGES for each in corpus.kernels(package, options.folder)):
+        text = subprocess.run([options.clopt, "-q", "-E", file.path, *file.options], cwd=file.root,
                               capture_output=True, text=True, errors="replace", check=True).stdout
         items = top_level_items(text)
         found += [Kernel(Path(file.path).name, name, only_kernel(items, name))
                   for name in KERNEL_NAME.findall(text)
-                  if re.search(only, f"{Path(file.path).name}: {name}")]
+                  if re.search(options.only, f"{Path(file.path).name}: {name}")]
     return found

@@ -23,7 +23,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS), str(TESTS / "corpus")]
 
-from extract import Kernel, find_kernels  # noqa: E402
+from extract import Kernel, add_selection_options, find_kernels  # noqa: E402
 from launches import guess_launches  # noqa: E402
 from run_cases import oclgrind_environment  # noqa: E402
 
@@ -126,16 +126,12 @@ def try_kernel(options: argparse.Namespace, kernel: Kernel) -> Outcome:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="a pattern for 'FILE: KERNEL'")
-    parser.add_argument("--clopt", type=lambda text: Path(text).resolve(),
-                        default=TESTS.parent / "build" / "clopt")
-    parser.add_argument("--folder", type=Path, default=TESTS.parent / "build" / "corpus",
-                        help="where the packages are unpacked")
+    add_selection_options(parser)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="say what became of every kernel")
     parser.add_argument("--keep", type=Path, help="a folder for the files of kernels that fail")
     options = parser.parse_args()
-    kernels = find_kernels(options.clopt, options.folder, options.only)
+    kernels = find_kernels(options)
     verdicts: Counter[str] = Counter()
     commands: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
