@@ -5,6 +5,7 @@ A work-item writes only to its own variables and its own cells, so none of them 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -145,8 +146,10 @@ def loop_clauses(g: Builder, name: str, type_: str, bound: Expr) -> tuple[str, s
     limit, top = exactly(bound, "int").at(12), max(bound.high - 1, 0)
     forms = [("0", f"{name} < {limit}", g.one_of(f"{name}++", f"++{name}", f"{name} += 1"), 0, top)
              ] * 6
+    # A counter could step over a bound that the body changes.
+    unequal = "!=" if re.fullmatch(r"\w+", bound.text) else "<"
     forms += [("1", f"{name} <= {limit}", f"{name}++", 1, top + 1),
-              ("0", f"{name} != {limit}", f"{name}++", 0, top),
+              ("0", f"{name} {unequal} {limit}", f"{name}++", 0, top),
               ("0", f"{limit} > {name}", f"{name} = {name} + 2", 0, top),
               ("1", f"{name} < {limit}", f"{name} += 3", 1, top + 1),
               (limit, f"{name} > 0", f"{name}--", 1, top + 1),
