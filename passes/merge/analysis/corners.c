@@ -24,12 +24,16 @@ static bool varies_along(const Corners *corners, const Node *node, int dimension
     return shape_varies(corners->shape, node) & (1U << dimension);
 }
 
-static bool holds_address(const Node *expression) {
-    FOR_EACH_NODE (node, expression)
-        if (node_is_expression(node) && node->type && node->type->kind == TYPE_POINTER &&
-            node->kind != NODE_CALL)
-            return true;
-    return false;
+// Whether it is a pointer, perhaps made an integer of its size and moved a little: none wraps.
+static bool is_address_value(const Node *expression) {
+    const Node *node = node_strip(expression);
+    int64_t offset = 0;
+    if (node->kind == NODE_CAST && node->type->has_device_width)
+        return is_address_value(node->children[CAST_OPERAND]);
+    if (type_is_address(node->type))
+        return true;
+    return node_is_binary(node, OP_ADD) && is_address_value(node->children[LEFT]) &&
+           constant_integer(node->children[RIGHT], &offset) && offset >= 0 && offset <= MAX_STEP;
 }
 
 // As a step does, this allows an unsigned value to wrap, and a signed one not.
@@ -38,7 +42,7 @@ static bool is_linear(Corners *corners, const Node *expression, int dimension);
 // The same, once it is converted to `type`.
 static bool is_linear_as(Corners *corners, const Node *value, const Type *type, int dimension) {
     const bool may_wrap = varies_along(corners, value, dimension) && type_is_integer(type) &&
-                          type_is_integer(value->type) && !holds_address(value);
+                          type_is_integer(value->type) && !is_address_value(value);
     return is_linear(corners, value, dimension) &&
            (!may_wrap || wrap_survives(corners->shape, value, type));
 }
@@ -131,7 +135,6 @@ static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets)
         return name_at_corner(corners, node, offsets);
     if (node->kind == NODE_CALL && query_is_id(query_of(node).kind))
         return linear_shift(corners->shape, node, node_clone(corners->cx, node), offsets);
-
     Node *copy = node_clone(corners->cx, node);
     FOR_EACH_CHILD (child, node) {
         Node *part = at_corner(corners, child, offsets);
@@ -180,7 +183,7 @@ static bool add_no_wrap(Corners *corners, const Node *side, const Type *type, No
     Dimensions falling = 0;
     if (!type_is_integer(type) ||
         (type_is_signed(type) && type_is_signed(type_promoted(side->type))) ||
-        holds_address(side) || wrap_is_plain(corners->shape, side))
+        is_address_value(side) || wrap_is_plain(corners->shape, side))
         return true;
     FOR_EACH_DIMENSION (dimension, shape_varies(corners->shape, side)) {
         int64_t step = 0;
@@ -282,13 +285,11 @@ static Node *all_agree(Corners *corners, const Node *test, bool truth) {
     }
     if (expression_is_comparison(node))
         return all_compare(corners, node, truth);
-    const Node *value =
-        node->kind == NODE_NAME && linear_is_recomputable(corners->shape, node->symbol)
-            ? node_strip(initializer_of(node->symbol))
-            : NULL;
-    const bool keeps_truth =
-        value && (node->type->kind == TYPE_BOOL || type_equal(node->type, value->type));
-    return keeps_truth && ++corners->visits < MAX_VISITS ? all_agree(corners, value, truth) : NULL;
+    // Only a name for a 0 or a 1 leads to an answer, and every type holds those.
+    if (node->kind != NODE_NAME || !linear_is_recomputable(corners->shape, node->symbol) ||
+        ++corners->visits >= MAX_VISITS)
+        return NULL;
+    return all_agree(corners, initializer_of(node->symbol), truth);
 }
 
 Node *corners_test(Shape *shape, const Node *test, bool truth, const Node *start) {

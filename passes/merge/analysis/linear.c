@@ -137,7 +137,6 @@ static bool varying_step(Shape *shape, const Node *node, int dimension, int64_t 
         return name_step(shape, node->symbol, dimension, step);
     case NODE_CAST:
         return converted_step(shape, node->children[CAST_OPERAND], node->type, dimension, step);
-
     case NODE_UNARY:
         return unary_step(shape, node, dimension, step);
     case NODE_BINARY:

@@ -27,8 +27,7 @@ static bool is_multiple(Residues *residues, const Node *subject, int64_t modulus
                         Asking least) {
     FOR_EACH (condition, residues->conditions)
         if (!condition->is_withdrawn && condition->modulus >= modulus &&
-            node_equal(condition->subject, subject) &&
-            condition->subject->symbol == subject->symbol)
+            node_equal(condition->subject, subject))
             return true;
     const ArgumentHint hint = subject->kind == NODE_NAME
                                   ? hint_argument(residues->merge->run->hint, subject->name->text)

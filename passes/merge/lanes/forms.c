@@ -26,7 +26,8 @@ bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
     return home && home->kind == HOME_VECTOR;
 }
 
-// vloadn needs its elements aligned, which those of a struct whose layout is not known may not be.
+// vloadn needs its elements aligned, which those of a struct whose layout is not known may not be,
+// nor those of a type with an alignment of its own.
 static bool may_be_packed(const Node *cell) {
     const Node *part = cell;
     while (part->kind == NODE_INDEX || part->kind == NODE_MEMBER) {
@@ -38,7 +39,7 @@ static bool may_be_packed(const Node *cell) {
         if (part->type->kind == TYPE_POINTER)
             break;
     }
-    return false;
+    return cell->type->is_realigned;
 }
 
 int vector_direction(Lanes *lanes, const Node *lvalue) {

@@ -27,7 +27,7 @@ static bool read_store(Context *cx, Node *statement, Store *store) {
     Access access = {0};
     if (cell->kind != NODE_INDEX || value->kind != NODE_MEMBER ||
         value->children[OPERAND]->kind != NODE_NAME ||
-        value->children[OPERAND]->type->kind != TYPE_VECTOR || !type_is_arithmetic(value->type) ||
+        value->children[OPERAND]->type->kind != TYPE_VECTOR || !simd_has_vectors(cell->type) ||
         !type_equal(cell->type, value->type) || !access_of(cx, cell, &access))
         return false;
     *store = (Store){statement, cell, value, access.address};

@@ -10,6 +10,7 @@ typedef struct Lanes {
     Nodes *prelude;    // for what the current statement needs first; NULL if nothing can go there
     Node *mask;        // the lanes that are active, as -1; NULL for all
     const Node *scope; // the variables declared within it matter to active lanes only
+    const Node *known; // under a mask: a test that the idle lanes have evaluated too, or NULL
 } Lanes;
 
 // ---- forms.c ----
@@ -67,7 +68,7 @@ void lanes_emit_list(void *emitter, const Nodes *statements, Nodes *out);
 
 // The initializer for a vector, or an array of them, that had none; NULL if it needs none.
 Node *unassigned_vector_value(Lanes *lanes, const Symbol *symbol);
-// If the statement declares a variable that the lanes share and that needs one, gives it to `copy`.
+// Gives `copy` one for each variable of the statement that the lanes share and that needs it.
 void unassigned_start_shared(Lanes *lanes, const Node *statement, Node *copy);
 
 // ---- masks.c ----

@@ -104,7 +104,6 @@ static bool mentions_hidden(const Shape *shape, const Node *root) {
 
 static bool admits_loop(Survey *survey, const Node *loop) {
     Shape *shape = survey->lanes->layout->shape;
-    const bool is_masked = shape_role(shape, loop).pace == PACE_EACH;
     // Its variables change from trip to trip, so no earlier load vouches for a later one.
     Survey inner = {survey->lanes, NULL, true};
     survey->needs_one_lane = true;
@@ -114,8 +113,7 @@ static bool admits_loop(Survey *survey, const Node *loop) {
         return false;
     const Nodes statements = statement_list(shape->cx, loop_body(loop));
     FOR_EACH (statement, &statements)
-        if (!(is_masked && is_exit(*statement) ? admits_exit(&inner, *statement)
-                                               : admits(&inner, *statement)))
+        if (!(is_exit(*statement) ? admits_exit(&inner, *statement) : admits(&inner, *statement)))
             return false;
     return admits_test(&inner, loop_condition(loop));
 }
@@ -157,13 +155,13 @@ static bool changes_operands(const Node *test, const Node *branch) {
 }
 
 // A load in the test vouches for an equal one in the branches, while its operands keep their
-// values.
+// values. Under a mask, the outermost test goes on doing so.
 static const Node *vouching_test(const Lanes *lanes, const Node *branch) {
     const Node *test = branch->children[IF_CONDITION];
-    return lanes->mask || mentions_hidden(lanes->layout->shape, test) ||
-                   changes_operands(test, branch)
-               ? NULL
-               : test;
+    if (lanes->mask)
+        return lanes->known;
+    return mentions_hidden(lanes->layout->shape, test) || changes_operands(test, branch) ? NULL
+                                                                                         : test;
 }
 
 bool masks_can_run(Lanes *lanes, const Node *statement) {
@@ -201,8 +199,9 @@ static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const No
     const bool is_used_once =
         !is_guarded && statements->count == 1 && statement_is_simple(statements->items[0]);
     lanes->prelude = out;
-    Lanes inner = {lanes->layout, cx, NULL, is_used_once ? mask : vector_name(lanes, mask, "mask"),
-                   arm};
+    Lanes inner = {lanes->layout, cx,
+                   NULL,          is_used_once ? mask : vector_name(lanes, mask, "mask"),
+                   arm,           vouching_test(lanes, branch)};
     Nodes body = {0};
     if (!is_guarded && !statement_has_declaration(arm)) {
         lanes_emit_list(&inner, statements, out);
@@ -321,7 +320,7 @@ static void emit_loop(Lanes *lanes, const Node *loop, Nodes *out) {
     Node *active = build_name(cx, name, type);
     VECTOR_PUSH(cx, &statements,
                 build_declaration(cx, type, name, lanes->mask ? lanes->mask : build_int(cx, -1)));
-    Lanes inner = {layout, cx, NULL, NULL, loop_body(loop)};
+    Lanes inner = {layout, cx, NULL, NULL, loop_body(loop), NULL};
     Node *goes_on =
         shape_varies(layout->shape, test)
             ? quote_expression(cx, "any($1 &= $2)", active, narrowed(&inner, test, NULL))

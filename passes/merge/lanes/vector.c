@@ -109,7 +109,7 @@ static bool is_worth_naming(Lanes *lanes, const Node *part) {
     const bool is_rounded =
         user->kind == NODE_CALL ||
         ((user->kind == NODE_VECTOR || user->kind == NODE_CAST) && !expression_handed_on(user));
-    if (user->kind == NODE_MEMBER || node_is_unary(user, OP_ADDRESS) ||
+    if (user->kind == NODE_MEMBER || effects_use(part) != USE_READ ||
         (expression_is_float_product(part) && !is_rounded))
         return false;
     return vector_has_form(lanes, part);
@@ -226,7 +226,6 @@ static const char *wide_call_name(const Lanes *lanes, const Node *call) {
 // A scalar bound is spread too, though min() and its kin would take it: Oclgrind gets those wrong.
 static Node *call_form(Lanes *lanes, const Node *call) {
     Context *cx = lanes->cx;
-
     const bool tests_for_zero =
         call_builtin(call)->family == BUILTIN_SELECT && expression_is_scalar(call);
     Nodes arguments = {0};

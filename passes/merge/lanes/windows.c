@@ -6,7 +6,7 @@
 //                                                  float a_piece2 = a[i + 4];
 //                                                  a_piece + (float4)(a_piece.s123, a_piece2)
 //
-// The loads of a window stand in one run of statements with no store between them.
+// The loads of a window stand in one run of statements with no store or jump between them.
 #include "passes/analysis/access.h"
 #include "passes/merge/items/layout.h"
 
@@ -39,7 +39,7 @@ typedef VECTOR(Piece) Pieces;
 
 static bool is_straight(const Node *statement) {
     if (statement->kind != NODE_BLOCK || (statement->flags & NODE_FALLBACK))
-        return statement_is_simple(statement) &&
+        return statement_is_simple(statement) && !(effects_of(statement) & EFFECTS_JUMP) &&
                (!(effects_of(statement) & EFFECTS_MEMORY_CHANGE) ||
                 statement_stores_last(statement));
     FOR_EACH_CHILD (child, statement)
@@ -95,7 +95,6 @@ static bool are_related(Context *cx, const Load *first, const Load *last) {
         !polynomial_difference(last->address.offset, first->address.offset, &distance))
         return false;
     const Atoms atoms = polynomial_atoms(cx, first->address.offset);
-
     FOR_EACH (atom, &atoms)
         if (!atom->is_stable &&
             (atom->kind != ATOM_VARIABLE || changes_between(first, last, atom->symbol)))
@@ -143,9 +142,26 @@ static bool can_precede(const Load *load) {
     return true;
 }
 
-static Node *cell_at(Context *cx, const Load *load, int64_t position) {
-    Node *index = compose_offset(cx, load->cell->children[INDEX_VALUE], position - load->start);
-    return quote_expression(cx, "$1[$2]", load->cell->children[INDEX_BASE], index);
+// Whether the index of `first` can count down to the window's start. An unsigned one cannot go
+// below zero, so another load must have got there from the same pointer, and in the same type.
+static bool can_count_down(const Load *first, const Window *window) {
+    const Type *type = type_promoted(first->cell->children[INDEX_VALUE]->type);
+    FOR_EACH (load, &window->loads) {
+        Node *const *parts = (*load)->cell->children;
+        if ((*load)->start == window->start && type_equal(parts[INDEX_VALUE]->type, type) &&
+            node_equal(parts[INDEX_BASE], first->cell->children[INDEX_BASE]))
+            return true;
+    }
+    return type_is_signed(type);
+}
+
+static Node *cell_at(Context *cx, const Load *first, const Window *window, int64_t position) {
+    const int64_t distance = position - first->start;
+    Node *index = first->cell->children[INDEX_VALUE];
+    if (distance < 0 && !can_count_down(first, window))
+        index = build_conversion(cx, type_basic(TYPE_LONG), index);
+    return quote_expression(cx, "$1[$2]", first->cell->children[INDEX_BASE],
+                            compose_offset(cx, index, distance));
 }
 
 static Pieces load_pieces(Merge *merge, const Load *first, const Window *window) {
@@ -158,7 +174,7 @@ static Pieces load_pieces(Merge *merge, const Load *first, const Window *window)
         const Type *type = type_vector(cx, type_basic(first->cell->type->kind), length);
         Name *name = pass_fresh_name(
             merge->run, string_format(cx, "%s_piece", first->address.root->name->text));
-        Node *cell = cell_at(cx, first, start);
+        Node *cell = cell_at(cx, first, window, start);
         Node *value = length == 1 ? cell : simd_load(cx, length, build_unary(cx, OP_ADDRESS, cell));
         edit_insert_before(cx, first->statement, build_declaration(cx, type, name, value));
         VECTOR_PUSH(cx, &pieces, (Piece){start, start + length, build_name(cx, name, type)});
