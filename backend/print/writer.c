@@ -56,17 +56,13 @@ static void put_gap(Writer *writer, uint32_t before, const Run *run) {
         copier_copy(&writer->copier, gap_extent(writer, before), run->shift);
 }
 
-// A #pragma is the one kind of token that needs a line to itself. One in the first column stays
-// there.
+// A #pragma is the one kind of token that needs a line to itself.
 static void put_whole_tokens(Writer *writer, Span span, const Run *run) {
     const TokenStream *stream = writer->stream;
     const Extent extent = {token_extent(stream, span.first).begin,
                            token_extent(stream, span.last).end};
-    if (*gap_bytes(writer->stream, extent.begin) == '#') {
-        const bool is_indented = *layout_indent_at(writer->output.cx, extent.begin);
-        if (!is_indented || !output_line_is_empty(&writer->output))
-            output_start_line(&writer->output, is_indented ? run->indent : "");
-    }
+    if (*gap_bytes(writer->stream, extent.begin) == '#' && !output_line_is_empty(&writer->output))
+        output_start_line(&writer->output, run->indent);
     expansion_interrupt(&writer->expansion);
     copier_copy(&writer->copier, extent, run->shift);
     if (*gap_bytes(writer->stream, token_extent(stream, span.last).begin) == '#')

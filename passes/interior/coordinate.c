@@ -19,7 +19,8 @@ static const Node *initializer_of(const Symbol *symbol) {
     return value && node_is_expression(value) ? value : NULL;
 }
 
-// The loop around `place`, within the stretch, if it counts in steps toward a fixed bound.
+// The loop around `place`, within the stretch, if it counts in steps toward a fixed bound, and
+// is entered only through its head.
 static const CountedLoop *counted_loop(Survey *survey, const Node *loop, const Node *place) {
     if (!map_has(&survey->loops, loop)) {
         CountedLoop *counted = NEW(survey->cx, CountedLoop);
@@ -27,7 +28,7 @@ static const CountedLoop *counted_loop(Survey *survey, const Node *loop, const N
             !loop_analyze(survey->cx, loop, counted) && !loop_check_linear(survey->cx, counted) &&
             counted->counter.start && is_plain_int(counted->compared) &&
             is_plain_int(counted->counter.variable->type) &&
-            node_contains(loop, counted->counter.setup) && counted->place == UPDATE_IN_STEP;
+            node_contains(loop, counted->counter.setup) && !(counted->effects & EFFECTS_ENTRY);
         map_put(survey->cx, &survey->loops, loop, is_linear ? counted : NULL);
     }
     const CountedLoop *counted = map_get(&survey->loops, loop);
@@ -53,8 +54,7 @@ static Polynomial expand_variable(Survey *survey, Atom atom, const Node *place) 
     const bool is_given_inside = value && stretch_holder(survey->stretch, value);
     const bool may_be_unset = symbol->kind == SYMBOL_VARIABLE && !value;
     if (symbol->is_escaped || may_be_unset || map_has(&survey->banned, symbol) ||
-        !is_plain_int(symbol->type) ||
-        (!is_given_inside && stretch_holder(survey->stretch, symbol->declaration)))
+        !is_plain_int(symbol->type))
         return INVALID;
     if (symbol->is_changed && !effects_sole_value(symbol) &&
         map_add(survey->cx, &survey->is_assumed, symbol))
@@ -157,6 +157,7 @@ static Polynomial least_over(Survey *survey, Polynomial value, const CountedLoop
     if ((factor > 0) == goes_up)
         return polynomial_substitute(cx, value, counter,
                                      coordinate_of(survey, counted->counter.start));
+    survey->has_far_bound |= (counted->effects & (EFFECT_BREAKS | EFFECT_RETURNS)) != 0;
     const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
     const Polynomial last = polynomial_add(cx, coordinate_of(survey, counted->bound),
                                            polynomial_constant(is_strict ? (goes_up ? -1 : 1) : 0));
@@ -231,7 +232,8 @@ static Node *build_comparison(Survey *survey, Polynomial test) {
         other = polynomial_constant(-offset);
     else
         own = polynomial_add(cx, own, polynomial_constant(offset));
-    const bool is_short = count_addends(survey, own) <= 1 && other.count <= 1;
+    const bool is_short =
+        !survey->has_far_bound && count_addends(survey, own) <= 1 && other.count <= 1;
     const Type *type = type_basic(is_short ? TYPE_INT : TYPE_LONG);
     Node *left = polynomial_build(cx, own, type);
     Node *right = polynomial_build(cx, other, type);

@@ -40,6 +40,7 @@ typedef struct Survey {
     Map dead;                     // the arms that are not taken
     Map loops;                    // loop to its CountedLoop if that is linear, else to NULL
     Polynomials tests;            // each must be zero or more, where the stretch begins
+    bool has_far_bound; // a test uses the bound of a loop that may leave early, which is no radius
     int fuel;
 } Survey;
 

@@ -13,6 +13,11 @@ bool version_is_guard(const Node *node) {
            (node->children[IF_ELSE]->flags & NODE_FALLBACK);
 }
 
+bool version_is_static(const Node *node) {
+    return node->kind == NODE_VARIABLE && node->symbol && node->symbol->is_file_scope &&
+           !node->symbol->type->is_const && node->symbol->type->space != SPACE_CONSTANT;
+}
+
 // A variable that exists once, or that compilers accept only in a kernel's outermost block.
 static bool is_outermost_variable(const Node *variable) {
     const Symbol *symbol = variable->symbol;
@@ -134,8 +139,7 @@ static const char *check_declarations(Context *cx, Stretch stretch, const Node *
     if (stays_outside(statement))
         return check_moved(cx, stretch, statement);
     FOR_EACH_NODE (node, statement)
-        if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->is_file_scope &&
-            !node->symbol->type->is_const && node->symbol->type->space != SPACE_CONSTANT)
+        if (version_is_static(node))
             return string_format(cx, "'%s' is static", node->name->text);
     return statement->kind == NODE_DECLARATION ? check_enclosed(cx, stretch, statement) : NULL;
 }

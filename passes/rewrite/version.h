@@ -39,5 +39,7 @@ Node *version_fork(PassRun *run, Stretch stretch, Node *test, Nodes *tracked);
 
 // Whether the node is an `if` that version_split() made. False for NULL.
 bool version_is_guard(const Node *node);
+// Whether it declares a static variable that may change, which two copies of code would not share.
+bool version_is_static(const Node *node);
 
 #endif

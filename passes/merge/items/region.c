@@ -77,6 +77,10 @@ static bool hides_a_name(const Layout *layout, const Node *statement) {
 void region_add(Layout *layout, Region *region, Node *statement, Nodes *out) {
     const Role role = shape_role(layout->shape, statement);
     const Effects effects = effects_of(statement);
+    // Reshaping may have set apart what was together when the meetings were checked.
+    if (effects & EFFECTS_MEETING)
+        context_fail(layout->cx, node_location(layout->cx, statement),
+                     "each merged work-item would come to a barrier or group copy by itself");
     const Node *last = region->statements.count ? VECTOR_LAST(&region->statements) : NULL;
     const bool in_tail = last && shape_role(layout->shape, last).is_in_tail;
     const bool batches_loads = !layout->is_lanes && !layout->merge->is_serial;
@@ -109,13 +113,15 @@ bool region_admits_ahead(Layout *layout, const Region *region, const Node *state
            !reads_own_value(layout, statement);
 }
 
-// Whether a pointer to the variable may be kept; a built-in keeps none.
-static bool may_be_pointed_to(const Symbol *symbol) {
+// Whether a pointer to the variable may be kept. A built-in keeps none that it is given as a
+// pointer, but may hand back one that was made an integer.
+static bool may_be_pointed_to(Context *cx, const Symbol *symbol) {
     FOR_EACH (use, &symbol->uses) {
         if (!(effects_use(*use) & USE_ADDRESS))
             continue;
         const Node *call = node_enclosing(*use, NODE_CALL);
-        if (!call || !call_builtin(call) || node_statement(call) != node_statement(*use))
+        if (!call || !call_builtin(call) || node_statement(call) != node_statement(*use) ||
+            type_decayed(cx, node_child_holding(call, *use)->type)->kind != TYPE_POINTER)
             return true;
         const Node *assignment = node_enclosing(*use, NODE_ASSIGN);
         if (assignment && node_contains(call, assignment))
@@ -124,14 +130,14 @@ static bool may_be_pointed_to(const Symbol *symbol) {
     return false;
 }
 
-static bool outlives(const Region *region, const Node *variable) {
+static bool outlives(Context *cx, const Region *region, const Node *variable) {
     const Symbol *symbol = variable->symbol;
     const Node *last = VECTOR_LAST(&region->statements);
     const Node *block = last->parent;
     if (block->kind != NODE_BLOCK || node_index(last) + 1 == block->count || !symbol->uses.count)
         return false;
     const Node *use = node_child_holding(block, VECTOR_LAST(&symbol->uses));
-    return node_index(use) > node_index(last) || may_be_pointed_to(symbol);
+    return node_index(use) > node_index(last) || may_be_pointed_to(cx, symbol);
 }
 
 static Node *copy_array(Layout *layout, Node *to, Node *from) {
@@ -326,7 +332,7 @@ static Node *build_turn(Layout *layout, const Region *region, Nodes *out) {
     const bool is_bare = turn.count == 0;
     FOR_EACH (statement, &region->statements) {
         const Node *variable = statement_variable(*statement);
-        Node *copy = variable && outlives(region, variable)
+        Node *copy = variable && outlives(cx, region, variable)
                          ? expand(layout, variable, region->dimensions, out)
                          : layout_rewrite(layout, *statement, item);
         if (copy)

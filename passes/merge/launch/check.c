@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "passes/merge/analysis/shape.h"
+#include "passes/rewrite/version.h"
 
 // Whether an atomic only looks, or tries for one fixed value, as the taker of a lock does.
 static bool is_poll(const Node *atomic) {
@@ -80,6 +81,33 @@ static bool spreads_bool(const Node *node) {
            expression_spreads_bool(node->children[node->count - 1], node->type);
 }
 
+// Whether a struct, union or enum is defined where its tag already names another. A variable or a
+// typedef that moves into the reach of the wrong name is caught when the kernel is typed; a tag is
+// not.
+static bool hides_tag(const Node *definition) {
+    for (const Node *scope = definition->parent; scope; scope = scope->parent) {
+        FOR_EACH_CHILD (declaration, scope) {
+            if (declaration->kind != NODE_DECLARATION)
+                continue;
+            FOR_EACH_NODE (other, declaration)
+                if (other != definition && other->kind == NODE_TAGGED &&
+                    other->name == definition->name && other->children[TAGGED_MEMBERS])
+                    return true;
+        }
+    }
+    return false;
+}
+
+static const char *definition_obstacle(const Node *definition) {
+    const Node *declaration = definition->parent->parent;
+    if (declaration->kind == NODE_DECLARATION && declaration->count > 1 &&
+        declaration->children[1]->symbol &&
+        declaration->children[1]->symbol->kind == SYMBOL_VARIABLE)
+        return "one declaration defines both a type and a variable";
+    return definition->name && hides_tag(definition) ? "this type hides another of the same tag"
+                                                     : NULL;
+}
+
 // Only in the kernel itself, whose declarations may be rewritten.
 static const char *kernel_obstacle(const Node *node) {
     if (node->kind == NODE_COMPOUND_LITERAL &&
@@ -87,14 +115,10 @@ static const char *kernel_obstacle(const Node *node) {
         return "a compound literal's address may outlive a work-item's turn";
     if (spreads_bool(node))
         return "a bool becomes a vector; a cast to the lanes' type would settle what true is";
-    if (node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS] &&
-        node->parent->parent->kind == NODE_DECLARATION) {
-        const Node *declaration = node->parent->parent;
-        if (declaration->count > 1 && declaration->children[1]->symbol &&
-            declaration->children[1]->symbol->kind == SYMBOL_VARIABLE)
-            return "one declaration defines both a type and a variable";
-    }
-    return NULL;
+    if (version_is_static(node))
+        return "the copies of a branch would each have this static variable to themselves";
+    const bool defines_type = node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS];
+    return defines_type ? definition_obstacle(node) : NULL;
 }
 
 static bool check_function(Merge *merge, const Node *function, Map *seen) {

@@ -161,10 +161,13 @@ static void separate_stores(Merge *merge) {
 // Whether `part` may go ahead of the earlier parts of a step.
 static bool may_overtake(const Node *part, const Nodes *earlier) {
     FOR_EACH (write, earlier) {
-        if (effects_of(*write) & (EFFECTS_READ | EFFECTS_WRITE))
+        if (effects_of(*write) & (EFFECTS_READ | EFFECTS_WRITE | EFFECTS_SYNCHRONIZE))
             return false;
         FOR_EACH_NODE (node, part)
             if (node->kind == NODE_NAME && effects_writes(*write, node->symbol))
+                return false;
+        FOR_EACH_NODE (node, *write)
+            if (node->kind == NODE_NAME && effects_writes(part, node->symbol))
                 return false;
     }
     return true;
@@ -219,19 +222,30 @@ static void loosen_start(Context *cx, Node *loop) {
 }
 
 // The head of a loop that the items share runs once, so what differs between them leaves it.
-static void loosen_loops(Merge *merge, Dimensions dimensions) {
+// Returns whether anything did.
+static bool loosen_heads(Merge *merge, Dimensions dimensions) {
     Shape *shape = shape_analyze(merge, dimensions);
+    bool has_moved = false;
     const Nodes loops = node_collect_backward(merge->cx, merge_body(merge), NODE_FOR);
     FOR_EACH (loop, &loops) {
         if (shape_role(shape, *loop).pace != PACE_TOGETHER || node_is_in_fallback(*loop))
             continue;
         const bool shares_start = shape_is_shared(shape, (*loop)->children[FOR_INIT]);
-        if (!shape_is_shared(shape, (*loop)->children[FOR_STEP]))
+        const bool shares_step = shape_is_shared(shape, (*loop)->children[FOR_STEP]);
+        if (!shares_step)
             loosen_step(shape, *loop);
         if (!shares_start)
             loosen_start(merge->cx, *loop);
+        has_moved |= !shares_start || !shares_step;
     }
     pass_refresh(merge->run);
+    return has_moved;
+}
+
+// Each item gets its own copy of what a moved part assigns, and other heads may use that.
+static void loosen_loops(Merge *merge, Dimensions dimensions) {
+    for (bool has_moved = true; has_moved;)
+        has_moved = loosen_heads(merge, dimensions);
 }
 
 // Whether the block's statements can join those around it, once its variables have other names.

@@ -1,0 +1,41 @@
+// A volatile variable stays one, no double vector appears in a kernel that names no double, and a
+// return keeps its call.
+void mark(__global int *cell)
+{
+    *cell = -1;
+}
+
+// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
+// sizes must divide evenly.
+__kernel void k(__global const int *in, __global int *out)
+{
+    const int i = get_global_id(0) * 2 - get_global_offset(0);
+    volatile int seen[2];
+    #pragma unroll
+    for (int lane = 0; lane < 2; lane++)
+        seen[lane] = in[i + lane];
+    const bool is_aligned = ((size_t)in | (size_t)out) % 8 == 0 && get_global_offset(0) % 2 == 0;
+    if (is_aligned) {
+        int2 operand = *(__global const int2 *)&in[i];
+        *(__global int2 *)&out[i] = (int2)((int)(operand.s0 * 0.5), (int)(operand.s1 * 0.5));
+        #pragma unroll
+        for (int lane = 0; lane < 2; lane++) {
+            if (seen[lane] > 50) {
+                mark(out + (i + lane) + 32);
+                continue;
+            }
+            out[i + lane + 32] = 1;
+        }
+    } else {
+        int2 operand = vload2(0, &in[i]);
+        vstore2((int2)((int)(operand.s0 * 0.5), (int)(operand.s1 * 0.5)), 0, &out[i]);
+        #pragma unroll
+        for (int lane = 0; lane < 2; lane++) {
+            if (seen[lane] > 50) {
+                mark(out + (i + lane) + 32);
+                continue;
+            }
+            out[i + lane + 32] = 1;
+        }
+    }
+}
