@@ -14,8 +14,9 @@ bool version_is_guard(const Node *node) {
 }
 
 bool version_is_static(const Node *node) {
-    return node->kind == NODE_VARIABLE && node->symbol && node->symbol->is_file_scope &&
-           !node->symbol->type->is_const && node->symbol->type->space != SPACE_CONSTANT;
+    return node->kind == NODE_VARIABLE && node->symbol && node->symbol->kind == SYMBOL_VARIABLE &&
+           node->symbol->is_file_scope && !node->symbol->type->is_const &&
+           node->symbol->type->space != SPACE_CONSTANT;
 }
 
 // A variable that exists once, or that compilers accept only in a kernel's outermost block.

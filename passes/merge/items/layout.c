@@ -38,15 +38,38 @@ const Type *layout_wide_type(const Layout *layout, const Type *type) {
                        width);
 }
 
+static size_t count_arrays(const Type *type) {
+    size_t count = 0;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        count++;
+    return count;
+}
+
+// Whether it takes the size of a private variable, which merging may make larger.
+static bool measures_variable(const Node *length) {
+    FOR_EACH_NODE (node, length)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            node_contains(length, node_enclosing(node, NODE_SIZEOF)))
+            return true;
+    return false;
+}
+
 Node *layout_redeclare(Context *cx, const Node *variable, const Type *type, Node *initializer) {
     Node *declaration = build_declaration(cx, type, variable->name, initializer);
     const Node *declarator = statement_variable(declaration)->children[VARIABLE_DECLARATOR];
-    const Nodes fresh = node_collect(cx, declarator, NODE_DECLARED_ARRAY);
+    const Nodes fresh = node_collect_backward(cx, declarator, NODE_DECLARED_ARRAY);
     const Nodes old =
-        node_collect(cx, variable->children[VARIABLE_DECLARATOR], NODE_DECLARED_ARRAY);
-    for (size_t i = 0; i < old.count && i < fresh.count; i++)
-        if (old.items[i]->children[ARRAY_LENGTH])
-            edit_set_child(cx, fresh.items[i], ARRAY_LENGTH, old.items[i]->children[ARRAY_LENGTH]);
+        node_collect_backward(cx, variable->children[VARIABLE_DECLARATOR], NODE_DECLARED_ARRAY);
+    // From the name outward come the items' lengths, the author's, and then those of a typedef.
+    const size_t added = count_arrays(type) - count_arrays(variable->type);
+    for (size_t i = 0; i < old.count && added + i < fresh.count; i++) {
+        Node *length = old.items[i]->children[ARRAY_LENGTH];
+        Node *array = fresh.items[added + i];
+        if (length && !measures_variable(length))
+            edit_set_child(cx, array, ARRAY_LENGTH, length);
+        else if (length && !array->children[ARRAY_LENGTH])
+            context_fail(cx, node_location(cx, length), "this length would change with the merge");
+    }
     return edit_set_origin(declaration, variable->parent);
 }
 

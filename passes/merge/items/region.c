@@ -159,7 +159,7 @@ static Node *initialize_from_list(Layout *layout, const Node *variable, Node *el
     Context *cx = layout->cx;
     Name *name =
         pass_fresh_name(layout->merge->run, string_format(cx, "%s_start", variable->name->text));
-    Node *declaration = node_clone(cx, variable->parent);
+    Node *declaration = layout_rewrite(layout, variable->parent, item);
     edit_set_child(cx, statement_variable(declaration), VARIABLE_INITIALIZER,
                    layout_rewrite(layout, variable->children[VARIABLE_INITIALIZER], item));
     edit_rename(cx, statement_variable(declaration), name);

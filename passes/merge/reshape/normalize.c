@@ -139,8 +139,7 @@ static void separate_stores(Merge *merge) {
         const Node *parent = (*statement)->parent;
         if (shape_role(shape, *statement).pace != PACE_EACH ||
             shape_role(shape, *statement).is_in_tail || !runs_together(shape, parent) ||
-            (effects_of(*statement) & both) != both || !statement_stores_last(*statement) ||
-            (parent->kind == NODE_FOR && *statement == parent->children[FOR_INIT]))
+            (effects_of(*statement) & both) != both || !statement_stores_last(*statement))
             continue;
         Node *store = node_strip((*statement)->children[OPERAND]);
         const bool is_call = store->kind == NODE_CALL;

@@ -31,3 +31,13 @@ __kernel void counter_in_step(__global int *out, int n)
         if (n > 1)
             barrier(CLK_GLOBAL_MEM_FENCE);
 }
+
+__kernel void measured_length(__global int *out, int n)
+{
+    const int i = get_global_id(0);
+    int value = out[i];
+    int cells[HOST_COUNT * sizeof(value)];
+    for (int j = 0; j < n; j++)
+        cells[j] = value;
+    out[i] = cells[0];
+}
