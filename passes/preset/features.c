@@ -147,6 +147,7 @@ static double survey_loop(Survey *survey, const Node *loop, bool *diverges) {
     if (is_counted && counted.bound && counted.counter.start && !(counted.effects & EFFECTS_JUMP)) {
         map_put(survey->cx, &survey->starts, counted.counter.variable, counted.counter.start);
         varies = uniformity_of(survey->uniformity, counted.bound);
+        survey->features.has_own_bound |= varies != 0;
         if (!strides_over_grid(survey, &counted))
             varies |= uniformity_of(survey->uniformity, counted.counter.start);
     }

@@ -21,6 +21,7 @@ typedef struct Features {
     int64_t global[GROUP_DIMENSIONS]; // from a launch file; else 0
     unsigned dimensions;              // a bit for each in which it asks for an id
     bool observes_group, has_barrier, has_atomics, has_divergent_loop;
+    bool has_own_bound; // a counted loop whose end differs between work-items
     bool reads_images, writes_images;
     bool has_branches; // an `if` or a loop
     Traffic global_memory, local_memory;

@@ -58,6 +58,9 @@ static bool reuses_reads(const Features *features) {
 static MergeChoice choose_for_gpu_groups(const Features *features) {
     MergeChoice choice = no_merge;
     const int64_t items = group_items(&features->group);
+    // The copies would run such a loop one after another, and it is where a reduction loads.
+    if (features->has_own_bound)
+        return choice;
     if (rows_share_loads(features) && has_vector_form(features)) {
         choice.width = 4;
         const int64_t waves = items / choice.width / GPU_WAVE; // one of which must remain

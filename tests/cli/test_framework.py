@@ -173,6 +173,21 @@ class CostModel(Rewriting):
         writing = kernel % "write_imagef(out, (int2)(x, y), (float4)(b[y * w + x]))"
         self.assertEqual(self.rewrite(writing, "-O2", "--relaunch"), writing)
 
+    def test_a_group_is_not_merged_if_each_item_has_its_own_bound(self):
+        kernel = """__attribute__((reqd_work_group_size(256, 1, 1)))
+            kernel void k(global float *b, global float *out, int n) {
+                local float sums[256];
+                const int x = get_global_id(0), item = get_local_id(0);
+                float sum = 0;
+                for (int i = 0; i < %s; i++)
+                    sum += b[i * n + x];
+                sums[item] = sum;
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[x] = sums[255 - item];
+            }"""
+        self.assertIn("k_opt", self.rewrite(kernel % "n", "-O2", "--relaunch"))
+        self.assertNotIn("k_opt", self.rewrite(kernel % "n - x", "-O2", "--relaunch"))
+
     def test_the_target_matters(self):
         self.assertEqual(self.divisors("reduce_max", "--relaunch", "--target", "cpu"), [256, 1])
         self.assertEqual(self.divisors("gemm_tiled", "--relaunch", "--target", "cpu"), [16, 8])
