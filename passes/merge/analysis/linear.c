@@ -270,8 +270,6 @@ static bool stands_alone(const Node *write) {
 static void meet_write(Shape *shape, const Symbol *symbol, Facts *facts, const Node *write,
                        Dimensions *failed) {
     const bool is_increment = write->op == OP_ADD || write->op == OP_SUBTRACT;
-    facts->is_natural &= write->op == OP_INCREMENT ||
-                         (write->op == OP_ADD && linear_is_natural(shape, write->children[RIGHT]));
     if (!expression_is_assignment(write) || !stands_alone(write) ||
         (write->kind == NODE_ASSIGN && write->op != OP_NONE && !is_increment))
         *failed = ALL_DIMENSIONS;
@@ -279,19 +277,29 @@ static void meet_write(Shape *shape, const Symbol *symbol, Facts *facts, const N
         meet_value(shape, symbol, facts, write->children[RIGHT], is_increment, failed);
 }
 
+static bool only_grows(Shape *shape, const Symbol *symbol) {
+    FOR_EACH (use, &symbol->uses) {
+        const Node *write = node_user(*use);
+        if ((effects_use(*use) & USE_WRITE) && write->op != OP_INCREMENT &&
+            !(write->op == OP_ADD && linear_is_natural(shape, write->children[RIGHT])))
+            return false;
+    }
+    return true;
+}
+
 static void find_steps(Shape *shape, const Symbol *symbol, Facts *facts) {
     const Node *initializer = symbol->declaration->children[VARIABLE_INITIALIZER];
     if (node_is(initializer, NODE_INITIALIZERS))
         return;
     Dimensions failed = map_has(&shape->apart, symbol) ? ALL_DIMENSIONS : 0;
-    if (initializer) {
+    if (initializer)
         meet_value(shape, symbol, facts, initializer, false, &failed);
-        facts->is_natural = linear_is_natural(shape, initializer);
-    }
     FOR_EACH (use, &symbol->uses)
         if (effects_use(*use) & USE_WRITE)
             meet_write(shape, symbol, facts, node_user(*use), &failed);
     facts->stepped = facts->assumed & ~failed;
+    facts->is_natural =
+        initializer && linear_is_natural(shape, initializer) && only_grows(shape, symbol);
 }
 
 // Whether only the head of a loop around `place` ever changes the variable.

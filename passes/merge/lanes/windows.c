@@ -99,9 +99,7 @@ static bool are_related(Context *cx, const Load *first, const Load *last) {
         if (!atom->is_stable &&
             (atom->kind != ATOM_VARIABLE || changes_between(first, last, atom->symbol)))
             return false;
-    const Symbol *root = first->address.root;
-    return root->type->kind != TYPE_POINTER || !root->is_changed ||
-           !changes_between(first, last, root);
+    return true;
 }
 
 // Vectors that merely touch have nothing to share.

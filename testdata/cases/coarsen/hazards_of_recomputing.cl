@@ -1,5 +1,5 @@
 // Indices that cannot be computed again where they are needed. `n` is 3.
-__constant int part = 3;
+enum { part = 3 };
 
 __kernel void k(__global const int *in, __global int *out, int n)
 {

@@ -13,8 +13,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         out[i + 64] = 0;
     else if (v > 0) {
         out[i + 64] = 1;
-        if (v > 1)
-            return;
+        for (int j = 0; j < v; j++)
+            if (in[j] > 1)
+                return;
         out[i + 96] = 2;
     }
 }

@@ -1,5 +1,6 @@
 // Loads that must not share a window, and stores that must not be joined. `n` is 2.
-__kernel void k(__global const int *in, __global int *io, __global int *out, int n)
+__kernel void k(__global const int *in, __global int *io, __global int *out, int n,
+                __global const int *moving)
 {
     const int i = get_global_id(0), same = n;
     int sum = io[2 * i];
@@ -9,9 +10,6 @@ __kernel void k(__global const int *in, __global int *io, __global int *out, int
         sum += io[2 * i + 1];
     }
     out[i] = sum;
-    __global int *own = io + 64 + 8 * i;
-    sum = (own[1] = 5, vload4(0, &own[0]).y + vload4(0, &own[1]).x);
-    out[i + 32] = sum;
     out[i + 64] = in[2 * i] + (((__global const uint *)in)[2 * i + 1] >> 1);
     int moved = n;
     sum = in[2 * i + moved / 2];
@@ -23,9 +21,9 @@ __kernel void k(__global const int *in, __global int *io, __global int *out, int
         sum = in[start] - in[start + 1];
     }
     out[i + 128] = sum;
-    sum = in[2 * i];
-    in += 8;
-    out[i + 160] = sum - in[2 * i + 1];
+    sum = moving[2 * i];
+    moving += 8;
+    out[i + 160] = sum - moving[2 * i + 1];
 
     ((__global float *)out)[2 * i + 192] = sum + 1;
     out[2 * i + 193] = sum + 2;

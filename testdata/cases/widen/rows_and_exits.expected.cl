@@ -1,0 +1,36 @@
+// No vector spans two rows of an array, and no load goes ahead of a return or of a store within its
+// statement. `n` is 0.
+// Launch k with the global size divided by (2, 1, 1) and the local size divided by (2, 1, 1); the
+// old sizes must divide evenly.
+__kernel void k(__global const int *in, __global int *out, int n)
+{
+    __local int rows[8][1];
+    const int i = get_global_id(0) * 2 - get_global_offset(0);
+    const int lid = get_local_id(0) * 2;
+    const bool is_aligned = ((size_t)in | (size_t)out) % 8 == 0 && get_global_offset(0) % 2 == 0;
+    const int2 v = is_aligned ? *(__global const int2 *)&in[i] : vload2(0, &in[i]);
+    int2 rows_values = v + 1;
+    rows[2 * lid][0] = rows_values.s0;
+    rows[2 * (lid + 1)][0] = rows_values.s1;
+    int2 rows_values2 = v + 2;
+    rows[2 * lid + 1][0] = rows_values2.s0;
+    rows[2 * (lid + 1) + 1][0] = rows_values2.s1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (is_aligned) {
+        *(__global int2 *)&out[i] = (int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
+                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]);
+        const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
+        ({ if (n == 0) return; });
+        *(__global int2 *)&out[i + 32] = first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]);
+        const int stored = (out[1] = 5, (vload2(0, &out[0]) + vload2(0, &out[1])).x);
+        *(__global int2 *)&out[i] = (int2)(stored);
+    } else {
+        vstore2((int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
+                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]), 0, &out[i]);
+        const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
+        ({ if (n == 0) return; });
+        vstore2(first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]), 0, &out[i + 32]);
+        const int stored = (out[1] = 5, (vload2(0, &out[0]) + vload2(0, &out[1])).x);
+        vstore2((int2)(stored), 0, &out[i]);
+    }
+}
