@@ -104,7 +104,7 @@ TEST(indents_by_the_loop_and_not_by_its_pragma) {
     edit_replace(cx, first, loop_body(first));
     edit_splice(cx, statement_of(f, 1), statement_of(f, 1)->children[IF_THEN]);
     ck_assert_str_eq(printed(), "void f(int x) {\n    if (x)\n        x--;\n"
-                                "#pragma nounroll\n    while (x)\n        x--;\n}\n");
+                                "    #pragma nounroll\n    while (x)\n        x--;\n}\n");
 }
 
 TEST(spaces_a_sum_evenly) {

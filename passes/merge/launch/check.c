@@ -104,8 +104,11 @@ static const char *definition_obstacle(const Node *definition) {
         declaration->children[1]->symbol &&
         declaration->children[1]->symbol->kind == SYMBOL_VARIABLE)
         return "one declaration defines both a type and a variable";
-    return definition->name && hides_tag(definition) ? "this type hides another of the same tag"
-                                                     : NULL;
+    if (!definition->name)
+        return NULL;
+    if (node_enclosing(definition, NODE_TYPE_NAME))
+        return "a tag that an expression defines would end with a work-item's turn";
+    return hides_tag(definition) ? "this type hides another of the same tag" : NULL;
 }
 
 // Only in the kernel itself, whose declarations may be rewritten.

@@ -29,6 +29,14 @@ static bool reads_changed_variable(const Node *variable) {
     return false;
 }
 
+// As `__local int tile[8], *row = tile + at;` does. Only the array may move ahead.
+static bool declares_shared_variable(const Node *declaration) {
+    for (uint32_t i = 1; i < declaration->count; i++)
+        if (declaration->children[i]->symbol->type->space != SPACE_PRIVATE)
+            return true;
+    return false;
+}
+
 static bool needs_splitting(const Uniformity *uniformity, const Node *statement) {
     if (node_is(statement->parent, NODE_FOR) && statement == statement->parent->children[FOR_INIT])
         return false;
@@ -37,10 +45,11 @@ static bool needs_splitting(const Uniformity *uniformity, const Node *statement)
                !node_enclosing(statement, NODE_BLOCK_VALUE);
     if (statement->count <= 2 || statement->parent->kind != NODE_BLOCK)
         return false;
+    const bool is_mixed = declares_shared_variable(statement);
     for (uint32_t i = 1; i < statement->count; i++) {
         const Symbol *symbol = statement->children[i]->symbol;
         if (symbol->type->space == SPACE_PRIVATE &&
-            (symbol->is_changed || uniformity_of_symbol(uniformity, symbol) ||
+            (is_mixed || symbol->is_changed || uniformity_of_symbol(uniformity, symbol) ||
              reads_changed_variable(statement->children[i])))
             return true;
     }

@@ -41,3 +41,11 @@ __kernel void measured_length(__global int *out, int n)
         cells[j] = value;
     out[i] = cells[0];
 }
+
+__kernel void tag_in_expression(__global int *out, int n)
+{
+    const int i = get_global_id(0);
+    out[i] = sizeof(struct Nine { char cells[9]; });
+    for (int j = 0; j < n; j++)
+        out[i] += sizeof(struct Nine);
+}
