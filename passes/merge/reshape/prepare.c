@@ -29,12 +29,11 @@ static bool reads_changed_variable(const Node *variable) {
     return false;
 }
 
-// As `__local int tile[8], *row = tile + at;` does. Only the array may move ahead.
-static bool declares_shared_variable(const Node *declaration) {
-    for (uint32_t i = 1; i < declaration->count; i++)
-        if (declaration->children[i]->symbol->type->space != SPACE_PRIVATE)
-            return true;
-    return false;
+// Whether the declaration goes to the top of the kernel. The `row` of
+// `__local int tile[8], *row = tile + at;` must not go along.
+static bool is_raised(const Node *statement) {
+    return statement->kind == NODE_DECLARATION && statement->count > 1 &&
+           statement->children[1]->type->space != SPACE_PRIVATE;
 }
 
 static bool needs_splitting(const Uniformity *uniformity, const Node *statement) {
@@ -45,11 +44,11 @@ static bool needs_splitting(const Uniformity *uniformity, const Node *statement)
                !node_enclosing(statement, NODE_BLOCK_VALUE);
     if (statement->count <= 2 || statement->parent->kind != NODE_BLOCK)
         return false;
-    const bool is_mixed = declares_shared_variable(statement);
     for (uint32_t i = 1; i < statement->count; i++) {
         const Symbol *symbol = statement->children[i]->symbol;
         if (symbol->type->space == SPACE_PRIVATE &&
-            (is_mixed || symbol->is_changed || uniformity_of_symbol(uniformity, symbol) ||
+            (is_raised(statement) || symbol->is_changed ||
+             uniformity_of_symbol(uniformity, symbol) ||
              reads_changed_variable(statement->children[i])))
             return true;
     }
@@ -269,8 +268,7 @@ static void raise_shared_variables(Merge *merge) {
     for (uint32_t i = 0; i < body->count; i++) {
         Node *statement = body->children[i];
         const bool is_declaration = statement->kind == NODE_DECLARATION;
-        const bool is_shared = is_declaration && statement->count > 1 &&
-                               statement->children[1]->type->space != SPACE_PRIVATE;
+        const bool is_shared = is_raised(statement);
         if (is_shared && i != top) {
             edit_insert_child(merge->cx, body, top, statement);
             edit_remove(merge->cx, statement);

@@ -11,7 +11,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
     barrier(CLK_LOCAL_MEM_FENCE);
     if (in[i] > 50)
         return;
-    __local int *other = chosen + 1, copy[8];
+    __local int copy[8], *other = chosen + 1;
     copy[lid] = *other;
     out[i] = *chosen + 3 * copy[lid];
 }
