@@ -160,6 +160,9 @@ static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
         value = build_conversion(cx, type_unqualified(cx, type), value);
     if (!expression_is_scalar(value))
         return splat(lanes, value, type);
+    // A driver may take `(int4)(flag)` for a cast, which makes true -1.
+    if (value->type->kind == TYPE_BOOL)
+        value = build_conversion(cx, wide->element, value);
     Nodes elements = {0};
     VECTOR_PUSH(cx, &elements, value);
     return build_vector(cx, wide, &elements);

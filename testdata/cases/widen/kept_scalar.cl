@@ -1,5 +1,6 @@
 // What a run cannot show: these loads stay behind their tests, the product stays with its sum, and
-// the shift's count, the volatile accesses and a 32-bit size_t's wrap stay as they were.
+// the shift's count, the volatile accesses and a 32-bit size_t's wrap stay as they were. A bool
+// is made an int before it fills a vector.
 typedef int __attribute__((aligned(1))) loose_int;
 
 __kernel void k(__global const int *in, __global const float4 *points, __global int *out,
@@ -21,5 +22,6 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         mem_fence(CLK_GLOBAL_MEM_FENCE);
         w = 1;
     }
-    out[i + 224] = w;
+    const bool is_set = count;
+    out[i + 224] = v < 0 ? is_set : w;
 }

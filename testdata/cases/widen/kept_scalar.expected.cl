@@ -1,5 +1,6 @@
 // What a run cannot show: these loads stay behind their tests, the product stays with its sum, and
-// the shift's count, the volatile accesses and a 32-bit size_t's wrap stay as they were.
+// the shift's count, the volatile accesses and a 32-bit size_t's wrap stay as they were. A bool
+// is made an int before it fills a vector.
 typedef int __attribute__((aligned(1))) loose_int;
 
 // Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
@@ -42,7 +43,8 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             w = mask ? (int2)(1) : w;
         }
-        *(__global int2 *)&out[i + 224] = w;
+        const bool is_set = count;
+        *(__global int2 *)&out[i + 224] = v < 0 ? (int2)((int)is_set) : w;
     } else {
         const int2 v = vload2(0, &in[i]);
         const int pair[2] = {1, 2};
@@ -72,6 +74,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             w = mask ? (int2)(1) : w;
         }
-        vstore2(w, 0, &out[i + 224]);
+        const bool is_set = count;
+        vstore2(v < 0 ? (int2)((int)is_set) : w, 0, &out[i + 224]);
     }
 }
