@@ -46,7 +46,7 @@ static void fold_step(Folder *folder, Node *statement, Node *step) {
     Value next;
     if (!fact || (folder->scope != FOLD_NAMED && !(fact->ingredients & FROM_PASS)) ||
         counter->type->is_enum || !is_always_used(step, statement) ||
-        !is_only_mention(name, statement) ||
+        !is_only_mention(name, statement) || (effects_of(statement) & EFFECTS_JUMP) ||
         !value_binary(step->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT, fact->lanes[0],
                       value_of_integer(type_basic(TYPE_INT), 1), &next) ||
         !value_convert(next, fact->lanes[0].type, &next) ||

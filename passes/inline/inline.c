@@ -69,22 +69,23 @@ static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, cons
     return is_plain_value(argument) || can_run_late(inlining, parameter, argument);
 }
 
-// A pointer that only gains `const` needs no cast.
-static bool serves_as_pointer(const Type *given, const Type *type) {
+static bool serves_as_pointer(const Type *given, const Type *type, bool const_matters) {
     return given->kind == TYPE_POINTER && type_equal(type->element, given->element) &&
-           type->element->is_const >= given->element->is_const &&
+           (type->element->is_const == given->element->is_const ||
+            (type->element->is_const && !const_matters)) &&
            type->element->is_volatile == given->element->is_volatile &&
            type->element->space == given->element->space &&
            !type_innermost(type->element)->is_realigned;
 }
 
-static Node *converted(Context *cx, const Type *type, Node *value) {
+// A pointer that only gains `const` needs no cast, unless that could choose among overloads.
+static Node *converted(Context *cx, const Type *type, Node *value, bool const_matters) {
     type = type_unqualified(cx, type);
     if (type->kind == TYPE_HANDLE || type->kind == TYPE_VOID)
         return value;
     if (type->kind != TYPE_POINTER)
         return build_conversion(cx, type, value);
-    return serves_as_pointer(type_decayed(cx, value->type), type)
+    return serves_as_pointer(type_decayed(cx, value->type), type, const_matters)
                ? value
                : quote_expression(cx, "($1)$2", build_type(cx, type), value);
 }
@@ -120,11 +121,13 @@ static Name *fresh_name_for(const Inlining *inlining, const char *own) {
 
 static void bind_parameters(Inlining *inlining) {
     Context *cx = inlining->run->cx;
+    const bool may_call_overload = effects_of(inlining->callee) & EFFECT_UNKNOWN;
     for (size_t i = 0; i < inlining->parameters.count; i++) {
         const Symbol *parameter = inlining->parameters.items[i]->symbol;
         Node *argument = inlining->call->children[i + 1];
         if (can_stand_in(inlining, parameter, argument)) {
-            map_put(cx, &inlining->values, parameter, converted(cx, parameter->type, argument));
+            map_put(cx, &inlining->values, parameter,
+                    converted(cx, parameter->type, argument, may_call_overload));
             continue;
         }
         // `restrict` would reach past the callee's code.
@@ -189,7 +192,7 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
     FOR_EACH (added, &inlining->prologue)
         edit_insert_before(cx, statement, *added);
     if (is_used)
-        edit_replace(cx, call, converted(cx, type, value));
+        edit_replace(cx, call, converted(cx, type, value, true));
     else
         edit_remove(cx, statement);
 }
@@ -219,7 +222,7 @@ static const char *check_and_inline(PassRun *run, Node *call) {
     Node *body = instantiate_body(&inlining);
     if (is_expression)
         edit_replace(run->cx, call,
-                     converted(run->cx, call->type, body->children[0]->children[OPERAND]));
+                     converted(run->cx, call->type, body->children[0]->children[OPERAND], true));
     else
         inline_as_statements(&inlining, body);
     return NULL;

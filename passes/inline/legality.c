@@ -181,6 +181,9 @@ static bool conflicts_beside(const Node *call, const Node *node) {
 static const char *statement_obstacle(const Node *call, const Node *statement) {
     if (node_is_loop(statement))
         return "the call is in the head of a loop";
+    if (statement->kind == NODE_EXPRESSION && node_holds(statement, NODE_COMPOUND_LITERAL) &&
+        (statement_is_case(statement->parent) || statement->parent->kind == NODE_LABEL))
+        return "the braces needed after the label would end the life of a compound literal";
     if (statement->kind != NODE_DECLARATION)
         return NULL;
     const Node *variable = node_enclosing(call, NODE_VARIABLE);

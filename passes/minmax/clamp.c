@@ -76,6 +76,18 @@ static bool read_inner(Minmax *minmax, const Node *arm, Extremum *inner, bool *i
     return true;
 }
 
+// A compiler may take a call with an unassigned argument for a path that never runs.
+static bool may_be_unassigned(const Node *bound, const Node *condition) {
+    FOR_EACH_NODE (node, bound) {
+        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
+        if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol_is_private(symbol) &&
+            !symbol->declaration->children[VARIABLE_INITIALIZER] && !effects_sole_value(symbol) &&
+            !effects_mentions(condition, symbol))
+            return true;
+    }
+    return false;
+}
+
 bool clamp_match(Minmax *minmax, const Choice *choice, Node **clamp) {
     for (int side = 0; side < 2; side++) {
         Extremum inner, outer;
@@ -90,7 +102,8 @@ bool clamp_match(Minmax *minmax, const Choice *choice, Node **clamp) {
                 continue;
             // The inner bound comes out from under the condition.
             const bool is_legal = is_exact && is_plain(minmax, &flat, &outer) &&
-                                  effects_is_harmless(inner.operands[!i]);
+                                  effects_is_harmless(inner.operands[!i]) &&
+                                  !may_be_unassigned(inner.operands[!i], choice->condition);
             *clamp = is_legal ? build_clamp(minmax, value, limit_of(&inner, value),
                                             limit_of(&outer, value), choice->condition)
                               : NULL;

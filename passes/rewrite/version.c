@@ -119,14 +119,16 @@ static const char *check_moved(Context *cx, Stretch stretch, const Node *declara
     return NULL;
 }
 
-// The declaration will be shut in a block.
-static const char *check_enclosed(Context *cx, Stretch stretch, const Node *declaration) {
+// The declaration or expression statement will be shut in a block.
+static const char *check_enclosed(Context *cx, Stretch stretch, const Node *statement) {
     if (node_index(stretch.last) + 1 == stretch.last->parent->count)
         return NULL;
-    if (node_holds(declaration, NODE_MEMBERS))
+    if (node_holds(statement, NODE_MEMBERS))
         return "it declares a type";
-    for (uint32_t i = 1; i < declaration->count; i++) {
-        const Symbol *symbol = declaration->children[i]->symbol;
+    if (node_holds(statement, NODE_COMPOUND_LITERAL))
+        return "it holds a compound literal, which later code may use";
+    for (uint32_t i = 1; i < statement->count; i++) {
+        const Symbol *symbol = statement->children[i]->symbol;
         const bool is_used_later =
             symbol->uses.count > 0 && !stretch_holder(stretch, VECTOR_LAST(&symbol->uses));
         if (symbol->kind != SYMBOL_VARIABLE || symbol->is_escaped || is_used_later)
@@ -142,7 +144,9 @@ static const char *check_declarations(Context *cx, Stretch stretch, const Node *
     FOR_EACH_NODE (node, statement)
         if (version_is_static(node))
             return string_format(cx, "'%s' is static", node->name->text);
-    return statement->kind == NODE_DECLARATION ? check_enclosed(cx, stretch, statement) : NULL;
+    const bool is_scoped_by_block =
+        statement->kind == NODE_DECLARATION || statement->kind == NODE_EXPRESSION;
+    return is_scoped_by_block ? check_enclosed(cx, stretch, statement) : NULL;
 }
 
 // On entry to a kernel its arguments are the same for all, whatever becomes of them later.

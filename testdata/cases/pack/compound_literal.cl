@@ -1,0 +1,11 @@
+// The compound literal ends with its block, so its last use goes under the test for alignment too.
+__kernel void k(__global const int *restrict in, __global int *restrict out)
+{
+    int i = get_global_id(0), *pair, a, b, c, d;
+    a = in[4 * i];
+    pair = (int *)(size_t)(int[]){a, 2};
+    b = in[4 * i + 1];
+    c = in[4 * i + 2];
+    d = in[4 * i + 3];
+    out[i] = pair[i & 1] + b + c + d;
+}
