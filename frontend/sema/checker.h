@@ -103,6 +103,8 @@ const Type *check_attributed_type(Sema *s, const Node *declared, const Type *typ
 
 // tagged.c
 const Type *check_tagged(Sema *s, Node *tagged);
+// Whether a type's name has come to stand for another type than was `meant`, which may be NULL.
+bool names_another_type(const Type *meant, const Type *found);
 // The type of a member, which may be one of an anonymous member; NULL if there is none.
 const Type *record_member(Sema *s, const Type *record, const Name *name);
 

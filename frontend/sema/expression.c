@@ -244,6 +244,10 @@ static const Type *check_sizeof(Sema *s, Node *node) {
         check_type_name(s, operand);
     else
         check_expression(s, operand);
+    // An object's alignment is not in its type, and no pass keeps it.
+    if (operand->kind != NODE_TYPE_NAME && !name_is(node->name, "sizeof") &&
+        !name_is(node->name, "vec_step"))
+        sema_freeze(s);
     // The specification makes vec_step an int, but compilers treat it as they do sizeof.
     return type_size_t();
 }

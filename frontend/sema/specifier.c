@@ -159,10 +159,12 @@ static const Type *check_typedef_name(Sema *s, Node *node) {
     Symbol *symbol = scope_lookup(s, node->name);
     if (!symbol || symbol->kind != SYMBOL_TYPEDEF)
         sema_fail(s, node, "'%s' is not a type here", node->name->text);
+    // A name from a pass's template has no type yet, and is one of the language's own.
+    const bool is_captured = (node->flags & NODE_FRESH) && !node->type && !symbol->is_file_scope;
     scope_resolve(s, node, symbol);
     const Type *meant = node->flags & NODE_FRESH ? node->type : NULL;
     const Type *type = node->symbol->type;
-    if (meant && type_is_arithmetic(type_lane(meant)) && !type_equal(meant, type))
+    if (is_captured || names_another_type(meant, type))
         sema_fail(s, node, "'%s' is another type here", node->name->text);
     return node->type = type;
 }

@@ -156,6 +156,25 @@ static bool stands_alone(const Node *tagged) {
            node_is(declaration, NODE_DECLARATION) && declaration->count == 1;
 }
 
+// Copies of a definition keep its place in the text. An enum is no more than its integer type.
+bool names_another_type(const Type *meant, const Type *found) {
+    if (!meant || meant->kind == TYPE_UNKNOWN)
+        return false;
+    if (type_is_arithmetic(type_lane(meant)))
+        return !type_equal(meant, found);
+    if (!meant->record || !found->record)
+        return meant->kind != found->kind;
+    const Node *before = meant->record->definition, *after = found->record->definition;
+    return before && after && before->span.first != after->span.first;
+}
+
+// A rewrite may have taken a use of a tag into the reach of another definition, or of none.
+static void check_meaning(Sema *s, const Node *use, const Binding *found) {
+    if (found ? names_another_type(use->type, found->symbol->type)
+              : use->op == OP_ENUM && names_another_type(use->type, type_basic(TYPE_UNKNOWN)))
+        sema_fail(s, use, "the tag '%s' would mean something else here", use->name->text);
+}
+
 const Type *check_tagged(Sema *s, Node *tagged) {
     if (s->walk == WALK_EXPRESSION && tagged->type)
         return tagged->type;
@@ -167,6 +186,8 @@ const Type *check_tagged(Sema *s, Node *tagged) {
         earlier = NULL;
     if (earlier && earlier->declaration->op != tagged->op)
         sema_fail(s, tagged, "'%s' is another kind of tag", tagged->name->text);
+    if (!is_definition)
+        check_meaning(s, tagged, earlier);
     if (earlier && !is_definition)
         return tagged->type = earlier->symbol->type;
     if (tagged->op == OP_ENUM)

@@ -130,7 +130,10 @@ static Node *build_strip_loop(Context *cx, const Strip *strip, const Node *loop,
                               build_reference(cx, strip->counted.counter.variable),
                               build_int(cx, distance > 0 ? distance : -distance));
     Node *test = strip->test ? strip->test : loop_condition(loop);
-    return quote_statement(cx, "for (; $1; $2) $3", test, step, body);
+    Node *strips = quote_statement(cx, "for (; $1; $2) $3", test, step, body);
+    if (strip->hints)
+        edit_set_child(cx, strips, LOOP_HINTS, strip->hints);
+    return strips;
 }
 
 // Whether what the first clause declares could stand in the loop's block without meeting a

@@ -21,7 +21,11 @@ void partial_unroll_strips(PassRun *run, const Strip *strip) {
         compose_append(cx, &statements, copy);
         append_step(cx, counted->loop, counted->counter.update, &statements);
     }
-    strip_apply(cx, strip, counted->loop, build_block(cx, &statements));
+    // A hint's factor is final, but a later step would take a constant count as leave to go on.
+    Strip hinted = *strip;
+    if (loop_hint(counted->loop).kind == HINT_FACTOR && loop_trip_count(counted) >= 0)
+        hinted.hints = quote_statement(cx, "_Pragma(\"unroll 1\") for (;;);")->children[LOOP_HINTS];
+    strip_apply(cx, &hinted, counted->loop, build_block(cx, &statements));
 }
 
 void partial_unroll_tested(Context *cx, Node *loop, int64_t factor) {

@@ -81,9 +81,8 @@ static bool spreads_bool(const Node *node) {
            expression_spreads_bool(node->children[node->count - 1], node->type);
 }
 
-// Whether a struct, union or enum is defined where its tag already names another. A variable or a
-// typedef that moves into the reach of the wrong name is caught when the kernel is typed; a tag is
-// not.
+// Whether a struct, union or enum is defined where its tag already names another. Typing the kernel
+// would catch a use that moves into the reach of the wrong one, but could not say as plainly why.
 static bool hides_tag(const Node *definition) {
     for (const Node *scope = definition->parent; scope; scope = scope->parent) {
         FOR_EACH_CHILD (declaration, scope) {

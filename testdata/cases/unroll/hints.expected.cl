@@ -10,6 +10,7 @@ __kernel void k(__global const int *a, __global int *out, int n) {
 #pragma unroll 1
     for (int j = 0; j < 2; j++)
         s ^= a[i + j];
+    #pragma unroll 1
     for (int j = 0; j < 8; j += 2) {
         s += a[i + j];
         s += a[i + (j + 1)];
