@@ -76,7 +76,7 @@ static char *add_block(Context *cx, size_t size) {
 
 // Just under a power of two, so that a large block maps to whole huge pages.
 static size_t next_block_size(const Context *cx) {
-    size_t size = 2 * LARGEST_SHARED;
+    size_t size = (size_t)2 * LARGEST_SHARED;
     while (size < LARGEST_BLOCK && size < cx->allocated)
         size *= 2;
     return size - BOOKKEEPING;
