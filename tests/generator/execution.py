@@ -146,15 +146,15 @@ def relaunched(launch: Launch, rule: dict[str, Any] | None) -> tuple[list[int], 
 class Batch:
     """The originals of some trials as one program, and their rewrites as another."""
 
-    def __init__(self, device: AnyDevice, prelude: str, trials: list[Trial]) -> None:
+    def __init__(self, device: AnyDevice, machine: Machine, trials: list[Trial]) -> None:
         self.device = device
-        options = " ".join(["-w", "-cl-opt-disable",
+        options = " ".join([*machine.options,
                             *(each for trial in trials for each in trial.case.defines)])
         self.programs: list[Any] = []
         for side, texts in (("original", [trial.case.source for trial in trials]),
                             ("rewrite", [trial.output for trial in trials])):
             try:
-                self.programs.append(device.build(prelude + "".join(texts), options))
+                self.programs.append(device.build(machine.prelude + "".join(texts), options))
             except DeviceError as error:
                 raise DeviceError(f"the {side} does not build", str(error)) from error
 
@@ -200,6 +200,12 @@ class Machine:
         return PLAIN_MAD if self.name == "fused" else UNFUSED + PLAIN_MAD
 
 
+    @property
+    def options(self) -> list[str]:
+        # NVIDIA divides inexactly, but exactly once a pass has made both operands constants.
+        exact = ["-cl-fp32-correctly-rounded-divide-sqrt"] * (self.name == "nvidia")
+        return ["-w", "-cl-opt-disable", *exact]
+
     def open(self, folder: Path) -> AnyDevice:
         if self.runtime:
             return NativeDevice(self.runtime, folder)
@@ -234,17 +240,18 @@ def compare(batch: Batch, trial: Trial, log: Path) -> None:
                 return
 
 
-def run_trials(device: AnyDevice, prelude: str, trials: list[Trial], log: Path) -> Iterator[Trial]:
+def run_trials(device: AnyDevice, machine: Machine, trials: list[Trial],
+               log: Path) -> Iterator[Trial]:
     """Yields the trials in order. A batch that does not build is halved."""
     try:
-        batch = Batch(device, prelude, trials)
+        batch = Batch(device, machine, trials)
     except DeviceError as error:
         if len(trials) == 1:
             trials[0].fail(*error.args)
             yield trials[0]
             return
         for half in trials[:len(trials) // 2], trials[len(trials) // 2:]:
-            yield from run_trials(device, prelude, half, log)
+            yield from run_trials(device, machine, half, log)
         return
     for trial in trials:
         try:
@@ -256,7 +263,7 @@ def run_trials(device: AnyDevice, prelude: str, trials: list[Trial], log: Path) 
 
 def work(trials: list[Trial], machine: Machine, folder: Path, pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver repeats its build logs there
-    for trial in run_trials(machine.open(folder), machine.prelude, trials, folder / "log"):
+    for trial in run_trials(machine.open(folder), machine, trials, folder / "log"):
         pipe.send(trial)
 
 
