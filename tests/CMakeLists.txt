@@ -22,8 +22,10 @@ set(environment CLOPT=$<TARGET_FILE:clopt> POCL_CACHE_DIR=${CLOPT_POCL_CACHE}
 if(CLOPT_SANITIZE)
   # A finding must not look like one of clopt's own exit statuses. PoCL and LLVM never free their
   # state, and LLVM's alternate signal stack makes AddressSanitizer abort when a thread ends.
+  # Oclgrind deletes an image as if it were a buffer.
+  set(tolerant use_sigaltstack=0:allocator_may_return_null=1:new_delete_type_mismatch=0)
   list(APPEND environment CLOPT_SANITIZED=1
-       ASAN_OPTIONS=exitcode=99:use_sigaltstack=0:allocator_may_return_null=1
+       ASAN_OPTIONS=exitcode=99:${tolerant}
        UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
