@@ -224,8 +224,7 @@ Node *expression_strip_signs(const Node *expression) {
     return node;
 }
 
-// The operand whose value the node hands on, so that a driver still sees a product; or NULL.
-static Node *operand_handed_on(const Node *node) {
+Node *expression_operand_handed_on(const Node *node) {
     if (node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
         return node->children[OPERAND];
     if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
@@ -238,13 +237,13 @@ static Node *operand_handed_on(const Node *node) {
 }
 
 bool expression_may_fuse(const Node *expression) {
-    while (operand_handed_on(expression))
-        expression = operand_handed_on(expression);
+    while (expression_operand_handed_on(expression))
+        expression = expression_operand_handed_on(expression);
     return node_is_binary(expression, OP_MULTIPLY) && !type_is_integer(type_lane(expression->type));
 }
 
 Node *expression_other_term(const Node *expression) {
-    while (operand_handed_on(expression->parent) == expression)
+    while (expression_operand_handed_on(expression->parent) == expression)
         expression = expression->parent;
     const Node *sum = expression->parent;
     if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)

@@ -78,6 +78,8 @@ Node *expression_store_statement(const Node *lvalue);
 Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.
 Node *expression_strip_signs(const Node *expression);
+// The operand whose value the node hands on, so that a driver still sees a product; or NULL.
+Node *expression_operand_handed_on(const Node *node);
 // Whether it is a product that a driver may fuse with a sum that it feeds, as drivers do through
 // signs, casts, commas and a ?: whose condition is constant.
 bool expression_may_fuse(const Node *expression);

@@ -149,14 +149,7 @@ Nodes statement_bodies(Context *cx, const Node *statement) {
 
 Node *expression_handed_on(const Node *expression) {
     const Node *node = node_strip(expression);
-    Node *operand = NULL;
-    int64_t truth = 0;
-    if (node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS) || node->kind == NODE_CAST ||
-        node->kind == NODE_VECTOR || node_is_binary(node, OP_COMMA))
-        operand = node->children[node->count - 1];
-    else if (node->kind == NODE_CONDITIONAL &&
-             constant_integer(node->children[IF_CONDITION], &truth))
-        operand = node->children[truth ? IF_THEN : IF_ELSE];
+    Node *operand = expression_operand_handed_on(node);
     return operand && type_equal(operand->type, node->type) ? operand : NULL;
 }
 
