@@ -42,7 +42,7 @@ if(CLOPT_SANITIZE)
 endif()
 if(CLOPT_COVERAGE)
   add_compile_options(--coverage)
-  add_link_options(--coverage)
+  add_link_options(--coverage LINKER:--exclude-libs,libgcov.a)
 endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
