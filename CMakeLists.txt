@@ -50,8 +50,9 @@ file(MAKE_DIRECTORY ${generated})
 flex_target(scanner frontend/preprocess/scanner.l ${generated}/scanner.c)
 bison_target(grammar frontend/syntax/grammar.y ${generated}/grammar.c
              DEFINES_FILE ${generated}/grammar.h)
-set_source_files_properties(${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUT_SOURCE}
-                            PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} PROPERTIES COMPILE_OPTIONS -w)
+# Unoptimized, the scanner would keep flex's unused error handler, and the library its exit().
+set_source_files_properties(${FLEX_scanner_OUTPUTS} PROPERTIES COMPILE_OPTIONS "-w;-O2")
 
 # The program, the library and the unit tests each take what they need from this archive.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS frontend/*.c passes/*.c backend/*.c driver/*.c)
