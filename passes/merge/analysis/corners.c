@@ -110,6 +110,20 @@ static bool holds_at_start(const Corners *corners, const Symbol *symbol) {
     return true;
 }
 
+// Whether the node names a type that may not be declared yet at the start.
+static bool is_later_type(const Corners *corners, const Node *node) {
+    if (node->kind == NODE_TYPEDEF_NAME && node->symbol)
+        return is_past_start(corners, node->symbol->declaration);
+    return node->kind == NODE_TAGGED && corners->start;
+}
+
+static bool has_later_type(const Corners *corners, const Symbol *variable) {
+    FOR_EACH_NODE (node, variable->declaration->parent->children[SPECIFIERS])
+        if (is_later_type(corners, node))
+            return true;
+    return false;
+}
+
 static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets);
 
 static Node *name_at_corner(Corners *corners, const Node *name, Node *const *offsets) {
@@ -120,7 +134,7 @@ static Node *name_at_corner(Corners *corners, const Node *name, Node *const *off
         is_usable &= !offsets[dimension] || linear_step(corners->shape, name, dimension, &step);
     if (is_usable)
         return linear_shift(corners->shape, name, node_clone(corners->cx, name), offsets);
-    Node *value = linear_is_recomputable(corners->shape, symbol)
+    Node *value = linear_is_recomputable(corners->shape, symbol) && !has_later_type(corners, symbol)
                       ? at_corner(corners, initializer_of(symbol), offsets)
                       : NULL;
     return value ? build_conversion(corners->cx, type_unqualified(corners->cx, name->type), value)
@@ -129,7 +143,8 @@ static Node *name_at_corner(Corners *corners, const Node *name, Node *const *off
 
 // The value for the item that lies `offsets` from the first; NULL if it cannot be written here.
 static Node *at_corner(Corners *corners, const Node *node, Node *const *offsets) {
-    if (++corners->visits > MAX_VISITS || node->kind == NODE_BLOCK_VALUE)
+    if (++corners->visits > MAX_VISITS || node->kind == NODE_BLOCK_VALUE ||
+        is_later_type(corners, node))
         return NULL;
     if (node->kind == NODE_NAME && node->symbol)
         return name_at_corner(corners, node, offsets);
