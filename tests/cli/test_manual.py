@@ -40,7 +40,7 @@ class CommandsTest(CommandTest):
         self.assertNotIn("guess", script.read_text())
         # Which pipeline wins depends on the machine; the host must follow whichever did.
         has_variant = "brighten_opt" in script.with_name("fast.cl").read_text()
-        self.assertIn(f"brighten{'_opt' if has_variant else ''}: 4096 pixels, 0 wrong", output)
+        self.assertIn(f"brighten{'_opt' if has_variant else ''}: 4194304 pixels, 0 wrong", output)
         self.assertIn("brighten: 4099 pixels, 0 wrong", output)
 
 
