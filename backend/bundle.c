@@ -11,7 +11,7 @@
 #include "frontend/options.h"
 #include "frontend/preprocess/history.h"
 #include "frontend/preprocess/scan.h"
-#include "passes/pins.h"
+#include "passes/framework/pins/pins.h"
 
 enum { MAX_BUNDLE_DEPTH = 200, MAX_BUNDLE_MEBIBYTES = 64 };
 

@@ -7,7 +7,7 @@
 #include "backend/print/printer.h"
 #include "backend/print/reread.h"
 #include "frontend/frontend.h"
-#include "passes/runner.h"
+#include "passes/framework/runner.h"
 
 // After this many functions have been blamed one by one, the rest go together.
 enum { MAX_BLAMED = 8 };

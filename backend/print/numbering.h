@@ -3,7 +3,7 @@
 #define CLOPT_BACKEND_PRINT_NUMBERING_H
 
 #include "frontend/preprocess/preprocess.h"
-#include "passes/pins.h"
+#include "passes/framework/pins/pins.h"
 
 // A place in the main file where `#line` is to be put in.
 typedef struct LineMark {

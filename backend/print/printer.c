@@ -60,12 +60,12 @@ static void print_function(Writer *writer, const Node *function, bool is_added) 
     const size_t start = writer_flush(writer)->text.length;
     copier_reset(&writer->copier);
     print_whole(writer, function, is_added);
-    writer->remnants = remnants_find(&writer->output, function);
-    if (writer->remnants.entries) {
+    writer->trivia = trivia_find(&writer->output, function);
+    if (writer->trivia.entries) {
         output_truncate(&writer->output, start);
         print_whole(writer, function, is_added);
     }
-    writer->remnants = (Map){0};
+    writer->trivia = (Map){0};
     copier_reset(&writer->copier);
 }
 

@@ -3,7 +3,7 @@
 #define CLOPT_BACKEND_PRINT_PRINTER_H
 
 #include "frontend/support/map.h"
-#include "passes/pins.h"
+#include "passes/framework/pins/pins.h"
 
 typedef struct PrintOptions {
     PinBlock pins;

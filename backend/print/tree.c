@@ -154,8 +154,8 @@ static void print_around_children(Writer *writer, const Node *node) {
 // Statement lists
 
 void print_on_own_line(Writer *writer, const Node *statement) {
-    const Remnants *remnants = map_get(&writer->remnants, statement);
-    writer_head_with(writer, statement->span.first, remnants ? &remnants->above : &(Extents){0});
+    const Trivia *trivia = map_get(&writer->trivia, statement);
+    writer_head_with(writer, statement->span.first, trivia ? &trivia->above : &(Extents){0});
     writer_line(writer);
     print_node(writer, statement);
 }
@@ -164,10 +164,10 @@ static uint32_t token_after(const Node *statement) {
     return statement->span.first ? statement->span.last + 1 : 0;
 }
 
-static void print_remnants_below(Writer *writer, const Node *statement) {
-    const Remnants *remnants = map_get(&writer->remnants, statement);
-    if (remnants && remnants->below.count)
-        writer_tail_with(writer, token_after(statement), &remnants->below);
+static void print_trivia_below(Writer *writer, const Node *statement) {
+    const Trivia *trivia = map_get(&writer->trivia, statement);
+    if (trivia && trivia->below.count)
+        writer_tail_with(writer, token_after(statement), &trivia->below);
 }
 
 // One macro may stand for several statements, or be followed by a needless semicolon. It stays
@@ -192,7 +192,7 @@ void print_braced(Writer *writer, Node *const *statements, uint32_t count, Span 
             writer_tail(writer, previous ? token_after(previous) : 0);
             print_on_own_line(writer, statements[i]);
         }
-        print_remnants_below(writer, statements[i]);
+        print_trivia_below(writer, statements[i]);
     }
     writer_tail(writer, count ? token_after(statements[count - 1]) : 0);
     writer_head(writer, was_block ? origin.last : 0);
@@ -274,7 +274,7 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
     const bool is_hinted = has_place && token_at(writer, first)->kind == TOKEN_LOOP_PRAGMA;
     align_with_place(writer, listing, first);
     if (share_invocation(writer, index ? block->children[index - 1] : NULL, child) ||
-        (has_place && keeps_gap(writer, listing, first) && !map_has(&writer->remnants, child) &&
+        (has_place && keeps_gap(writer, listing, first) && !map_has(&writer->trivia, child) &&
          (!is_hinted || has_text(writer, child)))) {
         writer_gap(writer, first);
         print_orphaned_comments(writer, listing, first);
@@ -287,7 +287,7 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
         print_orphaned_comments(writer, listing, first);
         print_on_own_line(writer, child);
     }
-    print_remnants_below(writer, child);
+    print_trivia_below(writer, child);
     listing->next = token_after(child);
 }
 

@@ -254,25 +254,25 @@ void writer_gap_preamble(Writer *writer, uint32_t before) {
     writer->copied_until = end;
 }
 
-static bool is_comment(const Writer *writer, Extent remnant) {
-    return *gap_bytes(writer->stream, remnant.begin) == '/';
+static bool is_comment(const Writer *writer, Extent trivia) {
+    return *gap_bytes(writer->stream, trivia.begin) == '/';
 }
 
-static void put_remnant(Writer *writer, Extent remnant, bool starts_line) {
+static void put_trivia(Writer *writer, Extent trivia, bool starts_line) {
     Output *output = writer_flush(writer);
     if (starts_line)
-        output_start_line(output, is_comment(writer, remnant) ? output->indent : "");
+        output_start_line(output, is_comment(writer, trivia) ? output->indent : "");
     else
         output_put(output, " ", 1);
-    copier_copy(&writer->copier, remnant,
-                (Shift){layout_indent_at(output->cx, remnant.begin), output->indent});
+    copier_copy(&writer->copier, trivia,
+                (Shift){layout_indent_at(output->cx, trivia.begin), output->indent});
     output->line_is_closed = !output_line_is_empty(output);
 }
 
 // A comment that ended a line does so again, unless the line has one.
-void writer_tail_with(Writer *writer, uint32_t before, const Extents *remnants) {
+void writer_tail_with(Writer *writer, uint32_t before, const Extents *trivia) {
     Context *cx = writer->output.cx;
-    const Extent gap = gap_extent(writer, before), first = remnants->items[0];
+    const Extent gap = gap_extent(writer, before), first = trivia->items[0];
     const bool has_comment =
         writer->tails[before] != writer->function &&
         !gap_is_blank(writer->stream, (Extent){gap.begin, gap_tail_end(writer->stream, gap)});
@@ -281,24 +281,24 @@ void writer_tail_with(Writer *writer, uint32_t before, const Extents *remnants) 
         source_position(cx, first.begin).column > strlen(layout_indent_at(cx, first.begin)) + 1;
     if (!ends_line)
         writer_tail(writer, before);
-    FOR_EACH (remnant, remnants)
-        put_remnant(writer, *remnant, !ends_line || remnant > remnants->items);
+    FOR_EACH (piece, trivia)
+        put_trivia(writer, *piece, !ends_line || piece > trivia->items);
 }
 
 // An earlier directive, and the comment on a brace that is gone, stay above the head.
-static bool precedes_head(const Writer *writer, Extent gap, Extent remnant) {
-    return remnant.begin < gap.end && (gap.begin <= remnant.begin || !is_comment(writer, remnant));
+static bool precedes_head(const Writer *writer, Extent gap, Extent trivia) {
+    return trivia.begin < gap.end && (gap.begin <= trivia.begin || !is_comment(writer, trivia));
 }
 
-void writer_head_with(Writer *writer, uint32_t before, const Extents *remnants) {
+void writer_head_with(Writer *writer, uint32_t before, const Extents *trivia) {
     const Extent gap = gap_extent(writer, before);
-    FOR_EACH (remnant, remnants)
-        if (precedes_head(writer, gap, *remnant))
-            put_remnant(writer, *remnant, true);
+    FOR_EACH (piece, trivia)
+        if (precedes_head(writer, gap, *piece))
+            put_trivia(writer, *piece, true);
     writer_head(writer, before);
-    FOR_EACH (remnant, remnants)
-        if (!precedes_head(writer, gap, *remnant))
-            put_remnant(writer, *remnant, true);
+    FOR_EACH (piece, trivia)
+        if (!precedes_head(writer, gap, *piece))
+            put_trivia(writer, *piece, true);
 }
 
 void writer_text(Writer *writer, const char *text) {

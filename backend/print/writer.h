@@ -11,7 +11,7 @@
 
 #include "backend/print/copier.h"
 #include "backend/print/expansion.h"
-#include "backend/print/remnants.h"
+#include "backend/print/trivia.h"
 
 typedef struct Run {
     Span span;
@@ -30,7 +30,7 @@ typedef struct Writer {
     uint32_t function;       // counts the functions printed
     uint32_t *tails, *heads; // for each gap, the last function that printed that part
     Location copied_until;   // of a gap that an added function has split
-    Map remnants;            // of the function being printed, by statement
+    Map trivia;              // of the function being printed, by statement
 } Writer;
 
 Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
@@ -48,8 +48,8 @@ Output *writer_flush(Writer *writer);
 void writer_tail(Writer *writer, uint32_t before);
 void writer_head(Writer *writer, uint32_t before);
 // Likewise, along with comments and directives from elsewhere.
-void writer_tail_with(Writer *writer, uint32_t before, const Extents *remnants);
-void writer_head_with(Writer *writer, uint32_t before, const Extents *remnants);
+void writer_tail_with(Writer *writer, uint32_t before, const Extents *trivia);
+void writer_head_with(Writer *writer, uint32_t before, const Extents *trivia);
 // Prints one tail, and never the other.
 void writer_swap_tail(Writer *writer, uint32_t dropped, uint32_t printed);
 // A gap up to the comment that belongs to the next declaration: past its last directive or blank

@@ -3,8 +3,8 @@
 #ifndef CLOPT_BACKEND_REPORT_REPORT_H
 #define CLOPT_BACKEND_REPORT_REPORT_H
 
-#include "passes/launch_rule.h"
-#include "passes/remark.h"
+#include "passes/framework/launch_rule.h"
+#include "passes/framework/remark.h"
 
 typedef struct PlacedRemark {
     const char *file;

@@ -18,7 +18,7 @@ configure_file(driver/library/clopt.pc.in clopt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/clopt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES docs/clopt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES driver/commands/completion.bash RENAME clopt
+install(FILES driver/cli/completion.bash RENAME clopt
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY docs/ TYPE DOC PATTERN clopt.1 EXCLUDE)
 

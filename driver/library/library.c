@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "backend/report/report.h"
-#include "driver/invocation.h"
+#include "driver/options/invocation.h"
 
 typedef struct Result {
     clopt_result visible; // first, so that a pointer to it is a pointer to this

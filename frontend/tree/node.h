@@ -140,10 +140,9 @@ typedef enum NodeFlag {
     NODE_FALLBACK = 1 << 2, // the general code beside a tested fast path: passes leave it alone
     NODE_FROZEN = 1 << 3,   // on a FUNCTION that holds an OPAQUE node
     NODE_BUILTIN = 1 << 4,  // on a NAME that a template calls: it must mean the built-in
-    NODE_SHARED = 1 << 5,   // while merging: the first work-item speaks for all
-    NODE_ADDED = 1 << 6,    // on a FUNCTION that the source did not have
-    // On a FOR whose trips were the work-items of a group, in a kernel where they never met.
-    NODE_ITEM_LOOP = 1 << 7,
+    NODE_ADDED = 1 << 5,    // on a FUNCTION that the source did not have
+    // This bit and those above it are for the tree's users; clones keep them.
+    NODE_FIRST_ANNOTATION = 1 << 6,
 } NodeFlag;
 
 typedef struct Symbol Symbol;

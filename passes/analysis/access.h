@@ -7,7 +7,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/polynomial.h"
-#include "passes/settings.h"
+#include "passes/framework/settings.h"
 
 // Where a pointer points, or an lvalue lies.
 typedef struct Address {

@@ -4,7 +4,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_EDGE_H
 #define CLOPT_PASSES_ANALYSIS_EDGE_H
 
-#include "passes/analysis/form.h"
+#include "frontend/sema/form.h"
 
 // A guess about a constant that an id is compared with: whether most ids lie above it.
 bool edge_is_lower(int64_t bound);

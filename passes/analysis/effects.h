@@ -3,7 +3,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_EFFECTS_H
 #define CLOPT_PASSES_ANALYSIS_EFFECTS_H
 
-#include "passes/analysis/form.h"
+#include "frontend/sema/form.h"
 
 typedef enum Effect {
     // Memory. Private memory is what pointers can reach: a variable or array of the function whose

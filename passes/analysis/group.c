@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "frontend/sema/builtin.h"
+#include "frontend/sema/form.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
-#include "passes/analysis/form.h"
 #include "passes/analysis/polynomial.h"
 
 enum { USUAL_ITEMS = 256, MAX_ITEMS = 1024 };

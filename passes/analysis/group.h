@@ -2,8 +2,8 @@
 #ifndef CLOPT_PASSES_ANALYSIS_GROUP_H
 #define CLOPT_PASSES_ANALYSIS_GROUP_H
 
-#include "passes/analysis/form.h"
-#include "passes/settings.h"
+#include "frontend/sema/form.h"
+#include "passes/framework/settings.h"
 
 // A set of dimensions: bit d stands for dimension d.
 typedef unsigned Dimensions;

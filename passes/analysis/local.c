@@ -1,8 +1,8 @@
 // Lists the local memory of a kernel.
 #include "passes/analysis/local.h"
 
+#include "frontend/sema/form.h"
 #include "frontend/support/name.h"
-#include "passes/analysis/form.h"
 
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint) {
     LocalObjects objects = {0};

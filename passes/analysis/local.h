@@ -2,8 +2,8 @@
 #ifndef CLOPT_PASSES_ANALYSIS_LOCAL_H
 #define CLOPT_PASSES_ANALYSIS_LOCAL_H
 
-#include "passes/analysis/form.h"
-#include "passes/settings.h"
+#include "frontend/sema/form.h"
+#include "passes/framework/settings.h"
 
 // A __local variable, or a __local pointer argument.
 typedef struct LocalObject {

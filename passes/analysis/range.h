@@ -4,7 +4,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_RANGE_H
 #define CLOPT_PASSES_ANALYSIS_RANGE_H
 
-#include "passes/analysis/form.h"
+#include "frontend/sema/form.h"
 
 // Both ends are included. INT64_MIN and INT64_MAX stand for no bound.
 typedef struct Range {

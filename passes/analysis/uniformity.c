@@ -7,6 +7,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/framework/annotation.h"
 
 // Past this many sweeps every changed variable is taken to vary, which keeps the time linear.
 enum { MAX_SWEEPS = 12 };
@@ -58,7 +59,7 @@ Dimensions uniformity_of(const Uniformity *uniformity, const Node *node) {
     const Node *part = node;
     while (part && dimensions != ALL_DIMENSIONS) {
         const bool is_settled = part->kind == NODE_SIZEOF ||
-                                (node_is_binary(part, OP_DIVIDE) && (part->flags & NODE_SHARED));
+                                (node_is_binary(part, OP_DIVIDE) && (part->flags & NODE_UNIFORM));
         dimensions |= of_one_node(uniformity, part);
         part = is_settled ? node_skip(node, part) : node_next(node, part);
     }
@@ -83,14 +84,14 @@ Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node)
 }
 
 bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
-    return symbol_is_private(symbol) && !(symbol->declaration->flags & NODE_SHARED) &&
+    return symbol_is_private(symbol) && !(symbol->declaration->flags & NODE_UNIFORM) &&
            record(uniformity, &uniformity->values, symbol, dimensions);
 }
 
 // Marks the children from `first` on as entered only under `test`.
 static void visit_branch(Uniformity *uniformity, const Node *node, const Node *test,
                          uint32_t first) {
-    if (!test || (node->flags & NODE_SHARED))
+    if (!test || (node->flags & NODE_UNIFORM))
         return;
     const Dimensions dimensions = uniformity_of(uniformity, test);
     if (node_is_loop(node)) {

@@ -1,7 +1,7 @@
 // Gives the unit its final form, once the passes have rewritten each function in place.
 #include <ctype.h>
 
-#include "passes/runner.h"
+#include "passes/framework/runner.h"
 
 void runner_withdraw(FunctionState *state, const char *reason) {
     state->obstacle = reason;

@@ -1,7 +1,14 @@
 // Puts a launch rule into words.
-#include "passes/launch_rule.h"
+#include "passes/framework/launch_rule.h"
 
 #include <inttypes.h>
+
+enum { BATCH_GROUP_ON_GPU = 256 };
+
+// Other devices run a group's items one after another anyway, and pay for each at every barrier.
+int64_t launch_batch_group(const Target *target) {
+    return target->kind == TARGET_GPU ? BATCH_GROUP_ON_GPU : 1;
+}
 
 LaunchRule launch_rule_identity(const char *kernel) {
     return (LaunchRule){kernel, kernel, .global_divisor = {1, 1, 1}, .local_divisor = {1, 1, 1}};

@@ -1,5 +1,5 @@
 // The framework's services to a running pass.
-#include "passes/runner.h"
+#include "passes/framework/runner.h"
 
 static bool touches_fence(const PassRun *run, const Node *node) {
     FOR_EACH (fenced, &run->state->fenced)

@@ -1,5 +1,5 @@
 // Reads and writes pipelines: PASS[:key=value]...[@KERNEL][@LINE], separated by commas.
-#include "passes/pipeline.h"
+#include "passes/framework/pipeline.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 // Names and orders remarks.
-#include "passes/remark.h"
+#include "passes/framework/remark.h"
 
 #include <stdlib.h>
 #include <string.h>

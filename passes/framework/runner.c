@@ -1,8 +1,8 @@
 // Decides which step runs on which function, and in what order.
-#include "passes/runner.h"
+#include "passes/framework/runner.h"
 
-#include "passes/pipeline.h"
-#include "passes/preset/preset.h"
+#include "passes/framework/pipeline.h"
+#include "passes/plan/preset.h"
 
 static bool has_flag(const Context *cx, uint32_t token, TokenFlag flag) {
     return cx->tokens->tokens.items[token].flags & flag;
@@ -55,7 +55,7 @@ static void add_functions(Runner *runner, bool kernels) {
     }
 }
 
-static void survey_names(Runner *runner) {
+static void collect_unknown_names(Runner *runner) {
     FOR_EACH_NODE (node, runner->cx->unit)
         if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
             map_add(runner->cx, &runner->unknown_names, node->name);
@@ -66,7 +66,7 @@ Runner *runner_create(Context *cx, const Settings *settings) {
     *runner = (Runner){cx, settings, .pins = pins_create(cx)};
     add_functions(runner, false);
     add_functions(runner, true);
-    survey_names(runner);
+    collect_unknown_names(runner);
     return runner;
 }
 

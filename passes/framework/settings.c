@@ -1,5 +1,5 @@
 // Looks up what the launch files say.
-#include "passes/settings.h"
+#include "passes/framework/settings.h"
 
 #include <string.h>
 

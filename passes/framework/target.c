@@ -1,5 +1,5 @@
 // The table of targets.
-#include "passes/target.h"
+#include "passes/framework/target.h"
 
 #include <string.h>
 

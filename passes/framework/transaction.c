@@ -1,7 +1,7 @@
 // One step on one function, all or nothing. The pass's edits stand only if the function still
 // checks, the fences were kept, and the macros that it depends on can be pinned.
-#include "passes/fold/fold.h"
-#include "passes/runner.h"
+#include "passes/framework/runner.h"
+#include "passes/transform/fold/fold.h"
 
 // What must be left of the context's limit for a step to start: enough for it, and for printing.
 enum { RESERVED_BYTES = 160 << 20 };

@@ -2,8 +2,8 @@
 #ifndef CLOPT_PASSES_LINT_LINT_H
 #define CLOPT_PASSES_LINT_LINT_H
 
-#include "passes/remark.h"
-#include "passes/settings.h"
+#include "passes/framework/remark.h"
+#include "passes/framework/settings.h"
 
 // The stable name of every kind of advice.
 Strings lint_names(Context *cx);

@@ -1,10 +1,10 @@
 // Builds tests, sums and lists of statements in their plainest form.
 #include "passes/rewrite/compose.h"
 
+#include "frontend/sema/form.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
 #include "frontend/tree/operator.h"
-#include "passes/analysis/form.h"
 
 // With NaN, neither `a < b` nor `a >= b` holds.
 static bool has_opposite(const Node *comparison) {

@@ -1,8 +1,8 @@
 // Splits declarations by copying them, so that each part keeps the author's text.
 #include "passes/rewrite/declaration.h"
 
+#include "frontend/sema/form.h"
 #include "frontend/tree/edit.h"
-#include "passes/analysis/form.h"
 
 bool declaration_can_isolate(const Node *variable) {
     const Node *declaration = variable->parent;

@@ -2,7 +2,7 @@
 #ifndef CLOPT_PASSES_REWRITE_SIMD_H
 #define CLOPT_PASSES_REWRITE_SIMD_H
 
-#include "passes/pass.h"
+#include "passes/framework/pass.h"
 
 enum { SIMD_MAX_LANES = 16 };
 

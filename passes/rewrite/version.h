@@ -7,7 +7,7 @@
 #ifndef CLOPT_PASSES_REWRITE_VERSION_H
 #define CLOPT_PASSES_REWRITE_VERSION_H
 
-#include "passes/pass.h"
+#include "passes/framework/pass.h"
 
 // Neighbouring statements of a block, or one statement anywhere.
 typedef struct Stretch {

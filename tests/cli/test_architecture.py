@@ -24,7 +24,7 @@ class ArchitectureTest(CommandTest):
                               if header.split("/")[0] not in LAYERS[:depth + 1]], [])
 
     def test_what_passes_share_includes_no_pass(self):
-        allowed = "frontend/|passes/analysis/|passes/rewrite/|passes/\\w+\\.h"
+        allowed = "frontend/|passes/(framework|analysis|rewrite)/"
         for folder in "passes/analysis", "passes/rewrite":
             self.assertEqual([(path, header) for path, header in includes(folder)
                               if not re.match(allowed, header)], [])
@@ -33,11 +33,11 @@ class ArchitectureTest(CommandTest):
     def test_adding_a_pass(self):
         page = (ROOT / "docs/architecture.md").read_text()
         self.write("halve.c", re.search(r"```c\n(// halve.*?)```", page, re.S)[1])
-        table = (ROOT / "passes/table.c").read_text()
+        table = (ROOT / "passes/framework/table.c").read_text()
         self.write("table.c", table.replace("ROW(fold)", "ROW(fold) ROW(halve)"))
         self.run_program("sh", "-c", 'cc "$@" $LDFLAGS', "cc", "-std=c11", "-Wall", "-Werror",
                          "-D_XOPEN_SOURCE=700", '-DCLOPT_VERSION=""', "-I", ROOT, "-o", "clopt",
-                         "halve.c", "table.c", ROOT / "driver/commands/main.c",
+                         "halve.c", "table.c", ROOT / "driver/cli/main.c",
                          BUILD / "libclopt_core.a", "-ljansson", "-lm", "-ldl", "-pthread")
         self.assertIn("halves by shifting", self.run_program("./clopt", "passes").stdout)
         result = self.run_program("./clopt", "-p", "halve", "--explain", "-",

@@ -153,7 +153,7 @@ class UsageTest(KernelTest):
                                 ("tune --b", "--budget"), ("--target n", "nvidia"),
                                 ("--relaunch = r", "replace"), ("-p fold,unr", "fold,unroll")]:
             result = self.run_program("bash", "-c", script, "bash",
-                                      ROOT / "driver/commands/completion.bash", CLOPT, *words.split())
+                                      ROOT / "driver/cli/completion.bash", CLOPT, *words.split())
             self.assertEqual(result.stdout.strip(), expected)
 
 

@@ -1,5 +1,5 @@
 // Fuzzes launch files: reading one, and writing it again.
-#include "backend/launch/launch.h"
+#include "driver/run/launch/launch.h"
 #include "tests/fuzz/target.h"
 
 static void fuzz(Context *cx, Source *source) {

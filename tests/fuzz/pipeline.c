@@ -2,7 +2,7 @@
 // once it has been written out.
 #include <string.h>
 
-#include "driver/script.h"
+#include "driver/options/script.h"
 #include "tests/fuzz/target.h"
 
 static void read_again(Context *cx, void *steps) {

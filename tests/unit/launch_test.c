@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "backend/launch/argument.h"
+#include "driver/run/launch/argument.h"
 #include "tests/unit/support.h"
 
 static Launch *launch_of(const char *sizes, const char *arguments) {

@@ -1,8 +1,8 @@
 // Which accesses a test before a loop can cover, and how that test reads.
 #include "passes/rewrite/overlap.h"
 
+#include "frontend/sema/form.h"
 #include "frontend/support/text.h"
-#include "passes/analysis/form.h"
 #include "tests/unit/support.h"
 
 // The test for the kernel's first loop or else statement, with each access paired with itself; or

@@ -2,7 +2,7 @@
 #include "backend/print/pretty.h"
 #include "backend/print/printer.h"
 #include "backend/print/reread.h"
-#include "passes/pass.h"
+#include "passes/framework/pass.h"
 #include "tests/unit/support.h"
 
 static const char *printed(void) {

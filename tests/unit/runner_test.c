@@ -1,6 +1,6 @@
 // The framework at the end of its memory.
-#include "passes/pipeline.h"
-#include "passes/runner.h"
+#include "passes/framework/pipeline.h"
+#include "passes/framework/runner.h"
 #include "tests/unit/support.h"
 
 static Remark unroll_with_room(size_t bytes) {

@@ -1,5 +1,5 @@
 // A script that clopt writes gives back the request that it was written from.
-#include "driver/script.h"
+#include "driver/options/script.h"
 #include "tests/unit/support.h"
 
 TEST(a_written_script_reads_back) {

@@ -1,0 +1,91 @@
+// Loads a launch file and its source, and checks the one against the other.
+#include "driver/cli/testbed.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "driver/cli/usage.h"
+#include "driver/run/launch/signature.h"
+#include "frontend/frontend.h"
+
+typedef struct Loading {
+    Job *job;
+    Testbed *testbed;
+    bool must_parse;
+} Loading;
+
+Source *testbed_source(Context *cx, const Testbed *testbed) {
+    const KernelFile *file = &testbed->file;
+    return source_add(cx, file->path, text_string(&file->text), file->text.length);
+}
+
+static void translate(Context *cx, void *data) {
+    const Testbed *testbed = data;
+    frontend_translate(cx, &testbed->request.options, testbed_source(cx, testbed));
+}
+
+static bool lacks_a_type(const Launch *launch) {
+    FOR_EACH (item, &launch->arguments) {
+        const Argument *argument = *item;
+        if ((argument->kind == ARGUMENT_SCALAR || argument->kind == ARGUMENT_BUFFER) &&
+            argument->element.kind == LANE_NONE)
+            return true;
+    }
+    return false;
+}
+
+static void bind_launch(Context *cx, void *data) {
+    const Loading *loading = data;
+    Launch *launch = loading->testbed->launch;
+    bool is_parsed = context_try(cx, translate, loading->testbed);
+    if (!is_parsed && (loading->must_parse || lacks_a_type(launch)))
+        context_unwind(cx);
+    cx->diagnostics.count = 0; // the rewrite will give any warnings
+    Context *owner = loading->job->cx;
+    const Node *kernel =
+        is_parsed ? signature_find_kernel(owner, cx->unit, launch->kernel, launch->kernel_at)
+                  : NULL;
+    signature_bind(owner, launch, kernel);
+}
+
+Testbed *testbed_load(Job *job, const char *path, bool must_parse) {
+    Context *cx = job->cx;
+    Testbed *testbed = NEW(cx, Testbed);
+    Launch *launch = testbed->launch = launch_read(cx, path);
+    usage_check_input(job, launch->source, "the source");
+    usage_check_launch(job, launch);
+    testbed->request = invocation_request(cx, &job->invocation, &launch->options);
+    const Source *source = source_try_read(cx, launch->source);
+    if (!source)
+        context_fail(cx, launch->source_at, "cannot read '%s': %s", launch->source,
+                     strerror(errno));
+    testbed->file = (KernelFile){
+        .label = "the original", .path = source->path, .options = &testbed->request.options};
+    text_append(cx, &testbed->file.text, source->bytes, source->length);
+    if (!job_in_context(job, bind_launch, &(Loading){job, testbed, must_parse}))
+        context_unwind(cx);
+    return testbed;
+}
+
+const char *testbed_doubt(Context *cx, const Testbed *testbed, const Baseline *baseline) {
+    if (baseline->wrote_nothing)
+        return string_format(cx,
+                             "the original '%s' wrote nothing, so a comparison shows little; check "
+                             "the sizes and scalars in %s",
+                             testbed->launch->kernel, testbed->launch->path);
+    if (baseline->self_differences.count)
+        return string_format(
+            cx,
+            "the original '%s' differs from itself between two runs, through a race "
+            "or the order of atomics: %s",
+            testbed->launch->kernel, baseline->self_differences.items[0]);
+    return NULL;
+}
+
+const char *seconds_spell(Context *cx, double seconds) {
+    if (seconds < 1e-4)
+        return string_format(cx, "%.3g us", seconds * 1e6);
+    if (seconds < 0.9995)
+        return string_format(cx, "%.3g ms", seconds * 1e3);
+    return string_format(cx, "%.2f s", seconds);
+}

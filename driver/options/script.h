@@ -1,0 +1,13 @@
+// Scripts: files of pipeline steps, option lines and `#` comments.
+#ifndef CLOPT_DRIVER_OPTIONS_SCRIPT_H
+#define CLOPT_DRIVER_OPTIONS_SCRIPT_H
+
+#include "driver/options/invocation.h"
+
+// Adds the script's options and steps. Fails with an error that points into the script.
+void script_parse(Context *cx, Invocation *invocation, const Source *script);
+
+// A script that alone reproduces the request: its option lines, then one step a line.
+const char *script_spell(Context *cx, const RewriteRequest *request);
+
+#endif

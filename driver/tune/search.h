@@ -1,0 +1,64 @@
+// Decides which pipeline to measure next, from what has been measured so far.
+#ifndef CLOPT_DRIVER_TUNE_SEARCH_H
+#define CLOPT_DRIVER_TUNE_SEARCH_H
+
+#include "driver/tune/space.h"
+#include "frontend/support/map.h"
+
+typedef enum Verdict {
+    VERDICT_PENDING, // not measured, or not yet
+    VERDICT_TIMED,
+    VERDICT_REFUSED, // by the device, or it crashed or hung the driver
+    VERDICT_WRONG,   // a bug in clopt: other results, or a rewrite that failed
+} Verdict;
+
+typedef struct Candidate Candidate;
+struct Candidate {
+    Strings steps; // only those that do something
+    Verdict verdict;
+    double seconds;   // if timed
+    const char *note; // else why not
+    bool is_preset;   // -O2, or the seed that follows it
+
+    Choice choice;
+    bool has_choice;         // -O2 itself has none
+    const Candidate *parent; // from which one knob was turned, or NULL
+    KnobKind turned;
+};
+
+typedef VECTOR(Candidate *) Candidates;
+
+// What turning a knob to a position did, the last time.
+typedef struct Experience {
+    double gain; // 0 if it has not been tried
+    uint8_t from;
+} Experience;
+
+typedef struct Search {
+    const Problem *problem;
+    const TunedKernel *kernel;
+    Space space;
+    Candidates candidates; // each with another output; the original first
+    size_t seeds_taken;
+    Map seen; // choices and outputs, by their interned bytes
+    Experience experience[KNOB_COUNT][MAX_POSITIONS];
+} Search;
+
+Search *search_create(const Problem *problem, const TunedKernel *kernel, const DeviceInfo *device,
+                      double original_seconds);
+// NULL if nothing new can be proposed until more is measured, or past the deadline.
+Candidate *search_next(Search *search, double deadline);
+// Learns from a candidate that has its verdict.
+void search_record(Search *search, const Candidate *candidate);
+
+// Whether it stopped with pipelines left to try, and none measured.
+bool search_ran_out_of_time(const Search *search);
+
+// A time, with a small charge for each step, so that one that gains nothing is not kept.
+double candidate_cost(const Candidate *candidate, double seconds);
+// Those that were timed, by that cost.
+Candidates search_ranking(const Search *search);
+// The steps, each for this kernel only, joined by commas.
+const char *search_pipeline(const Search *search, const Strings *steps);
+
+#endif

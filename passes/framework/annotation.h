@@ -1,0 +1,14 @@
+// What passes note on nodes, in the bits of Node.flags that the front end leaves to them.
+#ifndef CLOPT_PASSES_FRAMEWORK_ANNOTATION_H
+#define CLOPT_PASSES_FRAMEWORK_ANNOTATION_H
+
+#include "frontend/tree/node.h"
+
+typedef enum Annotation {
+    // While merging: a test has shown that the first work-item speaks for all.
+    NODE_UNIFORM = NODE_FIRST_ANNOTATION << 0,
+    // On a FOR whose trips were the work-items of a group, in a kernel where they never met.
+    NODE_ITEM_LOOP = NODE_FIRST_ANNOTATION << 1,
+} Annotation;
+
+#endif

@@ -1,0 +1,124 @@
+// What a pass is, and what it may ask of the framework.
+//
+// A pass runs on one function at a time, callees first. Afterwards the framework types the function
+// again, tidies what changed, and works out which macros must be pinned. If any of that fails, it
+// undoes the pass on that function and turns its remarks into declines.
+#ifndef CLOPT_PASSES_FRAMEWORK_PASS_H
+#define CLOPT_PASSES_FRAMEWORK_PASS_H
+
+#include "frontend/options.h"
+#include "frontend/sema/builtin.h"
+#include "frontend/sema/form.h"
+#include "frontend/sema/sema.h"
+#include "frontend/syntax/quote.h"
+#include "frontend/tree/build.h"
+#include "frontend/tree/edit.h"
+#include "frontend/tree/operator.h"
+#include "passes/framework/annotation.h"
+#include "passes/framework/launch_rule.h"
+#include "passes/framework/remark.h"
+#include "passes/framework/settings.h"
+
+typedef struct PassRun PassRun;
+
+typedef enum KeyKind {
+    KEY_INTEGER,      // from `least` to `most`
+    KEY_POWER_OF_TWO, // likewise
+    KEY_TEXT,
+    KEY_ANY_NAME, // stands for every other key; `name` is a placeholder for the help
+} KeyKind;
+
+typedef struct PassKey {
+    const char *name;
+    const char *summary;
+    KeyKind kind;
+    int64_t least, most;
+    int64_t default_value; // 0 leaves the choice to the pass
+} PassKey;
+
+typedef enum PassFlag {
+    PASS_KERNELS_ONLY = 1 << 0,
+    PASS_MERGES = 1 << 1, // all such steps of a pipeline run as one, where the last stands
+} PassFlag;
+
+enum { PASS_MAX_KEYS = 5 };
+
+typedef struct Pass {
+    const char *name;
+    const char *summary;
+    void (*run)(PassRun *run);
+    unsigned flags;              // PassFlag bits
+    PassKey keys[PASS_MAX_KEYS]; // up to the first without a name
+} Pass;
+
+typedef struct StepArgument {
+    const char *key, *value;
+} StepArgument;
+
+// One entry of a pipeline: PASS[:key=value]...[@KERNEL][@LINE].
+typedef struct Step {
+    const Pass *pass;   // NULL for a preset
+    const char *preset; // "O0", "O1" or "O2"; also set on the steps that a preset stands for
+    VECTOR(StepArgument) arguments;
+    const char *function; // or NULL for all
+    uint32_t line;        // or 0 for all
+    Location location;
+} Step;
+
+typedef VECTOR(Step) Steps;
+
+struct PassRun {
+    Context *cx;
+    const Settings *settings;
+    Node *function;
+    const Step *step;       // from a preset, a pass applies only where it expects no loss
+    Steps merged;           // for PASS_MERGES: the steps that make up the plan, `step` last
+    const LaunchHint *hint; // of the function, if a launch file names it; else NULL
+    struct FunctionState *state;
+};
+
+int64_t step_integer(const Step *step, const char *key);
+// NULL if the key was left out.
+const char *step_text(const Step *step, const char *key);
+
+// Whether the pass should look at a candidate at all. Not if it is off the step's line or in a
+// fallback; nor if any of it is fenced off, which gets a remark.
+bool pass_selects(PassRun *run, const Node *candidate);
+// The same question without the line and without a remark, for edits along the way.
+bool pass_may_edit(const PassRun *run, const Node *node);
+
+// Returns the remark, which stays valid until the next one.
+Remark *pass_applied(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
+// These return false, so that a check can end in `return pass_declined(...)`. The second is for
+// what an option would allow, and ends the message with "; FLAG would allow it".
+bool pass_declined(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
+bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char *format, ...)
+    PRINTF_LIKE(4);
+// For a rewrite that was asked for by name, though the target is expected to lose by it.
+void pass_warn(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
+
+// Binds and types the function again. Call it between editing and analysing.
+void pass_refresh(PassRun *run);
+
+// `stem`, or `stem` with a number: a name that no source of the unit spells and that the function
+// has not been given before.
+Name *pass_fresh_name(PassRun *run, const char *stem);
+
+// Whether this function may get another launch. pass_require_relaunch() also declines if not,
+// saying that `what` needs it.
+bool pass_may_relaunch(const PassRun *run);
+bool pass_require_relaunch(PassRun *run, const Node *at, const char *what);
+// The kernel's rule, to be changed by a pass that has changed the launch. It starts as the
+// identity, and holds what earlier passes did. The framework renames the kernel and states the
+// rule.
+LaunchRule *pass_change_launch(PassRun *run);
+// The rule so far; NULL while the launch is the original's.
+const LaunchRule *pass_launch_rule(const PassRun *run);
+
+// A pass edits no function but its own; it may add a changed copy of a helper instead.
+// These add a function to the unit, before the current one (a helper for it) or after it (a kernel
+// with a launch rule of its own). Returns it, typed.
+Node *pass_add_helper(PassRun *run, Node *function);
+Node *pass_add_kernel(PassRun *run, Node *function, const LaunchRule *rule);
+
+#endif

@@ -1,0 +1,187 @@
+// Gathers what is known of each name and each conditional.
+#include "passes/framework/pins/macro_index.h"
+
+#include <string.h>
+
+#include "frontend/tree/symbol.h"
+
+size_t count_at_most(const void *items, size_t count, size_t size, size_t offset, uint32_t limit) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        uint32_t key;
+        memcpy(&key, (const char *)items + middle * size + offset, sizeof key);
+        if (key <= limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+NameEntry *macro_index_entry(MacroIndex *macros, Name *name) {
+    NameEntry *known = map_get(&macros->names, name);
+    if (!known) {
+        known = NEW(macros->cx, NameEntry);
+        known->name = name;
+        map_put(macros->cx, &macros->names, name, known);
+    }
+    return known;
+}
+
+static bool declares_name(const Node *node, const Node *declaration) {
+    if (node->kind == NODE_TAGGED)
+        return node->name && node->children[TAGGED_MEMBERS];
+    return node->kind == NODE_FUNCTION || node->kind == NODE_ENUMERATOR ||
+           (node->kind == NODE_VARIABLE && node->parent == declaration);
+}
+
+static void add_declared_name(MacroIndex *macros, const Node *declared) {
+    NameEntry *known = macro_index_entry(macros, declared->name);
+    VECTOR_PUSH(macros->cx, &known->parts, (uint32_t)macros->parts.count - 1);
+    if (declared->kind == NODE_FUNCTION || declared->kind == NODE_VARIABLE)
+        known->is_overloadable |= node_attribute(declared, "overloadable") != NULL;
+    if (declared->kind == NODE_FUNCTION && declared->symbol->is_kernel)
+        VECTOR_PUSH(macros->cx, &macros->kernels,
+                    (KernelName){declared->name,
+                                 declarator_name(declared->children[DECLARATOR])->span.first});
+}
+
+static void add_declaration(MacroIndex *macros, const Node *declaration) {
+    Context *cx = macros->cx;
+    uint32_t site = token_outer_site(cx->tokens, declaration->span.first);
+    if (site && macros->parts.count &&
+        site == token_outer_site(cx->tokens, VECTOR_LAST(&macros->parts).last))
+        VECTOR_LAST(&macros->parts).last = declaration->span.last;
+    else
+        VECTOR_PUSH(cx, &macros->parts, declaration->span);
+
+    for (const Node *node = declaration; node;) {
+        if (node->name && declares_name(node, declaration))
+            add_declared_name(macros, node);
+        bool is_code = node->kind == NODE_BLOCK || node->kind == NODE_INITIALIZERS;
+        node = is_code ? node_skip(declaration, node) : node_next(declaration, node);
+    }
+}
+
+MacroIndex macro_index_create(Context *cx) {
+    return (MacroIndex){
+        .cx = cx, .history = cx->tokens->history, .block = block_locate(cx, cx->tokens->main)};
+}
+
+void macro_index_add_unit(MacroIndex *macros) {
+    const Token *tokens = macros->cx->tokens->tokens.items;
+    FOR_EACH_CHILD (declaration, macros->cx->unit) {
+        add_declaration(macros, declaration);
+        const Span span = declaration->span;
+        if (declaration->kind == NODE_FUNCTION && !(tokens[span.last].flags & TOKEN_IN_HEADER))
+            macros->functions =
+                (Span){macros->functions.first ? macros->functions.first : span.first, span.last};
+    }
+}
+
+uint32_t macro_index_part_at(const MacroIndex *macros, uint32_t token) {
+    size_t count = COUNT_AT_MOST(&macros->parts, first, token);
+    return count ? (uint32_t)count - 1 : 0;
+}
+
+static bool is_in_block(const MacroIndex *macros, const Conditional *conditional) {
+    return macros->block.extent.begin <= conditional->location &&
+           conditional->location < macros->block.extent.end;
+}
+
+// A header that opens with `#ifndef N` and `#define N 1` has the form of a guard, but if N is used
+// for more than that, these are defaults.
+static bool is_only_guard(MacroIndex *macros, const MacroUse *test) {
+    const NameEntry *known = macro_index_entry(macros, test->name);
+    const Macro *macro = test->name->macro;
+    return test->origin != ORIGIN_OPTION && !known->is_read && !known->is_undefined && macro &&
+           !macro->last_use;
+}
+
+bool macro_index_is_fixed(MacroIndex *macros, const Conditional *conditional) {
+    return is_in_block(macros, conditional) ||
+           (conditional->is_guard && is_only_guard(macros, &conditional->uses.items[0]));
+}
+
+// It does if it spells its file's name, as in STRING(FOLDER/a.h), and "a.h" is the same file.
+bool macro_index_only_locates(const MacroIndex *macros, const Inclusion *inclusion) {
+    const char *slash = strchr(inclusion->operand, '/');
+    if (!slash)
+        return false;
+    const char *name = string_copy(macros->cx, slash + 1, strcspn(slash + 1, " )"));
+    return header_find(macros->cx, inclusion->from, name, 0) == inclusion->header;
+}
+
+static bool is_at_file_scope(const MacroIndex *macros, const SkippedCode *skipped) {
+    if (!macros->parts.count)
+        return false;
+    const Span part = macros->parts.items[macro_index_part_at(macros, skipped->before)];
+    return skipped->before <= part.first || skipped->before > part.last;
+}
+
+// At file scope, a skipped `name(` may declare an overload, or take a built-in's place. What a
+// skipped macro would declare is not known.
+static void index_skipped_code(MacroIndex *macros) {
+    FOR_EACH (skipped, &macros->history->skipped) {
+        if (!is_at_file_scope(macros, skipped))
+            continue;
+        NameEntry *known = skipped->callee ? macro_index_entry(macros, skipped->callee) : NULL;
+        if (!known || known->changes.count || known->name->was_macro)
+            VECTOR_PUSH(macros->cx, &macros->macro_skippers, skipped->conditional);
+        else if (!string_starts_with(known->name->text, "__attribute"))
+            VECTOR_PUSH(macros->cx, &known->skippers, skipped->conditional);
+    }
+}
+
+static void index_changes(MacroIndex *macros) {
+    FOR_EACH (change, &macros->history->changes) {
+        NameEntry *known = macro_index_entry(macros, change->name);
+        VECTOR_PUSH(macros->cx, &known->changes, change);
+        known->is_undefined |= change->is_undef;
+    }
+}
+
+static void index_conditionals(MacroIndex *macros) {
+    const History *history = macros->history;
+    FOR_EACH (inclusion, &history->inclusions)
+        if (inclusion->conditional)
+            map_put(macros->cx, &macros->inclusions,
+                    &history->conditionals.items[inclusion->conditional], inclusion);
+    FOR_EACH (conditional, &history->conditionals) {
+        if (is_in_block(macros, conditional))
+            continue;
+        const bool is_inclusion = map_has(&macros->inclusions, conditional);
+        FOR_EACH (use, &conditional->uses) {
+            NameEntry *known = macro_index_entry(macros, use->name);
+            known->is_tested |= !is_inclusion;
+            known->is_read |= use->reads_value;
+            known->names_header |= is_inclusion;
+        }
+    }
+}
+
+// Finds the options whose values make up a kernel's name.
+static void index_kernel_name(MacroIndex *macros, const KernelName *kernel) {
+    const MacroUses *uses = &macros->history->uses;
+    const TokenStream *stream = macros->cx->tokens;
+    const uint32_t site = token_outer_site(stream, kernel->token);
+    for (size_t i = COUNT_AT_MOST(uses, before, kernel->token);
+         site && i-- && token_outer_site(stream, uses->items[i].before) == site;) {
+        const Macro *macro = map_get(&macros->history->outside, uses->items[i].name);
+        if (macro && macro->length == 1 && strstr(kernel->name->text, macro->body->name->text))
+            macro_index_entry(macros, macro->name)->names_kernel = true;
+    }
+}
+
+void macro_index_build(MacroIndex *macros) {
+    if (macros->is_indexed)
+        return;
+    macros->is_indexed = true;
+    index_changes(macros);
+    index_skipped_code(macros);
+    index_conditionals(macros);
+    FOR_EACH (kernel, &macros->kernels)
+        index_kernel_name(macros, kernel);
+    macro_index_add_callers(macros);
+}

@@ -1,0 +1,65 @@
+// The preprocessor's history and the unit's declarations, indexed for the questions of pins.c.
+#ifndef CLOPT_PASSES_FRAMEWORK_PINS_MACRO_INDEX_H
+#define CLOPT_PASSES_FRAMEWORK_PINS_MACRO_INDEX_H
+
+#include "passes/framework/pins/pin.h"
+
+typedef struct Demand Demand;
+
+typedef struct NameEntry {
+    Name *name;
+    VECTOR(uint32_t) parts; // that declare it
+    VECTOR(const MacroChange *) changes;
+    VECTOR(uint32_t) skippers; // conditionals that skip what may declare it or call it
+    bool is_overloadable;
+    bool is_tested;                   // in a conditional
+    bool is_read;                     // for its value, in a conditional
+    bool is_undefined;                // by an #undef, skipped or not
+    bool names_header;                // in a computed #include
+    bool names_kernel;                // its value is a part of a kernel's name
+    Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
+    Demand *kept_demand;
+} NameEntry;
+
+typedef struct KernelName {
+    Name *name;
+    uint32_t token;
+} KernelName;
+
+typedef struct MacroIndex {
+    Context *cx;
+    const History *history;
+    BlockPlace block;
+    // In order. Each is one declaration at file scope, or all that share a macro invocation.
+    VECTOR(Span) parts;
+    Span functions; // from the first of the main file to its last
+    VECTOR(KernelName) kernels;
+    VECTOR(uint32_t) macro_skippers; // conditionals that skip an invocation at file scope
+    Map names;                       // to NameEntry
+    Map inclusions;                  // from the Conditional of a computed #include to its Inclusion
+    bool is_indexed;
+} MacroIndex;
+
+MacroIndex macro_index_create(Context *cx);
+// Takes from the tree all that is needed of it.
+void macro_index_add_unit(MacroIndex *macros);
+// Adds what the history knows.
+void macro_index_build(MacroIndex *macros);
+// Its part that finds the kernels which skipped code may call.
+void macro_index_add_callers(MacroIndex *macros);
+
+NameEntry *macro_index_entry(MacroIndex *macros, Name *name);
+// The last part that begins at or before a token.
+uint32_t macro_index_part_at(const MacroIndex *macros, uint32_t token);
+// Whether no host has a say in the conditional: it is an include guard, or a pin.
+bool macro_index_is_fixed(MacroIndex *macros, const Conditional *conditional);
+// Whether a computed #include only tells where the program is installed, as -I does.
+bool macro_index_only_locates(const MacroIndex *macros, const Inclusion *inclusion);
+
+// How many items at the start of an array have at most `limit` in the uint32_t at `offset`.
+size_t count_at_most(const void *items, size_t count, size_t size, size_t offset, uint32_t limit);
+#define COUNT_AT_MOST(vector, field, limit)                                                        \
+    count_at_most((vector)->items, (vector)->count, sizeof *(vector)->items,                       \
+                  offsetof(__typeof__(*(vector)->items), field), limit)
+
+#endif

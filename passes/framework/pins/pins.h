@@ -1,0 +1,39 @@
+// Pins: a rewrite relies on today's values of the macros that come from outside the file, so the
+// output refuses to compile under others.
+#ifndef CLOPT_PASSES_FRAMEWORK_PINS_PINS_H
+#define CLOPT_PASSES_FRAMEWORK_PINS_PINS_H
+
+#include "frontend/tree/node.h"
+
+typedef struct Pins Pins;
+
+typedef struct PinObstacle {
+    const char *reason; // NULL if there is none
+    const char *flag;   // the options that would settle it, or NULL
+} PinObstacle;
+
+// Call it before any edit, though it does its work on demand. It relies on token spans, so later
+// edits bear on its answers only through the built-ins that they call.
+Pins *pins_create(Context *cx);
+
+// Why a rewrite of this function of the original unit cannot be pinned. A preset pins only what -D
+// and -U settled.
+PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset);
+
+// Adds the macros that the function, and all that it reaches, depend on.
+void pins_require(Pins *pins, const Node *function);
+
+// The main file's text from `replaced.begin` to `replaced.end` gives way to `text`, whose lines end
+// in "\n". It replaces the block of an earlier run, if there is one, and keeps that block's pins.
+typedef struct PinBlock {
+    Extent replaced;
+    const char *text; // NULL if the file needs no change
+} PinBlock;
+
+PinBlock pins_block(Pins *pins);
+
+// A bundle holds today's headers, so it pins the macros that chose them, as far as they can be.
+// `text` is the rewrite of the main file, and the block's place is in that.
+PinBlock pins_block_for_bundle(Context *cx, const Source *text);
+
+#endif

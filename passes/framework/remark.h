@@ -1,0 +1,36 @@
+// Why something was or was not rewritten.
+#ifndef CLOPT_PASSES_FRAMEWORK_REMARK_H
+#define CLOPT_PASSES_FRAMEWORK_REMARK_H
+
+#include "frontend/support/context.h"
+
+typedef enum RemarkStatus { REMARK_APPLIED, REMARK_DECLINED, REMARK_ADVICE } RemarkStatus;
+
+// Which bank each lane of a wave hits, in the worst access to a padded array.
+typedef struct BankPicture {
+    int banks, lanes;
+    uint8_t before[64], after[64];
+} BankPicture;
+
+typedef struct Remark {
+    Location location;
+    const char *function;
+    const char *pass; // for advice, its stable name
+    RemarkStatus status;
+    const char *message;
+    const char *flag;           // the option that would allow what was declined, or NULL
+    const BankPicture *picture; // or NULL
+} Remark;
+
+typedef VECTOR(Remark) Remarks;
+
+// "applied", "declined" or "advice".
+const char *remark_status_name(RemarkStatus status);
+
+// The message of a decline: the reason, and the flag that would allow it unless that is NULL.
+const char *remark_refusal(Context *cx, const char *reason, const char *flag);
+
+// Puts remarks in source order, and drops the repeats that copies of a statement give rise to.
+void remarks_sort(Context *cx, Remarks *remarks);
+
+#endif

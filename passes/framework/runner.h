@@ -1,0 +1,68 @@
+// Runs a pipeline over the functions of the main file, and assembles the result.
+#ifndef CLOPT_PASSES_FRAMEWORK_RUNNER_H
+#define CLOPT_PASSES_FRAMEWORK_RUNNER_H
+
+#include "frontend/support/map.h"
+#include "passes/framework/pass.h"
+#include "passes/framework/pins/pins.h"
+
+typedef struct Runner Runner;
+
+// What the passes have made of a function. A pass that is undone leaves it as it was.
+typedef struct Outcome {
+    bool is_changed;
+    bool has_rule;
+    LaunchRule rule;
+    Nodes added;             // helpers and kernels
+    LaunchRules added_rules; // of those kernels
+} Outcome;
+
+typedef struct FunctionState {
+    Runner *runner;
+    Node *function;
+    Node *pristine;       // a copy from before the first pass
+    const char *obstacle; // why no pass may touch it, or NULL
+    Nodes fenced;         // its largest parts between `// clopt off` and `// clopt on`
+    Steps merges;         // that wait for the last of their kind
+    Map names;            // that it was given by pass_fresh_name(), each with its next number
+    Outcome outcome;
+    VECTOR(Diagnostic) warnings; // of the pass that is running
+} FunctionState;
+
+struct Runner {
+    Context *cx;
+    const Settings *settings;
+    Pins *pins;
+    VECTOR(FunctionState) functions; // helpers, then kernels
+    Map unknown_names;               // that the source uses without declaring them
+    Remarks remarks;
+    Steps steps; // what has run
+    // Called after each step that changed something, if it is set.
+    void (*observe)(Runner *runner, const Step *step);
+    void *observer;
+};
+
+// `cx` holds a typed unit.
+Runner *runner_create(Context *cx, const Settings *settings);
+void runner_run(Runner *runner, const Steps *steps);
+
+// Takes back all that was done to a function, and turns its remarks into declines.
+void runner_withdraw(FunctionState *state, const char *reason);
+
+typedef struct Assembly {
+    bool is_changed;
+    LaunchRules rules;
+    Map notes; // from a FUNCTION to the comment that states its launch rule
+} Assembly;
+
+// Edits the unit into its final form: the first `kept` functions as rewritten and the rest as they
+// were, and each kernel with a new launch beside its original. No pass may run on that form, so
+// undo these edits before going on.
+Assembly runner_assemble(Runner *runner, size_t kept);
+
+// Runs one step on one function, as a transaction. Returns whether it changed the function.
+bool transaction_run(FunctionState *state, const Step *step);
+// Turns the function's applied remarks, from the given one on, into declines.
+void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle why);
+
+#endif

@@ -1,0 +1,23 @@
+// What passes know about a kind of device.
+#ifndef CLOPT_PASSES_FRAMEWORK_TARGET_H
+#define CLOPT_PASSES_FRAMEWORK_TARGET_H
+
+#include <stddef.h>
+
+typedef enum TargetKind { TARGET_GPU, TARGET_CPU, TARGET_DSP } TargetKind;
+
+typedef struct Target {
+    const char *name;
+    const char *summary;
+    TargetKind kind;
+    int banks;       // of local memory, 4 bytes each; 0 where padding cannot help
+    int wave;        // work-items that access memory together
+    int local_bytes; // local memory that a group can count on
+    int vector_bits; // the widest vector that pays
+} Target;
+
+// Returns NULL past the last. The first is the default.
+const Target *target_at(size_t index);
+const Target *target_find(const char *name);
+
+#endif

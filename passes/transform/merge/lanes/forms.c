@@ -1,0 +1,174 @@
+// Which expressions can be computed for all lanes at once; vector.c builds them. A vector form
+// evaluates all of its operands in all lanes, so none may trap where the original skipped it.
+#include "passes/transform/merge/lanes/lanes.h"
+
+const Type *lanes_type(const Lanes *lanes, const Type *type) {
+    return type ? layout_wide_type(lanes->layout, type) : NULL;
+}
+
+bool lanes_differ(const Lanes *lanes, const Node *node) {
+    return shape_varies(lanes->layout->shape, node);
+}
+
+const Type *vector_operands_type(const Lanes *lanes, const Node *binary) {
+    return type_common(lanes->cx, binary->children[LEFT]->type, binary->children[RIGHT]->type);
+}
+
+bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
+    const Node *node = node_strip(lvalue);
+    if (node->kind == NODE_MEMBER)
+        return node->op == OP_DOT && lanes_type(lanes, node->type) &&
+               vector_is_place(lanes, node->children[OPERAND]);
+    if (node->kind == NODE_INDEX && node->children[INDEX_BASE]->type->kind != TYPE_ARRAY)
+        return false;
+    const bool is_variable = node->kind == NODE_NAME || node->kind == NODE_INDEX;
+    const Home *home = is_variable ? layout_home(lanes->layout, effects_variable(node)) : NULL;
+    return home && home->kind == HOME_VECTOR;
+}
+
+// vloadn needs its elements aligned, which those of a struct whose layout is not known may not be,
+// nor those of a type with an alignment of its own.
+static bool may_be_packed(const Node *cell) {
+    const Node *part = cell;
+    while (part->kind == NODE_INDEX || part->kind == NODE_MEMBER) {
+        const Node *whole = node_strip(part->children[OPERAND]);
+        const Type *record = part->op == OP_ARROW ? whole->type->element : whole->type;
+        if (part->kind == NODE_MEMBER && type_size(record) <= 0)
+            return true;
+        part = whole;
+        if (part->type->kind == TYPE_POINTER)
+            break;
+    }
+    return cell->type->is_realigned;
+}
+
+int vector_direction(Lanes *lanes, const Node *lvalue) {
+    const Node *node = node_strip(lvalue);
+    const AddressSpace space = node->type->space;
+    int64_t step = 0;
+    if ((node->kind != NODE_INDEX && !node_is_unary(node, OP_DEREFERENCE)) ||
+        (space != SPACE_GLOBAL && space != SPACE_LOCAL && space != SPACE_CONSTANT) ||
+        !lanes_type(lanes, node->type) || node->type->kind == TYPE_BOOL || may_be_packed(node) ||
+        !linear_address_step(lanes->layout->shape, node, 0, &step))
+        return 0;
+    return step == 1 || (step == -1 && expression_is_scalar(node)) ? (int)step : 0;
+}
+
+bool vector_reaches_neighbours(Lanes *lanes, const Node *root) {
+    FOR_EACH_NODE (node, root)
+        if (node_is_expression(node) && node->type && vector_direction(lanes, node))
+            return true;
+    return false;
+}
+
+bool vector_is_known(const Node *node, const Node *known) {
+    FOR_EACH_NODE (part, known)
+        if (part->kind == node->kind && node_equal(part, node) &&
+            expression_is_always_evaluated(part, known) && !(effects_use(part) & USE_ADDRESS))
+            return true;
+    return false;
+}
+
+bool vector_is_risky(const Node *node) {
+    const Builtin *builtin = call_builtin(node);
+    return (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
+           (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
+}
+
+static bool is_within_bounds(const Node *node) {
+    int64_t index = 0;
+    const Type *array = node->kind == NODE_INDEX ? node->children[INDEX_BASE]->type : NULL;
+    return array && array->kind == TYPE_ARRAY && effects_variable(node) &&
+           constant_integer(node->children[INDEX_VALUE], &index) && index >= 0 &&
+           index < array->length;
+}
+
+// Whether a lane may evaluate it where the original did not, having evaluated `known`.
+static bool can_speculate(const Node *expression, const Node *known) {
+    FOR_EACH_NODE (node, expression) {
+        if (vector_is_risky(node) && !is_within_bounds(node) && !vector_is_known(node, known))
+            return false;
+    }
+    return true;
+}
+
+bool lanes_step(Lanes *lanes, const Node *node, int64_t *step) {
+    return type_is_integer(node->type) && linear_step(lanes->layout->shape, node, 0, step);
+}
+
+static bool binary_has_form(Lanes *lanes, const Node *node) {
+    const Node *left = node->children[LEFT];
+    const Node *right = node->children[RIGHT];
+    if (expression_is_logical(node) && expression_is_scalar(node))
+        return can_speculate(right, left);
+    if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
+        !type_is_arithmetic(type_lane(right->type)))
+        return false;
+    return !expression_is_truth(node) || lanes_type(lanes, vector_operands_type(lanes, node));
+}
+
+static bool conditional_has_form(Lanes *lanes, const Node *node) {
+    const Node *test = node->children[IF_CONDITION];
+    if (!node->children[IF_THEN] || test->type->kind == TYPE_UNKNOWN)
+        return false;
+    if (!expression_is_scalar(test))
+        return lanes_type(lanes, test->type);
+    return !lanes_differ(lanes, test) || (can_speculate(node->children[IF_THEN], test) &&
+                                          can_speculate(node->children[IF_ELSE], test));
+}
+
+// The type in which the vector form takes an argument, for one item.
+const Type *vector_argument_type(const Lanes *lanes, const Node *call, uint32_t index) {
+    const Type *type = call_parameter_type(lanes->cx, call, index - 1);
+    if (!type || !type_is_arithmetic(type_lane(type)) || type->kind == TYPE_BOOL)
+        return NULL;
+    return type_vector(lanes->cx, type_unqualified(lanes->cx, type_lane(type)),
+                       type_width(call->type));
+}
+
+static bool call_has_form(Lanes *lanes, const Node *call) {
+    const Builtin *builtin = call_builtin(call);
+    if (!simd_has_call(lanes->layout->merge->run, builtin))
+        return false;
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Type *given = call->children[i]->type;
+        if (!lanes_type(lanes, vector_argument_type(lanes, call, i)) ||
+            given->kind == TYPE_UNKNOWN ||
+            (builtin->family == BUILTIN_REINTERPRET && type_width(given) != type_width(call->type)))
+            return false;
+    }
+    return true;
+}
+
+bool vector_has_form(Lanes *lanes, const Node *expression) {
+    const Node *node = node_strip(expression);
+    int64_t step = 0;
+    if (!lanes_type(lanes, node->type))
+        return false;
+    if (vector_is_place(lanes, node) || vector_direction(lanes, node) ||
+        lanes_step(lanes, node, &step))
+        return true;
+    switch (node->kind) {
+    case NODE_NAME:
+        return layout_home(lanes->layout, node->symbol) && expression_is_scalar(node) &&
+               node->type->kind != TYPE_BOOL;
+    case NODE_MEMBER:
+        return !expression_is_scalar(node->children[OPERAND]) &&
+               !vector_direction(lanes, node->children[OPERAND]) &&
+               vector_has_form(lanes, node->children[OPERAND]);
+    case NODE_UNARY:
+        return node->op != OP_DEREFERENCE && lanes_type(lanes, node->children[OPERAND]->type);
+    case NODE_CAST:
+        return true;
+    case NODE_VECTOR:
+        return node->count == 2;
+    case NODE_BINARY:
+        return binary_has_form(lanes, node);
+    case NODE_CONDITIONAL:
+        return conditional_has_form(lanes, node);
+    case NODE_CALL:
+        return call_has_form(lanes, node);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,80 @@
+// What the files that turn lanes into vectors share.
+#ifndef CLOPT_PASSES_TRANSFORM_MERGE_LANES_LANES_H
+#define CLOPT_PASSES_TRANSFORM_MERGE_LANES_LANES_H
+
+#include "passes/transform/merge/items/layout.h"
+
+typedef struct Lanes {
+    Layout *layout;
+    Context *cx;
+    Nodes *prelude;    // for what the current statement needs first; NULL if nothing can go there
+    Node *mask;        // the lanes that are active, as -1; NULL for all
+    const Node *scope; // the variables declared within it matter to active lanes only
+    const Node *known; // under a mask: a test that the idle lanes have evaluated too, or NULL
+} Lanes;
+
+// ---- forms.c ----
+
+// As layout_wide_type(); NULL for NULL.
+const Type *lanes_type(const Lanes *lanes, const Type *type);
+bool lanes_differ(const Lanes *lanes, const Node *node);
+// Whether it is an integer that grows by a constant from lane to lane, and by which.
+bool lanes_step(Lanes *lanes, const Node *node, int64_t *step);
+// The types, for one item, in which a vector form takes its operands, and its child `index`.
+const Type *vector_operands_type(const Lanes *lanes, const Node *binary);
+const Type *vector_argument_type(const Lanes *lanes, const Node *call, uint32_t index);
+
+// Whether its outermost operation is done for all lanes at once.
+bool vector_has_form(Lanes *lanes, const Node *expression);
+// Whether an lvalue is a variable that became a vector, or an element or component of one.
+bool vector_is_place(const Lanes *lanes, const Node *lvalue);
+// 1 if the lanes' lvalues lie side by side in memory, -1 if they do so backward, else 0.
+int vector_direction(Lanes *lanes, const Node *lvalue);
+// Whether anything in the subtree has such a direction.
+bool vector_reaches_neighbours(Lanes *lanes, const Node *root);
+// Whether the node itself could do harm in a lane that the original kept from it.
+bool vector_is_risky(const Node *node);
+// Whether `known`, which may be NULL, always evaluates an expression equal to `node`.
+bool vector_is_known(const Node *node, const Node *known);
+
+// ---- vector.c ----
+
+// The value of a pure expression in all lanes, converted to `type`, which has a wide form.
+Node *vector_of(Lanes *lanes, const Node *expression, const Type *type);
+// The same for an operand beside a vector: it stays a scalar if it is the same in all lanes.
+Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand);
+// -1 in the lanes where a test holds and 0 elsewhere, in whichever signed type comes naturally.
+Node *vector_mask(Lanes *lanes, const Node *test);
+// A mask in the type that selects between vectors of the wide form of `type`.
+Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type);
+
+// Such a variable, element or component, as the vector that it became.
+Node *vector_place(Lanes *lanes, const Node *lvalue);
+Node *vector_store(Lanes *lanes, const Node *lvalue, Node *value);
+// Computes a vector in the prelude, and returns the variable.
+Node *vector_name(Lanes *lanes, Node *value, const char *stem);
+// The expression as each lane has it, with those of its parts that have a vector form computed in
+// the prelude.
+Nodes vector_each_lane(Lanes *lanes, const Node *expression);
+
+// ---- lanes.c ----
+
+// Whether an assignment or increment can be done for all lanes at once.
+bool lanes_can_write(Lanes *lanes, const Node *write);
+void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out);
+void lanes_emit_list(void *emitter, const Nodes *statements, Nodes *out);
+
+// ---- unassigned.c ----
+
+// The initializer for a vector, or an array of them, that had none; NULL if it needs none.
+Node *unassigned_vector_value(Lanes *lanes, const Symbol *symbol);
+// Gives `copy` one for each variable of the statement that the lanes share and that needs it.
+void unassigned_start_shared(Lanes *lanes, const Node *statement, Node *copy);
+
+// ---- if_conversion.c ----
+
+// Whether all lanes can run a branch or loop, with selects keeping the inactive ones unchanged.
+bool masks_can_run(Lanes *lanes, const Node *statement);
+void masks_emit(Lanes *lanes, const Node *statement, Nodes *out);
+
+#endif
