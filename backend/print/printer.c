@@ -4,29 +4,9 @@
 #include "backend/print/tree.h"
 #include "frontend/tree/symbol.h"
 
-enum { COMMENT_WIDTH = 96 };
-
-// The length of a note's first line. Sizes such as (4, 8, 1) stay together.
-static size_t first_line_length(const char *note) {
-    const size_t whole = strlen(note);
-    for (size_t length = whole > COMMENT_WIDTH ? COMMENT_WIDTH : 0; length > 0; length--)
-        if (note[length] == ' ' && note[length - 1] != ',')
-            return length;
-    return whole;
-}
-
-static void print_note(Writer *writer, const char *note) {
-    while (note && *note) {
-        const size_t length = first_line_length(note);
-        writer_line(writer);
-        writer_text(writer, string_format(writer->output.cx, "// %.*s", (int)length, note));
-        writer_line(writer);
-        note += length + (note[length] == ' ');
-    }
-}
-
 static void print_once(Writer *writer, const Node *function, bool is_added) {
     writer->function++;
+    writer->comments = (Map){0};
     if (is_added || (function->flags & NODE_FRESH))
         print_node(writer, function);
     else
@@ -80,7 +60,7 @@ static void print_added(Writer *writer, const Node *function, const char *note, 
         writer_gap_preamble(writer, next);
     const bool has_printed_tail = writer->tails[next] == writer->function;
     output_blank_line(writer_flush(writer));
-    print_note(writer, note);
+    writer_comment(writer, note);
     print_function(writer, function, true);
     if (has_printed_tail)
         writer->tails[next] = writer->function;
@@ -100,7 +80,7 @@ Text print_unit(Context *cx, const PrintOptions *options) {
             continue;
         }
         writer_gap(writer, next);
-        print_note(writer, note);
+        writer_comment(writer, note);
         if (child->flags & (NODE_DIRTY | NODE_FRESH))
             print_function(writer, child, false);
         else

@@ -57,7 +57,7 @@ const char *print_indent(Writer *writer) {
 static bool statement_fits(const Writer *writer, const Node *parent, uint32_t index) {
     const Node *child = parent->children[index];
     const Span place = place_of(parent, index);
-    if (grouping_needs_braces(parent, index))
+    if (grouping_needs_braces(parent, index) || (child->comment && child->kind != NODE_BLOCK))
         return false;
     if (stands_at(child, place))
         return true;
@@ -155,7 +155,12 @@ static void print_around_children(Writer *writer, const Node *node) {
 
 void print_on_own_line(Writer *writer, const Node *statement) {
     const Trivia *trivia = map_get(&writer->trivia, statement);
+    const bool shows_comment = writer_claim_comment(writer, statement->comment);
+    if (shows_comment && statement->parent->kind == NODE_BLOCK)
+        output_blank_line(writer_flush(writer));
     writer_head_with(writer, statement->span.first, trivia ? &trivia->above : &(Extents){0});
+    if (shows_comment)
+        writer_comment(writer, statement->comment);
     writer_line(writer);
     print_node(writer, statement);
 }
@@ -231,7 +236,8 @@ static Listing survey(Context *cx, const Node *block) {
         const Node *child = block->children[i];
         const uint32_t place = find_place(block, child->span.first);
         listing.is_taken[place] = true;
-        listing.is_reshaped |= place != i || ((child->flags & NODE_FRESH) && !is_one_liner(child));
+        listing.is_reshaped |=
+            place != i || child->comment || ((child->flags & NODE_FRESH) && !is_one_liner(child));
     }
     return listing;
 }
@@ -275,7 +281,7 @@ static void print_listed(Writer *writer, Listing *listing, uint32_t index) {
     align_with_place(writer, listing, first);
     if (share_invocation(writer, index ? block->children[index - 1] : NULL, child) ||
         (has_place && keeps_gap(writer, listing, first) && !map_has(&writer->trivia, child) &&
-         (!is_hinted || has_text(writer, child)))) {
+         !child->comment && (!is_hinted || has_text(writer, child)))) {
         writer_gap(writer, first);
         print_orphaned_comments(writer, listing, first);
         if (has_place)

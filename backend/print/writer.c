@@ -5,6 +5,8 @@
 
 #include "backend/print/gap.h"
 
+enum { COMMENT_WIDTH = 96, NARROWEST_COMMENT = 48 };
+
 static bool in_header(const Writer *writer, uint32_t token) {
     return writer->stream->tokens.items[token].flags & TOKEN_IN_HEADER;
 }
@@ -303,6 +305,35 @@ void writer_head_with(Writer *writer, uint32_t before, const Extents *trivia) {
 
 void writer_text(Writer *writer, const char *text) {
     output_put(writer_flush(writer), text, strlen(text));
+}
+
+// The length of a comment's first line. Sizes such as (4, 8, 1) stay together.
+static size_t first_line_length(const char *comment, size_t width) {
+    const size_t whole = strlen(comment);
+    for (size_t length = whole > width ? width : 0; length > 0; length--)
+        if (comment[length] == ' ' && comment[length - 1] != ',')
+            return length;
+    return whole;
+}
+
+void writer_comment(Writer *writer, const char *comment) {
+    const size_t indent = strlen(writer->output.indent);
+    const size_t width =
+        indent + NARROWEST_COMMENT < COMMENT_WIDTH ? COMMENT_WIDTH - indent : NARROWEST_COMMENT;
+    while (comment && *comment) {
+        const size_t length = first_line_length(comment, width);
+        writer_line(writer);
+        writer_text(writer, string_format(writer->output.cx, "// %.*s", (int)length, comment));
+        writer_line(writer);
+        comment += length + (comment[length] == ' ');
+    }
+}
+
+bool writer_claim_comment(Writer *writer, const char *comment) {
+    if (!comment || map_has(&writer->comments, comment))
+        return false;
+    map_put(writer->output.cx, &writer->comments, comment, writer);
+    return true;
 }
 
 void writer_soft_break(Writer *writer, int depth) {

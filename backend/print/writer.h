@@ -31,6 +31,7 @@ typedef struct Writer {
     uint32_t *tails, *heads; // for each gap, the last function that printed that part
     Location copied_until;   // of a gap that an added function has split
     Map trivia;              // of the function being printed, by statement
+    Map comments;            // those from passes that it has shown
 } Writer;
 
 Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
@@ -38,6 +39,10 @@ Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
 void writer_tokens(Writer *writer, Span span);
 void writer_gap(Writer *writer, uint32_t before);
 void writer_text(Writer *writer, const char *text);
+// Wraps a text, if it is not NULL, into `//` lines at the current indent.
+void writer_comment(Writer *writer, const char *comment);
+// Returns whether there is a comment, and this function has not shown it yet.
+bool writer_claim_comment(Writer *writer, const char *comment);
 void writer_soft_break(Writer *writer, int depth);
 // Starts a line at the current indent.
 void writer_line(Writer *writer);

@@ -17,6 +17,7 @@ typedef struct Change {
         struct { // for CHANGE_LABEL
             unsigned old_flags;
             Name *old_name;
+            const char *old_comment;
         };
     };
 } Change;
@@ -38,7 +39,8 @@ static void record(Context *cx, Change change, bool is_live) {
 
 static void relabel(Context *cx, Node *node, Name *name, unsigned flags, bool is_live) {
     record(cx,
-           (Change){CHANGE_LABEL, .node = node, .old_flags = node->flags, .old_name = node->name},
+           (Change){CHANGE_LABEL, .node = node, .old_flags = node->flags, .old_name = node->name,
+                    .old_comment = node->comment},
            is_live);
     node->name = name;
     node->flags = (uint16_t)flags;
@@ -111,6 +113,8 @@ Node *edit_set_child(Context *cx, Node *parent, uint32_t index, Node *child) {
     child = edit_adopt(cx, child);
     if (child && !child->span.first && parent->children[index])
         edit_set_origin(child, parent->children[index]);
+    if (child && !child->comment && parent->children[index])
+        child->comment = parent->children[index]->comment;
     prepare(cx, CHANGE_SET, parent, index);
     return put(parent, index, child);
 }
@@ -156,6 +160,7 @@ static Node *ensure_list(Context *cx, Node *statement) {
     if (parent->kind == NODE_BLOCK || parent->kind == NODE_UNIT)
         return parent;
     Node *block = edit_set_child(cx, parent, index, fresh_node(cx, NODE_BLOCK));
+    block->comment = NULL;
     node_append(cx, block, statement);
     mark_dirty(cx, block);
     return block;
@@ -228,6 +233,13 @@ void edit_rename(Context *cx, Node *node, Name *name) {
     mark_dirty(cx, spelled->parent);
 }
 
+Node *edit_comment(Context *cx, Node *statement, const char *text) {
+    relabel(cx, statement, statement->name, statement->flags, false);
+    statement->comment = string_copy(cx, text, strlen(text));
+    mark_dirty(cx, statement->parent);
+    return statement;
+}
+
 EditMark edit_mark(const Context *cx) {
     return cx->journal ? cx->journal->changes.count : 0;
 }
@@ -266,6 +278,7 @@ void edit_undo(Context *cx, EditMark mark) {
         case CHANGE_LABEL:
             change.node->flags = (uint16_t)change.old_flags;
             change.node->name = change.old_name;
+            change.node->comment = change.old_comment;
             break;
         }
     }

@@ -28,6 +28,11 @@ void edit_remove(Context *cx, Node *node);
 // Renames a NAME, VARIABLE, PARAMETER, FUNCTION, LABEL or GOTO in place; no other node follows.
 void edit_rename(Context *cx, Node *node, Name *name);
 
+// Has `// text` printed above a statement that starts a line, which the braces of a body do not.
+// Clones and replacements keep it, and the first of them in a function shows it. It is no change to
+// the unit. Returns the statement.
+Node *edit_comment(Context *cx, Node *statement, const char *text);
+
 typedef size_t EditMark;
 EditMark edit_mark(const Context *cx);
 void edit_undo(Context *cx, EditMark mark);

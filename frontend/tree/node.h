@@ -162,6 +162,7 @@ struct Node {
     // a VARIABLE, PARAMETER, FUNCTION or TYPE_NAME, the type that it declares.
     const Type *type;
     const struct Places *places; // once a child changes: where the original children stood
+    const char *comment;         // on a statement: see edit_comment()
     uint32_t capacity;           // of `children`
     uint32_t index_hint;         // where in its parent it last stood
 };

@@ -192,6 +192,22 @@ TEST(spells_every_kind_of_node) {
         printed(), "    #pragma unroll 2\n    for (;;) {\n        do\n            continue;\n"));
 }
 
+TEST(shows_the_comment_of_a_pass_once) {
+    const char *source = "void f(int x) {\n    x++;\n    if (x) x--;\n}\n";
+    Node *f = translate(source);
+    const EditMark mark = edit_mark(cx);
+    Node *added = edit_comment(cx, quote_statement(cx, "x = 1;"), "Start over.");
+    edit_insert_after(cx, statement_of(f, 0), added);
+    edit_insert_after(cx, added, added);
+    edit_replace(cx, added, quote_statement(cx, "x = 2;"));
+    edit_comment(cx, statement_of(f, 3)->children[IF_THEN], "Count down.");
+    ck_assert_str_eq(printed(),
+                     "void f(int x) {\n    x++;\n\n    // Start over.\n    x = 2;\n"
+                     "    x = 1;\n    if (x)\n        // Count down.\n        x--;\n}\n");
+    edit_undo(cx, mark);
+    ck_assert_str_eq(printed(), source);
+}
+
 TEST(pretty_changes_only_blanks) {
     const char *source =
         "#define ADD(a,b) a+b\n// about f\nint f(int*p,int n){int s=0;/* why */\n#if 0\n  skipped "
@@ -217,4 +233,4 @@ SUITE("printer", keeps_the_text_around_a_change, adds_parentheses_and_keeps_toke
       spaces_a_sum_evenly, follows_line_ends_indent_and_braces,
       braces_an_if_that_would_take_the_else, drops_a_conditional_that_lost_a_part,
       wraps_long_new_lines, the_check_sees_a_name_that_became_a_macro, undoing_restores_the_text,
-      spells_every_kind_of_node, pretty_changes_only_blanks)
+      spells_every_kind_of_node, shows_the_comment_of_a_pass_once, pretty_changes_only_blanks)
