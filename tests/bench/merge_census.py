@@ -16,13 +16,15 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any
+from collections.abc import Iterator
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "corpus"))
 import corpus  # noqa: E402
 
 Node = dict[str, Any]
-IMAGE_OR_VECTOR = re.compile(r"\b(image\dd\w*|(u?(char|short|int|long)|half|float|double)(2|3|4|8|16))\b")
+IMAGE_OR_VECTOR = re.compile(
+    r"\b(image\dd\w*|(u?(char|short|int|long)|half|float|double)(2|3|4|8|16))\b")
 
 
 @dataclass
@@ -49,7 +51,8 @@ def walk(node: Node) -> Iterator[Node]:
 def kernels_of(file: corpus.Kernel, clang: str) -> dict[str, bool]:
     """The kernels that the file itself defines, and whether each uses images or vector types."""
     command = [clang, "-x", "cl", "-fsyntax-only", "-w", "-Xclang", "-ast-dump=json"]
-    dump = subprocess.run([*command, *file.options, file.path], cwd=file.root, capture_output=True, check=True)
+    dump = subprocess.run([*command, *file.options, file.path], cwd=file.root, capture_output=True,
+                          check=True)
     kernels = {}
     for function in json.loads(dump.stdout)["inner"]:
         kinds = {child.get("kind") for child in function.get("inner", [])}
@@ -64,10 +67,14 @@ def rewrite(file: corpus.Kernel, census: Census, arguments: argparse.Namespace) 
     """The last remark on each kernel."""
     with tempfile.TemporaryDirectory() as folder:
         report, output = Path(folder) / "report.json", Path(folder) / "output.cl"
-        subprocess.run([arguments.clopt.resolve(), "-q", "--relaunch", "-p", census.pipeline, "--report", report,
-                        "-o", output, *file.options, file.path], cwd=file.root, capture_output=True, check=True)
-        check = subprocess.run([arguments.clang, "-x", "cl", "-fsyntax-only", "-w", "-I", Path(file.path).parent,
-                                *file.options, output], cwd=file.root, capture_output=True, text=True, check=False)
+        subprocess.run([arguments.clopt.resolve(), "-q", "--relaunch", "-p", census.pipeline,
+                        "--report", report,
+                        "-o", output, *file.options, file.path], cwd=file.root, capture_output=True,
+                       check=True)
+        check = subprocess.run([arguments.clang, "-x", "cl", "-fsyntax-only", "-w", "-I",
+                                Path(file.path).parent,
+                                *file.options, output], cwd=file.root, capture_output=True,
+                               text=True, check=False)
         if check.returncode:
             print(f"{file.path}: clang rejects the output of {census.pipeline}:\n{check.stderr}")
             census.rejected_files += 1
@@ -84,7 +91,8 @@ def reason_against(remark: Node | None, census: Census) -> str | None:
     return None
 
 
-def count(file: corpus.Kernel, kernels: dict[str, bool], census: Census, arguments: argparse.Namespace) -> None:
+def count(file: corpus.Kernel, kernels: dict[str, bool], census: Census,
+          arguments: argparse.Namespace) -> None:
     remarks = rewrite(file, census, arguments)
     for name, has_vectors in kernels.items():
         if census.wants_vectors and has_vectors:
@@ -108,7 +116,8 @@ def main() -> int:
     censuses = [Census("coarsen:x=2", ("darktable", "ufo-filters-data"), 0.9, wants_vectors=False),
                 Census("widen:width=4", ("ufo-filters-data",), 0.8, wants_vectors=True)]
     try:
-        files = [file for name in censuses[0].packages for file in corpus.kernels(name, arguments.folder)]
+        files = [file for name in censuses[0].packages
+                 for file in corpus.kernels(name, arguments.folder)]
     except corpus.Unavailable as error:
         sys.exit(str(error))
     for file in files:
@@ -117,10 +126,12 @@ def main() -> int:
             if file.package in census.packages:
                 count(file, kernels, census, arguments)
     for census in censuses:
-        print(f"{census.pipeline}: {census.taken} of {census.total} kernels ({census.taken / census.total:.1%})")
+        print(f"{census.pipeline}: {census.taken} of {census.total} kernels "
+              f"({census.taken / census.total:.1%})")
         for reason, times in census.reasons.most_common():
             print(f"  {times:3} {reason}")
-    return int(any(census.rejected_files or census.taken < census.wanted_share * census.total for census in censuses))
+    return int(any(census.rejected_files or census.taken < census.wanted_share * census.total
+                   for census in censuses))
 
 
 if __name__ == "__main__":

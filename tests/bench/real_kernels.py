@@ -3,8 +3,8 @@
 
 The launches are guessed from the signatures, with 2048 x 2048 work-items. A kernel is left out if
 its original fails on that launch, writes nothing, or differs from itself. One whose rewrite differs
-is listed and not timed: at this size nothing finds a race or an uninitialized value in the original,
-which is the job of tests/real/run.py.
+is listed and not timed: at this size nothing finds a race or an uninitialized value in the
+original, which is the job of tests/real/run.py.
 """
 
 from __future__ import annotations

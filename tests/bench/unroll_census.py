@@ -15,7 +15,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
+from collections.abc import Iterator
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "corpus"))
 import corpus  # noqa: E402
@@ -101,7 +102,8 @@ def constants_of(unit: Node) -> Values:
     values: Values = {}
     for node in walk(unit):
         qualifiers = node.get("type", {}).get("qualType", "").split()
-        if node.get("kind") == "VarDecl" and "init" in node and {"const", "__constant"} & {*qualifiers}:
+        if node.get("kind") == "VarDecl" and "init" in node and {"const",
+                                                                 "__constant"} & {*qualifiers}:
             execute(node, values)
         elif node.get("kind") == "EnumDecl":
             value: float = -1
@@ -146,7 +148,8 @@ def census(kernel: corpus.Kernel, clang: str) -> list[Place]:
 def remarks_by_line(kernel: corpus.Kernel, clopt: Path, pipeline: str) -> dict[int, list[Node]]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.json"
-        subprocess.run([clopt, "-q", "-p", pipeline, "--report", report, *kernel.options, kernel.path],
+        subprocess.run([clopt, "-q", "-p", pipeline, "--report", report, *kernel.options,
+                        kernel.path],
                        cwd=kernel.root, capture_output=True, check=True)
         remarks: dict[int, list[Node]] = {}
         for remark in json.loads(report.read_text())["remarks"]:
@@ -184,7 +187,8 @@ def main() -> int:
     for kernel in kernels:
         places = census(kernel, arguments.clang)
         found += len(places)
-        taken += count_taken(kernel, places, remarks_by_line(kernel, arguments.clopt.resolve(), arguments.pipeline))
+        taken += count_taken(kernel, places,
+                             remarks_by_line(kernel, arguments.clopt.resolve(), arguments.pipeline))
     print(f"{taken} of {found} loops unrolled ({taken / found:.1%}) in {len(kernels)} files")
     return 0 if taken >= WANTED_SHARE * found else 1
 

@@ -100,7 +100,8 @@ class UsageTest(KernelTest):
             ("k.cl -include k.h -o k.h", "a header and the output"),
         ]:
             with self.subTest(words):
-                self.assertIn("would be both " + message, self.clopt(*words.split(), status=2).stderr)
+                self.assertIn("would be both " + message,
+                              self.clopt(*words.split(), status=2).stderr)
         self.assertEqual({name: self.read(name) for name in os.listdir(self.folder)}, before)
 
     def test_what_has_no_effect_is_pointed_out(self):
@@ -160,7 +161,8 @@ class UsageTest(KernelTest):
 class MessageTest(KernelTest):
     def test_an_error_has_its_place_line_and_caret(self):
         line = "{ out = in1 + in2; }"
-        self.write("bad.cl", f"kernel void f(global int* in1, global int* in2, global int* out)\n{line}")
+        self.write("bad.cl",
+                   f"kernel void f(global int* in1, global int* in2, global int* out)\n{line}")
         result = self.clopt("bad.cl", status=1)
         self.assertRegex(result.stderr, rf"^bad.cl:2:\d+: error: .*\n{re.escape(line)}\n +\^\n$")
         self.assertEqual(result.stdout, "")
@@ -175,8 +177,8 @@ class MessageTest(KernelTest):
                          " (--explain says why)\n")
 
     def test_remarks_and_rules_reach_stderr_and_the_report(self):
-        result = self.clopt("-DN=2", "-p", "unroll,widen:width=4", "--relaunch", "k.cl", "--explain",
-                            "--report", "r.json")
+        result = self.clopt("-DN=2", "-p", "unroll,widen:width=4", "--relaunch", "k.cl",
+                            "--explain", "--report", "r.json")
         report = json.loads(self.read("r.json"))
         self.assertEqual(report["format"], 1)
         remark = next(remark for remark in report["remarks"] if remark["pass"] == "unroll")
@@ -184,8 +186,8 @@ class MessageTest(KernelTest):
         self.assertEqual(remark, {"file": "k.cl", "line": 4, "column": 5, "function": "clip",
                                   "pass": "unroll", "status": "applied"})
         self.assertEqual(report["launch"], [{"kernel": "clip", "variant": "clip_opt",
-                                             "global_divisor": [4, 1, 1], "local_divisor": [1, 1, 1],
-                                             "any_local_size": True}])
+                                             "global_divisor": [4, 1, 1],
+                                             "local_divisor": [1, 1, 1], "any_local_size": True}])
         self.assertIn("clip_opt", self.clopt("-DN=2", "-pwiden", "--relaunch", "-q", "k.cl").stderr)
 
     def test_the_report_is_json_whatever_the_file_is_called(self):
@@ -216,7 +218,8 @@ class MessageTest(KernelTest):
 
 
 class PipelineTest(KernelTest):
-    SCRIPT = "# for clip\n-DN=2 --relaunch  # two options\n\nunroll, minmax,\n  widen:width=4@clip # x\n"
+    SCRIPT = ("# for clip\n-DN=2 --relaunch  # two options\n\n"
+              "unroll, minmax,\n  widen:width=4@clip # x\n")
     OPTIONS = ["-DN=2", "--relaunch", "-p", "unroll,minmax,widen:width=4@clip"]
 
     def test_a_script_reads_the_same_however_it_was_saved(self):
@@ -268,7 +271,8 @@ class PipelineTest(KernelTest):
 
     def test_steps_keep_their_order(self):
         self.write("s.clopt", "unroll\n-O2\n")
-        result = self.clopt("-p", "mad", "--script", "s.clopt", "-O0", "-p", "pad", "--print-pipeline")
+        result = self.clopt("-p", "mad", "--script", "s.clopt", "-O0", "-p", "pad",
+                            "--print-pipeline")
         self.assertEqual(result.stdout, "mad,unroll,O2,pad\n")
 
     def test_a_printed_pipeline_reads_back(self):

@@ -29,8 +29,8 @@ class DspTest(CommandTest):
         return self.write(f"{name}.json", launch)
 
     def run_cases(self, *options):
-        self.run_program(sys.executable, ROOT / "tests" / "run_cases.py", "--clopt", CLOPT, *options,
-                         *map(self.small_launch, LAUNCHES))
+        self.run_program(sys.executable, ROOT / "tests" / "run_cases.py", "--clopt", CLOPT,
+                         *options, *map(self.small_launch, LAUNCHES))
 
     def test_on_pocl(self):
         self.run_cases()

@@ -93,15 +93,18 @@ class LeftAlone(Rewriting):
 
     def test_only_the_function_that_cannot_be_written_is_given_up(self):
         # The fallback would follow the second definition, and read its statement with that.
-        body = ("#define V 1\n    int i = get_global_id(0);\n    if (i >= out[0])\n        return;\n"
+        body = ("#define V 1\n    int i = get_global_id(0);\n    if (i >= out[0])\n"
+                "        return;\n"
                 "    out[i] = V;\n#undef V\n#define V 2\n    out[i] += V;\n")
-        output = self.rewrite(kernel("k", body) + SCALE, "-p", "widen:width=4", "--relaunch=replace")
+        output = self.rewrite(kernel("k", body) + SCALE, "-p", "widen:width=4",
+                              "--relaunch=replace")
         self.assertIn(kernel("k", body), output)
         self.assertEqual([rule["kernel"] for rule in self.report["launch"]], ["scale"])
         self.assertIn("cannot be written here", self.remarks("declined")[0]["message"])
 
     def test_a_copy_of_the_code_repeats_its_definitions(self):
-        body = ("    int i = get_global_id(0);\n    if (i >= 9)\n        return;\n#undef V\n#define V 1\n"
+        body = ("    int i = get_global_id(0);\n    if (i >= 9)\n        return;\n"
+                "#undef V\n#define V 1\n"
                 "    out[i] = V;\n#undef V\n#define V 2\n    out[i] += V;\n")
         output = self.rewrite(kernel("k", body), "-p", "widen:width=4", "--relaunch=replace")
         self.assertEqual((output.count("#define V 1"), output.count("#define V 2")), (2, 2))
@@ -109,9 +112,11 @@ class LeftAlone(Rewriting):
 
 class Relaunching(Rewriting):
     def test_the_variant_follows_the_untouched_original(self):
-        source = SCALE.replace("2.0f;", "2.0f; // gain\n    for (int j = 0; j < 1; j++) v[get_global_id(0)] += j;")
+        source = SCALE.replace(
+            "2.0f;", "2.0f; // gain\n    for (int j = 0; j < 1; j++) v[get_global_id(0)] += j;")
         output = self.rewrite(source, "-p", "unroll,widen:width=4", "--relaunch")
-        self.assertTrue(output.startswith(source + "\n// Launch scale_opt with the global size divided by (4, 1, 1)"))
+        self.assertTrue(output.startswith(
+            source + "\n// Launch scale_opt with the global size divided by (4, 1, 1)"))
         self.assertEqual(output.count("// gain"), 2)
         self.assertIn("launch scale_opt", self.stderr)
 
@@ -128,7 +133,8 @@ class Relaunching(Rewriting):
 class ValuesFromTheHost(Rewriting):
     def test_height_cut_without_its_sizes(self):
         original = (WORKLOADS / "height_cut.cl").read_text()
-        for source, name in ((original, "STOCK_SIZE"), (original.replace(" ", "\u00a0"), "STOCK_SIZE"),
+        for source, name in ((original, "STOCK_SIZE"),
+                             (original.replace(" ", "\u00a0"), "STOCK_SIZE"),
                              (original.replace("STOCK_SIZE", "stock_size"), "stock_size")):
             with self.subTest(name):
                 output = self.rewrite(source, "-p", "fold,minmax").replace("\u00a0", " ")
@@ -156,20 +162,24 @@ class CostModel(Rewriting):
     def test_each_kind_of_kernel_gets_its_merge(self):
         for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "conv2d": [4, 4],
                                "gemm_naive": [8, 8], "gemm_tiled": [4, 8], "transpose": [1, 4],
-                               "transpose_direct": [1, 4], "reduce_max": [4, 1], "escape_time": None,
-                               "spmv_ell": None, "column_product": None, "blend_float4": None}.items():
+                               "transpose_direct": [1, 4], "reduce_max": [4, 1],
+                               "escape_time": None,
+                               "spmv_ell": None, "column_product": None,
+                               "blend_float4": None}.items():
             with self.subTest(name):
                 self.assertEqual(self.divisors(name, "--relaunch"), divisors)
 
     def test_a_gpu_gets_no_lanes_for_images(self):
         kernel = """
             float load(read_only image2d_t in, int2 at) { return read_imagef(in, at).x; }
-            kernel void k(read_only image2d_t in, write_only image2d_t out, global float *b, int w) {
+            kernel void k(read_only image2d_t in, write_only image2d_t out,
+                          global float *b, int w) {
                 const int x = get_global_id(0), y = get_global_id(1);
                 %s;
             }"""
         self.assertIn("divided by (1, 2, 1)",
-                      self.rewrite(kernel % "b[y * w + x] = load(in, (int2)(x, y))", "-O2", "--relaunch"))
+                      self.rewrite(kernel % "b[y * w + x] = load(in, (int2)(x, y))", "-O2",
+                                   "--relaunch"))
         writing = kernel % "write_imagef(out, (int2)(x, y), (float4)(b[y * w + x]))"
         self.assertEqual(self.rewrite(writing, "-O2", "--relaunch"), writing)
 

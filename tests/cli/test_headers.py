@@ -121,7 +121,8 @@ class Bundle(HeaderTest):
 
     def test_two_bundles_in_one_program(self):
         headers = {name: f"#pragma once\nint {name[0]}(void);\n" for name in ("a.h", "b.h", "c.h")}
-        both = [self.bundle(headers, f'#include "{name}"\n#include "c.h"\n') for name in ("a.h", "b.h")]
+        both = [self.bundle(headers, f'#include "{name}"\n#include "c.h"\n')
+                for name in ("a.h", "b.h")]
         self.write("both.cl", "".join(both))
         self.assertEqual(re.findall(r"\b[abc]\b", " ".join(self.tokens("both.cl"))), list("acb"))
 

@@ -46,7 +46,8 @@ class HtmlTest(CommandTest):
 
     def test_both_texts_with_remarks_rule_and_banks(self):
         source = (TESTDATA / "sample.cl").read_text()
-        source += "\n" * 40 + "// </code><script>alert(1)</script> &amp; <img src=x> " + "w" * 300 + "\n"
+        source += "\n" * 40 + "// </code><script>alert(1)</script> &amp; <img src=x> "
+        source += "w" * 300 + "\n"
         name = "<img src=x>'.cl"
         self.write(name, source.encode() + b"// caf\xe9\r\n")
         output = self.clopt(name, "-p", "fold,unroll,minmax,widen@smooth,pad", "--relaunch=replace",

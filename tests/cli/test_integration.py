@@ -1,4 +1,4 @@
-"""clopt in other people's builds: the CMake package, FetchContent, make, the library, the packages."""
+"""clopt in other people's builds: CMake, FetchContent, make, the library and the packages."""
 
 import os
 import re
@@ -69,7 +69,8 @@ class HostTest(CommandTest):
         self.check_example_project("-G", "Ninja", f"-DCLOPT_GIT_URL={repository.as_uri()}")
 
     def test_passes_defines_and_options(self):
-        project = "cmake_minimum_required(VERSION 3.21)\nproject(k NONE)\nfind_package(clopt REQUIRED)\n"
+        project = "cmake_minimum_required(VERSION 3.21)\nproject(k NONE)\n"
+        project += "find_package(clopt REQUIRED)\n"
         project += "add_custom_target(k ALL)\nclopt_add_kernels(k SOURCES a.cl b.cl %s)\n"
         self.write("my host/CMakeLists.txt",
                    project % "PASSES fold unroll DEFINES N=2 OPTIONS -I include")

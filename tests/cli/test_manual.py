@@ -1,4 +1,4 @@
-"""The manual tells the truth: its commands run, its examples are test cases, its links lead somewhere."""
+"""The manual is true: its commands run, its examples are test cases, its links lead somewhere."""
 
 import re
 import unittest

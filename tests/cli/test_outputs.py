@@ -73,7 +73,8 @@ class OutputTest(CommandTest):
         self.assert_nothing_changed()
 
     def test_one_unwritable_output_stops_the_others(self):
-        result = self.clopt("k.cl", "-o", "old.cl", "--exit-code", "--report", "no/r.json", status=1)
+        result = self.clopt("k.cl", "-o", "old.cl", "--exit-code", "--report", "no/r.json",
+                            status=1)
         self.assertEqual(result.stderr,
                          "clopt: error: cannot write no/r.json: No such file or directory\n")
         self.assertIn("Is a directory", self.clopt("k.cl", "-i", "--report", ".", status=1).stderr)
@@ -120,7 +121,8 @@ class DiffTest(CommandTest):
         self.assertRegex(diff, r"\n@@ .* @@ f\n")
         for tool in ["git", "apply"], ["patch", "-p1"]:
             self.write(name, source)
-            self.run_program(*tool, stdin=diff, env={"GIT_CEILING_DIRECTORIES": str(self.folder.parent)})
+            self.run_program(*tool, stdin=diff,
+                             env={"GIT_CEILING_DIRECTORIES": str(self.folder.parent)})
             self.assertEqual(self.read(name), expected, tool)
 
     def test_any_path(self):
@@ -131,7 +133,8 @@ class DiffTest(CommandTest):
         self.check_applies("k.cl", BEFORE, self.folder / "k.cl")
 
     def test_any_line_ends(self):
-        for source in [BEFORE.replace("\n", "\r\n"), BEFORE.replace("\n", "\r\n", 2), BEFORE.rstrip(),
+        for source in [BEFORE.replace("\n", "\r\n"), BEFORE.replace("\n", "\r\n", 2),
+                       BEFORE.rstrip(),
                        BEFORE.replace("\n", " "), BEFORE.replace("\n", "\r"), "\ufeff" + BEFORE,
                        b"// caf\xe9\n" + BEFORE.encode()]:
             with self.subTest(source):

@@ -97,7 +97,8 @@ class Exactness(PinTest):
         for text, option in ((kernel(), "-Dfloat=double"), (kernel("uint u;"), "-Duint=ulong"),
                              (kernel("s = sqrt(s);"), "-Dsqrt=native_sqrt"),
                              (kernel("volatile int v;"), "-Dvolatile=const"),
-(kernel("s *= N;", "#if 0\n#ifdef N\n#endif\n#endif"), "-DN=2"), (kernel("s = true;"), "-Dtrue=2"), (kernel(name="N"), "-DN=blur"),
+(kernel("s *= N;", "#if 0\n#ifdef N\n#endif\n#endif"), "-DN=2"), (kernel("s = true;"), "-Dtrue=2"),
+                             (kernel(name="N"), "-DN=blur"),
                              (kernel("", named, name="J(blur_, N)"), "-DN=4")):
             with self.subTest(option=option):
                 output = self.optimize(text, option)
@@ -184,7 +185,8 @@ class Reach(PinTest):
 
     def test_overload_that_a_skipped_option_defines(self):
         text = kernel("s = f(s);", "__attribute__((overloadable)) char f(char x);")
-        self.assertEqual(self.pinned(text + "#ifdef A\nMAKE(float);\n#endif\n", "-DMAKE(T)="), ["A"])
+        self.assertEqual(self.pinned(text + "#ifdef A\nMAKE(float);\n#endif\n", "-DMAKE(T)="),
+                         ["A"])
 
     def test_skipped_branches(self):
         cases = [
@@ -207,8 +209,10 @@ class Reach(PinTest):
     def test_pragma_operator_of_another_branch(self):
         structs = "struct first { char c; };\nstruct pair { char c; int i; };"
         for before in ('#ifdef A\n_Pragma("pack(1)");\n#endif\n',
-                       '#ifdef A\n#define PACK _Pragma("pack(1)")\n#else\n#define PACK\n#endif\nPACK\n'):
-            self.assertEqual(self.pinned(kernel("s = sizeof(struct pair);", before + structs)), ["A"])
+                       '#ifdef A\n#define PACK _Pragma("pack(1)")\n'
+                       '#else\n#define PACK\n#endif\nPACK\n'):
+            self.assertEqual(self.pinned(kernel("s = sizeof(struct pair);", before + structs)),
+                             ["A"])
 
     def test_built_in_that_a_pass_brings_in(self):
         text = kernel("int i = s; a[1] = i < 3 ? i : 3;", "#ifdef A\n#define min(a, b) 0\n#endif")
@@ -218,7 +222,8 @@ class Reach(PinTest):
     def test_type_that_a_pass_brings_in(self):
         text = ("#ifdef N\n#define float4 int4\n#endif\n"
                 "__kernel void k(__global float *a) { a[get_global_id(0)] *= 2; }\n")
-        self.assert_builds_only(self.optimize(text, pipeline=["-p", "widen:width=4"]), [""], ["-DN"])
+        self.assert_builds_only(self.optimize(text, pipeline=["-p", "widen:width=4"]), [""],
+                                ["-DN"])
 
     def test_names_in_functions_that_a_pass_adds(self):
         code = "__kernel void k(__global int *a, int i) { if (i) return; a[get_global_id(0)] = i; }"
@@ -238,7 +243,8 @@ class Reach(PinTest):
             kernel("s *= FROM_HOST;"),
             kernel("#if A\n#error\n#endif"),
             kernel("s = sin(s);", "void f(float x) {\n#ifdef A\nsin(x);\n#endif\n}"),
-            kernel("__attribute__((unused)) int u;", "#ifdef A\n__attribute__((pure)) int f(void);\n#endif"),
+            kernel("__attribute__((unused)) int u;",
+                   "#ifdef A\n__attribute__((pure)) int f(void);\n#endif"),
             kernel("s *= M_PI_F;", "#ifndef M_PI_F\n#define M_PI_F 3.14f\n#endif"),
             kernel("", "#ifndef __OPENCL_VERSION__\n#include <math.h>\n#endif"),
             kernel("", "#ifdef A\nvoid other(float *a) { a[0] = 1; }\n#endif"),
@@ -251,7 +257,8 @@ class Reach(PinTest):
     def test_kernel_with_a_twin_in_another_branch(self):
         text = kernel("", "#ifndef A") + "#else\n__kernel void k(__global float *a) {}\n#endif\n"
         self.assertEqual(self.pinned(text), ["A"])
-        self.assertEqual(self.pinned(text.replace("#ifndef A", "#ifndef A\n#ifndef B").replace("#else", "#endif\n#else")), ["A"])
+        nested = text.replace("#ifndef A", "#ifndef A\n#ifndef B").replace("#else", "#endif\n#else")
+        self.assertEqual(self.pinned(nested), ["A"])
         text = kernel("", "#ifndef A") + '#else\n#include "twin.cl"\n#endif\n'
         self.assertEqual(self.pinned(text), ["A"])
 
@@ -260,7 +267,8 @@ class Reach(PinTest):
         self.assertEqual(self.pinned(text), ["A"])
         inner = "#ifndef A\n#if 1\n#define M 1\n#endif\n#endif"
         self.assertEqual(self.pinned(kernel("s *= M;", inner)), ["A"])
-        text = kernel("s *= M;", "#ifndef A\n#define M 1\n#ifndef B") + "#endif\n#else\nint f(void);\n#endif\n"
+        text = kernel("s *= M;",
+                      "#ifndef A\n#define M 1\n#ifndef B") + "#endif\n#else\nint f(void);\n#endif\n"
         self.assertEqual(self.pinned(text), ["A"])
 
 
@@ -287,11 +295,13 @@ class Obstacles(PinTest):
         self.assertEqual(self.pinned(text, "-Dcl_khr_fp64"), ["cl_khr_fp64"])
 
     def test_version_of_the_device(self):
-        self.assert_declined(kernel("#if __OPENCL_VERSION__ >= 120\ns++;\n#endif"), "differs between devices")
+        self.assert_declined(kernel("#if __OPENCL_VERSION__ >= 120\ns++;\n#endif"),
+                             "differs between devices")
 
     def test_obstacle_reaches_every_caller(self):
         helper = "float f(void) { return N; }"
-        self.assert_declined(kernel("s = f();", helper) + kernel("s = f();", name="second"), "no test can pin", "-DN=1+1")
+        self.assert_declined(kernel("s = f();", helper) + kernel("s = f();", name="second"),
+                             "no test can pin", "-DN=1+1")
 
     def test_standard(self):
         text = kernel("#if __OPENCL_C_VERSION__ >= 120\ns++;\n#endif")
@@ -315,7 +325,8 @@ class Obstacles(PinTest):
                                  "N")
         self.assert_declined(kernel("s = f(s);", helper + "#undef N\n#define N 3"), "redefines",
                              "--keep", "N", pipeline=["-p", "inline"])
-        self.assert_declined(kernel("s = f(s);", helper + "#define N 3"), "redefines", "--keep", "N")
+        self.assert_declined(kernel("s = f(s);", helper + "#define N 3"), "redefines", "--keep",
+                             "N")
         text = kernel("s = f(s);", "float f(float x);") + "#undef N\n" + helper
         self.assert_declined(text, "redefines", "-DN=3", "--keep", "N", pipeline=["-p", "inline"])
         text = kernel("s = f(s);", "#undef N\n" + helper) + "#undef N\n"
@@ -360,7 +371,8 @@ class ComputedInclude(PinTest):
 
     def test_folder_that_the_device_chooses(self):
         self.write("120/c.h", "\n")
-        self.assert_declined(kernel("", "#include S(__OPENCL_VERSION__/c.h)"), "differs between devices", *self.STRING, "-I120")
+        self.assert_declined(kernel("", "#include S(__OPENCL_VERSION__/c.h)"),
+                             "differs between devices", *self.STRING, "-I120")
 
     def test_bundle_pins_what_chose_its_headers(self):
         bundle = {"pipeline": ["-O0", "--bundle"]}
@@ -433,7 +445,8 @@ class Block(PinTest):
     def test_second_run_after_other_options(self):
         for options in (["--pretty"], ["--bundle"], ["-p", "coarsen:x=2", "--relaunch"]):
             once = self.optimize(kernel("s *= N;"), "-DN=2", *options)
-            self.assertEqual(self.pinned(once + kernel("s *= M;", name="more"), "-DM=3"), ["M", "N"])
+            self.assertEqual(self.pinned(once + kernel("s *= M;", name="more"), "-DM=3"),
+                             ["M", "N"])
             self.assertEqual(self.result.stdout.count("clopt pins end"), 1)
 
     def test_second_run_changes_nothing(self):

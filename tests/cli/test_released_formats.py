@@ -18,7 +18,8 @@ class FirstFormatTest(DeviceTest):
         shutil.copytree(TESTDATA / "released" / "format-1", self.folder, dirs_exist_ok=True)
 
     def test_kernels_get_what_their_launch_files_say(self):
-        for launch, verdict in ("buffers.json", "results, within 1e-06"), ("images.json", "results"):
+        for launch, verdict in ("buffers.json", "results, within 1e-06"), ("images.json",
+                                                                           "results"):
             with self.subTest(launch):
                 result = self.on_device("verify", launch, "all_hold.cl")
                 self.assertIn(f"all_hold.cl gives the same {verdict}\n", result.stdout)

@@ -33,7 +33,7 @@ class SavedFiles(CommandTest):
     def test_line_ends(self):
         for line_end in ("\r\n", "\r"):
             with self.subTest(line_end=line_end):
-                self.assert_carries_over(lambda text: text.replace("\n", line_end))
+                self.assert_carries_over(lambda text, end=line_end: text.replace("\n", end))
 
     def test_mixed_line_ends(self):
         output = self.rewrite(CLEAN.replace("= sum;\n", "= sum;\r\n"))

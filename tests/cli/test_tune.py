@@ -71,7 +71,8 @@ class TuneTest(DeviceTest):
         # For a GPU the search starts with each width, in the types that the layer looks for.
         [kernel], errors = self.tune("scale.json", "--relaunch", "--budget", 36, "--jobs", 2,
                                      "--target", "gpu", "-o", "fast.cl",
-                                     "--emit-launch", "fast.json", env={"OPENCL_LAYERS": str(self.folder / "faulty.so")})
+                                     "--emit-launch", "fast.json",
+                                     env={"OPENCL_LAYERS": str(self.folder / "faulty.so")})
         notes = {candidate["pipeline"]: candidate.get("rejected", "")
                  for candidate in kernel["candidates"]}
         self.assertIn("killed by signal 6", notes["widen:width=16"])
