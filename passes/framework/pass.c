@@ -55,6 +55,16 @@ bool pass_declined(PassRun *run, const Node *at, const char *format, ...) {
     return false;
 }
 
+Remark *pass_skipped(PassRun *run, const Node *at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = string_format_list(run->cx, format, arguments);
+    va_end(arguments);
+    Remark *remark = add_remark(run, at, REMARK_DECLINED, message);
+    remark->rank = RANK_ROUTINE;
+    return remark;
+}
+
 bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

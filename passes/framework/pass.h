@@ -41,7 +41,7 @@ typedef enum PassFlag {
     PASS_MERGES = 1 << 1, // all such steps of a pipeline run as one, where the last stands
 } PassFlag;
 
-enum { PASS_MAX_KEYS = 5 };
+enum { PASS_MAX_KEYS = 8 };
 
 typedef struct Pass {
     const char *name;
@@ -58,7 +58,7 @@ typedef struct StepArgument {
 // One entry of a pipeline: PASS[:key=value]...[@KERNEL][@LINE].
 typedef struct Step {
     const Pass *pass;   // NULL for a preset
-    const char *preset; // "O0", "O1" or "O2"; also set on the steps that a preset stands for
+    const char *preset; // "O0", "O1" or "O2"; NULL for a pass
     VECTOR(StepArgument) arguments;
     const char *function; // or NULL for all
     uint32_t line;        // or 0 for all
@@ -71,7 +71,7 @@ struct PassRun {
     Context *cx;
     const Settings *settings;
     Node *function;
-    const Step *step;       // from a preset, a pass applies only where it expects no loss
+    const Step *step;
     Steps merged;           // for PASS_MERGES: the steps that make up the plan, `step` last
     const LaunchHint *hint; // of the function, if a launch file names it; else NULL
     struct FunctionState *state;
@@ -80,6 +80,11 @@ struct PassRun {
 int64_t step_integer(const Step *step, const char *key);
 // NULL if the key was left out.
 const char *step_text(const Step *step, const char *key);
+// Whether only a KEY_ANY_NAME stands for the key.
+bool step_key_is_free(const Step *step, const char *key);
+// keep-macros=1, which every pass takes: write out no macro for the sake of a part of it, and pin
+// only what the options settle.
+bool step_keeps_macros(const Step *step);
 
 // Whether the pass should look at a candidate at all. Not if it is off the step's line or in a
 // fallback; nor if any of it is fenced off, which gets a remark.
@@ -94,6 +99,8 @@ Remark *pass_applied(PassRun *run, const Node *at, const char *format, ...) PRIN
 bool pass_declined(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char *format, ...)
     PRINTF_LIKE(4);
+// A decline for code that the pass is not meant for. Only those who named the pass hear of it.
+Remark *pass_skipped(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 // For a rewrite that was asked for by name, though the target is expected to lose by it.
 void pass_warn(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 

@@ -49,7 +49,10 @@ static bool parse_integer(const char *text, int64_t *value) {
 }
 
 static const PassKey *find_key(const Pass *pass, const char *name) {
+    static const PassKey common = {"keep-macros", .kind = KEY_INTEGER, .most = 1};
     const PassKey *any = NULL;
+    if (strcmp(name, common.name) == 0)
+        return &common;
     for (const PassKey *key = pass->keys; key < pass->keys + PASS_MAX_KEYS && key->name; key++) {
         if (key->kind == KEY_ANY_NAME)
             any = key;
@@ -70,6 +73,14 @@ int64_t step_integer(const Step *step, const char *key) {
     const char *text = step_text(step, key);
     const PassKey *known = find_key(step->pass, key);
     return text ? strtoll(text, NULL, 10) : known ? known->default_value : 0;
+}
+
+bool step_key_is_free(const Step *step, const char *key) {
+    return find_key(step->pass, key)->kind == KEY_ANY_NAME;
+}
+
+bool step_keeps_macros(const Step *step) {
+    return step_integer(step, "keep-macros");
 }
 
 static _Noreturn void fail_unknown_key(Context *cx, Location location, const Pass *pass,

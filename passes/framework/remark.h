@@ -6,6 +6,12 @@
 
 typedef enum RemarkStatus { REMARK_APPLIED, REMARK_DECLINED, REMARK_ADVICE } RemarkStatus;
 
+typedef enum RemarkRank {
+    RANK_ROUTINE = -1, // the pass is not meant for this code
+    RANK_USUAL,
+    RANK_VERDICT, // what the planner made of a whole kernel
+} RemarkRank;
+
 // Which bank each lane of a wave hits, in the worst access to a padded array.
 typedef struct BankPicture {
     int banks, lanes;
@@ -20,6 +26,7 @@ typedef struct Remark {
     const char *message;
     const char *flag;           // the option that would allow what was declined, or NULL
     const BankPicture *picture; // or NULL
+    RemarkRank rank;
 } Remark;
 
 typedef VECTOR(Remark) Remarks;

@@ -144,7 +144,8 @@ static void run_steps(Runner *runner, const Steps *steps, FunctionState *only) {
 
 // A preset's later steps are chosen for each kernel, from what its earlier ones have made of it.
 static void run_preset(Runner *runner, const Step *preset) {
-    const Steps common = preset_common_steps(runner->cx, preset);
+    size_t kept = runner->remarks.count;
+    const Steps common = preset_common_steps(runner->cx, runner->settings, preset);
     run_steps(runner, &common, NULL);
     FOR_EACH (state, &runner->functions) {
         if (!state->function->symbol->is_kernel || state->obstacle ||
@@ -156,6 +157,10 @@ static void run_preset(Runner *runner, const Step *preset) {
             run_steps(runner, &own, state);
         }
     }
+    for (size_t i = kept; i < runner->remarks.count; i++)
+        if (runner->remarks.items[i].rank != RANK_ROUTINE)
+            runner->remarks.items[kept++] = runner->remarks.items[i];
+    runner->remarks.count = kept;
 }
 
 void runner_run(Runner *runner, const Steps *steps) {

@@ -3,16 +3,20 @@
 
 #include <string.h>
 
+#include "passes/framework/machine.h"
+
+static const Machine gpu = {132, 1024}, cpu = {8, 4096};
+
 static const Target targets[] = {
-    {"gpu", "any GPU with banked local memory", TARGET_GPU, 32, 32, 32 << 10, 128},
-    {"nvidia", "NVIDIA since Maxwell", TARGET_GPU, 32, 32, 48 << 10, 128},
-    {"amd", "AMD GCN, RDNA and MI300", TARGET_GPU, 32, 32, 64 << 10, 128},
-    {"intel", "Intel graphics", TARGET_GPU, 16, 16, 64 << 10, 128},
+    {"gpu", "any GPU with banked local memory", TARGET_GPU, 32, 32, 32 << 10, 128, &gpu},
+    {"nvidia", "NVIDIA since Maxwell", TARGET_GPU, 32, 32, 48 << 10, 128, &gpu},
+    {"amd", "AMD GCN, RDNA and MI300", TARGET_GPU, 32, 32, 64 << 10, 128, &gpu},
+    {"intel", "Intel graphics", TARGET_GPU, 16, 16, 64 << 10, 128, &gpu},
     {"mali", "Arm Mali, whose local memory is cached global memory", TARGET_GPU, 0, 16, 32 << 10,
-     128},
-    {"cpu", "a CPU with SIMD units, as under PoCL", TARGET_CPU, 0, 1, 32 << 10, 512},
-    {"dsp", "TI C66x: one work-item for each group, staged copies", TARGET_DSP, 0, 1, 128 << 10,
-     64},
+     128, &gpu},
+    {"cpu", "a CPU with SIMD units, as under PoCL", TARGET_CPU, 0, 1, 32 << 10, 512, &cpu},
+    {"dsp", "TI C66x: one work-item for each group, staged copies", TARGET_DSP, 0, 1, 128 << 10, 64,
+     &cpu},
 };
 
 const Target *target_at(size_t index) {

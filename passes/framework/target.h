@@ -10,10 +10,11 @@ typedef struct Target {
     const char *name;
     const char *summary;
     TargetKind kind;
-    int banks;       // of local memory, 4 bytes each; 0 where padding cannot help
-    int wave;        // work-items that access memory together
-    int local_bytes; // local memory that a group can count on
-    int vector_bits; // the widest vector that pays
+    int banks;                     // of local memory, 4 bytes each; 0 where padding cannot help
+    int wave;                      // work-items that access memory together
+    int local_bytes;               // local memory that a group can count on
+    int vector_bits;               // the widest vector that pays
+    const struct Machine *machine; // what the planner estimates from; see machine.h
 } Target;
 
 // Returns NULL past the last. The first is the default.

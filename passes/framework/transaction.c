@@ -38,7 +38,7 @@ static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
     FOR_EACH (fenced, &state->fenced)
         if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
             return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
-    return pins_obstacle(state->runner->pins, state->function, step->preset != NULL);
+    return pins_obstacle(state->runner->pins, state->function, step_keeps_macros(step));
 }
 
 // Running out of memory is no fault of the pass, and ends the whole rewrite.

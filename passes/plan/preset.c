@@ -5,11 +5,27 @@
 #include "passes/framework/pipeline.h"
 #include "passes/plan/model.h"
 
-static Steps steps_of(Context *cx, const char *pipeline, const Step *preset, const char *function) {
+static const struct {
+    const char *pass, *key, *on_gpu, *elsewhere;
+} thresholds[] = {{"fold", "all", "0", "0"},      {"unroll", "short", "32", "32"},
+                  {"minmax", "fmin", "0", "0"},   {"minmax", "stores", "0", NULL},
+                  {"pad", "gain", "20", "20"},    {"privatize", "spill", "0", "0"},
+                  {"widen", "vectors", "1", "1"}, {"specialize", "up-to", "64", "64"},
+                  {"pack", "partial", "0", "0"},  {"pack", "loads", "2", "0"},
+                  {"promote", "loads", "0", "0"}, {"promote", "trips", "8", "8"}};
+
+static Steps steps_of(Context *cx, const Settings *settings, const char *pipeline,
+                      const Step *preset, const char *function) {
     Steps steps = {0};
     pipeline_parse(cx, &steps, pipeline, 0);
     FOR_EACH (step, &steps) {
-        step->preset = preset->preset;
+        for (size_t i = 0; i < LENGTH_OF(thresholds); i++) {
+            const char *value = settings->target->kind == TARGET_GPU ? thresholds[i].on_gpu
+                                                                     : thresholds[i].elsewhere;
+            if (value && strcmp(step->pass->name, thresholds[i].pass) == 0)
+                VECTOR_PUSH(cx, &step->arguments, (StepArgument){thresholds[i].key, value});
+        }
+        VECTOR_PUSH(cx, &step->arguments, (StepArgument){"keep-macros", "1"});
         step->function = function;
         step->line = preset->line;
     }
@@ -20,10 +36,10 @@ static int level_of(const Step *preset) {
     return preset->preset[1] - '0';
 }
 
-Steps preset_common_steps(Context *cx, const Step *preset) {
+Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset) {
     static const char *const pipelines[] = {"", "fold,unroll,minmax,pad",
                                             "fold,specialize,privatize,promote,pad,minmax"};
-    return steps_of(cx, pipelines[level_of(preset)], preset, preset->function);
+    return steps_of(cx, settings, pipelines[level_of(preset)], preset, preset->function);
 }
 
 // Unrolling lays open the loads that a merge can share. Without one it gains nothing on a GPU, and
@@ -63,5 +79,5 @@ Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *pre
     const Features features = features_of(cx, settings, kernel);
     const char *pipeline = stage == STAGE_GROUNDWORK ? spell_groundwork(&features, settings)
                                                      : spell_merge(cx, &features, settings);
-    return steps_of(cx, pipeline, preset, kernel->name->text);
+    return steps_of(cx, settings, pipeline, preset, kernel->name->text);
 }

@@ -5,7 +5,7 @@
 #include "passes/framework/pass.h"
 
 // The steps that run first, on every function in the preset's scope.
-Steps preset_common_steps(Context *cx, const Step *preset);
+Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset);
 
 typedef enum PresetStage { STAGE_GROUNDWORK, STAGE_MERGE, STAGE_COUNT } PresetStage;
 

@@ -121,7 +121,6 @@ static void run_mad(PassRun *run) {
     for (size_t i = candidates.count; i-- > 0;) {
         Sum sum;
         if (read_sum(candidates.items[i], &sum) && !expression_may_be_constant(sum.node) &&
-            (!run->step->preset || spelling_is_free(run->cx, sum.node)) &&
             pass_selects(run, sum.node) && check(run, &sum))
             rewrite(run, &sum);
     }

@@ -31,7 +31,7 @@ static bool check_array(PassRun *run, const Symbol *array, const Ownership *owne
                                  name);
     if (run->settings->target->kind != TARGET_GPU || ownership_fits_registers(run->cx, owned))
         return true;
-    if (run->step->preset)
+    if (!step_integer(run->step, "spill"))
         return pass_needs_flag(run, array->declaration, "-p privatize",
                                "'%s' is unshared, but would not fit in registers", name);
     pass_warn(run, array->declaration, "'%s' will not fit in registers, and may become slower",
@@ -156,4 +156,6 @@ const Pass pass_privatize = {
     .summary = "makes unshared local memory private",
     .run = run_privatize,
     .flags = PASS_KERNELS_ONLY,
+    .keys = {{"spill", "whether to take arrays that would not fit a GPU's registers", KEY_INTEGER,
+              0, 1, 1}},
 };

@@ -21,9 +21,8 @@
 enum {
     MAX_ACCESSES = 512, // in one loop
     MAX_CELLS = 32,
-    MAX_RETYPED = 1 << 20,   // nodes: each rewritten loop has the whole function typed again
-    MAX_LOOKBACK = 8,        // statements searched for an access before the loop
-    PRESET_FEWEST_TRIPS = 8, // that repay a test at run time
+    MAX_RETYPED = 1 << 20, // nodes: each rewritten loop has the whole function typed again
+    MAX_LOOKBACK = 8,      // statements searched for an access before the loop
 };
 
 typedef struct Cell {
@@ -180,7 +179,7 @@ static const char *check_alone(Promotion *promotion, const Cell *cell, const cha
 // Drivers hoist a load themselves, unless a store is in the way.
 static bool is_worth_a_look(const Promotion *promotion, const Cell *cell) {
     const PassRun *run = promotion->run;
-    return !run->step->preset || cell->is_written ||
+    return step_integer(run->step, "loads") || cell->is_written ||
            (run->settings->assume_noalias &&
             promotion->effects & effects_writing(cell->accesses.items[0].space));
 }
@@ -193,14 +192,13 @@ static const char *check_versioning(const Promotion *promotion) {
     Stretch stretch = {promotion->loop, promotion->loop};
     const char *obstacle =
         version_obstacle(promotion->run, stretch, guard_build(promotion->cx, &guard));
+    const int64_t fewest = step_integer(promotion->run->step, "trips");
     CountedLoop counted;
-    if (obstacle || !promotion->run->step->preset ||
-        loop_analyze(promotion->cx, promotion->loop, &counted))
+    if (obstacle || !fewest || loop_analyze(promotion->cx, promotion->loop, &counted))
         return obstacle;
     int64_t trips = loop_trip_count(&counted);
-    return trips >= 0 && trips < PRESET_FEWEST_TRIPS
-               ? "the loop is too short to repay a test for overlap"
-               : NULL;
+    return trips >= 0 && trips < fewest ? "the loop is too short to repay a test for overlap"
+                                        : NULL;
 }
 
 static bool is_only_in_inner_loops(const Cell *cell, const Node *loop) {
@@ -385,4 +383,8 @@ const Pass pass_promote = {
     .name = "promote",
     .summary = "keeps accumulators and invariant loads in registers",
     .run = run_promote,
+    .keys = {{"loads", "0 leaves cells that are only read to the driver, where it can hoist them",
+              KEY_INTEGER, 0, 1, 1},
+             {"trips", "the fewest trips for which a test for overlap is added", KEY_INTEGER, 0,
+              1024, 0}},
 };

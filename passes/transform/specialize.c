@@ -21,9 +21,6 @@
 #include "passes/rewrite/compose.h"
 #include "passes/rewrite/version.h"
 
-// A longer loop will not be unrolled, so knowing its count gains too little for a preset.
-enum { PRESET_LARGEST_BOUND = 64 };
-
 typedef struct Assumption {
     Symbol *parameter;
     Value value;
@@ -96,9 +93,10 @@ static void read_hint(PassRun *run, Assumptions *assumptions) {
             parameter->type->is_enum || !type_is_integer(parameter->type) ||
             !range_fits((Range){value, value}, parameter->type))
             continue;
-        if (run->step->preset && (value > PRESET_LARGEST_BOUND || value < -PRESET_LARGEST_BOUND))
-            pass_declined(run, parameter->declaration,
-                          "a loop up to %" PRId64 " is too long to gain from a known count", value);
+        const int64_t largest = step_integer(run->step, "up-to");
+        if (largest && (value > largest || value < -largest))
+            pass_skipped(run, parameter->declaration,
+                         "a loop up to %" PRId64 " is too long to gain from a known count", value);
         else
             VECTOR_PUSH(cx, assumptions,
                         (Assumption){parameter, value_of_integer(
@@ -108,22 +106,27 @@ static void read_hint(PassRun *run, Assumptions *assumptions) {
 
 static Assumptions find_assumptions(PassRun *run) {
     Assumptions assumptions = {0};
+    bool has_values = false;
     FOR_EACH (argument, &run->step->arguments) {
         Assumption assumption;
+        if (!step_key_is_free(run->step, argument->key))
+            continue;
+        has_values = true;
         if (read_assumption(run, argument, &assumption))
             VECTOR_PUSH(run->cx, &assumptions, assumption);
     }
-    if (run->step->arguments.count > 0)
+    if (has_values)
         return assumptions;
     if (run->hint)
         read_hint(run, &assumptions);
-    if (assumptions.count > 0 || run->step->preset)
+    if (assumptions.count > 0)
         return assumptions;
     if (run->hint)
-        pass_declined(run, run->function,
-                      "no argument with one value in the launch file bounds a loop");
+        pass_skipped(run, run->function,
+                     "no argument with one value in the launch file bounds a loop");
     else
-        pass_needs_flag(run, run->function, "--launch", "no ARGUMENT=value is given");
+        pass_skipped(run, run->function, "no ARGUMENT=value is given; --launch would allow it")
+            ->flag = "--launch";
     return assumptions;
 }
 
@@ -194,5 +197,7 @@ const Pass pass_specialize = {
     .flags = PASS_KERNELS_ONLY,
     .keys = {{.name = "ARGUMENT",
               .summary = "the value to expect; with no keys, the launch file's loop bounds",
-              .kind = KEY_ANY_NAME}},
+              .kind = KEY_ANY_NAME},
+             {"up-to", "the largest loop bound to take from the launch file", KEY_INTEGER, 1,
+              INT32_MAX, 0}},
 };

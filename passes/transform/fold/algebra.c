@@ -59,8 +59,8 @@ typedef struct Operand {
 } Operand;
 
 static bool is_in_scope(const Folder *folder, const Node *node, unsigned ingredients) {
-    return folder->scope == FOLD_NAMED || spelling_is_touched(node) || (ingredients & FROM_PASS) ||
-           (folder->scope == FOLD_PRESET && (ingredients & FROM_OPTION));
+    return folder->scope == FOLD_ALL || spelling_is_touched(node) || (ingredients & FROM_PASS) ||
+           (folder->scope == FOLD_OPTIONS && (ingredients & FROM_OPTION));
 }
 
 static Operand operand_of(Folder *folder, const Node *node) {
@@ -183,7 +183,7 @@ static Node *build_sum(Context *cx, Linear sum) {
 // The same split for an operand that the author wrote: its constant merges with one in scope.
 static bool split_inner(Folder *folder, const Node *node, Operator op, Linear *result) {
     const FoldScope scope = folder->scope;
-    folder->scope = FOLD_NAMED;
+    folder->scope = FOLD_ALL;
     const bool is_split = spelling_is_free(folder->cx, node) && !spelling_macro(folder->cx, node) &&
                           split(folder, node, op, result);
     folder->scope = scope;

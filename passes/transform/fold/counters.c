@@ -44,7 +44,7 @@ static void fold_step(Folder *folder, Node *statement, Node *step) {
     Symbol *counter = expression_symbol(name);
     const Fact *fact = counter ? facts_lookup(folder, counter, true) : NULL;
     Value next;
-    if (!fact || (folder->scope != FOLD_NAMED && !(fact->ingredients & FROM_PASS)) ||
+    if (!fact || (folder->scope != FOLD_ALL && !(fact->ingredients & FROM_PASS)) ||
         counter->type->is_enum || !is_always_used(step, statement) ||
         !is_only_mention(name, statement) || (effects_of(statement) & EFFECTS_JUMP) ||
         !value_binary(step->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT, fact->lanes[0],

@@ -167,21 +167,20 @@ static bool is_worth_naming_value(const Folder *folder, const Node *name, unsign
         return false;
     // The names of thresholds, gains and bit patterns say more than their digits.
     const bool is_count = type_is_integer(name->type) && !(ingredients & FROM_HEXADECIMAL);
-    return (folder->scope == FOLD_NAMED && (is_count || (ingredients & FROM_OPTION))) ||
+    return (folder->scope == FOLD_ALL && (is_count || (ingredients & FROM_OPTION))) ||
            ((ingredients & FROM_PASS) && !(ingredients & (FROM_NAME | FROM_OPTION)));
 }
 
 static bool is_worth_folding(const Folder *folder, const Node *node, unsigned ingredients) {
     const Name *macro = spelling_macro(folder->cx, node);
     if (macro && !(ingredients & FROM_PASS) && node->kind != NODE_INDEX)
-        return folder->scope == FOLD_NAMED && !(ingredients & FROM_PREDEFINED) &&
+        return folder->scope == FOLD_ALL && !(ingredients & FROM_PREDEFINED) &&
                spelling_is_option(folder->cx, macro);
     if (is_literal(node) || ((ingredients & FROM_PREDEFINED) && !expression_is_truth(node)))
         return false;
     if (node->kind == NODE_NAME)
         return is_worth_naming_value(folder, node, ingredients);
-    if (folder->scope == FOLD_NAMED ||
-        (folder->scope == FOLD_PRESET && (ingredients & FROM_OPTION)))
+    if (folder->scope == FOLD_ALL || (folder->scope == FOLD_OPTIONS && (ingredients & FROM_OPTION)))
         return true;
     if (!spelling_is_touched(node) && !(ingredients & FROM_PASS))
         return false;
@@ -204,7 +203,7 @@ static Node *replace_by_digits(Folder *folder, Node *node, const Constant *const
 
 // Returns the node that stands in its place.
 static Node *fold_if_constant(Folder *folder, Node *node) {
-    if (node->kind == NODE_NUMBER && folder->scope != FOLD_NAMED)
+    if (node->kind == NODE_NUMBER && folder->scope != FOLD_ALL)
         return node;
     Constant constant;
     if (!fold_evaluate(folder, node, &constant) ||

@@ -45,7 +45,7 @@ void fold_drop(Folder *folder, const Node *root) {
 static void fold_function(PassRun *run, FoldScope scope) {
     Context *cx = run->cx;
     Folder folder = {run, cx, scope, .ranges = ranges_create(cx, run->function)};
-    if (scope == FOLD_NAMED)
+    if (scope == FOLD_ALL)
         fold_learn_parameters(&folder);
 
     EditMark mark = edit_mark(cx);
@@ -66,11 +66,13 @@ void fold_tidy(PassRun *run) {
 }
 
 static void run_fold(PassRun *run) {
-    fold_function(run, run->step->preset ? FOLD_PRESET : FOLD_NAMED);
+    fold_function(run, step_integer(run->step, "all") ? FOLD_ALL : FOLD_OPTIONS);
 }
 
 const Pass pass_fold = {
     .name = "fold",
     .summary = "folds and propagates constants and -D values, and removes dead branches",
     .run = run_fold,
+    .keys = {{"all", "0 leaves arithmetic alone that depends on no -D value", KEY_INTEGER, 0, 1,
+              1}},
 };

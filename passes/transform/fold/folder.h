@@ -12,8 +12,8 @@
 // Each does all that the one before it does.
 typedef enum FoldScope {
     FOLD_TOUCHED, // what passes made or touched
-    FOLD_PRESET,  // and dead branches, and arithmetic on -D values
-    FOLD_NAMED,   // and any constant that reads well as digits
+    FOLD_OPTIONS, // and dead branches, and arithmetic on -D values
+    FOLD_ALL,     // and any constant that reads well as digits
 } FoldScope;
 
 // What went into a constant, which decides whether its digits read better than its spelling.

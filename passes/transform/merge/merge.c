@@ -93,7 +93,7 @@ static bool rewrite(Merge *merge) {
     normalize_blocks(merge);
     if (merge->width > 1) {
         merge_lanes(merge);
-        if (run->step->preset && !merge->copied && !merge->global_vectors &&
+        if (step_integer(run->step, "vectors") && !merge->copied && !merge->global_vectors &&
             !merge->vector_operations)
             return pass_declined(run, run->function, "nothing in it has a vector form");
         merge_windows(merge);
@@ -137,7 +137,8 @@ const Pass pass_widen = {
     .run = run_merge,
     .flags = PASS_KERNELS_ONLY | PASS_MERGES,
     .keys = {{"width", "how many; by default, what fills the target's vectors", KEY_POWER_OF_TWO, 2,
-              16, 0}},
+              16, 0},
+             {"vectors", "1 declines unless something becomes a vector", KEY_INTEGER, 0, 1, 0}},
 };
 
 const Pass pass_coarsen = {

@@ -242,7 +242,7 @@ static const char *exact_builtin(Minmax *minmax, const Extremum *extremum, const
     if (is_finite && !zeros_matter)
         return plain;
     // On a CPU, fmin takes several instructions where the select takes one.
-    if (!zeros_matter && !(kept & FLOAT_NAN) && !minmax->run->step->preset)
+    if (!zeros_matter && !(kept & FLOAT_NAN) && step_integer(minmax->run->step, "fmin"))
         return extremum->is_min ? "fmin" : "fmax";
     if (at)
         decline_float(minmax, at, plain, !is_finite, zeros_matter);

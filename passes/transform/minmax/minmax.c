@@ -16,9 +16,8 @@
 
 #include "passes/rewrite/compose.h"
 
-// A preset does not write out a macro for the sake of a part of it.
 bool minmax_selects(Minmax *minmax, const Node *candidate) {
-    return (!minmax->run->step->preset || spelling_is_free(minmax->cx, candidate)) &&
+    return (!step_keeps_macros(minmax->run->step) || spelling_is_free(minmax->cx, candidate)) &&
            pass_selects(minmax->run, candidate);
 }
 
@@ -193,4 +192,8 @@ const Pass pass_minmax = {
     .name = "minmax",
     .summary = "turns branches into min, max, clamp or an exact select",
     .run = run_minmax,
+    .keys = {{"fmin", "whether fmin and fmax may stand in where min and max may not", KEY_INTEGER,
+              0, 1, 1},
+             {"stores", "whether a store to global memory may be made to always run", KEY_INTEGER,
+              0, 1, 1}},
 };

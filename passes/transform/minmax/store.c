@@ -155,7 +155,7 @@ bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *targ
         return pass_declined(
             run, branch,
             "the store would always run, and neighbouring work-items may share its cell");
-    if (run->step->preset && may_lose(minmax, target))
+    if (target->type->space != SPACE_LOCAL && !step_integer(run->step, "stores"))
         return pass_needs_flag(
             run, branch, "-p minmax",
             "a store that always runs is slower on a GPU than a branch that is seldom taken");

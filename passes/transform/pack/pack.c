@@ -15,8 +15,7 @@
 #include "passes/transform/pack/pack.h"
 
 enum {
-    MAX_RETYPED = 1 << 19,     // nodes: each loop and each test has the whole function typed again
-    PRESET_FEWEST_VECTORS = 2, // of loads, that repay a test and a second copy of the code
+    MAX_RETYPED = 1 << 19, // nodes: each loop and each test has the whole function typed again
 };
 
 typedef struct Packer {
@@ -71,18 +70,13 @@ static const char *build_rows(Packing *packing, Nodes *statements) {
         Node *statement = vectorize_row(packing, row);
         VECTOR_PUSH(packing->cx, statements, statement);
     }
-    if (!packing->run->step->preset)
+    if (step_integer(packing->run->step, "partial"))
         return NULL;
     if (packing->gathers || packing->width < PACK_USUAL_WIDTH)
-        return "too little of the work would be done on vectors for a preset";
+        return "too little of the work would be done on vectors";
     return !packing->loop && packing->overlap.count
                ? "one statement would not repay a test for overlap"
                : NULL;
-}
-
-// Loads alone gain only where each one costs a trip to memory.
-static bool wants_loads(const PassRun *run) {
-    return !run->step->preset || run->settings->target->kind == TARGET_GPU;
 }
 
 // NULL if the packed code needs no test.
@@ -175,7 +169,7 @@ static Node *pack_loads(Packer *packer, Node *first) {
     Node *block = first->parent;
     Packing packing = start_packing(packer, first, 0);
     LoadPlan plan = loads_of_statements(&packing, first);
-    if (plan.vectors < (run->step->preset ? PRESET_FEWEST_VECTORS : 1) || !pass_selects(run, first))
+    if (plan.vectors < step_integer(run->step, "loads") || !pass_selects(run, first))
         return plan.end;
     Node *test = build_test(&packing);
     // Later statements may need what these declare.
@@ -245,7 +239,8 @@ static Nodes build_strip(Packing *packing, const Strip *strip) {
                string_format(cx, "%d trips at a time packed into vectors", packing->width));
         return statements;
     }
-    statements = wants_loads(packing->run) ? loads_of_trips(packing, strip) : (Nodes){0};
+    statements =
+        step_integer(packing->run->step, "loads") ? loads_of_trips(packing, strip) : (Nodes){0};
     if (statements.count)
         report(packing, loop,
                string_format(cx, "the loads of %d trips at a time packed into vectors",
@@ -323,7 +318,7 @@ static bool visit(Packer *packer, Node *(*pack)(Packer *packer, Node *node)) {
 static void run_pack(PassRun *run) {
     Packer packer = {.run = run, .cx = run->cx};
     EditMark mark = edit_mark(run->cx);
-    if (!visit(&packer, pack_stores) || !wants_loads(run))
+    if (!visit(&packer, pack_stores) || !step_integer(run->step, "loads"))
         return;
     if (edit_changed_since(run->cx, mark))
         pass_refresh(run);
@@ -335,5 +330,9 @@ const Pass pass_pack = {
     .summary = "turns neighbouring statements or loop trips into vector operations",
     .run = run_pack,
     .keys = {{"width", "the most lanes in a vector; by default, what pays on the target",
-              KEY_POWER_OF_TWO, 2, SIMD_MAX_LANES, 0}},
+              KEY_POWER_OF_TWO, 2, SIMD_MAX_LANES, 0},
+             {"partial", "whether to pack statements whose lanes are few, or are loaded one by one",
+              KEY_INTEGER, 0, 1, 1},
+             {"loads", "the fewest vectors for which loads alone are packed; 0 packs none",
+              KEY_INTEGER, 0, 1024, 1}},
 };

@@ -86,14 +86,15 @@ static bool is_gpu(const Packing *packing) {
 }
 
 // Whether all work-items can pass a test of this offset: `4 * id` can, `4 * id + 1` and `id`
-// cannot. A preset does not bet on any other value that may differ between them either.
+// cannot. With partial=0, no other value that may differ between them is bet on either.
 static bool may_be_aligned(const Packing *packing, Polynomial offset) {
     for (size_t i = 0; i < offset.count; i++) {
         const Term *term = &offset.terms[i];
         const Atom *atom = term->atoms[0];
         bool is_argument = atom->kind == ATOM_VARIABLE && atom->symbol->kind == SYMBOL_PARAMETER;
-        bool differs = atom->kind == ATOM_QUERY ? query_is_id(atom->query.kind)
-                                                : packing->run->step->preset && !is_argument;
+        bool differs = atom->kind == ATOM_QUERY
+                           ? query_is_id(atom->query.kind)
+                           : !step_integer(packing->run->step, "partial") && !is_argument;
         if (term->degree == 1 && differs && term->factor % packing->width != 0)
             return false;
     }

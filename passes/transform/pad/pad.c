@@ -73,7 +73,9 @@ static bool is_worthwhile(const Kernel *kernel, const Padding *padding, const Wa
     Layout layout = pad_layout(padding);
     int64_t before = pad_turns(kernel->banks, sites, &(Layout){0});
     int64_t after = pad_turns(kernel->banks, sites, &layout);
-    return padding->rank == 1 ? after * 2 <= before : after * 5 <= before * 4;
+    const int64_t gain = step_integer(kernel->run->step, "gain");
+    return !gain ||
+           (after * 100 <= before * (100 - gain) && (padding->rank > 1 || after * 2 <= before));
 }
 
 static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *sites) {
@@ -95,7 +97,7 @@ static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *site
                    ? pass_declined(run, at, "padding '%s' would exceed %d bytes of local memory",
                                    name, run->settings->target->local_bytes)
                    : pass_declined(run, at, "no padding that its uses allow helps '%s'", name);
-    if (run->step->preset && !is_worthwhile(kernel, padding, sites))
+    if (!is_worthwhile(kernel, padding, sites))
         return pass_needs_flag(run, at, "-p pad", "padding '%s' would gain little", name);
     return !is_argument || pass_require_relaunch(
                                run, at, string_format(run->cx, "padding the argument '%s'", name));
@@ -229,5 +231,8 @@ const Pass pass_pad = {
     .run = run_pad,
     .flags = PASS_KERNELS_ONLY,
     .keys = {{"banks", "how many banks of 4 bytes there are, if not the target's", KEY_POWER_OF_TWO,
-              4, MAX_BANKS, 0}},
+              4, MAX_BANKS, 0},
+             {"gain",
+              "the least percentage of bank turns to save; a flat array must then save half",
+              KEY_INTEGER, 0, 99, 0}},
 };

@@ -17,10 +17,9 @@
 
 enum {
     DEFAULT_LIMIT = 1024, // statements that a nest may become
-    // A preset leaves longer loops to the driver, unless they carry a hint.
-    PRESET_LIMIT = 512,
-    PRESET_MAX_TRIPS = 32,
-    PRESET_MAX_NODES = 1 << 13,
+    // What a short loop may become, in statements and in nodes.
+    SHORT_LIMIT = 512,
+    SHORT_NODES = 1 << 13,
     // Whatever is asked for.
     MAX_LIMIT = 1 << 16,
     MAX_FACTOR = 256,
@@ -31,7 +30,7 @@ enum {
 // What became of a loop of the source, over all the copies that unrolling made of it.
 typedef struct Outcome {
     const Node *loop;
-    bool is_selected, is_unrolled;
+    bool is_selected, has_count, is_unrolled;
     size_t fewest_trips, most_trips; // where it was fully unrolled
     const char *partial;             // how it was unrolled by a factor
     const char *refusal;             // why some copy stays as it is
@@ -100,14 +99,14 @@ static const char *check_loop(Context *cx, const Node *loop, CountedLoop *counte
     return refusal ? refusal : check_copyable(cx, counted);
 }
 
-static bool is_cautious(const Unroller *unroller, const Node *loop) {
-    return unroller->run->step->preset && loop_hint(loop).kind == HINT_NONE;
+static bool must_be_short(const Unroller *unroller, const Node *loop) {
+    return step_integer(unroller->run->step, "short") && loop_hint(loop).kind == HINT_NONE;
 }
 
 static int64_t limit_for(const Unroller *unroller, const Node *loop) {
     const Step *step = unroller->run->step;
-    return is_cautious(unroller, loop) && !step_text(step, "limit") ? PRESET_LIMIT
-                                                                    : step_integer(step, "limit");
+    return must_be_short(unroller, loop) && !step_text(step, "limit") ? SHORT_LIMIT
+                                                                      : step_integer(step, "limit");
 }
 
 // Takes `nodes` from what the function may grow by, if there is room for the `nest` that they
@@ -120,15 +119,16 @@ static const char *reserve_growth(Unroller *unroller, int64_t nodes, int64_t nes
     return NULL;
 }
 
-static const char *check_worth(const CountedLoop *counted, size_t trips, Size size) {
+static const char *check_short(const Step *step, const CountedLoop *counted, int64_t trips,
+                               Size size) {
     if (trips <= 1)
         return NULL;
-    if (trips > PRESET_MAX_TRIPS || size.nodes > PRESET_MAX_NODES)
-        return "a preset unrolls only short loops; -p unroll would take it";
+    if (trips > step_integer(step, "short") || size.nodes > SHORT_NODES)
+        return "the loop is too long to gain from unrolling; -p unroll would take it";
     if (size.keeps_loop)
-        return "a preset does not copy a loop that stays a loop; -p unroll would take it";
+        return "the loop holds another that would stay a loop; -p unroll would take it";
     if (counted->effects & (EFFECT_BREAKS | EFFECT_GOTO))
-        return "a preset does not unroll a loop that can leave early; -p unroll would take it";
+        return "the loop can leave early, so unrolling gains little; -p unroll would take it";
     return NULL;
 }
 
@@ -141,6 +141,7 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
         return step_integer(unroller->run->step, "factor") > 1
                    ? "its trip count is not constant, and the factor is for innermost loops"
                    : "its trip count is not constant; factor=N would unroll it in part";
+    outcome_of(unroller, counted->loop)->has_count = true;
     if (hint.kind == HINT_FACTOR && hint.factor < count)
         return "its hint asks for a factor";
     Size size = {.statements = count};
@@ -151,8 +152,9 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
     if (size.statements > limit)
         return string_format(cx, "its %lld trips would make more than limit=%lld statements",
                              (long long)count, (long long)limit);
-    const char *refusal =
-        is_cautious(unroller, counted->loop) ? check_worth(counted, (size_t)count, size) : NULL;
+    const char *refusal = must_be_short(unroller, counted->loop)
+                              ? check_short(unroller->run->step, counted, count, size)
+                              : NULL;
     return refusal ? refusal
                    : reserve_growth(unroller, count * budget_size(counted->body).nodes, size.nodes);
 }
@@ -217,7 +219,7 @@ static void unroll_in_part(Unroller *unroller, const PartialPlan *plan) {
     int64_t factor = plan->strip.trips, limit = limit_for(unroller, loop);
     Outcome *outcome = outcome_of(unroller, loop);
     Size size = budget_size(loop_body(loop));
-    if (plan->obstacle && unroller->run->step->preset)
+    if (plan->obstacle && step_integer(unroller->run->step, "short"))
         outcome->refusal = plan->obstacle;
     else if (factor > MAX_FACTOR || factor * size.statements > limit)
         outcome->refusal =
@@ -267,7 +269,9 @@ static void report(PassRun *run, const Outcome *outcome) {
         pass_applied(run, outcome->loop, "%zu to %zu trips, fully unrolled", fewest, most);
     if (outcome->partial)
         pass_applied(run, outcome->loop, "%s", outcome->partial);
-    if (outcome->refusal)
+    if (outcome->refusal && !outcome->has_count)
+        pass_skipped(run, outcome->loop, "%s", outcome->refusal);
+    else if (outcome->refusal)
         pass_declined(run, outcome->loop, "%s", outcome->refusal);
 }
 
@@ -289,5 +293,7 @@ const Pass pass_unroll = {
     .keys = {{"factor", "copies of the body in loops that are not fully unrolled", KEY_INTEGER, 1,
               MAX_FACTOR, 0},
              {"limit", "the most statements that a loop nest may become", KEY_INTEGER, 0, MAX_LIMIT,
-              DEFAULT_LIMIT}},
+              DEFAULT_LIMIT},
+             {"short", "take only simple loops of at most this many trips, and those with a hint",
+              KEY_INTEGER, 1, MAX_LIMIT, 0}},
 };

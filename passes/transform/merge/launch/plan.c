@@ -124,8 +124,6 @@ static bool check_group(Merge *merge) {
         !options_groups_are_uniform(merge->cx->options))
         return pass_needs_flag(run, run->function, "-cl-uniform-work-group-size",
                                "the last group may be smaller than the required size");
-    if (!size && run->hint && run->hint->local[0] && run->step->preset)
-        size = run->hint->local;
     int64_t items = 1;
     FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
