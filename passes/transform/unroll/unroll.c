@@ -30,7 +30,8 @@ enum {
 // What became of a loop of the source, over all the copies that unrolling made of it.
 typedef struct Outcome {
     const Node *loop;
-    bool is_selected, has_count, is_unrolled;
+    bool is_selected, is_unrolled;
+    bool is_candidate;               // it has a constant count, or a hint
     size_t fewest_trips, most_trips; // where it was fully unrolled
     const char *partial;             // how it was unrolled by a factor
     const char *refusal;             // why some copy stays as it is
@@ -52,7 +53,9 @@ static Outcome *outcome_of(Unroller *unroller, const Node *loop) {
     Outcome *outcome = map_get(&unroller->outcome_by_origin, origin);
     if (!outcome) {
         outcome = NEW(cx, Outcome);
-        *outcome = (Outcome){.loop = loop, .is_selected = pass_selects(unroller->run, loop)};
+        *outcome = (Outcome){.loop = loop,
+                             .is_candidate = loop_hint(loop).kind != HINT_NONE,
+                             .is_selected = pass_selects(unroller->run, loop)};
         map_put(cx, &unroller->outcome_by_origin, origin, outcome);
         VECTOR_PUSH(cx, &unroller->outcomes, outcome);
     }
@@ -124,9 +127,10 @@ static const char *check_short(const Step *step, const CountedLoop *counted, int
     if (trips <= 1)
         return NULL;
     if (trips > step_integer(step, "short") || size.nodes > SHORT_NODES)
-        return "the loop is too long to gain from unrolling; -p unroll would take it";
+        return "only short loops gain from unrolling; -p unroll would take it";
     if (size.keeps_loop)
-        return "the loop holds another that would stay a loop; -p unroll would take it";
+        return "it holds a loop that stays a loop, so unrolling gains little; -p unroll would take "
+               "it";
     if (counted->effects & (EFFECT_BREAKS | EFFECT_GOTO))
         return "the loop can leave early, so unrolling gains little; -p unroll would take it";
     return NULL;
@@ -141,7 +145,7 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
         return step_integer(unroller->run->step, "factor") > 1
                    ? "its trip count is not constant, and the factor is for innermost loops"
                    : "its trip count is not constant; factor=N would unroll it in part";
-    outcome_of(unroller, counted->loop)->has_count = true;
+    outcome_of(unroller, counted->loop)->is_candidate = true;
     if (hint.kind == HINT_FACTOR && hint.factor < count)
         return "its hint asks for a factor";
     Size size = {.statements = count};
@@ -269,7 +273,7 @@ static void report(PassRun *run, const Outcome *outcome) {
         pass_applied(run, outcome->loop, "%zu to %zu trips, fully unrolled", fewest, most);
     if (outcome->partial)
         pass_applied(run, outcome->loop, "%s", outcome->partial);
-    if (outcome->refusal && !outcome->has_count)
+    if (outcome->refusal && !outcome->is_candidate)
         pass_skipped(run, outcome->loop, "%s", outcome->refusal);
     else if (outcome->refusal)
         pass_declined(run, outcome->loop, "%s", outcome->refusal);
