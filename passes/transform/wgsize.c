@@ -23,7 +23,7 @@ static const char *const KEYS[GROUP_DIMENSIONS] = {"x", "y", "z"};
 static bool read_keys(const Step *step, int64_t size[GROUP_DIMENSIONS]) {
     for (int i = 0; i < GROUP_DIMENSIONS; i++)
         size[i] = step_text(step, KEYS[i]) ? step_integer(step, KEYS[i]) : 1;
-    return step->arguments.count > 0;
+    return step_text(step, "x") || step_text(step, "y") || step_text(step, "z");
 }
 
 // The launch file speaks of the original kernel, whose groups a merge may have made smaller.
