@@ -9,6 +9,7 @@
 #define CLOPT_PASSES_ANALYSIS_POLYNOMIAL_H
 
 #include "passes/analysis/group.h"
+#include "passes/analysis/range.h"
 
 typedef enum AtomKind {
     ATOM_VARIABLE, // a private, non-volatile variable or a parameter; equal by symbol
@@ -17,13 +18,16 @@ typedef enum AtomKind {
     // the trees are, and their names are bound alike. It may hide any other atom.
     ATOM_OPAQUE,
     ATOM_IMPURE, // reads memory or has an effect; equal only to the very same node
+    // Only in addresses (affine.h): where an array or variable starts, or where a pointer parameter
+    // pointed when the function was entered; equal by symbol.
+    ATOM_BASE,
 } AtomKind;
 
 typedef struct Atom {
     AtomKind kind;
-    Symbol *symbol;   // of a variable
+    Symbol *symbol;   // of a variable or a base
     Query query;      // of a query
-    const Node *node; // an expression with its value; NULL from atom_variable() and atom_query()
+    const Node *node; // an expression with its value; NULL unless it was read from one
     // It depends on nothing that is ever assigned, so in one work-item it keeps its value, until
     // a loop comes round to the declaration of one of its variables again.
     bool is_stable;
@@ -43,8 +47,8 @@ typedef struct Polynomial {
     // False for an expression that is no scalar integer, and for a result that grew too large. It
     // spreads through arithmetic, and every question about such a polynomial is answered false.
     bool is_valid;
-    // Unsigned arithmetic, a shift or a mul24 went into it, so it equals the expression only modulo
-    // the range of the expression's type. Never set under POLYNOMIAL_NO_WRAP.
+    // Unsigned arithmetic, a shift or a conversion went into it, so it equals the expression only
+    // modulo the range of the expression's type. Never set under POLYNOMIAL_NO_WRAP.
     bool may_wrap;
     int64_t constant;
     size_t count;
@@ -52,22 +56,26 @@ typedef struct Polynomial {
 } Polynomial;
 
 typedef enum PolynomialFlag {
-    // A variable that is never changed gives way to its initializer, provided that this reads no
-    // memory and nothing that is assigned within the variable's scope.
+    // A variable gives way to the value that reaches it, through assignments and the trips of
+    // counted loops, provided that this reads no memory and its atoms have not changed since.
     POLYNOMIAL_THROUGH_VARIABLES = 1 << 0,
-    // For indices: arithmetic in 32 bits or more is assumed not to wrap, so int, uint and size_t
-    // convert freely. Without it, a conversion is opaque unless it is sure to keep the value.
+    // For indices: what may wrap in 32 bits or more is read as if it did not, so int, uint and
+    // size_t convert freely. affine_of() says what that takes. Without the flag, a wrap either
+    // shows in `may_wrap` or stays inside an atom.
     POLYNOMIAL_NO_WRAP = 1 << 1,
     POLYNOMIAL_INDEX = POLYNOMIAL_THROUGH_VARIABLES | POLYNOMIAL_NO_WRAP,
 } PolynomialFlag;
 
 Atom atom_variable(Symbol *symbol);
+Atom atom_base(Symbol *symbol);
 Atom atom_query(QueryKind kind, int dimension);
 // Of any expression, without looking into it.
 Atom atom_of(const Node *expression);
 bool atom_equal(const Atom *left, const Atom *right);
+// A base, or a pointer whose origin is not known.
+bool atom_is_address(const Atom *atom);
 
-// Sees through + - *, shifts left by constants, mad24, mul24 and conversions that keep the value.
+// The affine analysis (affine.h) of an integer, without the provisos.
 Polynomial polynomial_of(Context *cx, const Node *expression, unsigned flags);
 Polynomial polynomial_constant(int64_t value);
 Polynomial polynomial_atom(Context *cx, Atom atom);
@@ -78,6 +86,9 @@ Polynomial polynomial_multiply(Context *cx, Polynomial left, Polynomial right);
 Polynomial polynomial_scale(Context *cx, Polynomial polynomial, int64_t factor);
 // It does not reach into opaque atoms.
 Polynomial polynomial_substitute(Context *cx, Polynomial polynomial, Atom atom, Polynomial value);
+// Replaces all atoms at once, so that none is replaced within another's replacement.
+typedef Polynomial AtomValue(void *data, const Atom *atom);
+Polynomial polynomial_map(Context *cx, Polynomial polynomial, AtomValue *value_of, void *data);
 
 bool polynomial_is_constant(Polynomial polynomial, int64_t *value);
 bool polynomial_equal(Polynomial left, Polynomial right);
@@ -94,6 +105,11 @@ Polynomial polynomial_divide(Context *cx, Polynomial polynomial, int64_t divisor
 bool polynomial_split(Context *cx, Polynomial polynomial, Atom atom, Polynomial *coefficient,
                       Polynomial *rest);
 
+// What it can come to in exact arithmetic, as far as follows from the atoms' types and from ids and
+// sizes being below 2^31. With `ranges`, what is known of the atoms at `place` counts too; a NULL
+// place leans on no test.
+Range polynomial_range(Context *cx, Polynomial polynomial, Ranges *ranges, const Node *place);
+
 // Each atom once.
 Atoms polynomial_atoms(Context *cx, Polynomial polynomial);
 bool polynomial_is_stable(Polynomial polynomial); // every atom is
@@ -101,8 +117,9 @@ bool polynomial_is_stable(Polynomial polynomial); // every atom is
 // Whether each variable in it would be in scope, and not hidden, if written at `place`.
 bool polynomial_is_visible(Context *cx, Polynomial polynomial, const Node *place);
 // As a person would write it: `y * pitch + 4 * x - 1`, computed in `type`, which is int or wider.
-// NULL if it is not valid, a factor does not fit, or it may wrap and `type` is signed. It regroups,
-// so a signed intermediate result can overflow where the original's did not, unless all are small.
+// NULL if it is not valid or an address, a factor does not fit, or it may wrap and `type` is
+// signed. It regroups, so a signed intermediate result can overflow where the original's did not,
+// unless all are small.
 Node *polynomial_build(Context *cx, Polynomial polynomial, const Type *type);
 
 #endif

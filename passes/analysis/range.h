@@ -4,7 +4,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_RANGE_H
 #define CLOPT_PASSES_ANALYSIS_RANGE_H
 
-#include "frontend/sema/form.h"
+#include "passes/analysis/group.h"
 
 // Both ends are included. INT64_MIN and INT64_MAX stand for no bound.
 typedef struct Range {
@@ -33,8 +33,18 @@ Ranges *ranges_create(Context *cx, const Node *function);
 Range range_of(Ranges *ranges, const Node *expression);
 // The same for an expression as if it stood at `place`.
 Range range_at(Ranges *ranges, const Node *expression, const Node *place);
-// What the type holds on some device.
+// Of an id or a size; `ranges` may be NULL.
+Range range_of_query(const Ranges *ranges, Query query);
+// What the type holds on some device, and on every one.
 Range range_of_type(const Type *type);
+Range range_on_every_device(const Type *type);
+// The factors for which mul24 and mad24 of that type are defined.
+Range range_of_24_bits(const Type *type);
+// In exact arithmetic; unbounded if an operand is, or an int64_t would overflow.
+Range range_add(Range left, Range right);
+Range range_multiply(Range left, Range right);
+// False if `inner` lacks a bound.
+bool range_contains(Range outer, Range inner);
 // Whether the type holds all of the range on every device.
 bool range_fits(Range range, const Type *type);
 

@@ -146,7 +146,8 @@ TEST(what_may_meet_in_roundabout_ways) {
 }
 
 TEST(a_pointer_that_moves_has_no_offset_from_its_root) {
-    Accesses found = accesses_in("b++; b[1]; __global int *p = a + moving; p[1];");
+    Accesses found =
+        accesses_in("if (n) b++, moving++; b[1]; __global int *p = a + moving; moving++; p[1];");
     FOR_EACH (access, &found)
         ck_assert(access->address.root && !access->address.offset.is_valid);
 }

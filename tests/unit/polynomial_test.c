@@ -33,9 +33,10 @@ static bool are_equal(size_t left, size_t right, unsigned flags) {
 TEST(expands_products_shifts_and_mad24) {
     given("see(mad24(y + 1, pitch, x << 2)); see(4 * x + pitch + pitch * y - 7); see(x * 1.0f);");
     int64_t difference = 0;
-    ck_assert(polynomial_difference(read_seen(0, 0), read_seen(1, 0), &difference));
+    ck_assert(
+        polynomial_difference(read_seen(0, POLYNOMIAL_NO_WRAP), read_seen(1, 0), &difference));
     ck_assert_int_eq(difference, 7);
-    ck_assert(read_seen(0, 0).may_wrap);
+    ck_assert_int_eq(read_seen(0, 0).terms->atoms[0]->kind, ATOM_OPAQUE);
     ck_assert(!read_seen(1, 0).may_wrap);
     ck_assert(!read_seen(2, 0).is_valid);
 }
@@ -168,6 +169,11 @@ TEST(values_that_a_conversion_may_change) {
         {"", "(ulong)(x - x - 1)", "-1"},
         {"ulong w;", "(ulong)(uint)w", "w"},
         {"", "(char)get_global_id(0)", "get_global_id(0)"},
+        {"ulong w;", "(uint)w", "w"},
+        {"", "(int)(get_global_id(0) + 9)", "get_global_id(0) + 9"},
+        {"", "(int)(get_global_id(0) * 2)", "get_global_id(0) * 2"},
+        {"", "(int)(get_global_id(0) * get_global_id(1))", "get_global_id(0) * get_global_id(1)"},
+        {"", "(int)(get_global_id(0) + get_global_id(1))", "get_global_id(0) + get_global_id(1)"},
     };
     check_unequal(CASES, LENGTH_OF(CASES), 0, true);
 }
@@ -175,16 +181,9 @@ TEST(values_that_a_conversion_may_change) {
 TEST(conversions_that_are_atoms) {
     static const Unequal CASES[] = {
         {"char s;", "(uchar)s", "s"},
-        {"", "(int)u", "u"},
-        {"ulong w;", "(uint)w", "w"},
-        {"enum E { A } e;", "(long)e", "e"},
         {"enum E { A };", "(enum E)c", "c"},
         {"enum E { A };", "(enum E)u", "u"},
         {"enum E { A };", "(enum E)(x - x + 300)", "300"},
-        {"", "(int)(get_global_id(0) + 9)", "get_global_id(0) + 9"},
-        {"", "(int)(get_global_id(0) * 2)", "get_global_id(0) * 2"},
-        {"", "(int)(get_global_id(0) * get_global_id(1))", "get_global_id(0) * get_global_id(1)"},
-        {"", "(int)(get_global_id(0) + get_global_id(1))", "get_global_id(0) + get_global_id(1)"},
     };
     check_unequal(CASES, LENGTH_OF(CASES), 0, false);
 }

@@ -156,6 +156,19 @@ Polynomial polynomial_substitute(Context *cx, Polynomial polynomial, Atom atom, 
     return sum_finish(cx, &sum, polynomial.may_wrap || value.may_wrap);
 }
 
+Polynomial polynomial_map(Context *cx, Polynomial polynomial, AtomValue *value_of, void *data) {
+    Polynomial sum = polynomial;
+    sum.count = 0;
+    for (size_t i = 0; i < polynomial.count; i++) {
+        const Term *term = &polynomial.terms[i];
+        Polynomial product = polynomial_constant(term->factor);
+        for (int j = 0; j < term->degree; j++)
+            product = polynomial_multiply(cx, product, value_of(data, term->atoms[j]));
+        sum = polynomial_add(cx, sum, product);
+    }
+    return sum;
+}
+
 bool polynomial_is_constant(Polynomial polynomial, int64_t *value) {
     if (!polynomial.is_valid || polynomial.count > 0)
         return false;
@@ -300,6 +313,9 @@ static bool can_build(Polynomial polynomial, const Type *type) {
         if (factor < -INT32_MAX || factor > INT32_MAX)
             return false;
     }
+    for (size_t i = 0; i < polynomial.count; i++)
+        if (atom_is_address(polynomial.terms[i].atoms[0]))
+            return false;
     return polynomial.is_valid && !(polynomial.may_wrap && type_is_signed(type));
 }
 

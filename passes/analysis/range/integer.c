@@ -4,7 +4,6 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
-#include "passes/analysis/group.h"
 #include "passes/analysis/range/ranges.h"
 
 static const Range UNBOUNDED = {INT64_MIN, INT64_MAX};
@@ -46,16 +45,25 @@ Range range_of_type(const Type *type) {
     return type_is_signed(type) ? (Range){-values / 2, values / 2 - 1} : (Range){0, values - 1};
 }
 
-bool range_fits(Range range, const Type *type) {
+Range range_on_every_device(const Type *type) {
     type = type_lane(type);
-    if (!type_is_integer(type) || !is_bounded(range))
-        return false;
-    Range room = range_of_type(type);
     if (type->is_enum)
-        room = (Range){0, INT32_MAX};
-    else if (type->has_device_width)
-        room = range_of_type(type_integer(32, type_is_signed(type)));
-    return room.least <= range.least && range.most <= room.most;
+        return (Range){0, INT32_MAX};
+    return range_of_type(type->has_device_width ? type_integer(32, type_is_signed(type)) : type);
+}
+
+Range range_of_24_bits(const Type *type) {
+    const int64_t values = INT64_C(1) << 24;
+    return type_is_signed(type_lane(type)) ? (Range){-values / 2, values / 2 - 1}
+                                           : (Range){0, values - 1};
+}
+
+bool range_contains(Range outer, Range inner) {
+    return is_bounded(inner) && outer.least <= inner.least && inner.most <= outer.most;
+}
+
+bool range_fits(Range range, const Type *type) {
+    return type_is_integer(type_lane(type)) && range_contains(range_on_every_device(type), range);
 }
 
 static Range within(Range range, const Type *type) {
@@ -92,6 +100,14 @@ static Range corners(Operator op, Range left, Range right) {
         result = join(result, (Range){value, value});
     }
     return result;
+}
+
+Range range_add(Range left, Range right) {
+    return corners(OP_ADD, left, right);
+}
+
+Range range_multiply(Range left, Range right) {
+    return corners(OP_MULTIPLY, left, right);
 }
 
 static Range of_remainder(Range left, Range right) {
@@ -170,12 +186,13 @@ static Range of_unary(Ranges *ranges, const Node *node, const Node *place) {
 // A kernel that another one calls runs in the caller's groups, whatever it requires.
 static int64_t largest_group(const Ranges *ranges, int dimension) {
     int64_t size[GROUP_DIMENSIONS];
-    const bool is_fixed = dimension >= 0 && symbol_is_entry_point(ranges->function->symbol) &&
+    const bool is_fixed = ranges && dimension >= 0 &&
+                          symbol_is_entry_point(ranges->function->symbol) &&
                           group_required(ranges->function, size);
     return is_fixed ? size[dimension] : INT32_MAX;
 }
 
-static Range of_query(const Ranges *ranges, Query query) {
+Range range_of_query(const Ranges *ranges, Query query) {
     switch (query.kind) {
     case QUERY_LOCAL_ID:
         return (Range){0, largest_group(ranges, query.dimension) - 1};
@@ -202,7 +219,7 @@ static Range of_call(Ranges *ranges, const Node *call, const Node *place) {
     if (!builtin)
         return UNBOUNDED;
     if (query_of(call).kind != QUERY_NONE)
-        return of_query(ranges, query_of(call));
+        return range_of_query(ranges, query_of(call));
     if (call_is(call, "popcount") || call_is(call, "clz"))
         return (Range){0, 64};
     if (call_is(call, "get_image_width") || call_is(call, "get_image_height"))
@@ -218,11 +235,12 @@ static Range of_call(Ranges *ranges, const Node *call, const Node *place) {
         return of_extremum(call_is(call, "min"), of[0], of[1]);
     if (call_is(call, "clamp"))
         return of_extremum(true, of_extremum(false, of[0], of[1]), of[2]);
-    if (call_is(call, "mul24"))
-        return corners(OP_MULTIPLY, of[0], of[1]);
-    if (call_is(call, "mad24"))
-        return corners(OP_ADD, corners(OP_MULTIPLY, of[0], of[1]), of[2]);
-    return UNBOUNDED;
+    const Range room = range_of_24_bits(call->type);
+    if (!(call_is(call, "mul24") || call_is(call, "mad24")) || !range_contains(room, of[0]) ||
+        !range_contains(room, of[1]))
+        return UNBOUNDED;
+    const Range product = range_multiply(of[0], of[1]);
+    return call_is(call, "mad24") ? range_add(product, of[2]) : product;
 }
 
 // Whether the node lies within `place`, under no test that the place is not under.
