@@ -100,6 +100,7 @@ Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *sourc
     runner->observe = request->keep_stages ? keep_stage : NULL;
     runner->observer = &rewrite;
     runner_run(runner, &request->steps);
+    runner_finish(runner);
 
     const Printing printing = print_soundly(runner);
     rewrite.text = printing.text;

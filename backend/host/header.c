@@ -7,10 +7,10 @@
 
 #include "frontend/support/hash.h"
 #include "frontend/tree/symbol.h"
+#include "launch_range_text.h"
+#include "passes/framework/launch_range.h"
 
-// The same arithmetic as in apply.c. This part has a guard of its own, since a host may include
-// the headers of several files.
-static const char common_part[] =
+static const char instructions[] =
     "/* Written by clopt. Give NAME_launch() the sizes that the original kernel NAME took:\n"
     " *\n"
     " *     clopt_range r = NAME_launch(dimensions, global, local);\n"
@@ -20,73 +20,7 @@ static const char common_part[] =
     " *\n"
     " * `local` may be NULL. Where the sizes do not fit the rewrite, the result names the "
     "original\n"
-    " * kernel and keeps them; if the rewrite has replaced the original, r.kernel is NULL. */\n"
-    "#ifndef CLOPT_RANGE_DEFINED\n"
-    "#define CLOPT_RANGE_DEFINED\n"
-    "\n"
-    "#include <stddef.h>\n"
-    "\n"
-    "typedef struct clopt_range {\n"
-    "    const char *kernel;\n"
-    "    size_t global[3];\n"
-    "    size_t local[3]; /* all 0 if the driver picks */\n"
-    "    int changed;     /* whether a rule was applied */\n"
-    "} clopt_range;\n"
-    "\n"
-    "typedef struct clopt_range_rule {\n"
-    "    const char *variant;\n"
-    "    size_t global_divisor[3], local_divisor[3], required_local[3];\n"
-    "    int any_local_size;\n"
-    "} clopt_range_rule;\n"
-    "\n"
-    "static inline const size_t *clopt_range_local(const clopt_range *range)\n"
-    "{\n"
-    "    return range->local[0] ? range->local : NULL;\n"
-    "}\n"
-    "\n"
-    "static inline clopt_range clopt_range_of(const char *kernel, unsigned dimensions,\n"
-    "                                         const size_t *global, const size_t *local)\n"
-    "{\n"
-    "    clopt_range range = {kernel, {1, 1, 1}, {0, 0, 0}, 0};\n"
-    "    for (unsigned d = 0; d < 3; d++) {\n"
-    "        if (d < dimensions)\n"
-    "            range.global[d] = global[d];\n"
-    "        if (local)\n"
-    "            range.local[d] = d < dimensions ? local[d] : 1;\n"
-    "    }\n"
-    "    return range;\n"
-    "}\n"
-    "\n"
-    "static inline clopt_range clopt_range_apply(clopt_range old, const clopt_range_rule *rule)\n"
-    "{\n"
-    "    clopt_range range = {rule->variant, {1, 1, 1}, {0, 0, 0}, 1};\n"
-    "    for (unsigned d = 0; d < 3; d++) {\n"
-    "        size_t required = rule->required_local[d];\n"
-    "        size_t local = required ? required : old.local[d];\n"
-    "        if (old.local[d] && old.local[d] != local && !rule->any_local_size)\n"
-    "            return old;\n"
-    "        if (old.global[d] % rule->global_divisor[d] || local % rule->local_divisor[d])\n"
-    "            return old;\n"
-    "        range.global[d] = old.global[d] / rule->global_divisor[d];\n"
-    "        range.local[d] = local / rule->local_divisor[d];\n"
-    "        if (local && rule->any_local_size && !required)\n"
-    "            while (range.global[d] % range.local[d])\n"
-    "                range.local[d]--;\n"
-    "        if (local && (required || rule->global_divisor[d] > 1) &&\n"
-    "            range.global[d] % range.local[d])\n"
-    "            return old;\n"
-    "    }\n"
-    "    return range;\n"
-    "}\n"
-    "\n"
-    "#endif\n";
-
-static const LaunchRule *rule_of(const LaunchRules *rules, const char *kernel) {
-    FOR_EACH (rule, rules)
-        if (!rule->batched.count && strcmp(rule->kernel, kernel) == 0)
-            return rule;
-    return NULL;
-}
+    " * kernel and keeps them; if the rewrite has replaced the original, r.kernel is NULL. */\n";
 
 static bool is_added(const LaunchRules *rules, const char *kernel) {
     FOR_EACH (rule, rules)
@@ -95,9 +29,18 @@ static bool is_added(const LaunchRules *rules, const char *kernel) {
     return false;
 }
 
-static const char *triple(Context *cx, const int64_t values[3]) {
-    return string_format(cx, "{%" PRId64 ", %" PRId64 ", %" PRId64 "}", values[0], values[1],
-                         values[2]);
+static const char *spell_rule(Context *cx, const LaunchRule *rule) {
+    const clopt_range_rule sizes = launch_rule_sizes(rule);
+    Strings rows = {0};
+    for (int d = 0; d < 3; d++) {
+        const clopt_size_rule *size = &sizes.sizes[d];
+        VECTOR_PUSH(cx, &rows,
+                    string_format(cx, "{%u, %zu, %zu, %zu, %zu, %zu}", size->source, size->divisor,
+                                  size->remainder, size->multiplier, size->required_local,
+                                  size->local_divisor));
+    }
+    return string_format(cx, "{\"%s\",\n        {%s}, %d, %zu}", sizes.variant,
+                         string_join(cx, &rows, ", "), sizes.any_local_size, sizes.group_limit);
 }
 
 static void write_launch(Context *cx, const char *kernel, const LaunchRule *rule, Text *out) {
@@ -113,12 +56,10 @@ static void write_launch(Context *cx, const char *kernel, const LaunchRule *rule
     }
     bool is_replaced = strcmp(rule->variant, kernel) == 0;
     text_printf(cx, out,
-                "    static const clopt_range_rule rule = {\"%s\", %s, %s, %s, %d};\n"
-                "    return clopt_range_apply(clopt_range_of(%s, dimensions, global, local), "
-                "&rule);\n}\n",
-                rule->variant, triple(cx, rule->global_divisor), triple(cx, rule->local_divisor),
-                triple(cx, rule->required_local), rule->any_local_size,
-                is_replaced ? "NULL" : string_format(cx, "\"%s\"", kernel));
+                "    static const clopt_range_rule rule = %s;\n"
+                "    clopt_range old = clopt_range_of(%s, dimensions, global, local);\n"
+                "    return clopt_range_apply(old, dimensions, &rule);\n}\n",
+                spell_rule(cx, rule), is_replaced ? "NULL" : string_format(cx, "\"%s\"", kernel));
 }
 
 static void write_local_bytes(Context *cx, const char *kernel, const char *parameter,
@@ -133,9 +74,9 @@ static void write_local_bytes(Context *cx, const char *kernel, const char *param
             growth = &rule->local_growth.items[i];
     if (growth)
         text_printf(cx, out,
-                    "    return range->changed ? bytes + (bytes + %" PRId64 ") / %" PRId64
-                    " * %" PRId64 " : bytes;\n}\n",
-                    growth->period - 1, growth->period, growth->padding);
+                    "    return range->changed ? clopt_padded_bytes(bytes, %" PRId64 ", %" PRId64
+                    ") : bytes;\n}\n",
+                    growth->period, growth->padding);
     else
         text_put(cx, out, "    (void)range;\n    return bytes;\n}\n");
 }
@@ -143,7 +84,7 @@ static void write_local_bytes(Context *cx, const char *kernel, const char *param
 static void write_kernel(Context *cx, const Node *function, const LaunchRules *rules,
                          const Target *target, Text *out) {
     const char *kernel = function->name->text;
-    const LaunchRule *rule = rule_of(rules, kernel);
+    const LaunchRule *rule = launch_rule_find(rules, kernel);
     write_launch(cx, kernel, rule, out);
     Nodes parameters = function_parameters(cx, function);
     FOR_EACH (parameter, &parameters) {
@@ -170,7 +111,8 @@ Text launch_header(Context *cx, const LaunchRules *rules, const Target *target) 
     // hiding the other.
     unsigned hash = 0;
     HASH_FNV(text_string(&kernels), kernels.length, hash);
-    text_printf(cx, &out, "%s\n#ifndef CLOPT_LAUNCH_%08X\n#define CLOPT_LAUNCH_%08X\n%s\n#endif\n",
-                common_part, hash, hash, text_string(&kernels));
+    text_printf(cx, &out,
+                "%s\n%s\n#ifndef CLOPT_LAUNCH_%08X\n#define CLOPT_LAUNCH_%08X\n%s\n#endif\n",
+                instructions, launch_range_text, hash, hash, text_string(&kernels));
     return out;
 }

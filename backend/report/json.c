@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/report/report.h"
+#include "backend/report/rule_json.h"
 #include "backend/utf8.h"
 
 typedef struct Dump {
@@ -41,40 +42,6 @@ static json_t *remark_entry(Context *cx, const PlacedRemark *placed) {
                      utf8_string(cx, remark->message), "flag", optional(cx, remark->flag));
 }
 
-static json_t *triple(const int64_t values[3]) {
-    return json_pack("[III]", (json_int_t)values[0], (json_int_t)values[1], (json_int_t)values[2]);
-}
-
-static json_t *rule_entry(Context *cx, const LaunchRule *rule) {
-    json_t *entry =
-        json_pack("{ss ss so so}", "kernel", utf8_string(cx, rule->kernel), "variant",
-                  utf8_string(cx, rule->variant), "global_divisor", triple(rule->global_divisor),
-                  "local_divisor", triple(rule->local_divisor));
-    int failed = 0;
-    if (rule->any_local_size)
-        failed |= json_object_set_new(entry, "any_local_size", json_true());
-    if (rule->required_local[0])
-        failed |= json_object_set_new(entry, "required_local", triple(rule->required_local));
-    if (rule->local_growth.count)
-        failed |= json_object_set_new(entry, "local_growth", json_array());
-    FOR_EACH (growth, &rule->local_growth) {
-        failed |= json_array_append_new(
-            json_object_get(entry, "local_growth"),
-            json_pack("{ss sI sI sI}", "name", utf8_string(cx, growth->name), "index",
-                      (json_int_t)growth->index, "period", (json_int_t)growth->period, "padding",
-                      (json_int_t)growth->padding));
-    }
-    if (rule->batched.count)
-        failed |= json_object_set_new(entry, "batched", json_array());
-    FOR_EACH (name, &rule->batched) {
-        failed |= json_array_append_new(json_object_get(entry, "batched"),
-                                        json_string(utf8_string(cx, *name)));
-    }
-    if (failed)
-        json_decref(entry);
-    return failed ? NULL : entry;
-}
-
 static json_t *candidate_entry(Context *cx, const TuneResult *candidate) {
     return json_pack("{ss sf sb ss*}", "pipeline", utf8_string(cx, candidate->pipeline), "speedup",
                      candidate->speedup, "chosen", candidate->chosen, "note",
@@ -88,7 +55,11 @@ Text report_json(Context *cx, const Report *report) {
         put_entry(cx, &out, remark_entry(cx, remark));
     text_put(cx, &out, "],\n \"launch\": [");
     FOR_EACH (rule, &report->rules)
-        put_entry(cx, &out, rule_entry(cx, rule));
+        if (launch_rule_is_listed(rule))
+            put_entry(cx, &out, rule_to_json(cx, rule));
+    text_put(cx, &out, "],\n \"rules\": [");
+    FOR_EACH (rule, &report->rules)
+        put_entry(cx, &out, rule_to_json(cx, rule));
     if (report->candidates.count)
         text_put(cx, &out, "],\n \"candidates\": [");
     FOR_EACH (candidate, &report->candidates)

@@ -1,8 +1,6 @@
 // Copies remarks and launch rules out of the contexts of their files.
 #include "backend/report/report.h"
 
-#include <string.h>
-
 #include "frontend/support/source.h"
 
 static const char *copy(Context *cx, const char *string) {
@@ -30,18 +28,7 @@ void report_add_remark(Context *cx, Report *report, Context *origin, const Remar
 }
 
 void report_add_rule(Context *cx, Report *report, const LaunchRule *rule) {
-    LaunchRule kept = *rule;
-    kept.kernel = copy(cx, rule->kernel);
-    kept.variant = copy(cx, rule->variant);
-    memset(&kept.local_growth, 0, sizeof kept.local_growth);
-    FOR_EACH (growth, &rule->local_growth) {
-        VECTOR_PUSH(cx, &kept.local_growth, *growth);
-        VECTOR_LAST(&kept.local_growth).name = copy(cx, growth->name);
-    }
-    kept.batched = (Strings){0};
-    FOR_EACH (name, &rule->batched)
-        VECTOR_PUSH(cx, &kept.batched, copy(cx, *name));
-    VECTOR_PUSH(cx, &report->rules, kept);
+    VECTOR_PUSH(cx, &report->rules, launch_rule_copy(cx, rule));
 }
 
 size_t report_count(const Report *report, RemarkStatus status) {

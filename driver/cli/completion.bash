@@ -15,7 +15,7 @@ _clopt() {
     --assume | --assume=) words='noalias ulp' ;;
     --color | --color=) words='auto always never' ;;
     --device | --device=) words='cpu gpu' ;;
-    --relaunch=) words=replace ;;
+    --relaunch=) words="divide replace" ;;
     -p)
         [[ $word == *,* ]] && prefix=${word%,*},
         words="O0 O1 O2 $(_clopt_first_words "$program" passes)"

@@ -1,3 +1,13 @@
+# The headers that clopt writes for hosts hold the very text that it evaluates launch rules with.
+set(launch_range ${PROJECT_SOURCE_DIR}/passes/framework/launch_range.h)
+add_custom_command(
+  OUTPUT ${generated}/launch_range_text.h
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${launch_range} -DOUTPUT=${generated}/launch_range_text.h
+          -DNAME=launch_range_text -P ${PROJECT_SOURCE_DIR}/driver/cmake/embed.cmake
+  DEPENDS ${launch_range}
+  VERBATIM)
+target_sources(clopt_core PRIVATE ${generated}/launch_range_text.h)
+
 # libclopt, shared and static. Both are made from one object that holds just what the API reaches
 # and in which every other name is local, so that none can clash with a host's.
 add_library(clopt_api OBJECT driver/library/library.c)

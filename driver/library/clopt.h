@@ -42,7 +42,8 @@ typedef struct clopt_local_growth {
     size_t period, padding;
 } clopt_local_growth;
 
-/* How to launch `variant` in place of `kernel`. There are rules only with --relaunch. */
+/* How to launch `variant` in place of `kernel`. There are rules only with --relaunch, and only
+ * those that divide the sizes take this form; clopt_launch() applies all. */
 typedef struct clopt_rule {
     const char *kernel, *variant;
     const char *description; /* the whole rule in one sentence */
@@ -53,6 +54,7 @@ typedef struct clopt_rule {
     int is_batch;             /* made by the batch pass, with other arguments */
     size_t growth_count;
     const clopt_local_growth *growth;
+    size_t group_limit; /* the most work-items in a group of the new launch; 0 for no limit */
 } clopt_rule;
 
 /* Rewrites `length` bytes of source. `options` holds the options of clBuildProgram and those of
@@ -65,6 +67,21 @@ clopt_result *clopt_optimize(const char *source, size_t length, const char *opti
 /* Both return NULL past the last. */
 const clopt_remark *clopt_remark_at(const clopt_result *result, size_t index);
 const clopt_rule *clopt_rule_at(const clopt_result *result, size_t index);
+
+/* Turns a launch of the original `kernel` into one of the new source. Takes the sizes as
+ * clEnqueueNDRangeKernel does, so `local` may be NULL; the dimensions and the offset stay. Writes
+ * three sizes to each of `new_global` and `new_local`; the latter are all 0 if the driver picks.
+ *
+ * Returns the kernel to launch. That is `kernel`, with the old sizes, if it has no rule or they do
+ * not fit the rule; or NULL if they do not fit and the rewrite has replaced the original. */
+const char *clopt_launch(const clopt_result *result, const char *kernel, unsigned dimensions,
+                         const size_t *global, const size_t *local, size_t new_global[3],
+                         size_t new_local[3]);
+
+/* The size to set for a __local argument of the kernel that clopt_launch() returned, given the size
+ * that the original took. */
+size_t clopt_local_bytes(const clopt_result *result, const char *launched, unsigned argument,
+                         size_t bytes);
 
 /* Does nothing for NULL. */
 void clopt_free(clopt_result *result);

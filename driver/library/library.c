@@ -12,12 +12,14 @@
 
 #include "backend/report/report.h"
 #include "driver/options/invocation.h"
+#include "passes/framework/launch_range.h"
 
 typedef struct Result {
     clopt_result visible; // first, so that a pointer to it is a pointer to this
     Context *cx;
     VECTOR(clopt_remark) remarks;
-    VECTOR(clopt_rule) rules;
+    VECTOR(clopt_rule) listed_rules;
+    LaunchRules rules;
 } Result;
 
 typedef struct Call {
@@ -49,7 +51,8 @@ static clopt_rule export_rule(Context *cx, const LaunchRule *rule) {
                            .description = launch_rule_describe(cx, rule),
                            .any_local_size = rule->any_local_size,
                            .is_batch = rule->batched.count > 0,
-                           .growth = growth};
+                           .growth = growth,
+                           .group_limit = (size_t)rule->group_limit};
     for (int axis = 0; axis < 3; axis++) {
         exported.global_divisor[axis] = (size_t)rule->global_divisor[axis];
         exported.local_divisor[axis] = (size_t)rule->local_divisor[axis];
@@ -61,12 +64,24 @@ static clopt_rule export_rule(Context *cx, const LaunchRule *rule) {
     return exported;
 }
 
+// clBuildProgram knows no -U, so each is left out along with the definitions that it cancels.
+static const char *spell_for_driver(Context *cx, const BuildOptions *options) {
+    BuildOptions kept = {0};
+    FOR_EACH (word, &options->words) {
+        const bool is_macro = string_starts_with(*word, "-D") || string_starts_with(*word, "-U");
+        const MacroOption *last = is_macro ? options_find_macro(options, *word + 2) : NULL;
+        if (!last || !(last->undefine || (*word)[1] == 'U'))
+            VECTOR_PUSH(cx, &kept.words, *word);
+    }
+    return options_to_string(cx, &kept);
+}
+
 static void export_rewrite(const Call *call, Result *result) {
     Context *cx = result->cx;
     const Rewrite *rewrite = &call->rewrite;
     result->visible.text = string_copy(cx, rewrite->text.bytes, rewrite->text.length);
     result->visible.length = rewrite->text.length;
-    const char *options = options_to_string(call->work, &call->invocation.request.options);
+    const char *options = spell_for_driver(call->work, &call->invocation.request.options);
     result->visible.build_options = string_duplicate(cx, options);
 
     Report report = {0};
@@ -81,8 +96,10 @@ static void export_rewrite(const Call *call, Result *result) {
                                    remark->pass, remark_status_name(remark->status),
                                    remark->message});
     }
+    result->rules = report.rules;
     FOR_EACH (rule, &report.rules)
-        VECTOR_PUSH(cx, &result->rules, export_rule(cx, rule));
+        if (launch_rule_is_listed(rule))
+            VECTOR_PUSH(cx, &result->listed_rules, export_rule(cx, rule));
 }
 
 static void export_result(Context *work, void *data) {
@@ -146,7 +163,35 @@ const clopt_remark *clopt_remark_at(const clopt_result *result, size_t index) {
 
 const clopt_rule *clopt_rule_at(const clopt_result *result, size_t index) {
     const Result *whole = (const Result *)result;
-    return whole && index < whole->rules.count ? &whole->rules.items[index] : NULL;
+    return whole && index < whole->listed_rules.count ? &whole->listed_rules.items[index] : NULL;
+}
+
+const char *clopt_launch(const clopt_result *result, const char *kernel, unsigned dimensions,
+                         const size_t *global, const size_t *local, size_t new_global[3],
+                         size_t new_local[3]) {
+    const Result *whole = (const Result *)result;
+    const LaunchRule *rule = whole ? launch_rule_find(&whole->rules, kernel) : NULL;
+    const bool is_replaced = rule && strcmp(rule->variant, kernel) == 0;
+    clopt_range range = clopt_range_of(is_replaced ? NULL : kernel, dimensions, global, local);
+    if (rule) {
+        const clopt_range_rule sizes = launch_rule_sizes(rule);
+        range = clopt_range_apply(range, dimensions, &sizes);
+    }
+    memcpy(new_global, range.global, sizeof range.global);
+    memcpy(new_local, range.local, sizeof range.local);
+    return range.kernel;
+}
+
+size_t clopt_local_bytes(const clopt_result *result, const char *launched, unsigned argument,
+                         size_t bytes) {
+    const Result *whole = (const Result *)result;
+    if (!whole)
+        return bytes;
+    FOR_EACH (rule, &whole->rules)
+        FOR_EACH (growth, &rule->local_growth)
+            if (growth->index == argument && strcmp(rule->variant, launched) == 0)
+                bytes = (size_t)local_growth_apply(growth, (int64_t)bytes);
+    return bytes;
 }
 
 void clopt_free(clopt_result *result) {

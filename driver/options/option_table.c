@@ -80,8 +80,10 @@ static void take_color(const OptionUse *use) {
 }
 
 static void take_relaunch(const OptionUse *use) {
-    use->invocation->request.settings.relaunch =
-        strchr(use->option->name, '=') ? RELAUNCH_REPLACE : RELAUNCH_ADD;
+    const char *mode = strchr(use->option->name, '=');
+    use->invocation->request.settings.relaunch = !mode                          ? RELAUNCH_ADD
+                                                 : strcmp(mode, "=divide") == 0 ? RELAUNCH_DIVIDE
+                                                                                : RELAUNCH_REPLACE;
 }
 
 static void take_preset(const OptionUse *use) {
@@ -141,8 +143,10 @@ static const Option options[] = {
      "noalias (buffers never overlap) or ulp"},
     {"--relaunch", NULL, SCOPES_REWRITING, CALL(take_relaunch),
      "allow another launch, in a new kernel NAME_opt"},
+    {"--relaunch=divide", NULL, SCOPES_REWRITING, CALL(take_relaunch),
+     "likewise, with only rules that divide the sizes"},
     {"--relaunch=replace", NULL, SCOPES_REWRITING, CALL(take_relaunch),
-     "allow another launch, in the kernel itself"},
+     "allow such a rule, in the kernel itself"},
     {"--launch", "FILE", SCOPE_REWRITE | SCOPE_LINT, TEXT(launch),
      "take options and hints from a launch file"},
     {"--pretty", NULL, SCOPES_WITH_PIPELINE, FLAG(request.pretty),

@@ -98,6 +98,7 @@ const char *script_spell(Context *cx, const RewriteRequest *request) {
         {settings->assume_noalias, "--assume noalias\n"},
         {settings->assume_ulp, "--assume ulp\n"},
         {settings->relaunch == RELAUNCH_ADD, "--relaunch\n"},
+        {settings->relaunch == RELAUNCH_DIVIDE, "--relaunch=divide\n"},
         {settings->relaunch == RELAUNCH_REPLACE, "--relaunch=replace\n"},
         {request->pretty, "--pretty\n"},
         {request->bundle, "--bundle\n"},

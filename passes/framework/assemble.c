@@ -8,6 +8,20 @@ void runner_withdraw(FunctionState *state, const char *reason) {
     transaction_retract(state, 0, (PinObstacle){reason, NULL});
 }
 
+// It is no step of any pipeline, since a reshaped kernel is not right without it.
+extern const Pass pass_replay;
+
+void runner_finish(Runner *runner) {
+    const Step step = {.pass = &pass_replay};
+    FOR_EACH (state, &runner->functions) {
+        if (!state->outcome.reshaping.is_begun)
+            continue;
+        const size_t remarks = runner->remarks.count;
+        if (!transaction_run(state, &step) && runner->remarks.count > remarks)
+            runner_withdraw(state, VECTOR_LAST(&runner->remarks).message);
+    }
+}
+
 static void restore(Context *cx, const FunctionState *state) {
     edit_replace(cx, state->function, state->pristine);
     FOR_EACH (added, &state->outcome.added)
@@ -29,11 +43,13 @@ static Name *variant_name(Context *cx, const Name *kernel) {
     return name;
 }
 
-static void assemble_relaunched(Runner *runner, const FunctionState *state, Assembly *assembly) {
+static void assemble_rule(Runner *runner, const FunctionState *state, Assembly *assembly) {
     Context *cx = runner->cx;
     Node *kernel = state->function;
-    LaunchRule rule = state->outcome.rule;
-    if (runner->settings->relaunch == RELAUNCH_ADD) {
+    const Outcome *outcome = &state->outcome;
+    LaunchRule rule = outcome->has_rule ? outcome->rule : launch_rule_identity(kernel->name->text);
+    rule.group_limit = outcome->group_limit;
+    if (outcome->has_rule && settings_keep_original(runner->settings)) {
         Node *original = edit_replace(cx, kernel, state->pristine);
         kernel = edit_insert_after(cx, original, kernel);
         kernel->flags |= NODE_ADDED;
@@ -55,8 +71,8 @@ Assembly runner_assemble(Runner *runner, size_t kept) {
             continue;
         }
         assembly.is_changed = true;
-        if (state->outcome.has_rule)
-            assemble_relaunched(runner, state, &assembly);
+        if (state->outcome.has_rule || state->outcome.group_limit)
+            assemble_rule(runner, state, &assembly);
         FOR_EACH (rule, &state->outcome.added_rules)
             FOR_EACH (added, &state->outcome.added)
                 if (name_is((*added)->name, rule->variant))

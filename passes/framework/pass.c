@@ -116,43 +116,6 @@ Name *pass_fresh_name(PassRun *run, const char *stem) {
     return name;
 }
 
-// A pass edits no prototype, and a kernel that is added under a new name inherits from none.
-static const char *relaunch_obstacle(const PassRun *run) {
-    const Node *kernel = run->function;
-    if (!symbol_is_entry_point(kernel->symbol))
-        return "this function is called by another";
-    if (!node_has_keyword(kernel, "__kernel") && !node_has_keyword(kernel, "kernel"))
-        return "only its prototype says __kernel; say so on the definition too";
-    const bool leaves_prototype_behind =
-        run->settings->relaunch == RELAUNCH_ADD && node_attribute(kernel, "reqd_work_group_size");
-    if (function_prototype_attribute(kernel, "reqd_work_group_size") && !leaves_prototype_behind)
-        return "its prototype fixes the group size; move that attribute to the definition";
-    return NULL;
-}
-
-bool pass_may_relaunch(const PassRun *run) {
-    return run->settings->relaunch != RELAUNCH_NEVER && !relaunch_obstacle(run);
-}
-
-bool pass_require_relaunch(PassRun *run, const Node *at, const char *what) {
-    if (run->settings->relaunch == RELAUNCH_NEVER)
-        return pass_needs_flag(run, at, "--relaunch", "%s needs another launch", what);
-    const char *obstacle = relaunch_obstacle(run);
-    return !obstacle || pass_declined(run, at, "%s needs another launch, but %s", what, obstacle);
-}
-
-LaunchRule *pass_change_launch(PassRun *run) {
-    Outcome *outcome = &run->state->outcome;
-    if (!outcome->has_rule)
-        outcome->rule = launch_rule_identity(run->function->name->text);
-    outcome->has_rule = true;
-    return &outcome->rule;
-}
-
-const LaunchRule *pass_launch_rule(const PassRun *run) {
-    return run->state->outcome.has_rule ? &run->state->outcome.rule : NULL;
-}
-
 static Node *add_function(PassRun *run, Node *function, uint32_t index) {
     function = edit_insert_child(run->cx, run->cx->unit, index, function);
     function->flags |= NODE_ADDED;

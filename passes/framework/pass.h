@@ -111,7 +111,7 @@ void pass_refresh(PassRun *run);
 // has not been given before.
 Name *pass_fresh_name(PassRun *run, const char *stem);
 
-// Whether this function may get another launch. pass_require_relaunch() also declines if not,
+// Whether this function's launch may be divided. pass_require_relaunch() also declines if not,
 // saying that `what` needs it.
 bool pass_may_relaunch(const PassRun *run);
 bool pass_require_relaunch(PassRun *run, const Node *at, const char *what);
@@ -121,6 +121,36 @@ bool pass_require_relaunch(PassRun *run, const Node *at, const char *what);
 LaunchRule *pass_change_launch(PassRun *run);
 // The rule so far; NULL while the launch is the original's.
 const LaunchRule *pass_launch_rule(const PassRun *run);
+
+// States, as a condition of the rule, that a group of the final launch has at most so many items.
+void pass_limit_group(PassRun *run, int64_t items);
+
+// Reshaping gives a kernel the launch that it would like. That becomes the rule under --relaunch,
+// and is otherwise played under the host's launch, so a pass need not know which it is. The pass
+// must have shown that the original's results do not depend on how its work-items are grouped.
+bool pass_may_reshape(const PassRun *run);
+bool pass_require_reshape(PassRun *run, const Node *at, const char *what);
+
+// The global sizes along x and `dimension` are now exchanged. The offsets are not.
+void pass_launch_swapped(PassRun *run, int dimension);
+
+typedef struct BlockLaunch {
+    int64_t block[3]; // how many old work-items a group stands for, along each dimension
+    int64_t repeat;   // how many groups there are for each block, along x
+    int64_t items;    // in a group
+} BlockLaunch;
+
+// The kernel now wants ceil(old size / block) groups of (items, 1, 1) along each dimension, times
+// `repeat` along x; 0 stands for 1. From here on get_global_size() gives the old size, and the
+// kernel requires its group size. No pass may reshape it again.
+void pass_launch_in_blocks(PassRun *run, BlockLaunch blocks);
+bool pass_has_blocks(const PassRun *run);
+// The global size that the kernel had before it was launched in blocks, as a size_t.
+Node *pass_original_size(PassRun *run, int dimension);
+// The reshaped kernel is right only if `test` holds; else the original body runs for each old
+// work-item. It is evaluated on entry, after the tests before it, and may name the parameters,
+// pass_original_size() and get_global_offset().
+void pass_require(PassRun *run, Node *test);
 
 // A pass edits no function but its own; it may add a changed copy of a helper instead.
 // These add a function to the unit, before the current one (a helper for it) or after it (a kernel

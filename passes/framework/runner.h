@@ -8,11 +8,22 @@
 
 typedef struct Runner Runner;
 
+// What the passes that reshape a kernel leave for the last step to do.
+typedef struct Reshaping {
+    bool is_begun;
+    bool is_replayed; // the rule is not for the host, but to be played under the host's launch
+    bool has_blocks;
+    BlockLaunch blocks;
+    Nodes tests; // in which get_global_size() is the host's
+} Reshaping;
+
 // What the passes have made of a function. A pass that is undone leaves it as it was.
 typedef struct Outcome {
     bool is_changed;
     bool has_rule;
     LaunchRule rule;
+    Reshaping reshaping;
+    int64_t group_limit;     // 0 for none
     Nodes added;             // helpers and kernels
     LaunchRules added_rules; // of those kernels
 } Outcome;
@@ -45,6 +56,9 @@ struct Runner {
 // `cx` holds a typed unit.
 Runner *runner_create(Context *cx, const Settings *settings);
 void runner_run(Runner *runner, const Steps *steps);
+
+// Gives each reshaped kernel its final form. Call it once, after the last step.
+void runner_finish(Runner *runner);
 
 // Takes back all that was done to a function, and turns its remarks into declines.
 void runner_withdraw(FunctionState *state, const char *reason);

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+bool settings_keep_original(const Settings *settings) {
+    return settings->relaunch == RELAUNCH_ADD || settings->relaunch == RELAUNCH_DIVIDE;
+}
+
 const LaunchHint *settings_hint(const Settings *settings, const char *kernel) {
     FOR_EACH (hint, &settings->hints)
         if (strcmp(hint->kernel, kernel) == 0)

@@ -5,7 +5,12 @@
 #include "frontend/support/text.h"
 #include "passes/framework/target.h"
 
-typedef enum Relaunch { RELAUNCH_NEVER, RELAUNCH_ADD, RELAUNCH_REPLACE } Relaunch;
+typedef enum Relaunch {
+    RELAUNCH_NEVER,
+    RELAUNCH_ADD,     // a variant beside the original, under any rule
+    RELAUNCH_DIVIDE,  // the same, under a rule that only divides the sizes
+    RELAUNCH_REPLACE, // in the original's place, under such a rule
+} Relaunch;
 
 typedef struct ArgumentHint {
     const char *name;
@@ -21,6 +26,9 @@ typedef struct LaunchHint {
     int64_t global[3]; // 1 past `dimensions`
     int64_t local[3];  // likewise; all 0 if the driver picks
     VECTOR(ArgumentHint) arguments;
+    // Of several launches: the greatest common divisor of the differences between their global
+    // sizes. 0 where those do not differ.
+    int64_t global_step[3];
 } LaunchHint;
 
 typedef struct Settings {
@@ -30,6 +38,8 @@ typedef struct Settings {
     VECTOR(LaunchHint) hints;
 } Settings;
 
+// Whether a kernel that needs another launch is added beside its original.
+bool settings_keep_original(const Settings *settings);
 // NULL if no launch file names the kernel.
 const LaunchHint *settings_hint(const Settings *settings, const char *kernel);
 // What a hint, which may be NULL, says of an argument; all zero if nothing.

@@ -12,10 +12,11 @@ static Launch *launch_of(const char *sizes, const char *arguments) {
 }
 
 static LaunchRule rule_of(int64_t global_divisor, int64_t local_divisor) {
-    return (LaunchRule){.kernel = "k",
-                        .variant = "k_opt",
-                        .global_divisor = {global_divisor, 1, 1},
-                        .local_divisor = {local_divisor, 1, 1}};
+    LaunchRule rule = launch_rule_identity("k");
+    rule.variant = "k_opt";
+    rule.global_divisor[0] = global_divisor;
+    rule.local_divisor[0] = local_divisor;
+    return rule;
 }
 
 static Launch *apply(const Launch *launch, LaunchRule rule) {

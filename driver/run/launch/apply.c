@@ -1,44 +1,7 @@
-// Turns the launch of an original kernel into that of its rewrite. The emitted header (header.c)
-// does the same arithmetic in the host.
+// Turns the launch of an original kernel into that of its rewrite.
 #include "driver/run/launch/argument.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-static int64_t largest_divisor(int64_t number, int64_t limit) {
-    while (number % limit)
-        limit--;
-    return limit;
-}
-
-static const char *not_a_multiple(Context *cx, const char *what, int64_t size, int dimension,
-                                  int64_t divisor) {
-    return string_format(cx, "the %s size in %c, %" PRId64 ", is no multiple of %" PRId64, what,
-                         "xyz"[dimension], size, divisor);
-}
-
-// Returns why the rule does not fit, or NULL.
-static const char *change_dimension(Context *cx, const LaunchRule *rule, int d, NdRange *range) {
-    int64_t global = range->global[d], local = range->local[d], required = rule->required_local[d];
-    if (required && local && local != required && !rule->any_local_size)
-        return string_format(cx, "the local size in %c is %" PRId64 ", not %" PRId64, "xyz"[d],
-                             local, required);
-    local = required ? required : local;
-    if (global % rule->global_divisor[d])
-        return not_a_multiple(cx, "global", global, d, rule->global_divisor[d]);
-    if (local % rule->local_divisor[d])
-        return not_a_multiple(cx, "local", local, d, rule->local_divisor[d]);
-
-    range->global[d] = global / rule->global_divisor[d];
-    range->local[d] = local / rule->local_divisor[d];
-    if (local && rule->any_local_size && !required)
-        range->local[d] = largest_divisor(range->global[d], range->local[d]);
-    // An uneven last group is the host's own affair, unless the rule has touched its size.
-    bool is_touched = required || rule->global_divisor[d] > 1;
-    if (local && is_touched && range->global[d] % range->local[d])
-        return not_a_multiple(cx, "global", global, d, range->local[d] * rule->global_divisor[d]);
-    return NULL;
-}
 
 static Launch *copy_launch(Context *cx, const Launch *launch) {
     Launch *copy = NEW(cx, Launch);
@@ -50,8 +13,7 @@ static Launch *copy_launch(Context *cx, const Launch *launch) {
 }
 
 static Argument *grow_local(Context *cx, const Argument *argument, const LocalGrowth *growth) {
-    int64_t bytes = (int64_t)argument->count;
-    bytes += (bytes + growth->period - 1) / growth->period * growth->padding;
+    const int64_t bytes = local_growth_apply(growth, (int64_t)argument->count);
     return argument_parse(
         cx, json_with(cx, argument->json, "local_bytes", json_make_integer(cx, bytes)), NULL);
 }
@@ -164,12 +126,8 @@ static const LaunchRule *choose_rule(Context *cx, const Launch *launch, const La
 // Returns why the rule does not fit, or NULL.
 static const char *change_range(Context *cx, const Launch *launch, const LaunchRule *rule,
                                 NdRange *range) {
-    if (rule->batched.count)
-        return batch_obstacle(cx, launch, rule);
-    const char *obstacle = NULL;
-    for (int d = 0; d < 3 && !obstacle; d++)
-        obstacle = change_dimension(cx, rule, d, range);
-    return obstacle;
+    return rule->batched.count ? batch_obstacle(cx, launch, rule)
+                               : launch_rule_apply(cx, rule, range);
 }
 
 bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules) {

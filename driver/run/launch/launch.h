@@ -9,13 +9,6 @@
 
 typedef struct Argument Argument;
 
-typedef struct NdRange {
-    int dimensions;
-    int64_t global[3]; // 1 past `dimensions`
-    int64_t local[3];  // likewise; all 0 if the driver picks
-    int64_t offset[3];
-} NdRange;
-
 typedef struct Launch {
     const char *path;   // of the launch file
     const char *source; // this and the paths in `options` lead from the current folder

@@ -194,13 +194,16 @@ void merge_state_launch(Merge *merge) {
     int64_t size[GROUP_DIMENSIONS];
     FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
-        rule->global_divisor[dimension] *= factor;
+        if (pass_has_blocks(merge->run))
+            rule->global_multiplier[dimension] /= factor;
+        else
+            rule->global_divisor[dimension] *= factor;
         rule->local_divisor[dimension] *= shrinks_groups ? factor : 1;
         size[dimension] = merge->group_size[dimension] / factor;
-        if (merge->is_serial)
+        if (merge->is_serial && !pass_has_blocks(merge->run))
             rule->required_local[dimension] = merge->group_size[dimension];
     }
-    rule->any_local_size = !merge->keeps_groups;
+    rule->any_local_size = !merge->keeps_groups || pass_has_blocks(merge->run);
     if (merge->has_group_size)
         group_require(merge->cx, merge->run->function, size);
 }

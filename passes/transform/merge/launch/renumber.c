@@ -103,7 +103,8 @@ static Node *old_size(const Numbering *numbering, Node *query) {
     const Merge *merge = numbering->merge;
     const QueryKind kind = query_of(query).kind;
     const bool is_local = kind == QUERY_LOCAL_SIZE || kind == QUERY_ENQUEUED_LOCAL_SIZE;
-    if (!merge->relaunches || !(is_local || kind == QUERY_GLOBAL_SIZE))
+    const bool is_global = kind == QUERY_GLOBAL_SIZE && !pass_has_blocks(merge->run);
+    if (!merge->relaunches || !(is_local || is_global))
         return NULL;
 
     return times(numbering->cx, query, axis_factor(numbering->axis));
