@@ -5,6 +5,7 @@
     ROW(fold)                                                                                      \
     ROW(unroll)                                                                                    \
     ROW(minmax)                                                                                    \
+    ROW(swap)                                                                                      \
     ROW(widen)                                                                                     \
     ROW(pad)                                                                                       \
     ROW(coarsen)                                                                                   \

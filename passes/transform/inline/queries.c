@@ -1,7 +1,7 @@
 // Brings a kernel's work-item queries into its own body, and replaces them.
 #include "passes/transform/inline/queries.h"
 
-#include "passes/analysis/effects.h"
+#include "passes/analysis/polynomial.h"
 #include "passes/transform/inline/inline.h"
 
 static Node *find_asking_call(const Node *function) {
@@ -32,6 +32,57 @@ bool queries_expose(PassRun *run) {
 Node *queries_position(Context *cx, int dimension) {
     return build_binary(cx, OP_SUBTRACT, query_build(cx, (Query){QUERY_GLOBAL_ID, dimension}),
                         query_build(cx, (Query){QUERY_GLOBAL_OFFSET, dimension}));
+}
+
+static int rebuilt_dimension(Context *cx, const Node *sum) {
+    const Polynomial value = polynomial_of(cx, sum, POLYNOMIAL_INDEX);
+    for (int d = 0; d < GROUP_DIMENSIONS; d++) {
+        const Polynomial start =
+            polynomial_multiply(cx, polynomial_atom(cx, atom_query(QUERY_GROUP_ID, d)),
+                                polynomial_atom(cx, atom_query(QUERY_LOCAL_SIZE, d)));
+        if (polynomial_equal(
+                value,
+                polynomial_add(cx, start, polynomial_atom(cx, atom_query(QUERY_LOCAL_ID, d)))))
+            return d;
+    }
+    return -1;
+}
+
+// Later ones first, since they may be the last readers of earlier ones.
+static void drop_unread_integers(PassRun *run) {
+    const Nodes variables =
+        node_collect_backward(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
+    FOR_EACH (variable, &variables) {
+        const Symbol *symbol = (*variable)->symbol;
+        const Node *initializer = (*variable)->children[VARIABLE_INITIALIZER];
+        bool is_needed = !symbol || !type_is_integer(symbol->type) || !initializer ||
+                         !effects_is_pure(initializer) ||
+                         (*variable)->parent->parent->kind != NODE_BLOCK;
+        for (size_t i = 0; !is_needed && i < symbol->uses.count; i++)
+            is_needed = node_is_live(symbol->uses.items[i]);
+        if (!is_needed)
+            edit_remove(run->cx, *variable);
+    }
+}
+
+void queries_restore_global_ids(PassRun *run) {
+    Context *cx = run->cx;
+    if (!options_groups_are_uniform(cx->options) || !(effects_of(run->function) & EFFECT_GROUP))
+        return;
+    const EditMark mark = edit_mark(cx);
+    const Nodes sums =
+        node_collect_backward(cx, run->function->children[FUNCTION_BODY], NODE_BINARY);
+    FOR_EACH (sum, &sums) {
+        const int dimension = (*sum)->op == OP_ADD ? rebuilt_dimension(cx, *sum) : -1;
+        if (dimension >= 0)
+            edit_replace(cx, *sum,
+                         build_conversion(cx, (*sum)->type, queries_position(cx, dimension)));
+    }
+    pass_refresh(run);
+    drop_unread_integers(run);
+    if (effects_of(run->function) & EFFECTS_OBSERVING_GROUP)
+        edit_undo(cx, mark);
+    pass_refresh(run);
 }
 
 static void answer_id(Context *cx, Node *call, int dimension, const Node *position) {

@@ -109,6 +109,24 @@ static void name_axis(Merge *merge, int dimension) {
     }
 }
 
+// After an exchange of dimensions the kernel has a rule anyway. Sizes that the merge does not
+// divide would cost it that gain too, so it then leaves the sizes alone.
+static bool would_misfit(const Merge *merge) {
+    const LaunchRule *rule = pass_launch_rule(merge->run);
+    const LaunchHint *hint = merge->run->hint;
+    if (!rule || !hint || launch_rule_only_divides(rule) || merge->keeps_groups ||
+        merge->has_group_size)
+        return false;
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
+        const int64_t factor =
+            rule->global_divisor[dimension] * axis_factor(&merge->axes[dimension]);
+        const int64_t source = rule->source[dimension];
+        if (hint->global[source] % factor != 0 || hint->global_step[source] % factor != 0)
+            return true;
+    }
+    return false;
+}
+
 static bool check_group(Merge *merge) {
     PassRun *run = merge->run;
     const int64_t *size = merge->has_group_size ? merge->group_size : NULL;
@@ -175,7 +193,10 @@ bool merge_plan(Merge *merge) {
                 step_text(step, "width") ? (int)step_integer(step, "width") : usual_width(merge);
     }
     merge->axes[0].lanes = merge->width;
-    if ((serialize && !plan_serialize(merge, serialize)) || !check_group(merge))
+    if (serialize && !plan_serialize(merge, serialize))
+        return false;
+    merge->relaunches &= !would_misfit(merge);
+    if (!check_group(merge))
         return false;
     if (merge->has_group_size)
         substitute_group_size(merge);

@@ -1,7 +1,7 @@
 // Brings a kernel into the form that the later stages expect, without changing what it does:
 // parameters are never assigned, and each variable that may differ between work-items has a
 // declaration of its own, as close to its use as is easy.
-#include "passes/analysis/polynomial.h"
+#include "passes/transform/inline/queries.h"
 #include "passes/transform/merge/merge.h"
 
 static void copy_parameters(Merge *merge) {
@@ -281,49 +281,6 @@ static void raise_shared_variables(Merge *merge) {
     pass_refresh(merge->run);
 }
 
-static bool observes_group(const Merge *merge) {
-    const Effects signs =
-        EFFECTS_MEETING | EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL;
-    return effects_of(merge_body(merge)) & signs;
-}
-
-static int rebuilt_dimension(Context *cx, const Node *sum) {
-    const Polynomial value = polynomial_of(cx, sum, POLYNOMIAL_INDEX);
-    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
-        const Polynomial start =
-            polynomial_multiply(cx, polynomial_atom(cx, atom_query(QUERY_GROUP_ID, dimension)),
-                                polynomial_atom(cx, atom_query(QUERY_LOCAL_SIZE, dimension)));
-        if (polynomial_equal(
-                value, polynomial_add(cx, start,
-                                      polynomial_atom(cx, atom_query(QUERY_LOCAL_ID, dimension)))))
-            return dimension;
-    }
-    return -1;
-}
-
-// A kernel that uses its group only to rebuild the global id does not depend on the group.
-static void restore_global_ids(Merge *merge) {
-    Context *cx = merge->cx;
-    if (!options_groups_are_uniform(cx->options))
-        return;
-    const EditMark mark = edit_mark(cx);
-    const Nodes sums = node_collect_backward(cx, merge_body(merge), NODE_BINARY);
-    FOR_EACH (sum, &sums) {
-        const int dimension = (*sum)->op == OP_ADD ? rebuilt_dimension(cx, *sum) : -1;
-        if (dimension < 0)
-            continue;
-        Node *id = quote_expression(cx, "get_global_id($1) - get_global_offset($1)",
-                                    build_int(cx, dimension));
-        edit_replace(cx, *sum, build_conversion(cx, (*sum)->type, id));
-    }
-    pass_refresh(merge->run);
-    merge_sweep(merge);
-    if (observes_group(merge)) {
-        edit_undo(cx, mark);
-        pass_refresh(merge->run);
-    }
-}
-
 static bool names_double(const Node *function) {
     FOR_EACH_NODE (node, function) {
         const Type *type = node_is_expression(node) ? NULL : node->type;
@@ -347,9 +304,8 @@ void merge_prepare(Merge *merge) {
     count_in_heads(merge);
     test_in_heads(merge);
     raise_shared_variables(merge);
-    if (observes_group(merge))
-        restore_global_ids(merge);
-    merge->keeps_groups = observes_group(merge);
+    queries_restore_global_ids(merge->run);
+    merge->keeps_groups = effects_of(merge_body(merge)) & EFFECTS_OBSERVING_GROUP;
     merge->has_meetings = effects_of(merge_body(merge)) & EFFECTS_MEETING;
     merge->names_double = names_double(merge->run->function);
 }
