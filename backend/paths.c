@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
@@ -19,7 +20,7 @@ const char *path_folder(Context *cx, const char *path) {
 
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 const char *path_follow_links(Context *cx, const char *path) {

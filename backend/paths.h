@@ -10,7 +10,7 @@ const char *path_name(const char *path);
 const char *path_folder(Context *cx, const char *path);
 // The same, from the root and past any links. Folders that do not exist yet are taken as made.
 const char *path_absolute_folder(Context *cx, const char *path);
-// The extension is given with its dot.
+// The extension is given with its dot, and matches in any case.
 bool path_has_extension(const char *path, const char *extension);
 
 // The file that a write to `path` would reach, whether or not it exists.

@@ -4,8 +4,9 @@
 
 #include "frontend/support/text.h"
 
-// Bytes that are no part of a well-formed sequence are read as Latin-1.
+// Bytes that are not UTF-8 are read as Latin-1.
 void utf8_append(Context *cx, Text *out, const char *bytes, size_t length);
+// NULL stays NULL.
 const char *utf8_string(Context *cx, const char *string);
 
 #endif

@@ -213,7 +213,7 @@ class Runner:
                             "--device", "Oclgrind" if simulates else self.options.device,
                             env=oclgrind_environment(folder, log) if simulates else {})
         complaints = log.read_text(errors="replace")[:2000] if log.exists() else ""
-        if result.stdout and result.returncode in (0, 3, 4) and not complaints:
+        if result.stdout and result.returncode in (0, 3, 4, 5) and not complaints:
             # Oclgrind miscomputes some vector operations, so a real device has the last word.
             return [self.verify(launch, [other], folder, False)[0]
                     if simulates and entry["differences"] else entry
@@ -272,7 +272,7 @@ class Runner:
 def problem_of(result: dict[str, Any], may_be_refused: bool) -> str | None:
     if result["same"] or (may_be_refused and "cannot build" in result.get("error", "")):
         return None
-    return result.get("error") or "\n".join(result["differences"])
+    return result.get("error") or result.get("reason") or "\n".join(result["differences"])
 
 
 def with_options(path: Path, options: str, folder: Path) -> Path:

@@ -1,49 +1,82 @@
-// Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`; only make
-// can read `|`. After a `;`, even an escaped one, make would take the rest for a command.
+// Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`. Where they
+// disagree, make gets its way: it would miss a change in silence, while ninja takes a name that it
+// misreads for a missing file, and only rebuilds too often.
 #include "backend/host/depfile.h"
 
+#include <glob.h>
 #include <string.h>
 
 #include "backend/paths.h"
 #include "frontend/preprocess/history.h"
 
-static void put_path(Context *cx, Text *out, const char *path) {
+typedef enum Role { ROLE_TARGET, ROLE_PREREQUISITE } Role;
+
+// make reads brackets as a pattern, and takes them as they stand only if that matches no file.
+static bool matches_as_pattern(const char *path) {
+    glob_t found;
+    if (!strchr(path, '[') || glob(path, GLOB_NOSORT, NULL, &found) != 0)
+        return false;
+    globfree(&found);
+    return true;
+}
+
+static void put_path(Context *cx, Text *out, const char *path, Role role) {
+    // After a `;`, even an escaped one, make would take the rest for a command.
     if (strpbrk(path, "\r\n\t;") || (*path && path[strlen(path) - 1] == '\\'))
         context_fail(cx, 0, "a depfile cannot name '%s': make and ninja have no way to write it",
                      path);
+    // make would find a home folder, or an assignment with no variable.
+    if (*path == '~' || *path == '=')
+        path = path_absolute(cx, path);
+    const char *escaped = string_format(cx, " #:|%s%s", role == ROLE_TARGET ? "%" : "",
+                                        matches_as_pattern(path) ? "[" : "");
     size_t backslashes = 0;
     for (; *path; path++) {
         // Backslashes are ordinary characters, but for those in front of a blank.
         for (; *path == ' ' && backslashes > 0; backslashes--)
             text_put(cx, out, "\\");
         backslashes = *path == '\\' ? backslashes + 1 : 0;
-        if (strchr(" #:$|", *path))
-            text_put(cx, out, *path == '$' ? "$" : "\\");
-        text_append(cx, out, path, 1);
+        if (*path == '=' && role == ROLE_TARGET)
+            text_put(cx, out, "$(if ,,=)"); // or the rule would be an assignment
+        else
+            text_printf(cx, out, "%s%c", *path == '$' ? "$" : strchr(escaped, *path) ? "\\" : "", *path);
     }
 }
 
-static void put_prerequisite(Context *cx, Text *out, Map *listed, bool is_absolute,
-                             const char *path) {
-    if (is_absolute && path[0] != '/')
+typedef struct Prerequisites {
+    bool are_absolute;
+    Strings paths;
+    Map listed;
+} Prerequisites;
+
+static void add_prerequisite(Context *cx, Prerequisites *list, const char *path) {
+    if (list->are_absolute && path[0] != '/')
         path = path_absolute(cx, path);
-    if (!map_add(cx, listed, name_of(cx, path)))
-        return;
-    text_put(cx, out, " \\\n  ");
-    put_path(cx, out, path);
+    if (map_add(cx, &list->listed, name_of(cx, path)))
+        VECTOR_PUSH(cx, &list->paths, path);
 }
 
-void depfile_append(Context *cx, const char *target, const Strings *extra, Text *out) {
-    Map listed = {0};
+void depfile_append(Context *cx, const char *target, const Strings *extra, bool with_phony_rules, Text *out) {
     // CMake names an absolute target, and would read relative paths from another folder.
-    bool is_absolute = target[0] == '/';
-    put_path(cx, out, target);
-    text_put(cx, out, ":");
+    Prerequisites list = {.are_absolute = target[0] == '/'};
     if (strcmp(cx->tokens->main->path, "<stdin>") != 0)
-        put_prerequisite(cx, out, &listed, is_absolute, cx->tokens->main->path);
+        add_prerequisite(cx, &list, cx->tokens->main->path);
+    const size_t sources = list.paths.count;
     FOR_EACH (header, &cx->tokens->history->header_list)
-        put_prerequisite(cx, out, &listed, is_absolute, (*header)->source->path);
+        add_prerequisite(cx, &list, (*header)->source->path);
     FOR_EACH (path, extra)
-        put_prerequisite(cx, out, &listed, is_absolute, *path);
+        add_prerequisite(cx, &list, *path);
+
+    put_path(cx, out, target, ROLE_TARGET);
+    // make takes `target: a=b` for an assignment, but not after a word that expands to nothing.
+    text_put(cx, out, list.paths.count && strchr(list.paths.items[0], '=') ? ": $<" : ":");
+    FOR_EACH (path, &list.paths) {
+        text_put(cx, out, " \\\n  ");
+        put_path(cx, out, *path, ROLE_PREREQUISITE);
+    }
     text_put(cx, out, "\n");
+    for (size_t i = sources; with_phony_rules && i < list.paths.count; i++) {
+        put_path(cx, out, list.paths.items[i], ROLE_TARGET);
+        text_put(cx, out, ":\n");
+    }
 }

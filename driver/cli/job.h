@@ -14,11 +14,12 @@ typedef enum ExitStatus {
     STATUS_BAD_USAGE = 2,
     STATUS_DIFFERENT = 3,
     STATUS_DEVICE = 4,
+    STATUS_INCONCLUSIVE = 5,
 } ExitStatus;
 
 // A command ends by returning or by failing in `cx`. A failure means STATUS_BAD_INPUT unless
-// `status` was set first. Files are written only if it returns with STATUS_DONE or
-// STATUS_DIFFERENT.
+// `status` was set first. Files are written only if it returns with STATUS_DONE,
+// STATUS_DIFFERENT or STATUS_INCONCLUSIVE.
 typedef struct Job {
     Context *cx;       // lasts the whole run; its diagnostics are printed at the end
     OptionScope scope; // of the command

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -51,16 +52,26 @@ int process_cores(void) {
     return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+// Shared between an isolated process and its parent.
+enum { ACTIVITY_SIZE = 1024 };
+static char *activity;
+
+void process_note_activity(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(activity, ACTIVITY_SIZE, format, arguments);
+    va_end(arguments);
+}
+
 void process_isolate(Job *job) {
+    activity = mmap(NULL, ACTIVITY_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (activity == MAP_FAILED)
+        job_fail(job, STATUS_DEVICE, "cannot start a process: %s", strerror(errno));
     pid_t child = process_fork(job);
     if (child == 0)
         return;
     int status = process_wait(child);
     if (WIFEXITED(status))
         _Exit(WEXITSTATUS(status));
-    job_fail(
-        job, STATUS_DEVICE,
-        "the process that ran the kernels %s; a kernel may reach outside its buffers, so check "
-        "the launch file's counts and sizes",
-        process_fate(job->cx, status));
+    job_fail(job, STATUS_DEVICE, "the process %s while %.*s", process_fate(job->cx, status), ACTIVITY_SIZE, activity);
 }

@@ -19,5 +19,7 @@ int process_cores(void);
 
 // Goes on in a child. The parent only passes on its exit status, or explains its crash.
 void process_isolate(Job *job);
+// In that child: how the parent is to end "the process was killed while ...".
+void process_note_activity(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

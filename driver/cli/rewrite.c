@@ -55,7 +55,7 @@ static void emit_dependencies(Rewriting *rewriting, Context *cx) {
     Job *job = rewriting->job;
     const char *target = usage_destination(cx, &job->invocation, rewriting->path);
     Text rule = {0};
-    depfile_append(cx, target, &rewriting->dependencies, &rule);
+    depfile_append(cx, target, &rewriting->dependencies, job->invocation.phony_rules, &rule);
     if (job->invocation.depfile_path)
         text_append(job->cx, &rewriting->depfile, rule.bytes, rule.length);
     else

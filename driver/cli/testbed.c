@@ -68,18 +68,15 @@ Testbed *testbed_load(Job *job, const char *path, bool must_parse) {
 }
 
 const char *testbed_doubt(Context *cx, const Testbed *testbed, const Baseline *baseline) {
-    if (baseline->wrote_nothing)
-        return string_format(cx,
-                             "the original '%s' wrote nothing, so a comparison shows little; check "
-                             "the sizes and scalars in %s",
-                             testbed->launch->kernel, testbed->launch->path);
-    if (baseline->self_differences.count)
-        return string_format(
-            cx,
-            "the original '%s' differs from itself between two runs, through a race "
-            "or the order of atomics: %s",
-            testbed->launch->kernel, baseline->self_differences.items[0]);
-    return NULL;
+    if (!baseline->doubt)
+        return NULL;
+    return string_format(cx, "with %s, the original '%s' %s", testbed->launch->path, testbed->launch->kernel, baseline->doubt);
+}
+
+void testbed_announce_wait(Job *job, const char *label) {
+    const double timeout = job->invocation.timeout;
+    context_report(job->cx, SEVERITY_NOTE, 0, "waiting for %s to end, for at most %g s (--timeout)", label, timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS);
+    job_print_diagnostics(job, job->cx);
 }
 
 const char *seconds_spell(Context *cx, double seconds) {

@@ -19,6 +19,9 @@ Source *testbed_source(Context *cx, const Testbed *testbed);
 // What stands in the way of verifying anything against this original, or NULL.
 const char *testbed_doubt(Context *cx, const Testbed *testbed, const Baseline *baseline);
 
+// Says at once that a launch is taking long.
+void testbed_announce_wait(Job *job, const char *label);
+
 // "1.25 ms", "48.1 us".
 const char *seconds_spell(Context *cx, double seconds);
 

@@ -1,36 +1,17 @@
 // clopt verify and clopt bench: runs the original and its rivals on the same inputs, and compares
 // what they write. A rival is the rewrite, or each OTHER of the command line.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "backend/paths.h"
 #include "driver/cli/commands.h"
+#include "driver/cli/contest.h"
 #include "driver/cli/process.h"
-#include "driver/cli/testbed.h"
 
 // Below this, a launch's own cost is a large part of what is measured.
 #define SHORT_KERNEL_SECONDS 20e-6
-
-typedef struct Rival {
-    KernelFile file;
-    const Launch *launch; // for the rewrite, NULL until the device is known
-    const char *error;    // why the device would not run it, or NULL
-    Strings differences;
-    Trial trial;
-    const Timing *timing; // or NULL
-} Rival;
-
-typedef struct Contest {
-    Job *job;
-    bool is_timed;
-    Testbed *testbed;
-    VECTOR(Rival) rivals;
-    Device device;
-    Trial original;
-    const Timing *timing; // of the original
-    Rival *rival;         // the one at hand
-} Contest;
 
 // ---- Rivals
 
@@ -42,6 +23,7 @@ static void make_rewrite(Context *cx, void *data) {
     VECTOR_PUSH(cx, &request.settings.hints, launch_hint(cx, testbed->launch));
     Rewrite rewrite = rewrite_source(cx, &request, testbed_source(cx, testbed));
     job_add_rewrite(job, cx, &rewrite);
+    contest->target = rewrite.target;
 
     Rival rival = {.file = testbed->file};
     rival.file.label = "the rewrite";
@@ -50,6 +32,14 @@ static void make_rewrite(Context *cx, void *data) {
     if (strcmp(text_string(&rewrite.text), text_string(&testbed->file.text)) == 0)
         context_report(cx, SEVERITY_NOTE, 0, "the pipeline changed nothing (--explain says why)");
     VECTOR_PUSH(job->cx, &contest->rivals, rival);
+}
+
+// Beside a variant the original kernel stays as it was, so running that says nothing of the variant.
+static const char *doubt_of_variant(Context *cx, const Testbed *testbed, const Rival *rival) {
+    const char *kernel = rival->launch->kernel, *variant = string_format(cx, "%s_opt(", kernel);
+    if (!strstr(text_string(&rival->file.text), variant) || strstr(text_string(&testbed->file.text), variant))
+        return NULL;
+    return string_format(cx, "'%s' ran, and its variant '%s_opt' did not; give the file that --emit-launch writes for sizes that fit the variant", kernel, kernel);
 }
 
 static Rival load_rival(Job *job, const Testbed *testbed, const char *path) {
@@ -64,19 +54,13 @@ static Rival load_rival(Job *job, const Testbed *testbed, const char *path) {
         const Source *source = job_read(cx, path);
         text_append(cx, &rival.file.text, source->bytes, source->length);
         *options = invocation_request(cx, &job->invocation, &testbed->launch->options).options;
-        const char *variant = string_format(cx, "%s_opt(", testbed->launch->kernel);
-        if (strstr(source->bytes, variant) && !strstr(text_string(&testbed->file.text), variant))
-            context_report(
-                cx, SEVERITY_WARNING, 0,
-                "this runs '%s' of %s; to run '%s_opt', give the file that --emit-launch "
-                "writes",
-                testbed->launch->kernel, path, testbed->launch->kernel);
     }
     // A rewrite that was saved elsewhere still includes the original's neighbours.
     const char *home = path_folder(cx, testbed->file.path);
     VECTOR_PUSH(cx, &options->include_folders, home);
     rival.file.options = options;
     rival.file.label = path;
+    rival.doubt = doubt_of_variant(cx, testbed, &rival);
     return rival;
 }
 
@@ -97,10 +81,17 @@ static void load_rivals(Contest *contest) {
 
 // ---- Running
 
+static Trial prepare(Context *cx, Workspace *workspace, const KernelFile *file, const Launch *launch) {
+    process_note_activity("the driver built %s", file->label);
+    const Trial trial = trial_create(cx, workspace, file, launch);
+    process_note_activity("%s ran; it may reach outside its buffers or need too much private memory, so check the launch file's counts and sizes", file->label);
+    return trial;
+}
+
 static void check_rival(Context *cx, void *data) {
     const Contest *contest = data;
     Rival *rival = contest->rival;
-    rival->trial = trial_create(cx, contest->original.workspace, &rival->file, rival->launch);
+    rival->trial = prepare(cx, contest->original.workspace, &rival->file, rival->launch);
     rival->differences = trial_check(cx, &rival->trial).differences;
 }
 
@@ -111,21 +102,25 @@ static void check_rivals(Context *cx, Contest *contest) {
         contest->device.has_refused = false;
         if (context_try(cx, check_rival, contest))
             continue;
-        if (!contest->device.has_refused || cx->out_of_memory)
+        if (!contest->device.has_refused || contest->device.is_stuck || cx->out_of_memory)
             context_unwind(cx);
         rival->error = failure_message(cx);
     }
+    contest->rival = NULL;
 }
 
-static bool is_same(const Rival *rival) {
-    return !rival->error && !rival->differences.count;
+// Of the rival at hand and those after it, or else of all.
+static void cast_doubt(Contest *contest, const char *doubt) {
+    FOR_EACH (rival, &contest->rivals)
+        if (!contest->rival || rival >= contest->rival)
+            rival->doubt = doubt;
 }
 
 static void time_rivals(Context *cx, Contest *contest) {
     VECTOR(Trial) trials = {0};
     VECTOR_PUSH(cx, &trials, contest->original);
     FOR_EACH (rival, &contest->rivals)
-        if (is_same(rival))
+        if (rival_status(rival) == STATUS_DONE)
             VECTOR_PUSH(cx, &trials, rival->trial);
     if (trials.count == 1)
         return;
@@ -137,7 +132,7 @@ static void time_rivals(Context *cx, Contest *contest) {
                        .warm_up_seconds = 0.1};
     const Timing *timing = contest->timing = trial_time(cx, trials.items, trials.count, plan);
     FOR_EACH (rival, &contest->rivals)
-        if (is_same(rival))
+        if (rival_status(rival) == STATUS_DONE)
             rival->timing = ++timing;
     double each = contest->timing->median / (double)contest->testbed->launch->steps;
     if (each < SHORT_KERNEL_SECONDS)
@@ -147,146 +142,85 @@ static void time_rivals(Context *cx, Contest *contest) {
                        seconds_spell(cx, each));
 }
 
-static void note_other_target(Context *cx, const Contest *contest) {
-    const Invocation *invocation = &contest->job->invocation;
-    const Target *fitting = device_target(&contest->device.info);
-    if (contest->is_timed && !invocation->has_target && invocation->operands.count == 1 &&
-        fitting->kind != invocation->request.settings.target->kind)
-        context_report(cx, SEVERITY_NOTE, 0, "the rewrite is for --target %s; this device is a %s",
-                       invocation->request.settings.target->name, fitting->name);
+// The rewrite stays the one that these options would write, since that is what the user will ship.
+static void warn_of_other_target(Context *cx, const Contest *contest) {
+    const Target *target = contest->target, *fitting = device_target(&contest->device.info);
+    const Target *any_gpu = target_find("gpu");
+    if (target && strcmp(target->name, fitting->name) != 0 &&
+        (target->kind != fitting->kind || (target != any_gpu && fitting != any_gpu)))
+        context_report(cx, SEVERITY_WARNING, 0, "the rewrite is for --target %s, but --target %s fits this device",
+                       target->name, fitting->name);
 }
 
-static const Launch *launch_of_rewrite(Context *cx, const Contest *contest) {
+static void launch_rewrite(Context *cx, const Contest *contest, Rival *rival) {
     const char *obstacle = NULL;
-    const Launch *launch = launch_apply(cx, contest->testbed->launch, &contest->job->report.rules,
+    rival->launch = launch_apply(cx, contest->testbed->launch, &contest->job->report.rules,
                                         device_target(&contest->device.info), &obstacle);
     if (obstacle)
-        context_report(cx, SEVERITY_WARNING, 0,
-                       "the original kernel runs in place of its rewrite: %s", obstacle);
-    return launch;
+        rival->doubt = string_format(cx, "the original kernel runs in place of its rewrite: %s", obstacle);
+}
+
+static void announce_wait(void *listener, const char *label) {
+    Contest *contest = listener;
+    if (!contest->has_waited)
+        testbed_announce_wait(contest->job, label);
+    contest->has_waited = true;
 }
 
 static void run_contest(Context *cx, void *data) {
     Contest *contest = data;
     const Testbed *testbed = contest->testbed;
-    device_open(cx, &contest->device, contest->job->invocation.device);
-    note_other_target(cx, contest);
+    const Invocation *invocation = &contest->job->invocation;
+    contest->device = (Device){.timeout = invocation->timeout, .announce_wait = announce_wait, .listener = contest};
+    process_note_activity("the driver opened the device");
+    device_open(cx, &contest->device, invocation->device);
+    warn_of_other_target(cx, contest);
     FOR_EACH (rival, &contest->rivals)
         if (!rival->launch)
-            rival->launch = launch_of_rewrite(cx, contest);
+            launch_rewrite(cx, contest, rival);
     Workspace *workspace = workspace_create(cx, &contest->device, testbed->launch);
-    contest->original = trial_create(cx, workspace, &testbed->file, testbed->launch);
+    contest->original = prepare(cx, workspace, &testbed->file, testbed->launch);
     workspace_fill(cx, workspace, 0);
-    Baseline baseline = trial_record(cx, &contest->original);
-    const char *doubt = testbed_doubt(cx, testbed, &baseline);
-    if (doubt)
-        context_report(cx, SEVERITY_WARNING, 0, "%s", doubt);
+    const Baseline baseline = trial_record(cx, &contest->original);
+    if (baseline.doubt)
+        cast_doubt(contest, testbed_doubt(cx, testbed, &baseline));
     check_rivals(cx, contest);
+    process_note_activity("the kernels ran again");
     if (contest->is_timed)
         time_rivals(cx, contest);
 }
 
-// ---- Results
-
-static void print_timing(Context *cx, int width, const char *label, const Timing *timing) {
-    printf("  %-*s %10s  +-%4.1f%%", width, label, seconds_spell(cx, timing->median),
-           100 * timing_spread(timing));
-}
-
-static void print_timings(Context *cx, const Contest *contest) {
-    const char *original = contest->original.label;
-    int width = (int)strlen(original);
-    FOR_EACH (rival, &contest->rivals)
-        if ((int)strlen(rival->file.label) > width)
-            width = (int)strlen(rival->file.label);
-    printf("median of %zu runs, by %s:\n", contest->timing->runs,
-           contest->testbed->launch->steps > 1 ? "the host's clock" : "the device's events");
-    print_timing(cx, width, original, contest->timing);
-    putchar('\n');
-    FOR_EACH (rival, &contest->rivals) {
-        if (!rival->timing)
-            continue;
-        print_timing(cx, width, rival->file.label, rival->timing);
-        printf("  %6.2fx%s\n", contest->timing->median / rival->timing->median,
-               timing_is_tie(contest->timing, rival->timing) ? " (within noise)" : "");
-    }
-}
-
-static void print_text(Context *cx, const Contest *contest) {
-    const Launch *launch = contest->testbed->launch;
-    printf("%s on %s\n", launch->kernel, contest->device.info.name);
-    FOR_EACH (rival, &contest->rivals) {
-        if (is_same(rival) && launch->tolerance > 0)
-            printf("%s gives the same results, within %g\n", rival->file.label, launch->tolerance);
-        else if (is_same(rival))
-            printf("%s gives the same results\n", rival->file.label);
-        else if (!rival->error)
-            printf("%s gives different results:\n  %s\n", rival->file.label,
-                   string_join(cx, &rival->differences, "\n  "));
-    }
-    if (contest->timing)
-        print_timings(cx, contest);
-}
-
-static void print_json_timing(const Timing *timing) {
-    if (timing)
-        printf(", \"median_ms\": %.6g, \"spread\": %.4f, \"runs\": %zu", timing->median * 1e3,
-               timing_spread(timing), timing->runs);
-}
-
-static void print_json_rival(Context *cx, const Contest *contest, const Rival *rival) {
-    Strings quoted = {0};
-    FOR_EACH (difference, &rival->differences) {
-        const char *text = json_quote(cx, *difference);
-        VECTOR_PUSH(cx, &quoted, text);
-    }
-    printf("  {\"name\": %s, \"kernel\": %s, \"same\": %s, \"differences\": [%s]",
-           json_quote(cx, rival->file.label), json_quote(cx, rival->launch->kernel),
-           is_same(rival) ? "true" : "false", string_join(cx, &quoted, ", "));
-    if (rival->error)
-        printf(", \"error\": %s", json_quote(cx, rival->error));
-    print_json_timing(rival->timing);
-    if (rival->timing)
-        printf(", \"speedup\": %.4f, \"within_noise\": %s",
-               contest->timing->median / rival->timing->median,
-               timing_is_tie(contest->timing, rival->timing) ? "true" : "false");
-    putchar('}');
-}
-
-static void print_json(Context *cx, const Contest *contest) {
-    printf("{\"format\": 1, \"device\": %s,\n \"original\": {\"kernel\": %s",
-           json_quote(cx, contest->device.info.name),
-           json_quote(cx, contest->testbed->launch->kernel));
-    print_json_timing(contest->timing);
-    puts("},\n \"results\": [");
-    FOR_EACH (rival, &contest->rivals) {
-        print_json_rival(cx, contest, rival);
-        puts(rival == &VECTOR_LAST(&contest->rivals) ? "]}" : ",");
-    }
-}
-
-static void hold_contest(Job *job, bool is_timed) {
-    Contest contest = {.job = job, .is_timed = is_timed};
-    load_rivals(&contest);
-    process_isolate(job);
-    // What kernels print goes to standard error, apart from the results.
-    int output = dup(STDOUT_FILENO);
+// What kernels print goes to standard error, apart from the results.
+static bool run_aside(Contest *contest) {
+    const int output = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    bool has_run = context_try(job->cx, run_contest, &contest);
-    device_close(&contest.device);
+    const bool has_run = context_try(contest->job->cx, run_contest, contest);
+    device_close(&contest->device);
     fflush(stdout);
     dup2(output, STDOUT_FILENO);
     close(output);
-    if (!has_run) {
+    return has_run;
+}
+
+static void hold_contest(Job *job, bool is_timed) {
+    Context *cx = job->cx;
+    Contest contest = {.job = job, .is_timed = is_timed};
+    load_rivals(&contest);
+    process_isolate(job);
+    if (!run_aside(&contest) && !contest.device.is_stuck) {
         job->status = contest.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
         return;
     }
-    (job->invocation.json ? print_json : print_text)(job->cx, &contest);
-    FOR_EACH (rival, &contest.rivals) {
-        if (rival->differences.count)
-            job->status = STATUS_DIFFERENT;
-        else if (rival->error && job->status == STATUS_DONE)
-            job->status = STATUS_DEVICE;
+    if (contest.device.is_stuck) {
+        cast_doubt(&contest, failure_message(cx));
+        cx->diagnostics.count--; // it is now part of the results
+    }
+    (job->invocation.json ? contest_print_json : contest_print_text)(cx, &contest);
+    job->status = contest_status(&contest);
+    if (contest.device.is_stuck) {
+        job_print_diagnostics(job, cx);
+        fflush(stdout);
+        _Exit((int)job->status);
     }
 }
 

@@ -26,14 +26,14 @@ typedef struct Invocation {
     const char *output, *output_folder;
     bool in_place, diff, preprocess_only, exit_code, print_pipeline;
     const char *report, *html, *emit_launch, *emit_header;
-    bool depfile;
+    bool depfile, phony_rules;
     const char *depfile_path;
 
     bool explain, quiet, help, help_all, version;
     ColorChoice color;
 
     const char *device, *kernel, *emit_script;
-    double budget; // in seconds
+    double budget, timeout; // in seconds
     int runs, jobs;
     bool json;
     Strings disabled; // each may be a list with commas

@@ -38,13 +38,13 @@ static void set_count(const OptionUse *use) {
     *(int *)field_of(use) = (int)count;
 }
 
-static void take_budget(const OptionUse *use) {
+static void set_seconds(const OptionUse *use) {
     char *end;
     double seconds = strtod(use->value, &end);
     if (*end || !(seconds > 0 && seconds <= LARGEST_NUMBER))
         context_fail(use->cx, use->location,
-                     "--budget takes a positive number of seconds, not '%s'", use->value);
-    use->invocation->budget = seconds;
+                     "%s takes a positive number of seconds, not '%s'", use->option->name, use->value);
+    *(double *)field_of(use) = seconds;
 }
 
 static size_t choose(const OptionUse *use, const char **names, size_t count) {
@@ -121,6 +121,7 @@ static void take_disabled(const OptionUse *use) {
 #define FLAG(member) set_flag, offsetof(Invocation, member)
 #define TEXT(member) set_text, offsetof(Invocation, member)
 #define COUNT(member) set_count, offsetof(Invocation, member)
+#define SECONDS(member) set_seconds, offsetof(Invocation, member)
 #define CALL(function) function, 0
 
 static const Option options[] = {
@@ -162,6 +163,7 @@ static const Option options[] = {
      "exit with 3 if there is a change, or advice"},
     {"-MD", NULL, SCOPE_REWRITE, FLAG(depfile), "write a depfile beside each output, as OUTPUT.d"},
     {"-MF", "FILE", SCOPE_REWRITE, TEXT(depfile_path), "write the depfile here"},
+    {"-MP", NULL, SCOPE_REWRITE, FLAG(phony_rules), "add a phony rule for each header to the depfile"},
     {"--emit-launch", "FILE", SCOPE_REWRITE | SCOPE_TUNE, TEXT(emit_launch),
      "write the launch file for the output"},
     {"--emit-header", "FILE", SCOPE_REWRITE | SCOPE_TUNE, TEXT(emit_header),
@@ -175,9 +177,10 @@ static const Option options[] = {
     {"--print-after-each", NULL, SCOPE_REWRITE, FLAG(request.keep_stages),
      "show one diff for each step on standard error"},
     {"--device", "SPEC", SCOPES_RUNNING, TEXT(device), "cpu, gpu, an index or part of a name"},
+    {"--timeout", "SECONDS", SCOPES_RUNNING, SECONDS(timeout), "give up on a launch after this long (60)"},
     {"--runs", "N", SCOPE_BENCH | SCOPE_TUNE, COUNT(runs), "time each kernel this often"},
     {"--json", NULL, SCOPES_RUNNING, FLAG(json), "print the results as JSON"},
-    {"--budget", "SECONDS", SCOPE_TUNE, CALL(take_budget), "how long to search"},
+    {"--budget", "SECONDS", SCOPE_TUNE, SECONDS(budget), "how long to search"},
     {"--jobs", "N", SCOPE_TUNE, COUNT(jobs), "build this many candidates at once"},
     {"--emit-script", "FILE", SCOPE_TUNE, TEXT(emit_script), "write the winning pipeline"},
     {"--kernel", "NAME", SCOPE_LAUNCH, TEXT(kernel), "the kernel to write a launch file for"},

@@ -28,8 +28,8 @@ static double pool_clock(const Pool *pool) {
 }
 
 static double patience(const Pool *pool) {
-    return pool->set_up_seconds > 0
-               ? fmax(LEAST_PATIENCE_SECONDS, PATIENCE_FACTOR * pool->set_up_seconds)
+    const double least = fmax(LEAST_PATIENCE_SECONDS, pool->problem->job->invocation.timeout);
+    return pool->set_up_seconds > 0 ? fmax(least, PATIENCE_FACTOR * pool->set_up_seconds)
                : INFINITY;
 }
 
@@ -139,7 +139,7 @@ static size_t wanted_size(const Pool *pool) {
 static void fail_to_start(Pool *pool, Worker *worker, ExitStatus status) {
     *worker = pool->workers[--pool->size];
     pool->workers[pool->size] = (Worker){0};
-    if (!pool->size)
+    if (!pool->size || (status == STATUS_INCONCLUSIVE && pool->set_up_seconds == 0))
         job_fail(pool->problem->job, status, "%s", pool->loss);
 }
 
@@ -215,6 +215,18 @@ bool pool_measure(Pool *pool, Worker *worker, Order order, Answer *answer) {
     return has_answered;
 }
 
+// The workers cannot say that a launch takes long, since their output goes nowhere.
+static void await_originals(Pool *pool) {
+    Job *job = pool->problem->job;
+    const double quiet_until = clock_seconds() + device_quiet_seconds(job->invocation.timeout);
+    while (!pool_find(pool, WORKER_IDLE) && clock_seconds() < quiet_until)
+        pool_poll(pool);
+    if (!pool_find(pool, WORKER_IDLE) && !job->invocation.quiet)
+        testbed_announce_wait(job, "the original");
+    while (!pool_find(pool, WORKER_IDLE))
+        pool_poll(pool);
+}
+
 void pool_open(Pool *pool, const Problem *problem) {
     double start = clock_seconds();
     pool->problem = problem;
@@ -224,8 +236,7 @@ void pool_open(Pool *pool, const Problem *problem) {
         pool_poll(pool);
     for (size_t size = wanted_size(pool); pool->size < size; pool->size++)
         pool_start(pool, &pool->workers[pool->size]);
-    while (!pool_find(pool, WORKER_IDLE))
-        pool_poll(pool);
+    await_originals(pool);
     pool->set_up_seconds = clock_seconds() - start;
 }
 

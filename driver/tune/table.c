@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "backend/json_text.h"
+
 enum { ROWS_SHOWN = 15 };
 
 typedef VECTOR(TuneResult) Rows;
@@ -78,40 +80,31 @@ Text table_text(Context *cx, const Tunings *tunings, const char *device) {
     return out;
 }
 
-static void write_json_kernel(Context *cx, const Tuning *tuning, Text *out) {
-    text_printf(
-        cx, out,
-        " {\"kernel\": %s, \"pipeline\": %s,\n"
-        "  \"original_ms\": %.6g, \"median_ms\": %.6g, \"speedup\": %.4f,\n  \"suggestions\": [",
-        json_quote(cx, tuning->search->kernel->name),
-        json_quote(cx, string_join(cx, &tuning->winner->steps, ",")), tuning->original.median * 1e3,
-        tuning->best.median * 1e3, tuning->original.median / tuning->best.median);
+static json_t *row_entry(Context *cx, const TuneResult *row) {
+    json_t *entry = json_pack("{ss}", "pipeline", utf8_string(cx, row->pipeline));
+    return row->note ? json_put(entry, "rejected", json_string(utf8_string(cx, row->note)))
+                     : json_put(entry, "speedup", json_rounded(row->speedup));
+}
+
+static json_t *kernel_entry(Context *cx, const Tuning *tuning) {
+    json_t *suggestions = json_array(), *candidates = json_array();
     FOR_EACH (suggestion, &tuning->suggestions)
-        text_printf(cx, out, "%s{\"flag\": \"%s\", \"gain\": %.4f}",
-                    suggestion == tuning->suggestions.items ? "" : ", ", suggestion->flag,
-                    suggestion->gain);
-    text_put(cx, out, "],\n  \"candidates\": [");
+        suggestions = json_append(suggestions, json_pack("{ss so}", "flag", suggestion->flag, "gain", json_rounded(suggestion->gain)));
     Rows rows = rows_of(cx, tuning);
-    FOR_EACH (row, &rows) {
-        text_printf(cx, out, "%s\n   {\"pipeline\": %s, ", row == rows.items ? "" : ",",
-                    json_quote(cx, row->pipeline));
-        if (row->note)
-            text_printf(cx, out, "\"rejected\": %s}", json_quote(cx, row->note));
-        else
-            text_printf(cx, out, "\"speedup\": %.4f}", row->speedup);
-    }
-    text_put(cx, out, "]}");
+    FOR_EACH (row, &rows)
+        candidates = json_append(candidates, row_entry(cx, row));
+    const double before = tuning->original.median, after = tuning->best.median;
+    return json_pack("{ss ss so so so so so}", "kernel", utf8_string(cx, tuning->search->kernel->name),
+        "pipeline", utf8_string(cx, string_join(cx, &tuning->winner->steps, ",")),
+        "original_ms", json_rounded(before * 1e3), "median_ms", json_rounded(after * 1e3),
+        "speedup", json_rounded(before / after), "suggestions", suggestions, "candidates", candidates);
 }
 
 Text table_json(Context *cx, const Tunings *tunings, const char *device) {
-    Text out = {0};
-    text_printf(cx, &out, "{\"format\": 1, \"device\": %s, \"kernels\": [", json_quote(cx, device));
-    FOR_EACH (tuning, tunings) {
-        text_put(cx, &out, tuning == tunings->items ? "\n" : ",\n");
-        write_json_kernel(cx, tuning, &out);
-    }
-    text_put(cx, &out, "]}\n");
-    return out;
+    json_t *kernels = json_array();
+    FOR_EACH (tuning, tunings)
+        kernels = json_append(kernels, kernel_entry(cx, tuning));
+    return json_text(cx, json_pack("{si ss so}", "format", 1, "device", utf8_string(cx, device), "kernels", kernels));
 }
 
 void table_report(Context *cx, const Tunings *tunings, const char *device, Report *report) {

@@ -59,7 +59,7 @@ def measure(options: argparse.Namespace, kernel: Kernel) -> float | str | None:
                            "--runs", "21")
         except subprocess.TimeoutExpired:
             return None
-    if not result.stdout or "wrote nothing" in result.stderr or "itself" in result.stderr:
+    if not result.stdout:
         return None
     rewrite = json.loads(result.stdout)["results"][0]
     if result.returncode == STATUS_DIFFERENT:

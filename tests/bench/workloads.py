@@ -144,7 +144,8 @@ class Benchmark:
                 row.speedups[label] = entry["speedup"]
                 row.within_noise += [label] * entry["within_noise"]
             else:
-                row.problems.append(f"{label}: {entry.get('error') or entry['differences']}")
+                problem = entry.get("error") or entry.get("reason") or entry["differences"]
+                row.problems.append(f"{label}: {problem}")
         return row
 
     def make_odd(self, name: str, path: Path) -> Path:

@@ -63,8 +63,35 @@ class ReadingTest(DeviceTest):
     def test_errors_point_at_the_value(self):
         text = '{"source": "scale.cl", "kernel": "scale",\n "global": [64, -1], "args": []}'
         self.assertIn("bad.json:2:17: error: 'global' must be a whole number", self.complaint(text))
-        self.assertIn("bad.json:2:17: error: bad JSON", self.complaint(text.replace("-1", "]")))
+        self.assertIn("bad.json:2:17: error: bad JSON", self.complaint(text.replace("-1", ":")))
         self.assertIn("UTF-16", self.complaint(text.encode("utf-16")))
+
+    def test_what_json_forbids_is_named(self):
+        for text, place, message in [
+            ('// mine\n{"global": [1]}', "1:1", "it cannot hold comments"),
+            ('{"global": [1] /* all */}', "1:16", "it cannot hold comments"),
+            ('{"global": [1],\n # all\n}', "2:2", "it cannot hold comments"),
+            ('{"global": [1]} // end', "1:17", "it cannot hold comments"),
+            ('{"global": [1, ]}', "1:14", "it allows no trailing comma"),
+            ('{"global": [1],\r\n}', "1:15", "it allows no trailing comma"),
+            ("{'global': [1]}", "1:2", "strings and keys need plain double quotes"),
+        ]:
+            with self.subTest(text):
+                self.assertIn(f"bad.json:{place}: error: bad JSON: {message}", self.complaint(text))
+
+    def test_an_extension_may_be_in_capitals(self):
+        self.write_scale()
+        self.write("L.JSON", self.read("scale.json"))
+        self.assertIn("is a launch file", self.clopt("L.JSON", status=1).stderr)
+        self.assertIn("L.JSON gives the same", self.on_device("verify", "L.JSON", "L.JSON").stdout)
+
+    def test_a_scalar_that_varies_is_no_hint(self):
+        self.write("k.cl", "kernel void k(global int *v, int n)"
+                           "{ for (int j = 0; j < n; j++) v[get_global_id(0) * 4 + j] += j; }")
+        for varies in False, True:
+            self.write("k.json", {"source": "k.cl", "kernel": "k", "global": [64], "args": [
+                {"name": "v", "count": 256}, {"name": "n", "value": 4, "varies": varies}]})
+            self.assertEqual("n == 4" in self.clopt("--launch", "k.json", "-O2").stdout, not varies)
 
     def test_files_as_people_save_them(self):
         self.write_scale()
@@ -89,8 +116,8 @@ class WritingTest(DeviceTest):
                       self.clopt("launch", "src/scale.cl", status=1).stderr)
         self.clopt("launch", "src/scale.cl", "--kernel", "scale", "-o", "start.json")
         text = self.read("start.json")
-        for placeholder, value in [("=?", "=1"), ('["?"]', "[64]"), ('"count": "?"', '"count": 64'),
-                                   ('"?"', "3")]:
+        for placeholder, value in [("=?", "=1"), ('"?"\n  ]', "64]"),
+                                   ('"count": "?"', '"count": 64'), ('"?"', "3")]:
             self.assertIn("placeholder", self.clopt("verify", "start.json", status=1).stderr)
             text = text.replace(placeholder, value)
             self.write("start.json", text)
@@ -111,6 +138,18 @@ class WritingTest(DeviceTest):
                           "local": [16], "options": "-I../in/headers -DEXTRA"})
         self.assertEqual(emitted["args"][0]["file"], "../in/in.bin")
         self.on_device("verify", "in/scale.json", "out/fast.json")
+
+    def test_numbers_survive_being_written_and_read(self):
+        self.write("k.cl", "kernel void k(global double *out, ulong large, double4 fine)"
+                           "{ out[0] = as_double(large >> 2); vstore4(1 / fine, 0, out + 1); }")
+        fine = [0.1, 0.1 + 0.2, 10**20, "-0"]
+        launch = {"source": "k.cl", "kernel": "k", "global": [1], "weight": 0.25, "args": [
+            {"name": "out", "count": 5}, {"name": "large", "value": 2**64 - 5},
+            {"name": "fine", "value": fine}]}
+        self.write("k.json", json.dumps(launch).replace('"-0"', "-0"))
+        self.clopt("--launch", "k.json", "-O0", "-o", "a.cl", "--emit-launch", "new.json")
+        self.assertEqual(json.loads(self.read("new.json"))["weight"], 0.25)
+        self.on_device("verify", "k.json", "new.json")
 
     def test_options_survive_being_written_and_read(self):
         options = ["-DLETTER='a'", '-DTEXT="a \\"b\\""', "-DTYPE=unsigned int", "-DF(a, b)=a#b"]

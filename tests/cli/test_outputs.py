@@ -34,8 +34,9 @@ class OutputTest(CommandTest):
         self.assertRegex(self.read("a/b/k.cl.d"), r"^a/b/k.cl:[\s\\]+k.cl")
 
     def test_make_reads_a_depfile_with_odd_paths(self):
+        self.write("k/k.h", "")  # which "[k]/k.h" matches as a pattern
         self.write("Makefile", "new.cl:\n\ttrue\ninclude new.cl.d\n")
-        for folder in "a b", "#$:%", "a|b", "é's":
+        for folder in "a b", "#$:%", "a|b", "é's", "a=b", "=", "[k]", "~":
             with self.subTest(folder):
                 header = self.write(f"{folder}/k.h", "")
                 self.clopt("k.cl", "-include", f"{folder}/k.h", "-o", "new.cl", "-MD")
@@ -44,6 +45,25 @@ class OutputTest(CommandTest):
                 self.run_program("make", "--question", status=1)
         self.assertIn("a depfile cannot name 'a;b.cl'",
                       self.clopt("k.cl", "-o", "a;b.cl", "-MD", status=1).stderr)
+
+    def test_make_reads_a_depfile_whose_source_or_target_is_odd(self):
+        for folder in "a=b", "a+=b", "a%b":
+            with self.subTest(folder):
+                source = self.write(f"{folder}/k.cl", self.read("k.cl"))
+                self.write("Makefile", "%.out:\n\ttrue\nall: $(OUT)\ninclude all.d\n")
+                self.clopt(f"{folder}/k.cl", "-o", f"{folder}/k.out", "-MF", "all.d")
+                make = "make", "--question", f"OUT={folder}/k.out"
+                self.run_program(*make)
+                os.utime(source, (0, source.with_suffix(".out").stat().st_mtime + 1))
+                self.run_program(*make, status=1)
+
+    def test_phony_rules_let_make_outlive_a_header(self):
+        self.write("Makefile", "new.cl:\n\ttrue\ninclude new.cl.d\n")
+        for options, status in ([], 2), (["-MP"], 0):
+            header = self.write("a=b/k.h", "")
+            self.clopt("k.cl", "-include", "a=b/k.h", "-o", "new.cl", "-MD", *options)
+            header.unlink()
+            self.run_program("make", status=status)
 
     def test_in_place_keeps_modes_and_links(self):
         (self.folder / "k.cl").chmod(0o640)

@@ -45,8 +45,9 @@ class VerifyTest(DeviceTest):
 
     def test_sizes_that_do_not_divide_fall_back_or_fail(self):
         self.write_scale(62)
-        result = self.on_device("verify", "scale.json", "-p", "widen:width=4", "--relaunch")
-        self.assertIn("the original kernel runs in place of its rewrite", result.stderr)
+        result = self.on_device("verify", "scale.json", "-p", "widen:width=4", "--relaunch",
+                                status=5)
+        self.assertIn("the original kernel runs in place of its rewrite", result.stdout)
         result = self.on_device("verify", "scale.json", "-p", "widen:width=4", "--relaunch=replace",
                                 status=1)
         self.assertIn("62, is no multiple of 4", result.stderr)
@@ -92,16 +93,6 @@ class VerifyTest(DeviceTest):
                 self.assertIn("expected 0, got -0", self.float_rivals(count, 0, 0, minus_zero)[0])
         self.assertEqual(self.float_rivals(8, 0, nan, nan + minus_zero + 5), [""])
         self.assertIn("expected inf", self.float_rivals(8, 0.5, infinity, one)[0])
-
-    def test_an_original_that_proves_nothing_is_warned_of(self):
-        self.write("idle.cl", SCALE.replace("out[i] =", "if (factor < 0) out[i] ="))
-        self.write("idle.json", scale_launch(source="idle.cl"))
-        self.assertIn("wrote nothing", self.on_device("verify", "idle.json", "-O0").stderr)
-
-        self.write("count.cl", SCALE.replace("+ 1", "+ (int)__builtin_readcyclecounter()"))
-        self.write("count.json", scale_launch(source="count.cl"))
-        result = self.on_device("verify", "count.json", "count.cl", status=3)
-        self.assertIn("differs from itself between two runs", result.stderr)
 
     def test_an_original_that_overruns_or_crashes_is_explained(self):
         self.write_scale(**{"global": [68]})

@@ -37,6 +37,7 @@ COMMANDS = [*(f"-O2 --target {target}{relaunch}" for target in TARGETS
             "-p serialize,stage --relaunch=replace"]
 # In seconds. A guessed launch can make a loop endless, so an original gets little.
 ORIGINAL_PATIENCE, REWRITE_PATIENCE = 5, 600
+STATUS_INCONCLUSIVE = 5
 TOO_LONG = "it runs too long"
 
 
@@ -66,15 +67,16 @@ class Trial:
                        "OCLGRIND_NUM_THREADS": "1"}
         try:
             result = subprocess.run(
-                [self.program, "verify", self.launch, *others, "--device", "Oclgrind"],
+                [self.program, "verify", self.launch, *others, "--device", "Oclgrind",
+                 "--timeout", str(patience)],
                 env=environment, capture_output=True, text=True, errors="replace",
                 timeout=patience, check=False)
         except subprocess.TimeoutExpired:
             return TOO_LONG
         if log.exists() and log.stat().st_size:
             return "Oclgrind objects\n" + log.read_text(errors="replace")[:1000]
-        if "wrote nothing" in result.stderr:
-            return "it writes nothing"
+        if result.returncode == STATUS_INCONCLUSIVE:
+            return "the comparison is inconclusive"
         return f"verify fails\n{result.stdout}{result.stderr}"[:1500] if result.returncode else None
 
     def rewrites(self) -> dict[Path, list[str]]:

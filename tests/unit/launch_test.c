@@ -81,8 +81,12 @@ TEST(a_sequence_becomes_a_batch) {
     VECTOR_PUSH(cx, &rule.batched, "x");
     const char *x = "{\"name\": \"x\", \"type\": \"int\", \"values\": [4, 5, 6]}";
     Launch *batch = apply(launch_of("\"global\": [8, 2]", x), rule);
-    const char *text = launch_spell(cx, batch, &(BuildOptions){0}, "k.cl", NULL).bytes;
-    ck_assert_ptr_nonnull(strstr(text, "\"global\": [16],\n  \"local\": [16]"));
+    json_t *root = json_loads(launch_spell(cx, batch, &(BuildOptions){0}, "k.cl", NULL).bytes, 0, NULL);
+    char *line = json_dumps(root, 0);
+    const char *text = string_duplicate(cx, line);
+    free(line);
+    json_decref(root);
+    ck_assert_ptr_nonnull(strstr(text, "\"global\": [16], \"local\": [16]"));
     ck_assert_ptr_nonnull(strstr(text, "\"count\": 3, \"fill\": [4, 5, 6]"));
     ck_assert_ptr_nonnull(strstr(text, "\"launches\", \"type\": \"uint\", \"value\": 3"));
     ck_assert_ptr_nonnull(strstr(text, "\"size_y\", \"type\": \"uint\", \"value\": 2"));

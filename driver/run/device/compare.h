@@ -4,10 +4,8 @@
 
 #include "driver/run/device/workspace.h"
 
-// A sentence for each buffer that differs from the expected one, beyond the launch's tolerance.
-Strings compare_results(Context *cx, Workspace *workspace);
-// A sentence for each buffer whose guard was written.
-Strings compare_guards(Context *cx, Workspace *workspace);
+// A sentence on how the buffer differs from the expected one, beyond the launch's tolerance, or NULL.
+const char *compare_with_expected(Context *cx, Workspace *workspace, const Store *store);
 // Whether the current contents are not the initial ones.
 bool compare_is_changed(Context *cx, Workspace *workspace, const Store *store);
 

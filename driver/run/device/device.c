@@ -12,7 +12,7 @@ struct Resource {
     void *object;
 };
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64 };
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64, QUIET_SECONDS = 5 };
 
 static DeviceInfo describe(const OpenCL *cl, cl_platform_id platform, cl_device_id id) {
     DeviceInfo info = {0};
@@ -112,6 +112,8 @@ static const ListedDevice *choose(Context *cx, const DeviceList *devices, const 
 
 void device_open(Context *cx, Device *device, const char *spec) {
     device->has_refused = true;
+    if (device->timeout == 0)
+        device->timeout = DEFAULT_TIMEOUT_SECONDS;
     device->cl = opencl_load(cx);
     DeviceList devices = device_list(cx, device->cl);
     const ListedDevice *chosen = choose(cx, &devices, spec);
@@ -128,6 +130,8 @@ void device_open(Context *cx, Device *device, const char *spec) {
 }
 
 void device_close(Device *device) {
+    if (device->is_stuck)
+        return;
     device_release(device, NULL);
     if (device->queue)
         device->cl->ReleaseCommandQueue(device->queue);
@@ -138,14 +142,24 @@ void device_close(Device *device) {
 }
 
 void device_check(Context *cx, Device *device, cl_int error, const char *action, ...) {
-    if (error == CL_SUCCESS)
+    if (error == CL_SUCCESS && !device->is_stuck)
         return;
     va_list arguments;
     va_start(arguments, action);
     const char *what = string_format_list(cx, action, arguments);
     va_end(arguments);
     device->has_refused = true;
-    context_fail(cx, 0, "%s cannot %s: %s", device->info.name, what, opencl_error(cx, error));
+    context_fail(cx, 0, "%s cannot %s: %s", device->info.name, what, device->is_stuck ? "an earlier launch has not ended" : opencl_error(cx, error));
+}
+
+void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, void *bytes) {
+    cl_int error = device->is_stuck ? CL_SUCCESS : device->cl->EnqueueReadBuffer(device->queue, buffer, CL_TRUE, offset, length, bytes, 0, NULL, NULL);
+    device_check(cx, device, error, "read a buffer");
+}
+
+void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, const void *bytes) {
+    cl_int error = device->is_stuck ? CL_SUCCESS : device->cl->EnqueueWriteBuffer(device->queue, buffer, CL_TRUE, offset, length, bytes, 0, NULL, NULL);
+    device_check(cx, device, error, "fill a buffer");
 }
 
 void device_own(Context *cx, Device *device, ResourceKind kind, void *object) {
@@ -155,6 +169,8 @@ void device_own(Context *cx, Device *device, ResourceKind kind, void *object) {
 }
 
 void device_release(Device *device, const Resource *mark) {
+    if (device->is_stuck)
+        return;
     if (device->queue)
         device->cl->Finish(device->queue);
     for (; device->resources != mark; device->resources = device->resources->next) {
@@ -174,6 +190,10 @@ void device_release(Device *device, const Resource *mark) {
             break;
         }
     }
+}
+
+double device_quiet_seconds(double timeout) {
+    return timeout > 0 && timeout / 2 < QUIET_SECONDS ? timeout / 2 : QUIET_SECONDS;
 }
 
 double clock_seconds(void) {

@@ -6,7 +6,7 @@
 #include "frontend/support/text.h"
 #include "passes/framework/target.h"
 
-enum { DEVICE_NAME_SIZE = 128 };
+enum { DEVICE_NAME_SIZE = 128, DEFAULT_TIMEOUT_SECONDS = 60 };
 
 // It holds no pointers, so that it can pass between processes.
 typedef struct DeviceInfo {
@@ -49,6 +49,12 @@ typedef struct Device {
     cl_command_queue queue;
     Resource *resources; // the newest first
     bool has_refused;    // a failure was the device's or the driver's, not the input's
+
+    double timeout; // in seconds, for one launch or sequence; 0 before device_open() for the default
+    bool is_stuck;  // a launch outlasted that and still runs: nothing more can, and only _Exit() is safe
+    // If set, it is called when a launch has taken a few seconds.
+    void (*announce_wait)(void *listener, const char *label);
+    void *listener;
 } Device;
 
 // `spec` is "cpu", "gpu", an index, part of a name, or NULL for the first GPU, else the first
@@ -56,14 +62,21 @@ typedef struct Device {
 void device_open(Context *cx, Device *device, const char *spec);
 void device_close(Device *device);
 
-// Fails unless `error` is CL_SUCCESS, with "DEVICE cannot ACTION: ERROR".
+// Fails unless `error` is CL_SUCCESS, with "DEVICE cannot ACTION: ERROR". Also fails if it is stuck.
 void device_check(Context *cx, Device *device, cl_int error, const char *action, ...)
     PRINTF_LIKE(4);
+
+// Both return when the transfer is done.
+void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, void *bytes);
+void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, const void *bytes);
 
 // Takes over an object. It must be released before `cx` goes.
 void device_own(Context *cx, Device *device, ResourceKind kind, void *object);
 // Releases what was taken over since `device->resources` was `mark`.
 void device_release(Device *device, const Resource *mark);
+
+// How long a launch may take, under that timeout, before the user is told of the wait.
+double device_quiet_seconds(double timeout);
 
 // A steady clock, in seconds.
 double clock_seconds(void);

@@ -19,12 +19,14 @@ static void look_up(Context *cx, void *library, const char *name, void *function
     memcpy(function, &address, sizeof address);
 }
 
-// The library is never closed: drivers keep threads that would outlive their code.
+// The library is never closed: drivers keep threads that would outlive their code. Its functions
+// are looked up as a linked program's are, so those of a preloaded one, such as Oclgrind, come first.
 const OpenCL *opencl_load(Context *cx) {
-    void *library = NULL;
-    for (size_t i = 0; !library && i < LENGTH_OF(loaders); i++)
-        library = dlopen(loaders[i], RTLD_NOW);
-    if (!library)
+    bool is_open = false;
+    for (size_t i = 0; !is_open && i < LENGTH_OF(loaders); i++)
+        is_open = dlopen(loaders[i], RTLD_NOW | RTLD_GLOBAL) != NULL;
+    void *library = dlopen(NULL, RTLD_NOW);
+    if (!is_open && !dlsym(library, "clGetPlatformIDs"))
         context_fail(
             cx, 0,
             "running kernels needs the OpenCL loader, %s, which cannot be opened; on Debian "

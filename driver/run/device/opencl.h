@@ -14,6 +14,7 @@
     X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue) X(Finish) \
     X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(SetKernelArg) X(EnqueueNDRangeKernel) X(ReleaseKernel) \
+    X(GetKernelWorkGroupInfo) X(CreateSubBuffer) \
     X(CreateBuffer) X(CreateImage) X(ReleaseMemObject) X(CreateSampler) X(ReleaseSampler) \
     X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) \
     X(EnqueueCopyBufferToImage) X(EnqueueCopyImageToBuffer) \

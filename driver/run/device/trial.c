@@ -1,4 +1,4 @@
-// Launches kernels, and verifies and times them.
+// Prepares kernels, and verifies and times them. execute.c launches them.
 #include "driver/run/device/trial.h"
 
 #include <math.h>
@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "driver/run/device/compare.h"
+#include "driver/run/device/guard.h"
+#include "driver/run/device/survey.h"
 
 // Two medians this close are a tie, however steady the runs.
 #define LEAST_NOISE 0.01
@@ -38,7 +40,7 @@ static cl_sampler create_sampler(Context *cx, Device *device, const Argument *ar
     return sampler;
 }
 
-static void set_argument(Context *cx, const Trial *trial, size_t index, size_t step) {
+static void set_argument(Context *cx, const Trial *trial, size_t index) {
     Device *device = trial->workspace->device;
     const Argument *argument = trial->launch->arguments.items[index];
     size_t size = sizeof(void *);
@@ -46,26 +48,32 @@ static void set_argument(Context *cx, const Trial *trial, size_t index, size_t s
     const void *value = &handle;
     if (argument->kind == ARGUMENT_SCALAR) {
         size = element_bytes(argument->element);
-        value = argument->bytes + step * size;
+        value = argument->bytes;
     } else if (argument->kind == ARGUMENT_LOCAL) {
         size = argument->count;
         value = NULL;
     } else if (argument->kind == ARGUMENT_SAMPLER) {
         handle = create_sampler(cx, device, argument);
-    } else {
+    } else if (argument->kind != ARGUMENT_NULL) {
         handle = memory_for(cx, trial, argument);
     }
     device_check(cx, device, device->cl->SetKernelArg(trial->kernel, (cl_uint)index, size, value),
                  "pass '%s' to %s", argument->name, trial->label);
 }
 
-// Some drivers abort instead of refusing.
+// Some drivers abort instead of refusing. This comes before the arguments are set, so the
+// driver counts only the kernel's own arrays.
 static void check_local_memory(Context *cx, Device *device, const Trial *trial) {
-    size_t bytes = 0;
+    cl_ulong bytes = 0;
+    cl_int error = device->cl->GetKernelWorkGroupInfo(trial->kernel, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    device_check(cx, device, error, "tell the local memory of %s", trial->label);
     FOR_EACH (argument, &trial->launch->arguments)
         bytes += (*argument)->kind == ARGUMENT_LOCAL ? (*argument)->count : 0;
-    device_check(cx, device, bytes > device->info.local_bytes ? CL_OUT_OF_RESOURCES : CL_SUCCESS,
-                 "give %zu bytes of local memory to %s", bytes, trial->label);
+    if (bytes <= device->info.local_bytes)
+        return;
+    device->has_refused = true;
+    context_fail(cx, 0, "%s needs %zu bytes of local memory, but %s has %zu", trial->label,
+                 (size_t)bytes, device->info.name, (size_t)device->info.local_bytes);
 }
 
 Trial trial_create(Context *cx, Workspace *workspace, const KernelFile *file,
@@ -74,59 +82,8 @@ Trial trial_create(Context *cx, Workspace *workspace, const KernelFile *file,
                    device_build(cx, workspace->device, file, launch->kernel)};
     check_local_memory(cx, workspace->device, &trial);
     for (size_t i = 0; i < launch->arguments.count; i++)
-        set_argument(cx, &trial, i, 0);
+        set_argument(cx, &trial, i);
     return trial;
-}
-
-// ---- Running
-
-static void enqueue(Context *cx, const Trial *trial, cl_event *event) {
-    Device *device = trial->workspace->device;
-    const NdRange *range = &trial->launch->range;
-    size_t global[3], local[3], offset[3];
-    for (int d = 0; d < 3; d++) {
-        global[d] = (size_t)range->global[d];
-        local[d] = (size_t)range->local[d];
-        offset[d] = (size_t)range->offset[d];
-    }
-    cl_int error =
-        device->cl->EnqueueNDRangeKernel(device->queue, trial->kernel, (cl_uint)range->dimensions,
-                                         offset, global, local[0] ? local : NULL, 0, NULL, event);
-    device_check(cx, device, error, "launch %s", trial->label);
-}
-
-static double run_sequence(Context *cx, const Trial *trial) {
-    Device *device = trial->workspace->device;
-    const Launch *launch = trial->launch;
-    device_check(cx, device, device->cl->Finish(device->queue), "prepare %s", trial->label);
-    double start = clock_seconds();
-    for (size_t step = 0; step < launch->steps; step++) {
-        for (size_t i = 0; i < launch->arguments.count; i++)
-            if (launch->arguments.items[i]->is_sequence)
-                set_argument(cx, trial, i, step);
-        enqueue(cx, trial, NULL);
-    }
-    device_check(cx, device, device->cl->Finish(device->queue), "run %s", trial->label);
-    return clock_seconds() - start;
-}
-
-double trial_run(Context *cx, const Trial *trial) {
-    if (trial->launch->steps > 1 || trial->workspace->launch->steps > 1)
-        return run_sequence(cx, trial);
-    Device *device = trial->workspace->device;
-    const OpenCL *cl = device->cl;
-    cl_event event = NULL;
-    cl_ulong start = 0, end = 0;
-    enqueue(cx, trial, &event);
-    cl_int error = cl->Finish(device->queue);
-    if (!error)
-        error = cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start,
-                                          NULL);
-    if (!error)
-        error = cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    cl->ReleaseEvent(event);
-    device_check(cx, device, error, "run %s", trial->label);
-    return (double)(end > start ? end - start : 1) * 1e-9;
 }
 
 // ---- Verifying
@@ -138,31 +95,73 @@ static double run_afresh(Context *cx, const Trial *trial) {
     return seconds;
 }
 
+static void check_guards(Context *cx, Workspace *workspace, Strings *strays) {
+    FOR_EACH (store, &workspace->stores)
+        if (store->guarded)
+            guard_check(cx, workspace, store, strays);
+}
+
+// NaN and overflow swallow whatever was computed on the way to them.
+static const char *doubt_of_writes(Context *cx, Workspace *workspace) {
+    const char *doubt = NULL;
+    bool is_written = false, has_number = false;
+    FOR_EACH (store, &workspace->stores) {
+        memset(store->floors, 0, store->argument->layout.fields.count * sizeof *store->floors);
+        store->is_written = compare_is_changed(cx, workspace, store);
+        if (!store->is_written)
+            continue;
+        const Writes writes = survey_writes(cx, workspace, store);
+        const char *name = store->argument->name;
+        is_written = true;
+        has_number |= writes.has_integer || writes.has_finite;
+        if (writes.has_nan && !writes.has_finite)
+            doubt = string_format(cx, "wrote NaN to '%s', and no finite float; check the inputs' ranges", name);
+        else if (writes.is_within_tolerance)
+            doubt = string_format(cx, "changed '%s' by less than the tolerance; lower it", name);
+        else if (writes.has_finite && workspace->launch->tolerance >= 1)
+            doubt = "has a tolerance of 1 or more, within which even 0 agrees; lower it";
+    }
+    if (!is_written)
+        return "wrote nothing; check the sizes and scalars";
+    return doubt || has_number ? doubt : "wrote only infinities; check the inputs' ranges";
+}
+
+static const char *doubt_of_second_run(Context *cx, const Trial *original) {
+    Workspace *workspace = original->workspace;
+    const char *doubt = NULL;
+    run_afresh(cx, original);
+    FOR_EACH (store, &workspace->stores) {
+        const char *difference = compare_with_expected(cx, workspace, store);
+        store->is_unstable = difference != NULL;
+        if (difference && !doubt)
+            doubt = string_format(cx, "differs from itself between two runs, through a race or the order of atomics: %s", difference);
+    }
+    return doubt;
+}
+
 Baseline trial_record(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
     run_afresh(cx, original);
-    Strings strays = compare_guards(cx, workspace);
+    Strings strays = {0};
+    check_guards(cx, workspace, &strays);
     if (strays.count)
         context_fail(cx, workspace->launch->arguments_at, "in %s, %s", original->label,
                      strays.items[0]);
-
-    Baseline baseline = {.wrote_nothing = true};
-    FOR_EACH (store, &workspace->stores) {
-        store->is_written = compare_is_changed(cx, workspace, store);
-        baseline.wrote_nothing &= !store->is_written;
-    }
+    const char *of_writes = doubt_of_writes(cx, workspace);
     workspace_keep(cx, workspace);
-    baseline.self_differences = trial_check(cx, original).differences;
-    return baseline;
+    const char *of_second_run = doubt_of_second_run(cx, original);
+    return (Baseline){of_second_run ? of_second_run : of_writes};
 }
 
 Checked trial_check(Context *cx, const Trial *trial) {
-    double seconds = run_afresh(cx, trial);
-    Strings differences = compare_results(cx, trial->workspace);
-    Strings strays = compare_guards(cx, trial->workspace);
-    FOR_EACH (stray, &strays)
-        VECTOR_PUSH(cx, &differences, *stray);
-    return (Checked){differences, seconds};
+    Checked checked = {.seconds = run_afresh(cx, trial)};
+    FOR_EACH (store, &trial->workspace->stores) {
+        const char *difference = store->is_unstable ? NULL : compare_with_expected(cx, trial->workspace, store);
+        if (difference)
+            VECTOR_PUSH(cx, &checked.differences, difference);
+    }
+    check_guards(cx, trial->workspace, &checked.differences);
+    return checked;
 }
 
 // ---- Timing

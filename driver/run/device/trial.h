@@ -18,11 +18,11 @@ Trial trial_create(Context *cx, Workspace *workspace, const KernelFile *file, co
 
 // One launch, or the whole sequence, on whatever the memory holds. Returns the seconds it took:
 // by the device's events for one launch, by the host's clock where the workspace is for a sequence.
+// Fails, and leaves the device stuck, if it outlasts the device's timeout.
 double trial_run(Context *cx, const Trial *trial);
 
 typedef struct Baseline {
-    bool wrote_nothing;
-    Strings self_differences; // between two runs of the original
+    const char *doubt; // why agreeing with it would show nothing, as in "wrote nothing"; or NULL
 } Baseline;
 
 // Runs the original, and keeps its results as the expected ones. Fails if it writes out of bounds.
@@ -33,7 +33,7 @@ typedef struct Checked {
     double seconds;
 } Checked;
 
-// Runs on the same inputs as the original did.
+// Runs on the same inputs as the original did. Buffers in which that differs from itself are left out.
 Checked trial_check(Context *cx, const Trial *trial);
 
 typedef struct TimingPlan {

@@ -9,10 +9,14 @@
 
 typedef struct Store {
     const Argument *argument;
-    size_t bytes, guard_bytes; // the guard follows the data, and no kernel may change it
+    size_t bytes;
     cl_mem initial, expected, current;
-    cl_mem image;    // what the kernel gets instead of `current`, or NULL
-    bool is_written; // by the original
+    cl_mem image;       // what the kernel gets instead of `current`, or NULL
+    cl_mem guarded;     // holds `current` between its guards, or NULL
+    size_t guard_bytes; // on each side
+    bool is_written;    // by the original
+    bool is_unstable;   // two runs of the original leave it different
+    double *floors;     // by field: the magnitude below which the tolerance is absolute
 } Store;
 
 typedef struct Workspace {
@@ -47,7 +51,5 @@ void workspace_keep(Context *cx, Workspace *workspace);
 
 // Host memory that is valid until the next call.
 void *workspace_scratch(Workspace *workspace, size_t bytes);
-
-enum { GUARD_BYTES = 4096, GUARD_PATTERN = 0xA5 };
 
 #endif

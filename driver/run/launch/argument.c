@@ -15,19 +15,20 @@ enum { MAX_LOCAL_BYTES = 1 << 30, MAX_SCALAR_BYTES = 1 << 28, DEFAULT_INTEGER_BO
 static const struct {
     const char *name;
     const char *telling_keys[4];
-    const char *keys[12];
+    const char *keys[13];
 } kinds[] = {
     [ARGUMENT_SCALAR] = {"a scalar",
                          {"value", "values", "bytes"},
-                         {"name", "type", "value", "values", "bytes"}},
+                         {"name", "type", "value", "values", "bytes", "varies"}},
     [ARGUMENT_BUFFER] = {"a buffer",
                          {"count", "file", "fill"},
                          {"name", "type", "count", "fill", "min", "max", "file"}},
     [ARGUMENT_ALIAS] = {"a buffer", {"alias"}, {"name", "alias"}},
+    [ARGUMENT_NULL] = {"a buffer", {NULL}, {"name", "type", "value"}},
     [ARGUMENT_LOCAL] = {"local memory", {"local_bytes"}, {"name", "local_bytes"}},
     [ARGUMENT_IMAGE] = {"an image",
                         {"width", "height"},
-                        {"name", "type", "width", "height", "depth", "order", "format", "fill",
+                        {"name", "type", "width", "height", "depth", "array_size", "order", "format", "fill",
                          "min", "max", "file"}},
     [ARGUMENT_SAMPLER] = {"a sampler",
                           {"addressing", "filter", "normalized"},
@@ -104,6 +105,7 @@ static void parse_scalar(Context *cx, Argument *argument) {
     if (values && (values->kind != VALUE_LIST || !values->items.count))
         context_fail(cx, values->location, "%s'values' must be a list, with one for each launch",
                      owner);
+    argument->varies = json_flag(cx, owner, json, "varies");
     argument->is_sequence = values != NULL;
     argument->count = values ? values->items.count : 1;
     if (bytes)
@@ -234,6 +236,9 @@ static void parse_type(Context *cx, Argument *argument) {
 }
 
 static ArgumentKind find_kind(Context *cx, const Argument *argument) {
+    const Json *value = json_member(argument->json, "value");
+    if (value && value->kind == VALUE_NULL)
+        return ARGUMENT_NULL;
     // Images come before buffers, with which they share keys.
     static const ArgumentKind order[] = {ARGUMENT_ALIAS,   ARGUMENT_LOCAL,  ARGUMENT_IMAGE,
                                          ARGUMENT_SAMPLER, ARGUMENT_SCALAR, ARGUMENT_BUFFER};
@@ -276,6 +281,8 @@ Argument *argument_parse(Context *cx, const Json *json, const char *launch_path)
         break;
     case ARGUMENT_ALIAS:
         argument->alias = json_expect_string(cx, owner, json_member(json, "alias"));
+        break;
+    case ARGUMENT_NULL:
         break;
     case ARGUMENT_LOCAL:
         argument->count = (size_t)json_expect_integer(

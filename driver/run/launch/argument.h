@@ -4,11 +4,13 @@
 
 #include "driver/run/launch/element.h"
 #include "driver/run/launch/launch.h"
+#include "driver/run/launch/layout.h"
 
 typedef enum ArgumentKind {
     ARGUMENT_SCALAR, // also a vector or a struct, passed by value
     ARGUMENT_BUFFER,
     ARGUMENT_ALIAS,
+    ARGUMENT_NULL, // a null pointer in place of a buffer
     ARGUMENT_LOCAL,
     ARGUMENT_IMAGE,
     ARGUMENT_SAMPLER,
@@ -32,9 +34,15 @@ typedef struct Fill {
 } Fill;
 
 // These hold OpenCL's own constants.
+typedef struct ImageType {
+    const char *name; // "image2d_t"
+    unsigned constant;
+    const char *sides[3]; // the keys that give its sizes; NULL past the last
+} ImageType;
+
 typedef struct ImageShape {
-    size_t size[3]; // the depth is 1 for an image2d_t
-    bool is_3d;
+    const ImageType *type;
+    size_t size[3]; // by the type's sides, and 1 past the last
     unsigned order, format;
 } ImageShape;
 
@@ -51,7 +59,9 @@ struct Argument {
     size_t count;      // elements of a buffer or image, values of a scalar, or local bytes
     Fill fill;         // of a buffer or image
     const char *bytes; // of a scalar: `count` elements
+    Layout layout;     // of a buffer or image, once the launch is bound
     bool is_sequence;  // a scalar with one value for each launch
+    bool varies;       // a scalar for which the host passes other values too
     bool is_constant;  // the kernel takes it in __constant memory
     const char *alias; // the buffer argument whose memory it shares
     ImageShape image;
@@ -67,6 +77,11 @@ const char *argument_owner(Context *cx, const Argument *argument);
 const char *argument_kind_name(ArgumentKind kind);
 // Of a buffer or image.
 size_t argument_bytes(const Argument *argument);
+
+// NULL if launch files cannot describe a type of that name.
+const ImageType *image_type_find(const char *name);
+// Gives an image the kernel's type, which its keys may leave open. Returns false if they rule it out.
+bool argument_set_image_type(Argument *argument, const char *name);
 
 // For argument_parse().
 void argument_parse_image(Context *cx, Argument *argument);

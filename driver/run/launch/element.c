@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl_half.h>
+
 static const struct {
     const char *name;
     LaneKind kind;
@@ -17,8 +20,6 @@ static const struct {
     {"long", LANE_SIGNED, 8},     {"ulong", LANE_UNSIGNED, 8}, {"half", LANE_FLOAT, 2},
     {"float", LANE_FLOAT, 4},     {"double", LANE_FLOAT, 8},
 };
-
-enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00, HALF_ONE_ULP = 1 << 10 };
 
 Element element_find(const char *name) {
     static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
@@ -94,27 +95,6 @@ static uint64_t all_bits(Element element) {
     return sign_bit(element) * 2 - 1;
 }
 
-static uint64_t half_from_double(double value) {
-    uint64_t sign = signbit(value) ? HALF_SIGN : 0;
-    if (isnan(value))
-        return HALF_NAN;
-    if (fabs(value) >= 65520)
-        return sign | HALF_INFINITY;
-    int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
-    // The leading one, and a carry out of rounding, both add to the exponent's field.
-    uint64_t significand = (uint64_t)nearbyint(ldexp(fabs(value), 10 - exponent));
-    return sign | ((uint64_t)(exponent + 14) * HALF_ONE_ULP + significand);
-}
-
-static double half_to_double(uint64_t bits) {
-    int exponent = (int)((bits & HALF_INFINITY) / HALF_ONE_ULP);
-    double fraction = (double)(bits % HALF_ONE_ULP);
-    double size = exponent == 31  ? (fraction != 0 ? NAN : INFINITY)
-                  : exponent == 0 ? ldexp(fraction, -24)
-                                  : ldexp(fraction + HALF_ONE_ULP, exponent - 25);
-    return bits & HALF_SIGN ? -size : size;
-}
-
 typedef union FloatBits {
     float value;
     uint32_t bits;
@@ -129,7 +109,7 @@ uint64_t lane_from_double(Element element, double value) {
     if (element.kind != LANE_FLOAT)
         return value < 0 ? (uint64_t)(int64_t)value & all_bits(element) : (uint64_t)value;
     if (element.lane_bytes == 2)
-        return half_from_double(value);
+        return cl_half_from_double(value, CL_HALF_RTE);
     if (element.lane_bytes == 4)
         return (FloatBits){.value = (float)value}.bits;
     return (DoubleBits){.value = value}.bits;
@@ -143,7 +123,7 @@ double lane_to_double(Element element, uint64_t bits) {
     if (element.kind != LANE_FLOAT)
         return element.kind == LANE_SIGNED ? (double)sign_extended(element, bits) : (double)bits;
     if (element.lane_bytes == 2)
-        return half_to_double(bits);
+        return cl_half_to_float((cl_half)bits);
     if (element.lane_bytes == 4)
         return (FloatBits){.bits = (uint32_t)bits}.value;
     return (DoubleBits){.bits = bits}.value;
@@ -169,14 +149,26 @@ uint64_t lane_rank(Element element, uint64_t bits) {
     return bits ^ sign_bit(element);
 }
 
+bool lane_agrees(Element element, uint64_t expected, uint64_t found, double tolerance, double least) {
+    if (expected == found || element.kind != LANE_FLOAT)
+        return expected == found;
+    const double x = lane_to_double(element, expected), y = lane_to_double(element, found);
+    if (isnan(x) || isnan(y))
+        return isnan(x) && isnan(y);
+    return tolerance > 0 && isfinite(x) && fabs(x - y) <= tolerance * fmax(fabs(x), least);
+}
+
+// Many writers of JSON cannot hold every ulong, so a string of digits is a number too.
+static bool is_numeral(const Json *value) {
+    const char *digits = value->text + (value->text[0] == '-');
+    return value->kind == VALUE_NUMBER || (*digits && !digits[strspn(digits, "0123456789")]);
+}
+
 static bool parse_float(Element element, const Json *value, uint64_t *bits) {
-    if (value->kind == VALUE_STRING) {
-        const char *word = value->text + (value->text[0] == '-');
-        if (strcmp(word, "nan") != 0 && strcmp(word, "inf") != 0)
-            return false;
-    }
+    const char *word = value->text + (value->text[0] == '-');
     *bits = lane_from_double(element, strtod(value->text, NULL));
-    return value->kind == VALUE_STRING || isfinite(lane_to_double(element, *bits));
+    return strcmp(word, "nan") == 0 || strcmp(word, "inf") == 0 ||
+           (is_numeral(value) && isfinite(lane_to_double(element, *bits)));
 }
 
 static bool parse_integer(Element element, const Json *value, uint64_t *bits) {
@@ -185,7 +177,7 @@ static bool parse_integer(Element element, const Json *value, uint64_t *bits) {
     char *end = NULL;
     errno = 0;
     uint64_t size = strtoull(digits, &end, 10);
-    if (value->kind != VALUE_NUMBER || errno)
+    if (!is_numeral(value) || errno)
         return false;
     if (*end) { // 1e6 or 2.0
         double number = strtod(digits, NULL);
@@ -204,10 +196,10 @@ uint64_t lane_from_json(Context *cx, const char *owner, Element element, const J
         if (element.kind == LANE_FLOAT ? parse_float(element, value, &bits)
                                        : parse_integer(element, value, &bits))
             return bits;
-    Text spelling = {0};
-    json_spell(cx, value, &spelling);
+    const char *spelling = value->kind == VALUE_LIST ? "a list" : value->kind == VALUE_OBJECT ? "an object"
+        : value->kind == VALUE_STRING ? string_format(cx, "\"%s\"", value->text) : value->text;
     Element lane = {element.kind, element.lane_bytes, 1, false};
-    context_fail(cx, value->location, "%s%.40s is no value of type %s", owner, spelling.bytes,
+    context_fail(cx, value->location, "%s%.40s is no value of type %s", owner, spelling,
                  element_name(cx, lane));
 }
 

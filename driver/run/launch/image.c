@@ -7,7 +7,17 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-enum { MAX_IMAGE_SIDE = 1 << 20 };
+enum { MAX_IMAGE_SIDE = 1 << 20, MAX_IMAGE_WIDTH = 1 << 30 };
+
+// Of two that have the same sides, the first is the default.
+static const ImageType image_types[] = {
+    {"image1d_t", CL_MEM_OBJECT_IMAGE1D, {"width"}},
+    {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER, {"width"}},
+    {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY, {"width", "array_size"}},
+    {"image2d_t", CL_MEM_OBJECT_IMAGE2D, {"width", "height"}},
+    {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, {"width", "height", "array_size"}},
+    {"image3d_t", CL_MEM_OBJECT_IMAGE3D, {"width", "height", "depth"}},
+};
 
 typedef struct Choice {
     const char *name;
@@ -88,17 +98,57 @@ static void check_type(Context *cx, const Argument *argument, const char *expect
                      type->text);
 }
 
+const ImageType *image_type_find(const char *name) {
+    for (size_t i = 0; name && i < LENGTH_OF(image_types); i++)
+        if (strcmp(name, image_types[i].name) == 0)
+            return &image_types[i];
+    return NULL;
+}
+
+static bool has_sides_of(const Json *json, const ImageType *type) {
+    static const char *const sides[] = {"width", "height", "depth", "array_size"};
+    for (size_t i = 0; i < LENGTH_OF(sides); i++) {
+        bool is_wanted = false;
+        for (int d = 0; d < 3 && type->sides[d]; d++)
+            is_wanted |= strcmp(sides[i], type->sides[d]) == 0;
+        if (is_wanted != (json_member(json, sides[i]) != NULL))
+            return false;
+    }
+    return true;
+}
+
+bool argument_set_image_type(Argument *argument, const char *name) {
+    const ImageType *type = image_type_find(name);
+    if (!type || !has_sides_of(argument->json, type))
+        return false;
+    argument->image.type = type;
+    return true;
+}
+
+static void parse_image_type(Context *cx, Argument *argument) {
+    const char *owner = argument_owner(cx, argument);
+    const Json *type = json_member(argument->json, "type");
+    if (type && argument_set_image_type(argument, json_expect_string(cx, owner, type)))
+        return;
+    for (size_t i = 0; i < LENGTH_OF(image_types); i++) {
+        if (argument_set_image_type(argument, image_types[i].name)) {
+            check_type(cx, argument, image_types[i].name);
+            return;
+        }
+    }
+    context_fail(cx, argument->json->location,
+                 "%san image has a 'width' and, by its type, a 'height' and then either a 'depth' or an 'array_size'", owner);
+}
+
 void argument_parse_image(Context *cx, Argument *argument) {
-    static const char *const sides[] = {"width", "height", "depth"};
     const char *owner = argument_owner(cx, argument);
     ImageShape *image = &argument->image;
-    image->is_3d = json_member(argument->json, "depth") != NULL;
-    check_type(cx, argument, image->is_3d ? "image3d_t" : "image2d_t");
-    image->size[2] = 1;
-    for (int d = 0; d < (image->is_3d ? 3 : 2); d++) {
-        const Json *side = json_expect_member(cx, owner, argument->json, sides[d]);
-        image->size[d] = (size_t)json_expect_integer(cx, owner, sides[d], side, 1, MAX_IMAGE_SIDE);
-    }
+    parse_image_type(cx, argument);
+    const char *const *sides = image->type->sides;
+    const int64_t most = sides[1] ? MAX_IMAGE_SIDE : MAX_IMAGE_WIDTH;
+    image->size[1] = image->size[2] = 1;
+    for (int d = 0; d < 3 && sides[d]; d++)
+        image->size[d] = (size_t)json_expect_integer(cx, owner, sides[d], json_member(argument->json, sides[d]), 1, most);
     argument->count = image->size[0] * image->size[1] * image->size[2];
 
     const Choice *order = choose(cx, argument, "order", "CL_", orders);
@@ -112,12 +162,8 @@ void argument_parse_image(Context *cx, Argument *argument) {
 
 void argument_parse_sampler(Context *cx, Argument *argument) {
     check_type(cx, argument, "sampler_t");
-    const Json *normalized = json_member(argument->json, "normalized");
-    if (normalized && normalized->kind != VALUE_BOOLEAN)
-        context_fail(cx, normalized->location, "%s'normalized' must be true or false",
-                     argument_owner(cx, argument));
     argument->sampler = (SamplerMode){
-        .is_normalized = normalized && strcmp(normalized->text, "true") == 0,
+        .is_normalized = json_flag(cx, argument_owner(cx, argument), argument->json, "normalized"),
         .addressing = choose(cx, argument, "addressing", "CL_ADDRESS_", addressings)->constant,
         .filter = choose(cx, argument, "filter", "CL_FILTER_", filters)->constant,
     };

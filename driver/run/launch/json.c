@@ -2,12 +2,10 @@
 // arena with their locations. Numbers keep their spelling, so that every ulong stays exact.
 #include "driver/run/launch/json.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "backend/utf8.h"
 
 typedef struct Reader {
     const Source *source;
@@ -94,6 +92,29 @@ static const Source *as_utf8(Context *cx, const Source *source) {
                                          : source_add(cx, source->path, text.bytes, text.length);
 }
 
+static bool follows_comma(const char *text, size_t *offset) {
+    size_t at = *offset;
+    while (at > 0 && strchr(" \t\r\n", text[at - 1]))
+        at--;
+    if (at == 0 || text[at - 1] != ',')
+        return false;
+    *offset = at - 1;
+    return true;
+}
+
+// Names what people write by habit from other languages, of which jansson sees only a stray token.
+static _Noreturn void fail_to_parse(Context *cx, const Reader *reader, const json_error_t *error) {
+    size_t offset = error->position > 0 ? (size_t)error->position - 1 : 0;
+    const char *stray = reader->text + offset, *problem = error->text;
+    if (string_starts_with(stray, "//") || string_starts_with(stray, "/*") || *stray == '#')
+        problem = "it cannot hold comments; remove this one";
+    else if (*stray == '\'' || strstr(problem, "near '\u201c'"))
+        problem = "strings and keys need plain double quotes";
+    else if ((*stray == ']' || *stray == '}') && follows_comma(reader->text, &offset))
+        problem = "it allows no trailing comma; remove this one";
+    context_fail(cx, reader->source->base + (Location)offset, "bad JSON: %s", problem);
+}
+
 Json *json_read(Context *cx, const Source *source) {
     source = as_utf8(cx, source);
     Reader reader = {.source = source, .text = blank_out(cx, source)};
@@ -104,10 +125,8 @@ Json *json_read(Context *cx, const Source *source) {
     json_error_t error;
     size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY;
     reader.parsed = json_loadb(reader.text, source->length, flags, &error);
-    if (!reader.parsed) {
-        Location offset = error.position > 0 ? (Location)error.position - 1 : 0;
-        context_fail(cx, source->base + offset, "bad JSON: %s", error.text);
-    }
+    if (!reader.parsed)
+        fail_to_parse(cx, &reader, &error);
     bool converted = context_try(cx, convert_all, &reader);
     json_decref(reader.parsed);
     if (!converted)
@@ -145,33 +164,36 @@ Json *json_with(Context *cx, const Json *object, const char *key, const Json *va
     return copy;
 }
 
-const char *json_quote(Context *cx, const char *string) {
-    Text out = {0};
-    text_put(cx, &out, "\"");
-    for (const char *c = utf8_string(cx, string); *c; c++) {
-        if ((unsigned char)*c < ' ')
-            text_printf(cx, &out, "\\u%04x", (unsigned)*c);
-        else
-            text_printf(cx, &out, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-    }
-    text_put(cx, &out, "\"");
-    return out.bytes;
+static json_t *export_number(const char *spelling) {
+    char *end = NULL;
+    errno = 0;
+    json_int_t integer = strtoll(spelling, &end, 10);
+    if (*end || strcmp(spelling, "-0") == 0)
+        return json_real(strtod(spelling, NULL));
+    return errno ? json_string(spelling) : json_integer(integer);
 }
 
-void json_spell(Context *cx, const Json *value, Text *out) {
-    if (value->kind != VALUE_LIST && value->kind != VALUE_OBJECT) {
-        text_put(cx, out, value->kind == VALUE_STRING ? json_quote(cx, value->text) : value->text);
-        return;
+json_t *json_export(Context *cx, const Json *value) {
+    switch (value->kind) {
+    case VALUE_NULL:
+        return json_null();
+    case VALUE_BOOLEAN:
+        return json_boolean(strcmp(value->text, "true") == 0);
+    case VALUE_NUMBER:
+        return export_number(value->text);
+    case VALUE_STRING:
+        return json_string(utf8_string(cx, value->text));
+    case VALUE_LIST:
+    case VALUE_OBJECT:
+        break;
     }
-    text_put(cx, out, value->kind == VALUE_LIST ? "[" : "{");
+    const bool is_list = value->kind == VALUE_LIST;
+    json_t *container = is_list ? json_array() : json_object();
     FOR_EACH (item, &value->items) {
-        if (item != value->items.items)
-            text_put(cx, out, ", ");
-        if (value->kind == VALUE_OBJECT)
-            text_printf(cx, out, "%s: ", json_quote(cx, (*item)->key));
-        json_spell(cx, *item, out);
+        json_t *part = json_export(cx, *item);
+        container = is_list ? json_append(container, part) : json_put(container, (*item)->key, part);
     }
-    text_put(cx, out, value->kind == VALUE_LIST ? "]" : "}");
+    return container;
 }
 
 void json_expect_keys(Context *cx, const char *owner, const Json *object, const char *const *keys) {
@@ -209,6 +231,13 @@ const char *json_expect_string(Context *cx, const char *owner, const Json *value
     if (value->kind != VALUE_STRING)
         context_fail(cx, value->location, "%s'%s' must be a string", owner, value->key);
     return value->text;
+}
+
+bool json_flag(Context *cx, const char *owner, const Json *object, const char *key) {
+    const Json *flag = json_member(object, key);
+    if (flag && flag->kind != VALUE_BOOLEAN)
+        context_fail(cx, flag->location, "%s'%s' must be true or false", owner, key);
+    return flag && strcmp(flag->text, "true") == 0;
 }
 
 int64_t json_expect_integer(Context *cx, const char *owner, const char *name, const Json *value,

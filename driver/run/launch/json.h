@@ -3,6 +3,7 @@
 #ifndef CLOPT_DRIVER_RUN_LAUNCH_JSON_H
 #define CLOPT_DRIVER_RUN_LAUNCH_JSON_H
 
+#include "backend/json_text.h"
 #include "frontend/support/source.h"
 
 typedef enum JsonKind {
@@ -34,14 +35,15 @@ Json *json_make_integer(Context *cx, int64_t value);
 // A copy of `object` in which `key` has `value`.
 Json *json_with(Context *cx, const Json *object, const char *key, const Json *value);
 
-// On one line.
-void json_spell(Context *cx, const Json *value, Text *out);
-const char *json_quote(Context *cx, const char *string);
+// As jansson's, for writing. An integer that is too large for those becomes a string of digits.
+json_t *json_export(Context *cx, const Json *value);
 
 // Each of these fails with a message that starts with `owner`, such as "argument 'n': ".
 void json_expect_keys(Context *cx, const char *owner, const Json *object, const char *const *keys);
 const Json *json_expect_member(Context *cx, const char *owner, const Json *object, const char *key);
 const char *json_expect_string(Context *cx, const char *owner, const Json *value);
+// False if the object has no such key.
+bool json_flag(Context *cx, const char *owner, const Json *object, const char *key);
 // `name` is what to call the value.
 int64_t json_expect_integer(Context *cx, const char *owner, const char *name, const Json *value,
                             int64_t least, int64_t most);

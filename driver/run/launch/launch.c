@@ -1,7 +1,6 @@
 // Reads and writes launch files. argument.c reads each argument.
 #include "driver/run/launch/launch.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +49,15 @@ static double parse_tolerance(Context *cx, const Json *json) {
     if (tolerance < 0)
         context_fail(cx, json->location, "'tolerance' must be a number that is not negative");
     return tolerance;
+}
+
+static double parse_weight(Context *cx, const Json *json) {
+    if (!json)
+        return 1;
+    double weight = json->kind == VALUE_NUMBER ? strtod(json->text, NULL) : 0;
+    if (weight <= 0)
+        context_fail(cx, json->location, "'weight' must be a positive number");
+    return weight;
 }
 
 static BuildOptions parse_options(Context *cx, const Json *json, const char *path) {
@@ -110,7 +118,7 @@ Launch *launch_parse(Context *cx, const Source *source) {
         context_fail(cx, root->location, "a launch file must be a JSON object");
     json_expect_keys(cx, "", root,
                      (const char *[]){"source", "kernel", "options", "global", "local", "offset",
-                                      "tolerance", "args", "test", NULL});
+                                      "tolerance", "weight", "args", "test", NULL});
     const Json *file = json_expect_member(cx, "", root, "source");
     const Json *kernel = json_expect_member(cx, "", root, "kernel");
 
@@ -123,6 +131,7 @@ Launch *launch_parse(Context *cx, const Source *source) {
     launch->options = parse_options(cx, json_member(root, "options"), source->path);
     launch->range = parse_range(cx, root);
     launch->tolerance = parse_tolerance(cx, json_member(root, "tolerance"));
+    launch->weight = parse_weight(cx, json_member(root, "weight"));
     parse_arguments(cx, launch, json_expect_member(cx, "", root, "args"));
     return launch;
 }
@@ -153,7 +162,7 @@ static ArgumentHint hint_of(const Argument *argument) {
     const Json *value = json_member(argument->json, "value");
     if (argument->kind == ARGUMENT_LOCAL)
         hint.local_bytes = (int64_t)argument->count;
-    if (value && value->kind == VALUE_NUMBER && argument->element.kind != LANE_FLOAT &&
+    if (value && value->kind == VALUE_NUMBER && !argument->varies && argument->element.kind != LANE_FLOAT &&
         argument->element.width <= 1) {
         char *end = NULL;
         hint.value = strtoll(value->text, &end, 10);
@@ -173,51 +182,47 @@ LaunchHint launch_hint(Context *cx, const Launch *launch) {
 
 // ---- Writing
 
-static void spell_sizes(Context *cx, const char *key, const int64_t sizes[3], int dimensions,
-                        Text *out) {
+static json_t *put_sizes(json_t *root, const char *key, const int64_t sizes[3], int dimensions) {
     if (!sizes[0] && !sizes[1] && !sizes[2])
-        return;
-    text_printf(cx, out, "  \"%s\": [", key);
+        return root;
+    json_t *list = json_array();
     for (int d = 0; d < dimensions; d++)
-        text_printf(cx, out, "%s%" PRId64, d ? ", " : "", sizes[d]);
-    text_put(cx, out, "],\n");
+        list = json_append(list, json_integer(sizes[d]));
+    return json_put(root, key, list);
 }
 
-static void spell_argument(Context *cx, const Argument *argument, const char *path, Text *out) {
-    const Json *json = argument->json;
+static json_t *moved_path(Context *cx, const char *path, const char *launch_path) {
+    return json_string(utf8_string(cx, move_path(cx, path, NULL, launch_path)));
+}
+
+static json_t *argument_entry(Context *cx, const Argument *argument, const char *path) {
+    json_t *entry = json_export(cx, argument->json);
     if (argument->fill.kind == FILL_FILE)
-        json =
-            json_with(cx, json, "file",
-                      json_make(cx, VALUE_STRING, move_path(cx, argument->fill.path, NULL, path)));
-    json_spell(cx, json, out);
+        entry = json_put(entry, "file", moved_path(cx, argument->fill.path, path));
+    return entry;
 }
 
-Text launch_spell_head(Context *cx, const char *source, const char *kernel,
-                       const BuildOptions *options, const char *path) {
-    Text out = {0};
-    text_printf(cx, &out, "{\n  \"source\": %s,\n  \"kernel\": %s,\n",
-                json_quote(cx, move_path(cx, source, NULL, path)), json_quote(cx, kernel));
+json_t *launch_head(Context *cx, const char *source, const char *kernel,
+                    const BuildOptions *options, const char *path) {
     const BuildOptions moved = move_options(cx, options, NULL, path);
-    if (moved.words.count)
-        text_printf(cx, &out, "  \"options\": %s,\n",
-                    json_quote(cx, words_spell(cx, &moved.words)));
-    return out;
+    const char *words = moved.words.count ? words_spell(cx, &moved.words) : NULL;
+    return json_pack("{so ss ss*}", "source", moved_path(cx, source, path), "kernel",
+                     utf8_string(cx, kernel), "options", utf8_string(cx, words));
 }
 
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path) {
-    Text out = launch_spell_head(cx, source, launch->kernel, options, path);
+    json_t *root = launch_head(cx, source, launch->kernel, options, path);
     if (launch->tolerance > 0)
-        text_printf(cx, &out, "  \"tolerance\": %.15g,\n", launch->tolerance);
+        root = json_put(root, "tolerance", json_real(launch->tolerance));
+    if (launch->weight > 0 && launch->weight != 1)
+        root = json_put(root, "weight", json_real(launch->weight));
     const NdRange *range = &launch->range;
-    spell_sizes(cx, "global", range->global, range->dimensions, &out);
-    spell_sizes(cx, "local", range->local, range->dimensions, &out);
-    spell_sizes(cx, "offset", range->offset, range->dimensions, &out);
-    text_put(cx, &out, "  \"args\": [");
-    FOR_EACH (argument, &launch->arguments) {
-        text_put(cx, &out, argument == launch->arguments.items ? "\n    " : ",\n    ");
-        spell_argument(cx, *argument, path, &out);
-    }
-    text_put(cx, &out, "\n  ]\n}\n");
-    return out;
+    root = put_sizes(root, "global", range->global, range->dimensions);
+    root = put_sizes(root, "local", range->local, range->dimensions);
+    root = put_sizes(root, "offset", range->offset, range->dimensions);
+    json_t *arguments = json_array();
+    FOR_EACH (argument, &launch->arguments)
+        arguments = json_append(arguments, argument_entry(cx, *argument, path));
+    return json_text(cx, json_put(root, "args", arguments));
 }

@@ -2,6 +2,7 @@
 #ifndef CLOPT_DRIVER_RUN_LAUNCH_LAUNCH_H
 #define CLOPT_DRIVER_RUN_LAUNCH_LAUNCH_H
 
+#include "backend/json_text.h"
 #include "frontend/options.h"
 #include "frontend/support/source.h"
 #include "passes/framework/launch_rule.h"
@@ -16,6 +17,7 @@ typedef struct Launch {
     BuildOptions options;
     NdRange range;
     double tolerance;
+    double weight; // of this launch among those that are tuned together
     VECTOR(Argument *) arguments;
     size_t steps; // launches in the sequence: 1 unless a scalar has "values"
     Location source_at, kernel_at, arguments_at;
@@ -43,8 +45,8 @@ bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
 // with `options`.
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
                   const char *source, const char *path);
-// Only its first lines, up to the sizes.
-Text launch_spell_head(Context *cx, const char *source, const char *kernel,
+// Only its first members, up to the sizes.
+json_t *launch_head(Context *cx, const char *source, const char *kernel,
                        const BuildOptions *options, const char *path);
 
 #endif

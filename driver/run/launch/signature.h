@@ -18,7 +18,5 @@ void signature_bind(Context *cx, Launch *launch, const Node *kernel);
 ArgumentKind signature_kind(const Type *type);
 // Of a scalar, or of what a buffer holds; LANE_NONE where the type does not tell.
 Element signature_element(Context *cx, const Type *type);
-// Whether it is a handle whose name starts so, as "image3d".
-bool signature_is_handle(const Type *type, const char *prefix);
 
 #endif

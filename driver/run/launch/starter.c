@@ -1,37 +1,44 @@
 // Writes a launch file from what a kernel's signature and code tell.
 #include "driver/run/launch/starter.h"
 
-#include <inttypes.h>
-
 #include "backend/words.h"
 #include "driver/run/launch/signature.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/group.h"
 
-#define UNKNOWN "\"" JSON_PLACEHOLDER "\""
+static json_t *put_unknown(json_t *entry, const char *key) {
+    return json_put(entry, key, json_string(JSON_PLACEHOLDER));
+}
 
-static const char *starter_keys(Context *cx, const Type *type) {
-    Element element = signature_element(cx, type);
-    const char *typed = "";
-    if (!element.is_struct)
-        typed =
-            string_format(cx, "\"type\": \"%s\", ",
-                          element.kind == LANE_NONE ? JSON_PLACEHOLDER : element_name(cx, element));
-    switch (signature_kind(type)) {
+static json_t *put_type(Context *cx, json_t *entry, Element element) {
+    if (element.kind == LANE_NONE)
+        return put_unknown(entry, "type");
+    return element.is_struct ? entry : json_put(entry, "type", json_string(element_name(cx, element)));
+}
+
+static json_t *put_image_keys(json_t *entry, const Type *type) {
+    const ImageType *image = image_type_find(type->alias);
+    for (int d = 0; image && d < 3 && image->sides[d]; d++)
+        entry = put_unknown(entry, image->sides[d]);
+    return put_unknown(put_unknown(entry, "order"), "format");
+}
+
+static json_t *starter_argument(Context *cx, const Node *parameter) {
+    json_t *entry = json_pack("{ss}", "name", utf8_string(cx, parameter->name->text));
+    Element element = signature_element(cx, parameter->type);
+    switch (signature_kind(parameter->type)) {
     case ARGUMENT_LOCAL:
-        return "\"local_bytes\": " UNKNOWN;
+        return put_unknown(entry, "local_bytes");
     case ARGUMENT_SAMPLER:
-        return "\"normalized\": false, \"addressing\": " UNKNOWN ", \"filter\": " UNKNOWN;
+        entry = json_put(entry, "normalized", json_false());
+        return put_unknown(put_unknown(entry, "addressing"), "filter");
     case ARGUMENT_IMAGE:
-        return string_format(cx, "\"width\": %s, \"height\": %s, %s\"order\": %s, \"format\": %s",
-                             UNKNOWN, UNKNOWN,
-                             signature_is_handle(type, "image3d") ? "\"depth\": " UNKNOWN ", " : "",
-                             UNKNOWN, UNKNOWN);
+        return put_image_keys(entry, parameter->type);
     case ARGUMENT_SCALAR:
-        return string_format(cx, "%s\"%s\": %s", typed, element.is_struct ? "bytes" : "value",
-                             UNKNOWN);
+        return put_unknown(put_type(cx, entry, element), element.is_struct ? "bytes" : "value");
     default:
-        return string_format(cx, "%s\"count\": %s, \"fill\": \"random\"", typed, UNKNOWN);
+        entry = put_unknown(put_type(cx, entry, element), "count");
+        return json_put(entry, "fill", json_string("random"));
     }
 }
 
@@ -51,32 +58,26 @@ static BuildOptions starter_options(Context *cx, const Node *kernel) {
     return options;
 }
 
-static void write_starter_sizes(Context *cx, const Node *kernel, Text *out) {
+static json_t *put_starter_sizes(Context *cx, json_t *root, const Node *kernel) {
     int64_t required[GROUP_DIMENSIONS] = {0};
     bool is_required = group_required(kernel, required);
     unsigned asked = group_id_dimensions(cx, kernel);
-    Strings global = {0}, local = {0};
+    json_t *global = json_array(), *local = json_array();
     for (int d = 0; d < GROUP_DIMENSIONS; d++) {
         if (d && !(asked >> d) && !(is_required && required[d] * required[2] > 1))
             break;
-        const char *size = is_required ? string_format(cx, "%" PRId64, required[d]) : UNKNOWN;
-        VECTOR_PUSH(cx, &global, UNKNOWN);
-        VECTOR_PUSH(cx, &local, size);
+        global = json_append(global, json_string(JSON_PLACEHOLDER));
+        local = json_append(local, is_required ? json_integer(required[d]) : json_string(JSON_PLACEHOLDER));
     }
-    text_printf(cx, out, "  \"global\": [%s],\n  \"local\": [%s],\n",
-                string_join(cx, &global, ", "), string_join(cx, &local, ", "));
+    return json_put(json_put(root, "global", global), "local", local);
 }
 
 Text starter_spell(Context *cx, const Node *kernel, const char *source, const char *path) {
     const BuildOptions options = starter_options(cx, kernel);
-    Text out = launch_spell_head(cx, source, kernel->name->text, &options, path);
-    write_starter_sizes(cx, kernel, &out);
-    text_put(cx, &out, "  \"args\": [");
+    json_t *root = put_starter_sizes(cx, launch_head(cx, source, kernel->name->text, &options, path), kernel);
+    json_t *arguments = json_array();
     Nodes parameters = function_parameters(cx, kernel);
     FOR_EACH (parameter, &parameters)
-        text_printf(cx, &out, "%s\n    {\"name\": %s, %s}",
-                    parameter == parameters.items ? "" : ",",
-                    json_quote(cx, (*parameter)->name->text), starter_keys(cx, (*parameter)->type));
-    text_put(cx, &out, "\n  ]\n}\n");
-    return out;
+        arguments = json_append(arguments, starter_argument(cx, *parameter));
+    return json_text(cx, json_put(root, "args", arguments));
 }
