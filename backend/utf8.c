@@ -9,7 +9,8 @@
 enum { BLOCK_BYTES = 4096 };
 
 // Converts a block's worth, or as far as the bytes are in that encoding. Returns how many it took.
-static size_t append_from(Context *cx, Text *out, const char *encoding, const char *bytes, size_t length) {
+static size_t append_from(Context *cx, Text *out, const char *encoding, const char *bytes,
+                          size_t length) {
     char block[BLOCK_BYTES], *end = block, *input = (char *)bytes;
     size_t room = sizeof block;
     iconv_t converter = iconv_open("UTF-8", encoding);

@@ -39,7 +39,11 @@ static void put_path(Context *cx, Text *out, const char *path, Role role) {
         if (*path == '=' && role == ROLE_TARGET)
             text_put(cx, out, "$(if ,,=)"); // or the rule would be an assignment
         else
-            text_printf(cx, out, "%s%c", *path == '$' ? "$" : strchr(escaped, *path) ? "\\" : "", *path);
+            text_printf(cx, out, "%s%c",
+                        *path == '$'             ? "$"
+                        : strchr(escaped, *path) ? "\\"
+                                                 : "",
+                        *path);
     }
 }
 
@@ -56,7 +60,8 @@ static void add_prerequisite(Context *cx, Prerequisites *list, const char *path)
         VECTOR_PUSH(cx, &list->paths, path);
 }
 
-void depfile_append(Context *cx, const char *target, const Strings *extra, bool with_phony_rules, Text *out) {
+void depfile_append(Context *cx, const char *target, const Strings *extra, bool with_phony_rules,
+                    Text *out) {
     // CMake names an absolute target, and would read relative paths from another folder.
     Prerequisites list = {.are_absolute = target[0] == '/'};
     if (strcmp(cx->tokens->main->path, "<stdin>") != 0)

@@ -15,8 +15,10 @@ static json_t *remark_entry(Context *cx, const PlacedRemark *placed) {
 static json_t *candidate_list(Context *cx, const Report *report) {
     json_t *list = json_array();
     FOR_EACH (candidate, &report->candidates)
-        list = json_append(list, json_pack("{ss so sb ss*}", "pipeline", utf8_string(cx, candidate->pipeline),
-            "speedup", json_rounded(candidate->speedup), "chosen", candidate->chosen, "note", utf8_string(cx, candidate->note)));
+        list = json_append(
+            list, json_pack("{ss so sb ss*}", "pipeline", utf8_string(cx, candidate->pipeline),
+                            "speedup", json_rounded(candidate->speedup), "chosen",
+                            candidate->chosen, "note", utf8_string(cx, candidate->note)));
     return list;
 }
 
@@ -29,7 +31,8 @@ Text report_json(Context *cx, const Report *report) {
             listed = json_append(listed, rule_to_json(cx, rule));
         rules = json_append(rules, rule_to_json(cx, rule));
     }
-    json_t *root = json_pack("{si so so so}", "format", 1, "remarks", remarks, "launch", listed, "rules", rules);
+    json_t *root = json_pack("{si so so so}", "format", 1, "remarks", remarks, "launch", listed,
+                             "rules", rules);
     if (report->candidates.count)
         root = json_put(root, "candidates", candidate_list(cx, report));
     return json_text(cx, root);

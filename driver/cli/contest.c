@@ -60,7 +60,8 @@ void contest_print_text(Context *cx, const Contest *contest) {
         else if (status == STATUS_INCONCLUSIVE)
             printf("the comparison with %s is inconclusive:\n  %s\n", label, rival->doubt);
         else if (status == STATUS_DIFFERENT)
-            printf("%s gives different results:\n  %s\n", label, string_join(cx, &rival->differences, "\n  "));
+            printf("%s gives different results:\n  %s\n", label,
+                   string_join(cx, &rival->differences, "\n  "));
     }
     if (contest->timing)
         print_timings(cx, contest);
@@ -80,23 +81,28 @@ static json_t *rival_entry(Context *cx, const Contest *contest, const Rival *riv
     const ExitStatus status = rival_status(rival);
     const bool is_open = status == STATUS_INCONCLUSIVE;
     json_t *entry = json_pack("{ss ss so so ss* ss*}", "name", utf8_string(cx, rival->file.label),
-        "kernel", utf8_string(cx, rival->launch->kernel),
-        "same", is_open ? json_null() : json_boolean(status == STATUS_DONE),
-        "differences", json_strings(cx, &rival->differences),
-        "reason", is_open ? utf8_string(cx, rival->doubt) : NULL, "error", utf8_string(cx, rival->error));
+                              "kernel", utf8_string(cx, rival->launch->kernel), "same",
+                              is_open ? json_null() : json_boolean(status == STATUS_DONE),
+                              "differences", json_strings(cx, &rival->differences), "reason",
+                              is_open ? utf8_string(cx, rival->doubt) : NULL, "error",
+                              utf8_string(cx, rival->error));
     if (!rival->timing)
         return entry;
     entry = put_timing(entry, rival->timing);
-    entry = json_put(entry, "speedup", json_rounded(contest->timing->median / rival->timing->median));
-    return json_put(entry, "within_noise", json_boolean(timing_is_tie(contest->timing, rival->timing)));
+    entry =
+        json_put(entry, "speedup", json_rounded(contest->timing->median / rival->timing->median));
+    return json_put(entry, "within_noise",
+                    json_boolean(timing_is_tie(contest->timing, rival->timing)));
 }
 
 void contest_print_json(Context *cx, const Contest *contest) {
-    json_t *original = json_pack("{ss}", "kernel", utf8_string(cx, contest->testbed->launch->kernel));
+    json_t *original =
+        json_pack("{ss}", "kernel", utf8_string(cx, contest->testbed->launch->kernel));
     json_t *results = json_array();
     FOR_EACH (rival, &contest->rivals)
         results = json_append(results, rival_entry(cx, contest, rival));
-    json_t *root = json_pack("{si ss so so}", "format", 1, "device", utf8_string(cx, contest->device.info.name),
-        "original", put_timing(original, contest->timing), "results", results);
+    json_t *root = json_pack("{si ss so so}", "format", 1, "device",
+                             utf8_string(cx, contest->device.info.name), "original",
+                             put_timing(original, contest->timing), "results", results);
     fputs(json_text(cx, root).bytes, stdout);
 }

@@ -131,7 +131,8 @@ static void run_command(Job *job, const Command *command) {
     usage_check_outputs(job);
 
     command->run(job);
-    if (job->status != STATUS_DONE && job->status != STATUS_DIFFERENT && job->status != STATUS_INCONCLUSIVE)
+    if (job->status != STATUS_DONE && job->status != STATUS_DIFFERENT &&
+        job->status != STATUS_INCONCLUSIVE)
         context_unwind(cx);
     if (invocation->print_pipeline)
         return;

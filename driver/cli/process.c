@@ -73,5 +73,6 @@ void process_isolate(Job *job) {
     int status = process_wait(child);
     if (WIFEXITED(status))
         _Exit(WEXITSTATUS(status));
-    job_fail(job, STATUS_DEVICE, "the process %s while %.*s", process_fate(job->cx, status), ACTIVITY_SIZE, activity);
+    job_fail(job, STATUS_DEVICE, "the process %s while %.*s", process_fate(job->cx, status),
+             ACTIVITY_SIZE, activity);
 }

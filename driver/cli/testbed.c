@@ -70,12 +70,14 @@ Testbed *testbed_load(Job *job, const char *path, bool must_parse) {
 const char *testbed_doubt(Context *cx, const Testbed *testbed, const Baseline *baseline) {
     if (!baseline->doubt)
         return NULL;
-    return string_format(cx, "with %s, the original '%s' %s", testbed->launch->path, testbed->launch->kernel, baseline->doubt);
+    return string_format(cx, "with %s, the original '%s' %s", testbed->launch->path,
+                         testbed->launch->kernel, baseline->doubt);
 }
 
 void testbed_announce_wait(Job *job, const char *label) {
     const double timeout = job->invocation.timeout;
-    context_report(job->cx, SEVERITY_NOTE, 0, "waiting for %s to end, for at most %g s (--timeout)", label, timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS);
+    context_report(job->cx, SEVERITY_NOTE, 0, "waiting for %s to end, for at most %g s (--timeout)",
+                   label, timeout > 0 ? timeout : DEFAULT_TIMEOUT_SECONDS);
     job_print_diagnostics(job, job->cx);
 }
 

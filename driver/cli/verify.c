@@ -34,12 +34,17 @@ static void make_rewrite(Context *cx, void *data) {
     VECTOR_PUSH(job->cx, &contest->rivals, rival);
 }
 
-// Beside a variant the original kernel stays as it was, so running that says nothing of the variant.
+// Beside a variant the original kernel stays as it was, so running that says nothing of the
+// variant.
 static const char *doubt_of_variant(Context *cx, const Testbed *testbed, const Rival *rival) {
     const char *kernel = rival->launch->kernel, *variant = string_format(cx, "%s_opt(", kernel);
-    if (!strstr(text_string(&rival->file.text), variant) || strstr(text_string(&testbed->file.text), variant))
+    if (!strstr(text_string(&rival->file.text), variant) ||
+        strstr(text_string(&testbed->file.text), variant))
         return NULL;
-    return string_format(cx, "'%s' ran, and its variant '%s_opt' did not; give the file that --emit-launch writes for sizes that fit the variant", kernel, kernel);
+    return string_format(cx,
+                         "'%s' ran, and its variant '%s_opt' did not; give the file that "
+                         "--emit-launch writes for sizes that fit the variant",
+                         kernel, kernel);
 }
 
 static Rival load_rival(Job *job, const Testbed *testbed, const char *path) {
@@ -81,10 +86,13 @@ static void load_rivals(Contest *contest) {
 
 // ---- Running
 
-static Trial prepare(Context *cx, Workspace *workspace, const KernelFile *file, const Launch *launch) {
+static Trial prepare(Context *cx, Workspace *workspace, const KernelFile *file,
+                     const Launch *launch) {
     process_note_activity("the driver built %s", file->label);
     const Trial trial = trial_create(cx, workspace, file, launch);
-    process_note_activity("%s ran; it may reach outside its buffers or need too much private memory, so check the launch file's counts and sizes", file->label);
+    process_note_activity("%s ran; it may reach outside its buffers or need too much private "
+                          "memory, so check the launch file's counts and sizes",
+                          file->label);
     return trial;
 }
 
@@ -148,16 +156,18 @@ static void warn_of_other_target(Context *cx, const Contest *contest) {
     const Target *any_gpu = target_find("gpu");
     if (target && strcmp(target->name, fitting->name) != 0 &&
         (target->kind != fitting->kind || (target != any_gpu && fitting != any_gpu)))
-        context_report(cx, SEVERITY_WARNING, 0, "the rewrite is for --target %s, but --target %s fits this device",
+        context_report(cx, SEVERITY_WARNING, 0,
+                       "the rewrite is for --target %s, but --target %s fits this device",
                        target->name, fitting->name);
 }
 
 static void launch_rewrite(Context *cx, const Contest *contest, Rival *rival) {
     const char *obstacle = NULL;
     rival->launch = launch_apply(cx, contest->testbed->launch, &contest->job->report.rules,
-                                        device_target(&contest->device.info), &obstacle);
+                                 device_target(&contest->device.info), &obstacle);
     if (obstacle)
-        rival->doubt = string_format(cx, "the original kernel runs in place of its rewrite: %s", obstacle);
+        rival->doubt =
+            string_format(cx, "the original kernel runs in place of its rewrite: %s", obstacle);
 }
 
 static void announce_wait(void *listener, const char *label) {
@@ -171,7 +181,8 @@ static void run_contest(Context *cx, void *data) {
     Contest *contest = data;
     const Testbed *testbed = contest->testbed;
     const Invocation *invocation = &contest->job->invocation;
-    contest->device = (Device){.timeout = invocation->timeout, .announce_wait = announce_wait, .listener = contest};
+    contest->device = (Device){
+        .timeout = invocation->timeout, .announce_wait = announce_wait, .listener = contest};
     process_note_activity("the driver opened the device");
     device_open(cx, &contest->device, invocation->device);
     warn_of_other_target(cx, contest);

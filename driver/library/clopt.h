@@ -1,6 +1,7 @@
 /* libclopt: optimizes OpenCL C at run time, just before clBuildProgram.
  *
- * The functions may be called from several threads at once. They never print and never exit.
+ * The functions may be called from several threads at once. They never print and never exit, and
+ * they need little stack, since the work is done on a thread of their own.
  * Later versions may add members to the end of these structures, so do not allocate or copy them.
  */
 #ifndef CLOPT_H
@@ -82,6 +83,11 @@ const char *clopt_launch(const clopt_result *result, const char *kernel, unsigne
  * that the original took. */
 size_t clopt_local_bytes(const clopt_result *result, const char *launched, unsigned argument,
                          size_t bytes);
+
+/* Each returns a new result, to be freed on its own, whose `text` shows the rewrite: as a unified
+ * diff, or as the page of --html. Both return NULL only when memory is short. */
+clopt_result *clopt_diff(const clopt_result *result);
+clopt_result *clopt_page(const clopt_result *result);
 
 /* Does nothing for NULL. */
 void clopt_free(clopt_result *result);

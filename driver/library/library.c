@@ -6,11 +6,11 @@
 #include "driver/library/clopt.h"
 #pragma GCC visibility pop
 
-#include <fenv.h>
-#include <locale.h>
 #include <string.h>
 
+#include "backend/diff/diff.h"
 #include "backend/report/report.h"
+#include "driver/library/thread.h"
 #include "driver/options/invocation.h"
 #include "passes/framework/launch_range.h"
 
@@ -19,7 +19,7 @@ typedef struct Result {
     Context *cx;
     VECTOR(clopt_remark) remarks;
     VECTOR(clopt_rule) listed_rules;
-    LaunchRules rules;
+    Report report;
 } Result;
 
 typedef struct Call {
@@ -84,7 +84,12 @@ static void export_rewrite(const Call *call, Result *result) {
     const char *options = spell_for_driver(call->work, &call->invocation.request.options);
     result->visible.build_options = string_duplicate(cx, options);
 
+    Comparison comparison = {
+        .path = string_duplicate(cx, call->name),
+        .after = {.bytes = (char *)result->visible.text, .length = rewrite->text.length}};
+    text_append(cx, &comparison.before, call->source, call->length);
     Report report = {0};
+    VECTOR_PUSH(cx, &report.comparisons, comparison);
     FOR_EACH (remark, &rewrite->remarks)
         report_add_remark(cx, &report, call->work, remark);
     FOR_EACH (rule, &rewrite->rules)
@@ -96,7 +101,7 @@ static void export_rewrite(const Call *call, Result *result) {
                                    remark->pass, remark_status_name(remark->status),
                                    remark->message});
     }
-    result->rules = report.rules;
+    result->report = report;
     FOR_EACH (rule, &report.rules)
         if (launch_rule_is_listed(rule))
             VECTOR_PUSH(cx, &result->listed_rules, export_rule(cx, rule));
@@ -123,38 +128,72 @@ static void make_result(Context *cx, void *data) {
         context_unwind(cx);
 }
 
-static clopt_result *optimize(Call *call) {
+static void optimize(void *data) {
+    Call *call = data;
     Context *kept = context_create();
     call->work = context_create();
     bool succeeded = kept && call->work && context_try(kept, make_result, call);
     context_destroy(call->work);
     if (succeeded)
-        return &call->result->visible;
+        return;
+    call->result = NULL;
     context_destroy(kept);
-    return NULL;
 }
 
 clopt_result *clopt_optimize(const char *source, size_t length, const char *options,
                              const char *name) {
-    // The host's decimal comma, rounding mode or flushing of denormals must not reach the
-    // constants that are read, folded and printed. Both settings belong to the calling thread.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return NULL;
-    locale_t host_locale = uselocale(plain);
-    fenv_t host_arithmetic;
-    fegetenv(&host_arithmetic);
-    fesetenv(FE_DFL_ENV);
-
-    clopt_result *result = optimize(&(Call){.source = source,
-                                            .length = length,
-                                            .options = options ? options : "",
-                                            .name = name ? name : "<source>"});
-    fesetenv(&host_arithmetic);
-    uselocale(host_locale);
-    freelocale(plain);
-    return result;
+    Call call = {.source = source,
+                 .length = length,
+                 .options = options ? options : "",
+                 .name = name ? name : "<source>"};
+    return thread_run(optimize, &call) && call.result ? &call.result->visible : NULL;
 }
+
+// ---- Views of a result
+
+typedef struct View {
+    const Result *shown;
+    Text (*render)(Context *cx, const Report *report);
+    Result *result;
+} View;
+
+static void make_view(Context *cx, void *data) {
+    View *view = data;
+    const Text text = view->render(cx, &view->shown->report);
+    Result *result = NEW(cx, Result);
+    *result = (Result){.visible = {CLOPT_DONE, "", text_string(&text), text.length, ""}, .cx = cx};
+    view->result = result;
+}
+
+static void render_view(void *data) {
+    Context *cx = context_create();
+    if (cx && !context_try(cx, make_view, data))
+        context_destroy(cx);
+}
+
+static clopt_result *view_of(const clopt_result *result,
+                             Text (*render)(Context *cx, const Report *report)) {
+    View view = {(const Result *)result, render, NULL};
+    return result && thread_run(render_view, &view) && view.result ? &view.result->visible : NULL;
+}
+
+static Text render_diff(Context *cx, const Report *report) {
+    Text diff = {0};
+    FOR_EACH (file, &report->comparisons)
+        diff_append(cx, file->path + strspn(file->path, "/"), &file->before, &file->after, false,
+                    &diff);
+    return diff;
+}
+
+clopt_result *clopt_diff(const clopt_result *result) {
+    return view_of(result, render_diff);
+}
+
+clopt_result *clopt_page(const clopt_result *result) {
+    return view_of(result, report_html);
+}
+
+// ---- Remarks and rules
 
 const clopt_remark *clopt_remark_at(const clopt_result *result, size_t index) {
     const Result *whole = (const Result *)result;
@@ -170,7 +209,7 @@ const char *clopt_launch(const clopt_result *result, const char *kernel, unsigne
                          const size_t *global, const size_t *local, size_t new_global[3],
                          size_t new_local[3]) {
     const Result *whole = (const Result *)result;
-    const LaunchRule *rule = whole ? launch_rule_find(&whole->rules, kernel) : NULL;
+    const LaunchRule *rule = whole ? launch_rule_find(&whole->report.rules, kernel) : NULL;
     const bool is_replaced = rule && strcmp(rule->variant, kernel) == 0;
     clopt_range range = clopt_range_of(is_replaced ? NULL : kernel, dimensions, global, local);
     if (rule) {
@@ -187,7 +226,7 @@ size_t clopt_local_bytes(const clopt_result *result, const char *launched, unsig
     const Result *whole = (const Result *)result;
     if (!whole)
         return bytes;
-    FOR_EACH (rule, &whole->rules)
+    FOR_EACH (rule, &whole->report.rules)
         FOR_EACH (growth, &rule->local_growth)
             if (growth->index == argument && strcmp(rule->variant, launched) == 0)
                 bytes = (size_t)local_growth_apply(growth, (int64_t)bytes);

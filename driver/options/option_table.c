@@ -42,8 +42,8 @@ static void set_seconds(const OptionUse *use) {
     char *end;
     double seconds = strtod(use->value, &end);
     if (*end || !(seconds > 0 && seconds <= LARGEST_NUMBER))
-        context_fail(use->cx, use->location,
-                     "%s takes a positive number of seconds, not '%s'", use->option->name, use->value);
+        context_fail(use->cx, use->location, "%s takes a positive number of seconds, not '%s'",
+                     use->option->name, use->value);
     *(double *)field_of(use) = seconds;
 }
 
@@ -163,7 +163,8 @@ static const Option options[] = {
      "exit with 3 if there is a change, or advice"},
     {"-MD", NULL, SCOPE_REWRITE, FLAG(depfile), "write a depfile beside each output, as OUTPUT.d"},
     {"-MF", "FILE", SCOPE_REWRITE, TEXT(depfile_path), "write the depfile here"},
-    {"-MP", NULL, SCOPE_REWRITE, FLAG(phony_rules), "add a phony rule for each header to the depfile"},
+    {"-MP", NULL, SCOPE_REWRITE, FLAG(phony_rules),
+     "add a phony rule for each header to the depfile"},
     {"--emit-launch", "FILE", SCOPE_REWRITE | SCOPE_TUNE, TEXT(emit_launch),
      "write the launch file for the output"},
     {"--emit-header", "FILE", SCOPE_REWRITE | SCOPE_TUNE, TEXT(emit_header),
@@ -177,7 +178,8 @@ static const Option options[] = {
     {"--print-after-each", NULL, SCOPE_REWRITE, FLAG(request.keep_stages),
      "show one diff for each step on standard error"},
     {"--device", "SPEC", SCOPES_RUNNING, TEXT(device), "cpu, gpu, an index or part of a name"},
-    {"--timeout", "SECONDS", SCOPES_RUNNING, SECONDS(timeout), "give up on a launch after this long (60)"},
+    {"--timeout", "SECONDS", SCOPES_RUNNING, SECONDS(timeout),
+     "give up on a launch after this long (60)"},
     {"--runs", "N", SCOPE_BENCH | SCOPE_TUNE, COUNT(runs), "time each kernel this often"},
     {"--json", NULL, SCOPES_RUNNING, FLAG(json), "print the results as JSON"},
     {"--budget", "SECONDS", SCOPE_TUNE, SECONDS(budget), "how long to search"},

@@ -30,7 +30,7 @@ static double pool_clock(const Pool *pool) {
 static double patience(const Pool *pool) {
     const double least = fmax(LEAST_PATIENCE_SECONDS, pool->problem->job->invocation.timeout);
     return pool->set_up_seconds > 0 ? fmax(least, PATIENCE_FACTOR * pool->set_up_seconds)
-               : INFINITY;
+                                    : INFINITY;
 }
 
 static void become_worker(Pool *pool, int socket) {

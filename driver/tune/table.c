@@ -89,22 +89,25 @@ static json_t *row_entry(Context *cx, const TuneResult *row) {
 static json_t *kernel_entry(Context *cx, const Tuning *tuning) {
     json_t *suggestions = json_array(), *candidates = json_array();
     FOR_EACH (suggestion, &tuning->suggestions)
-        suggestions = json_append(suggestions, json_pack("{ss so}", "flag", suggestion->flag, "gain", json_rounded(suggestion->gain)));
+        suggestions = json_append(suggestions, json_pack("{ss so}", "flag", suggestion->flag,
+                                                         "gain", json_rounded(suggestion->gain)));
     Rows rows = rows_of(cx, tuning);
     FOR_EACH (row, &rows)
         candidates = json_append(candidates, row_entry(cx, row));
     const double before = tuning->original.median, after = tuning->best.median;
-    return json_pack("{ss ss so so so so so}", "kernel", utf8_string(cx, tuning->search->kernel->name),
-        "pipeline", utf8_string(cx, string_join(cx, &tuning->winner->steps, ",")),
-        "original_ms", json_rounded(before * 1e3), "median_ms", json_rounded(after * 1e3),
-        "speedup", json_rounded(before / after), "suggestions", suggestions, "candidates", candidates);
+    return json_pack(
+        "{ss ss so so so so so}", "kernel", utf8_string(cx, tuning->search->kernel->name),
+        "pipeline", utf8_string(cx, string_join(cx, &tuning->winner->steps, ",")), "original_ms",
+        json_rounded(before * 1e3), "median_ms", json_rounded(after * 1e3), "speedup",
+        json_rounded(before / after), "suggestions", suggestions, "candidates", candidates);
 }
 
 Text table_json(Context *cx, const Tunings *tunings, const char *device) {
     json_t *kernels = json_array();
     FOR_EACH (tuning, tunings)
         kernels = json_append(kernels, kernel_entry(cx, tuning));
-    return json_text(cx, json_pack("{si ss so}", "format", 1, "device", utf8_string(cx, device), "kernels", kernels));
+    return json_text(cx, json_pack("{si ss so}", "format", 1, "device", utf8_string(cx, device),
+                                   "kernels", kernels));
 }
 
 void table_report(Context *cx, const Tunings *tunings, const char *device, Report *report) {

@@ -230,7 +230,9 @@ void worker_serve(const Problem *problem, int socket) {
         memset(&server.answer, 0, sizeof server.answer);
         server.device.has_refused = false;
         if (!context_try(cx, obey, &server)) {
-            server.answer.status = server.device.is_stuck ? STATUS_INCONCLUSIVE : server.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
+            server.answer.status = server.device.is_stuck      ? STATUS_INCONCLUSIVE
+                                   : server.device.has_refused ? STATUS_DEVICE
+                                                               : STATUS_BAD_INPUT;
             snprintf(server.answer.error, sizeof server.answer.error, "%s", failure_message(cx));
         }
     } while (descriptor_write(socket, &server.answer, sizeof server.answer) &&

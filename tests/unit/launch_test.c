@@ -81,7 +81,8 @@ TEST(a_sequence_becomes_a_batch) {
     VECTOR_PUSH(cx, &rule.batched, "x");
     const char *x = "{\"name\": \"x\", \"type\": \"int\", \"values\": [4, 5, 6]}";
     Launch *batch = apply(launch_of("\"global\": [8, 2]", x), rule);
-    json_t *root = json_loads(launch_spell(cx, batch, &(BuildOptions){0}, "k.cl", NULL).bytes, 0, NULL);
+    json_t *root =
+        json_loads(launch_spell(cx, batch, &(BuildOptions){0}, "k.cl", NULL).bytes, 0, NULL);
     char *line = json_dumps(root, 0);
     const char *text = string_duplicate(cx, line);
     free(line);

@@ -15,7 +15,7 @@ static const char kernel[] = "__kernel void clip(__global int* a, int top)\n"
 static const char options[] = "-DN=2 -p fold,unroll,minmax,widen:width=4 --relaunch";
 
 // The linker sends the library's calls of calloc, which feeds its arenas, here.
-static _Thread_local int allocations_left = -1;
+static int allocations_left = -1;
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 void *__real_calloc(size_t count, size_t size);
 void *__wrap_calloc(size_t count, size_t size);
@@ -119,6 +119,47 @@ TEST(the_hosts_rounding_mode_is_ignored_and_kept) {
     clopt_free(upward);
 }
 
+static void *optimize_at_o2(void *source) {
+    return optimize(source, "-O2 --relaunch");
+}
+
+static clopt_status status_on_a_small_stack(const char *before, const char *middle,
+                                            const char *after, int count) {
+    Text text = {0};
+    text_put(cx, &text, "kernel void k(global int *a) { int i = get_global_id(0); a[i] = ");
+    for (int i = 0; i < 2 * count + 1; i++)
+        text_put(cx, &text, i < count ? before : i == count ? middle : after);
+    text_put(cx, &text, "; }");
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    ck_assert_int_eq(pthread_attr_setstacksize(&small, (size_t)256 << 10), 0);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, &small, optimize_at_o2, text.bytes), 0);
+    pthread_attr_destroy(&small);
+    void *result;
+    pthread_join(thread, &result);
+    const clopt_status status = ((clopt_result *)result)->status;
+    clopt_free(result);
+    return status;
+}
+
+TEST(deep_source_needs_no_deep_stack) {
+    ck_assert_int_eq(status_on_a_small_stack("i + ", "1", "", 1600), CLOPT_DONE);
+    ck_assert_int_eq(status_on_a_small_stack("abs(", "i", ")", 900), CLOPT_DONE);
+    ck_assert_int_eq(status_on_a_small_stack("i + ", "1", "", 100000), CLOPT_BAD_INPUT);
+}
+
+TEST(shows_a_result_as_a_diff_and_as_a_page) {
+    clopt_result *result = optimize(kernel, "-DN=2 -p minmax");
+    clopt_result *diff = clopt_diff(result), *page = clopt_page(result);
+    clopt_free(result);
+    ck_assert(string_starts_with(diff->text, "--- a/k.cl\n+++ b/k.cl\n"));
+    ck_assert_ptr_nonnull(strstr(diff->text, "\n-    if (a[i] > top) a[i] = top;\n"));
+    ck_assert_ptr_nonnull(strstr(page->text, "1 applied, 0 declined"));
+    clopt_free(diff);
+    clopt_free(page);
+}
+
 // Memory comes in blocks, so a longer comment in front moves the failures to other places.
 TEST(any_allocation_may_fail) {
     int failures = 0;
@@ -141,4 +182,5 @@ TEST(any_allocation_may_fail) {
 
 SUITE("library", gives_text_remarks_and_rules, takes_nothing_and_ignores_what_follows_the_length,
       tells_bad_input_from_bad_options, threads_get_the_same_result,
-      the_hosts_rounding_mode_is_ignored_and_kept, any_allocation_may_fail)
+      the_hosts_rounding_mode_is_ignored_and_kept, deep_source_needs_no_deep_stack,
+      shows_a_result_as_a_diff_and_as_a_page, any_allocation_may_fail)

@@ -24,7 +24,8 @@ static const char screen_source[] =
     "    float x = as_float(a[i]), y = as_float(b[i]);\n"
     "    if (are_floats && isnan(x) && isnan(y))\n"
     "        return;\n"
-    "    if (are_floats && isfinite(x) && fabs(x - y) < 0.999f * tolerance * fmax(fabs(x), least))\n"
+    "    if (are_floats && isfinite(x) && fabs(x - y) < 0.999f * tolerance * fmax(fabs(x), "
+    "least))\n"
     "        return;\n"
     "    *doubt = 1;\n"
     "}\n";
@@ -80,9 +81,13 @@ static size_t screen(Context *cx, Workspace *workspace, const Pair *pair) {
         size_t size;
         const void *value;
     } arguments[] = {
-        {sizeof(cl_mem), &pair->wanted}, {sizeof(cl_mem), &pair->found},
-        {sizeof words, &words},          {sizeof are_floats, &are_floats},
-        {sizeof tolerance, &tolerance}, {sizeof least_floor, &least_floor}, {sizeof(cl_mem), &workspace->screen_flag},
+        {sizeof(cl_mem), &pair->wanted},
+        {sizeof(cl_mem), &pair->found},
+        {sizeof words, &words},
+        {sizeof are_floats, &are_floats},
+        {sizeof tolerance, &tolerance},
+        {sizeof least_floor, &least_floor},
+        {sizeof(cl_mem), &workspace->screen_flag},
     };
     device_write(cx, device, workspace->screen_flag, 0, sizeof doubt, &doubt);
     cl_int error = CL_SUCCESS;
@@ -118,8 +123,10 @@ static bool note_mismatch(const Change *change, void *data) {
 
 static Mismatch find_mismatch(Context *cx, Workspace *workspace, const Pair *pair, size_t enough) {
     Mismatch mismatch = {.pair = pair, .enough = enough};
-    changes_walk(cx, workspace, &(ChangeWalk){pair->store, pair->wanted, pair->found, .start = screen(cx, workspace, pair),
-        .visit = note_mismatch, .data = &mismatch});
+    changes_walk(cx, workspace,
+                 &(ChangeWalk){pair->store, pair->wanted, pair->found,
+                               .start = screen(cx, workspace, pair), .visit = note_mismatch,
+                               .data = &mismatch});
     return mismatch;
 }
 
@@ -134,9 +141,11 @@ static const char *pixel_of(Context *cx, const ImageShape *image, size_t index) 
 
 static const char *place_of(Context *cx, const Argument *argument, size_t offset) {
     const Element element = argument->element;
-    const size_t index = offset / element_bytes(element), lane = offset % element_bytes(element) / element.lane_bytes;
+    const size_t index = offset / element_bytes(element),
+                 lane = offset % element_bytes(element) / element.lane_bytes;
     if (argument->kind == ARGUMENT_IMAGE)
-        return string_format(cx, "pixel (%s), channel %zu", pixel_of(cx, &argument->image, index), lane);
+        return string_format(cx, "pixel (%s), channel %zu", pixel_of(cx, &argument->image, index),
+                             lane);
     if (element_lanes(element) == 1)
         return string_format(cx, "index %zu", index);
     return string_format(cx, "index %zu, %s %zu", index, element.is_struct ? "byte" : "lane", lane);
@@ -153,10 +162,11 @@ static size_t count_values(const Store *store) {
 static const char *describe(Context *cx, const Store *store, const Mismatch *mismatch) {
     const Change *first = &mismatch->first;
     Text text = {0};
-    text_printf(cx, &text, "'%s' differs first at %s: expected %s, got %s; %zu of %zu values differ",
+    text_printf(cx, &text,
+                "'%s' differs first at %s: expected %s, got %s; %zu of %zu values differ",
                 store->argument->name, place_of(cx, store->argument, first->offset),
-                lane_spell(cx, first->lane, first->before), lane_spell(cx, first->lane, first->after),
-                mismatch->count, count_values(store));
+                lane_spell(cx, first->lane, first->before),
+                lane_spell(cx, first->lane, first->after), mismatch->count, count_values(store));
     if (mismatch->largest_distance)
         text_printf(cx, &text, ", by at most %" PRIu64 "%s", mismatch->largest_distance,
                     mismatch->is_distance_in_ulp ? " ULP" : "");

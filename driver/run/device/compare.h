@@ -4,7 +4,8 @@
 
 #include "driver/run/device/workspace.h"
 
-// A sentence on how the buffer differs from the expected one, beyond the launch's tolerance, or NULL.
+// A sentence on how the buffer differs from the expected one, beyond the launch's tolerance, or
+// NULL.
 const char *compare_with_expected(Context *cx, Workspace *workspace, const Store *store);
 // Whether the current contents are not the initial ones.
 bool compare_is_changed(Context *cx, Workspace *workspace, const Store *store);

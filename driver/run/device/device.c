@@ -149,16 +149,25 @@ void device_check(Context *cx, Device *device, cl_int error, const char *action,
     const char *what = string_format_list(cx, action, arguments);
     va_end(arguments);
     device->has_refused = true;
-    context_fail(cx, 0, "%s cannot %s: %s", device->info.name, what, device->is_stuck ? "an earlier launch has not ended" : opencl_error(cx, error));
+    context_fail(cx, 0, "%s cannot %s: %s", device->info.name, what,
+                 device->is_stuck ? "an earlier launch has not ended" : opencl_error(cx, error));
 }
 
-void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, void *bytes) {
-    cl_int error = device->is_stuck ? CL_SUCCESS : device->cl->EnqueueReadBuffer(device->queue, buffer, CL_TRUE, offset, length, bytes, 0, NULL, NULL);
+void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length,
+                 void *bytes) {
+    cl_int error = device->is_stuck
+                       ? CL_SUCCESS
+                       : device->cl->EnqueueReadBuffer(device->queue, buffer, CL_TRUE, offset,
+                                                       length, bytes, 0, NULL, NULL);
     device_check(cx, device, error, "read a buffer");
 }
 
-void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, const void *bytes) {
-    cl_int error = device->is_stuck ? CL_SUCCESS : device->cl->EnqueueWriteBuffer(device->queue, buffer, CL_TRUE, offset, length, bytes, 0, NULL, NULL);
+void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length,
+                  const void *bytes) {
+    cl_int error = device->is_stuck
+                       ? CL_SUCCESS
+                       : device->cl->EnqueueWriteBuffer(device->queue, buffer, CL_TRUE, offset,
+                                                        length, bytes, 0, NULL, NULL);
     device_check(cx, device, error, "fill a buffer");
 }
 

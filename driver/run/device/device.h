@@ -50,8 +50,10 @@ typedef struct Device {
     Resource *resources; // the newest first
     bool has_refused;    // a failure was the device's or the driver's, not the input's
 
-    double timeout; // in seconds, for one launch or sequence; 0 before device_open() for the default
-    bool is_stuck;  // a launch outlasted that and still runs: nothing more can, and only _Exit() is safe
+    double
+        timeout;   // in seconds, for one launch or sequence; 0 before device_open() for the default
+    bool is_stuck; // a launch outlasted that and still runs: nothing more can, and only _Exit() is
+                   // safe
     // If set, it is called when a launch has taken a few seconds.
     void (*announce_wait)(void *listener, const char *label);
     void *listener;
@@ -62,13 +64,16 @@ typedef struct Device {
 void device_open(Context *cx, Device *device, const char *spec);
 void device_close(Device *device);
 
-// Fails unless `error` is CL_SUCCESS, with "DEVICE cannot ACTION: ERROR". Also fails if it is stuck.
+// Fails unless `error` is CL_SUCCESS, with "DEVICE cannot ACTION: ERROR". Also fails if it is
+// stuck.
 void device_check(Context *cx, Device *device, cl_int error, const char *action, ...)
     PRINTF_LIKE(4);
 
 // Both return when the transfer is done.
-void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, void *bytes);
-void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length, const void *bytes);
+void device_read(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length,
+                 void *bytes);
+void device_write(Context *cx, Device *device, cl_mem buffer, size_t offset, size_t length,
+                  const void *bytes);
 
 // Takes over an object. It must be released before `cx` goes.
 void device_own(Context *cx, Device *device, ResourceKind kind, void *object);

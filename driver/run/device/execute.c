@@ -32,8 +32,9 @@ static cl_int enqueue(const Trial *trial, cl_event *event) {
         local[d] = (size_t)range->local[d];
         offset[d] = (size_t)range->offset[d];
     }
-    return device->cl->EnqueueNDRangeKernel(device->queue, trial->kernel, (cl_uint)range->dimensions,
-                                         offset, global, local[0] ? local : NULL, 0, NULL, event);
+    return device->cl->EnqueueNDRangeKernel(device->queue, trial->kernel,
+                                            (cl_uint)range->dimensions, offset, global,
+                                            local[0] ? local : NULL, 0, NULL, event);
 }
 
 static cl_int enqueue_step(const Trial *trial, size_t step) {
@@ -74,7 +75,8 @@ static cl_int run_once(Execution *execution) {
     execution->action = "run";
     error = cl->Finish(device->queue);
     if (!error)
-        error = cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        error = cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start,
+                                          NULL);
     if (!error)
         error = cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     cl->ReleaseEvent(event);
@@ -96,7 +98,8 @@ static void *execute(void *data) {
 
 static bool ends_within(Execution *execution, double seconds) {
     pthread_mutex_lock(&execution->lock);
-    for (long ticks = lround(ceil(seconds * TICKS_PER_SECOND)); ticks > 0 && !execution->has_ended;) {
+    for (long ticks = lround(ceil(seconds * TICKS_PER_SECOND));
+         ticks > 0 && !execution->has_ended;) {
         struct timespec tick;
         clock_gettime(CLOCK_REALTIME, &tick);
         tick.tv_nsec += NANOSECONDS / TICKS_PER_SECOND;
@@ -134,7 +137,9 @@ double trial_run(Context *cx, const Trial *trial) {
     }
     if (!ends_in_time(execution, device)) {
         device->has_refused = device->is_stuck = true;
-        context_fail(cx, 0, "%s did not end within %g s; check the scalars that bound its loops, or give a longer --timeout",
+        context_fail(cx, 0,
+                     "%s did not end within %g s; check the scalars that bound its loops, or give "
+                     "a longer --timeout",
                      trial->label, device->timeout);
     }
     pthread_join(thread, NULL);

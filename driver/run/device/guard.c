@@ -29,7 +29,8 @@ void guard_fill(Context *cx, Workspace *workspace, const Store *store) {
     device_write(cx, workspace->device, store->current, store->bytes, store->guard_bytes, bytes);
 }
 
-// How many bytes lie between the data and the nearest that was written; the guard's size if none was.
+// How many bytes lie between the data and the nearest that was written; the guard's size if none
+// was.
 static size_t intact_bytes(Context *cx, Workspace *workspace, const Store *store, bool is_before) {
     const size_t length = store->guard_bytes;
     unsigned char *bytes = workspace_scratch(workspace, length);

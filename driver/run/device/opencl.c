@@ -20,7 +20,8 @@ static void look_up(Context *cx, void *library, const char *name, void *function
 }
 
 // The library is never closed: drivers keep threads that would outlive their code. Its functions
-// are looked up as a linked program's are, so those of a preloaded one, such as Oclgrind, come first.
+// are looked up as a linked program's are, so those of a preloaded one, such as Oclgrind, come
+// first.
 const OpenCL *opencl_load(Context *cx) {
     bool is_open = false;
     for (size_t i = 0; !is_open && i < LENGTH_OF(loaders); i++)

@@ -31,11 +31,14 @@ static bool add_magnitude(const Change *change, void *data) {
 static void set_floors(Context *cx, Workspace *workspace, Store *store) {
     const size_t fields = store->argument->layout.fields.count;
     Magnitudes *magnitudes = NEW_ARRAY(cx, Magnitudes, fields);
-    changes_walk(cx, workspace, &(ChangeWalk){store, store->initial, store->current, .most_chunks = SAMPLED_CHUNKS,
-        .visit = add_magnitude, .data = magnitudes});
+    changes_walk(cx, workspace,
+                 &(ChangeWalk){store, store->initial, store->current, .most_chunks = SAMPLED_CHUNKS,
+                               .visit = add_magnitude, .data = magnitudes});
     for (size_t i = 0; i < fields; i++) {
         const Magnitudes *own = &magnitudes[i];
-        store->floors[i] = own->count ? fmin(1, FLOOR_FACTOR * exp2(own->sum_of_logarithms / (double)own->count)) : 0;
+        store->floors[i] =
+            own->count ? fmin(1, FLOOR_FACTOR * exp2(own->sum_of_logarithms / (double)own->count))
+                       : 0;
     }
 }
 
@@ -73,6 +76,8 @@ Writes survey_writes(Context *cx, Workspace *workspace, Store *store) {
     Survey survey = {store, workspace->launch->tolerance, {.is_within_tolerance = true}};
     if (survey.tolerance > 0)
         set_floors(cx, workspace, store);
-    changes_walk(cx, workspace, &(ChangeWalk){store, store->current, store->initial, .visit = add_write, .data = &survey});
+    changes_walk(
+        cx, workspace,
+        &(ChangeWalk){store, store->current, store->initial, .visit = add_write, .data = &survey});
     return survey.writes;
 }

@@ -65,7 +65,8 @@ static void set_argument(Context *cx, const Trial *trial, size_t index) {
 // driver counts only the kernel's own arrays.
 static void check_local_memory(Context *cx, Device *device, const Trial *trial) {
     cl_ulong bytes = 0;
-    cl_int error = device->cl->GetKernelWorkGroupInfo(trial->kernel, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    cl_int error = device->cl->GetKernelWorkGroupInfo(
+        trial->kernel, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
     device_check(cx, device, error, "tell the local memory of %s", trial->label);
     FOR_EACH (argument, &trial->launch->arguments)
         bytes += (*argument)->kind == ARGUMENT_LOCAL ? (*argument)->count : 0;
@@ -115,7 +116,8 @@ static const char *doubt_of_writes(Context *cx, Workspace *workspace) {
         is_written = true;
         has_number |= writes.has_integer || writes.has_finite;
         if (writes.has_nan && !writes.has_finite)
-            doubt = string_format(cx, "wrote NaN to '%s', and no finite float; check the inputs' ranges", name);
+            doubt = string_format(
+                cx, "wrote NaN to '%s', and no finite float; check the inputs' ranges", name);
         else if (writes.is_within_tolerance)
             doubt = string_format(cx, "changed '%s' by less than the tolerance; lower it", name);
         else if (writes.has_finite && workspace->launch->tolerance >= 1)
@@ -134,7 +136,10 @@ static const char *doubt_of_second_run(Context *cx, const Trial *original) {
         const char *difference = compare_with_expected(cx, workspace, store);
         store->is_unstable = difference != NULL;
         if (difference && !doubt)
-            doubt = string_format(cx, "differs from itself between two runs, through a race or the order of atomics: %s", difference);
+            doubt = string_format(
+                cx,
+                "differs from itself between two runs, through a race or the order of atomics: %s",
+                difference);
     }
     return doubt;
 }
@@ -156,7 +161,8 @@ Baseline trial_record(Context *cx, const Trial *original) {
 Checked trial_check(Context *cx, const Trial *trial) {
     Checked checked = {.seconds = run_afresh(cx, trial)};
     FOR_EACH (store, &trial->workspace->stores) {
-        const char *difference = store->is_unstable ? NULL : compare_with_expected(cx, trial->workspace, store);
+        const char *difference =
+            store->is_unstable ? NULL : compare_with_expected(cx, trial->workspace, store);
         if (difference)
             VECTOR_PUSH(cx, &checked.differences, difference);
     }

@@ -33,7 +33,8 @@ typedef struct Checked {
     double seconds;
 } Checked;
 
-// Runs on the same inputs as the original did. Buffers in which that differs from itself are left out.
+// Runs on the same inputs as the original did. Buffers in which that differs from itself are left
+// out.
 Checked trial_check(Context *cx, const Trial *trial);
 
 typedef struct TimingPlan {

@@ -25,7 +25,8 @@ static bool has_own_image(const Store *store) {
 
 static cl_image_desc describe_image(const Store *store) {
     const ImageShape *shape = &store->argument->image;
-    cl_image_desc description = {.image_type = shape->type->constant, .image_width = shape->size[0]};
+    cl_image_desc description = {.image_type = shape->type->constant,
+                                 .image_width = shape->size[0]};
     for (int d = 1; d < 3 && shape->type->sides[d]; d++) {
         if (strcmp(shape->type->sides[d], "array_size") == 0)
             description.image_array_size = shape->size[d];
@@ -75,7 +76,8 @@ Workspace *workspace_create(Context *cx, Device *device, const Launch *launch) {
                        .floors = NEW_ARRAY(cx, double, argument->layout.fields.count)};
         store.initial = create_buffer(cx, device, argument, store.bytes);
         store.expected = create_buffer(cx, device, argument, store.bytes);
-        store.current = store.guard_bytes ? create_between_guards(cx, device, &store) : create_buffer(cx, device, argument, store.bytes);
+        store.current = store.guard_bytes ? create_between_guards(cx, device, &store)
+                                          : create_buffer(cx, device, argument, store.bytes);
         if (argument->kind == ARGUMENT_IMAGE)
             store.image = create_image(cx, device, &store);
         VECTOR_PUSH(cx, &workspace->stores, store);

@@ -80,7 +80,8 @@ size_t argument_bytes(const Argument *argument);
 
 // NULL if launch files cannot describe a type of that name.
 const ImageType *image_type_find(const char *name);
-// Gives an image the kernel's type, which its keys may leave open. Returns false if they rule it out.
+// Gives an image the kernel's type, which its keys may leave open. Returns false if they rule it
+// out.
 bool argument_set_image_type(Argument *argument, const char *name);
 
 // For argument_parse().

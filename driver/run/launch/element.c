@@ -149,7 +149,8 @@ uint64_t lane_rank(Element element, uint64_t bits) {
     return bits ^ sign_bit(element);
 }
 
-bool lane_agrees(Element element, uint64_t expected, uint64_t found, double tolerance, double least) {
+bool lane_agrees(Element element, uint64_t expected, uint64_t found, double tolerance,
+                 double least) {
     if (expected == found || element.kind != LANE_FLOAT)
         return expected == found;
     const double x = lane_to_double(element, expected), y = lane_to_double(element, found);
@@ -196,8 +197,10 @@ uint64_t lane_from_json(Context *cx, const char *owner, Element element, const J
         if (element.kind == LANE_FLOAT ? parse_float(element, value, &bits)
                                        : parse_integer(element, value, &bits))
             return bits;
-    const char *spelling = value->kind == VALUE_LIST ? "a list" : value->kind == VALUE_OBJECT ? "an object"
-        : value->kind == VALUE_STRING ? string_format(cx, "\"%s\"", value->text) : value->text;
+    const char *spelling = value->kind == VALUE_LIST     ? "a list"
+                           : value->kind == VALUE_OBJECT ? "an object"
+                           : value->kind == VALUE_STRING ? string_format(cx, "\"%s\"", value->text)
+                                                         : value->text;
     Element lane = {element.kind, element.lane_bytes, 1, false};
     context_fail(cx, value->location, "%s%.40s is no value of type %s", owner, spelling,
                  element_name(cx, lane));

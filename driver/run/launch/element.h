@@ -34,7 +34,8 @@ uint64_t lane_highest(Element element);
 // A number that orders lanes by value, and in which neighbouring values differ by one.
 uint64_t lane_rank(Element element, uint64_t bits);
 // The same bits, both NaN, or floats that differ by at most tolerance * max(|expected|, least).
-bool lane_agrees(Element element, uint64_t expected, uint64_t found, double tolerance, double least);
+bool lane_agrees(Element element, uint64_t expected, uint64_t found, double tolerance,
+                 double least);
 // Fails, starting with `owner`, for a value that the lane cannot hold.
 uint64_t lane_from_json(Context *cx, const char *owner, Element element, const Json *value);
 // With digits enough to tell it from its neighbours.

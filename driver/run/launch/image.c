@@ -137,7 +137,9 @@ static void parse_image_type(Context *cx, Argument *argument) {
         }
     }
     context_fail(cx, argument->json->location,
-                 "%san image has a 'width' and, by its type, a 'height' and then either a 'depth' or an 'array_size'", owner);
+                 "%san image has a 'width' and, by its type, a 'height' and then either a 'depth' "
+                 "or an 'array_size'",
+                 owner);
 }
 
 void argument_parse_image(Context *cx, Argument *argument) {
@@ -148,7 +150,8 @@ void argument_parse_image(Context *cx, Argument *argument) {
     const int64_t most = sides[1] ? MAX_IMAGE_SIDE : MAX_IMAGE_WIDTH;
     image->size[1] = image->size[2] = 1;
     for (int d = 0; d < 3 && sides[d]; d++)
-        image->size[d] = (size_t)json_expect_integer(cx, owner, sides[d], json_member(argument->json, sides[d]), 1, most);
+        image->size[d] = (size_t)json_expect_integer(
+            cx, owner, sides[d], json_member(argument->json, sides[d]), 1, most);
     argument->count = image->size[0] * image->size[1] * image->size[2];
 
     const Choice *order = choose(cx, argument, "order", "CL_", orders);

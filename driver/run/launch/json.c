@@ -191,7 +191,8 @@ json_t *json_export(Context *cx, const Json *value) {
     json_t *container = is_list ? json_array() : json_object();
     FOR_EACH (item, &value->items) {
         json_t *part = json_export(cx, *item);
-        container = is_list ? json_append(container, part) : json_put(container, (*item)->key, part);
+        container =
+            is_list ? json_append(container, part) : json_put(container, (*item)->key, part);
     }
     return container;
 }

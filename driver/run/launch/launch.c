@@ -162,8 +162,8 @@ static ArgumentHint hint_of(const Argument *argument) {
     const Json *value = json_member(argument->json, "value");
     if (argument->kind == ARGUMENT_LOCAL)
         hint.local_bytes = (int64_t)argument->count;
-    if (value && value->kind == VALUE_NUMBER && !argument->varies && argument->element.kind != LANE_FLOAT &&
-        argument->element.width <= 1) {
+    if (value && value->kind == VALUE_NUMBER && !argument->varies &&
+        argument->element.kind != LANE_FLOAT && argument->element.width <= 1) {
         char *end = NULL;
         hint.value = strtoll(value->text, &end, 10);
         hint.has_value = !*end && hint.value != INT64_MAX && hint.value != INT64_MIN;

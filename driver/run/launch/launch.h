@@ -47,6 +47,6 @@ Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options
                   const char *source, const char *path);
 // Only its first members, up to the sizes.
 json_t *launch_head(Context *cx, const char *source, const char *kernel,
-                       const BuildOptions *options, const char *path);
+                    const BuildOptions *options, const char *path);
 
 #endif

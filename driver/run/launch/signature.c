@@ -33,7 +33,8 @@ ArgumentKind signature_kind(const Type *type) {
     if (type->kind == TYPE_POINTER)
         return type->element->space == SPACE_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_BUFFER;
     if (type->kind == TYPE_HANDLE)
-        return type->alias && strcmp(type->alias, "sampler_t") == 0 ? ARGUMENT_SAMPLER : ARGUMENT_IMAGE;
+        return type->alias && strcmp(type->alias, "sampler_t") == 0 ? ARGUMENT_SAMPLER
+                                                                    : ARGUMENT_IMAGE;
     return ARGUMENT_SCALAR;
 }
 
@@ -80,7 +81,9 @@ static void bind_element(Context *cx, Argument *argument, Element declared) {
 
 static void bind_argument(Context *cx, Argument *argument, const Type *type) {
     const char *owner = argument_owner(cx, argument);
-    ArgumentKind given = argument->kind == ARGUMENT_ALIAS || argument->kind == ARGUMENT_NULL ? ARGUMENT_BUFFER : argument->kind;
+    ArgumentKind given = argument->kind == ARGUMENT_ALIAS || argument->kind == ARGUMENT_NULL
+                             ? ARGUMENT_BUFFER
+                             : argument->kind;
     if (given != signature_kind(type))
         context_fail(cx, argument->json->location, "%sthe kernel takes %s, but this is %s", owner,
                      argument_kind_name(signature_kind(type)), argument_kind_name(given));
@@ -162,7 +165,8 @@ static Binding bind_names(Context *cx, Launch *launch, const Node *kernel) {
     Binding binding = {.launch = launch, .parameters = function_parameters(cx, kernel)};
     binding.arguments = NEW_ARRAY(cx, Argument *, binding.parameters.count);
     for (size_t i = 0; i < binding.parameters.count; i++)
-        bind_name(cx, &binding, i, launch_argument(launch, binding.parameters.items[i]->name->text));
+        bind_name(cx, &binding, i,
+                  launch_argument(launch, binding.parameters.items[i]->name->text));
     bind_folded_names(cx, &binding);
     bind_places(cx, &binding);
     FOR_EACH (argument, &launch->arguments)
@@ -193,14 +197,17 @@ static void bind_layouts(Context *cx, const Binding *binding) {
         if (argument->kind == ARGUMENT_IMAGE)
             argument->layout = layout_of_element(cx, argument->element);
         if (argument->kind == ARGUMENT_BUFFER)
-            argument->layout = layout_of_type(cx, binding->parameters.items[i]->type->element, argument->element);
+            argument->layout =
+                layout_of_type(cx, binding->parameters.items[i]->type->element, argument->element);
     }
     for (size_t i = 0; i < binding->parameters.count; i++) {
         if (binding->arguments[i]->kind != ARGUMENT_ALIAS)
             continue;
         Argument *shared = launch_argument(binding->launch, binding->arguments[i]->alias);
-        const Layout other = layout_of_type(cx, binding->parameters.items[i]->type->element, shared->element);
-        if (other.bytes != shared->layout.bytes || other.fields.count != shared->layout.fields.count)
+        const Layout other =
+            layout_of_type(cx, binding->parameters.items[i]->type->element, shared->element);
+        if (other.bytes != shared->layout.bytes ||
+            other.fields.count != shared->layout.fields.count)
             shared->layout = layout_of_lanes(cx, shared->element);
     }
 }

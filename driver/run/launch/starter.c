@@ -13,7 +13,8 @@ static json_t *put_unknown(json_t *entry, const char *key) {
 static json_t *put_type(Context *cx, json_t *entry, Element element) {
     if (element.kind == LANE_NONE)
         return put_unknown(entry, "type");
-    return element.is_struct ? entry : json_put(entry, "type", json_string(element_name(cx, element)));
+    return element.is_struct ? entry
+                             : json_put(entry, "type", json_string(element_name(cx, element)));
 }
 
 static json_t *put_image_keys(json_t *entry, const Type *type) {
@@ -67,14 +68,16 @@ static json_t *put_starter_sizes(Context *cx, json_t *root, const Node *kernel) 
         if (d && !(asked >> d) && !(is_required && required[d] * required[2] > 1))
             break;
         global = json_append(global, json_string(JSON_PLACEHOLDER));
-        local = json_append(local, is_required ? json_integer(required[d]) : json_string(JSON_PLACEHOLDER));
+        local = json_append(local, is_required ? json_integer(required[d])
+                                               : json_string(JSON_PLACEHOLDER));
     }
     return json_put(json_put(root, "global", global), "local", local);
 }
 
 Text starter_spell(Context *cx, const Node *kernel, const char *source, const char *path) {
     const BuildOptions options = starter_options(cx, kernel);
-    json_t *root = put_starter_sizes(cx, launch_head(cx, source, kernel->name->text, &options, path), kernel);
+    json_t *root =
+        put_starter_sizes(cx, launch_head(cx, source, kernel->name->text, &options, path), kernel);
     json_t *arguments = json_array();
     Nodes parameters = function_parameters(cx, kernel);
     FOR_EACH (parameter, &parameters)
