@@ -56,7 +56,7 @@ set_source_files_properties(${FLEX_scanner_OUTPUTS} PROPERTIES COMPILE_OPTIONS "
 
 # The program, the library and the unit tests each take what they need from this archive.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS frontend/*.c passes/*.c backend/*.c driver/*.c)
-list(FILTER sources EXCLUDE REGEX "/driver/(cli/main|library/library)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/driver/(cli/main|library/library|layer/[^/]*)\\.c$")
 list(FILTER sources EXCLUDE REGEX "/passes/analysis/dependence/solver\\.c$")
 add_library(clopt_core STATIC ${sources} ${FLEX_scanner_OUTPUTS} ${BISON_grammar_OUTPUTS})
 target_include_directories(clopt_core PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
@@ -72,6 +72,7 @@ add_executable(clopt::clopt ALIAS clopt)
 
 include(driver/cmake/solver.cmake)
 include(driver/cmake/library.cmake)
+include(driver/cmake/layer.cmake)
 include(driver/cmake/add_kernels.cmake)
 if(CLOPT_INSTALL)
   include(driver/cmake/install.cmake)

@@ -9,6 +9,8 @@ void command_rewrite(Job *job);
 void command_verify(Job *job);
 void command_bench(Job *job);
 void command_tune(Job *job);
+void command_capture(Job *job);
+void command_run(Job *job);
 void command_lint(Job *job);
 void command_launch(Job *job);
 void command_passes(Job *job);

@@ -7,7 +7,7 @@ _clopt_first_words() {
 
 _clopt() {
     local program=$1 word=$2 previous=$3 words='' prefix=''
-    local commands='verify bench tune lint launch passes targets devices'
+    local commands='verify bench tune capture run lint launch passes targets devices'
     # Bash cuts "--target=cpu" at the equals sign.
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}=
     case $previous in

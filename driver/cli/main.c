@@ -23,8 +23,12 @@ static const Command commands[] = {
      "run original and rewrite, and compare"},
     {"bench", "LAUNCH [OTHER...]", 1, SIZE_MAX, SCOPE_BENCH, command_bench,
      "verify, then time both"},
-    {"tune", "LAUNCH...", 1, SIZE_MAX, SCOPE_TUNE, command_tune,
+    {"tune", "LAUNCH... | DIR", 1, SIZE_MAX, SCOPE_TUNE, command_tune,
      "search for the fastest verified pipeline"},
+    {"capture", "-- PROGRAM...", 1, SIZE_MAX, SCOPE_CAPTURE, command_capture,
+     "record a program's kernels, for tune"},
+    {"run", "-- PROGRAM...", 1, SIZE_MAX, SCOPE_RUN, command_run,
+     "run a program with rewritten kernels"},
     {"lint", "FILE...", 0, SIZE_MAX, SCOPE_LINT, command_lint, "give advice, with no rewrite"},
     {"launch", "FILE --kernel NAME", 1, 1, SCOPE_LAUNCH, command_launch,
      "print a starter launch file"},
@@ -58,13 +62,18 @@ static const char *synopsis(Context *cx, const Command *command) {
 
 static void print_overview(Context *cx) {
     puts("clopt rewrites OpenCL C kernels into faster ones with the same results.\n\nUsage:");
-    for (size_t i = 0; i < LENGTH_OF(commands); i++)
-        printf("  %-33s %s\n", synopsis(cx, &commands[i]), commands[i].summary);
-    printf("\n%s", overview);
+    Strings lists = {0};
+    for (size_t i = 0; i < LENGTH_OF(commands); i++) {
+        if (commands[i].scope == SCOPE_LIST)
+            VECTOR_PUSH(cx, &lists, commands[i].name);
+        else
+            printf("  %-33s %s\n", synopsis(cx, &commands[i]), commands[i].summary);
+    }
+    printf("  clopt %-27s list what there is\n\n%s", string_join(cx, &lists, " | "), overview);
 }
 
 static void print_options(Context *cx, unsigned scopes) {
-    if (scopes != SCOPE_LIST)
+    if (scopes & ~(unsigned)(SCOPE_LIST | SCOPE_CAPTURE | SCOPE_RUN))
         puts("  -D, -U, -I, -include, -cl-*, -w, -Werror   as for clBuildProgram");
     for (size_t i = 0; option_at(i); i++) {
         const Option *option = option_at(i);

@@ -95,6 +95,7 @@ void usage_check_outputs(Job *job) {
     claim(job, &files, invocation->output, "the output", !may_replace_input);
     claim_for_each_input(job, &files);
     claim(job, &files, invocation->report, "the report", true);
+    claim(job, &files, invocation->json_file, "the JSON file", true);
     claim(job, &files, invocation->html, "the HTML page", true);
     claim(job, &files, invocation->emit_header, "the launch header", true);
     claim(job, &files, invocation->emit_script, "the new script", true);

@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clopt)
 install(TARGETS clopt clopt_shared clopt_static EXPORT clopt-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS clopt_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/clopt)
 install(FILES driver/library/clopt.h TYPE INCLUDE)
 install(EXPORT clopt-targets NAMESPACE clopt:: DESTINATION ${package_folder})
 write_basic_package_version_file(clopt-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -20,12 +20,14 @@ static Location next_location(const WordReader *reader) {
     return reader->locations ? reader->locations[reader->next] : 0;
 }
 
-static const Option *find_option(const char *word) {
+// Of two options of one name, it takes the one that is in scope.
+static const Option *find_option(const char *word, OptionScope scope) {
+    const Option *found = NULL;
     for (size_t i = 0; option_at(i); i++) {
-        if (strcmp(option_at(i)->name, word) == 0)
-            return option_at(i);
+        if (strcmp(option_at(i)->name, word) == 0 && (!found || option_at(i)->scopes & scope))
+            found = option_at(i);
     }
-    return NULL;
+    return found;
 }
 
 // Finds the option of "--name=VALUE" or "-oVALUE", and where its value starts.
@@ -111,7 +113,7 @@ static void take_option(WordReader *reader, const Option *option, size_t value_o
 static void take_next_option(WordReader *reader) {
     Context *cx = reader->cx;
     const char *const *words = reader->words->items + reader->next;
-    const Option *option = find_option(words[0]);
+    const Option *option = find_option(words[0], reader->scope);
     if (option) {
         take_option(reader, option, 0);
         return;
@@ -124,7 +126,8 @@ static void take_next_option(WordReader *reader) {
     size_t value_offset = 0;
     option = find_joined_option(words[0], &value_offset);
     // "-out-dir" is a slip, not -o with the value "ut-dir".
-    if (!option || find_option(string_format(cx, "-%.*s", (int)strcspn(words[0], "="), words[0])))
+    if (!option || find_option(string_format(cx, "-%.*s", (int)strcspn(words[0], "="), words[0]),
+                               reader->scope))
         fail_unknown(reader, words[0]);
     take_option(reader, option, value_offset);
 }

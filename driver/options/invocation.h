@@ -37,6 +37,10 @@ typedef struct Invocation {
     int runs, jobs;
     bool json;
     Strings disabled; // each may be a list with commas
+
+    const char *plan, *json_file;
+    int data_limit; // in MiB
+    bool check, eager;
 } Invocation;
 
 // Where an option may stand.
@@ -50,6 +54,8 @@ typedef enum OptionScope {
     SCOPE_LIST = 1 << 6,
     SCOPE_SCRIPT = 1 << 7,
     SCOPE_LIBRARY = 1 << 8,
+    SCOPE_CAPTURE = 1 << 9,
+    SCOPE_RUN = 1 << 10,
 } OptionScope;
 
 // Fails for a bad option, at its entry of `locations` unless that is NULL. Scripts are only noted.

@@ -84,6 +84,9 @@ const ImageType *image_type_find(const char *name);
 // out.
 bool argument_set_image_type(Argument *argument, const char *name);
 
+// The word for one of OpenCL's channel orders, channel formats or sampler modes; NULL if none.
+const char *argument_constant_name(unsigned constant);
+
 // For argument_parse().
 void argument_parse_image(Context *cx, Argument *argument);
 void argument_parse_sampler(Context *cx, Argument *argument);

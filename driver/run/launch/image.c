@@ -71,6 +71,15 @@ static const Choice filters[] = {
     {0},
 };
 
+const char *argument_constant_name(unsigned constant) {
+    const Choice *const lists[] = {orders, formats, addressings, filters};
+    for (size_t i = 0; i < LENGTH_OF(lists); i++)
+        for (const Choice *choice = lists[i]; choice->name; choice++)
+            if (choice->constant == constant)
+                return choice->name;
+    return NULL;
+}
+
 static const Choice *choose(Context *cx, const Argument *argument, const char *key,
                             const char *prefix, const Choice *choices) {
     const Json *json = json_member(argument->json, key);

@@ -1,0 +1,114 @@
+// The launch itself: choose what runs, run it, and count it.
+#include "driver/layer/sample.h"
+#include "driver/layer/timer.h"
+#include "driver/layer/variant.h"
+
+// An event costs a launch several microseconds on some drivers, so `run` times only a sample.
+enum { LAUNCHES_ALWAYS_TIMED = 16, TIMING_PERIOD = 61 };
+
+// The program's own arguments, which reach the driver untouched if the original runs.
+typedef struct Order {
+    cl_kernel kernel;
+    cl_uint dimensions;
+    const size_t *offset, *global, *local;
+} Order;
+
+static cl_int enqueue_original(const Call *call, const Order *order, cl_event *event) {
+    if (call->is_task)
+        return next()->clEnqueueTask(call->queue, order->kernel, call->wait_count, call->wait_list,
+                                     event);
+    return next()->clEnqueueNDRangeKernel(call->queue, order->kernel, order->dimensions,
+                                          order->offset, order->global, order->local,
+                                          call->wait_count, call->wait_list, event);
+}
+
+// False for sizes that launch nothing, or that no driver takes.
+static bool read_range(const Order *order, NdRange *range) {
+    const size_t largest = (size_t)1 << 62;
+    if (order->dimensions < 1 || order->dimensions > 3 || !order->global)
+        return false;
+    range->dimensions = (int)order->dimensions;
+    for (cl_uint d = 0; d < 3; d++) {
+        const bool is_used = d < order->dimensions;
+        const size_t global = is_used ? order->global[d] : 1;
+        const size_t offset = is_used && order->offset ? order->offset[d] : 0;
+        const size_t local = is_used && order->local ? order->local[d] : order->local != NULL;
+        if (!global || (order->local && !local) || (global | offset | local) >= largest)
+            return false;
+        range->global[d] = (int64_t)global;
+        range->offset[d] = (int64_t)offset;
+        range->local[d] = (int64_t)local;
+    }
+    return true;
+}
+
+static bool is_timed(const Ledger *ledger, const Tally *tally) {
+    const uint64_t number = tally->launches;
+    return ledger->timing == TIME_EVERYTHING ||
+           (ledger->timing == TIME_SOME_LAUNCHES &&
+            (number < LAUNCHES_ALWAYS_TIMED || number % TIMING_PERIOD == 0));
+}
+
+static cl_int launch_followed(const Call *call, const Order *order, cl_event *wanted) {
+    const Ledger *ledger = session_ledger();
+    Tally *tally = call->routine->tally;
+    Stratum *stratum = ledger->captures ? sample_launch(call) : NULL;
+    Choice choice =
+        ledger->captures ? (Choice){.outcome = OUTCOME_NO_VARIANT} : variant_choose(call);
+    Stopwatch *part = stratum ? &stratum->time : choice.trial;
+    const bool times = part || is_timed(ledger, tally);
+
+    cl_event event = NULL;
+    if (choice.outcome == OUTCOME_REWRITTEN &&
+        variant_enqueue(call, &choice, wanted || times ? &event : NULL) != CL_SUCCESS)
+        choice.outcome = OUTCOME_REFUSED;
+    if (choice.outcome != OUTCOME_REWRITTEN) {
+        const cl_int error = enqueue_original(call, order, wanted || times ? &event : NULL);
+        if (error != CL_SUCCESS)
+            return error;
+        variant_note_original(call);
+    }
+
+    tally->launches++;
+    tally->outcomes[choice.outcome]++;
+    if (stratum)
+        stratum->launches++;
+    if (wanted)
+        *wanted = event;
+    if (wanted && times)
+        next()->clRetainEvent(event);
+    if (times)
+        timer_watch(event, &tally->time, part);
+    return CL_SUCCESS;
+}
+
+static cl_int launch(Call call, const Order *order, cl_event *wanted) {
+    call.kernel = kernel_find(order->kernel);
+    if (call.kernel && read_range(order, &call.range))
+        call.routine = routine_for(call.kernel, call.queue);
+    if (call.routine)
+        return launch_followed(&call, order, wanted);
+    const cl_int error = enqueue_original(&call, order, wanted);
+    if (error == CL_SUCCESS && session_ledger())
+        session_ledger()->untracked_launches++;
+    return error;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+    const Order order = {kernel, work_dim, global_work_offset, global_work_size, local_work_size};
+    return launch(
+        (Call){command_queue, .wait_count = num_events_in_wait_list, .wait_list = event_wait_list},
+        &order, event);
+}
+
+cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
+                     cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                     cl_event *event) {
+    const size_t one = 1;
+    return launch((Call){command_queue, .is_task = true, .wait_count = num_events_in_wait_list,
+                         .wait_list = event_wait_list},
+                  &(Order){kernel, 1, NULL, &one, &one}, event);
+}

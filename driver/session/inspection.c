@@ -1,0 +1,138 @@
+// Parses a source in a child, and brings back the facts about one kernel.
+#include "driver/session/inspection.h"
+
+#include <string.h>
+
+#include "backend/words.h"
+#include "driver/run/launch/signature.h"
+#include "driver/session/isolate.h"
+#include "driver/session/sources.h"
+#include "frontend/frontend.h"
+#include "frontend/tree/symbol.h"
+#include "passes/analysis/loop.h"
+
+// For a loop whose count depends on the launch. Such a loop is usually long.
+enum { ASSUMED_TRIPS = 1000 };
+// Where the options let results change, they are still expected to agree this closely.
+#define RELAXED_TOLERANCE 1e-3
+
+// The names of the parameters follow.
+typedef enum ResultField {
+    RESULT_FACTS,
+    RESULT_OPTIONS,
+    RESULT_PARAMETERS,
+    RESULT_NAMES
+} ResultField;
+
+typedef struct Survey {
+    Context *cx;
+    Map operations; // from a function to its count
+    bool prints;
+} Survey;
+
+static double count_operations(Survey *survey, const Node *node);
+
+static double count_function(Survey *survey, const Node *function) {
+    double *count = map_get(&survey->operations, function);
+    if (!count) {
+        count = NEW(survey->cx, double);
+        map_put(survey->cx, &survey->operations, function, count);
+        *count = count_operations(survey, function->children[FUNCTION_BODY]);
+    }
+    return *count;
+}
+
+static double count_operations(Survey *survey, const Node *node) {
+    double count = node_is_expression(node);
+    FOR_EACH_CHILD (child, node)
+        count += count_operations(survey, child);
+    if (node->kind == NODE_CALL && call_definition(node))
+        count += count_function(survey, call_definition(node));
+    survey->prints |= node->kind == NODE_NAME && name_is(node->name, "printf");
+    if (!loop_repeats(node))
+        return count;
+    CountedLoop counted;
+    const int64_t trips = loop_analyze(survey->cx, node, &counted) ? -1 : loop_trip_count(&counted);
+    return count * (double)(trips < 0 ? ASSUMED_TRIPS : trips);
+}
+
+// A second program would have its own copy of such a variable.
+static void refuse_program_state(Context *cx) {
+    FOR_EACH_NODE (node, cx->unit) {
+        const Symbol *symbol = node->kind == NODE_VARIABLE ? node->symbol : NULL;
+        if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->is_file_scope &&
+            symbol->type->space != SPACE_CONSTANT && !symbol->type->is_const &&
+            symbol->type->kind != TYPE_HANDLE)
+            context_fail(cx, 0, "'%s' keeps its value from one launch to the next",
+                         symbol->name->text);
+    }
+}
+
+static bool may_change_results(const RewriteRequest *request) {
+    return request->options.mad_enable || request->settings.assume_ulp;
+}
+
+typedef struct Subject {
+    const Session *session;
+    const SeenKernel *kernel;
+} Subject;
+
+static void inspect(Context *cx, const void *data, Fields *results) {
+    static const ParameterKind kinds[] = {
+        [ARGUMENT_SCALAR] = PARAMETER_SCALAR,   [ARGUMENT_BUFFER] = PARAMETER_BUFFER,
+        [ARGUMENT_LOCAL] = PARAMETER_LOCAL,     [ARGUMENT_IMAGE] = PARAMETER_IMAGE,
+        [ARGUMENT_SAMPLER] = PARAMETER_SAMPLER,
+    };
+    const Subject *subject = data;
+    const SeenSource *source = subject->kernel->source;
+    const RewriteRequest request = source_request(cx, subject->session, source);
+    frontend_translate(cx, &request.options, source_file(cx, source));
+    refuse_program_state(cx);
+    const Node *function = signature_find_kernel(cx, cx->unit, subject->kernel->name, 0);
+
+    Survey survey = {.cx = cx};
+    Inspection facts = {.operations = count_function(&survey, function),
+                        .tolerance = may_change_results(&request) ? RELAXED_TOLERANCE : 0};
+    facts.prints = survey.prints;
+    const Nodes nodes = function_parameters(cx, function);
+    Parameter *parameters = NEW_ARRAY(cx, Parameter, nodes.count);
+    for (size_t i = 0; i < nodes.count; i++)
+        parameters[i] = (Parameter){kinds[signature_kind(nodes.items[i]->type)],
+                                    signature_element(cx, nodes.items[i]->type)};
+    VECTOR_PUSH(cx, results, field_copy(cx, &facts, sizeof facts));
+    VECTOR_PUSH(cx, results, field_of_string(words_spell(cx, &request.options.words)));
+    VECTOR_PUSH(cx, results, (Bytes){parameters, nodes.count * sizeof *parameters});
+    FOR_EACH (node, &nodes)
+        VECTOR_PUSH(cx, results, field_of_string((*node)->name->text));
+}
+
+static void take_results(Context *cx, const Message *results, Inspection *inspection) {
+    message_read(results, RESULT_FACTS, inspection, sizeof *inspection);
+    inspection->options = string_duplicate(cx, message_string(results, RESULT_OPTIONS));
+    const size_t count = results->fields[RESULT_PARAMETERS].size / sizeof(Parameter);
+    Parameter *parameters = NEW_ARRAY(cx, Parameter, count + 1);
+    message_read(results, RESULT_PARAMETERS, parameters, count * sizeof *parameters);
+    inspection->parameters = parameters;
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(cx, &inspection->names,
+                    string_duplicate(cx, message_string(results, RESULT_NAMES + i)));
+}
+
+const Inspection *inspection_of(Session *session, SeenKernel *kernel) {
+    if (kernel->inspection)
+        return kernel->inspection;
+    Context *cx = session->job->cx;
+    Inspection *inspection = NEW(cx, Inspection);
+    kernel->inspection = inspection;
+    inspection->obstacle = kernel->source->obstacle;
+    if (inspection->obstacle)
+        return inspection;
+    Message results;
+    const char *error = isolate(cx, inspect, &(Subject){session, kernel}, &results);
+    if (error)
+        inspection->obstacle = string_format(cx, "clopt cannot take its source: %s", error);
+    else
+        take_results(cx, &results, inspection);
+    message_free(&results);
+    return inspection;
+}

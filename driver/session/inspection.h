@@ -1,0 +1,20 @@
+// What the layer and the session must know of a kernel's text.
+#ifndef CLOPT_DRIVER_SESSION_INSPECTION_H
+#define CLOPT_DRIVER_SESSION_INSPECTION_H
+
+#include "driver/session/session.h"
+
+struct Inspection {
+    const char *obstacle; // why no other build can stand in for it; else NULL, and the rest is set
+    bool prints;
+    double tolerance;    // that the options allow
+    double operations;   // a rough count, for one work-item
+    const char *options; // as a launch file gives them
+    Strings names;       // of the parameters
+    const Parameter *parameters;
+};
+
+// Reads the source the first time.
+const Inspection *inspection_of(Session *session, SeenKernel *kernel);
+
+#endif
