@@ -1,0 +1,24 @@
+// Private to this folder: the state of a series of questions, and how one is answered.
+#ifndef CLOPT_PASSES_ANALYSIS_DEPENDENCE_QUESTIONS_H
+#define CLOPT_PASSES_ANALYSIS_DEPENDENCE_QUESTIONS_H
+
+#include "passes/analysis/dependence.h"
+#include "passes/analysis/dependence/condition.h"
+#include "passes/analysis/dependence/meeting.h"
+
+typedef struct Views Views;
+
+struct Dependences {
+    Context *cx;
+    const Settings *settings;
+    const Node *region, *function;
+    TestScope scope;
+    Views *views; // what has been read; copies share it
+    Condition condition;
+};
+
+// A relation without a scope is about the region.
+Dependence dependence_ask(Dependences *dependences, Relation relation, const Access *one,
+                          const Access *other);
+
+#endif
