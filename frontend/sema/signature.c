@@ -1,7 +1,8 @@
 // Reading the signatures of the built-in table, such as "f:T(TS)" for fmin.
 //
 // The first letter is the domain of the generic type T: f floating, F float alone, i integer,
-// n integer but not long, w int and uint, a any, - none. Then come the result and the parameters:
+// n integer but not long, w int and uint, a any, - none; g is any, but whether there is a form for
+// a type narrower than int depends on the device. Then come the result and the parameters:
 //
 //     T  the generic type      S  T, or a scalar for all lanes    L  a lane of T
 //     U  T made unsigned       C  the result of comparing T       K  an integer as wide as T
@@ -10,6 +11,7 @@
 //     A  the type in the name  E  what the first argument points to
 //     V  a vector of what the last argument points to; H, of floats; the name gives the width
 //     X  a texel               Z  an image's dimensions           e  event_t
+//     B  the sum of the products of two vectors of bytes
 //     v  void    b  bool    i  int    u  uint    z  size_t
 //     ?  unknown               *  taken as it is                  .  any more, as they are
 #include "frontend/sema/checker.h"
@@ -123,7 +125,7 @@ static const Type *find_generic(const Call *call) {
         first = first || !is_generic ? first : type;
         are_alike &= code != 'K' && (!is_generic || type_equal(first, type));
     }
-    if (!is_known || !first)
+    if (!is_known || !first || (domain == 'g' && type_promoted(first)->kind != first->kind))
         return type_basic(TYPE_UNKNOWN);
     const TypeKind kind =
         are_alike && is_in_domain(domain, first->kind) ? first->kind : best_scalar(call);
@@ -167,6 +169,18 @@ static const Type *atomic_value_type(const Call *call) {
     if (cell->kind == TYPE_HANDLE && string_starts_with(cell->alias, "atomic_"))
         cell = type_from_builtin_name(call->cx, cell->alias + strlen("atomic_"));
     return cell && type_is_arithmetic(cell) ? cell : type_basic(TYPE_UNKNOWN);
+}
+
+static bool is_byte_vector(const Type *type) {
+    return type->kind == TYPE_VECTOR && type_is_integer(type->element) &&
+           type_bits(type->element) == 8;
+}
+
+static const Type *byte_product_type(const Call *call) {
+    const Type *left = argument_type(call, 0), *right = argument_type(call, 1);
+    if (!is_byte_vector(left) || !is_byte_vector(right))
+        return type_basic(TYPE_UNKNOWN);
+    return type_integer(32, type_is_signed(left->element) || type_is_signed(right->element));
 }
 
 static const Type *type_from_generic(const Call *call, char code) {
@@ -221,6 +235,8 @@ static const Type *decode(const Call *call, char code) {
         return texel_type(call);
     case 'Z':
         return type_vector(cx, type_basic(TYPE_INT), is_image(call, "3d") ? 4 : 2);
+    case 'B':
+        return byte_product_type(call);
     case 'e':
         return type_handle(cx, "event_t");
     case 'v':
@@ -254,7 +270,12 @@ static const Type *parameter_type(const Call *call, uint32_t index) {
 }
 
 static Call read_call(Context *cx, const Node *node) {
-    return (Call){cx, node, call_builtin(node)->signature, node->count - 1, NULL};
+    Call call = {cx, node, call_builtin(node)->signature, node->count - 1, NULL};
+    // The one name with forms that no single signature covers.
+    if (call.count == 2 && call_is(node, "dot") &&
+        (is_byte_vector(argument_type(&call, 0)) || is_byte_vector(argument_type(&call, 1))))
+        call.signature = "-:B(**)";
+    return call;
 }
 
 const Type *builtin_parameter_type(Context *cx, const Node *call, uint32_t argument) {

@@ -150,6 +150,23 @@ class Language(CommandTest):
         errors = self.clopt("-O0", "-", stdin=kernel("n = get_globl_id(0);")).stderr
         self.assertIn("did you mean 'get_global_id'", errors)
 
+    def test_narrow_collective_keeps_its_truncation(self):
+        result = self.clopt(LANGUAGE / "narrow_collective.cl", "-cl-std=CL2.0", "-p", "inline")
+        self.assertIn("o[i] = (uchar)work_group_reduce_add(", result.stdout)
+
+    def test_a_vendor_may_allow_uneven_groups(self):
+        result = self.clopt(LANGUAGE / "uneven_groups.cl", "-cl-arm-non-uniform-work-group-size",
+                            "-p", "wgsize", "--explain")
+        self.assertIn("get_local_size(0)", result.stdout)
+        self.assertIn("the last group may be smaller", result.stderr)
+
+    def test_integer_dot_products(self):
+        self.clopt(LANGUAGE / "integer_dot.cl", "-cl-std=CL3.1", "-Werror")
+        for call, result in (("dot(u, u)", "uint"), ("dot(u, c)", "int"),
+                             ("dot_acc_sat(u, u, 1)", "uint"), ("dot_4x8packed_su_int(1, 2)", "int")):
+            source = f"void f(uchar4 u, char4 c) {{ {call}.x; }}"
+            self.assertIn(f"'{result}'", self.clopt("-", stdin=source, status=1).stderr)
+
     def test_tall_trees_work(self):
         for body in ("p[0] = " + " + ".join(f"p[{i}]" for i in range(4000)) + ";",
                      " else ".join(f"if (n == {i}) p[{i}] = 1 + 1;" for i in range(4000)),
