@@ -290,7 +290,7 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
 // The pins stay ahead of everything that could change a macro.
 static void put_main(Bundler *bundler, const Source *text) {
     Context *cx = bundler->cx;
-    const PinBlock pins = pins_block_for_bundle(cx, text);
+    const TopBlock pins = pins_block_for_bundle(cx, text);
     Location copied = text->base;
     copy_up_to(bundler, text, &copied, pins.text ? pins.replaced.begin : pins.replaced.end);
     for (const char *line = pins.text; line && *line; line = strchr(line, '\n') + 1)

@@ -10,8 +10,8 @@ typedef struct Standard {
     int version;
 } Standard;
 
-static const Standard standards[] = {{"CL", 100},    {"CL1.0", 100}, {"CL1.1", 110},
-                                     {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}};
+static const Standard standards[] = {{"CL", 100},    {"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120},
+                                     {"CL2.0", 200}, {"CL3.0", 300}, {"CL3.1", 310}};
 
 // These are passed on to a driver, and mean nothing here.
 static const char *const inert_flags[] = {
@@ -27,7 +27,7 @@ static const char *const vendor_prefixes[] = {"-cl-nv-",   "-cl-intel-", "-cl-ar
                                               "-cl-qcom-", "-cl-ext=",   "-W"};
 
 bool options_groups_are_uniform(const BuildOptions *options) {
-    return options->uniform_groups || options_standard(options) < 200;
+    return options->uniform_groups || (options_standard(options) < 200 && !options->uneven_groups);
 }
 
 int options_standard(const BuildOptions *options) {
@@ -56,7 +56,8 @@ static int read_standard(Context *cx, const char *name, Location location) {
             return standards[i].version;
     if (strncasecmp(name, "CLC++", strlen("CLC++")) == 0)
         context_fail(cx, location, "-cl-std=%s is C++ for OpenCL; clopt reads OpenCL C only", name);
-    context_fail(cx, location, "unknown -cl-std=%s; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", name);
+    context_fail(cx, location, "unknown -cl-std=%s; use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1",
+                 name);
 }
 
 static void set_implied_flags(BuildOptions *options) {
@@ -64,6 +65,7 @@ static void set_implied_flags(BuildOptions *options) {
     options->unsafe_math |= options->fast_relaxed_math;
     options->no_signed_zeros |= options->unsafe_math;
     options->mad_enable |= options->unsafe_math;
+    options->denorms_are_zero |= options->unsafe_math;
 }
 
 // Returns false if the word is no flag of OpenCL's.
@@ -97,9 +99,12 @@ static bool take_flag(Context *cx, BuildOptions *options, const char *word, Loca
             return true;
         VECTOR_PUSH(cx, &known, inert_flags[i]);
     }
-    for (size_t i = 0; i < LENGTH_OF(vendor_prefixes); i++)
-        if (string_starts_with(word, vendor_prefixes[i]))
+    for (size_t i = 0; i < LENGTH_OF(vendor_prefixes); i++) {
+        if (string_starts_with(word, vendor_prefixes[i])) {
+            options->uneven_groups |= strstr(word, "non-uniform") != NULL;
             return true;
+        }
+    }
     if (string_starts_with(word, "-cl-"))
         context_fail(cx, location, "unknown build option '%s'%s", word,
                      string_suggestion(cx, word, &known));

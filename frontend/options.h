@@ -9,6 +9,14 @@ typedef struct MacroOption {
     bool undefine;
 } MacroOption;
 
+// What a device's compiler has said of a name, or of a query such as __has_builtin(x).
+typedef struct DeviceMacro {
+    const char *name;
+    const char *value; // its full expansion; NULL if it is undefined
+} DeviceMacro;
+
+typedef VECTOR(DeviceMacro) DeviceMacros;
+
 // A zeroed one is the default. Flags that others imply are set along with them.
 struct BuildOptions {
     VECTOR(MacroOption) macros; // in order
@@ -16,9 +24,11 @@ struct BuildOptions {
     Strings forced_includes;
     Strings kept_macros; // --keep: nothing may depend on their values
     Strings words;       // every option but --keep, one word each, to pass on to a driver
-    int standard;        // 100 to 300 from -cl-std; 0 means 120
+    DeviceMacros device_macros;
+    bool no_other_macros; // the user's word that the host passes just these options
+    int standard;         // 100 to 310 from -cl-std; 0 means 120
     bool mad_enable, finite_math, no_signed_zeros, unsafe_math, fast_relaxed_math;
-    bool denorms_are_zero, single_precision_constant, uniform_groups;
+    bool denorms_are_zero, single_precision_constant, uniform_groups, uneven_groups;
     bool no_warnings, warnings_are_errors;
 };
 
@@ -27,13 +37,13 @@ struct BuildOptions {
 size_t options_take(Context *cx, BuildOptions *options, const char *const *words, size_t count,
                     Location location);
 
-// The version of OpenCL C, from 100 to 300.
+// The version of OpenCL C, from 100 to 310.
 int options_standard(const BuildOptions *options);
 bool options_keeps(const BuildOptions *options, const char *macro);
 // The last -D or -U for the macro that `text` starts with, as in NAME=VALUE; NULL if none.
 const MacroOption *options_find_macro(const BuildOptions *options, const char *text);
 
-// From OpenCL 2.0 on, the last work-group of a launch may be smaller than the others.
+// From OpenCL 2.0 on, or by a vendor's flag, a launch's last work-group may be a smaller one.
 bool options_groups_are_uniform(const BuildOptions *options);
 
 // Splits an option string at blanks, respecting quotes, as drivers do.

@@ -83,13 +83,7 @@ static void copy_with_directives(Copier *copier, Extent extent, Shift shift) {
 }
 
 static void put_pins(Copier *copier) {
-    Output *output = copier->output;
-    for (const char *at = copier->pins.text; *at; at++) {
-        if (*at == '\n')
-            text_put(output->cx, &output->text, output->layout.line_end);
-        else
-            text_append(output->cx, &output->text, at, 1);
-    }
+    output_lines(copier->output, copier->pins.text);
     copier->pins.text = NULL;
 }
 

@@ -16,7 +16,7 @@ typedef struct Shift {
 
 typedef struct Copier {
     Output *output;
-    PinBlock pins;           // put in when the copying passes its place
+    TopBlock pins;           // put in when the copying passes its place
     LineMarks marks;         // likewise
     Map dropped;             // the conditionals to leave out, each by its opening directive
     VECTOR(uint32_t) copied; // the conditional directives copied since the last check

@@ -77,18 +77,23 @@ static Location place_after(const TokenStream *stream, uint32_t last) {
     return end < gap.end ? gap_past_line_end(stream, end) : gap.end;
 }
 
-LineMarks numbering_plan(Context *cx, const PinBlock *pins) {
+LineMarks numbering_plan(Context *cx, const PinBlocks *pins) {
     Numbering numbering = {.cx = cx};
     if (!numbering_matters(cx))
         return numbering.marks;
-    if (pins->text)
-        mark(&numbering, pins->replaced.end);
+    if (pins->top.text)
+        mark(&numbering, pins->top.replaced.end);
     uint32_t last = 0;
+    size_t blocks = 0;
     FOR_EACH_CHILD (child, cx->unit) {
         const bool is_added = child->flags & NODE_ADDED;
         last = is_added ? last : child->span.last;
+        const size_t earlier_blocks = blocks;
+        while (blocks < pins->inner.count && pins->inner.items[blocks].token <= last)
+            blocks++;
         // An added kernel follows its original, and an added helper precedes a changed function.
-        if (is_added ? child->symbol->is_kernel : child->flags & (NODE_DIRTY | NODE_FRESH))
+        if (blocks > earlier_blocks ||
+            (is_added ? child->symbol->is_kernel : child->flags & (NODE_DIRTY | NODE_FRESH)))
             mark(&numbering, place_after(cx->tokens, last));
     }
     advance(&numbering, cx->tokens->main->base + cx->tokens->main->length);

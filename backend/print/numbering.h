@@ -17,7 +17,7 @@ typedef VECTOR(LineMark) LineMarks;
 bool numbering_matters(Context *cx);
 
 // In order: one below the pins, and one below each function that has changed.
-LineMarks numbering_plan(Context *cx, const PinBlock *pins);
+LineMarks numbering_plan(Context *cx, const PinBlocks *pins);
 
 // The number of a directive (after its `#`) that reads `line 7` or `7`; -1 for any other.
 int64_t numbering_read(const Token *words, size_t count);

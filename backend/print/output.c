@@ -123,6 +123,12 @@ void output_blank_line(Output *output) {
         text_put(output->cx, &output->text, output->layout.line_end);
 }
 
+void output_lines(Output *output, const char *lines) {
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+        text_printf(output->cx, &output->text, "%.*s%s", (int)(end - lines), lines,
+                    output->layout.line_end);
+}
+
 // One line of the text, and the soft breaks in it.
 typedef struct Line {
     size_t begin, end;

@@ -29,6 +29,8 @@ void output_soft_break(Output *output, int depth);
 // Goes to `indent` on an empty line, which may be the current one.
 void output_start_line(Output *output, const char *indent);
 void output_blank_line(Output *output);
+// For whole lines that end in "\n", which get the file's own line ends.
+void output_lines(Output *output, const char *lines);
 bool output_line_is_empty(const Output *output);
 // Keeps track of the main file's text, so that what a rewrite has dropped can be found.
 void output_set_copied(Output *output, Extent extent, bool is_copied);

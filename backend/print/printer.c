@@ -70,10 +70,35 @@ static void print_added(Writer *writer, const Node *function, const char *note, 
         output_blank_line(&writer->output);
 }
 
+// `next` is the first token that has not been printed.
+static void print_pins(Writer *writer, const InnerBlock *block, uint32_t next) {
+    if (block->is_below)
+        writer_tail(writer, next);
+    else
+        writer_gap_preamble(writer, next);
+    Output *output = writer_flush(writer);
+    output_blank_line(output);
+    output_lines(output, block->text);
+    if (!block->is_below)
+        output_blank_line(output);
+}
+
+// A helper that was added for a function comes after that function's pins.
+static uint32_t first_token_from(const Node *child) {
+    while ((child->flags & NODE_ADDED) && !child->symbol->is_kernel)
+        child = child->parent->children[node_index(child) + 1];
+    return child->flags & NODE_ADDED ? 0 : child->span.first;
+}
+
 Text print_unit(Context *cx, const PrintOptions *options) {
     Writer *writer = writer_create(cx, options->pins, options->edit_arguments);
+    const PinBlocks *pins = &options->pins;
     uint32_t next = 1;
+    size_t block = 0;
     FOR_EACH_CHILD (child, cx->unit) {
+        while (block < pins->inner.count &&
+               pins->inner.items[block].token <= first_token_from(child))
+            print_pins(writer, &pins->inner.items[block++], next);
         const char *note = map_get(&options->notes, child);
         if (child->flags & NODE_ADDED) {
             print_added(writer, child, note, next);
@@ -87,6 +112,8 @@ Text print_unit(Context *cx, const PrintOptions *options) {
             writer_tokens(writer, child->span);
         next = child->span.last + 1;
     }
+    while (block < pins->inner.count)
+        print_pins(writer, &pins->inner.items[block++], next);
     writer_gap(writer, next);
     return output_finish(writer_flush(writer));
 }

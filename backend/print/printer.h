@@ -6,7 +6,7 @@
 #include "passes/framework/pins/pins.h"
 
 typedef struct PrintOptions {
-    PinBlock pins;
+    PinBlocks pins;
     Map notes;           // from a FUNCTION to the text of a comment above it
     bool edit_arguments; // of macros, where that saves writing an invocation out
 } PrintOptions;

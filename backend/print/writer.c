@@ -11,13 +11,13 @@ static bool in_header(const Writer *writer, uint32_t token) {
     return writer->stream->tokens.items[token].flags & TOKEN_IN_HEADER;
 }
 
-Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments) {
+Writer *writer_create(Context *cx, PinBlocks pins, bool edit_arguments) {
     Writer *writer = NEW(cx, Writer);
     writer->stream = cx->tokens;
     writer->output = (Output){.cx = cx, .layout = layout_detect(cx), .indent = ""};
     writer->output.copied = NEW_ARRAY(cx, bool, cx->tokens->main->length);
     writer->copier =
-        (Copier){.output = &writer->output, .pins = pins, .marks = numbering_plan(cx, &pins)};
+        (Copier){.output = &writer->output, .pins = pins.top, .marks = numbering_plan(cx, &pins)};
     writer->expansion = (Expansion){.output = &writer->output, .edit_arguments = edit_arguments};
     writer->shift = (Shift){"", ""};
     writer->function = 1;
@@ -239,15 +239,22 @@ void writer_head(Writer *writer, uint32_t before) {
     copier_copy(&writer->copier, head, (Shift){old, output->indent});
 }
 
+// As in `// #define DEBUG`, which is no comment on the next declaration.
+static bool is_disabled_directive(const char *line) {
+    line += strspn(line, " \t");
+    return *line == '/' && line[strspn(line, "/* \t")] == '#';
+}
+
 void writer_gap_preamble(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     Location end = copier_past_directives(&writer->copier, gap);
     for (Location line = end; line < gap.end;) {
         const Location line_end = gap_tail_end(writer->stream, (Extent){line, gap.end});
         const Location next = gap_past_line_end(writer->stream, line_end);
-        const bool ends_previous = line == gap.begin && before > 1;
+        const bool ends_previous = line == gap_before(writer->stream, before).begin && before > 1;
         if (line_end < gap.end &&
-            (ends_previous || gap_is_blank(writer->stream, (Extent){line, line_end})))
+            (ends_previous || is_disabled_directive(gap_bytes(writer->stream, line)) ||
+             gap_is_blank(writer->stream, (Extent){line, line_end})))
             end = next;
         line = next;
     }

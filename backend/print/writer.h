@@ -34,7 +34,7 @@ typedef struct Writer {
     Map comments;            // those from passes that it has shown
 } Writer;
 
-Writer *writer_create(Context *cx, PinBlock pins, bool edit_arguments);
+Writer *writer_create(Context *cx, PinBlocks pins, bool edit_arguments);
 
 void writer_tokens(Writer *writer, Span span);
 void writer_gap(Writer *writer, uint32_t before);

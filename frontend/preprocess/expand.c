@@ -148,29 +148,63 @@ static Token compute(Preprocessor *pp, const Invocation *invocation) {
     return token;
 }
 
+// The device's answer to a query such as __has_builtin(x), or else the table's guess.
+static Token answer(Preprocessor *pp, const Invocation *invocation) {
+    const Macro *query = invocation->macro;
+    const Tokens *operand = invocation->tokens;
+    Name *question =
+        name_of(pp->cx, string_format(pp->cx, "%s(%s)", query->name->text,
+                                      tokens_spell(pp->cx, operand->items, operand->count)));
+    macro_test(pp, query->name);
+    macro_note_use(pp, question, question->macro ? ORIGIN_PROBED : ORIGIN_DEVICE, true);
+    Name *value = (question->macro ? question->macro : query)->body->name;
+    return (Token){.name = value, .kind = TOKEN_NUMBER, .site = invocation->site};
+}
+
+static bool takes_arguments(const Macro *macro) {
+    return macro->kind == MACRO_FUNCTION || macro->kind == MACRO_QUERY || macro->kind == MACRO_PIN;
+}
+
+static void replace(Preprocessor *pp, const Invocation *invocation, Tokens *result) {
+    switch (invocation->macro->kind) {
+    case MACRO_OBJECT:
+    case MACRO_FUNCTION:
+        substitute(pp, invocation, result);
+        break;
+    case MACRO_QUERY:
+        VECTOR_PUSH(pp->cx, result, answer(pp, invocation));
+        break;
+    case MACRO_PIN:
+        macro_check_pin(pp, invocation->tokens->items,
+                        &pp->arguments.items[invocation->first_argument + 1],
+                        invocation_location(pp, invocation));
+        break;
+    default:
+        VECTOR_PUSH(pp->cx, result, compute(pp, invocation));
+    }
+}
+
 // Returns false if the name turns out to be no invocation.
 static bool invoke(Preprocessor *pp, const Token *name) {
     Macro *macro = name->name->macro;
     bool is_written = last_token_was_written(pp);
     uint32_t site = is_written ? 0 : VECTOR_LAST(&pp->frames).site;
-    if (macro->kind == MACRO_FUNCTION && !next_is_parenthesis(pp))
+    if (takes_arguments(macro) && !next_is_parenthesis(pp))
         return false;
     if (is_written)
         site = preprocessor_add_site(pp, SITE_MACRO, name);
-    if (!pp->conditional && macro->last_use != pp->stream->tokens.count) {
+    if (!pp->conditional && macro->last_use != pp->stream->tokens.count &&
+        macro->kind != MACRO_QUERY && macro->kind != MACRO_PIN) {
         macro->last_use = (uint32_t)pp->stream->tokens.count;
         macro_note_use(pp, macro->name, macro->origin, true);
     }
 
     Invocation invocation = {.macro = macro, .site = site, .tokens = list_borrow(pp)};
     invocation.first_argument = pp->arguments.count;
-    if (macro->kind == MACRO_FUNCTION)
+    if (takes_arguments(macro))
         read_arguments(pp, &invocation);
     Tokens *result = list_borrow(pp);
-    if (macro->kind == MACRO_FUNCTION || macro->kind == MACRO_OBJECT)
-        substitute(pp, &invocation, result);
-    else
-        VECTOR_PUSH(pp->cx, result, compute(pp, &invocation));
+    replace(pp, &invocation, result);
     give_back_arguments(pp, &invocation);
 
     macro->is_disabled = true;
@@ -183,9 +217,9 @@ static bool expands(Preprocessor *pp, Token *token) {
     if (token->kind != TOKEN_IDENTIFIER || token->flags & TOKEN_NO_EXPAND)
         return false;
     // A condition depends on every name in it, since the host may define those that are not.
-    if (pp->conditional && token->name != pp->defined)
-        macro_note_use(pp, token->name, macro_origin(pp, token->name), true);
     const Macro *macro = token->name->macro;
+    if (pp->conditional && token->name != pp->defined && !(macro && macro->kind == MACRO_QUERY))
+        macro_note_use(pp, token->name, macro_origin(pp, token->name), true);
     if (!macro || macro->kind == MACRO_HAS_INCLUDE)
         return false;
     if (macro->is_symbolic && !pp->conditional) {

@@ -15,8 +15,9 @@ typedef enum Origin {
     ORIGIN_DEFAULT_STANDARD, // the lack of -cl-std
     ORIGIN_LANGUAGE,         // it is the same everywhere
     ORIGIN_VERSION,          // it is defined everywhere, with a value that the device picks
-    ORIGIN_DEVICE,
-    ORIGIN_POSITION, // where or when it is expanded, as for __LINE__
+    ORIGIN_DEVICE,           // the device decides, and has not been asked
+    ORIGIN_PROBED,           // the device has been asked
+    ORIGIN_POSITION,         // where or when it is expanded, as for __LINE__
     ORIGIN_COUNT,
 } Origin;
 
@@ -27,6 +28,8 @@ typedef enum MacroKind {
     MACRO_FILE,
     MACRO_COUNTER,
     MACRO_HAS_INCLUDE,
+    MACRO_QUERY, // asks the compiler, as __has_builtin does
+    MACRO_PIN,   // of an earlier run: it is checked, and expands to nothing
 } MacroKind;
 
 typedef struct Macro {
@@ -38,17 +41,20 @@ typedef struct Macro {
     bool is_variadic;  // the last parameter takes the rest
     bool is_symbolic;  // named by --keep and standing for a number: it is not expanded in code
     bool is_disabled;  // its expansion is being rescanned
+    uint32_t before;   // the index of the first token after its definition
     uint32_t last_use; // the `before` of its latest MacroUse in code
     uint32_t length;
     Token *body;
     int *parameters; // for each token of the body: which parameter it names, or -1
 } Macro;
 
+// A query is a use of the name `__has_builtin(x)`, spelled without blanks.
 typedef struct MacroUse {
     Name *name;
-    uint32_t before;  // the index of the next token
-    uint8_t origin;   // Origin, at that moment
-    bool reads_value; // not only whether it is defined
+    const Macro *macro; // NULL if it was undefined
+    uint32_t before;    // the index of the next token
+    uint8_t origin;     // Origin, at that moment
+    bool reads_value;   // not only whether it is defined
 } MacroUse;
 
 typedef VECTOR(MacroUse) MacroUses;
@@ -73,6 +79,13 @@ typedef struct MacroChange {
     bool is_undef;
     bool precedes_main; // it stands in a file of -include
 } MacroChange;
+
+// What a file has made of a name, from some token on.
+typedef struct Definition {
+    Name *name;
+    const Macro *macro; // NULL after an #undef
+    uint32_t before;
+} Definition;
 
 // Skipped code that bears on the code around it.
 typedef struct SkippedCode {
@@ -102,13 +115,17 @@ typedef struct History {
     MacroUses uses;                   // in code, in order
     VECTOR(Conditional) conditionals; // in order; [0] is a dummy
     VECTOR(MacroChange) changes;
-    VECTOR(SkippedCode) skipped; // in order
+    VECTOR(Definition) definitions; // in order
+    VECTOR(SkippedCode) skipped;    // in order
     VECTOR(Inclusion) inclusions;
     VECTOR(Header *) header_list; // every one that was found, once
     Map tested_when_skipped;      // the names in skipped conditions
     Map outside;                  // from a name to the Macro that it has before any file is read
     Map headers;                  // from a path, and from the real one, as Names, to the Header
 } History;
+
+// Whether the name is of those that C keeps for the compiler.
+bool macro_is_reserved(const Name *name);
 
 // How a header is asked for. SEARCH_NEXT starts after the -I folder of the file that asks.
 typedef enum SearchFlag { SEARCH_ANGLED = 1 << 0, SEARCH_NEXT = 1 << 1 } SearchFlag;

@@ -112,6 +112,9 @@ static void set_macro(Preprocessor *pp, Name *name, Macro *macro) {
     name->macro = macro;
     if (pp->file->origin != ORIGIN_FILE)
         map_put(pp->cx, &pp->history->outside, name, macro);
+    else
+        VECTOR_PUSH(pp->cx, &pp->history->definitions,
+                    (Definition){name, macro, (uint32_t)pp->stream->tokens.count});
 }
 
 void macro_define(Preprocessor *pp, const Tokens *line) {
@@ -119,6 +122,7 @@ void macro_define(Preprocessor *pp, const Tokens *line) {
     macro->name = macro_operand(pp, line);
     macro->location = line->items[1].location;
     macro->origin = pp->file->origin;
+    macro->before = (uint32_t)pp->stream->tokens.count;
 
     Tokens *parameters = list_borrow(pp);
     size_t at = 2;
@@ -132,6 +136,8 @@ void macro_define(Preprocessor *pp, const Tokens *line) {
     read_body(pp, macro, line->items + at, parameters);
     list_give_back(pp, parameters);
 
+    if (macro->parameter_count >= 2 && string_starts_with(macro->name->text, "CLOPT_NEED"))
+        macro->kind = MACRO_PIN;
     macro->is_symbolic =
         options_keeps(pp->cx->options, macro->name->text) && stands_for_number(macro);
     warn_of_override(pp, macro->name->macro, macro);
@@ -163,7 +169,7 @@ void macro_pop(Preprocessor *pp, Name *name) {
     const SavedMacro *saved = map_get(&pp->saved, name);
     if (!saved)
         return;
-    name->macro = saved->macro;
+    set_macro(pp, name, saved->macro);
     map_put(pp->cx, &pp->undefiners, name, saved->undefiner);
     map_put(pp->cx, &pp->saved, name, saved->earlier);
     note_change(pp, name, true);
@@ -182,14 +188,45 @@ const PredefinedConstant *macro_constant(const Preprocessor *pp, const Name *nam
     return predefined_constant(name->text, pp->standard);
 }
 
+bool macro_is_reserved(const Name *name) {
+    return string_starts_with(name->text, "__");
+}
+
+static void note_use(Preprocessor *pp, MacroUse use) {
+    MacroUses *uses = pp->conditional ? &pp->history->conditionals.items[pp->conditional].uses
+                                      : &pp->history->uses;
+    use.before = (uint32_t)pp->stream->tokens.count;
+    VECTOR_PUSH(pp->cx, uses, use);
+}
+
 bool macro_test(Preprocessor *pp, Name *name) {
-    macro_note_use(pp, name, macro_origin(pp, name), false);
-    return name->macro || macro_constant(pp, name);
+    const Origin origin = macro_origin(pp, name);
+    const Macro *confirmed = origin == ORIGIN_DEVICE ? map_get(&pp->confirmed, name) : NULL;
+    if (confirmed)
+        note_use(pp, (MacroUse){name, confirmed, .origin = ORIGIN_PROBED});
+    else
+        macro_note_use(pp, name, origin, false);
+    return confirmed || name->macro || macro_constant(pp, name);
 }
 
 void macro_note_use(Preprocessor *pp, Name *name, Origin origin, bool reads_value) {
-    MacroUses *uses = pp->conditional ? &pp->history->conditionals.items[pp->conditional].uses
-                                      : &pp->history->uses;
-    VECTOR_PUSH(pp->cx, uses,
-                (MacroUse){name, (uint32_t)pp->stream->tokens.count, (uint8_t)origin, reads_value});
+    note_use(pp,
+             (MacroUse){name, name->macro, .origin = (uint8_t)origin, .reads_value = reads_value});
+}
+
+// What clopt only guesses of a device is left for the device's own compiler to check.
+void macro_check_pin(Preprocessor *pp, const Token *tokens, const Argument *value, Location at) {
+    Context *cx = pp->cx;
+    const Name *name = tokens[0].name;
+    const Macro *macro = name->macro;
+    const Origin origin = macro_origin(pp, name);
+    const char *pinned = tokens_spell(cx, tokens + value->begin, value->end - value->begin);
+    if (origin == ORIGIN_DEVICE || origin == ORIGIN_VERSION || origin == ORIGIN_DEFAULT_STANDARD ||
+        strcmp(pinned, string_format(cx, "(%s)", name->text)) == 0 ||
+        (macro && strcmp(pinned, tokens_spell(cx, macro->body, macro->length)) == 0))
+        return;
+    context_fail(cx, at,
+                 "this code is optimized for %s%s=%s; for another value, start again from "
+                 "the original",
+                 origin == ORIGIN_FILE ? "" : "-D", name->text, pinned);
 }

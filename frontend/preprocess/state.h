@@ -84,6 +84,7 @@ typedef struct Preprocessor {
     bool in_forced_include;
     Map undefiners; // from a name to the File that last undefined it
     Map saved;      // from a name to its SavedMacro
+    Map confirmed;  // names that the device defines in a way of its own, each with a stand-in Macro
     Map supplied;   // the texts of the compiler's own headers that have been read
 
     VECTOR(Frame) frames;
@@ -127,6 +128,8 @@ bool macro_test(Preprocessor *pp, Name *name);
 // The predefined constant that the name means at this point, or NULL.
 const struct PredefinedConstant *macro_constant(const Preprocessor *pp, const Name *name);
 void macro_note_use(Preprocessor *pp, Name *name, Origin origin, bool reads_value);
+// Fails unless a pin of an earlier run holds. `tokens` are its arguments.
+void macro_check_pin(Preprocessor *pp, const Token *tokens, const Argument *value, Location at);
 // The name that follows the directive's own in `line`.
 Name *macro_operand(Preprocessor *pp, const Tokens *line);
 

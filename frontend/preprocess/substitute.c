@@ -40,7 +40,7 @@ static Slice expanded_argument(Preprocessor *pp, const Invocation *invocation, i
 // The token is about to vanish into another: notes what that one will depend on.
 static void note_spelling_use(Preprocessor *pp, const Invocation *invocation, const Token *token) {
     if (token->kind == TOKEN_IDENTIFIER)
-        macro_note_use(pp, token->name, ORIGIN_FILE, true);
+        macro_note_use(pp, token->name, ORIGIN_LANGUAGE, true);
     Site *sites = pp->stream->sites.items;
     const Site *own = &sites[token->site];
     if (token->site != invocation->site ||

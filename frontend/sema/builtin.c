@@ -151,6 +151,11 @@ static const Builtin builtins[] = {
     {"remquo", BUILTIN_MATH, BUILTIN_OUTPUT, "f:T(TT*)"},
     // Geometric functions
     {"dot", BUILTIN_GEOMETRIC, BUILTIN_PURE, "f:L(TT)"},
+    {"dot_acc_sat", BUILTIN_GEOMETRIC, FIXED, "-:B(**B)"},
+    {"dot_4x8packed_uu_uint", BUILTIN_GEOMETRIC, FIXED, "-:u(uu)"},
+    {"dot_4x8packed_*", BUILTIN_GEOMETRIC, FIXED, "-:i(uu)"},
+    {"dot_acc_sat_4x8packed_uu_uint", BUILTIN_GEOMETRIC, FIXED, "-:u(uuu)"},
+    {"dot_acc_sat_4x8packed_*", BUILTIN_GEOMETRIC, FIXED, "-:i(uui)"},
     {"distance", BUILTIN_GEOMETRIC, BUILTIN_PURE, "f:L(TT)"},
     {"length", BUILTIN_GEOMETRIC, BUILTIN_PURE, "f:L(T)"},
     {"normalize", BUILTIN_GEOMETRIC, BUILTIN_PURE, "f:T(T)"},
@@ -258,13 +263,16 @@ static const Builtin builtins[] = {
     {"work_group_any", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
     {"sub_group_all", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
     {"sub_group_any", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
-    {"work_group_reduce_*", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"work_group_scan_*", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"work_group_broadcast", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"sub_group_reduce_*", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"sub_group_scan_*", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"sub_group_broadcast", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
-    {"sub_group_shuffle*", BUILTIN_COLLECTIVE, 0, "a:T(T.)"},
+    {"work_group_reduce_logical_*", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
+    {"work_group_scan_inclusive_logical_*", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
+    {"work_group_scan_exclusive_logical_*", BUILTIN_COLLECTIVE, 0, "-:i(i)"},
+    {"work_group_reduce_*", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"work_group_scan_*", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"work_group_broadcast", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"sub_group_reduce_*", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"sub_group_scan_*", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"sub_group_broadcast", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
+    {"sub_group_shuffle*", BUILTIN_COLLECTIVE, 0, "g:T(T.)"},
     {"sub_group_barrier", BUILTIN_COLLECTIVE, 0, "-:v(*.)"},
     {"get_sub_group_size", BUILTIN_COLLECTIVE, 0, "-:u()"},
     {"get_max_sub_group_size", BUILTIN_COLLECTIVE, 0, "-:u()"},
@@ -353,4 +361,9 @@ const char *builtin_suggestion(Context *cx, const char *name) {
         if (!strpbrk(builtins[i].name, "#@~*"))
             VECTOR_PUSH(cx, &names, builtins[i].name);
     return string_suggestion(cx, name, &names);
+}
+
+bool builtin_is_vendor_name(const char *name) {
+    static const char *const prefixes[] = {"__", "amd_", "arm_", "img_", "intel_", "qcom_"};
+    return skip_one_of(name, prefixes, LENGTH_OF(prefixes)) != NULL;
 }

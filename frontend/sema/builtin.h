@@ -46,6 +46,9 @@ const Builtin *call_builtin(const Node *node);
 const char *call_name(const Node *call);
 bool call_is(const Node *node, const char *builtin_name);
 
+// Whether an undeclared function is named as the built-ins of vendors and compilers are.
+bool builtin_is_vendor_name(const char *name);
+
 // The type to which a call converts an argument, counted from 0: float for the 2 in fmin(x, 2).
 const Type *call_parameter_type(Context *cx, const Node *call, uint32_t argument);
 

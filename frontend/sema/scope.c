@@ -146,14 +146,6 @@ Symbol *scope_lookup(Sema *s, Name *name) {
     return binding ? binding->symbol : scope_predeclared(s, name);
 }
 
-static bool is_vendor_name(const Name *name) {
-    static const char *const prefixes[] = {"__", "amd_", "arm_", "img_", "intel_", "qcom_"};
-    for (size_t i = 0; i < LENGTH_OF(prefixes); i++)
-        if (string_starts_with(name->text, prefixes[i]))
-            return true;
-    return false;
-}
-
 static void warn_undeclared(Sema *s, const Node *use, bool is_called) {
     const char *name = use->name->text;
     const Location location = node_location(s->cx, use);
@@ -162,7 +154,7 @@ static void warn_undeclared(Sema *s, const Node *use, bool is_called) {
                        "'%s' is not declared; taken as a value that the host will supply "
                        "(-D%s=...)",
                        name, name);
-    else if (!is_vendor_name(use->name))
+    else if (!builtin_is_vendor_name(name))
         context_report(s->cx, SEVERITY_WARNING, location,
                        "'%s' is not declared%s; taken as a function that may do anything", name,
                        s->cx->diagnostics.count < MOST_SUGGESTIONS ? builtin_suggestion(s->cx, name)

@@ -2,7 +2,7 @@
 
 import re
 
-from support import CommandTest
+from support import TESTDATA, CommandTest
 
 LOOP = "for (int j = 0; j < 3; j++) s += a[j];"
 
@@ -11,6 +11,11 @@ def kernel(code="", before="", name="k"):
     """Has a loop to unroll, whatever else is in it."""
     return (f"{before}\n__kernel void {name}(__global float *a) {{\n    float s = 0;\n    {LOOP}\n"
             f"{code}\n    a[0] = s;\n}}\n")
+
+
+def pinned_names(output):
+    blocks = "".join(re.findall(r"(?s)// clopt pins:.*?// clopt pins end", output))
+    return sorted(set(re.findall(r"(?:CLOPT_NEED\w*|defined)\((\w+)", blocks)) - {"m"})
 
 
 class PinTest(CommandTest):
@@ -22,7 +27,7 @@ class PinTest(CommandTest):
     def pinned(self, text, *options, **pipeline):
         output = self.optimize(text, *options, **pipeline)
         self.assertLess(output.count(LOOP), text.count(LOOP), self.result.stderr)
-        return sorted(set(re.findall(r"optimized (?:for -D|without |with )(\w+)", output)))
+        return pinned_names(output)
 
     def assert_declined(self, text, reason, *options, **pipeline):
         self.assertEqual(self.optimize(text, *options, **pipeline), text)
@@ -64,7 +69,20 @@ class Exactness(PinTest):
 
     def test_sign_of_zero(self):
         self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=0.0f"), ["-DN=0.0f"],
-                                ["-DN=-0.0f"])
+                                ["-DN=-0.0f", "-DN=-0.f"])
+        self.assert_builds_only(self.optimize(kernel("s *= N;"), "-DN=(-0.f)"), ["-DN=(-0.f)"],
+                                ["-DN=(0.0f)", "-DN=(+0.f)"])
+
+    def test_integer_type_of_several_words(self):
+        output = self.optimize(kernel("s = (N)s;"), "-DN=unsigned short")
+        self.assert_builds_only(output, ["", "-DN=ushort"], ["-DN=short", "-DN=uint", "-DN=float"])
+
+    def test_pins_give_no_warning(self):
+        text = kernel("s = (T)(A * B * C * D * E);", "#define E (1u << 31)")
+        output = self.optimize(text, "-DA=2", "-DB=0.0f", "-DC=FLT_MAX", "-DT=unsigned int")
+        for standard in ("CL1.1", "CL3.0"):
+            self.run_program("clang", "-x", "cl", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
+                             f"-cl-std={standard}", "-DD=0", "-", stdin=output)
 
     def test_grouping(self):
         output = self.optimize(kernel("s *= N * 2;"), "-DN=(16)")
@@ -102,8 +120,9 @@ class Exactness(PinTest):
                              (kernel("", named, name="J(blur_, N)"), "-DN=4")):
             with self.subTest(option=option):
                 output = self.optimize(text, option)
-                self.assertNotIn("optimized for", self.build(output, option).stderr)
-                self.assertIn(f"optimized for {option}", self.build(output).stderr)
+                self.assertNotIn("optimized_for", self.build(output, option).stderr)
+                self.assertIn(f"optimized_for_{option[2:].replace('=', '_')}",
+                              self.build(output).stderr)
 
     def test_default_in_a_kernel_that_a_macro_makes(self):
         text = f"#define MAKE(name, T) __kernel void name(__global T *a) {{ T s; {LOOP} }}\n"
@@ -111,12 +130,12 @@ class Exactness(PinTest):
 
     def test_no_default_for_what_a_flag_defines(self):
         output = self.optimize(kernel("s *= __FAST_RELAXED_MATH__;"), "-cl-fast-relaxed-math")
-        self.assertIn("optimized for -D__FAST_RELAXED_MATH__", self.build(output).stderr)
+        self.assertIn("optimized_for___FAST_RELAXED_MATH__", self.build(output).stderr)
 
     def test_character(self):
         output = self.optimize(kernel("#ifdef N\ns *= N;\n#endif"), "-DN='\"'")
         self.assert_builds_only(output, ["-DN='\"'"], ["-DN='a'"])
-        self.assertIn("error: optimized for -DN='\"': run", self.build(output).stderr)
+        self.assertIn("wrong_value_of_N", self.build(output, "-DN='a'").stderr)
 
     def test_name_that_is_only_tested(self):
         output = self.optimize(kernel("#ifdef N\ns++;\n#endif"), "-DN")
@@ -128,7 +147,7 @@ class Exactness(PinTest):
             self.assert_builds_only("".join(outputs), [f"-DN={value}"], ["-DN=5"])
 
     def test_values_without_an_exact_pin(self):
-        for definition in ("-DN=8+8", "-DN=(float)1", "-DN=s+1", "-DN=N", "-DN=1.0h"):
+        for definition in ("-DN=8+8", "-DN=(half)1", "-DN=s+1", "-DN=N", "-DN=1.0h"):
             self.assert_declined(kernel("s *= N;"), "no test can pin", definition)
         for definition in ("-DN(x)=x", "-DN(x)=(1+2)"):
             self.assert_declined(kernel("s *= N(1);"), "no test can pin", definition)
@@ -145,7 +164,8 @@ class Reach(PinTest):
                   "real deep(real x) { struct pair p; return x * E * table[0]; }\n"
                   "float helper(float x) { return deep(x) * OUTER; }")
         options = ["-DA=1", "-DB=float", "-DC=1", "-DD=1", "-DF=1"]
-        self.assertEqual(self.pinned(kernel("s = helper(s);", before), *options), list("ABCDF"))
+        self.assertEqual(self.pinned(kernel("s = helper(s);", before), *options),
+                         [*"ABCDF", "INNER", "OUTER"])
 
     def test_headers_but_not_their_guards(self):
         self.write("h.h", "#ifndef GUARD\n#define GUARD\n#if A\ntypedef int t;\n#endif\n#endif\n")
@@ -162,7 +182,7 @@ class Reach(PinTest):
                       "#ifdef B\n#undef N\n#endif"):
             with self.subTest(other=other):
                 self.assertIn("N", self.pinned(kernel("s *= M;", f'#include "h.h"\n{other}')))
-        self.assertEqual(self.pinned(kernel("s *= M;", '#include "h.h"'), "-UN"), ["N"])
+        self.assertEqual(self.pinned(kernel("s *= M;", '#include "h.h"'), "-UN"), ["M", "N"])
         self.write("h.h", "#ifndef N\n#define N\n#endif\n")
         self.assert_builds_only(self.optimize(kernel("N int t;", '#include "h.h"')), [""],
                                 ["-DN=volatile"])
@@ -204,7 +224,7 @@ class Reach(PinTest):
         ]
         for code, before in cases:
             with self.subTest(code=code, before=before):
-                self.assertEqual(self.pinned(kernel(code, before)), ["A"])
+                self.assertEqual(set(self.pinned(kernel(code, before))) - {"M"}, {"A"})
 
     def test_pragma_operator_of_another_branch(self):
         structs = "struct first { char c; };\nstruct pair { char c; int i; };"
@@ -240,7 +260,6 @@ class Reach(PinTest):
         extension = "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif"
         texts = [
             kernel("", extension),
-            kernel("s *= FROM_HOST;"),
             kernel("#if A\n#error\n#endif"),
             kernel("s = sin(s);", "void f(float x) {\n#ifdef A\nsin(x);\n#endif\n}"),
             kernel("__attribute__((unused)) int u;",
@@ -264,30 +283,26 @@ class Reach(PinTest):
 
     def test_conditionals_outside_the_one_around_a_kernel(self):
         text = kernel("s *= M;", "#define M 1\n#ifdef A\n#undef M\n#endif\n#ifndef B") + "#endif\n"
-        self.assertEqual(self.pinned(text), ["A"])
+        self.assertEqual(self.pinned(text), ["A", "M"])
         inner = "#ifndef A\n#if 1\n#define M 1\n#endif\n#endif"
-        self.assertEqual(self.pinned(kernel("s *= M;", inner)), ["A"])
+        self.assertEqual(self.pinned(kernel("s *= M;", inner)), ["A", "M"])
         text = kernel("s *= M;",
                       "#ifndef A\n#define M 1\n#ifndef B") + "#endif\n#else\nint f(void);\n#endif\n"
-        self.assertEqual(self.pinned(text), ["A"])
+        self.assertEqual(self.pinned(text), ["A", "M"])
 
 
 class Obstacles(PinTest):
     def test_preset_pins_only_what_is_settled(self):
         text = kernel("#ifdef A\ns++;\n#endif")
-        self.assert_declined(text, "; -UA would allow it", pipeline=["-O1"])
+        self.assert_declined(text, "-UA", pipeline=["-O1"])
+        self.assertIn("; --assume no-other-macros would allow 1", self.result.stderr)
         self.assertEqual(self.pinned(text, "-UA", pipeline=["-O1"]), ["A"])
 
     def test_hint_names_every_flag_that_is_needed(self):
         text = kernel("#if defined(A) || B || defined(cl_khr_fp16)\ns *= N;\n#endif")
-        self.assert_declined(text, "-UA -UB -Dcl_khr_fp16", pipeline=["-O1"])
-        self.assert_declined(text, "no test can pin", "-DN=1+1", pipeline=["-O1"])
-        self.assertNotIn("-UA", self.result.stderr)
-
-    def test_hint_for_too_many_flags(self):
-        text = kernel(f"#if {' || '.join('ABCDEFGHI')}\ns++;\n#endif")
-        self.assert_declined(text, "named with -p", pipeline=["-O1"])
-        self.assertEqual(self.pinned(text), list("ABCDEFGHI"))
+        self.assert_declined(text, "; --assume no-other-macros --device SPEC would allow it", pipeline=["-O1"])
+        self.assert_declined(text, "--keep", "-DN=1+1", "--keep", "N", pipeline=["-O1"])
+        self.assertNotIn("would allow", self.result.stderr)
 
     def test_device_macro(self):
         text = kernel("#ifdef cl_khr_fp64\ns++;\n#endif")
@@ -308,11 +323,12 @@ class Obstacles(PinTest):
         self.assert_declined(text, "-cl-std", pipeline=["-O1"])
         output = self.optimize(text, "-cl-std=CL1.2", pipeline=["-O1"])
         self.assertEqual(self.build(output, "-cl-std=CL1.2").returncode, 0)
-        self.assertIn("__OPENCL_C_VERSION__=120", self.build(output, "-cl-std=CL1.1").stderr)
+        self.assertIn("__OPENCL_C_VERSION___120", self.build(output, "-cl-std=CL1.1").stderr)
 
     def test_keep(self):
         text = kernel("for (int i = 0; i < N; i++) s *= 2;")
-        self.assertEqual(self.pinned(text, "-DN=2", "--keep", "N"), [])
+        self.assert_builds_only(self.optimize(text, "-DN=2", "--keep", "N"),
+                                ["-DN=2", "-DN=(3+4)", "-DN=0.5f"], ["-DN=s", "-DN=3+4"])
         self.assertIn("i < N", self.result.stdout)
         self.assert_declined(kernel("#if N\ns++;\n#endif"), "--keep", "-DN=2", "--keep", "N")
         pasted = kernel("J(float, N) v;", "#define C(a, b) a##b\n#define J(a, b) C(a, b)")
@@ -330,7 +346,7 @@ class Obstacles(PinTest):
         text = kernel("s = f(s);", "float f(float x);") + "#undef N\n" + helper
         self.assert_declined(text, "redefines", "-DN=3", "--keep", "N", pipeline=["-p", "inline"])
         text = kernel("s = f(s);", "#undef N\n" + helper) + "#undef N\n"
-        self.assertEqual(self.pinned(text, "--keep", "N"), [])
+        self.assertEqual(self.pinned(text, "--keep", "N"), ["N"])
 
     def test_computed_include(self):
         self.write("h.h", "\n")
@@ -348,6 +364,76 @@ class Obstacles(PinTest):
         self.assert_declined(kernel("s *= N;"), "-include", "-include", "h.h")
 
 
+class OwnMacros(PinTest):
+    def assert_edit_is_refused(self, output, name, old, new):
+        self.assertEqual(self.build(output).returncode, 0, output)
+        self.assertIn(old, output)
+        result = self.build(output.replace(old, new, 1), "-fno-caret-diagnostics")
+        self.assertNotEqual(result.returncode, 0, output)
+        self.assertIn(name, result.stderr)
+
+    def sample(self, name, *options):
+        return self.clopt(TESTDATA / "macros" / name, *options).stdout
+
+    def test_unrolled_for_a_define(self):
+        self.assert_edit_is_refused(self.sample("own_define.cl"), "RADIUS", "RADIUS 1", "RADIUS 2")
+
+    def test_branch_that_is_skipped_today(self):
+        self.assert_edit_is_refused(self.sample("inactive_branch.cl"), "DEBUG", "DEBUG 0", "DEBUG 1")
+
+    def test_each_kind_of_value(self):
+        for old, new in (("0.5f", "0.25f"), ("(1 << 3)", "(1 << 2)"), ("2 * 3 + 1", "2 * 3"),
+                         ("-1", "1"), ("FLT_MAX", "FLT_MIN"), ("((float)1 / 3)", "(1 / 3)")):
+            with self.subTest(value=old):
+                output = self.optimize(kernel("s *= N;", f"#define N {old}"))
+                self.assert_edit_is_refused(output, "_N", f"N {old}", f"N {new}")
+
+    def test_header(self):
+        self.write("h.h", "#define R 1\n#define N (2 * R + 1)\n")
+        output = self.optimize(kernel("s *= N;", '#include "h.h"'))
+        self.assertEqual(self.build(output).returncode, 0)
+        self.write("h.h", "#define R 2\n#define N (2 * R + 1)\n")
+        self.assertIn("optimized_for_R", self.build(output).stderr)
+
+    def test_define_that_is_added_or_removed(self):
+        text = kernel("#ifdef N\ns++;\n#endif", "// #define N")
+        self.assert_edit_is_refused(self.optimize(text), "without N", "// #define", "#define")
+        self.assert_edit_is_refused(self.optimize(text.replace("// ", "")), "with N", "#define N", "")
+
+    def test_wherever_it_is_defined(self):
+        helper = "#define N 2\nfloat f(float x) { return x * N; }\n#undef N"
+        again = kernel("s *= N;", "#define N 5", name="first") + kernel("s *= N;", "#undef N\n#define N 2")
+        for text in (kernel("#define N 2\ns *= N;"), kernel("s = f(s);", helper), again):
+            with self.subTest(text=text):
+                self.assert_edit_is_refused(self.optimize(text), "_N_", "N 2\n", "N 3\n")
+
+    def test_pin_is_skipped_with_its_kernel(self):
+        text = (kernel("s *= M;", "#define M 1", name="first") +
+                kernel("s *= K;", "#ifndef N\n#define K 2") + "#endif\n")
+        self.assert_builds_only(self.optimize(text), ["", "-DN"], [])
+
+    def test_pin_stands_outside_a_branch_with_a_twin(self):
+        text = kernel("", "#ifndef N") + "#else\n__kernel void k(__global float *a) {}\n#endif\n"
+        self.assert_builds_only(self.optimize(text), [""], ["-DN"])
+
+    def test_second_run(self):
+        once = self.sample("own_define.cl")
+        self.assertEqual(self.clopt("-", stdin=once).stdout, once)
+        edited = self.clopt("-", stdin=once.replace("RADIUS 1", "RADIUS 2"), status=1)
+        self.assertIn("optimized for RADIUS=1", edited.stderr)
+
+    def test_undeclared_name_must_be_one_constant(self):
+        output = self.sample("undeclared_index.cl", "-p", "widen:width=4", "--relaunch")
+        self.assert_builds_only(output.replace("IDX", "N"), ["-DN=3", "-DN=(1+2)"],
+                                ["-DN=i", "-DN=get_global_id(0)", "-DN=1+2", "-DN=2*1"])
+        self.assertEqual(self.build("__constant int IDX = 1;\n" + output).returncode, 0)
+
+    def test_undeclared_function_may_be_a_macro(self):
+        text = kernel("N(s);")
+        self.assert_declined(text, "may be a macro", pipeline=["-O1"])
+        self.assert_builds_only("void N(float);\n" + self.optimize(text), [""], ["-DN(x)=x++"])
+
+
 class ComputedInclude(PinTest):
     STRING = ("-DX(x)=#x", "-DS(x)=X(x)")
 
@@ -358,7 +444,7 @@ class ComputedInclude(PinTest):
 
     def test_folder_of_the_program_is_no_configuration(self):
         text = kernel("s *= M;", "#include S(N/h.h)")
-        self.assertEqual(self.pinned(text, *self.STRING, "-DN=.", pipeline=["-O1"]), [])
+        self.assertEqual(self.pinned(text, *self.STRING, "-DN=.", pipeline=["-O1"]), ["M"])
         self.assert_builds_only(self.result.stdout, [f"{' '.join(self.STRING)} -DN={self.folder}"],
                                 [])
 
@@ -388,7 +474,7 @@ class ComputedInclude(PinTest):
     def test_bundle_adds_to_the_block_of_a_rewrite(self):
         text = kernel("s *= K;", "#define X(x) #x\n#define S(x) X(x)\n#include S(N.h)")
         output = self.optimize(text, "-DN=one", "-DK=2", "--bundle")
-        self.assertEqual([output.count(part) for part in ("pins end", "for -DN=", "for -DK=")],
+        self.assertEqual([output.count(part) for part in ("pins end", "NEED(N,", "NEED(K,")],
                          [1, 1, 1])
 
 

@@ -1,227 +1,198 @@
-// The text of the pins. `#if N != 16` would let 16u and 8+8 through, so a value of one token is
-// pasted into a name, and that name is tested:
+// `#if N != 16` would let 16u and 8+8 through, so values are tested in declarations, which the
+// macros at the head of a block spell:
 //
-//     #define CLOPT_N_is_16_ 1
-//     #if !CLOPT_TEST(CLOPT_N_is_, N)
-//     #error "optimized for -DN=16: run clopt again for another value"
-//     #endif
+//     CLOPT_NEED(N, 16) CLOPT_NEED(T, float) CLOPT_NEED_NUMBER(GAIN, 0.5f, blur)
 //
-// Other numbers cannot be pasted. They are compared in a declaration, which is an error if they
-// differ in value, type, grouping or length. clang can fold floats in an array's size, and then
-// names the array in its message; any other compiler can in an initializer.
-#include "passes/framework/pins/pin.h"
+// Each is a prototype that may be repeated, and an error that names the macro if the test fails.
+// clopt's own preprocessor checks them and leaves them out, so that the tree of the output is that
+// of the rewrite.
+#include "passes/framework/pins/block.h"
 
 #include <string.h>
 
+#include "frontend/options.h"
 #include "frontend/preprocess/scan.h"
-#include "frontend/tree/type.h"
 
-#define BEGIN_MARKER "// clopt pins: the code below is right for these macros only."
-#define END_MARKER "// clopt pins end"
+enum { LINE_WIDTH = 100 };
 
-// Of the two pasted names only the first is defined. A value such as x>=y gives both the same
-// result.
-static const char token_helpers[] =
-    "#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))\n"
-    "#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)\n";
-static const char number_helpers[] =
-    "#define CLOPT_LENGTH(a) sizeof(#a)\n"
-    "#define CLOPT_SAME(a, b) ((a) == (b) && (sizeof a) == (sizeof b) && \\\n"
-    "    (0 * (a) - 1) / 2 == (0 * (b) - 1) / 2 && CLOPT_LENGTH(a) == CLOPT_LENGTH(b))\n"
+// Both values are pasted into a name: one declares a parameter, and the other uses it.
+static const char token_test[] =
+    "#define CLOPT_FOR(m, v) optimized_for_##m##v##_\n"
+    "#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, "
+    "m)]);\n";
+
+// It compares the value, the size, the grouping and the kind of type.
+static const char integer_test[] = "#define CLOPT_NEED_INT(m, v) void clopt_pin(char, char "
+                                   "wrong_value_of_##m[2 * ((m) == v && \\\n"
+                                   "    sizeof(m) == sizeof v && sizeof((char)m) == 1 && (1 ? -1 : "
+                                   "m) / 2 == (1 ? -1 : v) / 2) - 1]);\n";
+
+// Likewise, and the sign of a zero. clang can fold floats in an array's size, and then names the
+// array; any other compiler can in an initializer.
+static const char number_test[] =
+    "#define CLOPT_SAME(a, b) ((a) == (b) && 1.f / (a) == 1.f / (b) && sizeof(a) == sizeof(b) && "
+    "\\\n"
+    "    sizeof((char)a) == sizeof((char)b) && (1 ? -1 : a) / 2 == (1 ? -1 : b) / 2)\n"
     "#ifdef __clang__\n"
-    "#define CLOPT_PIN(name, same) typedef char name[__builtin_constant_p(same) ? 2 * same - 1 : "
-    "-1]\n"
+    "#define CLOPT_NEED_NUMBER(m, v, f) void clopt_pin(char, char wrong_value_of_##m[ \\\n"
+    "    __builtin_constant_p(CLOPT_SAME(m, v)) ? 2 * CLOPT_SAME(m, v) - 1 : -1]);\n"
     "#else\n"
-    "#define CLOPT_PIN(name, same) __constant int name = 1 / same\n"
+    "#define CLOPT_NEED_NUMBER(m, v, f) __constant int wrong_value_of_##m##_##f = 1 / "
+    "CLOPT_SAME(m, "
+    "v);\n"
     "#endif\n";
 
-static bool is_pasteable(const Macro *macro) {
-    if (macro->length != 1)
-        return macro->length == 0;
-    const Token *token = macro->body;
-    if (token->kind == TOKEN_IDENTIFIER)
-        return token->name != macro->name;
-    return token->kind == TOKEN_NUMBER && !strpbrk(token->name->text, ".+-");
-}
+static const char type_test[] =
+    "#define CLOPT_NEED_TYPE(m, v) void clopt_pin(char, char wrong_value_of_##m[ \\\n"
+    "    sizeof(m) == sizeof(v) && ((m)-1 > 0) == ((v)-1 > 0) ? 1 : -1]);\n";
 
-// A half needs an extension that is not enabled yet where the block stands.
-static bool is_plain_number(const Token *token) {
-    return token->kind == TOKEN_CHARACTER ||
-           (token->kind == TOKEN_NUMBER && !strpbrk(token->name->text, "hH"));
-}
+typedef struct ValueTest {
+    const char *name, *definition;
+    bool takes_owner;
+} ValueTest;
 
-static bool is_binary_operator(const Token *token) {
-    return name_is(token->name, "<<") || name_is(token->name, ">>") ||
-           (token->name->length == 1 && strchr("+-*/%&|^", token->name->text[0]));
-}
+static const ValueTest value_tests[] = {
+    [PIN_TOKEN] = {"CLOPT_NEED", token_test, false},
+    [PIN_WORD] = {"CLOPT_NEED", token_test, false},
+    [PIN_INTEGER] = {"CLOPT_NEED_INT", integer_test, false},
+    [PIN_NUMBER] = {"CLOPT_NEED_NUMBER", number_test, true},
+    [PIN_SUM] = {"CLOPT_NEED_NUMBER", number_test, true},
+    [PIN_TYPE] = {"CLOPT_NEED_TYPE", type_test, false},
+    [PIN_CONSTANT] = {"CLOPT_NEED_NUMBER", number_test, true},
+};
 
-// Numbers and operators, with no binary operator outside parentheses.
-static bool is_closed_arithmetic(const Macro *macro) {
-    uint32_t depth = 0;
-    bool wants_operand = true;
-    for (const Token *token = macro->body; token < macro->body + macro->length; token++) {
-        if (wants_operand && token_is(token, '('))
-            depth++;
-        else if (wants_operand && is_plain_number(token))
-            wants_operand = false;
-        else if (!wants_operand && depth > 0 && token_is(token, ')'))
-            depth--;
-        else if (!wants_operand && depth > 0 && is_binary_operator(token))
-            wants_operand = true;
-        else if (!wants_operand ||
-                 !(token_is(token, '-') || token_is(token, '+') || token_is(token, '~')))
-            return false;
+typedef struct Block {
+    Context *cx;
+    const BlockOrder *order;
+    Text helpers, defaults, rest;
+    Strings tests;                // that share lines
+    Strings terms, with, without; // of the #if, and the names for its message
+} Block;
+
+// `gap` goes between two items, and gives way to `line_break` where the line would grow too long.
+static void put_wrapped(Context *cx, Text *text, const Strings *items, const char *gap,
+                        const char *line_break) {
+    const char *line = strrchr(text_string(text), '\n');
+    size_t column = line ? strlen(line + 1) : text->length;
+    FOR_EACH (item, items) {
+        const bool fits =
+            column + strlen(gap) + strlen(*item) + strcspn(line_break, "\n") <= LINE_WIDTH;
+        const char *lead = item == items->items ? "" : fits ? gap : line_break;
+        text_printf(cx, text, "%s%s", lead, *item);
+        column = strlen(*item) +
+                 (lead == line_break ? strlen(strchr(lead, '\n') + 1) : column + strlen(lead));
     }
-    return depth == 0 && !wants_operand;
 }
 
-Pin pin_of(Context *cx, Name *name, bool reads_value) {
-    Pin pin = {PIN_IMPOSSIBLE, name, map_get(&cx->tokens->history->outside, name), false};
-    if (!pin.macro)
-        pin.kind = PIN_UNDEFINED;
-    else if (!reads_value)
-        pin.kind = PIN_DEFINED;
-    else if (pin.macro->kind == MACRO_OBJECT && is_pasteable(pin.macro))
-        pin.kind = PIN_TOKEN;
-    else if (pin.macro->kind == MACRO_OBJECT && is_closed_arithmetic(pin.macro))
-        pin.kind = PIN_NUMBER;
-    return pin;
+static bool is_known(const Block *block, const char *text) {
+    return strstr(block->order->earlier, text) != NULL;
 }
 
-static const char *value_of(Context *cx, const Pin *pin) {
-    return tokens_spell(cx, pin->macro->body, pin->macro->length);
+static void need_helper(Block *block, const char *helper) {
+    if (!is_known(block, helper) && !strstr(text_string(&block->helpers), helper))
+        text_put(block->cx, &block->helpers, helper);
 }
 
-// What the user reads when the pin fails; also how a later run knows the pin.
-static const char *message_of(Context *cx, const Pin *pin) {
+static void add_condition(Block *block, const Pin *pin) {
+    Context *cx = block->cx;
     const char *name = pin->name->text;
-    if (pin->kind == PIN_UNDEFINED)
-        return string_format(cx, "optimized without %s: run clopt again to define it", name);
-    if (pin->kind == PIN_DEFINED)
-        return string_format(cx, "optimized with %s defined: run clopt again to do without", name);
-    return string_format(cx, "optimized for -D%s=%s: run clopt again for another value", name,
-                         value_of(cx, pin));
+    const bool holds =
+        pin->kind == PIN_ANSWER ? !name_is(pin->macro->body->name, "0") : pin->kind == PIN_DEFINED;
+    const char *term = pin->kind == PIN_ANSWER
+                           ? string_format(cx, "%s != %s", name, pin->macro->body->name->text)
+                           : string_format(cx, "%sdefined(%s)", holds ? "!" : "", name);
+    if (is_known(block, term))
+        return;
+    VECTOR_PUSH(cx, &block->terms, term);
+    VECTOR_PUSH(cx, holds ? &block->with : &block->without, name);
 }
 
-static void put_error_if(Context *cx, Text *text, const char *condition, const Pin *pin) {
-    const char *message = message_of(cx, pin), *quote = strchr(message, '"') ? "" : "\"";
-    text_printf(cx, text, "%s\n#error %s%s%s\n#endif\n", condition, quote, message, quote);
-}
-
-static void put_token_pin(Context *cx, Text *text, const Pin *pin) {
-    const char *name = pin->name->text, *value = value_of(cx, pin);
-    // The value must be pasted as it is spelled, and a compiler may make a macro of any built-in.
-    bool may_be_macro = pin->macro->length == 1 && pin->macro->body->kind == TOKEN_IDENTIFIER &&
-                        !type_from_builtin_name(cx, value);
-    if (may_be_macro)
-        text_printf(cx, text, "#pragma push_macro(\"%s\")\n#undef %s\n", value, value);
-    text_printf(cx, text, "#define CLOPT_%s_is_%s_ 1\n", name, value);
-    put_error_if(cx, text, string_format(cx, "#if !CLOPT_TEST(CLOPT_%s_is_, %s)", name, name), pin);
-    text_printf(cx, text, "#undef CLOPT_%s_is_%s_\n", name, value);
-    if (may_be_macro)
-        text_printf(cx, text, "#pragma pop_macro(\"%s\")\n", value);
-}
-
-// clopt itself skips the declaration, so that the tree of the output is that of the rewrite.
-static void put_number_pin(Context *cx, Text *text, const Pin *pin, const char *unique) {
+static void add_test(Block *block, const Pin *pin) {
+    Context *cx = block->cx;
     const char *name = pin->name->text;
-    if (!pin->has_default)
-        put_error_if(cx, text, string_format(cx, "#ifndef %s", name), pin);
-    text_printf(cx, text,
-                "#ifndef __CLOPT__ // %s\n"
-                "CLOPT_PIN(wrong_value_of_%s_for_%s, CLOPT_SAME(%s, %s));\n"
-                "#endif\n",
-                message_of(cx, pin), name, unique, name, value_of(cx, pin));
-}
-
-static void put_pin(Context *cx, Text *text, const Pin *pin, const char *unique) {
-    const char *name = pin->name->text;
-    if (pin->kind == PIN_TOKEN && !strstr(text_string(text), "#define CLOPT_TEST("))
-        text_put(cx, text, token_helpers);
-    if (pin->kind == PIN_NUMBER && !strstr(text_string(text), "#define CLOPT_PIN("))
-        text_put(cx, text, number_helpers);
+    const ValueTest *form = &value_tests[pin->kind];
+    const char *value = pin->kind == PIN_CONSTANT
+                            ? string_format(cx, "(%s)", name)
+                            : tokens_spell(cx, pin->macro->body, pin->macro->length);
+    const char *test =
+        string_format(cx, "%s(%s, %s%s", form->name, name, value, form->takes_owner ? ", " : ")");
+    if (is_known(block, test))
+        return;
+    if (form->takes_owner)
+        test = string_format(cx, "%s%s)", test, block->order->owner);
+    need_helper(block, form->definition);
     if (pin->has_default)
-        text_printf(cx, text, "#ifndef %s\n#define %s%s%s\n#endif\n", name, name,
-                    pin->macro->length ? " " : "", value_of(cx, pin));
-    if (pin->kind == PIN_TOKEN)
-        put_token_pin(cx, text, pin);
-    else if (pin->kind == PIN_NUMBER)
-        put_number_pin(cx, text, pin, unique);
+        text_printf(cx, &block->defaults, "#ifndef %s\n#define %s%s%s\n#endif\n", name, name,
+                    *value ? " " : "", value);
+    if (pin->kind == PIN_WORD)
+        text_printf(cx, &block->rest,
+                    "#pragma push_macro(\"%s\")\n#undef %s\n%s\n#pragma pop_macro(\"%s\")\n", value,
+                    value, test, value);
+    else if (pin->kind == PIN_CONSTANT && !pin->macro) // the host may declare it in other text
+        text_printf(cx, &block->rest, "#ifdef %s // it must be one constant\n%s\n#endif\n", name,
+                    test);
     else
-        put_error_if(cx, text, string_format(cx, "#%s %s", pin->macro ? "ifndef" : "ifdef", name),
-                     pin);
+        VECTOR_PUSH(cx, &block->tests, test);
 }
 
-bool block_has(Context *cx, const BlockPlace *place, const Pin *pin) {
-    return *place->pins && strstr(place->pins, message_of(cx, pin));
+static void add_names(Context *cx, Strings *words, const char *lead, const Strings *names) {
+    if (names->count)
+        VECTOR_PUSH(cx, words, lead);
+    FOR_EACH (name, names)
+        VECTOR_PUSH(cx, words,
+                    name == &VECTOR_LAST(names) ? *name : string_format(cx, "%s,", *name));
 }
 
-PinBlock block_write(Context *cx, const BlockPlace *place, const PinList *pins,
-                     const char *unique) {
+static void put_conditions(const Block *block, Text *text) {
+    Context *cx = block->cx;
+    text_put(cx, text, "#if ");
+    put_wrapped(cx, text, &block->terms, " || ", " || \\\n    ");
+    Strings words = {0};
+    add_names(cx, &words, "with", &block->with);
+    add_names(cx, &words, block->with.count ? "and without" : "without", &block->without);
+    text_put(cx, text, "\n#error optimized ");
+    put_wrapped(cx, text, &words, " ", " \\\n    ");
+    text_put(cx, text, "\n#endif\n");
+}
+
+const char *block_lines(Context *cx, const BlockOrder *order) {
+    Block block = {cx, order, .terms = {0}};
+    FOR_EACH (pin, &order->pins)
+        (pin_tests_value(pin) ? add_test : add_condition)(&block, pin);
     Text text = {0};
-    text_printf(cx, &text, BEGIN_MARKER "\n%s", place->pins);
-    size_t old_length = text.length;
-    FOR_EACH (pin, pins)
-        if (!block_has(cx, place, pin))
-            put_pin(cx, &text, pin, unique);
-    if (text.length == old_length)
-        return (PinBlock){place->extent, NULL};
-    text_put(cx, &text,
-             place->extent.begin == place->extent.end ? END_MARKER "\n\n" : END_MARKER "\n");
-    return (PinBlock){place->extent, text_string(&text)};
+    if (order->comment)
+        text_put(cx, &text, order->comment);
+    if (block.terms.count)
+        put_conditions(&block, &text);
+    text_printf(cx, &text, "%s%s", text_string(&block.defaults), text_string(&block.helpers));
+    put_wrapped(cx, &text, &block.tests, " ", "\n");
+    text_printf(cx, &text, "%s%s", block.tests.count ? "\n" : "", text_string(&block.rest));
+    return text_string(&text);
 }
 
-static const char *past_line_end(const char *at) {
-    return at + (at[0] == '\r' && at[1] == '\n' ? 2 : at[0] == '\r' || at[0] == '\n');
+void block_keep_helpers(Context *cx, const char *lines, Text *earlier) {
+    const char *const helpers[] = {token_test, integer_test, number_test, type_test};
+    for (size_t i = 0; i < LENGTH_OF(helpers); i++)
+        if (strstr(lines, helpers[i]))
+            text_put(cx, earlier, helpers[i]);
 }
 
-static const char *next_line(const char *at) {
-    return past_line_end(at + strcspn(at, "\r\n"));
+// No line of a comment may end in a backslash, or in the trigraph for one.
+static const char *for_comment(Context *cx, const char *word) {
+    word = string_copy(cx, word, strcspn(word, "\r\n"));
+    return strpbrk(word, " \t\\?") ? string_format(cx, "'%s'", word) : word;
 }
 
-// Past the comment at `at`, up to its line's end; NULL if none stands there, or it is spliced.
-static const char *past_comment(const char *at) {
-    const char *end = NULL;
-    if (string_starts_with(at, "//"))
-        end = at + strcspn(at, "\r\n");
-    else if (string_starts_with(at, "/*") && (end = strstr(at + 2, "*/")))
-        end += 2;
-    for (const char *last = end ? end - 1 : at; last > at; last--)
-        if (*last != ' ' && *last != '\t')
-            return *last == '\\' ? NULL : end;
-    return end;
-}
-
-// A block goes below the comments that open the file, but not between a comment and its code.
-static const char *find_begin(const char *text) {
-    const char *begin = text + (string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
-    for (const char *line = begin; *line; line = next_line(line)) {
-        if (string_starts_with(line, BEGIN_MARKER))
-            return line;
-        bool is_blank = true;
-        line += strspn(line, " \t");
-        for (const char *end; (end = past_comment(line)); is_blank = false)
-            line = end + strspn(end, " \t");
-        if (*line != '\r' && *line != '\n')
-            break;
-        if (is_blank)
-            begin = next_line(line);
-    }
-    return begin;
-}
-
-// The end marker of the block at `begin`; NULL if no block stands there.
-static const char *find_end_marker(const char *begin) {
-    return string_starts_with(begin, BEGIN_MARKER) ? strstr(begin, END_MARKER) : NULL;
-}
-
-BlockPlace block_locate(Context *cx, const Source *source) {
-    const char *begin = find_begin(source->bytes), *marker = find_end_marker(begin);
-    const char *end = marker ? next_line(marker) : begin;
-    Text lines = {0};
-    for (const char *line = next_line(begin); marker && line < marker; line = next_line(line))
-        text_printf(cx, &lines, "%.*s\n", (int)strcspn(line, "\r\n"), line);
-    Extent extent = {source->base + (Location)(begin - source->bytes),
-                     source->base + (Location)(end - source->bytes)};
-    return (BlockPlace){extent, text_string(&lines)};
+const char *block_assumption(Context *cx) {
+    Strings words = {0};
+    FOR_EACH (word, &cx->options->words)
+        if (string_starts_with(*word, "-D") || string_starts_with(*word, "-U") ||
+            string_starts_with(*word, "-cl-"))
+            VECTOR_PUSH(cx, &words, for_comment(cx, *word));
+    Text text = {0};
+    text_printf(cx, &text, "// It assumes that the host passes no macros%s",
+                words.count ? " but those of: " : ".");
+    put_wrapped(cx, &text, &words, " ", "\n//   ");
+    text_put(cx, &text, "\n");
+    return text_string(&text);
 }

@@ -2,13 +2,27 @@
 #include "passes/framework/pins/demand.h"
 
 #include "frontend/options.h"
+#include "frontend/sema/builtin.h"
 #include "frontend/sema/sema.h"
 
-static Demand refuse(Context *cx, const Name *name, const char *clause, const char *flag) {
-    PinObstacle obstacle = {string_format(cx, "it depends on the macro %s, %s", name->text, clause),
-                            flag};
-    return (Demand){.obstacle = obstacle,
-                    .firmness = flag ? STOPS_NAMED_PASS : STOPS_WITH_ANY_FLAG};
+static Demand refuse(Context *cx, const Name *name, const char *clause, Remedy remedy) {
+    return (Demand){.obstacle =
+                        string_format(cx, "it depends on the macro %s, %s", name->text, clause),
+                    .remedy = remedy};
+}
+
+static Demand pin_as(PinKind kind, const MacroUse *use) {
+    return (Demand){.needs_pin = true,
+                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false}};
+}
+
+static PinKind kind_for(MacroIndex *macros, const MacroUse *use, uint32_t token) {
+    if (!use->macro)
+        return PIN_UNDEFINED;
+    if (!use->reads_value)
+        return PIN_DEFINED;
+    return use->macro->kind == MACRO_QUERY ? PIN_ANSWER
+                                           : pin_kind_of_value(macros, use->macro, token);
 }
 
 // The block may define a name for the host only if the original would not build without it. After
@@ -20,56 +34,79 @@ static bool is_needed_to_build(const MacroIndex *macros, const NameEntry *known)
            !known->names_kernel && !name->meaning && !sema_lookup(cx, cx->unit, name);
 }
 
+// On the user's word, what no test can pin exactly gets the best test that there is.
 static Demand demand_pin(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
     Context *cx = macros->cx;
-    Pin pin = pin_of(cx, use->name, use->reads_value);
-    if (pin.kind == PIN_IMPOSSIBLE && known->names_header)
+    const bool has_word = cx->options->no_other_macros;
+    const PinKind kind = kind_for(macros, use, 0);
+    FOR_EACH (change, &known->changes)
+        if ((*change)->precedes_main)
+            return has_word
+                       ? (Demand){0}
+                       : refuse(cx, use->name,
+                                "which a file of -include may change before any test", REMEDY_WORD);
+    if (has_word)
+        return pin_as(kind == PIN_IMPOSSIBLE ? PIN_DEFINED : kind, use);
+    if (kind == PIN_IMPOSSIBLE && known->names_header)
         return refuse(cx, use->name,
-                      "which names a header in a way that no test can pin (the output of --bundle "
-                      "can be optimized)",
-                      NULL);
-    if (pin.kind == PIN_IMPOSSIBLE)
+                      "which names a header in a way that no test can pin (with --bundle it "
+                      "need not)",
+                      REMEDY_WORD);
+    if (kind == PIN_IMPOSSIBLE || kind == PIN_SUM)
         return refuse(cx, use->name,
                       "whose value no test can pin (one name or number can be, as can arithmetic "
                       "in parentheses)",
-                      NULL);
-    FOR_EACH (change, &known->changes)
-        if ((*change)->precedes_main)
-            return refuse(cx, use->name, "which a file of -include may change before any test",
-                          NULL);
-    pin.has_default =
-        pin.macro && use->origin == ORIGIN_OPTION && is_needed_to_build(macros, known);
-    return (Demand){.needs_pin = true, .pin = pin};
+                      REMEDY_WORD);
+    Demand demand = pin_as(kind, use);
+    demand.pin.has_default =
+        use->macro && use->origin == ORIGIN_OPTION && is_needed_to_build(macros, known);
+    return demand;
 }
 
-// For a name that the user has said nothing about, and that the application may choose.
+// For a name that the user has said nothing about. `setting` is the option that would.
 static Demand demand_unsettled_pin(MacroIndex *macros, const NameEntry *known, const MacroUse *use,
-                                   const char *flag) {
+                                   const char *setting) {
+    Context *cx = macros->cx;
     Demand demand = demand_pin(macros, known, use);
-    if (demand.needs_pin && !block_has(macros->cx, &macros->block, &demand.pin)) {
-        demand.obstacle =
-            refuse(macros->cx, use->name, "which the host may set otherwise", flag).obstacle;
-        demand.firmness = STOPS_PRESET;
-    }
+    const bool is_compilers = use->origin == ORIGIN_NOBODY && macro_is_reserved(use->name);
+    if (demand.obstacle || known->is_pinned || (cx->options->no_other_macros && !is_compilers))
+        return demand;
+    const char *clause =
+        string_format(cx, "which %s may set, since no option such as %s says otherwise",
+                      is_compilers ? "a compiler" : "the host", setting);
+    demand.obstacle = refuse(cx, use->name, clause, REMEDY_NONE).obstacle;
+    demand.remedy = is_compilers ? REMEDY_DEVICE_FOR_PRESET : REMEDY_WORD_FOR_PRESET;
     return demand;
 }
 
 static Demand refuse_device_macro(Context *cx, const Name *name) {
-    const char *flag = NULL;
-    if (string_starts_with(name->text, "cl_") || string_starts_with(name->text, "__opencl_c_")) {
-        bool is_defined = map_get(&cx->tokens->history->outside, name) != NULL;
-        flag = string_format(cx, "-%c%s", is_defined ? 'D' : 'U', name->text);
-    }
-    return refuse(cx, name, "which differs between devices", flag);
+    const char *clause = "which differs between devices";
+    if (name_is(name, "__CLOPT__"))
+        return refuse(cx, name, "which only clopt defines", REMEDY_NONE);
+    if (string_starts_with(name->text, "cl_") || string_starts_with(name->text, "__opencl_c_"))
+        clause =
+            string_format(cx, "%s unless -D%s or -U%s settles it", clause, name->text, name->text);
+    return refuse(cx, name, clause, REMEDY_DEVICE);
+}
+
+// Whoever edits a setting in the output, or in its header, must not get code for the old value. A
+// macro that holds code is edited as a function is: in the original.
+static Demand demand_own_pin(MacroIndex *macros, const MacroUse *use) {
+    const PinKind kind = kind_for(macros, use, use->before);
+    const bool is_default = use->macro && macro_index_is_in_block(macros, use->macro->location);
+    return kind == PIN_IMPOSSIBLE || is_default ? (Demand){0} : pin_as(kind, use);
 }
 
 static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
     Context *cx = macros->cx;
     if (options_keeps(cx->options, use->name->text))
-        return refuse(cx, use->name, "which --keep names", NULL);
+        return refuse(cx, use->name, "which --keep names", REMEDY_NONE);
     switch ((Origin)use->origin) {
+    case ORIGIN_FILE:
+        return demand_own_pin(macros, use);
     case ORIGIN_OPTION:
     case ORIGIN_FLAG:
+    case ORIGIN_PROBED:
         return demand_pin(macros, known, use);
     case ORIGIN_NOBODY:
         return demand_unsettled_pin(macros, known, use, string_format(cx, "-U%s", use->name->text));
@@ -81,20 +118,28 @@ static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse 
     case ORIGIN_DEVICE:
         return refuse_device_macro(cx, use->name);
     case ORIGIN_POSITION:
-        return refuse(cx, use->name, "whose value would change if code were moved or copied", NULL);
+        return refuse(cx, use->name, "whose value would change if code were moved or copied",
+                      REMEDY_NONE);
     default:
         return (Demand){0};
     }
 }
 
+// A name has one meaning from outside, and any number from the file.
 const Demand *demand_of_use(MacroIndex *macros, const MacroUse *use) {
     NameEntry *known = macro_index_entry(macros, use->name);
-    Demand **demand = &known->demands[use->origin][use->reads_value];
-    if (!*demand) {
-        *demand = NEW(macros->cx, Demand);
-        **demand = decide(macros, known, use);
-    }
-    return *demand;
+    Map *own =
+        use->origin == ORIGIN_FILE && use->macro ? &macros->own_demands[use->reads_value] : NULL;
+    Demand *demand = own ? map_get(own, use->macro) : known->demands[use->origin][use->reads_value];
+    if (demand)
+        return demand;
+    demand = NEW(macros->cx, Demand);
+    *demand = decide(macros, known, use);
+    if (own)
+        map_put(macros->cx, own, use->macro, demand);
+    else
+        known->demands[use->origin][use->reads_value] = demand;
+    return demand;
 }
 
 // Passes take a kept name for one value, and carry it from a helper to its callers, above or below,
@@ -113,13 +158,37 @@ static bool changes_among_functions(const MacroIndex *macros, const NameEntry *k
     return false;
 }
 
-const Demand *demand_of_kept(MacroIndex *macros, Name *name) {
-    NameEntry *known = macro_index_entry(macros, name);
-    if (!known->kept_demand) {
-        known->kept_demand = NEW(macros->cx, Demand);
-        if (changes_among_functions(macros, known))
-            *known->kept_demand =
-                refuse(macros->cx, name, "which --keep names and the file redefines", NULL);
+// A function that nothing declares may be a macro of the host's, which could reach any variable.
+static Demand demand_of_callee(Context *cx, Name *name) {
+    if (cx->options->no_other_macros || builtin_is_vendor_name(name->text))
+        return (Demand){0};
+    Demand demand = pin_as(PIN_UNDEFINED, &(MacroUse){name, .origin = ORIGIN_NOBODY});
+    demand.obstacle = string_format(
+        cx, "it calls %s, which is not declared and may be a macro that the host passes with -D",
+        name->text);
+    demand.remedy = REMEDY_WORD_FOR_PRESET;
+    return demand;
+}
+
+static Demand decide_free(MacroIndex *macros, const NameEntry *known, const FreeName *use) {
+    Context *cx = macros->cx;
+    const Macro *kept = macro_index_definition(macros, use->name, use->token);
+    if (kept && changes_among_functions(macros, known))
+        return refuse(cx, use->name, "which --keep names and the file redefines", REMEDY_NONE);
+    if (use->is_called)
+        return demand_of_callee(cx, use->name);
+    if (!kept && cx->options->no_other_macros)
+        return (Demand){0};
+    return pin_as(
+        PIN_CONSTANT,
+        &(MacroUse){use->name, kept, .origin = (uint8_t)(kept ? kept->origin : ORIGIN_NOBODY)});
+}
+
+const Demand *demand_of_free(MacroIndex *macros, const FreeName *use) {
+    NameEntry *known = macro_index_entry(macros, use->name);
+    if (!known->free_demand) {
+        known->free_demand = NEW(macros->cx, Demand);
+        *known->free_demand = decide_free(macros, known, use);
     }
-    return known->kept_demand;
+    return known->free_demand;
 }

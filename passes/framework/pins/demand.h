@@ -3,25 +3,26 @@
 #ifndef CLOPT_PASSES_FRAMEWORK_PINS_DEMAND_H
 #define CLOPT_PASSES_FRAMEWORK_PINS_DEMAND_H
 
-#include "passes/framework/pins/macro_index.h"
+#include "passes/framework/pins/pin.h"
 
-// Whom an obstacle stops. Each kind also stops those before it.
-typedef enum Firmness {
-    STOPS_PRESET,
-    STOPS_NAMED_PASS,
-    STOPS_WITH_ANY_FLAG,
-    FIRMNESS_COUNT
-} Firmness;
+// What it takes to lift an obstacle. The first two stop only presets: a pass that is named pins.
+typedef enum Remedy {
+    REMEDY_WORD_FOR_PRESET,
+    REMEDY_DEVICE_FOR_PRESET,
+    REMEDY_WORD,   // --assume no-other-macros
+    REMEDY_DEVICE, // --device
+    REMEDY_NONE,
+    REMEDY_COUNT
+} Remedy;
 
 struct Demand {
     bool needs_pin;
     Pin pin;
-    PinObstacle obstacle;
-    Firmness firmness;
+    const char *obstacle; // NULL if there is none
+    Remedy remedy;
 };
 
 const Demand *demand_of_use(MacroIndex *macros, const MacroUse *use);
-// For a --keep macro that has stayed a name in the code.
-const Demand *demand_of_kept(MacroIndex *macros, Name *name);
+const Demand *demand_of_free(MacroIndex *macros, const FreeName *use);
 
 #endif

@@ -64,13 +64,25 @@ static void add_declaration(MacroIndex *macros, const Node *declaration) {
     }
 }
 
+static void add_free_name(MacroIndex *macros, const Node *use) {
+    const Node *user = node_user(use);
+    FreeName *free_name = NEW(macros->cx, FreeName);
+    *free_name = (FreeName){use->name, use->span.first,
+                            user->kind == NODE_CALL && node_strip(user->children[0]) == use};
+    map_put(macros->cx, &macros->free_names, &macros->cx->tokens->tokens.items[use->span.first],
+            free_name);
+}
+
 MacroIndex macro_index_create(Context *cx) {
     return (MacroIndex){
-        .cx = cx, .history = cx->tokens->history, .block = block_locate(cx, cx->tokens->main)};
+        .cx = cx, .history = cx->tokens->history, .blocks = markers_find_all(cx, cx->tokens->main)};
 }
 
 void macro_index_add_unit(MacroIndex *macros) {
     const Token *tokens = macros->cx->tokens->tokens.items;
+    FOR_EACH_NODE (node, macros->cx->unit)
+        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
+            add_free_name(macros, node);
     FOR_EACH_CHILD (declaration, macros->cx->unit) {
         add_declaration(macros, declaration);
         const Span span = declaration->span;
@@ -85,9 +97,28 @@ uint32_t macro_index_part_at(const MacroIndex *macros, uint32_t token) {
     return count ? (uint32_t)count - 1 : 0;
 }
 
-static bool is_in_block(const MacroIndex *macros, const Conditional *conditional) {
-    return macros->block.extent.begin <= conditional->location &&
-           conditional->location < macros->block.extent.end;
+const Macro *macro_index_definition(const MacroIndex *macros, const Name *name, uint32_t token) {
+    const NameEntry *known = map_get(&macros->names, name);
+    const size_t count = known ? COUNT_AT_MOST(&known->definitions, before, token) : 0;
+    return count ? known->definitions.items[count - 1].macro
+                 : map_get(&macros->history->outside, name);
+}
+
+uint32_t macro_index_conditional_around(const MacroIndex *macros, Span span) {
+    const Conditional *conditionals = macros->history->conditionals.items;
+    uint32_t index = (uint32_t)COUNT_AT_MOST(&macros->history->conditionals, first, span.first) - 1;
+    while (index && conditionals[index].end <= span.last)
+        index = conditionals[index].parent;
+    return index;
+}
+
+bool conditional_may_be_scope(const Conditional *conditional) {
+    return !conditional->has_skipped_code && !conditional->affects_all;
+}
+
+bool macro_index_is_in_block(const MacroIndex *macros, Location location) {
+    const size_t count = COUNT_AT_MOST(&macros->blocks, begin, location);
+    return count && location < macros->blocks.items[count - 1].end;
 }
 
 // A header that opens with `#ifndef N` and `#define N 1` has the form of a guard, but if N is used
@@ -100,7 +131,7 @@ static bool is_only_guard(MacroIndex *macros, const MacroUse *test) {
 }
 
 bool macro_index_is_fixed(MacroIndex *macros, const Conditional *conditional) {
-    return is_in_block(macros, conditional) ||
+    return macro_index_is_in_block(macros, conditional->location) ||
            (conditional->is_guard && is_only_guard(macros, &conditional->uses.items[0]));
 }
 
@@ -140,6 +171,10 @@ static void index_changes(MacroIndex *macros) {
         VECTOR_PUSH(macros->cx, &known->changes, change);
         known->is_undefined |= change->is_undef;
     }
+    FOR_EACH (definition, &macros->history->definitions) {
+        NameEntry *known = macro_index_entry(macros, definition->name);
+        VECTOR_PUSH(macros->cx, &known->definitions, *definition);
+    }
 }
 
 static void index_conditionals(MacroIndex *macros) {
@@ -149,13 +184,13 @@ static void index_conditionals(MacroIndex *macros) {
             map_put(macros->cx, &macros->inclusions,
                     &history->conditionals.items[inclusion->conditional], inclusion);
     FOR_EACH (conditional, &history->conditionals) {
-        if (is_in_block(macros, conditional))
-            continue;
+        const bool is_pin = macro_index_is_in_block(macros, conditional->location);
         const bool is_inclusion = map_has(&macros->inclusions, conditional);
         FOR_EACH (use, &conditional->uses) {
             NameEntry *known = macro_index_entry(macros, use->name);
-            known->is_tested |= !is_inclusion;
-            known->is_read |= use->reads_value;
+            known->is_pinned |= is_pin;
+            known->is_tested |= !is_pin && !is_inclusion;
+            known->is_read |= !is_pin && use->reads_value;
             known->names_header |= is_inclusion;
         }
     }

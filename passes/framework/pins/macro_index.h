@@ -2,7 +2,9 @@
 #ifndef CLOPT_PASSES_FRAMEWORK_PINS_MACRO_INDEX_H
 #define CLOPT_PASSES_FRAMEWORK_PINS_MACRO_INDEX_H
 
-#include "passes/framework/pins/pin.h"
+#include "frontend/preprocess/history.h"
+#include "frontend/tree/node.h"
+#include "passes/framework/pins/markers.h"
 
 typedef struct Demand Demand;
 
@@ -10,15 +12,17 @@ typedef struct NameEntry {
     Name *name;
     VECTOR(uint32_t) parts; // that declare it
     VECTOR(const MacroChange *) changes;
-    VECTOR(uint32_t) skippers; // conditionals that skip what may declare it or call it
+    VECTOR(Definition) definitions; // those of the changes that were carried out
+    VECTOR(uint32_t) skippers;      // conditionals that skip what may declare it or call it
     bool is_overloadable;
     bool is_tested;                   // in a conditional
+    bool is_pinned;                   // by a conditional of an earlier run
     bool is_read;                     // for its value, in a conditional
     bool is_undefined;                // by an #undef, skipped or not
     bool names_header;                // in a computed #include
     bool names_kernel;                // its value is a part of a kernel's name
     Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
-    Demand *kept_demand;
+    Demand *free_demand;
 } NameEntry;
 
 typedef struct KernelName {
@@ -26,16 +30,25 @@ typedef struct KernelName {
     uint32_t token;
 } KernelName;
 
+// A use of a name whose meaning the host will supply: an undeclared one, or a --keep macro.
+typedef struct FreeName {
+    Name *name;
+    uint32_t token;
+    bool is_called;
+} FreeName;
+
 typedef struct MacroIndex {
     Context *cx;
     const History *history;
-    BlockPlace block;
+    MarkedBlocks blocks; // of earlier runs
     // In order. Each is one declaration at file scope, or all that share a macro invocation.
     VECTOR(Span) parts;
     Span functions; // from the first of the main file to its last
     VECTOR(KernelName) kernels;
     VECTOR(uint32_t) macro_skippers; // conditionals that skip an invocation at file scope
     Map names;                       // to NameEntry
+    Map own_demands[2];              // from a Macro of the file, by whether its value is read
+    Map free_names;                  // from a Token to its FreeName
     Map inclusions;                  // from the Conditional of a computed #include to its Inclusion
     bool is_indexed;
 } MacroIndex;
@@ -51,6 +64,16 @@ void macro_index_add_callers(MacroIndex *macros);
 NameEntry *macro_index_entry(MacroIndex *macros, Name *name);
 // The last part that begins at or before a token.
 uint32_t macro_index_part_at(const MacroIndex *macros, uint32_t token);
+// What a name means before a token; token 0 is the top of the file. NULL if it is no macro.
+const Macro *macro_index_definition(const MacroIndex *macros, const Name *name, uint32_t token);
+// The innermost conditional that the tokens of `span` all come from, or 0.
+uint32_t macro_index_conditional_around(const MacroIndex *macros, Span span);
+// Whether a function inside the conditional is either compiled as it is today, or missing. If
+// another branch held code, that could be another kernel of the same name, which a host that
+// follows a new launch rule would launch wrongly.
+bool conditional_may_be_scope(const Conditional *conditional);
+// Whether a location lies among the pins of an earlier run.
+bool macro_index_is_in_block(const MacroIndex *macros, Location location);
 // Whether no host has a say in the conditional: it is an include guard, or a pin.
 bool macro_index_is_fixed(MacroIndex *macros, const Conditional *conditional);
 // Whether a computed #include only tells where the program is installed, as -I does.

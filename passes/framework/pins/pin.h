@@ -1,15 +1,20 @@
-// One pin: the lines that make a build fail unless a macro is as it is today.
+// One pin: a test that makes a build fail unless a macro is as it is today.
 #ifndef CLOPT_PASSES_FRAMEWORK_PINS_PIN_H
 #define CLOPT_PASSES_FRAMEWORK_PINS_PIN_H
 
-#include "frontend/preprocess/history.h"
-#include "passes/framework/pins/pins.h"
+#include "passes/framework/pins/macro_index.h"
 
 typedef enum PinKind {
     PIN_UNDEFINED,
     PIN_DEFINED,
-    PIN_TOKEN,  // one identifier or integer, or nothing at all
-    PIN_NUMBER, // a float, a signed number, or arithmetic in parentheses
+    PIN_ANSWER,   // of a query such as __has_builtin(x)
+    PIN_TOKEN,    // one identifier or integer, or nothing at all
+    PIN_WORD,     // an identifier of which a compiler may make any macro: `inline`, FLT_MAX
+    PIN_INTEGER,  // a signed integer, or arithmetic on integers in parentheses
+    PIN_NUMBER,   // the same with floats
+    PIN_SUM,      // arithmetic without them, whose value can be tested and whose grouping cannot
+    PIN_TYPE,     // an integer type of several words
+    PIN_CONSTANT, // any value, as long as it is one constant
     PIN_IMPOSSIBLE,
 } PinKind;
 
@@ -17,22 +22,18 @@ typedef struct Pin {
     PinKind kind;
     Name *name;
     const Macro *macro; // NULL if it is undefined
-    bool has_default;   // the block defines it when the host does not
+    Origin origin;
+    bool has_default; // the block defines it when the host does not
 } Pin;
 
 typedef VECTOR(Pin) PinList;
 
-// Where the block stands in the main file, or would stand.
-typedef struct BlockPlace {
-    Extent extent;
-    const char *pins; // the lines of an earlier run between the two markers; "" if there are none
-} BlockPlace;
+// Which test tells a macro's value from others, if it stands before the given token. Token 0 is the
+// top of the file.
+PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token);
 
-Pin pin_of(Context *cx, Name *name, bool reads_value);
-// `source` is the main file, or its rewrite.
-BlockPlace block_locate(Context *cx, const Source *source);
-bool block_has(Context *cx, const BlockPlace *place, const Pin *pin);
-// `unique` tells this file's declarations from those of another in the same program.
-PinBlock block_write(Context *cx, const BlockPlace *place, const PinList *pins, const char *unique);
+static inline bool pin_tests_value(const Pin *pin) {
+    return pin->kind > PIN_ANSWER;
+}
 
 #endif

@@ -1,4 +1,4 @@
-// Works out which outside macros a function depends on, as a graph that is explored on demand:
+// Works out which macros a function depends on, as a graph that is explored on demand:
 //
 //   - a declaration needs the names among its tokens, the macros that were expanded for it, and the
 //     conditionals inside and around it;
@@ -14,6 +14,7 @@
 #include "passes/framework/pins/pins.h"
 
 #include "passes/framework/pins/demand.h"
+#include "passes/framework/pins/placement.h"
 
 typedef enum VertexKind {
     VERTEX_PART,
@@ -24,9 +25,6 @@ typedef enum VertexKind {
     VERTEX_OVERLOADS, // what every overloadable function needs
 } VertexKind;
 
-// A remark names no more flags than this, and the search for them looks no further.
-enum { MAX_FLAGS = 8, MAX_SEARCHED_VERTICES = 256 };
-
 typedef struct Vertex Vertex;
 typedef VECTOR(Vertex *) Vertices;
 
@@ -34,7 +32,7 @@ struct Vertex {
     VertexKind kind;
     const void *subject; // the Span, NameEntry, Conditional, Demand, History or macro_skippers
     Vertices needs, users;
-    const PinObstacle *obstacles[FIRMNESS_COUNT];
+    const char *obstacles[REMEDY_COUNT]; // the nearest of each kind
     bool is_required;
 };
 
@@ -51,8 +49,7 @@ typedef struct Graph {
 struct Pins {
     MacroIndex macros;
     Map graphs; // by scope
-    PinList required;
-    Map places; // from a required name to its place in `required`
+    Requirements required;
 };
 
 Pins *pins_create(Context *cx) {
@@ -74,13 +71,13 @@ static Vertex *vertex_of(Graph *graph, VertexKind kind, const void *subject) {
     return vertex;
 }
 
-static void spread(Graph *graph, Vertex *start, const PinObstacle *obstacle, Firmness firmness) {
+static void spread(Graph *graph, Vertex *start, const char *obstacle, Remedy remedy) {
     VECTOR_PUSH(graph->macros->cx, &graph->spreading, start);
     while (graph->spreading.count > 0) {
         Vertex *vertex = graph->spreading.items[--graph->spreading.count];
-        if (vertex->obstacles[firmness])
+        if (vertex->obstacles[remedy])
             continue;
-        vertex->obstacles[firmness] = obstacle;
+        vertex->obstacles[remedy] = obstacle;
         FOR_EACH (user, &vertex->users)
             VECTOR_PUSH(graph->macros->cx, &graph->spreading, *user);
     }
@@ -92,9 +89,9 @@ static void need(Graph *graph, Vertex *user, VertexKind kind, const void *subjec
         return;
     VECTOR_PUSH(graph->macros->cx, &vertex->users, user);
     VECTOR_PUSH(graph->macros->cx, &user->needs, vertex);
-    for (Firmness firmness = 0; firmness < FIRMNESS_COUNT; firmness++)
-        if (vertex->obstacles[firmness])
-            spread(graph, user, vertex->obstacles[firmness], firmness);
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
+        if (vertex->obstacles[remedy])
+            spread(graph, user, vertex->obstacles[remedy], remedy);
 }
 
 static const Conditional *conditional_at(const MacroIndex *macros, uint32_t index) {
@@ -113,7 +110,7 @@ static void need_name(Graph *graph, Vertex *user, const Name *name) {
 }
 
 static void need_demand(Graph *graph, Vertex *user, const Demand *demand) {
-    if (demand->needs_pin || demand->obstacle.reason)
+    if (demand->needs_pin || demand->obstacle)
         need(graph, user, VERTEX_DEMAND, demand);
 }
 
@@ -137,21 +134,16 @@ static void need_inclusion(Graph *graph, Vertex *user, const Inclusion *inclusio
     }
 }
 
-// The innermost conditional that the tokens of `span` all come from, or 0.
-static uint32_t conditional_around(const MacroIndex *macros, Span span) {
-    uint32_t index = (uint32_t)COUNT_AT_MOST(&macros->history->conditionals, first, span.first) - 1;
-    while (index && conditional_at(macros, index)->end <= span.last)
-        index = conditional_at(macros, index)->parent;
-    return index;
-}
-
 static void explore_part(Graph *graph, Vertex *vertex, Span span) {
     const History *history = graph->macros->history;
     const Token *tokens = graph->macros->cx->tokens->tokens.items;
     for (uint32_t i = span.first; i <= span.last; i++) {
-        if (tokens[i].flags & TOKEN_KEPT)
-            need_demand(graph, vertex, demand_of_kept(graph->macros, tokens[i].name));
-        else if (tokens[i].kind == TOKEN_IDENTIFIER)
+        if (tokens[i].kind != TOKEN_IDENTIFIER)
+            continue;
+        const FreeName *unknown = map_get(&graph->macros->free_names, &tokens[i]);
+        if (unknown)
+            need_demand(graph, vertex, demand_of_free(graph->macros, unknown));
+        if (!(tokens[i].flags & TOKEN_KEPT))
             need_name(graph, vertex, tokens[i].name);
     }
 
@@ -160,7 +152,7 @@ static void explore_part(Graph *graph, Vertex *vertex, Span span) {
         need_use(graph, vertex, &history->uses.items[i]);
 
     need_conditional(graph, vertex,
-                     conditional_around(graph->macros, (Span){span.first, span.first}));
+                     macro_index_conditional_around(graph->macros, (Span){span.first, span.first}));
     for (size_t i = COUNT_AT_MOST(&history->conditionals, first, span.first);
          i < history->conditionals.count && history->conditionals.items[i].first <= span.last; i++)
         if (history->conditionals.items[i].has_content)
@@ -185,15 +177,9 @@ static void explore_name(Graph *graph, Vertex *vertex, const NameEntry *known) {
         need_conditional(graph, vertex, (*change)->conditional);
 }
 
-// If another branch held code, that could be another kernel of the same name, which a host that
-// follows a new launch rule would launch wrongly.
-static bool may_be_scope(const Conditional *conditional) {
-    return !conditional->has_skipped_code && !conditional->affects_all;
-}
-
 static bool is_settled_by_scope(const Graph *graph, const Conditional *conditional) {
     return conditional <= graph->scope && graph->scope->end <= conditional->end &&
-           may_be_scope(conditional);
+           conditional_may_be_scope(conditional);
 }
 
 static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional *conditional) {
@@ -208,8 +194,8 @@ static void explore_conditional(Graph *graph, Vertex *vertex, const Conditional 
 }
 
 static void explore_demand(Graph *graph, Vertex *vertex, const Demand *demand) {
-    for (Firmness firmness = 0; demand->obstacle.reason && firmness <= demand->firmness; firmness++)
-        spread(graph, vertex, &demand->obstacle, firmness);
+    if (demand->obstacle)
+        spread(graph, vertex, demand->obstacle, demand->remedy);
 }
 
 static void explore_file(Graph *graph, Vertex *vertex, const History *history) {
@@ -244,8 +230,8 @@ static void explore(Graph *graph, Vertex *vertex) {
 
 static Graph *graph_for(Pins *pins, Span part) {
     MacroIndex *macros = &pins->macros;
-    uint32_t index = conditional_around(macros, part);
-    while (index && !may_be_scope(conditional_at(macros, index)))
+    uint32_t index = macro_index_conditional_around(macros, part);
+    while (index && !conditional_may_be_scope(conditional_at(macros, index)))
         index = conditional_at(macros, index)->parent;
     const Conditional *scope = conditional_at(macros, index);
     Graph *graph = map_get(&pins->graphs, scope);
@@ -298,59 +284,22 @@ static Vertex *explored_vertex(Pins *pins, const Node *function) {
     return vertex;
 }
 
-// The flags that together remove every obstacle; NULL if there are too many to name.
-static const char *settling_flags(Context *cx, Vertex *start, Firmness firmness) {
-    Strings flags = {0};
-    Map seen = {0};
-    Vertices reached = {0};
-    VECTOR_PUSH(cx, &reached, start);
-    for (size_t i = 0; i < reached.count; i++) {
-        const Vertex *vertex = reached.items[i];
-        const char *flag = vertex->obstacles[firmness]->flag;
-        if (vertex->kind == VERTEX_DEMAND && map_add(cx, &seen, name_of(cx, flag)))
-            VECTOR_PUSH(cx, &flags, flag);
-        FOR_EACH (needed, &vertex->needs)
-            if ((*needed)->obstacles[firmness] && map_add(cx, &seen, *needed))
-                VECTOR_PUSH(cx, &reached, *needed);
-        if (flags.count > MAX_FLAGS || reached.count > MAX_SEARCHED_VERTICES)
-            return NULL;
-    }
-    return string_join(cx, &flags, " ");
-}
-
 PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset) {
-    Context *cx = pins->macros.cx;
-    Vertex *vertex = explored_vertex(pins, function);
-    if (vertex->obstacles[STOPS_WITH_ANY_FLAG])
-        return *vertex->obstacles[STOPS_WITH_ANY_FLAG];
-    Firmness firmness = for_preset ? STOPS_PRESET : STOPS_NAMED_PASS;
-    const PinObstacle *obstacle = vertex->obstacles[firmness];
-    if (!obstacle)
-        return (PinObstacle){0};
-    const char *flags = settling_flags(cx, vertex, firmness);
-    if (flags || vertex->obstacles[STOPS_NAMED_PASS])
-        return (PinObstacle){obstacle->reason, flags};
-    return (PinObstacle){
-        string_format(cx, "%s, and on more such; a pass named with -p would pin them all",
-                      obstacle->reason),
-        NULL};
-}
-
-// A name gets one pin. That of its value also shows that it is defined.
-static void require_pin(Pins *pins, const Pin *pin) {
-    Context *cx = pins->macros.cx;
-    size_t *place = map_get(&pins->places, pin->name);
-    if (!place) {
-        place = NEW(cx, size_t);
-        *place = pins->required.count;
-        map_put(cx, &pins->places, pin->name, place);
-        VECTOR_PUSH(cx, &pins->required, *pin);
-    } else if (pin->kind != PIN_DEFINED) {
-        pins->required.items[*place] = *pin;
+    const char *const *found = explored_vertex(pins, function)->obstacles;
+    if (found[REMEDY_NONE])
+        return (PinObstacle){found[REMEDY_NONE], NULL};
+    const char *word = found[REMEDY_WORD], *device = found[REMEDY_DEVICE];
+    if (for_preset) {
+        word = word ? word : found[REMEDY_WORD_FOR_PRESET];
+        device = device ? device : found[REMEDY_DEVICE_FOR_PRESET];
     }
+    if (word)
+        return (PinObstacle){word, device ? "--assume no-other-macros --device SPEC"
+                                          : "--assume no-other-macros"};
+    return (PinObstacle){device, device ? "--device SPEC" : NULL};
 }
 
-static void require_all(Pins *pins, Vertex *start) {
+static void require_all(Pins *pins, Vertex *start, uint32_t part) {
     Context *cx = pins->macros.cx;
     Vertices reached = {0};
     VECTOR_PUSH(cx, &reached, start);
@@ -361,23 +310,22 @@ static void require_all(Pins *pins, Vertex *start) {
         vertex->is_required = true;
         const Demand *demand = vertex->kind == VERTEX_DEMAND ? vertex->subject : NULL;
         if (demand && demand->needs_pin)
-            require_pin(pins, &demand->pin);
+            VECTOR_PUSH(cx, &pins->required, (Requirement){demand->pin, part});
         FOR_EACH (needed, &vertex->needs)
             VECTOR_PUSH(cx, &reached, *needed);
     }
 }
 
 void pins_require(Pins *pins, const Node *function) {
-    require_all(pins, explored_vertex(pins, function));
+    require_all(pins, explored_vertex(pins, function),
+                macro_index_part_at(&pins->macros, function->span.first));
 }
 
-PinBlock pins_block(Pins *pins) {
-    const MacroIndex *macros = &pins->macros;
-    return block_write(macros->cx, &macros->block, &pins->required,
-                       macros->kernels.count ? macros->kernels.items[0].name->text : "helpers");
+PinBlocks pins_blocks(Pins *pins) {
+    return placement_plan(&pins->macros, &pins->required);
 }
 
-PinBlock pins_block_for_bundle(Context *cx, const Source *text) {
+TopBlock pins_block_for_bundle(Context *cx, const Source *text) {
     Pins pins = {.macros = macro_index_create(cx)};
     Graph graph = {
         .macros = &pins.macros, .scope = conditional_at(&pins.macros, 0), .is_for_bundle = true};
@@ -389,7 +337,10 @@ PinBlock pins_block_for_bundle(Context *cx, const Source *text) {
         need_inclusion(&graph, &root, inclusion);
     }
     explore_all(&graph);
-    require_all(&pins, &root);
-    const BlockPlace place = block_locate(cx, text);
-    return block_write(cx, &place, &pins.required, "headers");
+    require_all(&pins, &root, 0);
+    PinList outside = {0};
+    FOR_EACH (requirement, &pins.required)
+        if (requirement->pin.origin != ORIGIN_FILE)
+            VECTOR_PUSH(cx, &outside, requirement->pin);
+    return placement_at_top(cx, text, outside, "headers");
 }

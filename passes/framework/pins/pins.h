@@ -1,4 +1,4 @@
-// Pins: a rewrite relies on today's values of the macros that come from outside the file, so the
+// Pins: a rewrite relies on today's values of macros, the host's and the file's own, so the
 // output refuses to compile under others.
 #ifndef CLOPT_PASSES_FRAMEWORK_PINS_PINS_H
 #define CLOPT_PASSES_FRAMEWORK_PINS_PINS_H
@@ -16,24 +16,37 @@ typedef struct PinObstacle {
 // edits bear on its answers only through the built-ins that they call.
 Pins *pins_create(Context *cx);
 
-// Why a rewrite of this function of the original unit cannot be pinned. A preset pins only what -D
-// and -U settled.
+// Why a rewrite of this function of the original unit cannot be pinned. A preset pins only what the
+// options or a device have settled.
 PinObstacle pins_obstacle(Pins *pins, const Node *function, bool for_preset);
 
 // Adds the macros that the function, and all that it reaches, depend on.
 void pins_require(Pins *pins, const Node *function);
 
-// The main file's text from `replaced.begin` to `replaced.end` gives way to `text`, whose lines end
-// in "\n". It replaces the block of an earlier run, if there is one, and keeps that block's pins.
-typedef struct PinBlock {
+// The main file's text from `replaced.begin` to `replaced.end` gives way to `text`. It replaces the
+// block of an earlier run, if there is one, and keeps that block's pins.
+typedef struct TopBlock {
     Extent replaced;
-    const char *text; // NULL if the file needs no change
-} PinBlock;
+    const char *text; // NULL if the file needs no change there
+} TopBlock;
 
-PinBlock pins_block(Pins *pins);
+// It goes above the declaration that starts with a token, or below the one that ends with it.
+typedef struct InnerBlock {
+    uint32_t token;
+    bool is_below;
+    const char *text;
+} InnerBlock;
+
+// Their lines end in "\n".
+typedef struct PinBlocks {
+    TopBlock top;
+    VECTOR(InnerBlock) inner; // in order
+} PinBlocks;
+
+PinBlocks pins_blocks(Pins *pins);
 
 // A bundle holds today's headers, so it pins the macros that chose them, as far as they can be.
-// `text` is the rewrite of the main file, and the block's place is in that.
-PinBlock pins_block_for_bundle(Context *cx, const Source *text);
+// `text` stands for the main file, and the block's place is in that.
+TopBlock pins_block_for_bundle(Context *cx, const Source *text);
 
 #endif

@@ -251,8 +251,9 @@ static const char *exact_builtin(Minmax *minmax, const Extremum *extremum, const
 
 static const char *call_obstacle(Minmax *minmax, const Extremum *extremum, const char *builtin) {
     if (!minmax_can_call(minmax, builtin))
-        return string_format(minmax->cx, "'%s' means something else than the built-in here",
-                             builtin);
+        return string_format(
+            minmax->cx,
+            "the file's own '%s' hides the built-in; remove it, or give it another name", builtin);
     const bool is_literal_double = extremum->type->kind == TYPE_DOUBLE &&
                                    !expression_needs_double(extremum->operands[0]) &&
                                    !expression_needs_double(extremum->operands[1]);

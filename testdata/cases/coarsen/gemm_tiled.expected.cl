@@ -1,6 +1,12 @@
 // C = A * B through tiles of local memory, one result per work-item.
 #define TILE 32
 
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(TILE, 32)
+// clopt pins end
+
 // Launch gemm_tiled with the global size divided by (4, 8, 1) and the local size divided by
 // (4, 8, 1); the old sizes must divide evenly.
 __kernel void gemm_tiled(__global const float* a, __global const float* b, __global float* c, int n)

@@ -1,14 +1,10 @@
 // clopt pins: the code below is right for these macros only.
-#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))
-#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
 #ifndef MODE
 #define MODE 2
 #endif
-#define CLOPT_MODE_is_2_ 1
-#if !CLOPT_TEST(CLOPT_MODE_is_, MODE)
-#error "optimized for -DMODE=2: run clopt again for another value"
-#endif
-#undef CLOPT_MODE_is_2_
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(MODE, 2)
 // clopt pins end
 
 // Dead branches, loops and cases go, unless a label leads into them.

@@ -15,6 +15,12 @@ int pick(int mode, int value) {
     return -value;
 }
 
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(SIZE, 16)
+// clopt pins end
+
 __kernel void k(__global const int *a, __global int16 *n, __global float8 *f) {
     int i = get_global_id(0);
     __constant short *last = &grid[0][2];

@@ -1,22 +1,13 @@
 // clopt pins: the code below is right for these macros only.
-#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))
-#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
 #ifndef RADIUS
 #define RADIUS 1
 #endif
-#define CLOPT_RADIUS_is_1_ 1
-#if !CLOPT_TEST(CLOPT_RADIUS_is_, RADIUS)
-#error "optimized for -DRADIUS=1: run clopt again for another value"
-#endif
-#undef CLOPT_RADIUS_is_1_
 #ifndef FAST
 #define FAST 1
 #endif
-#define CLOPT_FAST_is_1_ 1
-#if !CLOPT_TEST(CLOPT_FAST_is_, FAST)
-#error "optimized for -DFAST=1: run clopt again for another value"
-#endif
-#undef CLOPT_FAST_is_1_
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(RADIUS, 1) CLOPT_NEED(FAST, 1)
 // clopt pins end
 
 __constant int weights[3] = {1, 2, 1};

@@ -1,14 +1,10 @@
 // clopt pins: the code below is right for these macros only.
-#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))
-#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
 #ifndef OFF
 #define OFF 0
 #endif
-#define CLOPT_OFF_is_0_ 1
-#if !CLOPT_TEST(CLOPT_OFF_is_, OFF)
-#error "optimized for -DOFF=0: run clopt again for another value"
-#endif
-#undef CLOPT_OFF_is_0_
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(OFF, 0)
 // clopt pins end
 
 // What goes with a folded test or a dead variable must have no effect, and no way into it.

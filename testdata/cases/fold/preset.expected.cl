@@ -1,20 +1,20 @@
 // clopt pins: the code below is right for these macros only.
-#define CLOPT_JOIN(prefix, value) ((prefix##value##_) > (prefix##value##_0))
-#define CLOPT_TEST(prefix, value) CLOPT_JOIN(prefix, value)
 #ifndef SCALE
 #define SCALE 3
 #endif
-#define CLOPT_SCALE_is_3_ 1
-#if !CLOPT_TEST(CLOPT_SCALE_is_, SCALE)
-#error "optimized for -DSCALE=3: run clopt again for another value"
-#endif
-#undef CLOPT_SCALE_is_3_
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(SCALE, 3)
 // clopt pins end
 
 // A preset leaves the author's arithmetic alone, and tidies what unrolling makes.
 #define WIDTH 8
 #define AT(x, y) a[(y) * WIDTH + (x)]
 __constant float weights[3] = {0.25f, 1.0f, 0.25f};
+
+// clopt pins: the code below is right for these macros only.
+CLOPT_NEED(WIDTH, 8)
+// clopt pins end
 
 __kernel void k(__global const int *a, __global float *out) {
     int i = get_global_id(0);

@@ -12,6 +12,12 @@ int within(int v, int max) {
     return min(v, max);
 }
 
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_NEED_INT(m, v) void clopt_pin(char, char wrong_value_of_##m[2 * ((m) == v && \
+    sizeof(m) == sizeof v && sizeof((char)m) == 1 && (1 ? -1 : m) / 2 == (1 ? -1 : v) / 2) - 1]);
+CLOPT_NEED_INT(LIMIT, (40 + 2))
+// clopt pins end
+
 __kernel void k(__global const int4 *a, __global int *out, int width) {
     int i = get_global_id(0);
     int4 v = a[i];

@@ -1,4 +1,11 @@
 #define ROW 32
+
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(ROW, 32)
+// clopt pins end
+
 __kernel void k(__global const int *in, __global int *out) {
     __local int tile[ROW][ROW + 1];
     __local int rows[ROW * ROW + 32];

@@ -10,6 +10,12 @@
     __kernel void JOIN(name, _one)(__global int *p) { REPEAT(j, 2) p[j] = p[j] op j; } \
     __kernel void JOIN(name, _two)(__global int *p) { int i = get_global_id(0); if (i < 9) { p[i] = p[i] op N; } }
 
+// clopt pins: the code below is right for these macros only.
+#define CLOPT_FOR(m, v) optimized_for_##m##v##_
+#define CLOPT_NEED(m, v) void clopt_pin(char CLOPT_FOR(m##_, v), char[sizeof CLOPT_FOR(m##_, m)]);
+CLOPT_NEED(N, 3) CLOPT_NEED(NOTHING, )
+// clopt pins end
+
 __kernel void add_one(__global int *p) {
     p[0] = p[0];
     p[1] = p[1] + 1;

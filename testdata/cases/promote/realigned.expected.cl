@@ -1,0 +1,18 @@
+// Vectors that are aligned only to their lanes can overlap in part.
+typedef int4 __attribute__((aligned(4))) Loose;
+
+__kernel void k(__global int *data, int n, int shift) {
+    __global Loose *sum = (__global Loose *)(data + get_global_id(0) * 32 + shift);
+    __global Loose *terms = (__global Loose *)(data + get_global_id(0) * 32 + 4);
+    if (n > 0 &&
+            ((size_t)(sum + 1) <= (size_t)&terms[0] ||
+            (size_t)(&terms[n - 1] + 1) <= (size_t)sum)) {
+        Loose sum_sum = *sum;
+        for (int j = 0; j < n; j++)
+            sum_sum += terms[j] * 3;
+        *sum = sum_sum;
+    } else {
+        for (int j = 0; j < n; j++)
+            *sum += terms[j] * 3;
+    }
+}

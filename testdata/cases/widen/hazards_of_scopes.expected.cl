@@ -1,0 +1,478 @@
+// Each block tempts merging to move a declaration, a counter or a jump. `n` is 3.
+__constant int outer = 11;
+
+// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
+// old sizes must divide evenly.
+__kernel void k(__global const int *in, __global int *out, int n)
+{
+    const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
+    const int lid = get_local_id(0) * 4;
+    __global int *cell = out + i;
+    __local int unread;
+    int4 mask = lid + (int4)(0, 1, 2, 3) == 0;
+    if (any(mask)) {
+        unread = 1;
+    }
+    // a declaration of two variables, of which one turns out to differ
+    int4 u = 0;
+    int u_lanes[4];
+    vstore4(u, 0, u_lanes);
+    #pragma unroll
+    for (int lane = 0; lane < 4; lane++)
+        switch (n) {
+        case 3:
+            u_lanes[lane] = 2;
+            (cell + lane)[0] += 3;
+        }
+    u = vload4(0, u_lanes);
+    int4 a = u;
+    int b = 2;
+    const bool is_aligned = ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0;
+    if (is_aligned) {
+        for (int j = 0; j < n; j++)
+            *(__global int4 *)&cell[0] = *(__global int4 *)&cell[0] + (a + b);
+        // counters that go on from one loop to the next
+        int4 a2 = 0;
+        int4 b2 = 0;
+        // values that last from one trip to the next
+        int4 a3 = 0;
+        int4 b3 = 0;
+        int a2_lanes[4];
+        vstore4(a2, 0, a2_lanes);
+        int b2_lanes[4];
+        vstore4(b2, 0, b2_lanes);
+        int c[4];
+        int *kept[4];
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (a2_lanes[lane] = i + lane; a2_lanes[lane] < i + lane + 2; a2_lanes[lane]++)
+                (cell + lane)[32] += a2_lanes[lane];
+            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i +
+                    lane + 5; a2_lanes[lane]++)
+                (cell + lane)[32] += a2_lanes[lane];
+            for (b2_lanes[lane] = i + lane; b2_lanes[lane] < i + lane + 2; b2_lanes[lane]++)
+                (cell + lane)[32] += b2_lanes[lane];
+            for (b2_lanes[lane] += 1; b2_lanes[lane] < i + lane + 5; b2_lanes[lane]++)
+                (cell + lane)[32] += b2_lanes[lane];
+            kept[lane] = 0;
+        }
+        a2 = vload4(0, a2_lanes);
+        b2 = vload4(0, b2_lanes);
+        for (int j = 0; j < 2; j++) {
+            a3 = j ? a3 + 1 : *(__global const int4 *)&in[i];
+            *(__global int4 *)&cell[64] = *(__global int4 *)&cell[64] + a3;
+        }
+        for (int j = 0; j < 2; j++) {
+            int b3_lanes[4];
+            vstore4(b3, 0, b3_lanes);
+            #pragma unroll
+            for (int lane = 0; lane < 4; lane++)
+                switch (j) {
+                case 0:
+                    b3_lanes[lane] = i + lane;
+                    break;
+                default:
+                    (cell + lane)[64] += b3_lanes[lane];
+                }
+            b3 = vload4(0, b3_lanes);
+        }
+        for (int j = 0; j < 2; j++) {
+            if (j == 0) {
+                #pragma unroll
+                for (int lane = 0; lane < 4; lane++) {
+                    c[lane] = in[i + lane];
+                    kept[lane] = &c[lane];
+                }
+            }
+            *(__global int4 *)&cell[64] = *(__global int4 *)&cell[64] +
+                    (int4)(*kept[0], *kept[1], *kept[2], *kept[3]);
+        }
+        // loops that only look as if they could be a `for`
+        int4 skips = 0;
+        int4 a4 = i + (int4)(0, 1, 2, 3);
+        int4 b4 = i + (int4)(0, 1, 2, 3);
+        int a4_lanes[4];
+        vstore4(a4, 0, a4_lanes);
+        int skips_lanes[4];
+        vstore4(skips, 0, skips_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            while (a4_lanes[lane] < 40) {
+                if (skips_lanes[lane]++ != 0) {
+                    (cell + lane)[96] += a4_lanes[lane];
+                    a4_lanes[lane] += 32;
+                }
+            }
+        a4 = vload4(0, a4_lanes);
+        skips = vload4(0, skips_lanes);
+        for (int j = 0; j < 2; j++) {
+            int b4_lanes[4];
+            vstore4(b4, 0, b4_lanes);
+            #pragma unroll
+            for (int lane = 0; lane < 4; lane++)
+                while (b4_lanes[lane] < 40) {
+                    (cell + lane)[96] += b4_lanes[lane];
+                    b4_lanes[lane] += 32;
+                }
+            b4 = vload4(0, b4_lanes);
+        }
+        int4 c2 = i + (int4)(0, 1, 2, 3);
+        *(__global int4 *)&cell[96] = *(__global int4 *)&cell[96] + c2;
+        int4 d = i + (int4)(0, 1, 2, 3);
+        int c2_lanes[4];
+        vstore4(c2, 0, c2_lanes);
+        int d_lanes[4];
+        vstore4(d, 0, d_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            while (c2_lanes[lane] < 40) {
+                (cell + lane)[96] += c2_lanes[lane];
+                c2_lanes[lane] += 32;
+            }
+            while (d_lanes[lane] < 40) {
+                (cell + lane)[96] += d_lanes[lane];
+                d_lanes[lane] += 32;
+            }
+        }
+        c2 = vload4(0, c2_lanes);
+        d = vload4(0, d_lanes);
+        *(__global int4 *)&cell[96] = *(__global int4 *)&cell[96] + d;
+        int4 e = i + (int4)(0, 1, 2, 3);
+        int start = i;
+        int4 f = start + (int4)(0, 1, 2, 3);
+        int e_lanes[4];
+        vstore4(e, 0, e_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            while (e_lanes[lane] < 40) {
+                int step = 32;
+                (cell + lane)[96] += e_lanes[lane];
+                e_lanes[lane] += step;
+            }
+        e = vload4(0, e_lanes);
+        start += 3;
+        // coordinates that are not what they were built from
+        int8 moved = (int8)((int2)(i, 1), (int2)(i + 1, 1), (int2)(i + 2, 1), (int2)(i + 3, 1));
+        int f_lanes[4];
+        vstore4(f, 0, f_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            while (f_lanes[lane] < 40) {
+                (cell + lane)[96] += f_lanes[lane] + start + lane;
+                f_lanes[lane] += 32;
+            }
+            for (int j = 0; j < 3; j++) {
+                if (j > in[i + lane])
+                    break;
+                else
+                    (cell + lane)[128] += 1;
+                (cell + lane)[128] += 2;
+            }
+        }
+        f = vload4(0, f_lanes);
+        moved.s0246 += 2;
+        int16 nested = (int16)((int4)((int2)(i, 2), 3, 4), (int4)((int2)(i + 1, 2), 3, 4),
+                (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            int unused = (cell + lane)[160]++;
+        }
+        *(__global int4 *)&cell[160] = *(__global int4 *)&cell[160] + (moved.s0246 + nested.s159d);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (int j = 0; j < 2; j++) {
+                if (n) {
+                    if (in[i + lane] > 0)
+                        continue;
+                    (cell + lane)[192] += 1;
+                }
+                (cell + lane)[192] += 2;
+            }
+            for (int j = 0; j < 2; j++) {
+                if (in[i + lane] > 0)
+                    continue;
+                else
+                    (cell + lane)[224] += 1;
+                (cell + lane)[224] += 2;
+            }
+            for (int j = 0; j < 3; j++) {
+                if (n) {
+                    if (in[i + lane] > j * 30)
+                        break;
+                }
+                (cell + lane)[256] += 1;
+            }
+        }
+        // steps that must keep their order, and their loop
+        int4 v2 = *(__global const int4 *)&in[i];
+        for (int j = 0; j < 3;) {
+            *(__global int4 *)&cell[288] = *(__global int4 *)&cell[288] + v2;
+            j++;
+            v2 += j * *(__global const int4 *)&in[i];
+        }
+        for (int j = 0; j < 2; j++) {
+            for (int m = 0; m < 4; m++) {
+                if (m == n)
+                    continue;
+                *(__global int4 *)&cell[288] = *(__global int4 *)&cell[288] + v2;
+            }
+            v2 *= 3;
+        }
+        {
+            typedef char Number;
+            int4 v = convert_int4(convert_char4(*(__global const int4 *)&in[i] * 3));
+            *(__global int4 *)&cell[320] = *(__global int4 *)&cell[320] + v;
+        }
+        {
+            typedef short Number;
+            int4 v = convert_int4(convert_short4(*(__global const int4 *)&in[i] * 3));
+            *(__global int4 *)&cell[320] = *(__global int4 *)&cell[320] + v;
+        }
+        // names that mean something else further in
+        int4 half_id2 = (i + (int4)(0, 1, 2, 3)) / 2;
+        for (int j = 0; j < n; j++) {
+            *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] + (half_id2 + n + outer);
+            int n = 5, outer = 7;
+            int4 half_id = (i + (int4)(0, 1, 2, 3)) / 3;
+            for (int m = 0; m < n; m++)
+                *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] + (half_id + outer);
+        }
+        int4 s = i + (int4)(0, 1, 2, 3);
+        int s_lanes[4];
+        vstore4(s, 0, s_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (int j = 0; j < 2; j++) {
+                if (in[i + lane + j] > 60)
+                    goto next_item_fast;
+                (cell + lane)[384] += 1;
+            }
+            int later = i + lane + 1;
+            int loaded = in[i + lane];
+            s_lanes[lane] += 3;
+            (cell + lane)[384] += s_lanes[lane] + later + loaded;
+            next_item_fast:;
+        }
+        s = vload4(0, s_lanes);
+    } else {
+        for (int j = 0; j < n; j++)
+            vstore4(vload4(0, &cell[0]) + (a + b), 0, &cell[0]);
+        int4 a2 = 0;
+        int4 b2 = 0;
+        int4 a3 = 0;
+        int4 b3 = 0;
+        int a2_lanes[4];
+        vstore4(a2, 0, a2_lanes);
+        int b2_lanes[4];
+        vstore4(b2, 0, b2_lanes);
+        int c[4];
+        int *kept[4];
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (a2_lanes[lane] = i + lane; a2_lanes[lane] < i + lane + 2; a2_lanes[lane]++)
+                (cell + lane)[32] += a2_lanes[lane];
+            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i +
+                    lane + 5; a2_lanes[lane]++)
+                (cell + lane)[32] += a2_lanes[lane];
+            for (b2_lanes[lane] = i + lane; b2_lanes[lane] < i + lane + 2; b2_lanes[lane]++)
+                (cell + lane)[32] += b2_lanes[lane];
+            for (b2_lanes[lane] += 1; b2_lanes[lane] < i + lane + 5; b2_lanes[lane]++)
+                (cell + lane)[32] += b2_lanes[lane];
+            kept[lane] = 0;
+        }
+        a2 = vload4(0, a2_lanes);
+        b2 = vload4(0, b2_lanes);
+        for (int j = 0; j < 2; j++) {
+            a3 = j ? a3 + 1 : vload4(0, &in[i]);
+            vstore4(vload4(0, &cell[64]) + a3, 0, &cell[64]);
+        }
+        for (int j = 0; j < 2; j++) {
+            int b3_lanes[4];
+            vstore4(b3, 0, b3_lanes);
+            #pragma unroll
+            for (int lane = 0; lane < 4; lane++)
+                switch (j) {
+                case 0:
+                    b3_lanes[lane] = i + lane;
+                    break;
+                default:
+                    (cell + lane)[64] += b3_lanes[lane];
+                }
+            b3 = vload4(0, b3_lanes);
+        }
+        for (int j = 0; j < 2; j++) {
+            if (j == 0) {
+                #pragma unroll
+                for (int lane = 0; lane < 4; lane++) {
+                    c[lane] = in[i + lane];
+                    kept[lane] = &c[lane];
+                }
+            }
+            vstore4(vload4(0, &cell[64]) + (int4)(*kept[0], *kept[1], *kept[2], *kept[3]), 0,
+                    &cell[64]);
+        }
+        int4 skips = 0;
+        int4 a4 = i + (int4)(0, 1, 2, 3);
+        int4 b4 = i + (int4)(0, 1, 2, 3);
+        int a4_lanes[4];
+        vstore4(a4, 0, a4_lanes);
+        int skips_lanes[4];
+        vstore4(skips, 0, skips_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            while (a4_lanes[lane] < 40) {
+                if (skips_lanes[lane]++ != 0) {
+                    (cell + lane)[96] += a4_lanes[lane];
+                    a4_lanes[lane] += 32;
+                }
+            }
+        a4 = vload4(0, a4_lanes);
+        skips = vload4(0, skips_lanes);
+        for (int j = 0; j < 2; j++) {
+            int b4_lanes[4];
+            vstore4(b4, 0, b4_lanes);
+            #pragma unroll
+            for (int lane = 0; lane < 4; lane++)
+                while (b4_lanes[lane] < 40) {
+                    (cell + lane)[96] += b4_lanes[lane];
+                    b4_lanes[lane] += 32;
+                }
+            b4 = vload4(0, b4_lanes);
+        }
+        int4 c2 = i + (int4)(0, 1, 2, 3);
+        vstore4(vload4(0, &cell[96]) + c2, 0, &cell[96]);
+        int4 d = i + (int4)(0, 1, 2, 3);
+        int c2_lanes[4];
+        vstore4(c2, 0, c2_lanes);
+        int d_lanes[4];
+        vstore4(d, 0, d_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            while (c2_lanes[lane] < 40) {
+                (cell + lane)[96] += c2_lanes[lane];
+                c2_lanes[lane] += 32;
+            }
+            while (d_lanes[lane] < 40) {
+                (cell + lane)[96] += d_lanes[lane];
+                d_lanes[lane] += 32;
+            }
+        }
+        c2 = vload4(0, c2_lanes);
+        d = vload4(0, d_lanes);
+        vstore4(vload4(0, &cell[96]) + d, 0, &cell[96]);
+        int4 e = i + (int4)(0, 1, 2, 3);
+        int start = i;
+        int4 f = start + (int4)(0, 1, 2, 3);
+        int e_lanes[4];
+        vstore4(e, 0, e_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            while (e_lanes[lane] < 40) {
+                int step = 32;
+                (cell + lane)[96] += e_lanes[lane];
+                e_lanes[lane] += step;
+            }
+        e = vload4(0, e_lanes);
+        start += 3;
+        int8 moved = (int8)((int2)(i, 1), (int2)(i + 1, 1), (int2)(i + 2, 1), (int2)(i + 3, 1));
+        int f_lanes[4];
+        vstore4(f, 0, f_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            while (f_lanes[lane] < 40) {
+                (cell + lane)[96] += f_lanes[lane] + start + lane;
+                f_lanes[lane] += 32;
+            }
+            for (int j = 0; j < 3; j++) {
+                if (j > in[i + lane])
+                    break;
+                else
+                    (cell + lane)[128] += 1;
+                (cell + lane)[128] += 2;
+            }
+        }
+        f = vload4(0, f_lanes);
+        moved.s0246 += 2;
+        int16 nested = (int16)((int4)((int2)(i, 2), 3, 4), (int4)((int2)(i + 1, 2), 3, 4),
+                (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            int unused = (cell + lane)[160]++;
+        }
+        vstore4(vload4(0, &cell[160]) + (moved.s0246 + nested.s159d), 0, &cell[160]);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (int j = 0; j < 2; j++) {
+                if (n) {
+                    if (in[i + lane] > 0)
+                        continue;
+                    (cell + lane)[192] += 1;
+                }
+                (cell + lane)[192] += 2;
+            }
+            for (int j = 0; j < 2; j++) {
+                if (in[i + lane] > 0)
+                    continue;
+                else
+                    (cell + lane)[224] += 1;
+                (cell + lane)[224] += 2;
+            }
+            for (int j = 0; j < 3; j++) {
+                if (n) {
+                    if (in[i + lane] > j * 30)
+                        break;
+                }
+                (cell + lane)[256] += 1;
+            }
+        }
+        int4 v2 = vload4(0, &in[i]);
+        for (int j = 0; j < 3;) {
+            vstore4(vload4(0, &cell[288]) + v2, 0, &cell[288]);
+            j++;
+            v2 += j * vload4(0, &in[i]);
+        }
+        for (int j = 0; j < 2; j++) {
+            for (int m = 0; m < 4; m++) {
+                if (m == n)
+                    continue;
+                vstore4(vload4(0, &cell[288]) + v2, 0, &cell[288]);
+            }
+            v2 *= 3;
+        }
+        {
+            typedef char Number;
+            int4 v = convert_int4(convert_char4(vload4(0, &in[i]) * 3));
+            vstore4(vload4(0, &cell[320]) + v, 0, &cell[320]);
+        }
+        {
+            typedef short Number;
+            int4 v = convert_int4(convert_short4(vload4(0, &in[i]) * 3));
+            vstore4(vload4(0, &cell[320]) + v, 0, &cell[320]);
+        }
+        int4 half_id2 = (i + (int4)(0, 1, 2, 3)) / 2;
+        for (int j = 0; j < n; j++) {
+            vstore4(vload4(0, &cell[352]) + (half_id2 + n + outer), 0, &cell[352]);
+            int n = 5, outer = 7;
+            int4 half_id = (i + (int4)(0, 1, 2, 3)) / 3;
+            for (int m = 0; m < n; m++)
+                vstore4(vload4(0, &cell[352]) + (half_id + outer), 0, &cell[352]);
+        }
+        int4 s = i + (int4)(0, 1, 2, 3);
+        int s_lanes[4];
+        vstore4(s, 0, s_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++) {
+            for (int j = 0; j < 2; j++) {
+                if (in[i + lane + j] > 60)
+                    goto next_item;
+                (cell + lane)[384] += 1;
+            }
+            int later = i + lane + 1;
+            int loaded = in[i + lane];
+            s_lanes[lane] += 3;
+            (cell + lane)[384] += s_lanes[lane] + later + loaded;
+            next_item:;
+        }
+        s = vload4(0, s_lanes);
+    }
+}
