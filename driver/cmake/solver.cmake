@@ -1,10 +1,6 @@
 # One object that holds the solver with private copies of isl and GMP. Nothing that links it needs
 # either library, or can clash with a host's copy. Their calls that allocate, print or end the
 # process go to the solver instead: see passes/analysis/dependence/solver.c.
-find_library(CLOPT_ISL_ARCHIVE libisl.a REQUIRED)
-find_library(CLOPT_GMP_ARCHIVE libgmp.a REQUIRED)
-find_path(CLOPT_ISL_HEADERS isl/set.h REQUIRED)
-
 add_library(clopt_solver OBJECT passes/analysis/dependence/solver.c)
 target_include_directories(clopt_solver PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(clopt_solver SYSTEM PRIVATE ${CLOPT_ISL_HEADERS})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -55,6 +56,18 @@ class CommandTest(unittest.TestCase):
 
     def clopt(self, *arguments, **options):
         return self.run_program(CLOPT, *arguments, **options)
+
+    def snapshot_checkout(self):
+        """A git repository of what a build reads, as it is now, committed or not."""
+        repository = self.folder / "repository"
+        for folder in "frontend", "passes", "backend", "driver":
+            shutil.copytree(ROOT / folder, repository / folder)
+        for name in "CMakeLists.txt", "pyproject.toml", "README.md":
+            shutil.copy(ROOT / name, repository)
+        for command in "init -b main", "add .", "-c user.name=test -c user.email= commit -m test":
+            self.run_program("git", *command.split(), cwd=repository,
+                             env={"GIT_CONFIG_GLOBAL": os.devnull})
+        return repository
 
 
 def encode(content):

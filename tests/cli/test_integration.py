@@ -1,11 +1,12 @@
 """clopt in other people's builds: CMake, FetchContent, make, the library and the packages."""
 
-import os
+import json
 import re
 import shutil
 import time
 import unittest
 
+from kernels import SCALE, scale_launch
 from support import BUILD, CLOPT, ROOT, SANITIZED, TESTDATA, CommandTest
 
 REBUILT = "Optimizing OpenCL source"
@@ -59,13 +60,7 @@ class HostTest(CommandTest):
         self.check_example_project("-G", "Unix Makefiles", f"-DCMAKE_PREFIX_PATH={self.install()}")
 
     def test_fetch_content_under_ninja(self):
-        repository = self.folder / "repository"
-        for folder in "frontend", "passes", "backend", "driver":
-            shutil.copytree(ROOT / folder, repository / folder)
-        shutil.copy(ROOT / "CMakeLists.txt", repository)
-        for command in "init -b main", "add .", "-c user.name=test -c user.email= commit -m test":
-            self.run_program("git", *command.split(), cwd=repository,
-                             env={"GIT_CONFIG_GLOBAL": os.devnull})
+        repository = self.snapshot_checkout()
         self.check_example_project("-G", "Ninja", f"-DCLOPT_GIT_URL={repository.as_uri()}")
 
     def test_passes_defines_and_options(self):
@@ -97,7 +92,7 @@ class HostTest(CommandTest):
         self.edit("levels.h", "WHITE 255", "WHITE 200")
         self.run_program(*make, "--question", status=1)
 
-    def test_shared_library_through_pkg_config_and_ctypes(self):
+    def test_shared_library_through_pkg_config(self):
         [library] = self.install().glob("**/libclopt.so")
         flags = self.run_program("pkg-config", "--cflags", "--libs", "clopt",
                                  env={"PKG_CONFIG_PATH": str(library.parent / "pkgconfig")}).stdout
@@ -106,11 +101,11 @@ class HostTest(CommandTest):
                          *flags.split(), "-lOpenCL", f"-Wl,-rpath,{library.parent}")
         self.assertIn("brighten: 4099 pixels, 0 wrong", self.run_example("runtime", 4099))
 
-        # Debian's pyopencl belongs to Debian's interpreter.
-        output = self.run_program("/usr/bin/python3", self.host / "runtime.py", library,
-                                  env={"PYOPENCL_NO_CACHE": "1"}).stdout
-        self.assertNotIn("for (", output)
-        self.assertIn("window: 1000 values, 0 wrong", output)
+    def test_a_build_names_all_the_packages_that_it_lacks(self):
+        result = self.run_program("cmake", "-S", ROOT, "-B", "out", "-DCLOPT_TESTS=OFF",
+                                  "-DCMAKE_DISABLE_FIND_PACKAGE_FLEX=ON",
+                                  "-DCMAKE_IGNORE_PATH=/usr/include", status=1)
+        self.assertIn("apt-get install flex libjansson-dev uthash-dev libisl-dev", result.stderr)
 
     def symbols(self, *arguments):
         listing = self.run_program("nm", "--format=just-symbols", *arguments).stdout
@@ -125,7 +120,7 @@ class HostTest(CommandTest):
                      "_exit", "abort", "__assert_fail"}
         self.assertEqual(self.symbols("--undefined-only", BUILD / "libclopt.a") & forbidden, set())
 
-    def test_packages_work_without_an_opencl_loader(self):
+    def test_packages_work_with_and_without_an_opencl_loader(self):
         self.run_program("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         [deb], [tarball] = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
         needs = self.run_program("dpkg-deb", "--field", deb, "Depends").stdout
@@ -145,6 +140,12 @@ class HostTest(CommandTest):
         self.assertIn("min(", self.run_program(program, TESTDATA / "sample.cl", env=env).stdout)
         result = self.run_program(program, "verify", self.host / "brighten.json", env=env, status=4)
         self.assertIn("ocl-icd-libopencl1", result.stderr)
+
+        # With the loader, the command finds the layer where the package put it.
+        self.write("scale.cl", SCALE)
+        host = program, "verify", self.write("scale.json", scale_launch()), "--device", "PoCL"
+        self.run_program(program, "run", "--json", "run.json", "--", *host)
+        self.assertEqual(json.loads(self.read("run.json"))["launches"], 3)
 
 
 if __name__ == "__main__":

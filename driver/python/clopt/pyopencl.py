@@ -1,0 +1,186 @@
+"""A `Program` that stands in for pyopencl's, and builds the rewritten source.
+
+Every kernel keeps its name and takes its old launch, so whatever pyopencl does with one stays
+right. Calling a kernel goes further: it launches the variant, where the sizes fit its rule.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import pyopencl as cl
+from pyopencl.tools import is_spirv
+
+from ._native import decode
+from .result import Error, Launch, Result, optimize, option_string
+
+__all__ = ["Kernel", "Program"]
+
+SIZE_LIMIT = 2**31  # rewrites take ids and sizes to be below this
+TARGETS_BY_VENDOR = {"nvidia": "nvidia", "advanced micro": "amd", "amd": "amd", "intel": "intel",
+                     "arm": "mali", "texas instruments": "dsp"}
+
+
+def _target(device: cl.Device) -> str:
+    if device.type & cl.device_type.CPU:
+        return "cpu"
+    vendor = device.vendor.lower()
+    return next((target for word, target in TARGETS_BY_VENDOR.items() if word in vendor), "gpu")
+
+
+class Program(cl.Program):
+    """`result` is the rewrite that was built; it is None if the source was built as it is."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.result: Result | None = None
+        self._arguments = arguments
+        self._build_arguments: tuple[Any, ...] = ()
+
+    def build(self, options: str | Sequence[str] | None = None,
+              devices: Sequence[cl.Device] | None = None, cache_dir: str | None = None, *,
+              clopt_options: str | Sequence[str] = "-O2") -> Program:
+        """Builds the rewrite or, with a warning, the source as it is if that fails."""
+        self._build_arguments = options, devices, cache_dir
+        self.__dict__.pop("_original", None)
+        problem = None
+        if len(self._arguments) == 2 and not is_spirv(self._arguments[1]):
+            context, source = self._arguments
+            try:
+                self.result = self._rewrite(context, source, clopt_options)
+                super().__init__(context, self.result.text)
+                super().build(*self._build_arguments)
+                return self
+            except (Error, cl.Error) as error:
+                self.result, problem = None, error
+                super().__init__(context, source)
+        # If the source itself is at fault, the driver's error is raised here.
+        super().build(*self._build_arguments)
+        if problem:
+            warnings.warn(f"clopt leaves the source as it is: {problem}", RuntimeWarning,
+                          stacklevel=2)
+        return self
+
+    def _rewrite(self, context: cl.Context, source: str | bytes,
+                 clopt_options: str | Sequence[str]) -> Result:
+        options, devices, _ = self._build_arguments
+        # pyopencl adds its own include folder, and options from the environment.
+        real_options, _ = self._process_build_options(context, options)
+        target = _target((devices or context.devices)[0])
+        # The last --relaunch wins, and this one keeps the original kernels.
+        return optimize(source, f"--target {target} "
+                                f"{option_string(clopt_options)} --relaunch {decode(real_options)}")
+
+    @functools.cached_property
+    def _original(self) -> cl.Program:
+        """The source as it is, for a launch that no kernel of the rewrite can take."""
+        original = cl.Program(*self._arguments)
+        original.build(*self._build_arguments)
+        return original
+
+    def all_kernels(self) -> list[cl.Kernel]:
+        kernels = list(super().all_kernels())
+        if self.result is None:
+            return kernels
+        written = {kernel.function_name for kernel in self._original.all_kernels()}
+        return [Kernel(self, kernel.function_name) for kernel in kernels
+                if kernel.function_name in written]
+
+    def __getattr__(self, name: str) -> cl.Kernel:
+        if self.__dict__.get("result") is None:
+            return super().__getattr__(name)
+        try:
+            return Kernel(self, name)
+        except cl.LogicError:
+            raise AttributeError(f"the program has no attribute or kernel '{name}'") from None
+
+    def _repr_html_(self) -> str | None:
+        return self.result._repr_html_() if self.result else None
+
+
+class Kernel(cl.Kernel):
+    """`launched` is what the last call launched."""
+
+    def __init__(self, program: Program, name: str) -> None:
+        super().__init__(program, name)
+        self.launched: Launch | None = None
+        self._program, self._name = program, name
+        self._argument_types: Sequence[Any] | None = None
+        self._stand_ins: dict[str | None, cl.Kernel] = {}
+
+    def set_arg_types(self, arg_types: Sequence[Any]) -> None:
+        self._argument_types = tuple(arg_types)
+        own_class = type(self)
+        super().set_arg_types(self._argument_types)
+        # Older releases give the kernel a new class of its own, whose call would bypass ours.
+        if type(self) is not own_class:
+            delattr(type(self), "__call__")
+        self._stand_ins.clear()
+
+    def set_scalar_arg_dtypes(self, arg_types: Sequence[Any]) -> None:
+        self.set_arg_types(arg_types)
+
+    def _stand_in(self, name: str | None) -> cl.Kernel:
+        """The rewrite's kernel of that name, or for None this one as in the unchanged source."""
+        if name not in self._stand_ins:
+            kernel = cl.Kernel(self._program if name else self._program._original,
+                               name or self._name)
+            if self._argument_types is not None:
+                kernel.set_arg_types(self._argument_types)
+            self._stand_ins[name] = kernel
+        return self._stand_ins[name]
+
+    def _plan(self, asked: Launch, offset: Sequence[int] | None) -> Launch | None:
+        """None if only the unchanged source can take the launch."""
+        result, sizes = self._program.result, asked.global_size
+        if max(sizes, default=0) + max(offset or (0,)) >= SIZE_LIMIT:
+            return None
+        is_ordinary = (1 <= len(sizes) <= 3 and min(sizes) > 0 and
+                       (asked.local_size is None or len(asked.local_size) == len(sizes)))
+        return result.launch(*asked) if result and is_ordinary else asked
+
+    def _call_variant(self, queue: cl.CommandQueue, launch: Launch, args: Sequence[Any],
+                      keywords: dict[str, Any]) -> cl.Event | None:
+        """None if the device has too little local memory; some drivers abort instead of saying."""
+        result = self._program.result
+        grown: list[Any] = [
+            cl.LocalMemory(result.local_bytes(launch.kernel, index, argument.size))
+            if result and isinstance(argument, cl.LocalMemory) else argument
+            for index, argument in enumerate(args)]
+        needed = sum(argument.size for argument in grown if isinstance(argument, cl.LocalMemory))
+        if needed and needed > queue.device.local_mem_size:
+            return None
+        return self._stand_in(launch.kernel)(queue, launch.global_size, launch.local_size, *grown,
+                                             **keywords)
+
+    def __call__(self, queue: cl.CommandQueue,  # type: ignore[override]
+                 global_size: Sequence[int], local_size: Sequence[int] | None, *args: Any,
+                 g_times_l: bool = False, **keywords: Any) -> cl.Event:
+        asked = Launch(self._name, tuple(map(int, global_size)),
+                       None if local_size is None else tuple(map(int, local_size)))
+        if g_times_l and asked.local_size is not None:
+            asked = _in_work_items(asked.kernel, asked.global_size, asked.local_size)
+        launch = self._plan(asked, keywords.get("global_offset"))
+        # Arguments stay set, for a later enqueue_nd_range_kernel() too.
+        self.set_args(*args)
+        if launch is not None and launch.kernel != self._name:
+            # A launch that the driver refuses has not run, so the original can follow.
+            with contextlib.suppress(cl.Error):
+                if (event := self._call_variant(queue, launch, args, keywords)) is not None:
+                    self.launched = launch
+                    return event
+        self.launched = asked
+        kernel = self._stand_in(None if launch is None else self._name)
+        return kernel(queue, asked.global_size, asked.local_size, *args, **keywords)
+
+
+def _in_work_items(kernel: str, groups: tuple[int, ...], local_size: tuple[int, ...]) -> Launch:
+    """pyopencl's g_times_l counts groups, and fills up the shorter of the sizes with 1."""
+    dimensions = max(len(groups), len(local_size))
+    groups, local_size = ((*sizes, 1, 1, 1)[:dimensions] for sizes in (groups, local_size))
+    return Launch(kernel, tuple(count * size for count, size in zip(groups, local_size)),
+                  local_size)
