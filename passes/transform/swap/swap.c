@@ -16,6 +16,8 @@
 
 static void run_swap(PassRun *run) {
     swap_dimensions(run);
+    if (step_integer(run->step, "loops"))
+        swap_loops(run);
 }
 
 const Pass pass_swap = {
@@ -24,5 +26,6 @@ const Pass pass_swap = {
     .run = run_swap,
     .keys = {{"axis",
               "the dimension that becomes x: x, y or z; by default, the one that follows memory",
-              .kind = KEY_TEXT}},
+              .kind = KEY_TEXT},
+             {"loops", "0 leaves the loops alone", KEY_INTEGER, 0, 1, 1}},
 };
