@@ -198,12 +198,36 @@ static void put_chart(Context *cx, Text *out, const Report *report) {
     text_put(cx, out, "</div>\n");
 }
 
+static void put_times(Context *cx, Text *out, const Report *report) {
+    double longest = 1e-9;
+    FOR_EACH (time, &report->times)
+        longest = time->before > longest ? time->before : longest;
+    text_printf(cx, out,
+                "<h2>Time by kernel</h2>\n<p>Over the whole run, on %s: as captured, and below "
+                "that as expected with the plan.</p>\n<div class=chart style='--original:0%%'>\n",
+                markup_escape(cx, report->device ? report->device : "the device"));
+    FOR_EACH (time, &report->times) {
+        for (int is_after = 0; is_after <= (time->after < time->before); is_after++) {
+            const double seconds = is_after ? time->after : time->before;
+            text_printf(cx, out,
+                        "<div%s><code>%s</code><span class=bar><b style='width:%.1f%%'></b></span>"
+                        "<span>%.3f ms</span></div>\n",
+                        is_after ? " class=chosen" : "",
+                        is_after ? "with the plan" : markup_escape(cx, time->kernel),
+                        100 * seconds / longest, 1e3 * seconds);
+        }
+    }
+    text_put(cx, out, "</div>\n");
+}
+
 Text report_html(Context *cx, const Report *report) {
     Text out = {0};
     markup_begin_page(
         cx, &out, report->comparisons.count == 1 ? report->comparisons.items[0].path : "report");
     text_printf(cx, &out, "<h1>clopt report</h1>\n<p>%zu applied, %zu declined.</p>\n",
                 report_count(report, REMARK_APPLIED), report_count(report, REMARK_DECLINED));
+    if (report->times.count)
+        put_times(cx, &out, report);
     if (report->candidates.count)
         put_chart(cx, &out, report);
     if (report->rules.count)

@@ -25,11 +25,18 @@ typedef struct TuneResult {
     bool chosen;
 } TuneResult;
 
+// One kernel of a whole program: its device time, and what `tune` expects it to become.
+typedef struct KernelTime {
+    const char *kernel;
+    double before, after; // seconds
+} KernelTime;
+
 typedef struct Report {
     VECTOR(PlacedRemark) remarks;
     LaunchRules rules;
     VECTOR(Comparison) comparisons;
     VECTOR(TuneResult) candidates;
+    VECTOR(KernelTime) times;
     const char *device; // on which the candidates ran
 } Report;
 

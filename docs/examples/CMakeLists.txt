@@ -21,3 +21,6 @@ clopt_add_kernels(prebuilt SOURCES brighten.cl SCRIPT brighten.clopt HEADER EMBE
 
 add_executable(runtime runtime.c)
 target_link_libraries(runtime PRIVATE run clopt::static)
+
+add_executable(filter filter.c)
+target_link_libraries(filter PRIVATE OpenCL::OpenCL)

@@ -9,6 +9,9 @@ void command_rewrite(Job *job);
 void command_verify(Job *job);
 void command_bench(Job *job);
 void command_tune(Job *job);
+// `tune DIR`, which it is if an operand is a folder.
+bool tune_is_for_capture(const Job *job);
+void command_tune_capture(Job *job);
 void command_capture(Job *job);
 void command_run(Job *job);
 void command_lint(Job *job);

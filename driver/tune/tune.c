@@ -84,6 +84,10 @@ static void write_results(Context *cx, void *data) {
 }
 
 void command_tune(Job *job) {
+    if (tune_is_for_capture(job)) {
+        command_tune_capture(job);
+        return;
+    }
     Campaign campaign = {.problem = problem_load(job)};
     bool is_tuned = context_try(job->cx, tune_kernels, &campaign);
     pool_close(&campaign.pool);

@@ -47,13 +47,43 @@ static const TunedKernel *ordered_kernel(const Server *server) {
 
 // ---- The originals
 
-static void record_original(Context *cx, const Testbed *testbed, Station *station, uint64_t seed) {
-    workspace_fill(cx, station->original.workspace, seed);
-    Baseline baseline = trial_record(cx, &station->original);
-    const char *doubt = testbed_doubt(cx, testbed, &baseline);
-    if (doubt)
+// Returns NULL if the original's results on some launch can show a candidate right. Else why not.
+static const char *record_originals(Context *cx, Server *server, const TunedKernel *kernel) {
+    const char *doubt = NULL;
+    bool is_telling = false;
+    FOR_EACH (testbed, &kernel->testbeds) {
+        Station *station = map_get(&server->stations, *testbed);
+        station->seed = server->order.seed;
+        workspace_fill(cx, station->original.workspace, station->seed);
+        const Baseline baseline = trial_record(cx, &station->original);
+        is_telling |= !baseline.doubt;
+        doubt = doubt ? doubt : testbed_doubt(cx, *testbed, &baseline);
+    }
+    return is_telling ? NULL : doubt;
+}
+
+// Data from a real run may have reached a fixed point, or NaN. Integers stay, as they may be
+// indices. Returns false if there is nothing to replace.
+static bool randomize_stored_floats(const TunedKernel *kernel) {
+    bool is_replaced = false;
+    FOR_EACH (testbed, &kernel->testbeds) {
+        FOR_EACH (item, &(*testbed)->launch->arguments) {
+            Argument *argument = *item;
+            if (argument->fill.kind != FILL_FILE || argument->element.kind != LANE_FLOAT)
+                continue;
+            argument->fill =
+                (Fill){FILL_RANDOM, .least = lane_from_double(argument->element, 0.125),
+                       .most = lane_from_double(argument->element, 1)};
+            is_replaced = true;
+        }
+    }
+    return is_replaced;
+}
+
+static void record_kernel(Context *cx, Server *server, const TunedKernel *kernel) {
+    const char *doubt = record_originals(cx, server, kernel);
+    if (doubt && (!randomize_stored_floats(kernel) || record_originals(cx, server, kernel)))
         context_fail(cx, 0, "no candidate could be verified: %s", doubt);
-    station->seed = seed;
 }
 
 static void set_up(Context *cx, Server *server) {
@@ -61,10 +91,19 @@ static void set_up(Context *cx, Server *server) {
         Station *station = NEW(cx, Station);
         Workspace *workspace = workspace_create(cx, &server->device, (*testbed)->launch);
         station->original = trial_create(cx, workspace, &(*testbed)->file, (*testbed)->launch);
-        record_original(cx, *testbed, station, server->order.seed);
         map_put(cx, &server->stations, *testbed, station);
     }
+    FOR_EACH (kernel, &server->problem.kernels)
+        record_kernel(cx, server, kernel);
     server->mark = server->device.resources;
+}
+
+// The share of a kernel's launch in the mean of its times.
+static double share_of(const TunedKernel *kernel, size_t index) {
+    double total = 0;
+    FOR_EACH (testbed, &kernel->testbeds)
+        total += (*testbed)->launch->weight;
+    return kernel->testbeds.items[index]->launch->weight / total;
 }
 
 // ---- Entrants
@@ -109,6 +148,7 @@ static void drop_entrants(Server *server) {
 }
 
 typedef struct Check {
+    const TunedKernel *kernel;
     Entrant *entrant;
     double seconds; // a geometric mean
 } Check;
@@ -118,7 +158,8 @@ static void check_entrant(Context *cx, void *data) {
     Entrant *entrant = check->entrant;
     FOR_EACH (trial, &entrant->trials) {
         Checked checked = trial_check(cx, trial);
-        check->seconds *= pow(checked.seconds, 1.0 / (double)entrant->trials.count);
+        check->seconds *=
+            pow(checked.seconds, share_of(check->kernel, (size_t)(trial - entrant->trials.items)));
         if (entrant->is_verified && checked.differences.count)
             reject(
                 &entrant->result, VERDICT_WRONG,
@@ -127,9 +168,10 @@ static void check_entrant(Context *cx, void *data) {
 }
 
 // Leaves the verdict pending for one that is right and worth timing.
-static void screen_entrant(const Order *order, Entrant *entrant) {
+static void screen_entrant(const Server *server, Entrant *entrant) {
+    const Order *order = &server->order;
     Result *result = &entrant->result;
-    Check check = {entrant, 1};
+    Check check = {ordered_kernel(server), entrant, 1};
     if (result->verdict == VERDICT_PENDING && !context_try(entrant->cx, check_entrant, &check))
         reject(result, VERDICT_REFUSED, failure_message(entrant->cx));
     if (result->verdict != VERDICT_PENDING)
@@ -141,8 +183,7 @@ static void screen_entrant(const Order *order, Entrant *entrant) {
     }
 }
 
-static void blend(Timing *mean, const Timing *timing, size_t launches) {
-    double weight = 1.0 / (double)launches;
+static void blend(Timing *mean, const Timing *timing, double weight) {
     *mean = (Timing){mean->median * pow(timing->median, weight),
                      mean->lower * pow(timing->lower, weight),
                      mean->upper * pow(timing->upper, weight), timing->runs};
@@ -162,18 +203,16 @@ static void time_launch(Context *cx, Server *server, size_t index) {
     }
     const Timing *timings = count ? trial_time(cx, trials, count, server->order.plan) : NULL;
     for (size_t i = 0; i < count; i++)
-        blend(means[i], &timings[i], kernel->testbeds.count);
+        blend(means[i], &timings[i], share_of(kernel, index));
 }
 
 static void measure(Context *cx, Server *server) {
     const TunedKernel *kernel = ordered_kernel(server);
-    FOR_EACH (testbed, &kernel->testbeds) {
-        Station *station = map_get(&server->stations, *testbed);
-        if (station->seed != server->order.seed)
-            record_original(cx, *testbed, station, server->order.seed);
-    }
+    const Station *first = map_get(&server->stations, kernel->testbeds.items[0]);
+    if (first->seed != server->order.seed)
+        record_kernel(cx, server, kernel);
     for (size_t i = 0; i < server->entrant_count; i++)
-        screen_entrant(&server->order, &server->entrants[i]);
+        screen_entrant(server, &server->entrants[i]);
     // A fault in a kernel can spoil the device for all that follow. Then this worker must go.
     FOR_EACH (testbed, &kernel->testbeds) {
         const Station *station = map_get(&server->stations, *testbed);

@@ -31,7 +31,7 @@ typedef struct Order {
     bool with_original;
 } Order;
 
-// Over several launches, times are geometric means.
+// Over several launches, times are geometric means, by the launches' weights.
 typedef struct Result {
     Verdict verdict;
     Timing timing;
