@@ -1,4 +1,4 @@
-// The memory accesses of a subtree, each as a root and an offset, and whether two can overlap.
+// The memory accesses of a subtree, each as a root and an offset.
 //
 //     __global float *row = image + y * pitch;
 //     row[x + 1]    is    root `image`, offset y * pitch + x + 1
@@ -56,16 +56,17 @@ bool address_is_invariant(const Node *lvalue, const Node *region);
 const Symbol *access_variable(const Access *access);
 // Its name in quotes, or "memory", for remarks.
 const char *access_describe(Context *cx, const Access *access);
+// A pointer to the first element that it touches, as it is written; NULL for a call.
+Node *access_pointer(Context *cx, const Access *access);
 // What the root's offsets count: float for `float a[4][4]` and for `float *a`.
 const Type *access_element(const Symbol *root);
 
 // Whether the two can never meet, whatever their offsets: by address space, as distinct objects,
 // by `restrict` or by --assume noalias.
 bool access_separate(const Settings *settings, const Access *left, const Access *right);
-// Whether they may touch one byte, given that no variable changes between them.
-bool access_may_meet(const Settings *settings, const Access *left, const Access *right);
 // Whether they have one base and their offsets differ by a constant, left - right, given that no
-// atom changes between them.
+// atom changes between them. Had one index wrapped, they would lie 2^32 elements apart, in no
+// buffer.
 bool access_distance(const Access *left, const Access *right, int64_t *distance);
 
 #endif

@@ -47,6 +47,9 @@ Dependences *dependences_create(Context *cx, const Settings *settings, const Nod
 // To try something out: what is asked of the copy does not add to the original's test.
 Dependences *dependences_copy(const Dependences *dependences);
 
+// From now on, questions about several work-items take groups to be no larger than this.
+void dependences_suppose_group(Dependences *dependences, const int64_t size[GROUP_DIMENSIONS]);
+
 // ---- Two accesses of the region, whether they read or write ----
 
 // Can they meet while one work-item runs the region once?

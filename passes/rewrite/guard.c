@@ -5,6 +5,11 @@
 #include "frontend/tree/operator.h"
 
 void guard_add(Context *cx, Guard *guard, Node *test) {
+    if (node_is_binary(test, OP_AND)) {
+        guard_add(cx, guard, test->children[LEFT]);
+        guard_add(cx, guard, test->children[RIGHT]);
+        return;
+    }
     Value value;
     if (loop_evaluate(test, &value) && value_is_true(value))
         return;

@@ -9,14 +9,14 @@
 //
 // An array is private if analysis/ownership.h proves that each item keeps to a part of its own.
 // A barrier goes if
-//  - it fences local memory only, and no local access is left on one side of it;
-//  - nothing else could lean on the order that it imposes: no atomic, volatile or collective
-//    operation, no global buffer that is written and also used elsewhere.
-#include "frontend/support/map.h"
-#include "passes/analysis/access.h"
+//  - it fences local memory only, and no two work-items may meet, in any memory, on its two sides;
+//  - the kernel has no atomic, volatile or collective operation that could lean on it.
+#include "passes/analysis/dependence.h"
 #include "passes/analysis/local.h"
 #include "passes/analysis/ownership.h"
 #include "passes/framework/pass.h"
+
+enum { MAX_ACCESSES = 128 };
 
 // ---- Arrays ----
 
@@ -82,46 +82,53 @@ static bool is_local_barrier(const Node *statement) {
     return flags->kind == NODE_NAME && name_is(flags->name, "CLK_LOCAL_MEM_FENCE");
 }
 
-// By the letter a local fence does not order global memory, but kernels rely on it all the same.
-static bool may_communicate_globally(Context *cx, const Node *body) {
-    Accesses accesses = accesses_of(cx, body);
-    Map first_use = {0};
-    FOR_EACH (access, &accesses) {
-        if (access->space != SPACE_GLOBAL && access->space != SPACE_GENERIC)
-            continue;
-        const Access *first = map_get(&first_use, access->address.root);
-        if (!access->address.root || (first && (first->writes || access->writes)))
+// Whether the two can come on different sides of the barrier.
+static bool may_straddle(const Node *barrier, const Node *one, const Node *other) {
+    bool is_before[2];
+    for (int i = 0; i < 2; i++) {
+        const Node *access = i == 0 ? one : other, *common = barrier;
+        while (!node_contains(common, access))
+            common = common->parent;
+        if (node_is_loop(common) || node_enclosing_loop(common))
             return true;
-        for (const Node *outer = access->node; access->writes && outer; outer = outer->parent)
-            if (node_is_loop(outer) && (effects_of(outer) & EFFECT_BARRIER))
-                return true;
-        if (!first)
-            map_put(cx, &first_use, access->address.root, access);
+        is_before[i] = node_index(node_child_holding(common, access)) <
+                       node_index(node_child_holding(common, barrier));
     }
+    return is_before[0] != is_before[1];
+}
+
+// By the letter a local fence does not order global memory, but kernels rely on it all the same.
+static bool orders_anything(Dependences *dependences, const Accesses *accesses,
+                            const Node *barrier) {
+    FOR_EACH (store, accesses)
+        for (size_t i = 0; store->writes && i < accesses->count; i++) {
+            const Access *other = &accesses->items[i];
+            if (may_straddle(barrier, store->node, other->node) &&
+                dependence_across_items(dependences, store, other).verdict != DEPENDENCE_NONE)
+                return true;
+        }
     return false;
 }
 
 static void remove_idle_barriers(PassRun *run) {
     Context *cx = run->cx;
     const Node *body = run->function->children[FUNCTION_BODY];
-    Effects ordered =
+    const Effects ordered =
         EFFECT_ATOMIC | EFFECT_VOLATILE | EFFECT_FENCE | EFFECT_COLLECTIVE | EFFECT_UNKNOWN;
-    if ((effects_of(body) & ordered) || may_communicate_globally(cx, body))
+    const Accesses all = accesses_of(cx, body);
+    Accesses shared = {0};
+    FOR_EACH (access, &all)
+        if (access->space != SPACE_PRIVATE && access->space != SPACE_CONSTANT)
+            VECTOR_PUSH(cx, &shared, *access);
+    if ((effects_of(body) & ordered) || shared.count > MAX_ACCESSES ||
+        !symbol_is_entry_point(run->function->symbol))
         return;
-    uint32_t first = body->count, last = 0; // of the statements that still use local memory
-    FOR_EACH_CHILD (statement, body)
-        if (effects_of(statement) & (EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL)) {
-            last = node_index(statement);
-            first = last < first ? last : first;
-        }
+    Dependences *dependences = dependences_create(cx, run->settings, body, TEST_NEVER);
     Nodes idle = {0};
-    FOR_EACH_CHILD (statement, body) {
-        if (node_index(statement) >= first && node_index(statement) <= last)
-            continue;
-        FOR_EACH_NODE (node, statement)
-            if (is_local_barrier(node) && pass_may_edit(run, node))
-                VECTOR_PUSH(cx, &idle, node);
-    }
+    FOR_EACH_NODE (node, body)
+        if (is_local_barrier(node) && pass_may_edit(run, node) &&
+            !orders_anything(dependences, &shared, node))
+            VECTOR_PUSH(cx, &idle, node);
     FOR_EACH (barrier, &idle) {
         pass_applied(run, *barrier, "removed a barrier that no longer guards anything");
         edit_remove(cx, *barrier);

@@ -1,4 +1,4 @@
-// promote: keeps a cell of memory in a variable while a loop runs.
+// promote: keeps a cell of memory in a variable while a loop runs (scalar promotion).
 //
 //     for (int k = 0; k < n; k++)        if (n > 0) {
 //         c[i] += a[k];             =>       float c_sum = c[i];
@@ -14,7 +14,9 @@
 //     it is tested at run time, and the original loop remains for when the test fails;
 //   - the original surely loads the cell, and surely stores it if it ever does: on the first trip,
 //     or just before the loop. Otherwise the new load could fault, and the new store could race.
-#include "passes/rewrite/overlap.h"
+#include "passes/analysis/dependence.h"
+#include "passes/analysis/range.h"
+#include "passes/rewrite/guard.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/rewrite/version.h"
 
@@ -40,7 +42,8 @@ typedef struct Promotion {
     Effects effects;
     Accesses accesses;
     Cells cells; // those that passed the checks
-    Overlap overlap;
+    Ranges *ranges;
+    Dependences *dependences;
     bool needs_entry_test;
 } Promotion;
 
@@ -129,7 +132,7 @@ static const char *check_certain(Promotion *promotion, const Cell *cell) {
     Node *entry = guard_entry_test(cx, loop);
     if (!entry)
         return "it cannot be told beforehand whether the loop runs at all";
-    promotion->needs_entry_test = range_at(promotion->overlap.ranges, entry, loop).least <= 0;
+    promotion->needs_entry_test = range_at(promotion->ranges, entry, loop).least <= 0;
     return NULL;
 }
 
@@ -156,22 +159,15 @@ static bool belongs_to(const Cell *cell, const Access *access) {
 
 // Sets `flag` if --assume noalias would have done.
 static const char *check_alone(Promotion *promotion, const Cell *cell, const char **flag) {
-    Context *cx = promotion->cx;
     const Access *own = &cell->accesses.items[0];
     FOR_EACH (other, &promotion->accesses) {
-        // The cell's index does not change, so neither does one at a constant distance from it.
-        if ((!cell->is_written && !other->writes) || belongs_to(cell, other) ||
-            !access_may_meet(promotion->run->settings, own, other))
+        if ((!cell->is_written && !other->writes) || belongs_to(cell, other))
             continue;
-        int64_t distance;
-        if (access_distance(own, other, &distance))
-            return "the loop also reaches it in another way";
-        const char *obstacle = overlap_require(&promotion->overlap, own, other);
-        if (!obstacle)
-            continue;
-        if (access_separate(&(Settings){.assume_noalias = true}, own, other))
-            *flag = "--assume noalias";
-        return string_format(cx, "it may overlap %s, and %s", access_describe(cx, other), obstacle);
+        const Dependence dependence = dependence_in_item(promotion->dependences, own, other);
+        if (dependence.verdict == DEPENDENCE_PERHAPS) {
+            *flag = dependence.noalias_would_do ? "--assume noalias" : NULL;
+            return dependence.reason;
+        }
     }
     return NULL;
 }
@@ -185,13 +181,11 @@ static bool is_worth_a_look(const Promotion *promotion, const Cell *cell) {
 }
 
 static const char *check_versioning(const Promotion *promotion) {
-    if (!promotion->overlap.count)
+    if (!dependences_need_test(promotion->dependences))
         return NULL;
-    Guard guard = {0};
-    overlap_guard(&promotion->overlap, &guard);
     Stretch stretch = {promotion->loop, promotion->loop};
     const char *obstacle =
-        version_obstacle(promotion->run, stretch, guard_build(promotion->cx, &guard));
+        version_obstacle(promotion->run, stretch, dependences_test(promotion->dependences));
     const int64_t fewest = step_integer(promotion->run->step, "trips");
     CountedLoop counted;
     if (obstacle || !fewest || loop_analyze(promotion->cx, promotion->loop, &counted))
@@ -210,6 +204,7 @@ static bool is_only_in_inner_loops(const Cell *cell, const Node *loop) {
 
 static void consider(Promotion *promotion, const Cell *cell) {
     Promotion trial = *promotion;
+    trial.dependences = dependences_copy(promotion->dependences);
     const char *flag = NULL;
     const char *refusal = check_loop(&trial, cell);
     refusal = refusal ? refusal : check_certain(&trial, cell);
@@ -297,9 +292,11 @@ static Node *rewrite(Promotion *promotion) {
     Guard guard = {0};
     if (promotion->needs_entry_test)
         guard_add(cx, &guard, guard_entry_test(cx, promotion->loop));
-    overlap_guard(&promotion->overlap, &guard);
+    const bool is_versioned = dependences_need_test(promotion->dependences);
+    if (is_versioned)
+        guard_add(cx, &guard, dependences_test(promotion->dependences));
     Node *test = guard_build(cx, &guard);
-    if (promotion->overlap.count) {
+    if (is_versioned) {
         version_loop(promotion, test);
         test = NULL;
     }
@@ -323,24 +320,24 @@ static Node *rewrite(Promotion *promotion) {
 static void report(const Promotion *promotion) {
     FOR_EACH (cell, &promotion->cells) {
         const Access *access = &cell->accesses.items[0];
-        pass_applied(promotion->run, access->node, "%s is %s%s",
-                     access_describe(promotion->cx, access),
-                     cell->is_written ? "kept in a variable during the loop"
-                                      : "loaded once, before the loop",
-                     promotion->overlap.count ? ", under a test for overlap" : "");
+        pass_applied(
+            promotion->run, access->node, "%s is %s%s", access_describe(promotion->cx, access),
+            cell->is_written ? "kept in a variable during the loop"
+                             : "loaded once, before the loop",
+            dependences_need_test(promotion->dependences) ? ", under a test for overlap" : "");
     }
 }
 
 // Returns the loop in its new place, or NULL if it stays as it is.
 static Node *promote_in(PassRun *run, Node *loop) {
     Context *cx = run->cx;
-    Promotion promotion = {
-        run,
-        cx,
-        loop,
-        effects_of(loop),
-        accesses_of(cx, loop),
-        .overlap = {.cx = cx, .ranges = ranges_create(cx, run->function), .region = loop}};
+    Promotion promotion = {run,
+                           cx,
+                           loop,
+                           effects_of(loop),
+                           accesses_of(cx, loop),
+                           .ranges = ranges_create(cx, run->function),
+                           .dependences = dependences_create(cx, run->settings, loop, TEST_ITEM)};
     if (promotion.accesses.count > MAX_ACCESSES) {
         if (pass_selects(run, loop))
             pass_declined(run, loop, "the loop makes more than %d accesses", MAX_ACCESSES);

@@ -1,5 +1,5 @@
-// Roots, offsets and aliasing, as access.h finds them.
-#include "passes/analysis/access.h"
+// Roots and offsets as access.h finds them, and which pointers may alias.
+#include "passes/analysis/dependence.h"
 
 #include "tests/unit/support.h"
 
@@ -23,6 +23,12 @@ static Accesses accesses_in(const char *statements) {
     return accesses_of(cx, nth_node(kernel, NODE_BLOCK, 1));
 }
 
+static bool may_meet(const Settings *settings, const Access *one, const Access *other) {
+    Dependences *dependences =
+        dependences_create(cx, settings, node_statement(one->node), TEST_NEVER);
+    return dependence_in_item(dependences, one, other).verdict != DEPENDENCE_NONE;
+}
+
 static void check_pairs(const Settings *settings, const Pair *pairs, size_t count) {
     Text statements = {0};
     for (size_t i = 0; i < count; i++)
@@ -30,7 +36,7 @@ static void check_pairs(const Settings *settings, const Pair *pairs, size_t coun
     Accesses found = accesses_in(text_string(&statements));
     ck_assert_uint_eq(found.count, 2 * count);
     for (size_t i = 0; i < found.count; i++)
-        ck_assert_msg(access_may_meet(settings, &found.items[i], &found.items[i ^ 1]) ==
+        ck_assert_msg(may_meet(settings, &found.items[i], &found.items[i ^ 1]) ==
                           pairs[i / 2].may_meet,
                       "%s and %s", pairs[i / 2].one, pairs[i / 2].other);
 }
@@ -41,7 +47,7 @@ TEST(aliasing) {
         {"a[0]", "r[0]", false},
         {"a[0]", "l[0]", false},
         {"a[0]", "*walker", false},
-        {"r[0]", "walker[1]", true},
+        {"r[2]", "walker[1]", true},
         {"r[0]", "either[1]", true},
         {"tile[0][0]", "other[0]", false},
         {"tile[0][0]", "l[0]", false},
@@ -58,14 +64,14 @@ TEST(aliasing) {
         {"((__global char *)a)[4]", "a[1]", true},
         {"s[i].x", "s[i].y", false},
         {"s->u", "s->v", true},
-        {"(&s->x)[4]", "s[1].x", true},
+        {"(&s->x)[3]", "s[1].x", true},
         {"q[i].xy", "q[i].hi", false},
         {"q[i].xy", "q[i].odd", true},
         {"q[i].wzyx.x", "q[i].w", true},
         {"s[i].x", "s[i].x", true},
         {"s[i].x", "s[i]", true},
         {"((__global int2 *)a)[0].y", "a[1]", true},
-        {"((__global int4 *)s)[0].x", "s[0].y", true},
+        {"((__global int4 *)s)[0].y", "s[0].y", true},
         {"*(a - 1)", "a[-1]", true},
         {"((__global char *)a + 4)[0]", "a[1]", true},
         {"*(__global int *)((__global char *)a + 4)", "a[1]", true},
@@ -112,7 +118,7 @@ static bool last_two_may_meet(const char *statements) {
     const Accesses firsts = accesses_of(cx, body->children[body->count - 2]);
     const Accesses lasts = accesses_of(cx, body->children[body->count - 1]);
     ck_assert_msg(firsts.count > 0 && lasts.count > 0, "%s", statements);
-    return access_may_meet(&(Settings){0}, &firsts.items[0], &VECTOR_LAST(&lasts));
+    return may_meet(&(Settings){0}, &firsts.items[0], &VECTOR_LAST(&lasts));
 }
 
 TEST(what_may_meet_in_roundabout_ways) {

@@ -25,6 +25,7 @@ static void check_only_first(const char *attribute, const char *const *bodies, s
 
 TEST(shapes_and_owners) {
     static const char *const BODIES[] = {
+        "local int a[8][2]; a[lid][0] = 1; *g = a[lid][n & 1];",
         "local int a[8][2]; a[lid][0] = 1; *g = a[lid][n];",
         "local int a; a = lid;",
         "local int a[8][1][1][1][2]; a[lid][0][0][0][0] = 1;",
@@ -32,6 +33,7 @@ TEST(shapes_and_owners) {
         "local int a[8]; a[g[lid]] = 1;",
         "local int a[8][8]; a[lid][0] = 1; *g = a[lid + 1][0];",
         "local int a[64]; a[8 * lid] = 1; *g = a[n & 7];",
+        "local int a[64]; a[8 * lid] = 1; barrier(CLK_LOCAL_MEM_FENCE); *g = a[8 * lid + 8];",
         "local int a[64]; int j = n & 3; a[8 * lid] = 1; { int n = 0; *g = a[8 * lid + j]; }",
         ("local int a[16]; int j = n & 1; for (int i = 0; i < 2; i++) a[8 * i + lid] = 1;"
          "{ int n = 0; *g = a[8 * j + lid]; }"),
@@ -56,21 +58,6 @@ TEST(pointers_to_a_part) {
     check_only_first("", BODIES, LENGTH_OF(BODIES));
 }
 
-TEST(stores_that_witness) {
-    static const char *const BODIES[] = {
-        "local int a[8][2]; for (int j = 0; j < 2; j++) a[lid][j] = 1;",
-        "local int a[8][2]; for (int j = 0; j < 2; j++) a[lid][j * n] = 1;",
-        "local int a[8]; *g = a[lid];",
-        "local int a[8]; for (; n < 0; a[lid] = 1) n++;",
-        "local int a[8]; switch (n) { case 0:; a[lid] = 1; case 1: *g = a[lid]; }",
-        "local int a[8][2]; int j = 0; for (a[lid][j] = 1; j < 2; j++);",
-        "local int a[8][2]; for (int j = 0; j < 3; j++) a[lid][j * 0x40000000] = 1;",
-        // With the witness at 8, an owner may be -8, and so reach another's second cell.
-        "local int a[16]; a[lid - n + 8] = 1; *g = a[lid - n + 16];",
-    };
-    check_only_first("", BODIES, LENGTH_OF(BODIES));
-}
-
 TEST(owners_that_the_group_tells_apart) {
     static const char *const BODIES[] = {
         "local int a[8]; if (n) a[lid] = 1;",
@@ -83,28 +70,29 @@ TEST(owners_that_the_group_tells_apart) {
     check_only_first("__attribute__((reqd_work_group_size(8, 1, 1)))", BODIES, LENGTH_OF(BODIES));
 }
 
-TEST(items_that_may_store_one_value_to_a_cell) {
+TEST(items_that_may_share_a_cell) {
     static const struct {
-        const char *cell, *value, *guard;
+        const char *cell, *between;
         bool is_owned;
     } CASES[] = {
-        {"a[y]", "0", "n", true},
-        {"a[y]", "0", "lid", false},
-        {"a[y]", "g[lid]", "lid", true},
-        {"a[y * 4 + lid / 2]", "g[lid / 2]", "lid", false},
-        {"a[y * 8 + lid]", "0", "lid", true},
-        {"a[y * 8 + late]", "0", "lid", true},
-        {"a[y + lid]", "0", "lid", false},
+        {"a[y * get_local_size(0) + lid]", "barrier(CLK_LOCAL_MEM_FENCE)", true},
+        {"a[y * 8 + lid]", "", true},
+        {"a[y * 8 + late]", "", true},
+        {"a[y * 8 + lid]", "barrier(CLK_LOCAL_MEM_FENCE)", false},
+        {"a[y * 8 + lid]", "mem_fence(CLK_LOCAL_MEM_FENCE)", false},
+        {"a[y]", "", false},
+        {"a[y * 4 + lid / 2]", "", false},
+        {"a[y + lid]", "barrier(CLK_LOCAL_MEM_FENCE)", false},
     };
     for (size_t i = 0; i < LENGTH_OF(CASES); i++) {
         char body[256];
         snprintf(body, sizeof body,
                  "local int a[64]; int y = get_local_id(1), late; late = get_local_id(0);"
-                 "%s = %s; barrier(CLK_LOCAL_MEM_FENCE); if (%s) %s = 1;",
-                 CASES[i].cell, CASES[i].value, CASES[i].guard, CASES[i].cell);
+                 "%s = g[lid]; %s; if (lid) %s = 1;",
+                 CASES[i].cell, CASES[i].between, CASES[i].cell);
         ck_assert_msg(is_owned("", body) == CASES[i].is_owned, "%s", body);
     }
 }
 
-SUITE("ownership", shapes_and_owners, pointers_to_a_part, stores_that_witness,
-      owners_that_the_group_tells_apart, items_that_may_store_one_value_to_a_cell)
+SUITE("ownership", shapes_and_owners, pointers_to_a_part, owners_that_the_group_tells_apart,
+      items_that_may_share_a_cell)

@@ -1,5 +1,4 @@
-// Two accesses can only be told apart by their spaces, their roots, or a constant distance.
-#include "frontend/sema/sema.h"
+// What spaces and roots alone say about two accesses. dependence.h looks at their offsets.
 #include "passes/analysis/access.h"
 
 static bool is_kernel_parameter(const Symbol *symbol) {
@@ -34,55 +33,4 @@ bool access_separate(const Settings *settings, const Access *left, const Access 
 bool access_distance(const Access *left, const Access *right, int64_t *distance) {
     return left->address.base && left->address.base == right->address.base &&
            polynomial_difference(left->address.relative, right->address.relative, distance);
-}
-
-static bool share_a_lane(const Node *one, const Node *other) {
-    int lanes[16];
-    unsigned selected = 0;
-    for (int i = swizzle_lanes(one, lanes); i-- > 0;)
-        selected |= 1U << lanes[i];
-    for (int i = swizzle_lanes(other, lanes); i-- > 0;)
-        if (selected & 1U << lanes[i])
-            return true;
-    return false;
-}
-
-// The struct or vector of which the access takes a member, if that is a whole element of its base.
-static const Type *selected_element(const Access *access) {
-    const Node *member = access->node;
-    if (member->kind != NODE_MEMBER)
-        return NULL;
-    // A swizzle of a swizzle may have the element's type, and counts its lanes in another order.
-    if (member->op == OP_DOT && node_is(node_strip(member->children[OPERAND]), NODE_MEMBER))
-        return NULL;
-    const Type *whole = member->children[OPERAND]->type;
-    whole = member->op == OP_ARROW ? whole->element : whole;
-    bool has_parts = whole->kind == TYPE_STRUCT || whole->kind == TYPE_VECTOR;
-    return has_parts && type_equal(whole, access_element(access->address.base)) ? whole : NULL;
-}
-
-static bool is_direct_member(const Type *structure, const Name *name) {
-    FOR_EACH (member, &structure->record->members)
-        if (member->name == name)
-            return true;
-    return false;
-}
-
-static bool are_distinct_parts(const Access *left, const Access *right) {
-    const Type *whole = selected_element(left);
-    if (!whole || !selected_element(right))
-        return false;
-    if (whole->kind == TYPE_VECTOR)
-        return !share_a_lane(left->node, right->node);
-    // Members of an unnamed union share their bytes.
-    return left->node->name != right->node->name && is_direct_member(whole, left->node->name);
-}
-
-bool access_may_meet(const Settings *settings, const Access *left, const Access *right) {
-    int64_t distance;
-    if (access_separate(settings, left, right))
-        return false;
-    if (!access_distance(left, right, &distance))
-        return true;
-    return distance < right->length && -distance < left->length && !are_distinct_parts(left, right);
 }

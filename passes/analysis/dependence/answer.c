@@ -2,7 +2,6 @@
 #include "passes/analysis/dependence/questions.h"
 
 #include "frontend/support/text.h"
-#include "passes/analysis/uniformity.h"
 
 enum { MAX_SEPARATIONS = 8, MAX_PREMISES = 12, MAX_PROOFS = 2048 };
 
@@ -74,11 +73,11 @@ static Entry *entry_of(View *view, const Access *access) {
 
 // ---- What a test can name ----
 
-static bool is_uniform(const Dependences *dependences, const Node *expression) {
+const Uniformity *dependences_uniformity(const Dependences *dependences) {
     Views *views = dependences->views;
     if (!views->uniformity)
         views->uniformity = uniformity_analyze(dependences->cx, dependences->function);
-    return uniformity_of(views->uniformity, expression) == 0;
+    return views->uniformity;
 }
 
 static bool can_name(const void *data, const Atom *atom) {
@@ -100,7 +99,8 @@ static bool can_name(const void *data, const Atom *atom) {
                !symbol_may_change(atom->symbol);
     return effects_is_harmless(atom->node) &&
            (is_for_launch || effects_names_reach(cx, atom->node, dependences->region)) &&
-           (is_for_launch || view->kind == VIEW_ITEM || is_uniform(dependences, atom->node));
+           (is_for_launch || view->kind == VIEW_ITEM ||
+            uniformity_of(dependences_uniformity(dependences), atom->node) == 0);
 }
 
 static Extremes extremes_in(const View *view) {

@@ -98,10 +98,40 @@ static void add_test(Writer *writer, Node *test) {
     VECTOR_PUSH(writer->cx, &writer->tests, test);
 }
 
+// The dimensions in which it has the global offset and size only as their sum, the end of the ids.
+// The size comes to stand for that sum.
+static Dimensions gather_ends(Context *cx, Polynomial *polynomial) {
+    Dimensions dimensions = 0;
+    for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++) {
+        const Atom offset = atom_query(QUERY_GLOBAL_OFFSET, dimension);
+        const Atom size = atom_query(QUERY_GLOBAL_SIZE, dimension);
+        const Polynomial without =
+            polynomial_substitute(cx, *polynomial, offset, polynomial_constant(0));
+        const Polynomial end =
+            polynomial_add(cx, polynomial_atom(cx, offset), polynomial_atom(cx, size));
+        if (without.count < polynomial->count &&
+            polynomial_equal(polynomial_substitute(cx, without, size, end), *polynomial)) {
+            *polynomial = without;
+            dimensions |= 1U << dimension;
+        }
+    }
+    return dimensions;
+}
+
 static Node *write_polynomial(Writer *writer, Polynomial polynomial, const Type *type) {
-    Node *node = polynomial.count ? polynomial_build(writer->cx, polynomial, type) : NULL;
+    Context *cx = writer->cx;
+    const Dimensions ends = gather_ends(cx, &polynomial);
+    const Atoms atoms = polynomial_atoms(cx, polynomial);
+    FOR_EACH (atom, &atoms) {
+        if (atom->query.kind != QUERY_GLOBAL_SIZE || !(ends & 1U << atom->query.dimension))
+            continue;
+        Node *offset = query_build(cx, (Query){QUERY_GLOBAL_OFFSET, atom->query.dimension});
+        const Atom end = atom_of(build_binary(cx, OP_ADD, offset, query_build(cx, atom->query)));
+        polynomial = polynomial_substitute(cx, polynomial, *atom, polynomial_atom(cx, end));
+    }
+    Node *node = polynomial.count ? polynomial_build(cx, polynomial, type) : NULL;
     writer->has_failed |= !polynomial.is_valid || (polynomial.count && !node);
-    return node ? node : build_int(writer->cx, polynomial.constant);
+    return node ? node : build_int(cx, polynomial.constant);
 }
 
 static Range range_of_atom(Context *cx, const Atom *atom) {

@@ -160,6 +160,13 @@ static void bound_operation(Domain *domain, Polynomial value, const Node *node) 
     }
 }
 
+// The range of `id / 36` is no more use for a test than that of the id.
+static Range loosened(Range range) {
+    const int64_t large = 1 << 20;
+    return (Range){range.least < -large && range.least > -FACT_LOOSE ? -FACT_LOOSE : range.least,
+                   range.most > large && range.most < FACT_LOOSE ? FACT_LOOSE : range.most};
+}
+
 void domain_admit(Domain *domain, Polynomial value) {
     Context *cx = domain->reading.cx;
     const Atoms atoms = polynomial_atoms(cx, value);
@@ -174,7 +181,7 @@ void domain_admit(Domain *domain, Polynomial value) {
         if (atom->kind == ATOM_QUERY)
             bound_query(domain, alone, atom->query);
         facts_add_range(cx, &domain->facts, alone,
-                        polynomial_range(cx, alone, domain->reading.ranges, NULL));
+                        loosened(polynomial_range(cx, alone, domain->reading.ranges, NULL)));
         if (atom->kind == ATOM_OPAQUE || atom->kind == ATOM_IMPURE)
             bound_operation(domain, alone, atom->node);
     }

@@ -6,8 +6,6 @@
 
 enum { MAX_STEPS = 48, PLAUSIBLE_BOUND = 32 };
 
-// A fact with a constant this large only says what a type holds, which is no use for a test.
-static const int64_t LOOSE = INT64_C(1) << 30;
 static const Polynomial INVALID = {0};
 
 typedef struct Search {
@@ -74,7 +72,7 @@ static Polynomial cancelling(const Search *search, Polynomial fact, Atom atom, P
     Context *cx = search->extremes->cx;
     Polynomial own_slope, rest;
     int64_t factor;
-    if (!mentions(fact, &atom) || llabs(fact.constant) >= LOOSE ||
+    if (!mentions(fact, &atom) || llabs(fact.constant) >= FACT_LOOSE ||
         !polynomial_split(cx, fact, atom, &own_slope, &rest) ||
         !polynomial_is_constant(own_slope, &factor) || factor * sign >= 0 ||
         can_name_all(search->extremes, rest) != wants_final)

@@ -8,6 +8,9 @@
 // Each is known to be >= 0.
 typedef VECTOR(Polynomial) Facts;
 
+// A fact with a constant this large only says what a type holds, which is no use for a test.
+enum { FACT_LOOSE = 1 << 30 };
+
 // These pass over what is not valid.
 void facts_add(Context *cx, Facts *facts, Polynomial fact);
 void facts_add_order(Context *cx, Facts *facts, Polynomial lesser, Polynomial greater);

@@ -40,8 +40,11 @@ bool relation_shares(Context *cx, const Relation *relation, const Atom *atom) {
     }
     if (!atom->node)
         return false;
-    if (relation->parties != ONE_ITEM)
-        return is_same_in_launch(atom->node, 0);
+    if (relation->parties != ONE_ITEM && is_same_in_launch(atom->node, 0))
+        return true;
+    if (relation->parties != ONE_ITEM && (!relation->uniformity || atom->kind == ATOM_IMPURE ||
+                                          uniformity_of(relation->uniformity, atom->node) != 0))
+        return false;
     return (atom->kind != ATOM_IMPURE || node_contains(relation->scope, atom->node)) &&
            effects_is_invariant(atom->node, relation->scope);
 }
@@ -101,6 +104,9 @@ static Facts facts_of(const Meeting *meeting, const Instance *instance) {
             global |= 1U << atom->query.dimension;
         else if (kind == QUERY_LOCAL_ID || kind == QUERY_GROUP_ID)
             grouped |= 1U << atom->query.dimension;
+        if (kind == QUERY_LOCAL_ID && meeting->relation->group)
+            facts_add_range(cx, &domain.facts, polynomial_atom(cx, *atom),
+                            (Range){0, meeting->relation->group[atom->query.dimension] - 1});
     }
     const Parties parties = meeting->relation->parties;
     const Dimensions related = parties == ONE_ITEM                            ? 0

@@ -4,6 +4,7 @@
 
 #include "passes/analysis/dependence/extreme.h"
 #include "passes/analysis/dependence/instance.h"
+#include "passes/analysis/uniformity.h"
 
 typedef enum Parties {
     ONE_ITEM,
@@ -16,10 +17,13 @@ typedef enum Parties {
 // What is known of the two runs.
 typedef struct Relation {
     Parties parties;
-    const Node *scope;     // for ONE_ITEM: both lie in one run of this
+    const Node *scope;     // both lie in one run of this
     const Node *loop;      // unless NULL, the second is in a later trip of it,
     int64_t trips;         // by at most this many, unless that is 0
     Dimensions dimensions; // in which two items may differ
+    const int64_t *group;  // unless NULL, sizes that the local ids are below
+    // Of two items, `scope` says nothing unless this is set: then their group runs it in step.
+    const Uniformity *uniformity;
 } Relation;
 
 // Whether the atom has one value in both.

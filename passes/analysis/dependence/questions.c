@@ -1,6 +1,8 @@
 // The questions that passes ask, each as a relation between two runs of accesses.
 #include "passes/analysis/dependence/questions.h"
 
+#include <string.h>
+
 #include "frontend/sema/builtin.h"
 
 enum { MAX_ACCESSES = 512 };
@@ -19,10 +21,16 @@ Dependence dependence_in_item(Dependences *dependences, const Access *one, const
 
 Dependence dependence_across_trips(Dependences *dependences, const Node *loop, const Access *early,
                                    const Access *late, int64_t trips) {
-    return dependence_ask(dependences, (Relation){ONE_ITEM, loop, loop, trips, 0}, early, late);
+    return dependence_ask(dependences, (Relation){ONE_ITEM, loop, loop, .trips = trips}, early,
+                          late);
 }
 
 // ---- Several ----
+
+void dependences_suppose_group(Dependences *dependences, const int64_t size[GROUP_DIMENSIONS]) {
+    dependences->group = memcpy(NEW_ARRAY(dependences->cx, int64_t, GROUP_DIMENSIONS), size,
+                                GROUP_DIMENSIONS * sizeof *size);
+}
 
 // Those in which two work-items may come to act differently.
 static Dimensions telling_dimensions(const Dependences *dependences, bool is_in_group) {
@@ -47,23 +55,24 @@ static Dimensions telling_dimensions(const Dependences *dependences, bool is_in_
     return dimensions | 1U;
 }
 
-static Dependence ask_across(Dependences *dependences, Parties parties, const Access *one,
+static Dependence ask_across(Dependences *dependences, Relation relation, const Access *one,
                              const Access *other) {
     if (one->space == SPACE_PRIVATE || other->space == SPACE_PRIVATE ||
         access_separate(dependences->settings, one, other))
         return NONE;
     if (one->space == SPACE_LOCAL || other->space == SPACE_LOCAL) {
-        if (parties == TWO_GROUPS)
+        if (relation.parties == TWO_GROUPS)
             return NONE;
-        parties = TWO_ITEMS_OF_A_GROUP;
+        relation.parties = TWO_ITEMS_OF_A_GROUP;
     }
-    const Dimensions dimensions = telling_dimensions(dependences, parties == TWO_ITEMS_OF_A_GROUP);
-    return dependence_ask(dependences, (Relation){parties, .dimensions = dimensions}, one, other);
+    relation.dimensions = telling_dimensions(dependences, relation.parties == TWO_ITEMS_OF_A_GROUP);
+    relation.group = dependences->group;
+    return dependence_ask(dependences, relation, one, other);
 }
 
 Dependence dependence_across_items(Dependences *dependences, const Access *one,
                                    const Access *other) {
-    return ask_across(dependences, TWO_ITEMS, one, other);
+    return ask_across(dependences, (Relation){.parties = TWO_ITEMS}, one, other);
 }
 
 static bool is_barrier_for(const Node *statement, AddressSpace space) {
@@ -81,32 +90,47 @@ static bool is_barrier_for(const Node *statement, AddressSpace space) {
     return flags->kind == NODE_NAME && name_is(flags->name, wanted);
 }
 
-// Whether every way from either to the other passes a barrier. In a loop that takes a second one,
-// for the way round.
-static bool barrier_separates(const Access *one, const Access *other) {
-    const Node *block = one->node;
-    while (!node_contains(block, other->node))
-        block = block->parent;
-    if (block->kind != NODE_BLOCK || one->space != other->space || one->space == SPACE_GENERIC)
-        return false;
+// Where a block that holds two accesses has barriers for their memory.
+typedef struct Barriers {
+    bool are_between, are_outside;
+} Barriers;
+
+static Barriers barriers_in(const Node *block, const Access *one, const Access *other) {
+    Barriers barriers = {false, false};
+    const Node *body = node_enclosing(block, NODE_FUNCTION)->children[FUNCTION_BODY];
+    if (block->kind != NODE_BLOCK || one->space != other->space || one->space == SPACE_GENERIC ||
+        (effects_of(body) & EFFECT_LABEL))
+        return barriers;
+    const Effects jumps = effects_of(block);
     const uint32_t first = node_index(node_child_holding(block, one->node));
     const uint32_t second = node_index(node_child_holding(block, other->node));
-    bool is_between = false, is_outside = false;
-    FOR_EACH_CHILD (statement, block)
-        if (is_barrier_for(statement, one->space))
-            *((node_index(statement) > first) == (node_index(statement) > second) ? &is_outside
-                                                                                  : &is_between) =
-                true;
-    const Node *body = node_enclosing(block, NODE_FUNCTION)->children[FUNCTION_BODY];
-    if (!is_between || (effects_of(body) & EFFECT_LABEL) || (effects_of(block) & EFFECT_CASE))
-        return false;
-    return !node_enclosing_loop(block) ||
-           (is_outside && !(effects_of(block) & (EFFECT_BREAKS | EFFECT_CONTINUES)));
+    FOR_EACH_CHILD (statement, block) {
+        if (!is_barrier_for(statement, one->space) || (jumps & EFFECT_CASE))
+            continue;
+        if ((node_index(statement) > first) != (node_index(statement) > second))
+            barriers.are_between = true;
+        else if (!(jumps & (EFFECT_BREAKS | EFFECT_CONTINUES)))
+            barriers.are_outside = true;
+    }
+    return barriers;
 }
 
+// A barrier between the two keeps a group's items apart, though in a loop it takes a second one for
+// the way round. That one alone keeps them to the same trip.
 Dependence dependence_race(Dependences *dependences, const Access *one, const Access *other) {
-    return ask_across(dependences, barrier_separates(one, other) ? TWO_GROUPS : TWO_ITEMS, one,
-                      other);
+    const Node *common = one->node;
+    while (!node_contains(common, other->node))
+        common = common->parent;
+    const Barriers barriers = barriers_in(common, one, other);
+    const Node *loop = node_enclosing_loop(common);
+    Relation relation = {.parties = TWO_ITEMS};
+    if (barriers.are_between && (!loop || barriers.are_outside))
+        relation.parties = TWO_GROUPS;
+    else if (one->space == SPACE_LOCAL && loop && node_contains(loop_body(loop), common) &&
+             barriers_in(loop_body(loop), one, other).are_outside)
+        relation = (Relation){TWO_ITEMS, loop_body(loop),
+                              .uniformity = dependences_uniformity(dependences)};
+    return ask_across(dependences, relation, one, other);
 }
 
 Dependence dependence_in_launch(Dependences *dependences, const Access *one, const Access *other) {

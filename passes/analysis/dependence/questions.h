@@ -13,10 +13,12 @@ struct Dependences {
     const Settings *settings;
     const Node *region, *function;
     TestScope scope;
-    Views *views; // what has been read; copies share it
+    const int64_t *group; // that is supposed, or NULL
+    Views *views;         // what has been read; copies share it
     Condition condition;
 };
 
+const Uniformity *dependences_uniformity(const Dependences *dependences);
 // A relation without a scope is about the region.
 Dependence dependence_ask(Dependences *dependences, Relation relation, const Access *one,
                           const Access *other);

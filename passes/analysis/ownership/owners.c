@@ -1,6 +1,6 @@
 // Proves that no two work-items meet in a local array. Every subscript splits into an owner, which
 // is the same expression in all uses and never changes, and a place within the owner's part. It
-// remains to show that items have different owners (distinct.c), and to shape a part (parts.c).
+// remains to show that no two items meet (distinct.c), and to shape a part (parts.c).
 #include "frontend/sema/sema.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/ownership/proof.h"

@@ -29,6 +29,9 @@ static bool keep_dimension(Proof *proof, int dimension) {
         index = index ? index : build_place(proof, cell, cell->places[dimension]);
         if (!index)
             return proof_fail(proof, cell->element, "has an index that cannot be written here");
+        if (!range_is_within(range_at(proof->ranges, index, cell->element),
+                             proof->lengths[dimension]))
+            return proof_fail(proof, cell->element, "has an index that may leave its row");
         result->uses.items[i].indices[result->rank] = index;
     }
     result->lengths[result->rank++] = declared_length(proof, dimension);
@@ -65,31 +68,19 @@ static Range divide_places(Proof *proof, int64_t step) {
     return all;
 }
 
-// The witness stays within the array, which bounds the owner.
-static bool owner_is_below(const Proof *proof, int64_t step) {
-    if (proof->has_witness && proof->witnessed.least <= 0 &&
-        proof->lengths[0] - proof->witnessed.most <= step)
-        return true;
-    const Cell *cell = &proof->cells.items[0];
-    const Node *owner = build_place(proof, cell, proof->owners[0]);
-    return owner && range_is_within(range_of(proof->ranges, owner), step);
-}
-
 // Parts lie side by side, as in a[lid * 9 + k], or interleaved, as in a[k * 128 + lid].
 static bool carve_flat_array(Proof *proof) {
-    int64_t step = 0, length = 0;
+    int64_t step = 0;
     FOR_EACH (cell, &proof->cells)
         step = common_divisor(step, cell->places[0]);
-    Range places = divide_places(proof, 1);
-    if (range_is_within(places, common_divisor(0, proof->owners[0]))) {
-        length = places.most + 1;
-    } else if (step > 1 && owner_is_below(proof, step)) {
-        length = (proof->lengths[0] + step - 1) / step;
-        divide_places(proof, step);
-    }
-    FOR_EACH (use, &proof->result.uses)
-        if (length == 0 || !use->indices[0])
-            return proof_fail(proof, proof->array->declaration, "has parts that may overlap");
+    const Range places = divide_places(proof, step ? step : 1);
+    // With an owner >= 0, a place is no further from the start than the array is long.
+    const int64_t room = (proof->lengths[0] - 1) / (step ? step : 1) + 1;
+    const bool is_capped =
+        step > 1 && polynomial_range(proof->cx, proof->owners[0], proof->ranges, NULL).least >= 0;
+    if (places.least < 0 || (places.most >= room && !is_capped))
+        return proof_fail(proof, proof->array->declaration, "has parts whose size is not known");
+    const int64_t length = places.most < room ? places.most + 1 : room;
     proof->result.lengths[proof->result.rank++] = build_int(proof->cx, length);
     proof->result.bytes *= length;
     return true;

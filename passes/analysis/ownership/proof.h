@@ -5,7 +5,6 @@
 #include "passes/analysis/ownership.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/analysis/range.h"
-#include "passes/analysis/uniformity.h"
 
 typedef struct Cell {
     Node *element;
@@ -18,13 +17,10 @@ typedef struct Proof {
     const Symbol *array;
     const Node *kernel;
     Ranges *ranges;
-    Uniformity *uniformity; // once the owners are found
     int rank;
     int64_t lengths[OWNED_MAX_RANK];
     VECTOR(Cell) cells;
     Polynomial owners[OWNED_MAX_RANK];
-    bool has_witness;
-    Range witnessed; // the least and the greatest place of the witness, in a flat array
     Ownership result;
 } Proof;
 

@@ -194,6 +194,6 @@ const Pass pass_minmax = {
     .run = run_minmax,
     .keys = {{"fmin", "whether fmin and fmax may stand in where min and max may not", KEY_INTEGER,
               0, 1, 1},
-             {"stores", "whether a store to global memory may be made to always run", KEY_INTEGER,
+             {"stores", "whether a store to shared memory may be made to always run", KEY_INTEGER,
               0, 1, 1}},
 };

@@ -6,16 +6,14 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/range.h"
 #include "passes/analysis/spelling.h"
-#include "passes/analysis/uniformity.h"
 #include "passes/framework/pass.h"
 
 typedef struct Minmax {
     PassRun *run;
     Context *cx;
     Ranges *ranges;
-    Uniformity *uniformity; // NULL until it is needed
-    Map declared_names;     // of the function, once it has been asked whether one hides a built-in
-    Map swap_temporaries;   // Symbol to itself if only swaps use it, else to NULL
+    Map declared_names;   // of the function, once it has been asked whether one hides a built-in
+    Map swap_temporaries; // Symbol to itself if only swaps use it, else to NULL
 } Minmax;
 
 // `condition ? arms[0] : arms[1]`, however it was written, with each arm converted to `type`.

@@ -1,12 +1,10 @@
 // What a branch stores to. Without the branch the store always runs, and writes back the value
-// that the test has just loaded. That is harmless for private memory. For shared memory it is
-// allowed where neighbouring work-items have different cells, since a kernel in which they share
-// one may count on the store being rare.
-#include "passes/analysis/group.h"
-#include "passes/analysis/loop.h"
+// that the test has just loaded. That would undo what another work-item stores in between, so in
+// shared memory the cell must be proven the item's own.
+#include "passes/analysis/dependence.h"
 #include "passes/transform/minmax/minmax.h"
 
-enum { MAX_INDEX_NODES = 256 };
+enum { MAX_ACCESSES = 256 };
 
 bool store_is_register(const Node *target) {
     target = node_strip(target);
@@ -36,107 +34,35 @@ bool store_is_steady(const Node *target, const Node *stored) {
                                             : store_is_steady(base, stored);
 }
 
-// ---- Whether neighbours have different cells ----
+// ---- Whose the cell is ----
 
-typedef struct Spread {
-    Minmax *minmax;
-    Dimensions dimensions; // whose id is a term of the address
-    bool tells_groups_apart;
-    int fuel;
-} Spread;
-
-static bool add_term(Spread *spread, const Node *term);
-
-static bool add_product(Spread *spread, const Node *left, const Node *right) {
-    int64_t factor = 1;
-    if ((constant_integer(left, &factor) || constant_integer(right, &factor)) && factor == 0)
-        return true;
-    const Dimensions before = spread->dimensions;
-    if (!add_term(spread, left))
-        return false;
-    const Dimensions between = spread->dimensions;
-    return add_term(spread, right) && (before == between || between == spread->dimensions);
-}
-
-static bool add_query(Spread *spread, Query query) {
-    if (query.kind == QUERY_GLOBAL_ID || query.kind == QUERY_GROUP_ID)
-        spread->tells_groups_apart = true;
-    if (!query_is_id(query.kind))
-        return true;
-    // An id that comes twice may cancel.
-    if (query.dimension < 0 || (spread->dimensions & (1U << query.dimension)))
-        return false;
-    spread->dimensions |= 1U << query.dimension;
-    return true;
-}
-
-static bool is_address(const Node *node) {
-    return node_is_unary(node, OP_ADDRESS) || node->type->kind == TYPE_ARRAY;
-}
-
-static bool add_cell(Spread *spread, const Node *cell) {
-    cell = node_strip(cell);
-    if (cell->kind == NODE_NAME)
-        return true;
-    if (cell->kind != NODE_INDEX && cell->kind != NODE_MEMBER && cell->kind != NODE_UNARY)
-        return false;
-    const Node *base = cell->children[OPERAND];
-    return (cell->kind != NODE_INDEX || add_term(spread, cell->children[INDEX_VALUE])) &&
-           (base->type->kind == TYPE_POINTER ? add_term(spread, base) : add_cell(spread, base));
-}
-
-// What a variable is given; or the start of a counter that all neighbours step alike.
-static const Node *first_value(Minmax *minmax, const Node *name) {
-    const Node *value = effects_sole_value(name->symbol);
-    const bool may_count = name->symbol->is_changed && uniformity_of(minmax->uniformity, name) != 0;
-    for (const Node *loop = name; may_count && !value && (loop = node_enclosing(loop, NODE_FOR));) {
-        CountedLoop counted;
-        if (!loop_analyze(minmax->cx, loop, &counted) && counted.counter.variable == name->symbol &&
-            counted.counter.op == OP_ADD && node_contains(counted.body, name) &&
-            (!counted.counter.step || uniformity_of(minmax->uniformity, counted.counter.step) == 0))
-            value = counted.counter.start;
+// The load of the target in the branch's test, which runs whenever the new store will.
+static bool find_load(Context *cx, const Node *branch, const Node *target, Access *load) {
+    const Accesses accesses = accesses_of(cx, branch->children[IF_CONDITION]);
+    FOR_EACH (access, &accesses) {
+        *load = *access;
+        if (node_equal(access->node, target))
+            return true;
     }
-    return value;
+    return false;
 }
 
-// False unless the term is a sum of multiples of ids, and of what all neighbours agree on. Unlike a
-// polynomial, this copes with a pitch of unknown type.
-static bool add_term(Spread *spread, const Node *term) {
-    term = node_strip(term);
-    if (spread->fuel-- <= 0 || type_is_floating(term->type) ||
-        (type_is_integer(term->type) && type_bits(term->type) < 32))
-        return uniformity_of(spread->minmax->uniformity, term) == 0;
-    if (is_address(term))
-        return add_cell(spread, term->op == OP_ADDRESS ? term->children[OPERAND] : term);
-    if (query_of(term).kind != QUERY_NONE)
-        return add_query(spread, query_of(term));
-    const Node *value =
-        term->kind == NODE_NAME && term->symbol ? first_value(spread->minmax, term) : NULL;
-    if (value && node_is_expression(value))
-        return add_term(spread, value);
-    if (term->kind == NODE_CAST)
-        return add_term(spread, term->children[CAST_OPERAND]);
-    if (node_is_binary(term, OP_ADD) || node_is_binary(term, OP_SUBTRACT))
-        return add_term(spread, term->children[LEFT]) && add_term(spread, term->children[RIGHT]);
-    if (node_is_binary(term, OP_MULTIPLY))
-        return add_product(spread, term->children[LEFT], term->children[RIGHT]);
-    if (node_is_binary(term, OP_SHIFT_LEFT))
-        return add_term(spread, term->children[LEFT]) &&
-               uniformity_of(spread->minmax->uniformity, term->children[RIGHT]) == 0;
-    if (call_is(term, "mul24") || call_is(term, "mad24"))
-        return add_product(spread, term->children[1], term->children[2]) &&
-               (term->count == 3 || add_term(spread, term->children[3]));
-    return uniformity_of(spread->minmax->uniformity, term) == 0;
-}
-
-static bool differs_between_neighbours(Minmax *minmax, const Node *target) {
-    const Node *function = minmax->run->function;
-    if (!minmax->uniformity)
-        minmax->uniformity = uniformity_analyze(minmax->cx, function);
-    Spread spread = {minmax, .fuel = MAX_INDEX_NODES};
-    const Dimensions needed = group_id_dimensions(minmax->cx, function) | 1U;
-    return add_cell(&spread, target) && (spread.dimensions & needed) == needed &&
-           (spread.tells_groups_apart || target->type->space == SPACE_LOCAL);
+// A load by way of another pointer gets the same value whether or not that is written back.
+static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *target) {
+    Context *cx = minmax->cx;
+    const Node *body = minmax->run->function->children[FUNCTION_BODY];
+    const Accesses accesses = accesses_of(cx, body);
+    Dependence rival = {.verdict = DEPENDENCE_PERHAPS};
+    Access load;
+    if (accesses.count > MAX_ACCESSES || !find_load(cx, branch, target, &load))
+        return rival;
+    Dependences *dependences = dependences_create(cx, minmax->run->settings, body, TEST_NEVER);
+    rival = dependence_race(dependences, &load, &load);
+    FOR_EACH (other, &accesses)
+        if (rival.verdict == DEPENDENCE_NONE &&
+            (other->writes || other->address.root == load.address.root))
+            rival = dependence_race(dependences, &load, other);
+    return rival;
 }
 
 // ---- Check and report ----
@@ -151,15 +77,16 @@ bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *targ
     PassRun *run = minmax->run;
     if (target->type->space == SPACE_PRIVATE)
         return true;
-    if (!differs_between_neighbours(minmax, target))
-        return pass_declined(
-            run, branch,
-            "the store would always run, and neighbouring work-items may share its cell");
-    if (target->type->space != SPACE_LOCAL && !step_integer(run->step, "stores"))
+    if (!step_integer(run->step, "stores"))
         return pass_needs_flag(
             run, branch, "-p minmax",
             "a store that always runs is slower on a GPU than a branch that is seldom taken");
-    return true;
+    static const char *const SHARED =
+        "the store would always run, and another work-item may use its cell";
+    const Dependence rival = find_rival(minmax, branch, target);
+    if (rival.noalias_would_do)
+        return pass_needs_flag(run, branch, "--assume noalias", "%s", SHARED);
+    return rival.verdict == DEPENDENCE_NONE || pass_declined(run, branch, "%s", SHARED);
 }
 
 void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {

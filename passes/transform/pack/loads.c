@@ -66,11 +66,11 @@ static bool steps_through_neighbours(const Packing *packing, const Strip *strip,
                                 packing->loop->body);
 }
 
-static bool keep_from_stores(const Packing *packing, const Access *load, const Accesses *accesses,
-                             Overlap *overlap) {
+static bool keep_from_stores(Dependences *dependences, const Access *load,
+                             const Accesses *accesses) {
     FOR_EACH (store, accesses)
-        if (store->writes && !access_separate(packing->run->settings, load, store) &&
-            (load->address.base == store->address.base || overlap_require(overlap, load, store)))
+        if (store->writes &&
+            dependence_in_item(dependences, load, store).verdict == DEPENDENCE_PERHAPS)
             return false;
     return true;
 }
@@ -89,14 +89,14 @@ static Streams declare_streams(Packing *packing, const Strip *strip, Nodes *stat
     for (size_t i = 0; i < accesses.count; i++) {
         const Access *access = &accesses.items[i];
         Node *element = sure_load(cx, access, packing->loop->body);
-        Overlap overlap = packing->overlap;
+        Dependences *trial = dependences_copy(packing->dependences);
         if (!element || !steps_through_neighbours(packing, strip, element) ||
-            !keep_from_stores(packing, access, &accesses, &overlap))
+            !keep_from_stores(trial, access, &accesses))
             continue;
         Node *vector = known_vector(&streams, element);
         Node *declaration = vector ? NULL : declare_vector(packing, access, element, &vector);
         if (declaration) {
-            packing->overlap = overlap;
+            packing->dependences = trial;
             VECTOR_PUSH(cx, statements, declaration);
         }
         if (vector)

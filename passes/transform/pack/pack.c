@@ -1,4 +1,5 @@
-// pack: neighbouring statements, or neighbouring trips of a loop, become one vector statement.
+// pack: neighbouring statements, or neighbouring trips of a loop, become one vector statement
+// (superword-level parallelism, and loop vectorization).
 //
 //     out[j] = a[j] + b[j];
 //     out[j + 1] = a[j + 1] + b[j + 1];     =>   vstore4(vload4(0, &a[j]) + vload4(0, &b[j]),
@@ -54,11 +55,11 @@ int pack_width(const PassRun *run, const Type *element, int64_t most) {
 }
 
 static Packing start_packing(const Packer *packer, const Node *region, int width) {
-    Ranges *ranges = ranges_create(packer->cx, packer->run->function);
     return (Packing){.run = packer->run,
                      .cx = packer->cx,
                      .width = width,
-                     .overlap = {.cx = packer->cx, .ranges = ranges, .region = region}};
+                     .dependences =
+                         dependences_create(packer->cx, packer->run->settings, region, TEST_ITEM)};
 }
 
 // Checks the rows and builds their statements. Returns NULL, or why not.
@@ -74,23 +75,26 @@ static const char *build_rows(Packing *packing, Nodes *statements) {
         return NULL;
     if (packing->gathers || packing->width < PACK_USUAL_WIDTH)
         return "too little of the work would be done on vectors";
-    return !packing->loop && packing->overlap.count
-               ? "one statement would not repay a test for overlap"
-               : NULL;
+    if (packing->loop || !dependences_need_test(packing->dependences))
+        return NULL;
+    packing->remedy = "-p pack or --assume noalias";
+    return string_format(packing->cx, "%d statements would not repay a test for overlap",
+                         packing->width);
 }
 
 // NULL if the packed code needs no test.
 static Node *build_test(const Packing *packing) {
     Guard guard = {0};
-    overlap_guard(&packing->overlap, &guard);
+    if (dependences_need_test(packing->dependences))
+        guard_add(packing->cx, &guard, dependences_test(packing->dependences));
     FOR_EACH (aligned, &packing->alignment)
         guard_add(packing->cx, &guard, *aligned);
     return guard_build(packing->cx, &guard);
 }
 
 static void decline(const Packing *packing, const Node *at, const char *refusal) {
-    if (packing->needs_noalias)
-        pass_needs_flag(packing->run, at, "--assume noalias", "%s", refusal);
+    if (packing->remedy)
+        pass_needs_flag(packing->run, at, packing->remedy, "%s", refusal);
     else
         pass_declined(packing->run, at, "%s", refusal);
 }
@@ -101,7 +105,7 @@ static void report(const Packing *packing, const Node *at, const char *what) {
         {", under a test for overlap", ", under a test for overlap and alignment"},
     };
     pass_applied(packing->run, at, "%s%s", what,
-                 TESTS[packing->overlap.count > 0][packing->alignment.count > 0]);
+                 TESTS[dependences_need_test(packing->dependences)][packing->alignment.count > 0]);
 }
 
 // ---- Statements ----
@@ -230,6 +234,7 @@ static Nodes build_strip(Packing *packing, const Strip *strip) {
     Context *cx = packing->cx;
     const Node *loop = packing->loop->loop;
     Packing rows = *packing;
+    rows.dependences = dependences_copy(packing->dependences);
     Nodes statements = {0};
     const char *refusal = trips_to_rows(&rows, strip);
     refusal = refusal ? refusal : build_rows(&rows, &statements);
@@ -265,7 +270,8 @@ static Node *pack_loop(Packer *packer, Node *loop) {
         start_packing(packer, loop, pack_width(run, element, trips < 0 ? SIMD_MAX_LANES : trips));
     packing.loop = &counted;
     refusal =
-        refusal ? refusal : strip_plan(cx, packing.overlap.ranges, &counted, packing.width, &strip);
+        refusal ? refusal
+                : strip_plan(cx, ranges_create(cx, run->function), &counted, packing.width, &strip);
     refusal =
         refusal ? refusal : version_obstacle(run, (Stretch){loop, loop}, loop_condition(loop));
     if (refusal) {

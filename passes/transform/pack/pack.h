@@ -2,8 +2,9 @@
 #ifndef CLOPT_PASSES_TRANSFORM_PACK_PACK_H
 #define CLOPT_PASSES_TRANSFORM_PACK_PACK_H
 
+#include "passes/analysis/dependence.h"
 #include "passes/framework/pass.h"
-#include "passes/rewrite/overlap.h"
+#include "passes/rewrite/guard.h"
 #include "passes/rewrite/simd.h"
 #include "passes/rewrite/strip.h"
 #include "passes/rewrite/version.h"
@@ -29,11 +30,11 @@ typedef struct Packing {
     int width;
     VECTOR(Row) rows;
     const CountedLoop *loop; // or NULL
-    Overlap overlap;
+    Dependences *dependences;
     Accesses aligned; // one of each group of accesses that are tested to be aligned
     Guard alignment;
     int gathers;        // vectors that are put together from scalars, or that a GPU takes apart
-    bool needs_noalias; // what order_check() refused, --assume noalias would allow
+    const char *remedy; // the options that would allow what was refused, or NULL
 } Packing;
 
 // ---- pack.c ----
@@ -55,7 +56,7 @@ Node *vectorize_row(Packing *packing, const Row *row);
 // ---- order.c ----
 
 // Whether the rows may run one after another, each loading all its lanes before it stores any.
-// Adds what has to be tested to `overlap`. Returns NULL, or why not.
+// Adds what has to be tested to `dependences`. Returns NULL, or why not.
 const char *order_check(Packing *packing);
 
 // ---- trips.c ----

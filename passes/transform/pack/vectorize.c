@@ -67,7 +67,7 @@ static bool are_consecutive(const Packing *packing, const Lanes *lanes) {
 
 // The pointer as it is for the first vector, in terms that hold before the code; or NULL.
 static Node *first_pointer(const Packing *packing, const Access *access) {
-    Node *pointer = overlap_pointer(packing->cx, access);
+    Node *pointer = access_pointer(packing->cx, access);
     if (!effects_is_harmless(pointer))
         return NULL;
     if (!packing->loop)
@@ -128,7 +128,7 @@ static Node *aligned_vector(Packing *packing, const Access *access) {
         return NULL;
     }
     return simd_cell(cx, vector_of(packing, access->type), access->type,
-                     overlap_pointer(cx, access));
+                     access_pointer(cx, access));
 }
 
 static Node *load(Packing *packing, const Node *first) {
@@ -136,7 +136,7 @@ static Node *load(Packing *packing, const Node *first) {
     Access access;
     access_of(cx, first, &access);
     Node *aligned = aligned_vector(packing, &access);
-    return aligned ? aligned : simd_load(cx, packing->width, overlap_pointer(cx, &access));
+    return aligned ? aligned : simd_load(cx, packing->width, access_pointer(cx, &access));
 }
 
 Node *vectorize_fast_load(Packing *packing, const Node *element) {
@@ -376,6 +376,6 @@ Node *vectorize_row(Packing *packing, const Row *row) {
     Node *target = access_of(cx, targets.at[0], &access) ? aligned_vector(packing, &access)
                                                          : whole_vector(packing, &targets);
     Node *store =
-        target ? assign(cx, target, value) : simd_store(cx, value, overlap_pointer(cx, &access));
+        target ? assign(cx, target, value) : simd_store(cx, value, access_pointer(cx, &access));
     return quote_statement(cx, "$1;", store);
 }

@@ -1,9 +1,10 @@
-// A store may come to run always only where neighbouring work-items have different cells.
-__kernel void k(__global int *cells, __global int *shared, int pitch, int never) {
+// A store may come to run always only where no other work-item uses its cell.
+__kernel __attribute__((reqd_work_group_size(8, 2, 1)))
+void k(__global int *restrict cells, __global int *shared, int pitch, int never) {
     __local int best[2][8];
     int x = get_global_id(0), y = get_global_id(1);
     int lx = get_local_id(0), ly = get_local_id(1);
-    __global int *row = cells + y * pitch;
+    __global int *row = cells + y * get_global_size(0);
     if (row[x] > 20)
         row[x] = 20;
     best[ly][lx] = row[x];
@@ -13,10 +14,6 @@ __kernel void k(__global int *cells, __global int *shared, int pitch, int never)
             best[ly][lx] = best[ly][lx + 4];
     barrier(CLK_LOCAL_MEM_FENCE);
     row[x] = best[ly][lx];
-
-    for (int j = x + y * pitch; j < 64; j += get_global_size(0) * 4)
-        if (cells[j] < -20)
-            cells[j] = -20;
 
     if (shared[x / 4 + y * pitch] > never)
         shared[x / 4 + y * pitch] = never;

@@ -22,7 +22,7 @@ __kernel void k(__global const int *a, __global int *c, __global int *restrict o
         if (j & 1)
             own[i + j] += j;
     for (int j = 0; j < n; j++)
-        c[i + j + 1] = a[i + j / 2] + 1;
+        c[i + j + 1] = a[i + j * j % n] + 1;
     own[i + 1] += own[i];
     own[i + 2] += own[i + 1];
 }

@@ -3,7 +3,9 @@
 __kernel void k(__global const int *a, __global int *c, __global const int *restrict b, int n) {
     int i = get_global_id(0), row = i * 64;
     int s = 0, at = row, to = row + i % 16;
-    if (n > 0 && ((size_t)&a[row + (n - 1)] < (size_t)&c[to] || (size_t)&c[to] < (size_t)&a[row]) &&
+    if (((size_t)c - (size_t)a) / 4 >=
+            64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 64 &&
+            ((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
             (size_t)&a[row] % 16 == 0) {
         int j = 0;
         for (; j < (n & -4); j += 4) {

@@ -1,5 +1,5 @@
 // Only the barriers with no shared access on one side go.
-__kernel void k(__global const int *in, __global int *out) {
+__kernel void k(__global const int *in, __global int *restrict out) {
     __local int mine[16], shared[16];
     int lid = get_local_id(0);
     mine[lid] = in[lid];

@@ -1,6 +1,7 @@
 // Several items store one value to a cell of `row` and `pair`, and one of them then stores another
 // for all to read. Only `own` has a cell for each.
-__kernel void k(__global const int *in, __global int *out) {
+__kernel __attribute__((reqd_work_group_size(8, 4, 1)))
+void k(__global const int *in, __global int *out) {
     __local int row[4], pair[4][4], own[4][8];
     int x = get_local_id(0), y = get_local_id(1), i = y * 8 + x;
     row[y] = 0;

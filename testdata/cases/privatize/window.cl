@@ -1,5 +1,5 @@
 #define WINDOW 3
-__kernel void k(__global const int *in, __global int *out) {
+__kernel void k(__global const int *in, __global int *restrict out) {
     __local int scratch[64][WINDOW];
     int i = get_global_id(0), lid = get_local_id(0);
     for (int k = 0; k < WINDOW; k++)

@@ -6,7 +6,7 @@
 CLOPT_NEED(WINDOW, 3)
 // clopt pins end
 
-__kernel void k(__global const int *in, __global int *out) {
+__kernel void k(__global const int *in, __global int *restrict out) {
     int scratch[WINDOW];
     int i = get_global_id(0);
     for (int k = 0; k < WINDOW; k++)

@@ -7,7 +7,7 @@ __kernel void k(__global const int *a, __global int *c, __global int *restrict o
                 volatile __global int *restrict shared, int n) {
     int i = get_global_id(0) * 8;
     for (int j = 0; j < n; j++)
-        c[i] += a[i + (j & 1)];
+        c[i] += a[i + j % n];
     for (int j = 0; j < n; j++)
         c[i + 1] += a[i + j / 2];
     for (int j = 0; j < n; j++) {

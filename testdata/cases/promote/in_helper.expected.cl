@@ -2,7 +2,8 @@
 typedef __global int cell;
 
 void accumulate(cell *total, cell *values, int n) {
-    if (n > 0 && ((size_t)total < (size_t)&values[0] || (size_t)&values[n - 1] < (size_t)total)) {
+    if (n > 0 && (size_t)values - (size_t)total >= 4 &&
+            ((size_t)total - (size_t)values) / 4 >= (size_t)n) {
         int total_sum = *total;
         for (int j = 0; j < n; j++)
             total_sum += values[j];

@@ -4,9 +4,8 @@ typedef int4 __attribute__((aligned(4))) Loose;
 __kernel void k(__global int *data, int n, int shift) {
     __global Loose *sum = (__global Loose *)(data + get_global_id(0) * 32 + shift);
     __global Loose *terms = (__global Loose *)(data + get_global_id(0) * 32 + 4);
-    if (n > 0 &&
-            ((size_t)(sum + 1) <= (size_t)&terms[0] ||
-            (size_t)(&terms[n - 1] + 1) <= (size_t)sum)) {
+    if (n > 0 && (size_t)terms - (size_t)sum >= 16 &&
+            ((size_t)sum - (size_t)terms) / 16 >= (size_t)n) {
         Loose sum_sum = *sum;
         for (int j = 0; j < n; j++)
             sum_sum += terms[j] * 3;

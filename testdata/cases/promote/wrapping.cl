@@ -1,4 +1,4 @@
-// No test before these loops could tell what they touch. `a` and `c` are one buffer.
+// Counters and indices that wrap, overflow or trap where the loop never gets. `a` and `c` are one buffer.
 __kernel void k(__global const int *a, __global int *c, int n, int zero) {
     int i = get_global_id(0) * 512;
     for (uchar j = 250; j < n + 250; j++) {
