@@ -23,7 +23,6 @@ typedef struct WaveSite {
     int64_t bytes;      // that each lane moves
     bool writes;
     bool has_guessed_stride; // the distance between lanes depends on a made-up value
-    bool leaves_row;         // a subscript of an array of arrays is past the end of its row
     int64_t runs;            // with a known address; `samples` holds the first few
     VECTOR(WaveSample) samples;
 } WaveSite;

@@ -10,7 +10,7 @@ static const Machine gpu = {132, 1024}, cpu = {8, 4096};
 static const Target targets[] = {
     {"gpu", "any GPU with banked local memory", TARGET_GPU, 32, 32, 32 << 10, 128, &gpu},
     {"nvidia", "NVIDIA since Maxwell", TARGET_GPU, 32, 32, 48 << 10, 128, &gpu},
-    {"amd", "AMD GCN, RDNA and MI300", TARGET_GPU, 32, 32, 64 << 10, 128, &gpu},
+    {"amd", "AMD GCN, RDNA and MI300", TARGET_GPU, 32, 32, 32 << 10, 128, &gpu},
     {"intel", "Intel graphics", TARGET_GPU, 16, 16, 64 << 10, 128, &gpu},
     {"mali", "Arm Mali, whose local memory is cached global memory", TARGET_GPU, 0, 16, 32 << 10,
      128, &gpu},

@@ -39,14 +39,6 @@ static WaveValue advance(Operator op, const WaveValue *pointer, const WaveValue 
     return result;
 }
 
-static bool is_past_end(const Wave *wave, const WaveValue *index, int64_t length) {
-    for (int lane = 0; lane < WAVE_MAX_LANES && !index->is_guessed; lane++)
-        if (lane_is_in(wave->active & index->known, lane) &&
-            (index->lanes[lane] < 0 || index->lanes[lane] >= length))
-            return true;
-    return false;
-}
-
 static WaveValue locate(Wave *wave, const Node *lvalue);
 
 static WaveValue locate_element(Wave *wave, const Node *element) {
@@ -54,10 +46,7 @@ static WaveValue locate_element(Wave *wave, const Node *element) {
     WaveValue pointer =
         type_is_address(base->type) ? wave_evaluate(wave, base) : locate(wave, base);
     WaveValue index = wave_evaluate(wave, element->children[INDEX_VALUE]);
-    WaveValue address = advance(OP_ADD, &pointer, &index, type_size(element->type));
-    if (base->kind == NODE_INDEX && base->type->kind == TYPE_ARRAY)
-        address.leaves_row |= is_past_end(wave, &index, base->type->length);
-    return address;
+    return advance(OP_ADD, &pointer, &index, type_size(element->type));
 }
 
 // A member is taken to lie at its parent's address: the same shift in all lanes changes no cost.

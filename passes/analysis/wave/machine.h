@@ -12,7 +12,6 @@ typedef struct WaveValue {
     LaneMask known;
     bool is_guessed; // computed from a made-up value, so no test on it is trusted
     bool has_guessed_stride;
-    bool leaves_row;
     const Symbol *root; // of a pointer, whose lanes then hold offsets in bytes
     int64_t lanes[WAVE_MAX_LANES];
 } WaveValue;

@@ -43,7 +43,6 @@ void wave_record(Wave *wave, const Node *node, const WaveValue *address, const T
     site->bytes = type_size(type);
     site->writes = writes;
     site->has_guessed_stride |= address->has_guessed_stride;
-    site->leaves_row |= address->leaves_row;
     if (++site->runs > MAX_SAMPLES)
         return;
     WaveSample sample = {.active = wave->active};

@@ -70,7 +70,6 @@ WaveValue wave_binary(Operator op, const WaveValue *left, const WaveValue *right
         .known = left->known & right->known,
         .is_guessed = left->is_guessed || right->is_guessed,
         .has_guessed_stride = left->has_guessed_stride || right->has_guessed_stride,
-        .leaves_row = left->leaves_row,
     };
     if (!result.known)
         return result;

@@ -94,7 +94,8 @@ bool pad_choose(Padding *padding, int banks, const WaveSites *sites, int64_t roo
             if (trial.period >= padding->widest_vector)
                 try_spares(&search, trial);
     } else {
-        for (; trial.spare_rows <= (padding->rank > 2 ? MAX_SPARE_ROWS : 0); trial.spare_rows++)
+        const int most_rows = padding->rank > 2 && !padding->may_leave_plane ? MAX_SPARE_ROWS : 0;
+        for (; trial.spare_rows <= most_rows; trial.spare_rows++)
             try_spares(&search, trial);
     }
     *padding = search.best;

@@ -9,7 +9,8 @@
 //  - every use reaches one element, or a vector that no gap can cut (uses.c);
 //  - a second pointer into a flat array never moves, and starts where a period does or
 //    becomes an offset (dissolve.c);
-//  - no subscript of an array of arrays is seen to run past its row;
+//  - each subscript of an array of arrays stays in its row, or carries into the next (carry.c);
+//  - all local memory is of known size and still fits;
 //  - for a __local argument, the host may be told to pass more.
 #include "passes/transform/pad/pad.h"
 
@@ -23,7 +24,8 @@ typedef struct Kernel {
     int banks;
     GroupShape shape;
     WaveSites sites;
-    int64_t room; // local memory that is still free
+    int64_t room;           // local memory that is still free
+    const Symbol *unsized; // an argument that takes an unknown share of it, or NULL
 } Kernel;
 
 static WaveSites sites_of(const Kernel *kernel, const Symbol *array) {
@@ -52,12 +54,9 @@ static bool check_sites(const Kernel *kernel, const Symbol *array, WaveSites *si
     PassRun *run = kernel->run;
     const char *name = array->name->text;
     WaveSites all = sites_of(kernel, array);
-    FOR_EACH (site, &all) {
-        if ((*site)->leaves_row)
-            return pass_declined(run, (*site)->node, "a subscript of '%s' runs past its row", name);
+    FOR_EACH (site, &all)
         if (!(*site)->has_guessed_stride)
             VECTOR_PUSH(run->cx, sites, *site);
-    }
     if (banks_worst_site(kernel->banks, sites, array))
         return true;
     if (sites->count < all.count)
@@ -87,6 +86,10 @@ static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *site
         return pass_declined(run, at, "the size of '%s' is not known here", name);
     if (is_argument && !check_argument(run, padding->array))
         return false;
+    if (!is_argument && kernel->unsized)
+        return pass_needs_flag(run, at, "--launch",
+                               "a padded '%s' may not fit beside '%s', whose size the host chooses",
+                               name, kernel->unsized->name->text);
     if (padding->rank == 1)
         pad_dissolve_pointers(run, padding->array);
     if (!pad_check_uses(run, padding))
@@ -209,6 +212,9 @@ static void run_pad(PassRun *run) {
         pass_declined(run, run->function, "local memory has no banks on target %s", target->name);
         return;
     }
+    FOR_EACH (object, &objects)
+        if (object->symbol->kind == SYMBOL_PARAMETER && object->bytes == 0)
+            kernel.unsized = object->symbol;
     kernel.sites = wave_trace(cx, run->function, SPACE_LOCAL, &kernel.shape,
                               banks ? banks : target->wave, run->hint);
 

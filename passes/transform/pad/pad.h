@@ -5,6 +5,7 @@
 #include "passes/analysis/banks.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/framework/pass.h"
+#include "passes/analysis/range.h"
 
 // A local array, or a __local pointer argument, and the padding that it gets.
 typedef struct Padding {
@@ -16,6 +17,7 @@ typedef struct Padding {
     // What its uses allow, in elements. Vectors must not be cut or shifted off their alignment.
     int64_t widest_vector;
     int64_t longest_period;
+    bool may_leave_plane; // by a subscript, so that planes must get no spare rows
 
     // A flat array gets `spare` elements after every `period`, a power of two. An array of arrays
     // gets them after every row, and `spare_rows` after every plane.
@@ -59,6 +61,13 @@ bool pad_check_uses(PassRun *run, Padding *padding);
 
 // Turns the pointers into a flat array that start within a period into offsets.
 void pad_dissolve_pointers(PassRun *run, Symbol *array);
+
+// ---- carry.c ----
+
+// These take the name of an array of arrays, as in `tile[y][x]`, and deal with a subscript that may
+// run past its row. The first returns NULL if the second can, else what is wrong with the array.
+const char *pad_check_carry(PassRun *run, Padding *padding, const Node *name);
+void pad_carry(Context *cx, Ranges *ranges, const Node *name);
 
 // ---- choose.c ----
 

@@ -222,9 +222,21 @@ static Map copy_callees(Rewriter *rewriter, const PaddedUses *uses) {
     return names;
 }
 
-// From the last use to the first, so that an index is final before it is repeated.
-static void rewrite_uses(Rewriter *rewriter, const Node *function, Map *padded) {
+// Here and below, from the last use to the first, so that an index is final before it is repeated.
+static void carry_subscripts(Context *cx, Node *function, const Map *padded) {
+    const Nodes names = node_collect_backward(cx, function->children[FUNCTION_BODY], NODE_NAME);
+    Ranges *ranges = ranges_create(cx, function);
+    FOR_EACH (name, &names) {
+        const Padding *padding = map_get(padded, (*name)->symbol);
+        if (padding && padding->rank > 1)
+            pad_carry(cx, ranges, *name);
+    }
+    sema_function(cx, function);
+}
+
+static void rewrite_uses(Rewriter *rewriter, Node *function, Map *padded) {
     Context *cx = rewriter->run->cx;
+    carry_subscripts(cx, function, padded);
     PaddedUses uses = find_uses(cx, function, padded);
     Map names = copy_callees(rewriter, &uses);
     Ranges *ranges = ranges_create(cx, function);

@@ -187,13 +187,9 @@ static const char *check_flat_use(Check *check, Node *name, PointerUse *use) {
     return NULL;
 }
 
-// C keeps a subscript within its row, but people add to a row's address to reach the rows after it.
 static bool stays_in_row(Context *cx, const PointerUse *use) {
     int64_t length = use->start->type->length, width = use->width ? use->width : 1;
     Node *vector_offset = pad_vector_offset(use);
-    if (!vector_offset && use->offsets.count == 1 && !node_is(use->whole, NODE_BINARY) &&
-        (width == 1 || (length % width == 0 && is_aligned_vector(cx, use))))
-        return true;
     Ranges *ranges = ranges_create(cx, node_enclosing(use->start, NODE_FUNCTION));
     int64_t end = width;
     for (size_t i = 0; i < use->offsets.count + (vector_offset != NULL); i++) {
@@ -206,6 +202,14 @@ static bool stays_in_row(Context *cx, const PointerUse *use) {
     return end <= length;
 }
 
+// Whether the use is one subscript of a row, and reaches no further than some row's end.
+static bool is_one_subscript(Context *cx, const PointerUse *use) {
+    const int64_t width = use->width ? use->width : 1;
+    return !pad_vector_offset(use) && use->offsets.count == 1 && expression_subscript(use->start) &&
+           (width == 1 || (use->start->type->length % width == 0 && is_aligned_vector(cx, use)));
+}
+
+// C keeps a subscript within its row, but people let it run on into the rows after it.
 static const char *check_row_use(Check *check, Node *name, PointerUse *use) {
     Context *cx = check->run->cx;
     Node *row = name;
@@ -216,9 +220,12 @@ static const char *check_row_use(Check *check, Node *name, PointerUse *use) {
         return problem;
     if (row == name && use->kind == POINTER_ARGUMENT)
         return NULL;
-    if (use->receiver || row->type->element->kind == TYPE_ARRAY || !stays_in_row(cx, use))
+    if (use->kind == POINTER_UNUSED)
+        return NULL;
+    if (use->receiver || row->type->element->kind == TYPE_ARRAY ||
+        !(stays_in_row(cx, use) || is_one_subscript(cx, use)))
         return "is used through a pointer that may run from one row into the next";
-    return NULL;
+    return pad_check_carry(check->run, check->padding, name);
 }
 
 static bool spells_its_lengths(const Padding *padding, const Symbol *symbol) {

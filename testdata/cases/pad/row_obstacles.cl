@@ -9,7 +9,7 @@ __kernel void k(__global const int *in, __global int *out) {
         overrun[r][lid] = walked[r][lid] = passed[r][lid] = loaded[r][lid] = cut[r][lid] = in[r + lid];
     barrier(CLK_LOCAL_MEM_FENCE);
     int sum = overrun[y][0] + walked[y][0] + passed[y][0] + loaded[y][0] + cut[y][0];
-    sum += overrun[0][lid + 32];
+    sum += overrun[0][y++ + 32];
     sum += *(walked[0] + (in[lid] & 255));
     sum += at(passed[0], 40);
     sum += vload4(in[lid] & 31, &loaded[0][0]).x;

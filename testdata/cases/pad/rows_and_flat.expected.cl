@@ -17,5 +17,5 @@ __kernel void k(__global const int *in, __global int *out) {
         tile[lid][c] = rows[lid * (ROW + 1) + c];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int r = 0; r < ROW; r++)
-        out[r * ROW + lid] = tile[r][lid];
+        out[r * ROW + lid] = tile[r + (lid >> 5)][lid & 31];
 }

@@ -9,5 +9,5 @@ __kernel void k(__global const float *in, __global float *out) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     float4 sum = vload4(0, flat + ((31 - lid) * 36 + 4)) + vload4(0, &square[31 - lid][8]);
-    vstore4(sum + flat[lid + 4 * (lid >> 5)] + square[3][lid], lid, out);
+    vstore4(sum + flat[lid + 4 * (lid >> 5)] + square[3 + (lid >> 5)][lid & 31], lid, out);
 }
