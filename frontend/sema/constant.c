@@ -10,6 +10,7 @@ typedef struct Evaluator {
     const Environment *environment;
     int initializer_depth;
     int steps_left;
+    int rounded_products;
 } Evaluator;
 
 static bool evaluate(Evaluator *evaluator, const Node *node, Value *result);
@@ -47,16 +48,14 @@ static bool evaluate_sizeof(const Node *node, Value *result) {
     return size >= 0 && value_convert(value_of_integer(node->type, size), node->type, result);
 }
 
-// Whether a driver may fuse this product into a sum, and so skip its rounding.
-static bool feeds_sum(const Node *product) {
-    const Node *user = node_user(product);
-    while (node_is_unary(user, OP_NEGATE) || node_is_unary(user, OP_PLUS))
-        user = node_user(user);
-    return (node_is(user, NODE_BINARY) || node_is(user, NODE_ASSIGN)) &&
-           (user->op == OP_ADD || user->op == OP_SUBTRACT);
+static bool is_rounded_product(const Node *node, Value left, Value right, Value result) {
+    return node->op == OP_MULTIPLY && type_is_floating(node->type) &&
+           !(value_convert(left, node->type, &left) && value_convert(right, node->type, &right) &&
+             fma(left.real, right.real, -result.real) == 0);
 }
 
 static bool evaluate_binary(Evaluator *evaluator, const Node *node, Value *result) {
+    const int rounded_before = evaluator->rounded_products;
     Value left, right;
     if (!evaluate(evaluator, node->children[LEFT], &left))
         return false;
@@ -65,10 +64,11 @@ static bool evaluate_binary(Evaluator *evaluator, const Node *node, Value *resul
     if (!evaluate(evaluator, node->children[RIGHT], &right) ||
         !value_binary(node->op, left, right, result))
         return false;
-    if (node->op != OP_MULTIPLY || !type_is_floating(node->type) || !feeds_sum(node))
-        return true;
-    return value_convert(left, node->type, &left) && value_convert(right, node->type, &right) &&
-           fma(left.real, right.real, -result->real) == 0;
+    evaluator->rounded_products += is_rounded_product(node, left, right, *result);
+    // A driver might skip the rounding of a product within a sum, so such a sum has no one value.
+    const bool is_sum = node->op == OP_ADD || node->op == OP_SUBTRACT;
+    return !is_sum || !type_is_floating(node->type) ||
+           evaluator->rounded_products == rounded_before;
 }
 
 static bool evaluate_conditional(Evaluator *evaluator, const Node *node, Value *result) {
@@ -116,7 +116,7 @@ static bool evaluate(Evaluator *evaluator, const Node *node, Value *result) {
 }
 
 bool constant_evaluate(const Node *expression, const Environment *environment, Value *result) {
-    Evaluator evaluator = {environment, 0, MAX_STEPS_IN_INITIALIZERS};
+    Evaluator evaluator = {environment, .steps_left = MAX_STEPS_IN_INITIALIZERS};
     Value value;
     if (!evaluate(&evaluator, expression, &value))
         return false;

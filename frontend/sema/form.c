@@ -224,33 +224,6 @@ Node *expression_strip_signs(const Node *expression) {
     return node;
 }
 
-Node *expression_operand_handed_on(const Node *node) {
-    if (node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
-        return node->children[OPERAND];
-    if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
-        return node->children[CAST_OPERAND];
-    Value condition;
-    if (node->kind == NODE_CONDITIONAL &&
-        constant_evaluate(node->children[IF_CONDITION], NULL, &condition))
-        return node->children[value_is_true(condition) ? IF_THEN : IF_ELSE];
-    return node_is_binary(node, OP_COMMA) ? node->children[RIGHT] : NULL;
-}
-
-bool expression_may_fuse(const Node *expression) {
-    while (expression_operand_handed_on(expression))
-        expression = expression_operand_handed_on(expression);
-    return node_is_binary(expression, OP_MULTIPLY) && !type_is_integer(type_lane(expression->type));
-}
-
-Node *expression_other_term(const Node *expression) {
-    while (expression_operand_handed_on(expression->parent) == expression)
-        expression = expression->parent;
-    const Node *sum = expression->parent;
-    if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)
-        return NULL;
-    return sum->children[sum->children[LEFT] == expression ? RIGHT : LEFT];
-}
-
 static bool needs_run_time(const Node *node, int *fuel) {
     if (!node || node->kind == NODE_SIZEOF || node->kind == NODE_TYPE_NAME || (*fuel)-- <= 0)
         return false;

@@ -78,13 +78,6 @@ Node *expression_store_statement(const Node *lvalue);
 Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.
 Node *expression_strip_signs(const Node *expression);
-// The operand whose value the node hands on, so that a driver still sees a product; or NULL.
-Node *expression_operand_handed_on(const Node *node);
-// Whether it is a product that a driver may fuse with a sum that it feeds, as drivers do through
-// signs, casts, commas and a ?: whose condition is constant.
-bool expression_may_fuse(const Node *expression);
-// The other term of the sum that a product could be fused with, were it to stand here; or NULL.
-Node *expression_other_term(const Node *expression);
 // Whether a compiler may take it for a constant expression, though its value may not be known here.
 // A call in its place would be none, and would gain nothing.
 bool expression_may_be_constant(const Node *expression);

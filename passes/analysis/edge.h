@@ -14,8 +14,4 @@ bool edge_is_limit(const Node *node);
 // Whether the child `index` of such a call limits the value from above.
 bool edge_is_upper_limit(const Node *call, uint32_t index);
 
-// Whether it is a ?: that stands between a product and a sum, as in `sum += x > 0 ? w * v : 0`.
-// Were its test constant, a driver would fuse the two.
-bool edge_choice_parts_product(const Node *choice);
-
 #endif

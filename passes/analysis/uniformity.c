@@ -84,8 +84,7 @@ Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node)
 }
 
 bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
-    return symbol_is_private(symbol) && !(symbol->declaration->flags & NODE_UNIFORM) &&
-           record(uniformity, &uniformity->values, symbol, dimensions);
+    return symbol_is_private(symbol) && record(uniformity, &uniformity->values, symbol, dimensions);
 }
 
 // Marks the children from `first` on as entered only under `test`.

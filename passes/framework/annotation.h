@@ -9,6 +9,8 @@ typedef enum Annotation {
     NODE_UNIFORM = NODE_FIRST_ANNOTATION << 0,
     // On a FOR whose trips were the work-items of a group, in a kernel where they never met.
     NODE_ITEM_LOOP = NODE_FIRST_ANNOTATION << 1,
+    // On a product that a driver could fuse with a sum when the pass began.
+    NODE_FUSED = NODE_FIRST_ANNOTATION << 2,
 } Annotation;
 
 #endif

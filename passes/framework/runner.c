@@ -1,6 +1,7 @@
 // Decides which step runs on which function, and in what order.
 #include "passes/framework/runner.h"
 
+#include "passes/analysis/contraction.h"
 #include "passes/framework/pipeline.h"
 #include "passes/plan/preset.h"
 
@@ -64,6 +65,7 @@ static void collect_unknown_names(Runner *runner) {
 Runner *runner_create(Context *cx, const Settings *settings) {
     Runner *runner = NEW(cx, Runner);
     *runner = (Runner){cx, settings, .pins = pins_create(cx)};
+    contraction_mark(cx->unit);
     add_functions(runner, false);
     add_functions(runner, true);
     collect_unknown_names(runner);

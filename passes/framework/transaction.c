@@ -1,5 +1,9 @@
 // One step on one function, all or nothing. The pass's edits stand only if the function still
-// checks, the fences were kept, and the macros that it depends on can be pinned.
+// checks, the fences were kept, its barriers stand where PoCL compiles them right, and the macros
+// that it depends on can be pinned.
+#include "passes/analysis/contraction.h"
+#include "passes/framework/barrier_shape.h"
+#include "passes/framework/fusion.h"
 #include "passes/framework/runner.h"
 #include "passes/transform/fold/fold.h"
 
@@ -9,6 +13,7 @@ enum { RESERVED_BYTES = 160 << 20 };
 typedef struct Transaction {
     PassRun run;
     EditMark mark;
+    const char *barrier_obstacle;
 } Transaction;
 
 static void validate(PassRun *run, const Node *function) {
@@ -22,6 +27,7 @@ static void validate(PassRun *run, const Node *function) {
 static void attempt(Context *cx, void *data) {
     Transaction *transaction = data;
     PassRun *run = &transaction->run;
+    const OpenBranches inherited = barrier_tails_find(cx, run->function);
     run->step->pass->run(run);
     if (!edit_changed_since(cx, transaction->mark))
         return;
@@ -32,9 +38,15 @@ static void attempt(Context *cx, void *data) {
     FOR_EACH (added, &run->state->outcome.added)
         validate(run, *added);
     fold_tidy(run);
+    fusion_keep(cx, run->function);
+    transaction->barrier_obstacle = barrier_shape_close(cx, run->function, &inherited);
 }
 
-static PinObstacle find_obstacle(const FunctionState *state, const Step *step) {
+static PinObstacle find_obstacle(const Transaction *transaction) {
+    const FunctionState *state = transaction->run.state;
+    const Step *step = transaction->run.step;
+    if (transaction->barrier_obstacle)
+        return (PinObstacle){transaction->barrier_obstacle, NULL};
     FOR_EACH (fenced, &state->fenced)
         if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
             return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
@@ -64,6 +76,7 @@ void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle 
 static void commit(FunctionState *state) {
     Runner *runner = state->runner;
     state->outcome.is_changed = true;
+    contraction_mark(state->function);
     pins_require(runner->pins, state->function);
     FOR_EACH (warning, &state->warnings)
         VECTOR_PUSH(runner->cx, &runner->cx->diagnostics, *warning);
@@ -94,7 +107,7 @@ bool transaction_run(FunctionState *state, const Step *step) {
     Transaction transaction = {{cx, runner->settings, state->function, step, state->merges,
                                 settings_hint(runner->settings, state->function->name->text),
                                 state},
-                               edit_mark(cx)};
+                               .mark = edit_mark(cx)};
     if (!may_start(&transaction.run))
         return false;
     const Outcome before = state->outcome;
@@ -104,7 +117,7 @@ bool transaction_run(FunctionState *state, const Step *step) {
     const bool finished = context_try(cx, attempt, &transaction);
     const bool is_changed = edit_changed_since(cx, transaction.mark);
     const PinObstacle obstacle = !finished    ? explain_failure(cx)
-                                 : is_changed ? find_obstacle(state, step)
+                                 : is_changed ? find_obstacle(&transaction)
                                               : (PinObstacle){0};
     if (obstacle.reason) {
         edit_undo(cx, transaction.mark);

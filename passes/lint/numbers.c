@@ -1,6 +1,7 @@
 // Advice on number types, and on the build flags that relax floating-point arithmetic.
 #include "passes/lint/check.h"
 
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/loop.h"
 
 static bool is_float(const Node *node) {
@@ -85,16 +86,12 @@ void lint_wide_vector(Lint *lint) {
     }
 }
 
-static bool is_product(const Node *node) {
-    return node_is_binary(node_strip(node), OP_MULTIPLY) && is_float(node);
-}
-
 void lint_mad_enable(Lint *lint) {
     if (lint->cx->options->mad_enable)
         return;
     FOR_EACH_NODE (node, lint->function)
         if (node->kind == NODE_ASSIGN && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
-            is_product(node->children[RIGHT]) && node_enclosing_loop(node))
+            contraction_product_of_same_type(node->children[RIGHT]) && node_enclosing_loop(node))
             lint_advise(
                 lint, lint->cx->unit, node,
                 "this loop sums products, which a driver need not fuse; if the last bit may "

@@ -9,6 +9,7 @@
 //   - the target of += or -= can be written twice, and an addend on the left can move last;
 //   - a sum of doubles has them from more than its literals;
 //   - the sum is no constant expression, since a call would be none.
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/spelling.h"
 #include "passes/framework/pass.h"
@@ -25,7 +26,7 @@ typedef struct Sum {
 static bool is_product(const Node *term, const Type *type) {
     Value value;
     term = node_strip(term);
-    return node_is_binary(term, OP_MULTIPLY) && type_equal(term->type, type) &&
+    return contraction_product(term) == term && type_equal(term->type, type) &&
            !constant_evaluate(term, NULL, &value);
 }
 

@@ -8,7 +8,8 @@
 //
 // Legal because the values are tested at run time, and an argument is the same for all work-items.
 // The test must tell the value apart from every other, which it cannot for a floating-point zero,
-// nor for a denormal, which a device may take for one.
+// nor for a denormal, which a device may take for one. A kernel with barriers is not copied: see
+// analysis/barrier_tails.h.
 #include <errno.h>
 #include <float.h>
 #include <inttypes.h>
@@ -178,6 +179,11 @@ static void run_specialize(PassRun *run) {
     const Assumptions assumptions = find_assumptions(run);
     if (assumptions.count == 0)
         return;
+    if (effects_of(run->function->children[FUNCTION_BODY]) & (EFFECT_BARRIER | EFFECT_COLLECTIVE)) {
+        pass_declined(run, run->function,
+                      "the kernel's barriers would stand twice, which PoCL miscompiles");
+        return;
+    }
     Node *test = build_test(run->cx, &assumptions);
     const char *obstacle = version_obstacle(run, body, test);
     if (obstacle) {

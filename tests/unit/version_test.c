@@ -94,7 +94,6 @@ static void expect_not_joined(const char *tested, const char *body) {
 
 TEST(joins_no_test_that_would_do_harm_further_up) {
     expect_not_joined("p", "int sum = 0; if (m) { sum++; for (int i = 0; i < n; i++) sum += i; }");
-    expect_not_joined("lane", LOOP "barrier(CLK_GLOBAL_MEM_FENCE);");
     expect_not_joined("m", "{ enum { m = 1 }; p[id] = 0;" LOOP "}");
 }
 

@@ -2,6 +2,7 @@
 // within one type, where wrap-around cannot tell, and only so that no new sum can overflow.
 #include <math.h>
 
+#include "passes/analysis/contraction.h"
 #include "passes/rewrite/compose.h"
 #include "passes/transform/fold/folder.h"
 
@@ -12,9 +13,9 @@ static const char SIMPLIFIED[] = "arithmetic simplified";
 // Whether putting `operand` in place of `node` changes which product a sum may be fused with.
 static bool changes_fusing(const Node *node, const Node *operand) {
     const Node *other =
-        type_is_floating(type_lane(node->type)) ? expression_other_term(node) : NULL;
-    return other && (expression_may_fuse(operand) ||
-                     (expression_may_fuse(node) && expression_may_fuse(other)));
+        type_is_floating(type_lane(node->type)) ? contraction_other_term(node) : NULL;
+    return other && (contraction_product(operand) ||
+                     (contraction_product(node) && contraction_product(other)));
 }
 
 // NULL if the operand cannot be given the node's type.

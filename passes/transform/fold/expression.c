@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "frontend/sema/builtin.h"
+#include "passes/analysis/contraction.h"
 #include "passes/transform/fold/folder.h"
 
 // ---- Types ----
@@ -189,6 +191,16 @@ static bool is_worth_folding(const Folder *folder, const Node *node, unsigned in
            node_is(node_user(node), NODE_INDEX);
 }
 
+// Whether digits in its place would change what a driver fuses: it is such a product, or the
+// conversion that keeps one from being a constant.
+static bool keeps_fusion(const Node *node) {
+    const Node *product = contraction_product(node), *user = node_user(node);
+    if (product && contraction_must_stay(product))
+        return true;
+    return call_builtin(node) && string_starts_with(call_name(node), "convert_") &&
+           contraction_must_stay(user);
+}
+
 static Node *replace_by_digits(Folder *folder, Node *node, const Constant *constant) {
     Node *digits = build_constant(folder, node, constant);
     const bool is_same = digits && !spelling_macro(folder->cx, node) && node_equal(digits, node);
@@ -208,7 +220,7 @@ static Node *fold_if_constant(Folder *folder, Node *node) {
     Constant constant;
     if (!fold_evaluate(folder, node, &constant) ||
         !is_worth_folding(folder, node, constant.ingredients) ||
-        !reads_well(folder, node, &constant))
+        !reads_well(folder, node, &constant) || keeps_fusion(node))
         return node;
     return replace_by_digits(folder, node, &constant);
 }
@@ -304,7 +316,7 @@ static Node *fold_to_arm(Folder *folder, Node *choice, bool holds) {
     const size_t mark = facts_mark(folder);
     Node *arm = fold_expression(folder, choice->children[holds ? IF_THEN : IF_ELSE]);
     const char *remark = holds ? "the condition is always true" : "the condition is never true";
-    Node *result = expression_may_fuse(choice) && expression_other_term(choice)
+    Node *result = contraction_product(choice) && contraction_other_term(choice)
                        ? fold_to_product(folder, choice, arm, remark)
                        : fold_to_operand(folder, choice, arm, remark);
     // A choice that stays is evaluated again, and must not be decided by what its arm assigned.

@@ -15,6 +15,7 @@
 #include "passes/transform/inline/inline.h"
 
 #include "frontend/support/map.h"
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
 #include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/legality.h"
@@ -47,13 +48,13 @@ static bool is_plain_value(const Node *argument) {
     if (symbol && symbol->type->kind == TYPE_ARRAY)
         return true;
     return (symbol && !effects_of(argument)) ||
-           (!expression_may_fuse(argument) && constant_evaluate(argument, NULL, &value));
+           (!contraction_product(argument) && constant_evaluate(argument, NULL, &value));
 }
 
 // Whether an argument may run where the callee's expression uses it, and not before the others.
 static bool can_run_late(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
     return sole_expression(inlining->callee) && parameter->uses.count <= 1 &&
-           effects_is_pure(inlining->call) && !expression_may_fuse(argument);
+           effects_is_pure(inlining->call) && !contraction_product(argument);
 }
 
 static bool can_stand_in(const Inlining *inlining, const Symbol *parameter, const Node *argument) {
@@ -109,7 +110,7 @@ static bool fits_in_expression(const Inlining *inlining) {
     if (!node_is_expression(user))
         return true;
     return !holds_assignment(expression) &&
-           (!expression_may_fuse(expression) || (user->kind == NODE_ASSIGN && user->op == OP_NONE));
+           (!contraction_product(expression) || (user->kind == NODE_ASSIGN && user->op == OP_NONE));
 }
 
 // ---- Rewriting ----
@@ -175,7 +176,7 @@ static void inline_as_statements(Inlining *inlining, Node *body) {
     const Type *type = type_unqualified(cx, call->type);
     const bool is_used = inline_value_is_used(call);
     Node *value = is_used ? take_final_value(cx, body) : NULL;
-    if (value && (expression_may_fuse(value) || holds_assignment(value))) {
+    if (value && (contraction_product(value) || holds_assignment(value))) {
         Name *name = fresh_name_for(inlining, "result");
         edit_insert_child(cx, body, body->count, build_declaration(cx, type, name, value));
         value = build_name(cx, name, type);

@@ -1,5 +1,6 @@
 // Finds the code that handles an edge, and guesses which way it goes for most work-items. Each
 // guess adds the tests that make it true, so a wrong one costs time, and never a result.
+#include "passes/analysis/contraction.h"
 #include "passes/transform/interior/interior.h"
 
 // Each comparison looks at this many uses of its bound, which keeps the time linear.
@@ -134,7 +135,7 @@ static bool is_settled(const Peeling *peeling, const Node *condition, bool *trut
 
 static void decide_choice(Peeling *peeling, Node *choice) {
     bool truth = false;
-    if (!edge_choice_parts_product(choice))
+    if (!contraction_is_parted_by(choice))
         decide_within(peeling, choice->children[IF_CONDITION]);
     if (!choice->children[IF_THEN] ||
         !is_settled(peeling, choice->children[IF_CONDITION], &truth)) {

@@ -11,8 +11,8 @@
 //
 // Between two barriers, work-items without races may run in any order, so also statement by
 // statement in lockstep; that needs no alias proof. It is legal if
-//   - the kernel calls no sub-group, work-group or unknown function, uses no volatile local memory,
-//     and waits for no other work-item (check.c);
+//   - the kernel calls no sub-group, work-group or unknown function, and does not rely on how
+//     work-items are scheduled (check.c);
 //   - the merged items reach each barrier together;
 //   - every id query names a constant dimension, in the kernel or a helper that can be inlined;
 //   - the launch may change, or else the kernel cannot tell its work-group (plan.c).

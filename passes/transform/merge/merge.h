@@ -68,7 +68,6 @@ bool merge_check_meetings(Merge *merge);
 // The stages, in the order in which they run.
 bool merge_inline(Merge *merge, bool widens);
 void merge_prepare(Merge *merge);
-void merge_early_exits(Merge *merge);
 void merge_guards(Merge *merge);
 void merge_branches(Merge *merge);
 void merge_lanes(Merge *merge);
@@ -116,11 +115,6 @@ bool statement_stores_last(const Node *statement);
 bool expression_is_always_evaluated(const Node *part, const Node *root);
 // vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
 bool expression_is_vector_access(const Node *node);
-// The operand that an expression hands on as it is: that of a sign, of a cast to its own type, of a
-// comma, or of ?: on a constant. NULL if there is none.
-Node *expression_handed_on(const Node *expression);
-// Whether it is a product, or hands one on. A driver may fuse that with a sum that it feeds.
-bool expression_is_float_product(const Node *expression);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
 bool cells_share_row(const Node *cell, const Node *other);
 // The name of the array, pointer or variable that an expression starts from, or "value".

@@ -147,19 +147,6 @@ Nodes statement_bodies(Context *cx, const Node *statement) {
     return bodies;
 }
 
-Node *expression_handed_on(const Node *expression) {
-    const Node *node = node_strip(expression);
-    Node *operand = expression_operand_handed_on(node);
-    return operand && type_equal(operand->type, node->type) ? operand : NULL;
-}
-
-bool expression_is_float_product(const Node *expression) {
-    while (expression_handed_on(expression))
-        expression = expression_handed_on(expression);
-    const Node *node = node_strip(expression);
-    return node_is_binary(node, OP_MULTIPLY) && type_is_floating(type_lane(node->type));
-}
-
 bool cells_share_row(const Node *cell, const Node *other) {
     const Node *row = node_strip(cell->children[INDEX_BASE]);
     const Node *other_row = node_strip(other->children[INDEX_BASE]);

@@ -3,6 +3,7 @@
 // What the lanes share stays scalar; what has no vector form is computed lane by lane.
 #include <string.h>
 
+#include "passes/analysis/contraction.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/pack/pack.h"
 
@@ -166,11 +167,11 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
 static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
     bool has_product = false;
     for (int i = 0; i < packing->width; i++)
-        has_product |= expression_may_fuse(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
+        has_product |= contraction_product(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
     if (has_product)
         return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
     Node *value = value_as(packing, lanes, type);
-    return type_width(value->type) > 1 && expression_may_fuse(value) ? NULL : value;
+    return type_width(value->type) > 1 && contraction_product(value) ? NULL : value;
 }
 
 static Node *as_vector(const Packing *packing, Node *value, const Type *type) {

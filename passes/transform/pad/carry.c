@@ -16,7 +16,8 @@ static Node *row_of(const Node *name) {
 
 static bool may_overrun(Ranges *ranges, const Node *subscript) {
     const Range range = range_of(ranges, subscript->children[INDEX_VALUE]);
-    return range.least < 0 || range.most >= node_strip(subscript->children[INDEX_BASE])->type->length;
+    return range.least < 0 ||
+           range.most >= node_strip(subscript->children[INDEX_BASE])->type->length;
 }
 
 static bool is_power_of_two(int64_t length) {
@@ -53,8 +54,9 @@ void pad_carry(Context *cx, Ranges *ranges, const Node *name) {
     Node *column = cell->children[INDEX_VALUE], *excess = NULL, *rest = NULL;
     if (is_power_of_two(length)) {
         // A size_t that has wrapped counts backward.
-        Node *number =
-            is_natural(ranges, column) ? column : build_conversion(cx, type_basic(TYPE_INT), column);
+        Node *number = is_natural(ranges, column)
+                           ? column
+                           : build_conversion(cx, type_basic(TYPE_INT), column);
         excess = quote_expression(cx, "$1 >> $2", number,
                                   build_int(cx, __builtin_ctzll((uint64_t)length)));
         rest = quote_expression(cx, "$1 & $2", column, build_int(cx, length - 1));

@@ -24,7 +24,7 @@ typedef struct Kernel {
     int banks;
     GroupShape shape;
     WaveSites sites;
-    int64_t room;           // local memory that is still free
+    int64_t room;          // local memory that is still free
     const Symbol *unsized; // an argument that takes an unknown share of it, or NULL
 } Kernel;
 

@@ -4,8 +4,8 @@
 
 #include "passes/analysis/banks.h"
 #include "passes/analysis/polynomial.h"
-#include "passes/framework/pass.h"
 #include "passes/analysis/range.h"
+#include "passes/framework/pass.h"
 
 // A local array, or a __local pointer argument, and the padding that it gets.
 typedef struct Padding {

@@ -1,4 +1,4 @@
-// Whole groups leave before the barrier here, and must then do nothing more.
+// Nothing shows that only whole groups leave before the barrier.
 __kernel void k(__global const int *in, __global int *out, __local int *line, int n)
 {
     int i = get_global_id(0), lid = get_local_id(0);

@@ -1,4 +1,4 @@
-// A test that decides a barrier is the same in the whole group, though it mentions an id.
+// Only in groups of 16 do all work-items pass these barriers equally often.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     int lid = get_local_id(0), sum = 0;

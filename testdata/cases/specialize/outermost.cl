@@ -3,10 +3,9 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
     int lid = get_local_id(0);
     __local int tile[16];
     tile[lid] = in[get_global_id(0)] * gain;
-    barrier(CLK_LOCAL_MEM_FENCE);
     int sum = max(steps, (uchar)1);
     while (count--)
-        sum += tile[(lid + steps) & 15];
+        sum += tile[lid] + steps;
     if (sum < 0)
         goto done;
     sum *= 2;

@@ -5,10 +5,9 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
         count = 2;
         int lid = get_local_id(0);
         tile[lid] = in[get_global_id(0)] * 0.5f;
-        barrier(CLK_LOCAL_MEM_FENCE);
         int sum = 3;
         while (count--)
-            sum += tile[(lid + 3) & 15];
+            sum += tile[lid] + 3;
         if (sum < 0)
             goto done_fast;
         sum *= 2;
@@ -17,10 +16,9 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
     } else {
         int lid = get_local_id(0);
         tile[lid] = in[get_global_id(0)] * gain;
-        barrier(CLK_LOCAL_MEM_FENCE);
         int sum = max(steps, (uchar)1);
         while (count--)
-            sum += tile[(lid + steps) & 15];
+            sum += tile[lid] + steps;
         if (sum < 0)
             goto done;
         sum *= 2;

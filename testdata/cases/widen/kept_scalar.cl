@@ -19,7 +19,6 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
     out[scaled * 2 + 128] = loose[i];
     int w = 0;
     if (v > 0) {
-        mem_fence(CLK_GLOBAL_MEM_FENCE);
         w = 1;
     }
     const bool is_set = count;

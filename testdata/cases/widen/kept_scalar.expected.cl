@@ -38,11 +38,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         out[scaled * 2 + 128] = out_values.s0;
         out[(scaled + 1) * 2 + 128] = out_values.s1;
         int2 w = 0;
-        int2 mask = v > 0;
-        if (any(mask)) {
-            mem_fence(CLK_GLOBAL_MEM_FENCE);
-            w = mask ? (int2)(1) : w;
-        }
+        w = v > 0 ? (int2)(1) : w;
         const bool is_set = count;
         *(__global int2 *)&out[i + 224] = v < 0 ? (int2)((int)is_set) : w;
     } else {
@@ -69,11 +65,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         out[scaled * 2 + 128] = out_values.s0;
         out[(scaled + 1) * 2 + 128] = out_values.s1;
         int2 w = 0;
-        int2 mask = v > 0;
-        if (any(mask)) {
-            mem_fence(CLK_GLOBAL_MEM_FENCE);
-            w = mask ? (int2)(1) : w;
-        }
+        w = v > 0 ? (int2)(1) : w;
         const bool is_set = count;
         vstore2(v < 0 ? (int2)((int)is_set) : w, 0, &out[i + 224]);
     }

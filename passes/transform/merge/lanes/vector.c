@@ -7,6 +7,7 @@
 // An item's own vectors lie side by side: two float4 make one float8.
 #include <string.h>
 
+#include "passes/analysis/contraction.h"
 #include "passes/transform/merge/lanes/lanes.h"
 
 static bool is_sum(const Node *node) {
@@ -107,10 +108,10 @@ static bool is_worth_naming(Lanes *lanes, const Node *part) {
         part->type->kind == TYPE_BOOL)
         return false;
     const bool is_rounded =
-        user->kind == NODE_CALL ||
-        ((user->kind == NODE_VECTOR || user->kind == NODE_CAST) && !expression_handed_on(user));
+        user->kind == NODE_CALL || ((user->kind == NODE_VECTOR || user->kind == NODE_CAST) &&
+                                    !contraction_operand_of_same_type(user));
     if (user->kind == NODE_MEMBER || effects_use(part) != USE_READ ||
-        (expression_is_float_product(part) && !is_rounded))
+        (contraction_product_of_same_type(part) && !is_rounded))
         return false;
     return vector_has_form(lanes, part);
 }
@@ -183,7 +184,7 @@ static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type
 // Drivers fuse a product with the sum that it feeds, but only at the same width.
 static Node *widened_product(Lanes *lanes, const Node *expression) {
     const Node *node = node_strip(expression);
-    const Node *operand = expression_handed_on(node);
+    const Node *operand = contraction_operand_of_same_type(node);
     if (node->kind == NODE_UNARY)
         return build_unary(lanes->cx, node->op, widened_product(lanes, operand));
     if (operand)
@@ -196,7 +197,7 @@ static Node *widened_product(Lanes *lanes, const Node *expression) {
 
 Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
     const Type *own = expression->type;
-    if (is_summand && expression_is_float_product(expression) && type_equal(own, type))
+    if (is_summand && contraction_product_of_same_type(expression) && type_equal(own, type))
         return widened_product(lanes, expression);
     if (lanes_differ(lanes, expression) || !type_is_arithmetic(own))
         return vector_of(lanes, expression, type);

@@ -1,40 +1,7 @@
 // What rules merging out.
-#include <string.h>
-
+#include "passes/analysis/schedule.h"
 #include "passes/rewrite/version.h"
 #include "passes/transform/merge/analysis/shape.h"
-
-// Whether an atomic only looks, or tries for one fixed value, as the taker of a lock does.
-static bool is_poll(const Node *atomic) {
-    const char *name = call_name(atomic);
-    int64_t operand = 0;
-    const bool is_constant = atomic->count > 2 && constant_integer(atomic->children[2], &operand);
-    if (strstr(name, "xchg") || strstr(name, "exchange"))
-        return is_constant;
-    return (is_constant && operand == 0) || strstr(name, "test_and_set");
-}
-
-// Whether a loop may be waiting for another work-item, which would now never get its turn. One that
-// counts does not, and neither does one that retries a compare-and-swap of what it has read.
-static bool may_wait(const Node *loop) {
-    bool retries = false;
-    bool looks = false;
-    if (loop->kind == NODE_FOR && loop->children[FOR_STEP] && loop_condition(loop) &&
-        !(effects_of(loop_condition(loop)) & (EFFECT_ATOMIC | EFFECT_VOLATILE)))
-        return false;
-    FOR_EACH_NODE (node, loop) {
-        const Builtin *builtin = node->kind == NODE_CALL ? call_builtin(node) : NULL;
-        const char *atomic = builtin && builtin->family == BUILTIN_ATOMIC ? call_name(node) : "";
-        const bool swaps = strstr(atomic, "cmpxchg") || strstr(atomic, "compare_exchange");
-        const bool polls = *atomic && is_poll(node);
-        if (swaps && polls)
-            return true;
-        retries |= swaps;
-        looks |= polls || strstr(atomic, "load") ||
-                 (node->kind != NODE_CALL && (effects_of_node(node) & EFFECT_VOLATILE));
-    }
-    return looks && !retries;
-}
 
 static const char *call_obstacle(Context *cx, const Node *call) {
     const Builtin *builtin = call_builtin(call);
@@ -55,15 +22,7 @@ static const char *call_obstacle(Context *cx, const Node *call) {
 static const char *obstacle_of(Context *cx, const Node *node) {
     if (node->kind == NODE_CALL)
         return call_obstacle(cx, node);
-    if (node->kind == NODE_OPAQUE)
-        return "it holds code that is not understood";
-    if (node_is_loop(node) && may_wait(node))
-        return "this loop may wait for another work-item";
-    const bool is_object = node_is_expression(node) && node->type && node->type->kind != TYPE_ARRAY;
-    if (is_object && node->type->is_volatile && node->type->space == SPACE_LOCAL &&
-        !(effects_use(node) & USE_ADDRESS))
-        return "volatile local memory may rely on work-items running in step";
-    return NULL;
+    return node->kind == NODE_OPAQUE ? "it holds code that is not understood" : NULL;
 }
 
 // The vector that a declaration, an assignment, a cast or ?: makes of a bool.
@@ -138,43 +97,13 @@ static bool check_function(Merge *merge, const Node *function, Map *seen) {
 }
 
 bool merge_check_kernel(Merge *merge) {
+    const ScheduleReliance reliance = schedule_find_reliance(merge->cx, merge->run->function);
+    if (reliance.reason)
+        return pass_declined(merge->run, reliance.at, "%s", reliance.reason);
     return check_function(merge, merge->run->function, &(Map){0});
 }
 
-static bool always_meets(const Node *body) {
-    if (!body)
-        return false;
-    if (body->kind != NODE_BLOCK)
-        return body->kind == NODE_EXPRESSION && call_builtin(body->children[OPERAND]) &&
-               (effects_of(body) & EFFECT_BARRIER);
-    FOR_EACH_CHILD (statement, body) {
-        if (always_meets(statement))
-            return true;
-        if (effects_of(statement) & EFFECTS_JUMP)
-            return false;
-    }
-    return false;
-}
-
-// All work-items of a group must reach a barrier or none, so they agree on a test that decides it,
-// whatever the analysis can tell.
-static void share_tests(const Merge *merge) {
-    FOR_EACH_NODE (node, merge_body(merge)) {
-        const bool is_loop = node_is_loop(node);
-        if (!is_loop && node->kind != NODE_IF)
-            continue;
-        const Node *test = is_loop ? loop_condition(node) : node->children[IF_CONDITION];
-        const bool decides = is_loop ? always_meets(loop_body(node))
-                                     : always_meets(node->children[IF_THEN]) ||
-                                           always_meets(node->children[IF_ELSE]);
-        if (decides && test && effects_is_pure(test))
-            node->flags |= NODE_UNIFORM;
-    }
-}
-
 bool merge_check_meetings(Merge *merge) {
-    merge_early_exits(merge);
-    share_tests(merge);
     const Shape *shape = shape_analyze(merge, merge->merged);
     FOR_EACH_NODE (node, merge_body(merge)) {
         if (shape_divergence(shape, node).execution != EXECUTION_DIVERGENT ||

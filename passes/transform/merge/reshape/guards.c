@@ -8,6 +8,7 @@
 //                                          }
 //
 // A wrong guess about which way a test usually goes costs time, and never a result.
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/edge.h"
 #include "passes/analysis/polynomial.h"
 #include "passes/rewrite/version.h"
@@ -202,7 +203,7 @@ static Guess guess_choice(const Guards *guards, const Node *choice) {
     const Node *then = choice->children[IF_THEN];
     const Node *test = choice->children[IF_CONDITION];
     if (!then || !shape_varies(guards->shape, test) || test->type->kind != TYPE_INT ||
-        choice->type->kind == TYPE_UNKNOWN || edge_choice_parts_product(choice))
+        choice->type->kind == TYPE_UNKNOWN || contraction_is_parted_by(choice))
         return GUESS_NONE;
     const Guess by_test = guess(guards, test);
     const bool then_varies = shape_varies(guards->shape, then);

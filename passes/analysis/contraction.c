@@ -1,0 +1,119 @@
+// The rule is clang's, on which PoCL and most vendors' compilers are built.
+#include "passes/analysis/contraction.h"
+
+#include <math.h>
+
+#include "passes/analysis/loop.h"
+#include "passes/framework/annotation.h"
+
+// The operand through which a product could show, whatever the test of a ?: is.
+static Node *plain_operand(const Node *node) {
+    if (node->kind == NODE_PAREN || node_is_unary(node, OP_NEGATE) || node_is_unary(node, OP_PLUS))
+        return node->children[OPERAND];
+    if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
+        return node->children[CAST_OPERAND];
+    return node_is_binary(node, OP_COMMA) ? node->children[RIGHT] : NULL;
+}
+
+static bool is_product(const Node *node) {
+    return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(type_lane(node->type));
+}
+
+Node *contraction_operand(const Node *node) {
+    Value condition;
+    if (node->kind == NODE_CONDITIONAL &&
+        constant_evaluate(node->children[IF_CONDITION], NULL, &condition))
+        return node->children[value_is_true(condition) ? IF_THEN : IF_ELSE];
+    return plain_operand(node);
+}
+
+Node *contraction_product(const Node *expression) {
+    while (contraction_operand(expression))
+        expression = contraction_operand(expression);
+    return is_product(expression) ? (Node *)expression : NULL;
+}
+
+Node *contraction_operand_of_same_type(const Node *expression) {
+    const Node *node = node_strip(expression);
+    Node *operand = contraction_operand(node);
+    return operand && type_equal(operand->type, node->type) ? operand : NULL;
+}
+
+Node *contraction_product_of_same_type(const Node *expression) {
+    while (contraction_operand_of_same_type(expression))
+        expression = contraction_operand_of_same_type(expression);
+    Node *node = node_strip(expression);
+    return is_product(node) && type_is_floating(type_lane(node->type)) ? node : NULL;
+}
+
+Node *contraction_other_term(const Node *expression) {
+    while (contraction_operand(expression->parent) == expression)
+        expression = expression->parent;
+    const Node *sum = expression->parent;
+    if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)
+        return NULL;
+    return sum->children[sum->children[LEFT] == expression ? RIGHT : LEFT];
+}
+
+static bool may_yield_product(const Node *node) {
+    if (!node)
+        return false;
+    if (node->kind == NODE_CONDITIONAL)
+        return may_yield_product(node->children[IF_THEN]) ||
+               may_yield_product(node->children[IF_ELSE]);
+    return is_product(node) || may_yield_product(plain_operand(node));
+}
+
+bool contraction_is_parted_by(const Node *choice) {
+    if (choice->kind != NODE_CONDITIONAL || !may_yield_product(choice))
+        return false;
+    const Node *term = choice;
+    while (term->parent->kind == NODE_CONDITIONAL || plain_operand(term->parent) == term)
+        term = term->parent;
+    return contraction_other_term(term) != NULL;
+}
+
+static bool is_constant_name(const Node *name) {
+    const Symbol *symbol = name->symbol;
+    return !symbol_is_variable(symbol) || (symbol->type->is_const && !symbol->type->is_volatile &&
+                                           node_is(symbol->declaration, NODE_VARIABLE) &&
+                                           symbol->declaration->children[VARIABLE_INITIALIZER] &&
+                                           expression_may_be_constant(name));
+}
+
+bool contraction_is_constant(const Node *expression) {
+    if (!expression_may_be_constant(expression))
+        return false;
+    for (const Node *node = expression; node; node = effects_next(expression, node))
+        if (node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
+            (node->kind == NODE_NAME && !is_constant_name(node)))
+            return false;
+    return true;
+}
+
+void contraction_mark(Node *root) {
+    FOR_EACH_NODE (node, root) {
+        node->flags &= (uint16_t)~NODE_FUSED;
+        if (node->type && is_product(node) && contraction_other_term(node) &&
+            !contraction_is_constant(node))
+            node->flags |= NODE_FUSED;
+    }
+}
+
+static bool is_exact(const Node *product) {
+    Value left, right, result;
+    return loop_evaluate(product->children[LEFT], &left) &&
+           loop_evaluate(product->children[RIGHT], &right) &&
+           value_convert(left, product->type, &left) &&
+           value_convert(right, product->type, &right) &&
+           value_binary(OP_MULTIPLY, left, right, &result) &&
+           fma(left.real, right.real, -result.real) == 0;
+}
+
+bool contraction_must_stay(const Node *node) {
+    const Node *other = node->flags & NODE_FUSED ? contraction_other_term(node) : NULL;
+    if (!other)
+        return false;
+    const Node *rival = contraction_product(other);
+    return (rival && node_index(other) == RIGHT) || !is_exact(node);
+}

@@ -1,0 +1,59 @@
+// A barrier may be added wherever the whole group passes: it only rules out some orders of running.
+#include "passes/framework/barrier_shape.h"
+
+#include "frontend/sema/sema.h"
+#include "frontend/support/map.h"
+#include "frontend/syntax/quote.h"
+#include "frontend/tree/edit.h"
+#include "passes/analysis/uniformity.h"
+
+// The ends of the paths on which a branch is open that was not before, or has grown.
+static Nodes find_path_ends(Context *cx, const Node *function, const Map *inherited) {
+    const OpenBranches open = barrier_tails_find(cx, function);
+    Nodes ends = {0};
+    Map seen = {0};
+    FOR_EACH (branch, &open) {
+        const OpenBranch *before = map_get(inherited, branch->statement);
+        if ((!before || before->branches < branch->branches) &&
+            map_add(cx, &seen, branch->path_end))
+            VECTOR_PUSH(cx, &ends, branch->path_end);
+    }
+    return ends;
+}
+
+static Node *add_barrier(Context *cx, Node *end) {
+    Node *barrier = quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);");
+    if (end->kind == NODE_BLOCK)
+        return edit_insert_child(cx, end, end->count, barrier);
+    if (end->kind == NODE_RETURN || end->kind == NODE_BREAK || end->kind == NODE_CONTINUE)
+        return edit_insert_before(cx, end, barrier);
+    return edit_insert_after(cx, end, barrier);
+}
+
+static bool are_reached_by_all(Context *cx, const Node *function, const Nodes *barriers) {
+    const Uniformity *uniformity = uniformity_analyze(cx, function);
+    FOR_EACH (barrier, barriers)
+        if (uniformity_of_control(uniformity, *barrier))
+            return false;
+    return true;
+}
+
+const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches *inherited) {
+    Map before = {0};
+    FOR_EACH (branch, inherited)
+        map_put(cx, &before, branch->statement, branch);
+    const Nodes ends = find_path_ends(cx, function, &before);
+    if (ends.count == 0)
+        return NULL;
+    // From the outside in, since an arm that is given braces is copied.
+    Nodes barriers = {0};
+    for (size_t i = ends.count; i-- > 0;)
+        if (node_is_live(ends.items[i]))
+            VECTOR_PUSH(cx, &barriers, add_barrier(cx, ends.items[i]));
+    sema_function(cx, function);
+    if (are_reached_by_all(cx, function, &barriers) &&
+        find_path_ends(cx, function, &before).count == 0)
+        return NULL;
+    return "a test that differs between work-items would follow a barrier that some groups or "
+           "work-items skip, which PoCL miscompiles";
+}

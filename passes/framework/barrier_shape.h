@@ -1,0 +1,11 @@
+// Keeps every pass from writing barrier code that PoCL miscompiles: see analysis/barrier_tails.h.
+#ifndef CLOPT_PASSES_FRAMEWORK_BARRIER_SHAPE_H
+#define CLOPT_PASSES_FRAMEWORK_BARRIER_SHAPE_H
+
+#include "passes/analysis/barrier_tails.h"
+
+// `inherited` are the function's open branches from before the pass, which are the author's own.
+// Closes any others with a barrier. Returns NULL, or else why the pass must be undone.
+const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches *inherited);
+
+#endif

@@ -1,0 +1,55 @@
+// Which divergent branches PoCL 3.1 would miscompile. Kernels are written with macros: B is a
+// barrier, D a divergent branch, and U a uniform loop.
+#include "passes/analysis/barrier_tails.h"
+#include "tests/unit/support.h"
+
+static void expect(size_t open, const char *body) {
+    renew_context();
+    const Node *kernel =
+        translate(string_format(cx,
+                                "#define B barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                "#define D if (x < n) p[x] = 1;\n"
+                                "#define U for (int i = 0; i < 300; i++) p[x] += i;\n"
+                                "void store(global int *p, int x, int n) { D }\n"
+                                "kernel void k(global int *p, int n) {\n"
+                                "    int x = get_local_id(0); %s }",
+                                body));
+    const size_t found = barrier_tails_find(cx, kernel).count;
+    ck_assert_msg(found == open, "%s: %zu", body, found);
+}
+
+TEST(passes_barriers_that_all_groups_reach) {
+    expect(0, "if (n) { U D } D");
+    expect(0, "D B D U D B D if (x) return; D");
+    expect(0, "for (int j = 0; j < n; j++) { while (p[0]) { B D } D } D");
+    expect(0, "B if (n) return; D");
+    expect(0, "for (int j = 0; j < n; j++) { B if (p[0]) break; D B } D");
+}
+
+TEST(finds_branches_before_a_join) {
+    expect(1, "if (n) { B D } D");
+    expect(1, "if (n) { B D p[x] = 2; } D");
+    expect(1, "if (n) { B store(p, x, n); } D");
+    expect(1, "if (n) return; B D");
+    expect(1, "if (x > n) return; B D");
+    expect(1, "for (int j = 0; j < n; j++) { if (p[0]) continue; B D }");
+    expect(1, "for (int j = 0; j < n; j++) { B if (p[0]) { D break; } }");
+}
+
+TEST(takes_uniform_loops_for_barriers) {
+    expect(1, "B if (n) { U D } D");
+    expect(1, "if (n) { U D return; } B");
+    expect(0, "if (n) { if (x < n) { U D } return; } B D B");
+    expect(0, "if (n) { U p[x] = 2; return; } B D B");
+}
+
+TEST(lets_one_path_close_with_a_barrier) {
+    expect(0, "if (n) { B D B } D");
+    expect(0, "if (n) return; B D B");
+    expect(0, "if (n) { B D B } else { D }");
+    expect(2, "if (n) { B D B } else { B D B }");
+    expect(2, "if (n) { U D B return; } B D B");
+}
+
+SUITE("barrier_tails", passes_barriers_that_all_groups_reach, finds_branches_before_a_join,
+      takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier)
