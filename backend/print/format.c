@@ -1,7 +1,7 @@
 // Spells nodes that have no text of their own. Most kinds are a pattern, in which
 //
 //     0 to 9  is that child          N  the name           O  the operator
-//     [...]   is left out if the child in it is NULL       _  a blank that may break the line
+//     [...]   is left out if the child in it is NULL       _  a blank; its line may be wrapped
 //     K       is the blank after a keyword, if the author writes one
 //     *, or * and a blank, are the remaining children with that between them
 //
@@ -80,26 +80,13 @@ static const char *pattern_of(const Node *node) {
     return patterns[node->kind];
 }
 
-// Breaks are preferred outside brackets, and then at the loosest operator.
-static int break_depth(const Node *node) {
-    if (node->kind == NODE_ASSIGN || node->kind == NODE_VARIABLE)
-        return DEPTH_OF_ASSIGNMENT;
-    int depth = node->kind == NODE_BINARY ? (int)expression_precedence(node) : 0;
-    for (; node && node_is_expression(node); node = node->parent)
-        if (node->kind != NODE_BINARY && node->kind != NODE_CONDITIONAL)
-            depth += PRECEDENCE_POSTFIX;
-        else if (node->parent && grouping_needs_parentheses(node->parent, node_index(node)))
-            depth += PRECEDENCE_POSTFIX + 1;
-    return depth;
-}
-
 static void format_separator(Writer *writer, const Node *node, uint32_t next, bool is_comma) {
     if (is_comma)
         writer_text(writer, ",");
     if (node_is(node->parent, NODE_FUNCTION) && node->children[next - 1]->kind == NODE_ATTRIBUTE)
         writer_line(writer);
     else if (is_comma && node->kind != NODE_ATTRIBUTE_ITEM)
-        writer_soft_break(writer, break_depth(node));
+        writer_soft_break(writer);
     else
         writer_text(writer, " ");
 }
@@ -129,7 +116,7 @@ static void format_pattern(Writer *writer, const Node *node, const char *pattern
         } else if (*at == '[') {
             at = skip_if_absent(node, at);
         } else if (*at == '_') {
-            writer_soft_break(writer, break_depth(node));
+            writer_soft_break(writer);
         } else if (*at == 'N' || *at == 'O') {
             writer_text(writer, *at == 'N' ? node->name->text : operator_spelling(node->op));
         } else if (*at == 'K') {

@@ -13,6 +13,11 @@ size_t layout_blank_length(const char *bytes) {
     return bytes[0] == '\xC2' && bytes[1] == '\xA0' ? 2 : 0;
 }
 
+void layout_put_indent(Context *cx, const char *line, Text *out) {
+    for (; layout_blank_length(line); line += layout_blank_length(line))
+        text_put(cx, out, *line == '\t' ? "\t" : " ");
+}
+
 const char *layout_indent_at(Context *cx, Location location) {
     const Position position = source_position(cx, location);
     const char *line =

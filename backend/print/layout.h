@@ -18,6 +18,9 @@ Layout layout_detect(Context *cx);
 
 // The blanks that start the line of a location, as they are written.
 const char *layout_indent_at(Context *cx, Location location);
+// Appends the blanks that start `line`. Not every compiler takes a no-break space, so all are
+// plain.
+void layout_put_indent(Context *cx, const char *line, Text *out);
 // The length of the blank at `bytes`, a no-break space included; 0 if there is none.
 size_t layout_blank_length(const char *bytes);
 

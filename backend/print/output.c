@@ -2,9 +2,8 @@
 #include "backend/print/output.h"
 
 #include <ctype.h>
-#include <limits.h>
 
-enum { LINE_LIMIT = 100, TAB_WIDTH = 4 };
+#include "backend/print/wrap.h"
 
 static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
@@ -58,10 +57,10 @@ void output_put(Output *output, const char *bytes, size_t length) {
     text_append(output->cx, &output->text, bytes, length);
 }
 
-void output_soft_break(Output *output, int depth) {
+void output_soft_break(Output *output) {
     if (output->line_is_closed)
         return;
-    VECTOR_PUSH(output->cx, &output->breaks, (SoftBreak){output->text.length, depth});
+    VECTOR_PUSH(output->cx, &output->new_code, output->text.length);
     text_put(output->cx, &output->text, " ");
 }
 
@@ -98,15 +97,9 @@ bool output_has_copied(const Output *output, Location location) {
 
 void output_truncate(Output *output, size_t length) {
     text_truncate(&output->text, length);
-    while (output->breaks.count && VECTOR_LAST(&output->breaks).offset >= length)
-        output->breaks.count--;
+    while (output->new_code.count && VECTOR_LAST(&output->new_code) >= length)
+        output->new_code.count--;
     output->line_is_closed = false;
-}
-
-// Not every compiler takes a no-break space, so new lines get plain ones.
-static void put_indent(Context *cx, Text *text, const char *indent) {
-    for (; layout_blank_length(indent); indent += layout_blank_length(indent))
-        text_put(cx, text, *indent == '\t' ? "\t" : " ");
 }
 
 void output_start_line(Output *output, const char *indent) {
@@ -114,7 +107,7 @@ void output_start_line(Output *output, const char *indent) {
     output_truncate(output, length_without_blanks(&output->text));
     if (!is_empty)
         text_put(output->cx, &output->text, output->layout.line_end);
-    put_indent(output->cx, &output->text, indent);
+    layout_put_indent(output->cx, indent, &output->text);
 }
 
 void output_blank_line(Output *output) {
@@ -129,77 +122,22 @@ void output_lines(Output *output, const char *lines) {
                     output->layout.line_end);
 }
 
-// One line of the text, and the soft breaks in it.
-typedef struct Line {
-    size_t begin, end;
-    const SoftBreak *breaks, *breaks_end;
-} Line;
-
-static size_t indent_width(const char *indent) {
-    size_t width = 0;
-    for (; layout_blank_length(indent); indent += layout_blank_length(indent))
-        width += *indent == '\t' ? TAB_WIDTH : 1;
-    return width;
-}
-
-// The last of the loosest breaks that fit into `room`. If the loosest of the whole line is out of
-// reach, it is better to move an assignment's value down than to break within its first operand.
-static const SoftBreak *choose_break(const Line *line, size_t room) {
-    const SoftBreak *best = line->breaks, *assignment = NULL;
-    int loosest = INT_MAX;
-    for (const SoftBreak *each = line->breaks; each < line->breaks_end; each++) {
-        const bool fits = each->offset - line->begin <= room;
-        if (each->depth == DEPTH_OF_ASSIGNMENT) {
-            assignment = fits ? each : assignment;
-            continue;
-        }
-        loosest = each->depth < loosest ? each->depth : loosest;
-        if (fits && (each->depth <= best->depth || best->depth == DEPTH_OF_ASSIGNMENT))
-            best = each;
-    }
-    if (!assignment)
-        return best;
-    const bool value_fits = line->end - assignment->offset <= room - room / 4;
-    return value_fits || best->depth > loosest || best < assignment ? assignment : best;
-}
-
-static void wrap_line(Output *output, Line line, Text *wrapped) {
-    Context *cx = output->cx;
-    const char *bytes = output->text.bytes;
-    const char *indent = bytes + line.begin;
-    const char *unit = output->layout.indent_unit;
-    const size_t hanging = indent_width(indent) + 2 * indent_width(unit);
-    if (indent[strspn(indent, " \t")] == '#')
-        line.breaks = line.breaks_end;
-    for (size_t room = LINE_LIMIT; line.end - line.begin > room && line.breaks < line.breaks_end;
-         room = hanging < LINE_LIMIT / 2 ? LINE_LIMIT - hanging : LINE_LIMIT / 2) {
-        const SoftBreak *chosen = choose_break(&line, room);
-        text_append(cx, wrapped, bytes + line.begin, chosen->offset - line.begin);
-        text_put(cx, wrapped, output->layout.line_end);
-        put_indent(cx, wrapped, indent);
-        text_printf(cx, wrapped, "%s%s", unit, unit);
-        line.begin = chosen->offset + 1;
-        line.breaks = chosen + 1;
-    }
-    text_append(cx, wrapped, bytes + line.begin, line.end - line.begin);
-}
-
 Text output_finish(Output *output) {
     const char *bytes = text_string(&output->text);
     Text wrapped = {0};
     size_t done = 0;
-    for (size_t next = 0; next < output->breaks.count;) {
-        const SoftBreak *first = &output->breaks.items[next];
-        Line line = {first->offset, first->offset, first, first};
-        while (line.begin && !is_line_end(bytes[line.begin - 1]))
-            line.begin--;
-        while (line.end < output->text.length && !is_line_end(bytes[line.end]))
-            line.end++;
-        for (; next < output->breaks.count && output->breaks.items[next].offset < line.end; next++)
-            line.breaks_end++;
-        text_append(output->cx, &wrapped, bytes + done, line.begin - done);
-        wrap_line(output, line, &wrapped);
-        done = line.end;
+    FOR_EACH (mark, &output->new_code) {
+        if (*mark < done)
+            continue;
+        size_t begin = *mark, end = *mark;
+        while (begin && !is_line_end(bytes[begin - 1]))
+            begin--;
+        while (end < output->text.length && !is_line_end(bytes[end]))
+            end++;
+        text_append(output->cx, &wrapped, bytes + done, begin - done);
+        const Text line = {.bytes = output->text.bytes + begin, .length = end - begin};
+        wrap_line(output->cx, &output->layout, &line, &wrapped);
+        done = end;
     }
     text_append(output->cx, &wrapped, bytes + done, output->text.length - done);
     return wrapped;

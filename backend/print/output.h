@@ -5,27 +5,20 @@
 
 #include "backend/print/layout.h"
 
-// A blank that may become a line break. Those at a lower depth bind less, and break first.
-typedef struct SoftBreak {
-    size_t offset;
-    int depth;
-} SoftBreak;
-
-enum { DEPTH_OF_ASSIGNMENT = -1 }; // for the blank after `=`
-
 typedef struct Output {
     Context *cx;
     Layout layout;
     Text text;
-    bool line_is_closed; // by a // comment or a directive: code must go on the next line
-    const char *indent;  // of the statement being printed
-    VECTOR(SoftBreak) breaks;
-    bool *copied; // for each byte of the main file, whether it has been put out
+    bool line_is_closed;     // by a // comment or a directive: code must go on the next line
+    const char *indent;      // of the statement being printed
+    VECTOR(size_t) new_code; // offsets in the lines that may be wrapped
+    bool *copied;            // for each byte of the main file, whether it has been put out
 } Output;
 
 // For text that starts between two tokens.
 void output_put(Output *output, const char *bytes, size_t length);
-void output_soft_break(Output *output, int depth);
+// A blank in new code, whose line is wrapped if it comes out too long.
+void output_soft_break(Output *output);
 // Goes to `indent` on an empty line, which may be the current one.
 void output_start_line(Output *output, const char *indent);
 void output_blank_line(Output *output);

@@ -343,8 +343,8 @@ bool writer_claim_comment(Writer *writer, const char *comment) {
     return true;
 }
 
-void writer_soft_break(Writer *writer, int depth) {
-    output_soft_break(writer_flush(writer), depth);
+void writer_soft_break(Writer *writer) {
+    output_soft_break(writer_flush(writer));
 }
 
 void writer_line(Writer *writer) {

@@ -43,7 +43,7 @@ void writer_text(Writer *writer, const char *text);
 void writer_comment(Writer *writer, const char *comment);
 // Returns whether there is a comment, and this function has not shown it yet.
 bool writer_claim_comment(Writer *writer, const char *comment);
-void writer_soft_break(Writer *writer, int depth);
+void writer_soft_break(Writer *writer);
 // Starts a line at the current indent.
 void writer_line(Writer *writer);
 // Ends the run, and returns the output for direct use.

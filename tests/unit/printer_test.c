@@ -153,6 +153,16 @@ TEST(wraps_long_new_lines) {
         "            a_rather_long_parameter_name * 4;\n}\n");
 }
 
+TEST(wraps_at_the_loosest_operator_and_below_the_bracket) {
+    Node *f = translate("int f(int *the_first_matrix, int *the_second_matrix, int k) {\n"
+                        "    return max(the_first_matrix[k] * the_second_matrix[k], 0);\n}\n");
+    replace_names(f, "k", "100000 * 200000 + 300000 * 400000");
+    ck_assert_ptr_nonnull(
+        strstr(printed(), "    return max(the_first_matrix[100000 * 200000 + 300000 * 400000] *\n"
+                          "               the_second_matrix[100000 * 200000 + 300000 * 400000],\n"
+                          "               0);\n"));
+}
+
 TEST(the_check_sees_a_name_that_became_a_macro) {
     Node *f = translate("#define y 2\nint f(int x) { return x; }");
     replace_names(f, "x", "y");
@@ -232,5 +242,6 @@ SUITE("printer", keeps_the_text_around_a_change, adds_parentheses_and_keeps_toke
       takes_no_comment_from_a_branch_that_is_gone, indents_by_the_loop_and_not_by_its_pragma,
       spaces_a_sum_evenly, follows_line_ends_indent_and_braces,
       braces_an_if_that_would_take_the_else, drops_a_conditional_that_lost_a_part,
-      wraps_long_new_lines, the_check_sees_a_name_that_became_a_macro, undoing_restores_the_text,
+      wraps_long_new_lines, wraps_at_the_loosest_operator_and_below_the_bracket,
+      the_check_sees_a_name_that_became_a_macro, undoing_restores_the_text,
       spells_every_kind_of_node, shows_the_comment_of_a_pass_once, pretty_changes_only_blanks)

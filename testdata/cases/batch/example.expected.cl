@@ -14,7 +14,7 @@ __kernel void cut(__global float *height, int at, float depth)
 // arrays with a value for each launch, and after the old arguments the number of launches and the
 // three old global sizes; they have no offset.
 __kernel void cut_batch(__global float *height, __global const int *at, float depth, uint launches,
-        uint size_x, uint size_y, uint size_z)
+                        uint size_x, uint size_y, uint size_z)
 {
     const uint columns = clamp(size_x, 1u, (uint)get_local_size(0));
     const uint rows = get_local_size(0) / columns;

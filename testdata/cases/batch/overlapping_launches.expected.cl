@@ -1,5 +1,5 @@
 void k_item(__global const int *restrict from, __global int *restrict to, int source, int target,
-        int limit, size_t id_x, size_t id_y, size_t id_z, size_t size_x, size_t size_y)
+            int limit, size_t id_x, size_t id_y, size_t id_z, size_t size_x, size_t size_y)
 {
 size_t at = (id_z * size_y + id_y) * size_x + id_x;
 if (at - (size_t)0 >= limit)
@@ -23,7 +23,8 @@ void k(__global const int *restrict from, __global int *restrict to, int source,
 // as arrays with a value for each launch, and after the old arguments the number of launches and
 // the three old global sizes; they have no offset.
 __kernel void k_batch(__global const int *from, __global int *to, __global const int *source,
-        __global const int *target, int limit, uint launches, uint size_x, uint size_y, uint size_z)
+                      __global const int *target, int limit, uint launches, uint size_x,
+                      uint size_y, uint size_z)
 {
     const uint columns = clamp(size_x, 1u, (uint)get_local_size(0));
     const uint rows = get_local_size(0) / columns;
@@ -34,7 +35,7 @@ __kernel void k_batch(__global const int *from, __global int *to, __global const
             for (uint id_y = first_y; id_y < size_y; id_y += rows)
                 for (uint id_x = first_x; id_x < size_x; id_x += columns)
                     k_item(from, to, source[launch], target[launch], limit, id_x, id_y, id_z,
-                            size_x, size_y);
+                           size_x, size_y);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
 }

@@ -34,8 +34,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 out_value[item_x] = *(__global int2 *)&out[i + item_x * 2] +
-                        (rows[item_x][0][j] * 3 + rows[item_x][1][j] + bytes[item_x][j] +
-                        pair[item_x][j & 1]);
+                                    (rows[item_x][0][j] * 3 + rows[item_x][1][j] +
+                                     bytes[item_x][j] + pair[item_x][j & 1]);
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 *(__global int2 *)&out[i + item_x * 2] = out_value[item_x];
@@ -56,9 +56,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
             for (int item_x = 0; item_x < 2; item_x++)
                 *(__global int2 *)&out[i + item_x * 2 + 32] =
                         (int2)((int)(operand[item_x].s0 +
-                        (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
-                        (int)(operand[item_x].s1 +
-                        (sizeof(measured[item_x][1]) + measured[item_x][1][n])));
+                                     (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
+                               (int)(operand[item_x].s1 +
+                                     (sizeof(measured[item_x][1]) + measured[item_x][1][n])));
         }
     } else {
         for (int j = 0; j < n; j++) {
@@ -66,8 +66,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 out_value[item_x] = vload2(0, &out[i + item_x * 2]) +
-                        (rows[item_x][0][j] * 3 + rows[item_x][1][j] + bytes[item_x][j] +
-                        pair[item_x][j & 1]);
+                                    (rows[item_x][0][j] * 3 + rows[item_x][1][j] +
+                                     bytes[item_x][j] + pair[item_x][j & 1]);
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 vstore2(out_value[item_x], 0, &out[i + item_x * 2]);
@@ -87,10 +87,10 @@ __kernel void k(__global const int *in, __global int *out, int n)
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 vstore2((int2)((int)(operand[item_x].s0 +
-                        (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
-                        (int)(operand[item_x].s1 +
-                        (sizeof(measured[item_x][1]) + measured[item_x][1][n]))), 0,
-                        &out[i + item_x * 2 + 32]);
+                                     (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
+                               (int)(operand[item_x].s1 +
+                                     (sizeof(measured[item_x][1]) + measured[item_x][1][n]))),
+                        0, &out[i + item_x * 2 + 32]);
         }
     }
 }

@@ -10,8 +10,8 @@ __kernel void k(__global const int *a, __global int *c, int n)
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     const size_t end_y = get_global_offset(1) + get_global_size(1);
     if (first_x + 3 < end_x && first_y + 1 < end_y && n == 8 && (size_t)a - (size_t)c >= 256 &&
-            (size_t)c - (size_t)a >= 2048 && (int)(first_y + 1) < 8 && (int)(first_x + 3) < 8 &&
-            ((size_t)c | (size_t)a) % 16 == 0 && get_global_offset(0) % 4 == 0) {
+        (size_t)c - (size_t)a >= 2048 && (int)(first_y + 1) < 8 && (int)(first_x + 3) < 8 &&
+        ((size_t)c | (size_t)a) % 16 == 0 && get_global_offset(0) % 4 == 0) {
         int col = first_x;
         int row = first_y;
         int4 c_sum[2];

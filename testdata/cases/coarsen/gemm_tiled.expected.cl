@@ -21,8 +21,8 @@ __kernel void gemm_tiled(__global const float* a, __global const float* b, __glo
     #pragma unroll
     for (int item_y = 0; item_y < 8; item_y++)
         sum[item_y] = 0.0f;
-    const bool is_aligned = ((size_t)a | (size_t)b | (size_t)c) % 16 == 0 &&
-            (n | get_global_offset(0)) % 4 == 0;
+    const bool is_aligned =
+            ((size_t)a | (size_t)b | (size_t)c) % 16 == 0 && (n | get_global_offset(0)) % 4 == 0;
 
     for (int t = 0; t < n; t += TILE) {
         if (is_aligned) {

@@ -43,10 +43,12 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
         for (int item_y = 0; item_y < 2; item_y++) {
             #pragma unroll
             for (int lane = 0; lane < 2; lane++) {
-                v[item_z][item_y][lane] =
-                        copied[15 - (int)(get_local_id(0) * 2 +
-                        lane + 4 * (get_local_id(1) +
-                        item_y * stride_y + 2 * (get_local_id(2) * 2 + item_z)))] + (x + lane);
+                v[item_z][item_y][lane] = copied[15 - (int)(get_local_id(0) * 2 + lane +
+                                                            4 * (get_local_id(1) +
+                                                                item_y * stride_y +
+                                                                2 *
+                                                                (get_local_id(2) * 2 + item_z)))] +
+                                          (x + lane);
                 swap_with_value[item_z][item_y][lane] = &v[item_z][item_y][lane];
             }
         }
@@ -55,21 +57,21 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
     for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
-            *(__local int2 *)&line[(int)(get_local_id(0) *
-                    2 + 4 * (get_local_id(1) +
-                    item_y * stride_y + 2 * (get_local_id(2) * 2 + item_z)))] =
+            *(__local int2 *)&line[(int)(get_local_id(0) * 2 +
+                                         4 * (get_local_id(1) + item_y * stride_y +
+                                              2 * (get_local_id(2) * 2 + item_z)))] =
                     (int2)(*swap_with_value[item_z][item_y][0],
-                    *swap_with_value[item_z][item_y][1]);
+                           *swap_with_value[item_z][item_y][1]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++) {
-            int2 swap_with_other =
-                    convert_int2((uint)(get_local_id(0) *
-                    2 + 4 * (get_local_id(1) +
-                    item_y * stride_y + 2 * (get_local_id(2) * 2 + item_z))) + (uint2)(0, 1)) ^ 5;
+            int2 swap_with_other = convert_int2((uint)(get_local_id(0) * 2 +
+                                                       4 * (get_local_id(1) + item_y * stride_y +
+                                                            2 * (get_local_id(2) * 2 + item_z))) +
+                                                (uint2)(0, 1)) ^ 5;
             int swap_with_other_lanes[2];
             vstore2(swap_with_other, 0, swap_with_other_lanes);
             #pragma unroll
@@ -85,15 +87,18 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
-                *(__global int2 *)&out[i] =
-                        (int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 + get_group_id(1) * 1000 + get_local_size(2) *
-                        2 * 10000),
-                        (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 + get_group_id(1) * 1000 + get_local_size(2) *
-                        2 * 10000));
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                *(__global int2 *)&out[i] = (int2)((int)(v[item_z][item_y][0] +
+                                                         get_num_groups(0) * 100 +
+                                                         get_group_id(1) * 1000 +
+                                                         get_local_size(2) * 2 * 10000),
+                                                   (int)(v[item_z][item_y][1] +
+                                                         get_num_groups(0) * 100 +
+                                                         get_group_id(1) * 1000 +
+                                                         get_local_size(2) * 2 * 10000));
             }
         }
     } else {
@@ -102,14 +107,15 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
-                vstore2((int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 + get_group_id(1) * 1000 + get_local_size(2) *
-                        2 * 10000),
-                        (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 + get_group_id(1) * 1000 + get_local_size(2) *
-                        2 * 10000)), 0, &out[i]);
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                vstore2((int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 +
+                                     get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000),
+                               (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 +
+                                     get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000)),
+                        0, &out[i]);
             }
         }
     }
@@ -120,11 +126,12 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
     for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++) {
-            pixel[item_z][item_y] =
-                    (float8)(read_imagef(image, nearest, (int2)(x - 4, y + item_y * stride_y + z +
-                    item_z)),
-                    read_imagef(image, nearest, (int2)(x + 1 - 4, y + item_y * stride_y + z +
-                    item_z)));
+            pixel[item_z][item_y] = (float8)(read_imagef(image, nearest,
+                                                         (int2)(x - 4,
+                                                         y + item_y * stride_y + z + item_z)),
+                                             read_imagef(image, nearest,
+                                                         (int2)(x + 1 - 4,
+                                                         y + item_y * stride_y + z + item_z)));
             signs[item_z][item_y] = pixel[item_z][item_y] > 0.5f;
         }
     }
@@ -136,12 +143,13 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
-                *(__global int2 *)&out[i + 128] = signs[item_z][item_y].s04 +
-                        2 * signs[item_z][item_y].s37 + -(pixel[item_z][item_y].s15 > 0.5f) +
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                *(__global int2 *)&out[i + 128] =
+                        signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
+                        -(pixel[item_z][item_y].s15 > 0.5f) +
                         (int2)(any(signs[item_z][item_y].s0123), any(signs[item_z][item_y].s4567)) +
                         (signs[item_z][item_y] << vload2(0, v[item_z][item_y]).s00001111).s26;
                 float4 pixel_lanes[2];
@@ -150,8 +158,8 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                 Word word[2];
                 #pragma unroll
                 for (int lane = 0; lane < 2; lane++) {
-                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz, {x + lane, y +
-                            item_y * stride_y, z + item_z}};
+                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz,
+                                 {x + lane, y + item_y * stride_y, z + item_z}};
                     twin[lane] = body;
                     twin[lane].place.zx += body.place.xy;
                     twin[lane].tags[(i + lane) % 3] = 7;
@@ -162,9 +170,9 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                 }
                 *(__global int2 *)&out[i + 256] =
                         convert_int2(convert_uint2((uchar2)(word[0].bytes.z, word[1].bytes.z)) +
-                        ((uint2)(word[0].bits, word[1].bits) >> 20) +
-                        convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
-                        convert_uint2((int2)(twin[0].count, twin[1].count)));
+                                     ((uint2)(word[0].bits, word[1].bits) >> 20) +
+                                     convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
+                                     convert_uint2((int2)(twin[0].count, twin[1].count)));
                 #pragma unroll
                 for (int lane = 0; lane < 2; lane++)
                     fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
@@ -176,23 +184,23 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
                 vstore2(signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
                         -(pixel[item_z][item_y].s15 > 0.5f) +
                         (int2)(any(signs[item_z][item_y].s0123), any(signs[item_z][item_y].s4567)) +
-                        (signs[item_z][item_y] << vload2(0, v[item_z][item_y]).s00001111).s26, 0,
-                        &out[i + 128]);
+                        (signs[item_z][item_y] << vload2(0, v[item_z][item_y]).s00001111).s26,
+                        0, &out[i + 128]);
                 float4 pixel_lanes[2];
                 vstore8(pixel[item_z][item_y], 0, (float *)pixel_lanes);
                 Body twin[2];
                 Word word[2];
                 #pragma unroll
                 for (int lane = 0; lane < 2; lane++) {
-                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz, {x + lane, y +
-                            item_y * stride_y, z + item_z}};
+                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz,
+                                 {x + lane, y + item_y * stride_y, z + item_z}};
                     twin[lane] = body;
                     twin[lane].place.zx += body.place.xy;
                     twin[lane].tags[(i + lane) % 3] = 7;
@@ -202,9 +210,10 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                     }
                 }
                 vstore2(convert_int2(convert_uint2((uchar2)(word[0].bytes.z, word[1].bytes.z)) +
-                        ((uint2)(word[0].bits, word[1].bits) >> 20) +
-                        convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
-                        convert_uint2((int2)(twin[0].count, twin[1].count))), 0, &out[i + 256]);
+                                     ((uint2)(word[0].bits, word[1].bits) >> 20) +
+                                     convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
+                                     convert_uint2((int2)(twin[0].count, twin[1].count))),
+                        0, &out[i + 256]);
                 #pragma unroll
                 for (int lane = 0; lane < 2; lane++)
                     fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
@@ -221,8 +230,8 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
         for (int item_y = 0; item_y < 2; item_y++) {
             const int i = x - get_global_offset(0) +
                           get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                get_global_size(1) *
-                                                        2 * (z + item_z - get_global_offset(2)));
+                                                get_global_size(1) * 2 *
+                                                        (z + item_z - get_global_offset(2)));
             #pragma unroll
             for (int lane = 0; lane < 2; lane++)
                 switch (in[i + lane] & 3) {
@@ -250,15 +259,15 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
                 *(__global int2 *)&out[i + 384] =
                         (int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
                         ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
-                        (y + item_y * stride_y)) ^ is_odd[item_z][item_y] ^
-                        convert_int2(vload2(0, whole[item_z][item_y]));
+                         (y + item_y * stride_y)) ^
+                        is_odd[item_z][item_y] ^ convert_int2(vload2(0, whole[item_z][item_y]));
             }
         }
     } else {
@@ -267,14 +276,15 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
             #pragma unroll
             for (int item_y = 0; item_y < 2; item_y++) {
                 const int i = x - get_global_offset(0) +
-                              get_global_size(0) *
-                                      2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) *
-                                                            2 * (z + item_z - get_global_offset(2)));
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
                 vstore2((int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
                         ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
-                        (y + item_y * stride_y)) ^ is_odd[item_z][item_y] ^
-                        convert_int2(vload2(0, whole[item_z][item_y])), 0, &out[i + 384]);
+                         (y + item_y * stride_y)) ^
+                        is_odd[item_z][item_y] ^ convert_int2(vload2(0, whole[item_z][item_y])),
+                        0, &out[i + 384]);
             }
         }
     }
@@ -284,12 +294,12 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
         for (int item_y = 0; item_y < 2; item_y++) {
             const int i = x - get_global_offset(0) +
                           get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                get_global_size(1) *
-                                                        2 * (z + item_z - get_global_offset(2)));
+                                                get_global_size(1) * 2 *
+                                                        (z + item_z - get_global_offset(2)));
             #pragma unroll
             for (int lane = 0; lane < 2; lane++)
-                vstore_half(vload_half(i + lane, halves) + part[item_z][item_y][lane], i +
-                        lane, halves);
+                vstore_half(vload_half(i + lane, halves) + part[item_z][item_y][lane], i + lane,
+                            halves);
         }
     }
 }

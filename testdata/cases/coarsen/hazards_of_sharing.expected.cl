@@ -17,8 +17,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global const
     for (int item_y = 0; item_y < 2; item_y++) {
         #pragma unroll
         for (int item_x = 0; item_x < 2; item_x++) {
-            v[item_y][item_x] = in_shared[item_x] > 1000 ? in[n * 1000] : x + item_x * stride_x +
-                    y + item_y;
+            v[item_y][item_x] =
+                    in_shared[item_x] > 1000 ? in[n * 1000] : x + item_x * stride_x + y + item_y;
             if (in[x + item_x * stride_x + y + item_y] > 1000)
                 v[item_y][item_x] += in[n * 1000];
         }
@@ -32,8 +32,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global const
     int cell_value[2];
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++)
-        cell_value[item_y] = in[y + item_y + ((y + item_y) & 1) * 7] + in[y +
-                item_y + ((y + item_y) & 1) * 7 + 1];
+        cell_value[item_y] = in[y + item_y + ((y + item_y) & 1) * 7] +
+                             in[y + item_y + ((y + item_y) & 1) * 7 + 1];
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++) {
         #pragma unroll
@@ -65,8 +65,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global const
     for (int item_y = 0; item_y < 2; item_y++) {
         #pragma unroll
         for (int item_x = 0; item_x < 2; item_x++)
-            cell_value4[item_y][item_x] = in[x + item_x * stride_x + 9 * (y + item_y)] + in[x +
-                    item_x * stride_x + 9 * (y + item_y) + 1];
+            cell_value4[item_y][item_x] = in[x + item_x * stride_x + 9 * (y + item_y)] +
+                                          in[x + item_x * stride_x + 9 * (y + item_y) + 1];
     }
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++) {

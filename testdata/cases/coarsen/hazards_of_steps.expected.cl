@@ -61,7 +61,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
             __global const short *halves = (__global const short *)(in + (i + item_x));
             int unequal = n < 0 ? i + item_x : 2 * (i + item_x);
             cell_value[item_x] = (cell + item_x)[0] +
-                    (*halves + chosen[item_x] + unequal + in[rounded[item_x] + 9] + doubled[item_x] + mixed[item_x]);
+                                 (*halves + chosen[item_x] + unequal + in[rounded[item_x] + 9] +
+                                  doubled[item_x] + mixed[item_x]);
         }
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
@@ -70,8 +71,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
             cell_value2[item_x] = (cell + item_x)[32] +
-                    (escaped[item_x] + own_own[item_x] + stale[item_x] + u + halved[item_x] + in[(uchar)(i +
-                    item_x + 250)]);
+                                  (escaped[item_x] + own_own[item_x] + stale[item_x] + u +
+                                   halved[item_x] + in[(uchar)(i + item_x + 250)]);
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[32] = cell_value2[item_x];
@@ -82,7 +83,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
             long c = by_group + item_x;
             int narrowed = first_x + item_x - minus;
             cell_value3[item_x] = (cell + item_x)[64] +
-                    ((a >> 32) + (b[item_x] >> 32) * 2 + (c >> 32) * 4 + in[(uchar)narrowed]);
+                                  ((a >> 32) + (b[item_x] >> 32) * 2 + (c >> 32) * 4 +
+                                   in[(uchar)narrowed]);
         }
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
@@ -142,7 +144,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                     (cell + item_x)[256] += j + 1;
     }
     if (n + 9u < (uint)(i - 1) * 0x100u + 0x50u &&
-            (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u) {
+        (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
             int cell_value5[4];

@@ -28,8 +28,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int mode)
                 turns[item_y][item_x] = 0;
                 own_out[item_y][item_x] += (y + item_y) * 16 + x + item_x * stride_x;
                 own_in[item_y][item_x] += x + item_x * stride_x;
-                for (int j =
-                        0; j < own_n[item_y][item_x]; j++, own_in[item_y][item_x] += y + item_y) {
+                for (int j = 0; j < own_n[item_y][item_x];
+                     j++, own_in[item_y][item_x] += y + item_y) {
                     if (j == 2)
                         continue;
                     seen[item_y][item_x] += *own_in[item_y][item_x];

@@ -38,7 +38,7 @@ __kernel void k(__global int *out, int width, int height) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             out_value4[item_y] = out[(y + item_y) * width + x] -
-                    (y + item_y < (int)sizeof(struct Pair) ? 11 : 13);
+                                 (y + item_y < (int)sizeof(struct Pair) ? 11 : 13);
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             out[(y + item_y) * width + x] = out_value4[item_y];

@@ -16,7 +16,7 @@ __kernel void k(__global const float *in, __global float *out, int pitch, int he
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             out_value[item_y] = vload4(0, &in[(y + item_y) * pitch + x]) -
-                    vload4(0, &in[(y + item_y + 1) * pitch + x + 1]);
+                                vload4(0, &in[(y + item_y + 1) * pitch + x + 1]);
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             vstore4(out_value[item_y], 0, &out[(y + item_y) * pitch + x]);
@@ -26,8 +26,9 @@ __kernel void k(__global const float *in, __global float *out, int pitch, int he
                 if (first_x + lane >= end_x || first_y + item_y >= end_y)
                     continue;
                 if (x + lane < pitch && y + item_y < height)
-                    out[(y + item_y) * pitch + x + lane] = in[(y + item_y) * pitch + x +
-                            lane] - in[(y + item_y + 1) * pitch + x + lane + 1];
+                    out[(y + item_y) * pitch + x + lane] =
+                            in[(y + item_y) * pitch + x + lane] -
+                            in[(y + item_y + 1) * pitch + x + lane + 1];
             }
     }
 }

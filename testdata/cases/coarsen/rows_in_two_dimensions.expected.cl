@@ -11,8 +11,8 @@ __kernel void k(__global const int *in, __global int *out, int width, int n)
     for (int item_y = 0; item_y < 2; item_y++) {
         #pragma unroll
         for (int item_x = 0; item_x < 2; item_x++)
-            cell_value[item_y][item_x] = in[(y + item_y) * width + x +
-                    item_x] + in[(y + item_y) * width + x + item_x + 1];
+            cell_value[item_y][item_x] = in[(y + item_y) * width + x + item_x] +
+                                         in[(y + item_y) * width + x + item_x + 1];
     }
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++) {

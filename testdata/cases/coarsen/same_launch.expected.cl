@@ -12,8 +12,8 @@ __kernel void k(__global int *out)
     size_t y = first_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     const size_t end_y = get_global_offset(1) + get_global_size(1);
-    const bool is_aligned = (size_t)out % 16 == 0 &&
-            (get_global_size(0) | get_global_offset(0)) % 4 == 0;
+    const bool is_aligned =
+            (size_t)out % 16 == 0 && (get_global_size(0) | get_global_offset(0)) % 4 == 0;
     if (first_x + (stride_x + 3) < end_x && first_y + 2 < end_y) {
         int4 operand[3][2];
         if (is_aligned) {
@@ -21,23 +21,24 @@ __kernel void k(__global int *out)
             for (int item_y = 0; item_y < 3; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
-                    operand[item_y][item_x] = *(__global int4 *)&out[(y +
-                            item_y) * get_global_size(0) + (x + item_x * stride_x)];
+                    operand[item_y][item_x] = *(__global int4 *)&out[(y + item_y) *
+                                                      get_global_size(0) +
+                                                  (x + item_x * stride_x)];
             }
             #pragma unroll
             for (int item_y = 0; item_y < 3; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
-                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) + (x +
-                            item_x * stride_x)] =
+                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) +
+                                           (x + item_x * stride_x)] =
                             (int4)((int)(operand[item_y][item_x].s0 +
-                            (x + item_x * stride_x + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s1 +
-                            (x + item_x * stride_x + 1 + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s2 +
-                            (x + item_x * stride_x + 2 + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s3 +
-                            (x + item_x * stride_x + 3 + 100 * (y + item_y))));
+                                         (x + item_x * stride_x + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s1 +
+                                         (x + item_x * stride_x + 1 + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s2 +
+                                         (x + item_x * stride_x + 2 + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s3 +
+                                         (x + item_x * stride_x + 3 + 100 * (y + item_y))));
             }
         } else {
             #pragma unroll
@@ -45,21 +46,22 @@ __kernel void k(__global int *out)
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
                     operand[item_y][item_x] = vload4(0,
-                            &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
+                                                     &out[(y + item_y) * get_global_size(0) +
+                                                          (x + item_x * stride_x)]);
             }
             #pragma unroll
             for (int item_y = 0; item_y < 3; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
                     vstore4((int4)((int)(operand[item_y][item_x].s0 +
-                            (x + item_x * stride_x + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s1 +
-                            (x + item_x * stride_x + 1 + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s2 +
-                            (x + item_x * stride_x + 2 + 100 * (y + item_y))),
-                            (int)(operand[item_y][item_x].s3 +
-                            (x + item_x * stride_x + 3 + 100 * (y + item_y)))), 0,
-                            &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
+                                         (x + item_x * stride_x + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s1 +
+                                         (x + item_x * stride_x + 1 + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s2 +
+                                         (x + item_x * stride_x + 2 + 100 * (y + item_y))),
+                                   (int)(operand[item_y][item_x].s3 +
+                                         (x + item_x * stride_x + 3 + 100 * (y + item_y)))),
+                            0, &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
             }
         }
     } else {
@@ -68,8 +70,8 @@ __kernel void k(__global int *out)
                 for (int lane = 0; lane < 4; lane++) {
                     if (first_x + item_x * stride_x + lane >= end_x || first_y + item_y >= end_y)
                         continue;
-                    out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x + lane)] += x +
-                            item_x * stride_x + lane + 100 * (y + item_y);
+                    out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x + lane)] +=
+                            x + item_x * stride_x + lane + 100 * (y + item_y);
                 }
     }
 }

@@ -21,8 +21,9 @@ __kernel void smooth(__global const int *in, __global int *out, int width, int h
         for (int item_y = 0; item_y < 4; item_y++) {
             if (y + item_y >= height)
                 continue;
-            out[(y + item_y) * width + x] = in[(y + item_y) * width + x] + 2 * in[(y +
-                    item_y + 1) * width + x] + in[(y + item_y + 2) * width + x];
+            out[(y + item_y) * width + x] = in[(y + item_y) * width + x] +
+                                            2 * in[(y + item_y + 1) * width + x] +
+                                            in[(y + item_y + 2) * width + x];
         }
     }
 }

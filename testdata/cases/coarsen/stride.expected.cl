@@ -6,7 +6,7 @@ __kernel void k(__global const int *in, __global int *out, __local int *line)
     const size_t block_x = get_local_id(0) / 4 * 4;
     const int stride_x = min((int)(get_local_size(0) - block_x), 4);
     const size_t first_x = get_global_offset(0) + get_group_id(0) * get_local_size(0) * 3 +
-            (get_local_id(0) + 2 * block_x);
+                           (get_local_id(0) + 2 * block_x);
     int lid = get_local_id(0) + 2 * block_x;
     int size = get_local_size(0) * 3;
     int i = lid;
@@ -21,6 +21,6 @@ __kernel void k(__global const int *in, __global int *out, __local int *line)
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int item_x = 0; item_x < 3; item_x++)
-        out[first_x + item_x * stride_x] = line[49 - (lid + item_x * stride_x)] + lid +
-                item_x * stride_x;
+        out[first_x + item_x * stride_x] =
+                line[49 - (lid + item_x * stride_x)] + lid + item_x * stride_x;
 }

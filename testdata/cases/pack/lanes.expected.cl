@@ -6,7 +6,8 @@ __kernel void k(__global const float *restrict f, __global const int *restrict a
     vstore2((float2)((float)(f_lanes.s0 * 0.1), (float)(f_lanes.s1 * 0.1)), 0, &out[at]);
     const int2 a_lanes = vload2(0, &a[at]);
     vstore2((float2)((float)(a_lanes.s0 != 0 ? 100 / a[at] : 0),
-            (float)(a_lanes.s1 != 0 ? 100 / a[at + 1] : 0)), 0, &out[at + 4]);
+                     (float)(a_lanes.s1 != 0 ? 100 / a[at + 1] : 0)),
+            0, &out[at + 4]);
     flags[at] = 1;
     flags[at + 1] = 2;
     for (int j = 0; j < n; j++) {

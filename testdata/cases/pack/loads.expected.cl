@@ -4,9 +4,9 @@ __kernel void k(__global const int *a, __global int *c, __global const int *rest
     int i = get_global_id(0), row = i * 64;
     int s = 0, at = row, to = row + i % 16;
     if (((size_t)c - (size_t)a) / 4 >=
-            64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 64 &&
-            ((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            (size_t)&a[row] % 16 == 0) {
+        64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 64 &&
+        ((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
+        (size_t)&a[row] % 16 == 0) {
         int j = 0;
         for (; j < (n & -4); j += 4) {
             const int4 a_lanes = *(__global const int4 *)&a[row + j];
@@ -16,8 +16,8 @@ __kernel void k(__global const int *a, __global int *c, __global const int *rest
             }
             {
                 c[to] += 1;
-                s = s * 3 + a_lanes.s1 * a_lanes.s1 + b[i + (j + 1)] + (j +
-                        1 < 2 ? b[j + 1 + 4092] : 0);
+                s = s * 3 + a_lanes.s1 * a_lanes.s1 + b[i + (j + 1)] +
+                    (j + 1 < 2 ? b[j + 1 + 4092] : 0);
             }
             {
                 c[to] += 1;

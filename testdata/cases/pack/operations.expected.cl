@@ -9,20 +9,25 @@ __kernel void k(__global const char *restrict c, __global const float *restrict 
         const char4 c_lanes = vload4(0, &c[at + j]);
         vstore4(vload4(0, &ints[at + j]) +
                 ((convert_int4(vload4(0, &c[at + j])) << 9) / ((int4)(j, j + 1, j + 2, j + 3) + 1) +
-                ((int4)(1) << (convert_int4(vload4(0, &c[at + j])) & 7)) +
-                (int4)(c_lanes.s0 < 0, c_lanes.s1 < 0, c_lanes.s2 < 0, c_lanes.s3 < 0)), 0,
-                &ints[at + j]);
+                 ((int4)(1) << (convert_int4(vload4(0, &c[at + j])) & 7)) +
+                 (int4)(c_lanes.s0 < 0, c_lanes.s1 < 0, c_lanes.s2 < 0, c_lanes.s3 < 0)),
+                0, &ints[at + j]);
         vstore4(convert_uchar4(convert_int4(vload4(0, &bytes[at + j])) >> n), 0, &bytes[at + j]);
         vstore4(convert_uchar4(convert_int4(vload4(0, &bytes[at + j])) +
-                (convert_int4(convert_uchar4_sat(-convert_int4(vload4(0, &c[at + j])) * 3)) +
-                convert_int4(abs(vload4(0, &c[at + j]))))), 0, &bytes[at + j]);
+                               (convert_int4(convert_uchar4_sat(-convert_int4(vload4(0,
+                                        &c[at + j])) *
+                                    3)) +
+                                convert_int4(abs(vload4(0, &c[at + j]))))),
+                0, &bytes[at + j]);
         float4 x = select((float4)(gain), vload4(0, &f[at + j]), vload4(0, &f[at + j]) > 0.0f);
         x = (float4)(gain) * gain + x;
         const float4 f_lanes = vload4(0, &f[at + j]);
         vstore4(fmin(x, (float4)(2.0f)) *
                 (float4)(exp(f_lanes.s0), exp(f_lanes.s1), exp(f_lanes.s2), exp(f_lanes.s3)) +
                 convert_float4(convert_int4((float4)((float)c[2 * j], (float)c[2 * (j + 1)],
-                (float)c[2 * (j + 2)], (float)c[2 * (j + 3)]) * 0.5f)), 0, &floats[at + j]);
+                                                     (float)c[2 * (j + 2)], (float)c[2 * (j + 3)]) *
+                                            0.5f)),
+                0, &floats[at + j]);
     }
     for (; j < n; j++) {
         ints[at + j] += (c[at + j] << 9) / (j + 1) + (1 << (c[at + j] & 7)) + (c[at + j] < 0);

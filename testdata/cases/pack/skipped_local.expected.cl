@@ -6,7 +6,7 @@ __kernel void k(__global int *out) {
         flag = 7;
     for (int j = 0; j < 4; j += 4) {
         vstore4((int4)(lid * 4 + j < 3 ? flag : j, lid * 4 + (j + 1) < 3 ? flag : j + 1,
-                lid * 4 + (j + 2) < 3 ? flag : j + 2, lid * 4 + (j + 3) < 3 ? flag : j + 3), 0,
-                &out[i + j]);
+                       lid * 4 + (j + 2) < 3 ? flag : j + 2, lid * 4 + (j + 3) < 3 ? flag : j + 3),
+                0, &out[i + j]);
     }
 }

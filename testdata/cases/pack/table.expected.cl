@@ -5,8 +5,9 @@ __kernel void k(__global int *out, int n) {
     if ((size_t)&out[row] % 16 == 0) {
         int j = 0;
         for (; j < (n & -4); j += 4) {
-            *(__global int4 *)&out[row + j] += (int4)(table[j & 3], table[(j + 1) & 3],
-                    table[(j + 2) & 3], table[(j + 3) & 3]);
+            *(__global int4 *)&out[row + j] +=
+                    (int4)(table[j & 3], table[(j + 1) & 3], table[(j + 2) & 3],
+                           table[(j + 3) & 3]);
         }
         for (; j < n; j++) {
             int entry = table[j & 3];

@@ -5,7 +5,7 @@ __kernel void k(__global const float4 *restrict in, __global float *restrict out
     float4 a = in[i], b = in[i + 1], product = a * b;
     if ((size_t)&out[i] % 16 == 0) {
         *(__global float4 *)&out[i] = (float4)((a * b).x - product.x, (a * b).y - product.y,
-                (a * b).z - product.z, (a * b).w - product.w);
+                                               (a * b).z - product.z, (a * b).w - product.w);
     } else {
         out[i] = (a * b).x - product.x;
         out[i + 1] = (a * b).y - product.y;

@@ -7,9 +7,8 @@ __kernel void k(__global const int *in, __global int *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     int centre_offset = lid * 32 + 31;
     int next_offset = centre_offset + 2;
-    out[lid] = cells[centre_offset - 1 +
-            ((centre_offset - 1) >>
-            5)] + 2 * *(cells + (centre_offset + (centre_offset >> 5))) + cells[centre_offset - 1 +
-            lid + ((centre_offset - 1 + lid) >> 5)] - cells[next_offset - 3 +
-            ((next_offset - 3) >> 5)];
+    out[lid] = cells[centre_offset - 1 + ((centre_offset - 1) >> 5)] +
+               2 * *(cells + (centre_offset + (centre_offset >> 5))) +
+               cells[centre_offset - 1 + lid + ((centre_offset - 1 + lid) >> 5)] -
+               cells[next_offset - 3 + ((next_offset - 3) >> 5)];
 }

@@ -19,8 +19,8 @@ __kernel void k(__global const int *in, __global int *out) {
         for (int z = 0; z < 16; z++)
             cube[z][x][y] = v + z;
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[y * 16 + x] = bytes[x + (y >> 7)][y & 127] + shorts[x + (y >> 6)][y &
-            63] + ints[x + (y >> 4)][y &
-            15] + pairs[x + (y >> 4)][y & 15].value + quads[x + (y >> 4)][y & 15].x +
+    out[y * 16 + x] = bytes[x + (y >> 7)][y & 127] + shorts[x + (y >> 6)][y & 63] +
+                      ints[x + (y >> 4)][y & 15] + pairs[x + (y >> 4)][y & 15].value +
+                      quads[x + (y >> 4)][y & 15].x +
                       cube[x][y & 3][1] + along[y][15 - x];
 }

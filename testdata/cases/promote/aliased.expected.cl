@@ -4,7 +4,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
     int i = get_global_id(0);
     int row = i * 64 + 24, cell = row - 16 + i % 40;
     if (n > 0 && ((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a - 64) / 4 >=
+        ((size_t)c - (size_t)a - 64) / 4 >=
             64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 64) {
         int c_sum = c[cell];
         for (int j = 0; j < n; j++)
@@ -14,10 +14,9 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
         for (int j = 0; j < n; j++)
             c[cell] += a[row + j] + 1;
     }
-    if (n >= 0 &&
-            ((size_t)a - (size_t)c - (4 * (size_t)n - 64)) / 256 >=
-            get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a + (4 * (size_t)n - 64)) / 4 >=
+    if (n >= 0 && ((size_t)a - (size_t)c - (4 * (size_t)n - 64)) / 256 >=
+                      get_global_offset(0) + get_global_size(0) &&
+        ((size_t)c - (size_t)a + (4 * (size_t)n - 64)) / 4 >=
             (ulong)n + 64 * (ulong)(get_global_offset(0) + get_global_size(0)) - 61) {
         int c_sum2 = c[cell];
         for (int j = n; j >= 0; j--)
@@ -28,10 +27,10 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
             c[cell] += a[row - j] ^ a[row - j + 2];
     }
     if (n > 0 && pitch >= 0 &&
-            ((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a - 64) / 4 >=
+        ((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
+        ((size_t)c - (size_t)a - 64) / 4 >=
             64 * (ulong)(get_global_offset(0) + get_global_size(0)) + (ulong)pitch * n - pitch -
-            63) {
+                63) {
         int c_sum3 = c[cell];
         for (int j = 0; j < n; j++)
             c_sum3 += a[row + j * pitch] + 1;
@@ -41,7 +40,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
             c[cell] += a[row + j * pitch] + 1;
     }
     if (n > 1 && ((size_t)a - (size_t)c + 68) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a - 68) / 4 >=
+        ((size_t)c - (size_t)a - 68) / 4 >=
             64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 65) {
         int c_sum4 = c[cell];
         for (int j = 1; j < n; j += 2)
@@ -53,8 +52,8 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
     }
     c[cell] += 1;
     if (pitch >= 0 &&
-            ((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a - 64) / 4 >=
+        ((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
+        ((size_t)c - (size_t)a - 64) / 4 >=
             64 * (ulong)(get_global_offset(0) + get_global_size(0)) + n + 2 * (ulong)pitch - 63) {
         int c_sum5 = c[cell];
         for (int y = 0; y < 3; y++)
@@ -69,7 +68,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
                     c[cell] += a[row + y * pitch + x] + 1;
     }
     if (((size_t)a - (size_t)c + 64) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a - 64) / 256 >= get_global_offset(0) + get_global_size(0)) {
+        ((size_t)c - (size_t)a - 64) / 256 >= get_global_offset(0) + get_global_size(0)) {
         int c_sum6 = c[cell];
         for (int j = 0; j < 3; j++) {
             __global const int *p = a + row;

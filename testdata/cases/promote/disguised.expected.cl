@@ -5,7 +5,7 @@ __kernel void k(__global uint *restrict a, __global uint *restrict b, __global u
     __global uint *twin = a + i;
     twin = twin - a + b;
     if (n > 0 && (size_t)twin - (size_t)b - 4 * (size_t)i >= 4 &&
-            (size_t)b - (size_t)twin + 4 * (size_t)i >= 4) {
+        (size_t)b - (size_t)twin + 4 * (size_t)i >= 4) {
         uint b_sum = b[i];
         uint twin_value = *twin;
         for (int j = 0; j < n; j++) {

@@ -3,7 +3,7 @@ typedef __global int cell;
 
 void accumulate(cell *total, cell *values, int n) {
     if (n > 0 && (size_t)values - (size_t)total >= 4 &&
-            ((size_t)total - (size_t)values) / 4 >= (size_t)n) {
+        ((size_t)total - (size_t)values) / 4 >= (size_t)n) {
         int total_sum = *total;
         for (int j = 0; j < n; j++)
             total_sum += values[j];

@@ -5,7 +5,7 @@ __kernel void k(__global const int *a, __global int *c, int n) {
     int row = i * 64 + 16, cell = row + i % 16;
     c[cell] += 1;
     if (((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a) / 256 >= get_global_offset(0) + get_global_size(0)) {
+        ((size_t)c - (size_t)a) / 256 >= get_global_offset(0) + get_global_size(0)) {
         int c_sum = c[cell];
         for (int y = 0; y < 3; y++)
             for (int x = y; x < 3; x++)
@@ -18,10 +18,9 @@ __kernel void k(__global const int *a, __global int *c, int n) {
     }
     c[cell] += 1;
     for (int y = -2; y < 3; y++)
-        if (y >= 0 &&
-                ((size_t)a - (size_t)c - (8 * (size_t)y - 16)) / 256 >=
-                get_global_offset(0) + get_global_size(0) &&
-                ((size_t)c - (size_t)a + (8 * (size_t)y - 16)) / 16 >=
+        if (y >= 0 && ((size_t)a - (size_t)c - (8 * (size_t)y - 16)) / 256 >=
+                          get_global_offset(0) + get_global_size(0) &&
+            ((size_t)c - (size_t)a + (8 * (size_t)y - 16)) / 16 >=
                 (ulong)y + 16 * (ulong)(get_global_offset(0) + get_global_size(0)) - 15) {
             int c_sum2 = c[cell];
             for (int x = -2; x < 3; x++)
@@ -33,7 +32,7 @@ __kernel void k(__global const int *a, __global int *c, int n) {
         }
     int x;
     if (((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a) / 256 >= get_global_offset(0) + get_global_size(0)) {
+        ((size_t)c - (size_t)a) / 256 >= get_global_offset(0) + get_global_size(0)) {
         int c_sum3 = c[cell];
         for (int y = 0; y < 2; y++) {
             for (x = 0; x < 2; x++)
@@ -51,7 +50,7 @@ __kernel void k(__global const int *a, __global int *c, int n) {
         }
     }
     if (((size_t)a - (size_t)c) / 256 >= get_global_offset(0) + get_global_size(0) &&
-            ((size_t)c - (size_t)a) / 16 >=
+        ((size_t)c - (size_t)a) / 16 >=
             16 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 16) {
         int c_sum4 = c[cell];
         for (int j = 0; j < n; j++)
@@ -69,10 +68,9 @@ __kernel void k(__global const int *a, __global int *c, int n) {
     }
     int y;
     for (y = -2; y < 3; y++)
-        if (y >= 0 &&
-                ((size_t)a - (size_t)c - (8 * (size_t)y - 16)) / 256 >=
-                get_global_offset(0) + get_global_size(0) &&
-                ((size_t)c - (size_t)a + (8 * (size_t)y - 16)) / 16 >=
+        if (y >= 0 && ((size_t)a - (size_t)c - (8 * (size_t)y - 16)) / 256 >=
+                          get_global_offset(0) + get_global_size(0) &&
+            ((size_t)c - (size_t)a + (8 * (size_t)y - 16)) / 16 >=
                 (ulong)y + 16 * (ulong)(get_global_offset(0) + get_global_size(0)) - 15) {
             int c_sum5 = c[cell];
             for (x = -2; x < 3; x++)

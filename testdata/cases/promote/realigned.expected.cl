@@ -5,7 +5,7 @@ __kernel void k(__global int *data, int n, int shift) {
     __global Loose *sum = (__global Loose *)(data + get_global_id(0) * 32 + shift);
     __global Loose *terms = (__global Loose *)(data + get_global_id(0) * 32 + 4);
     if (n > 0 && (size_t)terms - (size_t)sum >= 16 &&
-            ((size_t)sum - (size_t)terms) / 16 >= (size_t)n) {
+        ((size_t)sum - (size_t)terms) / 16 >= (size_t)n) {
         Loose sum_sum = *sum;
         for (int j = 0; j < n; j++)
             sum_sum += terms[j] * 3;

@@ -14,8 +14,8 @@ void k(__global const int *in, __global int *out, int n)
     work_group_barrier(CLK_GLOBAL_MEM_FENCE);
     for (int item_x = 0; item_x < 8; item_x++) {
         out[i + item_x] = out[((i + item_x) ^ 1) + 36];
-        out[i +
-                item_x] += atomic_load_explicit(total, memory_order_relaxed, memory_scope_work_group);
+        out[i + item_x] +=
+                atomic_load_explicit(total, memory_order_relaxed, memory_scope_work_group);
     }
     work_group_barrier(CLK_LOCAL_MEM_FENCE, (passes++, memory_scope_work_group));
     for (int item_x = 0; item_x < 8; item_x++)

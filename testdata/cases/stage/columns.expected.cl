@@ -13,9 +13,9 @@ void k(__global const short *in, __global short *out, int pitch) {
         for (int block_start = 0; block_start < 16; block_start += 6) {
             int block_count = min(6, 16 - block_start);
             fetched = async_work_group_strided_copy(in_block, in + (i + block_start) * pitch,
-                    block_count, pitch, 0);
+                                                    block_count, pitch, 0);
             fetched = async_work_group_strided_copy(in_block2, in + ((i + block_start) * pitch + 1),
-                    block_count, pitch, fetched);
+                                                    block_count, pitch, fetched);
             wait_group_events(1, &fetched);
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
                 out_block[item_x - block_start] =
@@ -23,7 +23,7 @@ void k(__global const short *in, __global short *out, int pitch) {
             mem_fence(CLK_LOCAL_MEM_FENCE);
             wait_group_events(0, &fetched);
             stored = async_work_group_strided_copy(out + (2 * i + 2 * block_start), out_block,
-                    block_count, 2, 0);
+                                                   block_count, 2, 0);
             wait_group_events(1, &stored);
         }
     } else {

@@ -17,11 +17,11 @@ void k(__global const int *in, __global int *out) {
         if (block_start + 8 < 16) {
             fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 8), 8, 0);
             fetched = async_work_group_copy(in_block2[1 - side], in + (i + block_start + 17), 8,
-                    fetched);
+                                            fetched);
         }
         for (int item_x = block_start; item_x < block_start + 8; item_x++)
-            out_block[side][item_x - block_start] = in_block[side][item_x -
-                    block_start] + in_block2[side][item_x - block_start];
+            out_block[side][item_x - block_start] =
+                    in_block[side][item_x - block_start] + in_block2[side][item_x - block_start];
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);

@@ -17,22 +17,23 @@ void k(__global const int *signal, __constant int *taps, __global int *out, int 
             if (block_start + 12 < 32) {
                 int next_count = min(12, 20 - block_start);
                 fetched = async_work_group_copy(signal_block[1 - side],
-                        signal + (i + block_start + 12), next_count + length - 1, 0);
+                                                signal + (i + block_start + 12),
+                                                next_count + length - 1, 0);
             }
             int sum[32];
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
                 sum[item_x] = 0;
             for (int t = 0; t < length; t++)
                 for (int item_x = block_start; item_x < block_start + block_count; item_x++)
-                    sum[item_x] += signal_block[side][item_x - t - block_start + length -
-                            1] * taps[t];
+                    sum[item_x] +=
+                            signal_block[side][item_x - t - block_start + length - 1] * taps[t];
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
                 out_block[side][item_x - block_start] = sum[item_x];
             mem_fence(CLK_LOCAL_MEM_FENCE);
             if (block_start > 0)
                 wait_group_events(1, &stored);
-            stored = async_work_group_copy(out + (i + block_start), out_block[side], block_count,
-                    0);
+            stored =
+                    async_work_group_copy(out + (i + block_start), out_block[side], block_count, 0);
         }
         wait_group_events(1, &stored);
     } else {

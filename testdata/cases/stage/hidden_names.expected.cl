@@ -18,7 +18,7 @@ void k(__global const int *in, __global const int *other, __global int *out, int
         if (block_start + 8 < 16) {
             fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 48), 8, 0);
             fetched = async_work_group_copy(in_block2[1 - side], in + (i + block_start + first + 8),
-                    10, fetched);
+                                            10, fetched);
         }
         int sum[16];
         for (int item_x = block_start; item_x < block_start + 8; item_x++)

@@ -14,13 +14,12 @@ void k(__global const int *in, __global int *out) {
     if (i + 15 < 31) {
         for (int item_x = 0; item_x < 16; item_x++)
             if ((i + item_x) % 3 == 0)
-                out[i + item_x] = sum[item_x] + in[i +
-                        item_x + 1] + in[(i + item_x) * (i + item_x) % 32];
+                out[i + item_x] =
+                        sum[item_x] + in[i + item_x + 1] + in[(i + item_x) * (i + item_x) % 32];
     } else {
         for (int item_x = 0; item_x < 16; item_x++)
             if ((i + item_x) % 3 == 0)
-                out[i + item_x] = sum[item_x] + (i +
-                        item_x < 31 ? in[i +
-                        item_x + 1] : 0) + in[(i + item_x) * (i + item_x) % 32];
+                out[i + item_x] = sum[item_x] + (i + item_x < 31 ? in[i + item_x + 1] : 0) +
+                                  in[(i + item_x) * (i + item_x) % 32];
     }
 }

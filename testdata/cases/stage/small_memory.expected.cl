@@ -14,7 +14,7 @@ void k(__global const long16 *in, __global long *out) {
         wait_group_events(1, &fetched);
         if (block_start + 2 < 16)
             fetched = async_work_group_copy(in_block[1 - side],
-                    in + (48 * i + 48 * block_start + 96), 96, 0);
+                                            in + (48 * i + 48 * block_start + 96), 96, 0);
         long16 sum[16];
         for (int item_x = block_start; item_x < block_start + 2; item_x++)
             sum[item_x] = 0;

@@ -14,8 +14,8 @@ void k(__global const float *in, __global float *out) {
         if (block_start + 64 < 256)
             fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 64), 65, 0);
         for (int item_x = block_start; item_x < block_start + 64; item_x++)
-            out_block[side][item_x - block_start] = in_block[side][item_x -
-                    block_start] + in_block[side][item_x - block_start + 1];
+            out_block[side][item_x - block_start] =
+                    in_block[side][item_x - block_start] + in_block[side][item_x - block_start + 1];
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);

@@ -15,13 +15,14 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
         event_t copies = 0;
         for (int block_row = 0; block_row < 3; block_row++)
             copies = async_work_group_copy(box_block[0][block_row],
-                    box + ((y + block_row) * pitch + x), 9, copies);
+                                           box + ((y + block_row) * pitch + x), 9, copies);
         for (int block_row = 0; block_row < 2; block_row++)
             copies = async_work_group_copy(cross_block[0][block_row],
-                    cross + ((y + block_row + 1) * pitch + (x - 1)), 8, copies);
+                                           cross + ((y + block_row + 1) * pitch + (x - 1)), 8,
+                                           copies);
         for (int block_row = 0; block_row < 4; block_row++)
             copies = async_work_group_copy(cross_block2[0][block_row],
-                    cross + ((y + block_row) * pitch + x), 8, copies);
+                                           cross + ((y + block_row) * pitch + x), 8, copies);
         fetched = copies;
     }
     for (int block_start = 0; block_start < 5; block_start += 2) {
@@ -33,13 +34,19 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
             event_t copies = 0;
             for (int block_row = 0; block_row < next_count + 1; block_row++)
                 copies = async_work_group_copy(box_block[1 - side][block_row],
-                        box + ((y + block_start + block_row + 2) * pitch + x), 9, copies);
+                                               box +
+                                               ((y + block_start + block_row + 2) * pitch + x),
+                                               9, copies);
             for (int block_row = 0; block_row < next_count; block_row++)
                 copies = async_work_group_copy(cross_block[1 - side][block_row],
-                        cross + ((y + block_start + block_row + 3) * pitch + (x - 1)), 8, copies);
+                                               cross + ((y + block_start + block_row + 3) * pitch +
+                                                        (x - 1)),
+                                               8, copies);
             for (int block_row = 0; block_row < next_count + 2; block_row++)
                 copies = async_work_group_copy(cross_block2[1 - side][block_row],
-                        cross + ((y + block_start + block_row + 2) * pitch + x), 8, copies);
+                                               cross +
+                                               ((y + block_start + block_row + 2) * pitch + x),
+                                               8, copies);
             fetched = copies;
         }
         int sum[5][8];
@@ -50,17 +57,17 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
         for (int dy = 0; dy < 2; dy++)
             for (int item_y = block_start; item_y < block_start + block_count; item_y++)
                 for (int item_x = 0; item_x < 8; item_x++)
-                    sum[item_y][item_x] += box_block[side][item_y + dy -
-                            block_start][item_x] + box_block[side][item_y + dy -
-                            block_start][item_x + 1] * (dy + 2);
+                    sum[item_y][item_x] += box_block[side][item_y + dy - block_start][item_x] +
+                                           box_block[side][item_y + dy - block_start][item_x + 1] *
+                                               (dy + 2);
         for (int item_y = block_start; item_y < block_start + block_count; item_y++)
             for (int item_x = 0; item_x < 8; item_x++) {
                 int at = (y + item_y + 1) * pitch + x + item_x;
                 out_block[side][item_y - block_start][item_x] =
-                        sum[item_y][item_x] + cross_block2[side][item_y -
-                        block_start][item_x] + cross_block[side][item_y -
-                        block_start][item_x] * cross_block2[side][item_y - block_start +
-                        1][item_x] + cross_block2[side][item_y - block_start + 2][item_x];
+                        sum[item_y][item_x] + cross_block2[side][item_y - block_start][item_x] +
+                        cross_block[side][item_y - block_start][item_x] *
+                            cross_block2[side][item_y - block_start + 1][item_x] +
+                        cross_block2[side][item_y - block_start + 2][item_x];
             }
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
@@ -68,7 +75,7 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
         event_t copies = 0;
         for (int block_row = 0; block_row < block_count; block_row++)
             copies = async_work_group_copy(out + ((y + block_start + block_row) * pitch + x),
-                    out_block[side][block_row], 8, copies);
+                                           out_block[side][block_row], 8, copies);
         stored = copies;
     }
     wait_group_events(1, &stored);

@@ -30,8 +30,8 @@ void k(__global const int *in, __global const int2 *pairs, __global int *out, in
     int shift = in[0] & 3;
     for (int item_x = 0; item_x < 16; item_x++) {
         int2 swapped = pairs[i + item_x].yx;
-        sum[item_x] += in[99 - 3 * (i + item_x)] + in[i + item_x + shift] + swapped.x + in[i +
-                item_x + 0 * n[item_x]++];
+        sum[item_x] += in[99 - 3 * (i + item_x)] + in[i + item_x + shift] + swapped.x +
+                       in[i + item_x + 0 * n[item_x]++];
         if (sum[item_x] != 0)
             out[i + item_x] = sum[item_x] + n[item_x];
     }

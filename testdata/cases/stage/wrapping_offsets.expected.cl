@@ -14,20 +14,22 @@ void k(__global const int *in, __global const int *other, __global int *out, uin
     event_t fetched;
     event_t stored;
     fetched = async_work_group_copy(in_block[0], in + (i + back + 8), 8, 0);
-    fetched = async_work_group_copy(other_block[0], other + ((long)first_x + shift + 8), 8,
-            fetched);
+    fetched =
+            async_work_group_copy(other_block[0], other + ((long)first_x + shift + 8), 8, fetched);
     for (int block_start = 0; block_start < 16; block_start += 8) {
         int side = block_start / 8 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 8 < 16) {
             fetched = async_work_group_copy(in_block[1 - side], in + (i + back + block_start + 16),
-                    8, 0);
+                                            8, 0);
             fetched = async_work_group_copy(other_block[1 - side],
-                    other + ((long)first_x + shift + block_start + 16), 8, fetched);
+                                            other + ((long)first_x + shift + block_start + 16), 8,
+                                            fetched);
         }
         for (int item_x = block_start; item_x < block_start + 8; item_x++)
-            out_block[side][item_x - block_start] = in_block[side][item_x -
-                    block_start] + (other_block[side][item_x - block_start] ^ mask);
+            out_block[side][item_x - block_start] =
+                    in_block[side][item_x - block_start] +
+                    (other_block[side][item_x - block_start] ^ mask);
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);

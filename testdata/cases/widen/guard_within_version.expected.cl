@@ -5,7 +5,7 @@ __kernel void k(__global int *out, int offset, int n)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     if (offset == 7 && (int)(first_x + 3) < n && (size_t)out % 16 == 0 &&
-            get_global_offset(0) % 4 == 0) {
+        get_global_offset(0) % 4 == 0) {
         int i = first_x;
         *(__global int4 *)&out[i] = i + 7 + (int4)(0, 1, 2, 3);
     } else {

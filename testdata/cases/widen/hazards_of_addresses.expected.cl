@@ -13,9 +13,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global int *
     const bool is_aligned = ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {
         *(__global int4 *)&cell[0] = *(__global const int4 *)&in[i] + vload4(0, &other[i + 1]);
-        *(__global int4 *)&cell[32] =
-                convert_int4(*(__global const short4 *)&((__global const short *)in)[i]) +
-                convert_int4(vload4(0, &((__global const short *)in)[i + 1]));
+        *(__global int4 *)&cell[32] = convert_int4(*(__global const short4 *)&((__global const short *)in)[i]) +
+                                      convert_int4(vload4(0, &((__global const short *)in)[i + 1]));
         __global const int *moving = in;
         int4 first = vload4(0, &moving[i]);
         moving += 5;
@@ -56,9 +55,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global int *
         out[2 * (i + 1) + 640] = out_values2.s1;
         out[2 * (i + 2) + 640] = out_values2.s2;
         out[2 * (i + 3) + 640] = out_values2.s3;
-        int4 stored =
-                (int4)(out[2 * i + 640], out[2 * (i + 1) + 640], out[2 * (i + 2) + 640],
-                out[2 * (i + 3) + 640]) + 1;
+        int4 stored = (int4)(out[2 * i + 640], out[2 * (i + 1) + 640], out[2 * (i + 2) + 640],
+                             out[2 * (i + 3) + 640]) + 1;
         out[2 * i + 641] = stored.s0;
         out[2 * (i + 1) + 641] = stored.s1;
         out[2 * (i + 2) + 641] = stored.s2;
@@ -77,7 +75,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global int *
     } else {
         vstore4(vload4(0, &in[i]) + vload4(0, &other[i + 1]), 0, &cell[0]);
         vstore4(convert_int4(vload4(0, &((__global const short *)in)[i])) +
-                convert_int4(vload4(0, &((__global const short *)in)[i + 1])), 0, &cell[32]);
+                convert_int4(vload4(0, &((__global const short *)in)[i + 1])),
+                0, &cell[32]);
         __global const int *moving = in;
         int4 first = vload4(0, &moving[i]);
         moving += 5;
@@ -116,9 +115,8 @@ __kernel void k(__global const int *in, __global int *out, int n, __global int *
         out[2 * (i + 1) + 640] = out_values2.s1;
         out[2 * (i + 2) + 640] = out_values2.s2;
         out[2 * (i + 3) + 640] = out_values2.s3;
-        int4 stored =
-                (int4)(out[2 * i + 640], out[2 * (i + 1) + 640], out[2 * (i + 2) + 640],
-                out[2 * (i + 3) + 640]) + 1;
+        int4 stored = (int4)(out[2 * i + 640], out[2 * (i + 1) + 640], out[2 * (i + 2) + 640],
+                             out[2 * (i + 3) + 640]) + 1;
         out[2 * i + 641] = stored.s0;
         out[2 * (i + 1) + 641] = stored.s1;
         out[2 * (i + 2) + 641] = stored.s2;

@@ -23,10 +23,11 @@ __kernel void k(__global const int *in, __global int *out, int n)
         __typeof__(observed[0]) same = n;
         int8 pair = ((int2)(n, 4)).s01010101;
         pair += v.s00112233;
-        *(__global int4 *)&out[i] =
-                (int4)(elided[0][0].y, elided[1][0].y, elided[2][0].y, elided[3][0].y) +
-                (int4)(elided[0][1].y, elided[1][1].y, elided[2][1].y, elided[3][1].y) +
-                vload4(0, observed) + same + pair.s0246 * pair.s1357;
+        *(__global int4 *)&out[i] = (int4)(elided[0][0].y, elided[1][0].y, elided[2][0].y,
+                                           elided[3][0].y) +
+                                    (int4)(elided[0][1].y, elided[1][1].y, elided[2][1].y,
+                                           elided[3][1].y) +
+                                    vload4(0, observed) + same + pair.s0246 * pair.s1357;
         *(__global int4 *)&out[i + 32] = (int4)((v.s0, n), (v.s1, n), (v.s2, n), (v.s3, n));
         if (n < 0)
             *(__global int4 *)&out[i + 64] = (int4)(0);
@@ -65,7 +66,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
         pair += v.s00112233;
         vstore4((int4)(elided[0][0].y, elided[1][0].y, elided[2][0].y, elided[3][0].y) +
                 (int4)(elided[0][1].y, elided[1][1].y, elided[2][1].y, elided[3][1].y) +
-                vload4(0, observed) + same + pair.s0246 * pair.s1357, 0, &out[i]);
+                vload4(0, observed) + same + pair.s0246 * pair.s1357,
+                0, &out[i]);
         vstore4((int4)((v.s0, n), (v.s1, n), (v.s2, n), (v.s3, n)), 0, &out[i + 32]);
         if (n < 0)
             vstore4((int4)(0), 0, &out[i + 64]);

@@ -19,7 +19,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
         vstore4((int4)(1), 0, &cell[0]);
     }
     if (i + 3 < width - 2 && i + 3 - 2u < width - 1u && i - 2u <= i + 3 - 2u &&
-            i + 3 - 5u < width - 1u && i - 5u <= i + 3 - 5u) {
+        i + 3 - 5u < width - 1u && i - 5u <= i + 3 - 5u) {
         int limit = width;
         old += 1;
         copy += i + (int4)(0, 1, 2, 3);
@@ -66,8 +66,9 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
                 }
             }
             *(__global int4 *)&cell[224] = *(__global int4 *)&cell[224] +
-                    ((4 * i + 2 + (int4)(0, 4, 8, 12)) / (width + 30) +
-                    (i + 40 + (int4)(0, 1, 2, 3)) / (i + 20 + (int4)(0, 1, 2, 3)));
+                                           ((4 * i + 2 + (int4)(0, 4, 8, 12)) / (width + 30) +
+                                            (i + 40 + (int4)(0, 1, 2, 3)) /
+                                                (i + 20 + (int4)(0, 1, 2, 3)));
             int old = 2;
             *(__global int4 *)&cell[256] = *(__global int4 *)&cell[256] + old;
         } else {
@@ -87,7 +88,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
             }
             vstore4(vload4(0, &cell[224]) +
                     ((4 * i + 2 + (int4)(0, 4, 8, 12)) / (width + 30) +
-                    (i + 40 + (int4)(0, 1, 2, 3)) / (i + 20 + (int4)(0, 1, 2, 3))), 0, &cell[224]);
+                     (i + 40 + (int4)(0, 1, 2, 3)) / (i + 20 + (int4)(0, 1, 2, 3))),
+                    0, &cell[224]);
             int old = 2;
             vstore4(vload4(0, &cell[256]) + old, 0, &cell[256]);
         }
@@ -127,8 +129,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
                 if (i + lane < in[n * 1000] - 1)
                     (cell + lane)[192] += (i + lane) / in[n * 2000];
             }
-            (cell + lane)[224] += (4 * (i + lane) + 2) / (width + 30) + (i + lane + 40) / (i +
-                    lane + 20);
+            (cell + lane)[224] +=
+                    (4 * (i + lane) + 2) / (width + 30) + (i + lane + 40) / (i + lane + 20);
             if (i + lane < width - 2) {
                 int old = 2;
                 (cell + lane)[256] += old;

@@ -47,8 +47,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int lane = 0; lane < 4; lane++) {
             for (a2_lanes[lane] = i + lane; a2_lanes[lane] < i + lane + 2; a2_lanes[lane]++)
                 (cell + lane)[32] += a2_lanes[lane];
-            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i +
-                    lane + 5; a2_lanes[lane]++)
+            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i + lane + 5;
+                 a2_lanes[lane]++)
                 (cell + lane)[32] += a2_lanes[lane];
             for (b2_lanes[lane] = i + lane; b2_lanes[lane] < i + lane + 2; b2_lanes[lane]++)
                 (cell + lane)[32] += b2_lanes[lane];
@@ -84,8 +84,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
                     kept[lane] = &c[lane];
                 }
             }
-            *(__global int4 *)&cell[64] = *(__global int4 *)&cell[64] +
-                    (int4)(*kept[0], *kept[1], *kept[2], *kept[3]);
+            *(__global int4 *)&cell[64] =
+                    *(__global int4 *)&cell[64] + (int4)(*kept[0], *kept[1], *kept[2], *kept[3]);
         }
         // loops that only look as if they could be a `for`
         int4 skips = 0;
@@ -172,7 +172,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
         f = vload4(0, f_lanes);
         moved.s0246 += 2;
         int16 nested = (int16)((int4)((int2)(i, 2), 3, 4), (int4)((int2)(i + 1, 2), 3, 4),
-                (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
+                               (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             int unused = (cell + lane)[160]++;
@@ -271,8 +271,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int lane = 0; lane < 4; lane++) {
             for (a2_lanes[lane] = i + lane; a2_lanes[lane] < i + lane + 2; a2_lanes[lane]++)
                 (cell + lane)[32] += a2_lanes[lane];
-            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i +
-                    lane + 5; a2_lanes[lane]++)
+            for (a2_lanes[lane] = a2_lanes[lane] + 1; a2_lanes[lane] < i + lane + 5;
+                 a2_lanes[lane]++)
                 (cell + lane)[32] += a2_lanes[lane];
             for (b2_lanes[lane] = i + lane; b2_lanes[lane] < i + lane + 2; b2_lanes[lane]++)
                 (cell + lane)[32] += b2_lanes[lane];
@@ -394,7 +394,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
         f = vload4(0, f_lanes);
         moved.s0246 += 2;
         int16 nested = (int16)((int4)((int2)(i, 2), 3, 4), (int4)((int2)(i + 1, 2), 3, 4),
-                (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
+                               (int4)((int2)(i + 2, 2), 3, 4), (int4)((int2)(i + 3, 2), 3, 4));
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             int unused = (cell + lane)[160]++;

@@ -9,7 +9,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     __global int *cell = out + i;
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
     int4 chosen = (is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i])) > 0
-            ? i + (int4)(0, 1, 2, 3) : i + 1 + (int4)(0, 1, 2, 3);
+                  ? i + (int4)(0, 1, 2, 3) : i + 1 + (int4)(0, 1, 2, 3);
     int4 unequal = n < 0 ? i + (int4)(0, 1, 2, 3) : 2 * i + (int4)(0, 2, 4, 6);
     int4 rounded = i - 9 + (int4)(0, 1, 2, 3);
     int own_own[4];
@@ -52,26 +52,31 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         for (int j = 0; j < n; j++) {
             int4 index = rounded + 9;
             *(__global int4 *)&cell[0] = *(__global int4 *)&cell[0] +
-                    (convert_int4((short4)(*halves[0], *halves[1], *halves[2], *halves[3])) +
-                    chosen + unequal +
-                    (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]) + doubled +
-                    mixed);
+                                         (convert_int4((short4)(*halves[0], *halves[1], *halves[2],
+                                              *halves[3])) +
+                                          chosen + unequal +
+                                          (int4)(in[index.s0], in[index.s1], in[index.s2],
+                                                 in[index.s3]) +
+                                          doubled + mixed);
             *(__global int4 *)&cell[32] = *(__global int4 *)&cell[32] +
-                    (vload4(0, escaped) + vload4(0, own_own) + stale + u + halved +
-                    (int4)(in[(uchar)(i + 250)], in[(uchar)(i + 1 + 250)], in[(uchar)(i + 2 + 250)],
-                    in[(uchar)(i + 3 + 250)]));
+                                          (vload4(0, escaped) + vload4(0, own_own) + stale + u +
+                                           halved + (int4)(in[(uchar)(i + 250)],
+                                                           in[(uchar)(i + 1 + 250)],
+                                                           in[(uchar)(i + 2 + 250)],
+                                                           in[(uchar)(i + 3 + 250)]));
             uchar4 index2 = convert_uchar4(narrowed);
             *(__global int4 *)&cell[64] = convert_int4(convert_long4(*(__global int4 *)&cell[64]) +
-                    ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
-                    convert_long4((int4)(in[index2.s0], in[index2.s1], in[index2.s2],
-                    in[index2.s3]))));
+                                                       ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
+                                                        convert_long4((int4)(in[index2.s0],
+                                                            in[index2.s1], in[index2.s2],
+                                                            in[index2.s3]))));
             if (below + 3 < 9 && below <= below + 3 &&
-                    (lowered + 3 < 9 && lowered <= lowered + 3) &&
-                    (by_group + 3 < 9 && by_group <= by_group + 3))
+                (lowered + 3 < 9 && lowered <= lowered + 3) &&
+                (by_group + 3 < 9 && by_group <= by_group + 3))
                 *(__global int4 *)&cell[64] = *(__global int4 *)&cell[64] +
-                        ((int4)(in[a.s0], in[a.s1], in[a.s2], in[a.s3]) +
-                        (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
-                        (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3]));
+                                              ((int4)(in[a.s0], in[a.s1], in[a.s2], in[a.s3]) +
+                                               (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
+                                               (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3]));
             else {
                 long a_lanes[4];
                 vstore4(a, 0, a_lanes);
@@ -82,8 +87,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                 #pragma unroll
                 for (int lane = 0; lane < 4; lane++)
                     if (below + lane < 9 && lowered + lane < 9 && by_group + lane < 9)
-                        (cell +
-                                lane)[64] += in[a_lanes[lane]] + in[b_lanes[lane]] + in[c_lanes[lane]];
+                        (cell + lane)[64] +=
+                                in[a_lanes[lane]] + in[b_lanes[lane]] + in[c_lanes[lane]];
             }
         }
     } else {
@@ -91,25 +96,29 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
             int4 index = rounded + 9;
             vstore4(vload4(0, &cell[0]) +
                     (convert_int4((short4)(*halves[0], *halves[1], *halves[2], *halves[3])) +
-                    chosen + unequal +
-                    (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]) + doubled +
-                    mixed), 0, &cell[0]);
+                     chosen + unequal +
+                     (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]) + doubled +
+                     mixed),
+                    0, &cell[0]);
             vstore4(vload4(0, &cell[32]) +
                     (vload4(0, escaped) + vload4(0, own_own) + stale + u + halved +
-                    (int4)(in[(uchar)(i + 250)], in[(uchar)(i + 1 + 250)], in[(uchar)(i + 2 + 250)],
-                    in[(uchar)(i + 3 + 250)])), 0, &cell[32]);
+                     (int4)(in[(uchar)(i + 250)], in[(uchar)(i + 1 + 250)],
+                            in[(uchar)(i + 2 + 250)], in[(uchar)(i + 3 + 250)])),
+                    0, &cell[32]);
             uchar4 index2 = convert_uchar4(narrowed);
             vstore4(convert_int4(convert_long4(vload4(0, &cell[64])) +
-                    ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
-                    convert_long4((int4)(in[index2.s0], in[index2.s1], in[index2.s2],
-                    in[index2.s3])))), 0, &cell[64]);
+                                 ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
+                                  convert_long4((int4)(in[index2.s0], in[index2.s1], in[index2.s2],
+                                                       in[index2.s3])))),
+                    0, &cell[64]);
             if (below + 3 < 9 && below <= below + 3 &&
-                    (lowered + 3 < 9 && lowered <= lowered + 3) &&
-                    (by_group + 3 < 9 && by_group <= by_group + 3))
+                (lowered + 3 < 9 && lowered <= lowered + 3) &&
+                (by_group + 3 < 9 && by_group <= by_group + 3))
                 vstore4(vload4(0, &cell[64]) +
                         ((int4)(in[a.s0], in[a.s1], in[a.s2], in[a.s3]) +
-                        (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
-                        (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3])), 0, &cell[64]);
+                         (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
+                         (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3])),
+                        0, &cell[64]);
             else {
                 long a_lanes[4];
                 vstore4(a, 0, a_lanes);
@@ -120,8 +129,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                 #pragma unroll
                 for (int lane = 0; lane < 4; lane++)
                     if (below + lane < 9 && lowered + lane < 9 && by_group + lane < 9)
-                        (cell +
-                                lane)[64] += in[a_lanes[lane]] + in[b_lanes[lane]] + in[c_lanes[lane]];
+                        (cell + lane)[64] +=
+                                in[a_lanes[lane]] + in[b_lanes[lane]] + in[c_lanes[lane]];
             }
         }
     }
@@ -272,7 +281,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                     (cell + lane)[256] += j + 1;
     }
     if (n + 9u < (uint)(i - 1) * 0x100u + 0x50u &&
-            (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u)
+        (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u)
         if (is_aligned) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[288] = *(__global int4 *)&cell[288] + (j + 1);
@@ -322,7 +331,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     if (is_aligned) {
         int4 operand = -(*(__global const int4 *)&in[i] < 1000);
         int4 mask6 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
-                operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
+                             operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
         if (all(mask6)) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[416] = *(__global int4 *)&cell[416] + (j + 1);
@@ -358,7 +367,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     } else {
         int4 operand = -(vload4(0, &in[i]) < 1000);
         int4 mask6 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
-                operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
+                             operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
         if (all(mask6)) {
             for (int j = 0; j < 2; j++)
                 vstore4(vload4(0, &cell[416]) + (j + 1), 0, &cell[416]);

@@ -121,18 +121,20 @@ __kernel void k(__global const int *in, __global int *out, int n)
     int4 index = (i + (int4)(0, 1, 2, 3)) & 1;
     if (is_aligned) {
         *(__global int4 *)&cell[128] = *(__global int4 *)&cell[128] +
-                (int4)(gathered[0][index.s0], gathered[1][index.s1], gathered[2][index.s2],
-                gathered[3][index.s3]);
+                                       (int4)(gathered[0][index.s0], gathered[1][index.s1],
+                                              gathered[2][index.s2], gathered[3][index.s3]);
     } else {
         vstore4(vload4(0, &cell[128]) +
                 (int4)(gathered[0][index.s0], gathered[1][index.s1], gathered[2][index.s2],
-                gathered[3][index.s3]), 0, &cell[128]);
+                       gathered[3][index.s3]),
+                0, &cell[128]);
     }
     int4 mask4 = (is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i])) > 0;
     if (is_aligned) {
         if (all(mask4)) {
             *(__global int4 *)&cell[128] = *(__global int4 *)&cell[128] +
-                    (int4)(voted[0][n & 1], voted[1][n & 1], voted[2][n & 1], voted[3][n & 1]);
+                                           (int4)(voted[0][n & 1], voted[1][n & 1], voted[2][n & 1],
+                                                  voted[3][n & 1]);
         } else if (any(mask4)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
@@ -142,8 +144,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
     } else {
         if (all(mask4)) {
             vstore4(vload4(0, &cell[128]) +
-                    (int4)(voted[0][n & 1], voted[1][n & 1], voted[2][n & 1], voted[3][n & 1]), 0,
-                    &cell[128]);
+                    (int4)(voted[0][n & 1], voted[1][n & 1], voted[2][n & 1], voted[3][n & 1]),
+                    0, &cell[128]);
         } else if (any(mask4)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
@@ -173,14 +175,19 @@ __kernel void k(__global const int *in, __global int *out, int n)
     flags[lid + 3] = flags_values.s3;
     if (is_aligned) {
         *(__global int4 *)&cell[160] = *(__global int4 *)&cell[160] +
-                (vload4(0, escaped) + (int4)(changed[0], changed[1], changed[2], changed[3]) +
-                (int4)(long_vector[0].s9, long_vector[1].s9, long_vector[2].s9, long_vector[3].s9) +
-                (int4)(flags[lid], flags[lid + 1], flags[lid + 2], flags[lid + 3]));
+                                       (vload4(0, escaped) +
+                                        (int4)(changed[0], changed[1], changed[2], changed[3]) +
+                                        (int4)(long_vector[0].s9, long_vector[1].s9,
+                                               long_vector[2].s9, long_vector[3].s9) +
+                                        (int4)(flags[lid], flags[lid + 1], flags[lid + 2],
+                                               flags[lid + 3]));
     } else {
         vstore4(vload4(0, &cell[160]) +
                 (vload4(0, escaped) + (int4)(changed[0], changed[1], changed[2], changed[3]) +
-                (int4)(long_vector[0].s9, long_vector[1].s9, long_vector[2].s9, long_vector[3].s9) +
-                (int4)(flags[lid], flags[lid + 1], flags[lid + 2], flags[lid + 3])), 0, &cell[160]);
+                 (int4)(long_vector[0].s9, long_vector[1].s9, long_vector[2].s9,
+                        long_vector[3].s9) +
+                 (int4)(flags[lid], flags[lid + 1], flags[lid + 2], flags[lid + 3])),
+                0, &cell[160]);
     }
     int4 v = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
     int v_lanes[4];
@@ -206,81 +213,104 @@ __kernel void k(__global const int *in, __global int *out, int n)
             }
         }
     const int8 backward = (int8)(((__global const int2 *)in)[40 - i],
-            ((__global const int2 *)in)[40 - (i + 1)], ((__global const int2 *)in)[40 - (i + 2)],
-            ((__global const int2 *)in)[40 - (i + 3)]);
+                                 ((__global const int2 *)in)[40 - (i + 1)],
+                                 ((__global const int2 *)in)[40 - (i + 2)],
+                                 ((__global const int2 *)in)[40 - (i + 3)]);
     int4 operand = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
-    const float8 pair =
-            (float8)((float2)(operand.s0, 1.0f), (float2)(operand.s1, 1.0f),
-            (float2)(operand.s2, 1.0f), (float2)(operand.s3, 1.0f)) + (n * 0.5f) * (n * 0.25f);
-    const uchar4 least =
-            convert_uchar4(max((is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i])) *
-            5, (int4)(3)));
+    const float8 pair = (float8)((float2)(operand.s0, 1.0f), (float2)(operand.s1, 1.0f),
+                                 (float2)(operand.s2, 1.0f), (float2)(operand.s3, 1.0f)) +
+                        (n * 0.5f) * (n * 0.25f);
+    const uchar4 least = convert_uchar4(max((is_aligned ? *(__global const int4 *)&in[i]
+                                             : vload4(0, &in[i])) * 5,
+                                            (int4)(3)));
     uchar16 operand2 = convert_uchar4(is_aligned ? *(__global const int4 *)&in[i]
-            : vload4(0, &in[i])).s0000111122223333;
+                                      : vload4(0, &in[i])).s0000111122223333;
     if (is_aligned) {
         *(__global int4 *)&cell[320] = *(__global int4 *)&cell[320] +
-                (backward.s0246 + convert_int4(pair.s0246) + convert_int4(least) +
-                (int4)(as_int(operand2.s0123), as_int(operand2.s4567), as_int(operand2.s89ab),
-                as_int(operand2.scdef)) + (*(__global const int4 *)&in[i] << (int)(long)n));
+                                       (backward.s0246 + convert_int4(pair.s0246) +
+                                        convert_int4(least) +
+                                        (int4)(as_int(operand2.s0123), as_int(operand2.s4567),
+                                               as_int(operand2.s89ab), as_int(operand2.scdef)) +
+                                        (*(__global const int4 *)&in[i] << (int)(long)n));
     } else {
         vstore4(vload4(0, &cell[320]) +
                 (backward.s0246 + convert_int4(pair.s0246) + convert_int4(least) +
-                (int4)(as_int(operand2.s0123), as_int(operand2.s4567), as_int(operand2.s89ab),
-                as_int(operand2.scdef)) + (vload4(0, &in[i]) << (int)(long)n)), 0, &cell[320]);
+                 (int4)(as_int(operand2.s0123), as_int(operand2.s4567), as_int(operand2.s89ab),
+                        as_int(operand2.scdef)) +
+                 (vload4(0, &in[i]) << (int)(long)n)),
+                0, &cell[320]);
     }
     int4 operand3 = -(i + (int4)(0, 1, 2, 3) < 2);
     if (is_aligned) {
         *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] +
-                (all(-(int4)(operand3.s0 && in[i + 254] > -1000,
-                operand3.s1 && in[i + 1 + 254] > -1000, operand3.s2 && in[i + 2 + 254] > -1000,
-                operand3.s3 && in[i + 3 + 254] > -1000)) ? vload4(0, &in[i + 254])
-                : (int4)((i < 2 && in[i + 254] > -1000) ? in[i + 254] : 0,
-                (i + 1 < 2 && in[i + 1 + 254] > -1000) ? in[i + 1 + 254] : 0,
-                (i + 2 < 2 && in[i + 2 + 254] > -1000) ? in[i + 2 + 254] : 0,
-                (i + 3 < 2 && in[i + 3 + 254] > -1000) ? in[i + 3 + 254] : 0));
+                                       (all(-(int4)(operand3.s0 && in[i + 254] > -1000,
+                                                    operand3.s1 && in[i + 1 + 254] > -1000,
+                                                    operand3.s2 && in[i + 2 + 254] > -1000,
+                                                    operand3.s3 && in[i + 3 + 254] > -1000))
+                                        ? vload4(0, &in[i + 254])
+                                        : (int4)((i < 2 && in[i + 254] > -1000) ? in[i + 254] : 0,
+                                                 (i + 1 < 2 && in[i + 1 + 254] > -1000)
+                                                 ? in[i + 1 + 254] : 0,
+                                                 (i + 2 < 2 && in[i + 2 + 254] > -1000)
+                                                 ? in[i + 2 + 254] : 0,
+                                                 (i + 3 < 2 && in[i + 3 + 254] > -1000)
+                                                 ? in[i + 3 + 254] : 0));
         *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] +
-                (all(-(int4)(&in[i + 254] < in + 256, &in[i + 1 + 254] < in + 256,
-                &in[i + 2 + 254] < in + 256, &in[i + 3 + 254] < in + 256)) ? vload4(0, &in[i + 254])
-                : (int4)(&in[i + 254] < in + 256 ? in[i + 254] : 0,
-                &in[i + 1 + 254] < in + 256 ? in[i + 1 + 254] : 0,
-                &in[i + 2 + 254] < in + 256 ? in[i + 2 + 254] : 0,
-                &in[i + 3 + 254] < in + 256 ? in[i + 3 + 254] : 0));
+                                       (all(-(int4)(&in[i + 254] < in + 256,
+                                                    &in[i + 1 + 254] < in + 256,
+                                                    &in[i + 2 + 254] < in + 256,
+                                                    &in[i + 3 + 254] < in + 256))
+                                        ? vload4(0, &in[i + 254])
+                                        : (int4)(&in[i + 254] < in + 256 ? in[i + 254] : 0,
+                                                 &in[i + 1 + 254] < in + 256 ? in[i + 1 + 254] : 0,
+                                                 &in[i + 2 + 254] < in + 256 ? in[i + 2 + 254] : 0,
+                                                 &in[i + 3 + 254] < in + 256 ? in[i + 3 + 254]
+                                                 : 0));
     } else {
         vstore4(vload4(0, &cell[352]) +
                 (all(-(int4)(operand3.s0 && in[i + 254] > -1000,
-                operand3.s1 && in[i + 1 + 254] > -1000, operand3.s2 && in[i + 2 + 254] > -1000,
-                operand3.s3 && in[i + 3 + 254] > -1000)) ? vload4(0, &in[i + 254])
-                : (int4)((i < 2 && in[i + 254] > -1000) ? in[i + 254] : 0,
-                (i + 1 < 2 && in[i + 1 + 254] > -1000) ? in[i + 1 + 254] : 0,
-                (i + 2 < 2 && in[i + 2 + 254] > -1000) ? in[i + 2 + 254] : 0,
-                (i + 3 < 2 && in[i + 3 + 254] > -1000) ? in[i + 3 + 254] : 0)), 0, &cell[352]);
+                             operand3.s1 && in[i + 1 + 254] > -1000,
+                             operand3.s2 && in[i + 2 + 254] > -1000,
+                             operand3.s3 && in[i + 3 + 254] > -1000))
+                 ? vload4(0, &in[i + 254])
+                 : (int4)((i < 2 && in[i + 254] > -1000) ? in[i + 254] : 0,
+                          (i + 1 < 2 && in[i + 1 + 254] > -1000) ? in[i + 1 + 254] : 0,
+                          (i + 2 < 2 && in[i + 2 + 254] > -1000) ? in[i + 2 + 254] : 0,
+                          (i + 3 < 2 && in[i + 3 + 254] > -1000) ? in[i + 3 + 254] : 0)),
+                0, &cell[352]);
         vstore4(vload4(0, &cell[352]) +
                 (all(-(int4)(&in[i + 254] < in + 256, &in[i + 1 + 254] < in + 256,
-                &in[i + 2 + 254] < in + 256, &in[i + 3 + 254] < in + 256)) ? vload4(0, &in[i + 254])
-                : (int4)(&in[i + 254] < in + 256 ? in[i + 254] : 0,
-                &in[i + 1 + 254] < in + 256 ? in[i + 1 + 254] : 0,
-                &in[i + 2 + 254] < in + 256 ? in[i + 2 + 254] : 0,
-                &in[i + 3 + 254] < in + 256 ? in[i + 3 + 254] : 0)), 0, &cell[352]);
+                             &in[i + 2 + 254] < in + 256, &in[i + 3 + 254] < in + 256))
+                 ? vload4(0, &in[i + 254])
+                 : (int4)(&in[i + 254] < in + 256 ? in[i + 254] : 0,
+                          &in[i + 1 + 254] < in + 256 ? in[i + 1 + 254] : 0,
+                          &in[i + 2 + 254] < in + 256 ? in[i + 2 + 254] : 0,
+                          &in[i + 3 + 254] < in + 256 ? in[i + 3 + 254] : 0)),
+                0, &cell[352]);
     }
     int4 operand4 = -(i + (int4)(0, 1, 2, 3) < 2);
     if (is_aligned) {
         *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] +
-                (int4)(operand4.s0 && in[i + 254] > 0, operand4.s1 && in[i + 1 + 254] > 0,
-                operand4.s2 && in[i + 2 + 254] > 0, operand4.s3 && in[i + 3 + 254] > 0);
+                                       (int4)(operand4.s0 && in[i + 254] > 0,
+                                              operand4.s1 && in[i + 1 + 254] > 0,
+                                              operand4.s2 && in[i + 2 + 254] > 0,
+                                              operand4.s3 && in[i + 3 + 254] > 0);
         *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] +
-                (!any(i + (int4)(0, 1, 2, 3) >= 2) ? vload4(0, &in[i + 254])
-                : (int4)(i >= 2 ? 0 : in[i + 254], i + 1 >= 2 ? 0 : in[i + 1 + 254],
-                i + 2 >= 2 ? 0 : in[i + 2 + 254], i + 3 >= 2 ? 0 : in[i + 3 + 254]));
+                                       (!any(i + (int4)(0, 1, 2, 3) >= 2) ? vload4(0, &in[i + 254])
+                                        : (int4)(i >= 2 ? 0 : in[i + 254],
+                                                 i + 1 >= 2 ? 0 : in[i + 1 + 254],
+                                                 i + 2 >= 2 ? 0 : in[i + 2 + 254],
+                                                 i + 3 >= 2 ? 0 : in[i + 3 + 254]));
     } else {
         vstore4(vload4(0, &cell[352]) +
                 (int4)(operand4.s0 && in[i + 254] > 0, operand4.s1 && in[i + 1 + 254] > 0,
-                operand4.s2 && in[i + 2 + 254] > 0, operand4.s3 && in[i + 3 + 254] > 0), 0,
-                &cell[352]);
+                       operand4.s2 && in[i + 2 + 254] > 0, operand4.s3 && in[i + 3 + 254] > 0),
+                0, &cell[352]);
         vstore4(vload4(0, &cell[352]) +
                 (!any(i + (int4)(0, 1, 2, 3) >= 2) ? vload4(0, &in[i + 254])
-                : (int4)(i >= 2 ? 0 : in[i + 254], i + 1 >= 2 ? 0 : in[i + 1 + 254],
-                i + 2 >= 2 ? 0 : in[i + 2 + 254], i + 3 >= 2 ? 0 : in[i + 3 + 254])), 0,
-                &cell[352]);
+                 : (int4)(i >= 2 ? 0 : in[i + 254], i + 1 >= 2 ? 0 : in[i + 1 + 254],
+                          i + 2 >= 2 ? 0 : in[i + 2 + 254], i + 3 >= 2 ? 0 : in[i + 3 + 254])),
+                0, &cell[352]);
     }
     int4 v2 = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
     int4 w = is_aligned ? *(__global const int4 *)&in[i + 32] : vload4(0, &in[i + 32]);

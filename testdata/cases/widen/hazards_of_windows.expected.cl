@@ -22,31 +22,31 @@ __kernel void k(__global const int *in, __global int *io, __global int *out, int
         *(__global int4 *)&out[i] = sum;
         *(__global int4 *)&out[i + 64] =
                 convert_int4(convert_uint4((int4)(in[2 * i], in[2 * (i + 1)], in[2 * (i + 2)],
-                in[2 * (i + 3)])) +
-                ((uint4)(((__global const uint *)in)[2 * i + 1],
-                ((__global const uint *)in)[2 * (i + 1) + 1],
-                ((__global const uint *)in)[2 * (i + 2) + 1],
-                ((__global const uint *)in)[2 * (i + 3) + 1]) >> 1));
+                                                  in[2 * (i + 3)])) +
+                             ((uint4)(((__global const uint *)in)[2 * i + 1],
+                                      ((__global const uint *)in)[2 * (i + 1) + 1],
+                                      ((__global const uint *)in)[2 * (i + 2) + 1],
+                                      ((__global const uint *)in)[2 * (i + 3) + 1]) >> 1));
         int moved = n;
         sum = (int4)(in[2 * i + moved / 2], in[2 * (i + 1) + moved / 2],
-                in[2 * (i + 2) + moved / 2], in[2 * (i + 3) + moved / 2]);
+                     in[2 * (i + 2) + moved / 2], in[2 * (i + 3) + moved / 2]);
         moved += 4;
-        *(__global int4 *)&out[i + 96] = sum +
-                (int4)(in[2 * i + moved / 2 + 1], in[2 * (i + 1) + moved / 2 + 1],
-                in[2 * (i + 2) + moved / 2 + 1], in[2 * (i + 3) + moved / 2 + 1]);
+        *(__global int4 *)&out[i + 96] =
+                sum + (int4)(in[2 * i + moved / 2 + 1], in[2 * (i + 1) + moved / 2 + 1],
+                             in[2 * (i + 2) + moved / 2 + 1], in[2 * (i + 3) + moved / 2 + 1]);
         {
             typedef int kept;
             const int start = 2 * i + n;
             sum = (int4)(in[start], in[start + 2], in[start + 4], in[start + 6]) -
-                    (int4)(in[start + 1], in[start + 2 + 1], in[start + 4 + 1], in[start + 6 + 1]);
+                  (int4)(in[start + 1], in[start + 2 + 1], in[start + 4 + 1], in[start + 6 + 1]);
         }
         *(__global int4 *)&out[i + 128] = sum;
         sum = (int4)(own_moving[2 * i], own_moving[2 * (i + 1)], own_moving[2 * (i + 2)],
-                own_moving[2 * (i + 3)]);
+                     own_moving[2 * (i + 3)]);
         own_moving += 8;
-        *(__global int4 *)&out[i + 160] = sum -
-                (int4)(own_moving[2 * i + 1], own_moving[2 * (i + 1) + 1],
-                own_moving[2 * (i + 2) + 1], own_moving[2 * (i + 3) + 1]);
+        *(__global int4 *)&out[i + 160] =
+                sum - (int4)(own_moving[2 * i + 1], own_moving[2 * (i + 1) + 1],
+                             own_moving[2 * (i + 2) + 1], own_moving[2 * (i + 3) + 1]);
 
         float4 out_values = convert_float4(sum + 1);
         ((__global float *)out)[2 * i + 192] = out_values.s0;
@@ -74,31 +74,32 @@ __kernel void k(__global const int *in, __global int *io, __global int *out, int
     } else {
         vstore4(sum, 0, &out[i]);
         vstore4(convert_int4(convert_uint4((int4)(in[2 * i], in[2 * (i + 1)], in[2 * (i + 2)],
-                in[2 * (i + 3)])) +
-                ((uint4)(((__global const uint *)in)[2 * i + 1],
-                ((__global const uint *)in)[2 * (i + 1) + 1],
-                ((__global const uint *)in)[2 * (i + 2) + 1],
-                ((__global const uint *)in)[2 * (i + 3) + 1]) >> 1)), 0, &out[i + 64]);
+                                                  in[2 * (i + 3)])) +
+                             ((uint4)(((__global const uint *)in)[2 * i + 1],
+                                      ((__global const uint *)in)[2 * (i + 1) + 1],
+                                      ((__global const uint *)in)[2 * (i + 2) + 1],
+                                      ((__global const uint *)in)[2 * (i + 3) + 1]) >> 1)),
+                0, &out[i + 64]);
         int moved = n;
         sum = (int4)(in[2 * i + moved / 2], in[2 * (i + 1) + moved / 2],
-                in[2 * (i + 2) + moved / 2], in[2 * (i + 3) + moved / 2]);
+                     in[2 * (i + 2) + moved / 2], in[2 * (i + 3) + moved / 2]);
         moved += 4;
-        vstore4(sum +
-                (int4)(in[2 * i + moved / 2 + 1], in[2 * (i + 1) + moved / 2 + 1],
-                in[2 * (i + 2) + moved / 2 + 1], in[2 * (i + 3) + moved / 2 + 1]), 0, &out[i + 96]);
+        vstore4(sum + (int4)(in[2 * i + moved / 2 + 1], in[2 * (i + 1) + moved / 2 + 1],
+                             in[2 * (i + 2) + moved / 2 + 1], in[2 * (i + 3) + moved / 2 + 1]),
+                0, &out[i + 96]);
         {
             typedef int kept;
             const int start = 2 * i + n;
             sum = (int4)(in[start], in[start + 2], in[start + 4], in[start + 6]) -
-                    (int4)(in[start + 1], in[start + 2 + 1], in[start + 4 + 1], in[start + 6 + 1]);
+                  (int4)(in[start + 1], in[start + 2 + 1], in[start + 4 + 1], in[start + 6 + 1]);
         }
         vstore4(sum, 0, &out[i + 128]);
         sum = (int4)(own_moving[2 * i], own_moving[2 * (i + 1)], own_moving[2 * (i + 2)],
-                own_moving[2 * (i + 3)]);
+                     own_moving[2 * (i + 3)]);
         own_moving += 8;
-        vstore4(sum -
-                (int4)(own_moving[2 * i + 1], own_moving[2 * (i + 1) + 1],
-                own_moving[2 * (i + 2) + 1], own_moving[2 * (i + 3) + 1]), 0, &out[i + 160]);
+        vstore4(sum - (int4)(own_moving[2 * i + 1], own_moving[2 * (i + 1) + 1],
+                             own_moving[2 * (i + 2) + 1], own_moving[2 * (i + 3) + 1]),
+                0, &out[i + 160]);
         float4 out_values = convert_float4(sum + 1);
         ((__global float *)out)[2 * i + 192] = out_values.s0;
         ((__global float *)out)[2 * (i + 1) + 192] = out_values.s1;

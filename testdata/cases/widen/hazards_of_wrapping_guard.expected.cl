@@ -16,9 +16,9 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
         pointer[lane] = &hidden[lane];
     }
     if (first_x + 3 < end_x && i + 3 < width && i + 3 - 2u < width - 1u && i - 2u <= i + 3 - 2u &&
-            i + 3 - 9u < width - 1u && i - 9u <= i + 3 - 9u && i + 3 + 0u < n - 4 - 1 &&
-            (i - 6) >= 0 && (width - 30) > 3 && (i - 6) % (width - 30) < width - 33 &&
-            ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0) {
+        i + 3 - 9u < width - 1u && i - 9u <= i + 3 - 9u && i + 3 + 0u < n - 4 - 1 && (i - 6) >= 0 &&
+        (width - 30) > 3 && (i - 6) % (width - 30) < width - 33 &&
+        ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0) {
         int limit = width;
         int4 loaded = vload4(0, &in[i + 226]);
         limit = 6;
@@ -55,22 +55,27 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
         *(__global int4 *)&cell[96] = *(__global int4 *)&cell[96] + 2;
         *(__global int4 *)&cell[96] = *(__global int4 *)&cell[96] + 4;
         int4 operand = *(__global int4 *)&cell[128];
-        *(__global int4 *)&cell[128] =
-                (int4)((int)(operand.s0 +
-                (loaded.s0 + get_global_size(0) + (i - 6) / (width - 30) + (i - 6) % (width - 30))),
-                (int)(operand.s1 +
-                (loaded.s1 + get_global_size(0) + (i + 1 - 6) / (width - 30) + (i +
-                1 - 6) % (width - 30))),
-                (int)(operand.s2 +
-                (loaded.s2 + get_global_size(0) + (i + 2 - 6) / (width - 30) + (i +
-                2 - 6) % (width - 30))),
-                (int)(operand.s3 +
-                (loaded.s3 + get_global_size(0) + (i + 3 - 6) / (width - 30) + (i +
-                3 - 6) % (width - 30))));
+        *(__global int4 *)&cell[128] = (int4)((int)(operand.s0 +
+                                                    (loaded.s0 + get_global_size(0) +
+                                                     (i - 6) / (width - 30) +
+                                                     (i - 6) % (width - 30))),
+                                              (int)(operand.s1 +
+                                                    (loaded.s1 + get_global_size(0) +
+                                                     (i + 1 - 6) / (width - 30) +
+                                                     (i + 1 - 6) % (width - 30))),
+                                              (int)(operand.s2 +
+                                                    (loaded.s2 + get_global_size(0) +
+                                                     (i + 2 - 6) / (width - 30) +
+                                                     (i + 2 - 6) % (width - 30))),
+                                              (int)(operand.s3 +
+                                                    (loaded.s3 + get_global_size(0) +
+                                                     (i + 3 - 6) / (width - 30) +
+                                                     (i + 3 - 6) % (width - 30))));
         *(__global int4 *)&cell[160] = *(__global int4 *)&cell[160] + 0;
         *(__global int4 *)&cell[192] = *(__global int4 *)&cell[192] +
-                (n < 0 ? *(__global const int4 *)&in[i + 1000] + vload4(0, &in[i + 1001])
-                : *(__global const int4 *)&in[i]);
+                                       (n < 0 ? *(__global const int4 *)&in[i + 1000] +
+                                              vload4(0, &in[i + 1001])
+                                        : *(__global const int4 *)&in[i]);
     } else {
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
@@ -95,11 +100,11 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
                     (cell + lane)[96] += 2;
                 if (i + lane + 0u < n - 4 - 1)
                     (cell + lane)[96] += 4;
-                (cell + lane)[128] += loaded + get_global_size(0) + (i +
-                        lane - 6) / (width - 30) + (i + lane - 6) % (width - 30);
+                (cell + lane)[128] += loaded + get_global_size(0) + (i + lane - 6) / (width - 30) +
+                                      (i + lane - 6) % (width - 30);
                 (cell + lane)[160] += i + lane < 2 ? in[i + lane + 254] + in[i + lane + 253] : 0;
-                (cell + lane)[192] += n < 0 ? in[i + lane + 1000] + in[i + lane + 1001] : in[i +
-                        lane];
+                (cell + lane)[192] +=
+                        n < 0 ? in[i + lane + 1000] + in[i + lane + 1001] : in[i + lane];
             }
         }
     }

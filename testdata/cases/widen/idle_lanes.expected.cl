@@ -7,7 +7,7 @@ __kernel void k(__global const int *in, __global const int *table, __global int 
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && ((size_t)in | (size_t)out) % 16 == 0 &&
-            get_global_offset(0) % 4 == 0) {
+        get_global_offset(0) % 4 == 0) {
         int4 at = *(__global const int4 *)&in[i] * 1000000;
         int4 v = 0;
         int4 w = 1;
@@ -52,11 +52,12 @@ __kernel void k(__global const int *in, __global const int *table, __global int 
         cell = vload4(0, cell_lanes);
         v = vload4(0, v_lanes2);
         int4 operand = -(at == 0);
-        *(__global int4 *)&out[i] = v + w +
-                (int4)(operand.s0 && table[at.s0] > 0, operand.s1 && table[at.s1] > 0,
-                operand.s2 && table[at.s2] > 0, operand.s3 && table[at.s3] > 0) +
-                (int4)(at.s0 ? 3 : table[at.s0], at.s1 ? 3 : table[at.s1], at.s2 ? 3 : table[at.s2],
-                at.s3 ? 3 : table[at.s3]);
+        *(__global int4 *)&out[i] = v + w + (int4)(operand.s0 && table[at.s0] > 0,
+                                                   operand.s1 && table[at.s1] > 0,
+                                                   operand.s2 && table[at.s2] > 0,
+                                                   operand.s3 && table[at.s3] > 0) +
+                                    (int4)(at.s0 ? 3 : table[at.s0], at.s1 ? 3 : table[at.s1],
+                                           at.s2 ? 3 : table[at.s2], at.s3 ? 3 : table[at.s3]);
     } else {
         for (int lane = 0; lane < 4; lane++) {
             if (first_x + lane >= end_x)

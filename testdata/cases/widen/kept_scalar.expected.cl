@@ -11,7 +11,8 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
     const size_t first_x = get_global_id(0) * 2 - get_global_offset(0);
     const int i = first_x;
     const bool is_aligned = (size_t)points % 32 == 0 &&
-            ((size_t)in | (size_t)out | (size_t)lengths) % 8 == 0 && get_global_offset(0) % 2 == 0;
+                            ((size_t)in | (size_t)out | (size_t)lengths) % 8 == 0 &&
+                            get_global_offset(0) % 2 == 0;
     if (is_aligned) {
         const int2 v = *(__global const int2 *)&in[i];
         const int pair[2] = {1, 2};
@@ -24,7 +25,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         float2 operand4 = *(__global float2 *)&lengths[i] * 0.5f;
         *(__global float2 *)&lengths[i] =
                 (float2)(length((operand2.s0123 * operand3.s0123 + 1.0f).xyz),
-                length((operand2.s4567 * operand3.s4567 + 1.0f).xyz)) +
+                         length((operand2.s4567 * operand3.s4567 + 1.0f).xyz)) +
                 (float2)(exp(operand4.s0), exp(operand4.s1));
         const ulong2 before = (ulong2)((ulong)(first_x - 1), (ulong)(first_x + 1 - 1));
         #pragma unroll
@@ -51,8 +52,9 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         float8 operand3 = vload8(0, (__global const float *)&points[i]);
         float2 operand4 = vload2(0, &lengths[i]) * 0.5f;
         vstore2((float2)(length((operand2.s0123 * operand3.s0123 + 1.0f).xyz),
-                length((operand2.s4567 * operand3.s4567 + 1.0f).xyz)) +
-                (float2)(exp(operand4.s0), exp(operand4.s1)), 0, &lengths[i]);
+                         length((operand2.s4567 * operand3.s4567 + 1.0f).xyz)) +
+                (float2)(exp(operand4.s0), exp(operand4.s1)),
+                0, &lengths[i]);
         const ulong2 before = (ulong2)((ulong)(first_x - 1), (ulong)(first_x + 1 - 1));
         #pragma unroll
         for (int lane = 0; lane < 2; lane++) {

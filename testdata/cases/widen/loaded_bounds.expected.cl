@@ -37,9 +37,9 @@ __kernel void k(__global const uint *low, __global int *out)
         }
     }
     int4 mask2 = -(int4)((size_t)(out + u) - (size_t)(out + 6) < 40,
-            (size_t)(out + (u + 1)) - (size_t)(out + 6) < 40,
-            (size_t)(out + (u + 2)) - (size_t)(out + 6) < 40,
-            (size_t)(out + (u + 3)) - (size_t)(out + 6) < 40);
+                         (size_t)(out + (u + 1)) - (size_t)(out + 6) < 40,
+                         (size_t)(out + (u + 2)) - (size_t)(out + 6) < 40,
+                         (size_t)(out + (u + 3)) - (size_t)(out + 6) < 40);
     if (is_aligned) {
         if (all(mask2)) {
             *(__global int4 *)&out[u + 64] = (int4)(3);

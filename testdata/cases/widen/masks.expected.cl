@@ -7,7 +7,7 @@ __kernel void k(__global const int *in, __global int *out, int limit)
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && ((size_t)in | (size_t)out) % 16 == 0 &&
-            get_global_offset(0) % 4 == 0) {
+        get_global_offset(0) % 4 == 0) {
         int4 v = *(__global const int4 *)&in[i];
         int4 steps = 0;
         int4 last = -1;

@@ -10,7 +10,7 @@ __kernel void k(__global long *out, int pitch, uint limit)
     int offset = y * pitch + x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && offset + 3 < limit && (uint)offset <= (uint)(offset + 3) &&
-            (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
+        (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
         *(__global long4 *)&out[at] = (long4)(1);
         uint wrapped = y * pitch + x;
         *(__global long4 *)&out[at + 256] = convert_long4(wrapped + (uint4)(0, 1, 2, 3));
@@ -18,7 +18,7 @@ __kernel void k(__global long *out, int pitch, uint limit)
         uint multiplier = 1103515245u;
         long4 out_value = 0;
         out_value = convert_long4((id + (uint4)(0, 1, 2, 3)) * multiplier + 12345u < limit)
-                ? (long4)(1) : (long4)(2);
+                    ? (long4)(1) : (long4)(2);
         *(__global long4 *)&out[at + 512] = out_value;
     } else {
         for (int lane = 0; lane < 4; lane++) {

@@ -21,16 +21,19 @@ __kernel void k(__global int *out, __global struct Row *row)
         v[lane] = out[i + lane];
     }
     int2 t[9] = {vload2(0, v), vload2(0, v), vload2(0, v), vload2(0, v), vload2(0, v), vload2(0, v),
-            vload2(0, v), vload2(0, v), vload2(0, v)};
+                 vload2(0, v), vload2(0, v), vload2(0, v)};
     t[sizeof(v[0])] = 3;
     const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
     if (is_aligned) {
-        *(__global int2 *)&out[i] =
-                (int2)((int)(twice(spread[0]).x + sizeof(measured[0]) + t[4].s0 + t[vec_step(v[0])].s0),
-                (int)(twice(spread[1]).x + sizeof(measured[1]) + t[4].s1 + t[vec_step(v[0])].s1));
+        *(__global int2 *)&out[i] = (int2)((int)(twice(spread[0]).x + sizeof(measured[0]) +
+                                                 t[4].s0 + t[vec_step(v[0])].s0),
+                                           (int)(twice(spread[1]).x + sizeof(measured[1]) +
+                                                 t[4].s1 + t[vec_step(v[0])].s1));
     } else {
-        vstore2((int2)((int)(twice(spread[0]).x + sizeof(measured[0]) + t[4].s0 + t[vec_step(v[0])].s0),
-                (int)(twice(spread[1]).x + sizeof(measured[1]) + t[4].s1 + t[vec_step(v[0])].s1)),
+        vstore2((int2)((int)(twice(spread[0]).x + sizeof(measured[0]) + t[4].s0 +
+                             t[vec_step(v[0])].s0),
+                       (int)(twice(spread[1]).x + sizeof(measured[1]) + t[4].s1 +
+                             t[vec_step(v[0])].s1)),
                 0, &out[i]);
     }
     #pragma unroll

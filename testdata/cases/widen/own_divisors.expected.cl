@@ -11,9 +11,10 @@ __kernel void k(__global const int *in, __global int *out, uint seed)
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {
         *(__global int4 *)&out[i] = (i + 100 + (int4)(0, 1, 2, 3)) % (i + 20 + (int4)(0, 1, 2, 3)) +
-                (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]);
+                                    (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]);
     } else {
         vstore4((i + 100 + (int4)(0, 1, 2, 3)) % (i + 20 + (int4)(0, 1, 2, 3)) +
-                (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]), 0, &out[i]);
+                (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]),
+                0, &out[i]);
     }
 }

@@ -8,12 +8,12 @@ __kernel void k(__global const int *in, __global int *out, int n)
     const bool odd = 4 * n;
     const bool is_aligned = ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {
-        *(__global int4 *)&out[i] =
-                convert_int4(*(__global const char4 *)&((__global const char *)in)[i]) +
-                *(__global const int4 *)&in[i] + vload4(0, &in[i + odd]);
+        *(__global int4 *)&out[i] = convert_int4(*(__global const char4 *)&((__global const char *)in)[i]) +
+                                    *(__global const int4 *)&in[i] + vload4(0, &in[i + odd]);
     } else {
         vstore4(convert_int4(vload4(0, &((__global const char *)in)[i])) + vload4(0, &in[i]) +
-                vload4(0, &in[i + odd]), 0, &out[i]);
+                vload4(0, &in[i + odd]),
+                0, &out[i]);
     }
     if (i + 3 < n - 1) {
         if (is_aligned) {

@@ -23,8 +23,9 @@ __kernel void k(__global const float *in, __global float *out, int n)
         for (int j = 0; j < n; j++)
             last = in[j];
         *(__global float4 *)&out[i] = (v > 9.0f ? fabs(own[1]) : own[0]) +
-                (v > 9.0f ? fmax(v, (float4)(common[1])) : (float4)(common[0])) +
-                (v > 9.0f ? fmin(v, (float4)(last)) : (float4)(0.0f));
+                                      (v > 9.0f ? fmax(v, (float4)(common[1]))
+                                       : (float4)(common[0])) +
+                                      (v > 9.0f ? fmin(v, (float4)(last)) : (float4)(0.0f));
     } else {
         float4 v = vload4(0, &in[i]);
         float4 own[2] = {(float4)(0)};
@@ -44,6 +45,7 @@ __kernel void k(__global const float *in, __global float *out, int n)
             last = in[j];
         vstore4((v > 9.0f ? fabs(own[1]) : own[0]) +
                 (v > 9.0f ? fmax(v, (float4)(common[1])) : (float4)(common[0])) +
-                (v > 9.0f ? fmin(v, (float4)(last)) : (float4)(0.0f)), 0, &out[i]);
+                (v > 9.0f ? fmin(v, (float4)(last)) : (float4)(0.0f)),
+                0, &out[i]);
     }
 }

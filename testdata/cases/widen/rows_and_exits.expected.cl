@@ -18,7 +18,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_aligned) {
         *(__global int2 *)&out[i] = (int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
-                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]);
+                                    (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]);
         const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
         ({ if (n == 0) return; });
         *(__global int2 *)&out[i + 32] = first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]);
@@ -26,7 +26,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
         *(__global int2 *)&out[i] = (int2)(stored);
     } else {
         vstore2((int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
-                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]), 0, &out[i]);
+                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]),
+                0, &out[i]);
         const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
         ({ if (n == 0) return; });
         vstore2(first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]), 0, &out[i + 32]);

@@ -7,7 +7,7 @@ __kernel void k(__global int *a, __global const int *b, __global int *out)
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && ((size_t)a | (size_t)b | (size_t)out) % 16 == 0 &&
-            get_global_offset(0) % 4 == 0) {
+        get_global_offset(0) % 4 == 0) {
         int at = i;
         int4 before = *(__global int4 *)&a[i];
         *(__global int4 *)&a[i] = before + 1;

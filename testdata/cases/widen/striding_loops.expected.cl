@@ -21,23 +21,25 @@ __kernel void k(__global const int *in, __global int *out, uint n)
                 sum_lanes[lane] += in[at_rest];
             }
         sum = vload4(0, sum_lanes);
-        for (; step < 256 &&
-                (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step)); step += 32) {
-            *(__global int4 *)&out[i + step] = *(__global int4 *)&out[i + step] +
-                    (sum +
-                    (all(*(__global const int4 *)&in[i] > 0) ? *(__global const int4 *)&in[i + step]
-                    : (int4)(in[i] > 0 ? in[i + step] : 1, in[i + 1] > 0 ? in[i + 1 + step] : 1,
-                    in[i + 2] > 0 ? in[i + 2 + step] : 1, in[i + 3] > 0 ? in[i + 3 + step] : 1)));
+        for (; step < 256 && (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step));
+             step += 32) {
+            *(__global int4 *)&out[i + step] =
+                    *(__global int4 *)&out[i + step] +
+                    (sum + (all(*(__global const int4 *)&in[i] > 0)
+                            ? *(__global const int4 *)&in[i + step]
+                            : (int4)(in[i] > 0 ? in[i + step] : 1,
+                                     in[i + 1] > 0 ? in[i + 1 + step] : 1,
+                                     in[i + 2] > 0 ? in[i + 2 + step] : 1,
+                                     in[i + 3] > 0 ? in[i + 3 + step] : 1)));
         }
         int sum_lanes2[4];
         vstore4(sum, 0, sum_lanes2);
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
-            for (int step_rest =
-                    step; step_rest < 256 && i + lane + step_rest < n; step_rest += 32) {
-                out[i +
-                        lane + step_rest] += sum_lanes2[lane] + (in[i + lane] > 0 ? in[i +
-                        lane + step_rest] : 1);
+            for (int step_rest = step; step_rest < 256 && i + lane + step_rest < n;
+                 step_rest += 32) {
+                out[i + lane + step_rest] +=
+                        sum_lanes2[lane] + (in[i + lane] > 0 ? in[i + lane + step_rest] : 1);
             }
     } else {
         for (; at + 3 < n; at += get_global_size(0) * 4) {
@@ -52,24 +54,24 @@ __kernel void k(__global const int *in, __global int *out, uint n)
                 sum_lanes[lane] += in[at_rest];
             }
         sum = vload4(0, sum_lanes);
-        for (; step < 256 &&
-                (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step)); step += 32) {
+        for (; step < 256 && (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step));
+             step += 32) {
             vstore4(vload4(0, &out[i + step]) +
-                    (sum +
-                    (all(vload4(0, &in[i]) > 0) ? vload4(0, &in[i + step])
-                    : (int4)(in[i] > 0 ? in[i + step] : 1, in[i + 1] > 0 ? in[i + 1 + step] : 1,
-                    in[i + 2] > 0 ? in[i + 2 + step] : 1, in[i + 3] > 0 ? in[i + 3 + step] : 1))),
+                    (sum + (all(vload4(0, &in[i]) > 0) ? vload4(0, &in[i + step])
+                            : (int4)(in[i] > 0 ? in[i + step] : 1,
+                                     in[i + 1] > 0 ? in[i + 1 + step] : 1,
+                                     in[i + 2] > 0 ? in[i + 2 + step] : 1,
+                                     in[i + 3] > 0 ? in[i + 3 + step] : 1))),
                     0, &out[i + step]);
         }
         int sum_lanes2[4];
         vstore4(sum, 0, sum_lanes2);
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
-            for (int step_rest =
-                    step; step_rest < 256 && i + lane + step_rest < n; step_rest += 32) {
-                out[i +
-                        lane + step_rest] += sum_lanes2[lane] + (in[i + lane] > 0 ? in[i +
-                        lane + step_rest] : 1);
+            for (int step_rest = step; step_rest < 256 && i + lane + step_rest < n;
+                 step_rest += 32) {
+                out[i + lane + step_rest] +=
+                        sum_lanes2[lane] + (in[i + lane] > 0 ? in[i + lane + step_rest] : 1);
             }
     }
 }

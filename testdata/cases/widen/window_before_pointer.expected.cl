@@ -12,8 +12,8 @@ __kernel void k(__global const int *in, __global int *out)
         *(__global int4 *)&out[u] = (int4)(in_piece.s123, in_piece2) * 3 + in_piece;
         int4 in_piece3 = *(__global const int4 *)&row[(long)(2 * u) - 1];
         int4 in_piece4 = *(__global const int4 *)&row[2 * u + 3];
-        *(__global int4 *)&out[u + 32] = (int4)(in_piece3.s13, in_piece4.s13) * 3 +
-                (int4)(in_piece3.s02, in_piece4.s02);
+        *(__global int4 *)&out[u + 32] =
+                (int4)(in_piece3.s13, in_piece4.s13) * 3 + (int4)(in_piece3.s02, in_piece4.s02);
     } else {
         int4 in_piece = vload4(0, &row[(long)u - 1]);
         int in_piece2 = row[u + 3];

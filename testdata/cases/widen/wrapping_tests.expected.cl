@@ -11,9 +11,9 @@ __kernel void k(__global long *out, uint n, uint seed, int shift)
     ulong4 extended = convert_ulong4(before + (uint4)(0, 1, 2, 3));
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && i + 3 + shift < n && i + shift <= i + 3 + shift &&
-            (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
-        *(__global long4 *)&out[at] = convert_long4(extended +
-                convert_ulong4(convert_long4(i + seed + (uint4)(0, 1, 2, 3))));
+        (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
+        *(__global long4 *)&out[at] = convert_long4(extended + convert_ulong4(convert_long4(i +
+                                                        seed + (uint4)(0, 1, 2, 3))));
         if (before + 3 < n && before <= before + 3)
             *(__global long4 *)&out[at + 512] = (long4)(1);
         else {

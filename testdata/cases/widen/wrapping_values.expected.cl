@@ -48,11 +48,13 @@ __kernel void k(__global long *out, int seed, uint bits, long far, int low)
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
             for (int j = 0; j < (cell + lane)[768]; j++)
-                (cell +
-                        lane)[832] += (long)from_size_lanes[lane] + from_unsigned_lanes[lane] + from_long_lanes[lane] + added_lanes[lane] + shifted_lanes[lane] + product_lanes[lane] + back_lanes[lane];
-        *(__global long4 *)&cell[704] =
-                convert_long4(convert_ulong4(before + (uint4)(0, 1, 2, 3)) / (ulong)(low - 105981) +
-                convert_ulong4(before + (uint4)(0, 1, 2, 3)) % (ulong)(low - 105981));
+                (cell + lane)[832] += (long)from_size_lanes[lane] + from_unsigned_lanes[lane] +
+                                      from_long_lanes[lane] + added_lanes[lane] +
+                                      shifted_lanes[lane] + product_lanes[lane] + back_lanes[lane];
+        *(__global long4 *)&cell[704] = convert_long4(convert_ulong4(before + (uint4)(0, 1, 2, 3)) /
+                                                      (ulong)(low - 105981) +
+                                                      convert_ulong4(before + (uint4)(0, 1, 2, 3)) %
+                                                          (ulong)(low - 105981));
     } else {
         vstore4(convert_long4(from_size), 0, &cell[0]);
         vstore4(convert_long4(convert_float4(from_size)), 0, &cell[64]);
@@ -92,10 +94,11 @@ __kernel void k(__global long *out, int seed, uint bits, long far, int low)
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
             for (int j = 0; j < (cell + lane)[768]; j++)
-                (cell +
-                        lane)[832] += (long)from_size_lanes[lane] + from_unsigned_lanes[lane] + from_long_lanes[lane] + added_lanes[lane] + shifted_lanes[lane] + product_lanes[lane] + back_lanes[lane];
+                (cell + lane)[832] += (long)from_size_lanes[lane] + from_unsigned_lanes[lane] +
+                                      from_long_lanes[lane] + added_lanes[lane] +
+                                      shifted_lanes[lane] + product_lanes[lane] + back_lanes[lane];
         vstore4(convert_long4(convert_ulong4(before + (uint4)(0, 1, 2, 3)) / (ulong)(low - 105981) +
-                convert_ulong4(before + (uint4)(0, 1, 2, 3)) % (ulong)(low - 105981)), 0,
-                &cell[704]);
+                              convert_ulong4(before + (uint4)(0, 1, 2, 3)) % (ulong)(low - 105981)),
+                0, &cell[704]);
     }
 }
