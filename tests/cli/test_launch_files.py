@@ -75,6 +75,10 @@ class ReadingTest(DeviceTest):
             ('{"global": [1, ]}', "1:14", "it allows no trailing comma"),
             ('{"global": [1],\r\n}', "1:15", "it allows no trailing comma"),
             ("{'global': [1]}", "1:2", "strings and keys need plain double quotes"),
+            ('{"max": NaN}', "1:11", 'it has no such number; write "nan"'),
+            ('{"min": -Infinity}', "1:9", "it has no such number"),
+            ("```json\n{}\n```", "1:1", "remove the Markdown fence"),
+            ("", "1:1", "the file is empty"),
         ]:
             with self.subTest(text):
                 self.assertIn(f"bad.json:{place}: error: bad JSON: {message}", self.complaint(text))

@@ -194,8 +194,10 @@ class DeviceChoiceTest(VerdictTest):
 
     @unittest.skipIf(SANITIZED, "AddressSanitizer must be the first library that is loaded")
     def test_under_oclgrind(self):
-        result = self.run_program("oclgrind", CLOPT, "verify", "twice.json", "writes_before.cl")
-        self.assertIn("k on Oclgrind", result.stdout)
+        result = self.run_program("oclgrind", CLOPT, "verify", "twice.json", "writes_before.cl",
+                                  "twice.cl", status=3)
+        self.assertRegex(result.stdout, "k on Oclgrind.*\nwrites_before.cl gives different.*\n"
+                                        "  a store lies outside.*\ntwice.cl gives the same")
         self.assertIn("Invalid write of size 4", result.stderr)
 
 

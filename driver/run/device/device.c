@@ -6,6 +6,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "driver/run/device/oclgrind.h"
+
 struct Resource {
     Resource *next;
     ResourceKind kind;
@@ -119,6 +121,8 @@ void device_open(Context *cx, Device *device, const char *spec) {
     const ListedDevice *chosen = choose(cx, &devices, spec);
     device->id = chosen->id;
     device->info = chosen->info;
+    if (device_is_oclgrind(&device->info))
+        oclgrind_open_log(cx, device);
 
     cl_int error = CL_SUCCESS;
     device->context = device->cl->CreateContext(NULL, 1, &device->id, NULL, NULL, &error);
@@ -137,6 +141,9 @@ void device_close(Device *device) {
         device->cl->ReleaseCommandQueue(device->queue);
     if (device->context)
         device->cl->ReleaseContext(device->context);
+    if (device->log)
+        (void)fclose(device->log);
+    device->log = NULL;
     device->queue = NULL;
     device->context = NULL;
 }

@@ -2,6 +2,8 @@
 #ifndef CLOPT_DRIVER_RUN_DEVICE_DEVICE_H
 #define CLOPT_DRIVER_RUN_DEVICE_DEVICE_H
 
+#include <stdio.h>
+
 #include "driver/run/device/opencl.h"
 #include "frontend/support/text.h"
 #include "passes/framework/target.h"
@@ -57,6 +59,9 @@ typedef struct Device {
     // If set, it is called when a launch has taken a few seconds.
     void (*announce_wait)(void *listener, const char *label);
     void *listener;
+
+    FILE *log;          // Oclgrind's, or NULL
+    bool is_log_hidden; // the user has not asked for it
 } Device;
 
 // `spec` is "cpu", "gpu", an index, part of a name, or NULL for the first GPU, else the first

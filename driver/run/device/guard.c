@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "driver/run/device/oclgrind.h"
+
 // The unit is a multiple of the alignment that any device asks of a sub-buffer.
 enum { GUARD_UNIT = 4096, MAX_GUARD_BYTES = 1 << 18, FIRST_PATTERN = 0xA5, PATTERNS = 16 };
 
@@ -10,7 +12,7 @@ enum { GUARD_UNIT = 4096, MAX_GUARD_BYTES = 1 << 18, FIRST_PATTERN = 0xA5, PATTE
 // from Oclgrind, which checks each of them itself.
 size_t guard_bytes(const Device *device, const Argument *argument) {
     if (argument->kind != ARGUMENT_BUFFER || argument->is_constant ||
-        strcmp(device->info.platform, "Oclgrind") == 0)
+        device_is_oclgrind(&device->info))
         return 0;
     // A large buffer has long rows, and a stray store is often a row away.
     const size_t bytes = (argument_bytes(argument) + GUARD_UNIT - 1) / GUARD_UNIT * GUARD_UNIT;

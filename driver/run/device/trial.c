@@ -7,6 +7,7 @@
 
 #include "driver/run/device/compare.h"
 #include "driver/run/device/guard.h"
+#include "driver/run/device/oclgrind.h"
 #include "driver/run/device/survey.h"
 
 // Two medians this close are a tie, however steady the runs.
@@ -100,6 +101,16 @@ static void check_guards(Context *cx, Workspace *workspace, Strings *strays) {
     FOR_EACH (store, &workspace->stores)
         if (store->guarded)
             guard_check(cx, workspace, store, strays);
+    if (workspace->device->log)
+        oclgrind_check(cx, workspace->device, strays);
+}
+
+static void refuse_strays(Context *cx, const Trial *original) {
+    Strings strays = {0};
+    check_guards(cx, original->workspace, &strays);
+    if (strays.count)
+        context_fail(cx, original->workspace->launch->arguments_at, "in %s, %s", original->label,
+                     strays.items[0]);
 }
 
 // NaN and overflow swallow whatever was computed on the way to them.
@@ -132,6 +143,7 @@ static const char *doubt_of_second_run(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
     const char *doubt = NULL;
     run_afresh(cx, original);
+    refuse_strays(cx, original);
     FOR_EACH (store, &workspace->stores) {
         const char *difference = compare_with_expected(cx, workspace, store);
         store->is_unstable = difference != NULL;
@@ -147,11 +159,7 @@ static const char *doubt_of_second_run(Context *cx, const Trial *original) {
 Baseline trial_record(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
     run_afresh(cx, original);
-    Strings strays = {0};
-    check_guards(cx, workspace, &strays);
-    if (strays.count)
-        context_fail(cx, workspace->launch->arguments_at, "in %s, %s", original->label,
-                     strays.items[0]);
+    refuse_strays(cx, original);
     const char *of_writes = doubt_of_writes(cx, workspace);
     workspace_keep(cx, workspace);
     const char *of_second_run = doubt_of_second_run(cx, original);

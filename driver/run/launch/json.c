@@ -110,6 +110,15 @@ static _Noreturn void fail_to_parse(Context *cx, const Reader *reader, const jso
         problem = "it cannot hold comments; remove this one";
     else if (*stray == '\'' || strstr(problem, "near '\u201c'"))
         problem = "strings and keys need plain double quotes";
+    else if (strstr(problem, "near 'NaN'") || strstr(problem, "near 'Infinity'") ||
+             string_starts_with(stray, "-Infinity"))
+        problem = "it has no such number; write \"nan\", \"inf\" or \"-inf\", with the quotes";
+    else if (*stray == '`')
+        problem = "remove the Markdown fence around it";
+    else if (json_error_code(error) == json_error_null_character)
+        problem = "a string holds a NUL character";
+    else if (!reader->text[strspn(reader->text, " \t\r\n")])
+        problem = "the file is empty";
     else if ((*stray == ']' || *stray == '}') && follows_comma(reader->text, &offset))
         problem = "it allows no trailing comma; remove this one";
     context_fail(cx, reader->source->base + (Location)offset, "bad JSON: %s", problem);
@@ -247,7 +256,7 @@ int64_t json_expect_integer(Context *cx, const char *owner, const char *name, co
     double number = value->kind == VALUE_NUMBER ? strtod(value->text, NULL) : (double)least - 1;
     if (number < (double)least || number > (double)most || number != (double)(int64_t)number)
         context_fail(cx, value->location,
-                     "%s'%s' must be a whole number from %" PRId64 " to %" PRId64, owner, name,
-                     least, most);
+                     "%s'%s' must be a whole number from %" PRId64 " to %" PRId64 "%s", owner, name,
+                     least, most, value->kind == VALUE_STRING ? ", without quotes" : "");
     return (int64_t)number;
 }
