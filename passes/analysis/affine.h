@@ -45,7 +45,8 @@ typedef struct Reading {
     const void *data;
 } Reading;
 
-// The value of an integer or a pointer, and the address of an lvalue, with POLYNOMIAL_INDEX.
+// The value of an integer or a pointer, and the address of an lvalue or of what a vloadn or vstoren
+// moves, with POLYNOMIAL_INDEX.
 Affine affine_of(Context *cx, const Node *expression);
 Affine affine_address(Context *cx, const Node *lvalue);
 

@@ -66,6 +66,8 @@ typedef enum PolynomialFlag {
     POLYNOMIAL_INDEX = POLYNOMIAL_THROUGH_VARIABLES | POLYNOMIAL_NO_WRAP,
 } PolynomialFlag;
 
+// An int that polynomials can mention before it is declared.
+Symbol *atom_symbol(Context *cx, Name *name);
 Atom atom_variable(Symbol *symbol);
 Atom atom_base(Symbol *symbol);
 Atom atom_query(QueryKind kind, int dimension);

@@ -27,6 +27,8 @@ typedef struct Ranges Ranges;
 // For a typed function. Takes constant time: the work is done on demand. Make a new one after an
 // edit that changes the value of a variable or the tests around a statement.
 Ranges *ranges_create(Context *cx, const Node *function);
+// The same without the tests, for code that may run where they failed.
+Ranges *ranges_create_unguarded(Context *cx, const Node *function);
 
 // Of an integer expression, or of every lane of a vector; for other types, unbounded. The
 // expression need not be in the tree, but only one that is gains from the tests around it.
@@ -43,6 +45,7 @@ Range range_of_24_bits(const Type *type);
 // In exact arithmetic; unbounded if an operand is, or an int64_t would overflow.
 Range range_add(Range left, Range right);
 Range range_multiply(Range left, Range right);
+Range range_join(Range left, Range right);
 // False if `inner` lacks a bound.
 bool range_contains(Range outer, Range inner);
 // Whether the type holds all of the range on every device.

@@ -116,16 +116,21 @@ static Dimensions visit_return(Uniformity *uniformity, const Node *jump) {
     return control_below(uniformity, jump, NULL);
 }
 
-static void visit_write(Uniformity *uniformity, const Node *write) {
+Dimensions uniformity_of_write(const Uniformity *uniformity, const Node *write) {
     const Symbol *symbol = effects_variable(write->children[OPERAND]);
-    if (!symbol_is_private(symbol))
-        return;
     const Node *declaration = symbol->declaration;
     const Node *scope = symbol->kind == SYMBOL_VARIABLE ? declaration->parent->parent : NULL;
     if (scope && node_is(scope->parent, NODE_SWITCH))
         scope = scope->parent;
-    uniformity_raise(uniformity, symbol,
-                     uniformity_of(uniformity, write) | control_below(uniformity, write, scope));
+    return control_below(uniformity, write, scope) |
+           recorded(&uniformity->entries, uniformity->function);
+}
+
+static void visit_write(Uniformity *uniformity, const Node *write) {
+    const Symbol *symbol = effects_variable(write->children[OPERAND]);
+    if (symbol_is_private(symbol))
+        uniformity_raise(uniformity, symbol,
+                         uniformity_of(uniformity, write) | uniformity_of_write(uniformity, write));
 }
 
 // Events escape to wait_group_events(), and still belong to the whole group.

@@ -21,6 +21,8 @@ Dimensions uniformity_of_symbol(const Uniformity *uniformity, const Symbol *symb
 
 // Along which dimensions work-items may disagree about whether, or how often, they reach a node.
 Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node);
+// The same for an assignment to a private variable, among the work-items that declare it.
+Dimensions uniformity_of_write(const Uniformity *uniformity, const Node *write);
 
 // For a client that knows of more variation. Returns whether it was news, and then
 // uniformity_propagate() must follow before the answers hold again.

@@ -5,6 +5,8 @@
 #include "frontend/tree/node.h"
 
 typedef enum Annotation {
+    // On an expression that stands for an id of the original launch, and so is below 2^31.
+    NODE_OLD_ID = NODE_FIRST_ANNOTATION << 5,
     // While merging: a test has shown that the first work-item speaks for all.
     NODE_UNIFORM = NODE_FIRST_ANNOTATION << 0,
     // On a FOR whose trips were the work-items of a group, in a kernel where they never met.

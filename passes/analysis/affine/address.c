@@ -1,6 +1,8 @@
 // From a pointer or an lvalue to its address in bytes, so that casts change nothing.
 #include "passes/analysis/affine/reader.h"
 
+#include "frontend/sema/builtin.h"
+
 static const Polynomial INVALID = {0};
 
 static Polynomial base_of(Context *cx, const Node *name) {
@@ -59,6 +61,24 @@ static Polynomial read_member(Reader *reader, const Node *member) {
                           member_offset(whole->type->element, member->name));
 }
 
+// vloadn and vstoren count their offset in vectors. Those that convert halves are not read.
+static Polynomial read_vector_access(Reader *reader, const Node *call) {
+    const Builtin *builtin = call_builtin(call);
+    if (!builtin || (builtin->family != BUILTIN_LOAD && builtin->family != BUILTIN_STORE) ||
+        call->count < 3)
+        return INVALID;
+    const Node *pointer = call->children[call->count - 1];
+    const Type *moved = builtin->family == BUILTIN_LOAD ? call->type : call->children[1]->type;
+    if (!expression_is_address(pointer) || moved->kind != TYPE_VECTOR ||
+        !type_equal(moved->element, pointer->type->element))
+        return INVALID;
+    const Polynomial start = read_expression(reader, pointer);
+    const Polynomial steps = read_index(reader, call->children[call->count - 2]);
+    return polynomial_add(
+        reader->cx, start,
+        polynomial_scale(reader->cx, steps, moved->length * type_size(moved->element)));
+}
+
 Polynomial read_location(Reader *reader, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
     // The base of a pointer is where it points, and not its own cell.
@@ -70,6 +90,8 @@ Polynomial read_location(Reader *reader, const Node *lvalue) {
         return read_expression(reader, node->children[OPERAND]);
     if (node->kind == NODE_INDEX)
         return read_pointer_sum(reader, node);
+    if (node->kind == NODE_CALL)
+        return read_vector_access(reader, node);
     return node->kind == NODE_MEMBER ? read_member(reader, node) : INVALID;
 }
 

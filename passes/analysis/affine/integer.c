@@ -5,6 +5,7 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
+#include "passes/framework/annotation.h"
 
 // An object is not so close to the top of memory that this many bytes past it would wrap.
 enum { MAX_ADDRESS_SLACK = 1 << 16 };
@@ -90,7 +91,8 @@ Polynomial read_converted(Reader *reader, Polynomial value, const Node *node, co
         return polynomial_constant(value_of_integer(to, value.constant).integer);
     if (!is_at_least_as_wide(from, to))
         value = read_exact(reader, value, node, from);
-    if (holds_every_value(to, from))
+    const bool is_id = (node_strip(node)->flags & NODE_OLD_ID) && type_bits(to) >= 32;
+    if (is_id || holds_every_value(to, from))
         return value;
     value = read_wrapped(reader, value, to);
     return value.may_wrap && type_bits(to) < 32 ? INVALID : value;
@@ -209,6 +211,8 @@ Polynomial read_expression(Reader *reader, const Node *expression) {
              !(reading->is_opaque && reading->is_opaque(reading->data, node)))
         result =
             type_is_integer(node->type) ? read_integer(reader, node) : read_pointer(reader, node);
+    if (node->flags & NODE_OLD_ID)
+        result.may_wrap = false;
     if (result.is_valid)
         return result;
     reader->provisos.count = provisos;

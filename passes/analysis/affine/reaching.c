@@ -9,9 +9,9 @@ enum { MAX_USES = 256, MAX_WRITES = 32 };
 
 static const Definition UNKNOWN = {DEFINITION_UNKNOWN, NULL};
 
-bool reaching_writes(Context *cx, const Symbol *symbol, Nodes *writes) {
+bool reaching_writes(Context *cx, const Symbol *symbol, size_t max_uses, Nodes *writes) {
     if (!symbol_is_private(symbol) || symbol->is_escaped || symbol->type->is_volatile ||
-        !symbol->declaration || (symbol->is_changed && symbol->uses.count > MAX_USES))
+        !symbol->declaration || (symbol->is_changed && symbol->uses.count > max_uses))
         return false;
     if (symbol->kind == SYMBOL_VARIABLE)
         VECTOR_PUSH(cx, writes, symbol->declaration);
@@ -24,7 +24,7 @@ bool reaching_writes(Context *cx, const Symbol *symbol, Nodes *writes) {
             return false;
         VECTOR_PUSH(cx, writes, node_user(effects_outermost_part(use)));
     }
-    return writes->count <= MAX_WRITES;
+    return true;
 }
 
 bool reaching_is_certain(const Node *part, const Node *root) {
@@ -98,8 +98,8 @@ static bool search_siblings(const Nodes *writes, const Node *child, Definition *
 static Definition search(Context *cx, const Symbol *symbol, const Node *place,
                          const Node *entered) {
     Nodes writes = {0};
-    if (!reaching_writes(cx, symbol, &writes) || !node_is_live(place) ||
-        reaching_may_jump(cx, place))
+    if (!reaching_writes(cx, symbol, MAX_USES, &writes) || writes.count > MAX_WRITES ||
+        !node_is_live(place) || reaching_may_jump(cx, place))
         return UNKNOWN;
     for (const Node *outer = place; (outer = node_enclosing(outer, NODE_SWITCH));)
         if (any_within(&writes, outer))

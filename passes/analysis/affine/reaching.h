@@ -19,8 +19,8 @@ typedef struct Definition {
 } Definition;
 
 // The nodes that write the variable, its declaration included, in source order. False if they are
-// too many, or not all known.
-bool reaching_writes(Context *cx, const Symbol *symbol, Nodes *writes);
+// not all known, or it changes and has more than `max_uses` uses.
+bool reaching_writes(Context *cx, const Symbol *symbol, size_t max_uses, Nodes *writes);
 
 // Just before `place` runs; and as a loop is about to make its first test.
 Definition reaching_definition(Context *cx, const Symbol *symbol, const Node *place);

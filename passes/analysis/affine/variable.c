@@ -102,7 +102,7 @@ static Polynomial read_trip(Reader *reader, const CountedLoop *counted, const No
     const Node *loop = counted->loop;
     Nodes writes = {0};
     Polynomial sum = polynomial_constant(0);
-    reaching_writes(reader->cx, use->symbol, &writes);
+    reaching_writes(reader->cx, use->symbol, SIZE_MAX, &writes);
     FOR_EACH (write, &writes) {
         const Node *part = node_child_holding(loop, *write);
         if (!part || part == loop_init(loop))

@@ -37,6 +37,12 @@ static bool is_pure(const Node *node) {
     }
 }
 
+Symbol *atom_symbol(Context *cx, Name *name) {
+    Symbol *symbol = NEW(cx, Symbol);
+    *symbol = (Symbol){.kind = SYMBOL_VARIABLE, .name = name, .type = type_basic(TYPE_INT)};
+    return symbol;
+}
+
 Atom atom_variable(Symbol *symbol) {
     return (Atom){.kind = ATOM_VARIABLE, .symbol = symbol, .is_stable = !symbol_may_change(symbol)};
 }

@@ -5,6 +5,7 @@
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/constant.h"
 #include "passes/analysis/range/ranges.h"
+#include "passes/framework/annotation.h"
 
 static const Range UNBOUNDED = {INT64_MIN, INT64_MAX};
 
@@ -20,7 +21,7 @@ static bool is_bounded(Range range) {
     return range.least != INT64_MIN && range.most != INT64_MAX;
 }
 
-static Range join(Range left, Range right) {
+Range range_join(Range left, Range right) {
     return (Range){lesser(left.least, right.least), greater(left.most, right.most)};
 }
 
@@ -97,7 +98,7 @@ static Range corners(Operator op, Range left, Range right) {
                  : op == OP_SUBTRACT ? __builtin_sub_overflow(a, b, &value)
                                      : __builtin_mul_overflow(a, b, &value))
             return UNBOUNDED;
-        result = join(result, (Range){value, value});
+        result = range_join(result, (Range){value, value});
     }
     return result;
 }
@@ -202,6 +203,10 @@ Range range_of_query(const Ranges *ranges, Query query) {
     case QUERY_GLOBAL_SIZE:
     case QUERY_NUM_GROUPS:
         return (Range){1, INT32_MAX};
+    case QUERY_GROUP_ID: {
+        const int64_t size = largest_group(ranges, query.dimension);
+        return (Range){0, size == INT32_MAX || size < 1 ? INT32_MAX : INT32_MAX / size};
+    }
     case QUERY_WORK_DIM:
         return (Range){1, GROUP_DIMENSIONS};
     default:
@@ -257,8 +262,8 @@ static Range of_conditional(Ranges *ranges, const Node *node, const Node *place)
     // Where it stands, each arm also gains from the condition.
     const bool is_in_place = stands_at(node, place);
     const Node *first = node->children[IF_THEN], *second = node->children[IF_ELSE];
-    return join(range_evaluate_as(ranges, first, is_in_place ? first : place, node->type),
-                range_evaluate_as(ranges, second, is_in_place ? second : place, node->type));
+    return range_join(range_evaluate_as(ranges, first, is_in_place ? first : place, node->type),
+                      range_evaluate_as(ranges, second, is_in_place ? second : place, node->type));
 }
 
 static Range of_constant(const Node *node) {
@@ -288,7 +293,8 @@ static Range of_node(Ranges *ranges, const Node *node, const Node *place) {
     case NODE_VECTOR: {
         Range lanes = {INT64_MAX, INT64_MIN};
         for (uint32_t i = 1; i < node->count; i++)
-            lanes = join(lanes, range_evaluate_as(ranges, node->children[i], place, node->type));
+            lanes =
+                range_join(lanes, range_evaluate_as(ranges, node->children[i], place, node->type));
         return lanes;
     }
     case NODE_MEMBER: // a swizzle; a struct is unbounded
@@ -304,6 +310,8 @@ Range range_evaluate(Ranges *ranges, const Node *expression, const Node *place) 
     const Node *node = node_strip(expression);
     if (!type_is_integer(type_lane(node->type)) || ranges->fuel <= 0)
         return range_of_type(node->type);
+    if (node->flags & NODE_OLD_ID)
+        return (Range){0, INT32_MAX};
     ranges->fuel--;
     const Range range = of_node(ranges, node, place);
     // A variable has not wrapped, so it may keep one bound where it lacks the other.
@@ -315,6 +323,12 @@ Ranges *ranges_create(Context *cx, const Node *function) {
     Ranges *ranges = NEW(cx, Ranges);
     ranges->cx = cx;
     ranges->function = function;
+    return ranges;
+}
+
+Ranges *ranges_create_unguarded(Context *cx, const Node *function) {
+    Ranges *ranges = ranges_create(cx, function);
+    ranges->flow = FLOW_JUMPS_IN;
     return ranges;
 }
 

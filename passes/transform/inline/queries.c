@@ -88,12 +88,12 @@ void queries_restore_global_ids(PassRun *run) {
 static void answer_id(Context *cx, Node *call, int dimension, const Node *position) {
     Node *user = node_user(call);
     Node *answer = node_clone(cx, position);
-    if (node_equal(user, queries_position(cx, dimension)))
+    if (node_equal(user, queries_position(cx, dimension))) {
         edit_replace(cx, user, answer);
-    else
-        edit_replace(cx, call,
-                     build_binary(cx, OP_ADD, answer,
-                                  query_build(cx, (Query){QUERY_GLOBAL_OFFSET, dimension})));
+        return;
+    }
+    Node *offset = query_build(cx, (Query){QUERY_GLOBAL_OFFSET, dimension});
+    edit_replace(cx, call, build_binary(cx, OP_ADD, answer, offset))->flags |= NODE_OLD_ID;
 }
 
 void queries_answer(Context *cx, Node *root, const Answers *answers) {

@@ -1,10 +1,9 @@
-// Coordinates as polynomials, and the tests on them that can be made before the fast copy. The
-// arithmetic is all in int, where nothing wraps, so the algebra is exact.
+// Coordinates as they are away from the edges, where the decisions so far hold, and the bounds that
+// they need there. The arithmetic is all in int, where nothing wraps, so the algebra is exact.
 #include "passes/analysis/loop.h"
-#include "passes/rewrite/compose.h"
 #include "passes/transform/interior/interior.h"
 
-enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64, MAX_REQUIRED = 2 };
+enum { MAX_TESTS = 12, MAX_EXPANSIONS = 64 };
 
 static const Polynomial INVALID = {0};
 
@@ -62,31 +61,28 @@ static Polynomial expand_variable(Peeling *peeling, Atom atom, const Node *place
     return is_given_inside ? expand(peeling, value) : polynomial_atom(peeling->cx, atom);
 }
 
-static Polynomial expand_atom(Peeling *peeling, Atom atom, const Node *place) {
-    if (atom.kind == ATOM_QUERY)
-        return polynomial_atom(peeling->cx, atom);
-    if (atom.kind == ATOM_VARIABLE)
-        return expand_variable(peeling, atom, place);
-    const Decision *decision = map_get(&peeling->decided, node_strip(atom.node));
+typedef struct Expansion {
+    Peeling *peeling;
+    const Node *place;
+} Expansion;
+
+static Polynomial expand_atom(void *data, const Atom *atom) {
+    const Expansion *expansion = data;
+    Peeling *peeling = expansion->peeling;
+    if (atom->kind == ATOM_QUERY)
+        return polynomial_atom(peeling->cx, *atom);
+    if (atom->kind == ATOM_VARIABLE)
+        return expand_variable(peeling, *atom, expansion->place);
+    const Decision *decision = map_get(&peeling->decided, atom->node);
     return decision ? decision->value : INVALID;
 }
 
-// All atoms at once, so that none is replaced within another's replacement.
 static Polynomial expand(Peeling *peeling, const Node *expression) {
-    Context *cx = peeling->cx;
-    const Polynomial plain = polynomial_of(cx, expression, 0);
+    const Polynomial plain = polynomial_of(peeling->cx, expression, 0);
     const bool is_int = is_plain_int(expression->type) || query_of(expression).kind != QUERY_NONE;
-    if (!is_int || !plain.is_valid || plain.may_wrap || peeling->fuel-- <= 0)
+    if (!is_int || plain.may_wrap || peeling->fuel-- <= 0)
         return INVALID;
-    Polynomial sum = polynomial_constant(plain.constant);
-    for (size_t i = 0; i < plain.count; i++) {
-        Polynomial product = polynomial_constant(plain.terms[i].factor);
-        for (int j = 0; j < plain.terms[i].degree; j++)
-            product = polynomial_multiply(
-                cx, product, expand_atom(peeling, *plain.terms[i].atoms[j], expression));
-        sum = polynomial_add(cx, sum, product);
-    }
-    return sum;
+    return polynomial_map(peeling->cx, plain, expand_atom, &(Expansion){peeling, expression});
 }
 
 Polynomial coordinate_of(Peeling *peeling, const Node *expression) {
@@ -142,113 +138,47 @@ int coordinate_direction(Peeling *peeling, Polynomial value) {
 
 // ---- Tests ----
 
-// The least that the value can be on any trip.
-static Polynomial least_over(Peeling *peeling, Polynomial value, const CountedLoop *counted) {
+// Of the counters of the loops around `place`, from the innermost.
+static AtomRanges counters_around(Peeling *peeling, const Node *place) {
     Context *cx = peeling->cx;
-    const Atom counter = atom_variable(counted->counter.variable);
-    Polynomial coefficient;
-    int64_t factor = 0;
-    if (!polynomial_split(cx, value, counter, &coefficient, NULL) ||
-        !polynomial_is_constant(coefficient, &factor))
-        return INVALID;
-    if (factor == 0)
-        return value;
-    const bool goes_up = counted->counter.stride > 0;
-    if ((factor > 0) == goes_up)
-        return polynomial_substitute(cx, value, counter,
-                                     coordinate_of(peeling, counted->counter.start));
-    peeling->has_far_bound |= (counted->effects & (EFFECT_BREAKS | EFFECT_RETURNS)) != 0;
-    const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
-    const Polynomial last = polynomial_add(cx, coordinate_of(peeling, counted->bound),
-                                           polynomial_constant(is_strict ? (goes_up ? -1 : 1) : 0));
-    return polynomial_substitute(cx, value, counter, last);
-}
-
-// Of two tests that differ by a constant, only the stricter stays.
-static void add_test(Peeling *peeling, Polynomial test) {
-    FOR_EACH (other, &peeling->tests) {
-        int64_t excess = 0;
-        if (polynomial_difference(test, *other, &excess)) {
-            *other = excess < 0 ? test : *other;
-            return;
-        }
+    AtomRanges counters = {0};
+    for (const Node *loop = place; (loop = node_enclosing(loop, NODE_FOR));) {
+        const CountedLoop *counted = counted_loop(peeling, loop, place);
+        if (!counted)
+            continue;
+        const bool goes_up = counted->counter.stride > 0;
+        const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
+        const Polynomial first = coordinate_of(peeling, counted->counter.start);
+        const Polynomial last =
+            polynomial_add(cx, coordinate_of(peeling, counted->bound),
+                           polynomial_constant(goes_up ? -is_strict : is_strict));
+        VECTOR_PUSH(cx, &counters,
+                    (AtomRange){atom_variable(counted->counter.variable), goes_up ? first : last,
+                                goes_up ? last : first});
     }
-    VECTOR_PUSH(peeling->cx, &peeling->tests, test);
+    return counters;
 }
 
-bool coordinate_require(Peeling *peeling, const Node *place, const Polynomial *values,
+// Whether many work-items may pass it, and some fail it. Few are below a small constant.
+static bool marks_edge(Peeling *peeling, Polynomial slack) {
+    const int direction = coordinate_direction(peeling, slack);
+    return direction == 1 ||
+           (direction == -1 && !(slack.count == 1 && edge_is_lower(slack.constant)));
+}
+
+bool coordinate_require(Peeling *peeling, const Node *place, const Polynomial *slacks,
                         size_t count) {
-    Polynomial tests[MAX_REQUIRED];
+    const AtomRanges counters = counters_around(peeling, place);
+    Bounds bounds = bounds_copy(&peeling->tests);
     for (size_t i = 0; i < count; i++) {
-        tests[i] = values[i];
-        for (const Node *loop = place; (loop = node_enclosing(loop, NODE_FOR));) {
-            const CountedLoop *counted = counted_loop(peeling, loop, place);
-            tests[i] = counted ? least_over(peeling, tests[i], counted) : tests[i];
-        }
-        const int direction = coordinate_direction(peeling, tests[i]);
-        if (direction == 0 || direction == ID_MIXED || peeling->tests.count >= MAX_TESTS ||
-            !polynomial_is_visible(peeling->cx, tests[i], peeling->stretch.first))
+        const Polynomials corners = bounds_least(peeling->cx, slacks[i], &counters);
+        FOR_EACH (corner, &corners)
+            if (!marks_edge(peeling, *corner) ||
+                !polynomial_is_visible(peeling->cx, *corner, peeling->stretch.first))
+                return false;
+        if (bounds.all.count >= MAX_TESTS || !bounds_require(&bounds, slacks[i], &counters))
             return false;
     }
-    for (size_t i = 0; i < count; i++)
-        add_test(peeling, tests[i]);
+    peeling->tests = bounds;
     return true;
-}
-
-// The terms of one sign, without it.
-static Polynomial side_of(Context *cx, Polynomial test, int sign) {
-    Polynomial side = polynomial_constant(0);
-    for (size_t i = 0; i < test.count; i++)
-        if ((test.terms[i].factor > 0) == (sign > 0))
-            side =
-                polynomial_add(cx, side, (Polynomial){true, .count = 1, .terms = &test.terms[i]});
-    return polynomial_scale(cx, side, sign);
-}
-
-// How many values other than ids and sizes are added up in the side, its variables' included.
-static size_t count_addends(Peeling *peeling, Polynomial side) {
-    Polynomial whole = side;
-    const Atoms atoms = polynomial_atoms(peeling->cx, side);
-    FOR_EACH (atom, &atoms) {
-        const Node *value = atom->kind == ATOM_VARIABLE ? initializer_of(atom->symbol) : NULL;
-        if (value && direction_of_atom(peeling, atom) != 0)
-            whole = polynomial_substitute(peeling->cx, whole, *atom,
-                                          polynomial_of(peeling->cx, value, POLYNOMIAL_INDEX));
-    }
-    size_t count = whole.is_valid ? whole.constant != 0 : SIZE_MAX;
-    for (size_t i = 0; i < whole.count; i++)
-        count += whole.terms[i].atoms[0]->kind != ATOM_QUERY;
-    return count;
-}
-
-// `x >= 2` or `x + 2 < width`. The constant goes with the id, and an id plus a radius is taken to
-// fit an int. A longer sum, such as `x + seed + 1`, may not, and is made in long.
-static Node *build_comparison(Peeling *peeling, Polynomial test) {
-    Context *cx = peeling->cx;
-    const bool is_lower = coordinate_direction(peeling, test) > 0;
-    Polynomial own = side_of(cx, test, is_lower ? 1 : -1),
-               other = side_of(cx, test, is_lower ? -1 : 1);
-    const int64_t offset = is_lower ? test.constant : -test.constant - 1;
-    if (other.count == 0)
-        other = polynomial_constant(-offset);
-    else
-        own = polynomial_add(cx, own, polynomial_constant(offset));
-    const bool is_short =
-        !peeling->has_far_bound && count_addends(peeling, own) <= 1 && other.count <= 1;
-    const Type *type = type_basic(is_short ? TYPE_INT : TYPE_LONG);
-    Node *left = polynomial_build(cx, own, type);
-    Node *right = polynomial_build(cx, other, type);
-    return left && right ? build_binary(cx, is_lower ? OP_GREATER_EQUAL : OP_LESS, left, right)
-                         : NULL;
-}
-
-Node *coordinate_build_test(Peeling *peeling) {
-    Node *all = NULL;
-    FOR_EACH (test, &peeling->tests) {
-        Node *comparison = build_comparison(peeling, *test);
-        if (!comparison)
-            return NULL;
-        all = compose_join(peeling->cx, OP_AND, all, comparison);
-    }
-    return all;
 }

@@ -21,11 +21,6 @@ static bool is_bound(Peeling *peeling, Polynomial value) {
     return coordinate_direction(peeling, value) == 0;
 }
 
-// `high - low - gap`, which is zero or more if `low` lies at least `gap` below `high`.
-static Polynomial room(Context *cx, Polynomial low, Polynomial high, int64_t gap) {
-    return polynomial_subtract(cx, polynomial_subtract(cx, high, low), polynomial_constant(gap));
-}
-
 // A radius is subtracted somewhere, as in `width - radius`; a size is not.
 static bool is_margin(const Symbol *symbol) {
     for (size_t i = 0; symbol && i < symbol->uses.count && i < MAX_USES_SEARCHED; i++) {
@@ -52,8 +47,8 @@ static void decide_comparison(Peeling *peeling, Node *node) {
                               : is_margin(expression_symbol(node->children[!at]));
     const bool allows_equal = is_lower ? op == OP_LESS || op == OP_GREATER_EQUAL
                                        : op == OP_GREATER || op == OP_LESS_EQUAL;
-    const Polynomial test = is_lower ? room(peeling->cx, bound, value, !allows_equal)
-                                     : room(peeling->cx, value, bound, !allows_equal);
+    const Polynomial test = is_lower ? bounds_slack(peeling->cx, bound, value, !allows_equal)
+                                     : bounds_slack(peeling->cx, value, bound, !allows_equal);
     const bool says_above = op == OP_GREATER || op == OP_GREATER_EQUAL;
     const bool truth = op == OP_NOT_EQUAL || (op != OP_EQUAL && says_above == is_lower);
     if (coordinate_require(peeling, node, &test, 1))
@@ -72,8 +67,8 @@ static void decide_limit(Peeling *peeling, Node *call) {
         if (!is_bound(peeling, of[i]))
             return;
         const bool is_upper = edge_is_upper_limit(call, i);
-        tests[count++] =
-            is_upper ? room(peeling->cx, of[at], of[i], 0) : room(peeling->cx, of[i], of[at], 0);
+        tests[count++] = is_upper ? bounds_slack(peeling->cx, of[at], of[i], 0)
+                                  : bounds_slack(peeling->cx, of[i], of[at], 0);
     }
     if (is_coordinate(peeling, of[at]) && coordinate_require(peeling, call, tests, count))
         record(peeling, (Decision){DECIDED_ARGUMENT, call, .argument = at, .value = of[at]});
@@ -91,7 +86,7 @@ static void decide_remainder(Peeling *peeling, Node *node) {
     const Polynomial less = polynomial_subtract(cx, whole, size);
     const bool wraps = size.count > 0 ? less.count < whole.count : whole.constant > constant / 2;
     const Polynomial value = wraps ? less : whole;
-    const Polynomial tests[] = {value, room(cx, value, size, 1)};
+    const Polynomial tests[] = {value, bounds_slack(cx, value, size, 1)};
     if ((wraps || whole.count > 1 || whole.constant > 0) &&
         coordinate_require(peeling, node, tests, LENGTH_OF(tests)))
         record(peeling, (Decision){DECIDED_REMAINDER, node, .wraps = wraps, .value = value});

@@ -70,8 +70,10 @@ static bool confirm(Peeling *peeling) {
 
 static bool analyze_stretch(Context *cx, Stretch stretch, Peeling *peeling) {
     *peeling = (Peeling){0};
+    Ranges *ranges = ranges_create(cx, node_enclosing(stretch.first, NODE_FUNCTION));
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        *peeling = (Peeling){cx, stretch, .banned = peeling->banned, .loops = peeling->loops};
+        *peeling = (Peeling){cx, stretch, .banned = peeling->banned, .loops = peeling->loops,
+                             .tests = {cx, ranges, .place = stretch.first}};
         for (uint32_t i = node_index(stretch.first); i <= node_index(stretch.last); i++)
             decide_within(peeling, stretch.first->parent->children[i]);
         if (confirm(peeling))
@@ -96,18 +98,22 @@ static size_t count_edges(const Peeling *peeling) {
 
 // ---- Rewrite ----
 
-static Node *unwrapped(Context *cx, const Node *remainder) {
+static Node *unwrapped(const Bounds *bounds, const Node *remainder) {
+    Context *cx = bounds->cx;
     Node *whole = remainder->children[LEFT], *size = remainder->children[RIGHT];
     const Node *sum = node_strip(whole);
     if (node_is_binary(sum, OP_ADD) && node_equal(sum->children[RIGHT], size))
         return build_conversion(cx, remainder->type, sum->children[LEFT]);
     const Polynomial less =
         polynomial_subtract(cx, polynomial_of(cx, whole, 0), polynomial_of(cx, size, 0));
-    Node *simplified = polynomial_build(cx, less, remainder->type);
-    return simplified ? simplified : build_binary(cx, OP_SUBTRACT, whole, size);
+    Node *simplified = less.may_wrap ? NULL : bounds_build_value(bounds, less);
+    return simplified && type_equal(simplified->type, remainder->type)
+               ? simplified
+               : build_binary(cx, OP_SUBTRACT, whole, size);
 }
 
-static void carry_out(Context *cx, const Decision *decision, Node *node) {
+static void carry_out(const Bounds *bounds, const Decision *decision, Node *node) {
+    Context *cx = bounds->cx;
     switch (decision->kind) {
     case DECIDED_TRUTH:
         edit_replace(cx, node, build_int(cx, decision->truth));
@@ -117,7 +123,7 @@ static void carry_out(Context *cx, const Decision *decision, Node *node) {
         break;
     case DECIDED_REMAINDER:
         edit_replace(cx, node,
-                     decision->wraps ? unwrapped(cx, node) : node_strip(node->children[LEFT]));
+                     decision->wraps ? unwrapped(bounds, node) : node_strip(node->children[LEFT]));
         break;
     case DECIDED_IDLE:
         edit_remove(cx, node->parent);
@@ -136,9 +142,8 @@ static void run_interior(PassRun *run) {
     }
     if (!pass_selects(run, run->function))
         return;
-    Node *test = coordinate_build_test(&peeling);
-    const char *obstacle =
-        test ? version_obstacle(run, stretch, test) : "the test for the edges does not fit an int";
+    Node *test = peeling.tests.all.count ? bounds_build(&peeling.tests) : build_int(cx, 1);
+    const char *obstacle = version_obstacle(run, stretch, test);
     if (effects_of(run->function) & EFFECT_LABEL)
         obstacle = "a goto may bypass a loop's test or a variable's value";
     if (obstacle) {
@@ -152,8 +157,9 @@ static void run_interior(PassRun *run) {
         VECTOR_PUSH(cx, &nodes, (*decision)->node);
     // Its own fallback: the edges must not fall back on the slow path of another pass.
     version_fork(run, stretch, test, &nodes);
+    const Bounds unguarded = {cx, ranges_create_unguarded(cx, run->function), .place = NULL};
     for (size_t i = 0; i < nodes.count; i++)
-        carry_out(cx, peeling.decisions.items[i], nodes.items[i]);
+        carry_out(&unguarded, peeling.decisions.items[i], nodes.items[i]);
 }
 
 const Pass pass_interior = {

@@ -5,7 +5,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/edge.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/polynomial.h"
+#include "passes/rewrite/bounds.h"
 #include "passes/rewrite/version.h"
 
 typedef enum DecisionKind {
@@ -24,7 +24,6 @@ typedef struct Decision {
     Polynomial value; // unless it is a truth
 } Decision;
 
-typedef VECTOR(Polynomial) Polynomials;
 typedef VECTOR(Symbol *) Symbols;
 
 // One attempt at a kernel. It takes every variable that is not banned to keep its value throughout
@@ -39,8 +38,7 @@ typedef struct Peeling {
     Map decided;                  // Node to its Decision
     Map dead;                     // the arms that are not taken
     Map loops;                    // loop to its CountedLoop if that is linear, else to NULL
-    Polynomials tests;            // each must be zero or more, where the stretch begins
-    bool has_far_bound; // a test uses the bound of a loop that may leave early, which is no radius
+    Bounds tests;                 // for where the stretch begins
     int fuel;
 } Peeling;
 
@@ -52,12 +50,10 @@ Polynomial coordinate_of(Peeling *peeling, const Node *expression);
 // 1 or -1 if the value grows or shrinks with one id; 0 if it has no id; and ID_MIXED otherwise.
 enum { ID_MIXED = 2 };
 int coordinate_direction(Peeling *peeling, Polynomial value);
-// Adds tests under which all the values are zero or more whenever `place` runs; or none, and
+// Adds tests under which all the slacks are zero or more whenever `place` runs; or none, and
 // returns false.
-bool coordinate_require(Peeling *peeling, const Node *place, const Polynomial *values,
+bool coordinate_require(Peeling *peeling, const Node *place, const Polynomial *slacks,
                         size_t count);
-// All the tests, joined by &&. NULL if one cannot be written.
-Node *coordinate_build_test(Peeling *peeling);
 
 // ---- decide.c ----
 

@@ -117,6 +117,10 @@ bool expression_is_always_evaluated(const Node *part, const Node *root);
 bool expression_is_vector_access(const Node *node);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
 bool cells_share_row(const Node *cell, const Node *other);
+// Whether two accesses give mul24 and mad24 the same factors, when the first is made by the item
+// `distance` further along a dimension. Only then do their offsets tell how far apart they are.
+bool cells_share_factors(Context *cx, const Node *cell, const Node *other, int dimension,
+                         int64_t distance);
 // The name of the array, pointer or variable that an expression starts from, or "value".
 const char *expression_stem(const Node *expression);
 

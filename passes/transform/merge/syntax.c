@@ -1,6 +1,7 @@
 // Small questions about the tree, and small pieces of it, that several stages of merging need.
 #include <string.h>
 
+#include "passes/analysis/affine.h"
 #include "passes/transform/merge/merge.h"
 
 enum { CARRIED_FLAGS = NODE_FALLBACK | NODE_UNIFORM };
@@ -152,4 +153,33 @@ bool cells_share_row(const Node *cell, const Node *other) {
     const Node *other_row = node_strip(other->children[INDEX_BASE]);
     return (row->type->kind != TYPE_ARRAY && other_row->type->kind != TYPE_ARRAY) ||
            node_equal(row, other_row);
+}
+
+// The factors that are not known to fit 24 bits.
+static Provisos doubtful_factors(Context *cx, const Node *cell) {
+    const Provisos all = affine_address(cx, cell).provisos;
+    Provisos factors = {0};
+    FOR_EACH (proviso, &all)
+        if (!proviso->modulus && !(proviso->node->flags & NODE_UNIFORM))
+            VECTOR_PUSH(cx, &factors, *proviso);
+    return factors;
+}
+
+static Polynomial moved_along(Context *cx, Polynomial value, Atom id, int64_t distance) {
+    const Polynomial moved =
+        polynomial_add(cx, polynomial_atom(cx, id), polynomial_constant(distance));
+    return polynomial_substitute(cx, value, id, moved);
+}
+
+bool cells_share_factors(Context *cx, const Node *cell, const Node *other, int dimension,
+                         int64_t distance) {
+    const Provisos own = doubtful_factors(cx, cell), others = doubtful_factors(cx, other);
+    for (size_t i = 0; own.count == others.count && i < own.count; i++) {
+        Polynomial factor = own.items[i].value;
+        factor = moved_along(cx, factor, atom_query(QUERY_GLOBAL_ID, dimension), distance);
+        factor = moved_along(cx, factor, atom_query(QUERY_LOCAL_ID, dimension), distance);
+        if (!polynomial_equal(factor, others.items[i].value))
+            return false;
+    }
+    return own.count == others.count;
 }

@@ -32,11 +32,10 @@ static Polynomial in_block(const Emitter *emitter, Polynomial polynomial, const 
                                  block->count);
 }
 
-static Node *build_length(const Emitter *emitter, const Window *window, Interval interval,
-                          const Block *block) {
+static Node *build_length(const Emitter *emitter, Interval interval, const Block *block) {
     Polynomial reach = polynomial_subtract(emitter->cx, interval.last, interval.first);
     return offsets_build_count(
-        emitter->cx, window,
+        emitter->cx,
         polynomial_add(emitter->cx, in_block(emitter, reach, block), polynomial_constant(1)));
 }
 
@@ -46,12 +45,6 @@ static Node *subscript(Context *cx, Node *array, Node *index) {
 
 static Node *build_buffer(Context *cx, const Window *window, Node *side) {
     return subscript(cx, build_name(cx, window->buffer, NULL), side);
-}
-
-Symbol *stage_counter(Context *cx, Name *name) {
-    Symbol *symbol = NEW(cx, Symbol);
-    *symbol = (Symbol){.kind = SYMBOL_VARIABLE, .name = name, .type = type_basic(TYPE_INT)};
-    return symbol;
 }
 
 // ---- Copies ----
@@ -64,7 +57,7 @@ static Node *build_copy(const Emitter *emitter, const Window *window, const Bloc
     Polynomial row = window->rows.first;
     if (has_loop)
         row = polynomial_add(cx, row,
-                             polynomial_atom(cx, atom_variable(stage_counter(cx, emitter->row))));
+                             polynomial_atom(cx, atom_variable(atom_symbol(cx, emitter->row))));
     Polynomial offset =
         polynomial_add(cx, window->origin, polynomial_multiply(cx, row, window->pitch));
     offset = in_block(emitter, polynomial_add(cx, offset, window->columns.first), block);
@@ -73,13 +66,12 @@ static Node *build_copy(const Emitter *emitter, const Window *window, const Bloc
     Node *local = subscript(cx, build_buffer(cx, window, block->side),
                             has_loop ? int_name(cx, emitter->row) : NULL);
     Node *to = window->is_output ? global : local, *from = window->is_output ? local : global;
-    Node *rows = build_length(emitter, window, window->rows, block);
+    Node *rows = build_length(emitter, window->rows, block);
     if (is_column)
         return quote_statement(cx, "$1 = async_work_group_strided_copy($2, $3, $4, $5, $6);", event,
-                               to, from, rows, offsets_build_count(cx, window, window->pitch),
-                               previous);
+                               to, from, rows, offsets_build_count(cx, window->pitch), previous);
     Node *copy = quote_statement(cx, "$1 = async_work_group_copy($2, $3, $4, $5);", event, to, from,
-                                 build_length(emitter, window, window->columns, block), previous);
+                                 build_length(emitter, window->columns, block), previous);
     return has_loop ? quote_statement(cx, "for (int $1 = 0; $1 < $2; $1++) $3",
                                       int_name(cx, emitter->row), rows, copy)
                     : copy;
@@ -127,11 +119,11 @@ static Node *build_cell(const Emitter *emitter, const Window *window, const Tap 
     if (window_has_rows(window))
         cell = subscript(
             cx, cell,
-            offsets_build_count(cx, window, polynomial_subtract(cx, tap->row, window->rows.first)));
+            offsets_build_count(cx, polynomial_subtract(cx, tap->row, window->rows.first)));
     if (window_is_column(window))
         return cell;
     Polynomial column = polynomial_subtract(cx, tap->column, window->columns.first);
-    return subscript(cx, cell, offsets_build_count(cx, window, column));
+    return subscript(cx, cell, offsets_build_count(cx, column));
 }
 
 static Node *build_load(Context *cx, Node *cell, int64_t length) {
@@ -198,7 +190,7 @@ static void declare_count(const Emitter *emitter, Symbol *count, Polynomial star
 static Node *build_prefetch(const Emitter *emitter) {
     Context *cx = emitter->cx;
     const Staging *staging = emitter->staging;
-    Symbol *count = stage_counter(cx, pass_fresh_name(staging->run, "next_count"));
+    Symbol *count = atom_symbol(cx, pass_fresh_name(staging->run, "next_count"));
     Block next = {
         polynomial_add(cx, current_block(emitter).start, polynomial_constant(staging->block)),
         polynomial_atom(cx, atom_variable(count)),
@@ -332,8 +324,6 @@ void stage_emit(Staging *staging) {
         .stored = pass_fresh_name(run, "stored"),
         .chain = pass_fresh_name(run, "copies"),
     };
-    FOR_EACH (window, &staging->windows)
-        offsets_find_shorthands(staging, window);
     declare_buffers(staging);
     redirect_accesses(&emitter);
     narrow_loops(&emitter);

@@ -1,89 +1,78 @@
-// Writes a window's offsets as the author would: with the variables that its accesses use, and with
-// the pitch as a factor of its own.
+// Reads offsets with the affine analysis, and writes them back with the pitch as a factor of its
+// own.
 #include "passes/transform/stage/stage.h"
 
-#include "frontend/support/map.h"
-
-// The variables that the taps are written with, and those that their initializers are.
-static Map variables_behind(Context *cx, const Window *window) {
-    Map variables = {0};
-    Nodes pending = {0};
-    FOR_EACH (tap, &window->taps) {
-        // Only the last two arguments of vstoren tell where it stores.
-        bool is_call = tap->node->kind == NODE_CALL;
-        for (uint32_t i = is_call ? tap->node->count - 2 : 0; i < tap->node->count; i++)
-            VECTOR_PUSH(cx, &pending, tap->node->children[i]);
-    }
-    while (pending.count > 0) {
-        const Node *next = pending.items[--pending.count];
-        FOR_EACH_NODE (node, next)
-            if (node->kind == NODE_NAME && map_add(cx, &variables, node->symbol))
-                VECTOR_PUSH(cx, &pending, effects_sole_value(node->symbol));
-    }
-    return variables;
+// A variable from ahead of the blocks has its value, however that came about. Looking into one that
+// may have wrapped would only add a test.
+static bool is_settled(const void *data, const Node *expression) {
+    const Staging *staging = data;
+    const Symbol *symbol = expression_symbol(expression);
+    if (!symbol_is_private(symbol) || !type_is_integer(symbol->type) ||
+        stretch_holder(staging->stretch, symbol->declaration))
+        return false;
+    const Node *given = effects_sole_value(symbol);
+    const Reading reading = {staging->cx, .flags = POLYNOMIAL_NO_WRAP};
+    return !given || affine_read(&reading, given, symbol->type).provisos.count > 0;
 }
 
-static bool is_visible_throughout(const Staging *staging, const Window *window,
-                                  const Symbol *variable) {
-    FOR_EACH (tap, &window->taps)
-        if (sema_lookup(staging->cx, tap->node, variable->name) != variable)
-            return false;
-    return !stretch_holder(staging->stretch, variable->declaration) &&
-           sema_lookup(staging->cx, staging->stretch.first, variable->name) == variable;
+static Reading reading_for(const Staging *staging) {
+    return (Reading){staging->cx, POLYNOMIAL_INDEX, staging->limits.ranges, .is_opaque = is_settled,
+                     .data = staging};
 }
 
-// Any other variable may have wrapped where the index does not: `uint mask = shift`.
-void offsets_find_shorthands(const Staging *staging, Window *window) {
-    Map used = variables_behind(staging->cx, window);
-    FOR_EACH (local, &staging->run->function->symbol->locals) {
-        const Symbol *variable = (*local)->symbol;
-        if ((*local)->kind == NODE_VARIABLE && map_has(&used, variable) &&
-            is_visible_throughout(staging, window, variable))
-            VECTOR_PUSH(staging->cx, &window->shorthands, *local);
-    }
+static Polynomial take_provisos(Context *cx, Affine affine, Provisos *provisos) {
+    FOR_EACH (proviso, &affine.provisos)
+        VECTOR_PUSH(cx, provisos, *proviso);
+    return affine.value;
 }
 
-// Puts the author's variables back where that shortens an offset.
-static Polynomial abbreviate(Context *cx, const Window *window, Polynomial offset) {
-    for (size_t i = window->shorthands.count; i-- > 0;) {
-        Symbol *variable = window->shorthands.items[i]->symbol;
-        Polynomial value = polynomial_of(cx, build_reference(cx, variable), POLYNOMIAL_INDEX);
-        Polynomial times;
-        if (value.count == 0 || value.terms->degree != 1 || value.terms->factor < 1 ||
-            !polynomial_split(cx, offset, *value.terms->atoms[0], &times, NULL))
-            continue;
-        times = polynomial_divide(cx, times, value.terms->factor);
-        Polynomial change =
-            polynomial_subtract(cx, polynomial_atom(cx, atom_variable(variable)), value);
-        Polynomial shorter = polynomial_add(cx, polynomial_multiply(cx, times, change), offset);
-        if (shorter.is_valid && shorter.count <= offset.count)
-            offset = shorter;
-    }
-    return offset;
+Polynomial offsets_read(const Staging *staging, const Node *expression, const Type *type,
+                        Provisos *provisos) {
+    const Reading reading = reading_for(staging);
+    return take_provisos(staging->cx, affine_read(&reading, expression, type), provisos);
 }
 
-static Node *build_offset(Context *cx, const Window *window, Polynomial offset, const Type *type) {
-    Node *node = polynomial_build(cx, abbreviate(cx, window, offset), type);
+Polynomial offsets_read_access(const Staging *staging, const Access *access, Provisos *provisos) {
+    Context *cx = staging->cx;
+    const Reading reading = reading_for(staging);
+    const Polynomial address =
+        take_provisos(cx, affine_read_address(&reading, access->node), provisos);
+    Atom base;
+    Polynomial bytes;
+    if (!affine_split_address(cx, address, &base, &bytes) || base.kind != ATOM_BASE ||
+        base.symbol != access->address.root)
+        return (Polynomial){0};
+    return polynomial_divide(cx, bytes, type_size(base.symbol->type->element));
+}
+
+static Node *build_in(Context *cx, Polynomial value, const Type *type) {
+    Node *node = polynomial_build(cx, value, type);
     if (!node)
         context_fail(cx, 0, "an offset is too large to write");
     return node;
 }
 
-Node *offsets_build_count(Context *cx, const Window *window, Polynomial count) {
-    return build_offset(cx, window, count, type_basic(TYPE_INT));
+Node *offsets_build_count(Context *cx, Polynomial count) {
+    return build_in(cx, count, type_basic(TYPE_INT));
+}
+
+// The terms are regrouped, so they are added up in size_t, which wraps as the address does.
+static Node *build_offset(Context *cx, Polynomial offset) {
+    Node *lone = bounds_build_value(&(Bounds){cx, .ranges = NULL}, offset);
+    return lone && lone->type->kind == TYPE_INT ? lone : build_in(cx, offset, type_size_t());
 }
 
 // `(y + 1) * pitch + x`, rather than the same multiplied out.
 Node *offsets_build_source(Context *cx, const Window *window, Polynomial offset) {
-    const Type *type = window->index_type;
-    Atoms pitch = polynomial_atoms(cx, window->pitch);
+    const Atoms pitch = polynomial_atoms(cx, window->pitch);
     Polynomial row, column;
     if (pitch.count != 1 || !polynomial_split(cx, offset, pitch.items[0], &row, &column) ||
         row.count == 0)
-        return build_offset(cx, window, offset, type);
-    Node *rows = build_binary(cx, OP_MULTIPLY, build_offset(cx, window, row, type),
-                              build_offset(cx, window, polynomial_atom(cx, pitch.items[0]), type));
+        return build_offset(cx, offset);
+    const Polynomial factor = polynomial_atom(cx, pitch.items[0]);
+    Node *rows =
+        build_binary(cx, OP_MULTIPLY, build_in(cx, row, type_size_t()), build_offset(cx, factor));
     return polynomial_equal(column, polynomial_constant(0))
                ? rows
-               : build_binary(cx, OP_ADD, rows, build_offset(cx, window, column, type));
+               : build_binary(cx, OP_ADD, rows, build_offset(cx, column));
 }

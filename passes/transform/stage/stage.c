@@ -222,21 +222,6 @@ static bool plan_blocks(Staging *staging) {
         target->local_bytes, target->name);
 }
 
-static Node *build_limits_test(const Staging *staging) {
-    Context *cx = staging->cx;
-    Node *test = NULL;
-    FOR_EACH (limit, &staging->limits) {
-        Node *value = polynomial_build(cx, limit->value, type_basic(TYPE_INT));
-        if (!value)
-            context_fail(cx, 0, "a limit is too large to write");
-        Node *holds = limit->most == INT32_MAX ? quote_expression(cx, "$1 >= 1", value)
-                                               : quote_expression(cx, "$1 >= 1 && $1 <= $2", value,
-                                                                  build_int(cx, limit->most));
-        test = test ? build_binary(cx, OP_AND, test, holds) : holds;
-    }
-    return test;
-}
-
 static bool plan(Staging *staging) {
     Nodes loops = find_fast_item_loops(staging);
     staging->loops.count = 0;
@@ -252,7 +237,7 @@ static bool plan(Staging *staging) {
 
 // Puts the stretch under a test of its limits, and plans again for the copy.
 static bool version(Staging *staging) {
-    Node *test = build_limits_test(staging);
+    Node *test = bounds_build(&staging->limits);
     const char *obstacle = version_obstacle(staging->run, staging->stretch, test);
     if (obstacle)
         return pass_declined(staging->run, staging->stretch.first, "%s", obstacle);
@@ -282,9 +267,9 @@ static void report(const Staging *staging) {
 static void run_stage(PassRun *run) {
     Context *cx = run->cx;
     Staging staging = {.run = run, .cx = cx};
-    staging.start = stage_counter(cx, pass_fresh_name(run, "block_start"));
-    staging.count = stage_counter(cx, pass_fresh_name(run, "block_count"));
-    if (!plan(&staging) || (staging.limits.count > 0 && !version(&staging)))
+    staging.start = atom_symbol(cx, pass_fresh_name(run, "block_start"));
+    staging.count = atom_symbol(cx, pass_fresh_name(run, "block_count"));
+    if (!plan(&staging) || (staging.limits.all.count > 0 && !version(&staging)))
         return;
     report(&staging);
     stage_emit(&staging);

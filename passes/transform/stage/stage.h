@@ -3,6 +3,8 @@
 #define CLOPT_PASSES_TRANSFORM_STAGE_STAGE_H
 
 #include "passes/analysis/access.h"
+#include "passes/analysis/affine.h"
+#include "passes/rewrite/bounds.h"
 #include "passes/rewrite/version.h"
 
 // The most trips of a loop with a run-time count that a window makes room for.
@@ -27,21 +29,13 @@ typedef VECTOR(Tap) Taps;
 typedef struct Window {
     Symbol *root;
     bool is_output;
-    const Type *index_type;   // in which offsets from the root are computed
     Polynomial origin, pitch; // the pitch is 0 if there is one row
     Interval rows, columns;
     Taps taps;
     Name *buffer;
-    Nodes shorthands; // the VARIABLEs that its offsets may be written with
 } Window;
 
 typedef VECTOR(Window) Windows;
-
-// A run-time value that must be from 1 to `most` for the windows to be right.
-typedef struct Limit {
-    Polynomial value;
-    int64_t most;
-} Limit;
 
 typedef struct Staging {
     PassRun *run;
@@ -54,7 +48,7 @@ typedef struct Staging {
     int64_t buffers;
     Symbol *start, *count; // of the block at hand; not declared until the rewrite
     Windows windows;
-    VECTOR(Limit) limits;
+    Bounds limits; // within which the windows are right
 } Staging;
 
 // ---- stage.c ----
@@ -76,16 +70,16 @@ bool stage_may_move(const Staging *staging, const Accesses *all, const Access *a
 
 // ---- offsets.c ----
 
-// Fills in `shorthands`. The taps must still be in the tree.
-void offsets_find_shorthands(const Staging *staging, Window *window);
+// An integer as a `type`, and an access's offset from its root in elements. Both add to `provisos`.
+Polynomial offsets_read(const Staging *staging, const Node *expression, const Type *type,
+                        Provisos *provisos);
+Polynomial offsets_read_access(const Staging *staging, const Access *access, Provisos *provisos);
 // An offset from the root; and a length or a place in the buffer, as an int.
 Node *offsets_build_source(Context *cx, const Window *window, Polynomial offset);
-Node *offsets_build_count(Context *cx, const Window *window, Polynomial count);
+Node *offsets_build_count(Context *cx, Polynomial count);
 
 // ---- emit.c ----
 
-// An int that polynomials can mention before it is declared.
-Symbol *stage_counter(Context *cx, Name *name);
 void stage_emit(Staging *staging);
 
 #endif

@@ -37,7 +37,7 @@ bool window_is_column(const Window *window) {
 static bool is_known_ahead(const Staging *staging, Polynomial polynomial) {
     Atoms atoms = polynomial_atoms(staging->cx, polynomial);
     FOR_EACH (atom, &atoms) {
-        if (atom->kind == ATOM_IMPURE || !effects_is_harmless(atom->node))
+        if (!atom->node || atom->kind == ATOM_IMPURE || !effects_is_harmless(atom->node))
             return false;
         FOR_EACH_NODE (node, atom->node)
             if (node->symbol && stretch_holder(staging->stretch, node->symbol->declaration))
@@ -74,7 +74,7 @@ static bool counts_plainly(Context *cx, const Node *loop, CountedLoop *counted) 
             (constant_integer(counter->start, &start) && start >= 0));
 }
 
-static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
+static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep, Provisos *provisos) {
     Context *cx = staging->cx;
     CountedLoop counted;
     if (!counts_plainly(cx, loop, &counted))
@@ -84,8 +84,9 @@ static bool read_sweep(Staging *staging, const Node *loop, Sweep *sweep) {
         sweep->values = block_interval(staging);
         return true;
     }
-    Polynomial first = polynomial_of(cx, counted.counter.start, POLYNOMIAL_INDEX);
-    Polynomial last = plus(cx, polynomial_of(cx, counted.bound, POLYNOMIAL_INDEX),
+    Polynomial first =
+        offsets_read(staging, counted.counter.start, counted.counter.variable->type, provisos);
+    Polynomial last = plus(cx, offsets_read(staging, counted.bound, counted.compared, provisos),
                            counted.comparison == OP_LESS ? -1 : 0);
     int64_t reach;
     if (!is_known_ahead(staging, first) || !is_known_ahead(staging, last))
@@ -106,7 +107,7 @@ static bool is_always_evaluated(const Node *part) {
 }
 
 // False unless every item makes the access on every trip of the loops around it.
-static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps) {
+static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps, Provisos *provisos) {
     for (const Node *part = access; part != stretch_holder(staging->stretch, access);
          part = part->parent) {
         Sweep sweep = {0};
@@ -114,7 +115,7 @@ static bool find_sweeps(Staging *staging, const Node *access, Sweeps *sweeps) {
             return false;
         if (!node_is_loop(part->parent))
             continue;
-        if (part != loop_body(part->parent) || !read_sweep(staging, part->parent, &sweep))
+        if (part != loop_body(part->parent) || !read_sweep(staging, part->parent, &sweep, provisos))
             return false;
         VECTOR_PUSH(staging->cx, sweeps, sweep);
     }
@@ -162,30 +163,6 @@ static bool extend_rows(Context *cx, Window *window, Tap *tap, Sweeps *sweeps) {
     return true;
 }
 
-// The `i` of `root[i]`, `*(T *)(root + i)` or `vload4(0, &root[i])`; NULL for any other form.
-static const Node *sole_subscript(const Access *access) {
-    const Node *node = access->node;
-    int64_t offset;
-    if (node->kind == NODE_CALL) {
-        if (!constant_integer(node->children[node->count - 2], &offset) || offset != 0)
-            return NULL;
-        node = node_strip(node->children[node->count - 1]);
-    }
-    while (node->kind == NODE_CAST || node->kind == NODE_UNARY)
-        node = node_strip(node->children[node->count - 1]);
-    bool is_sum = node->kind == NODE_INDEX || node_is_binary(node, OP_ADD);
-    return is_sum && expression_symbol(node->children[LEFT]) == access->address.root
-               ? node->children[RIGHT]
-               : NULL;
-}
-
-// A subscript of 32 bits is computed as the author's is, so that the two wrap alike.
-static const Type *index_type(const Access *access) {
-    const Node *subscript = sole_subscript(access);
-    const Type *type = subscript ? type_promoted(subscript->type) : NULL;
-    return type_basic(type && type_bits(type) == 32 ? type->kind : TYPE_LONG);
-}
-
 // Whether the names that the tap's place in the buffer is written with mean the same there.
 static bool can_locate(Context *cx, const Window *window, const Tap *tap) {
     return polynomial_is_visible(cx, polynomial_subtract(cx, tap->row, window->rows.first),
@@ -200,9 +177,10 @@ static bool moves_with_block(const Staging *staging, const Window *window) {
     return polynomial_split(staging->cx, first, start, &step, NULL) && step.constant != 0;
 }
 
-static bool shape_window(Staging *staging, const Access *access, Sweeps *sweeps, Window *window) {
+static bool shape_window(Staging *staging, const Access *access, Polynomial origin, Sweeps *sweeps,
+                         Window *window) {
     Context *cx = staging->cx;
-    Polynomial zero = polynomial_constant(0), origin = access->address.offset;
+    Polynomial zero = polynomial_constant(0);
     FOR_EACH (sweep, sweeps)
         if (!polynomial_split(cx, origin, sweep->counter, &sweep->coefficient, &origin) ||
             !is_known_ahead(staging, sweep->coefficient))
@@ -210,7 +188,6 @@ static bool shape_window(Staging *staging, const Access *access, Sweeps *sweeps,
     Tap tap = {access->node, access->length, zero, zero};
     *window = (Window){
         .root = access->address.root,
-        .index_type = index_type(access),
         .origin = origin,
         .pitch = zero,
         .rows = {zero, zero, 1, 1},
@@ -268,7 +245,7 @@ static bool join_at(Context *cx, Window *into, const Window *other, int64_t down
 // Two windows become one where together they fill a rectangle: the taps of a stencil.
 static bool join(Context *cx, Window *into, const Window *other) {
     if (into->root != other->root || into->is_output != other->is_output ||
-        into->index_type != other->index_type || !polynomial_equal(into->pitch, other->pitch))
+        !polynomial_equal(into->pitch, other->pitch))
         return false;
     int64_t reach = window_has_rows(into) ? MAX_RUN_TIME_TRIPS : 0, across;
     for (int64_t down = -reach; down <= reach; down++) {
@@ -292,15 +269,6 @@ static void add_window(Staging *staging, Window window) {
         return;
     }
     VECTOR_PUSH(staging->cx, windows, window);
-}
-
-static void add_limit(Staging *staging, Polynomial value, int64_t most) {
-    FOR_EACH (limit, &staging->limits)
-        if (polynomial_equal(limit->value, value)) {
-            limit->most = most < limit->most ? most : limit->most;
-            return;
-        }
-    VECTOR_PUSH(staging->cx, &staging->limits, (Limit){value, most});
 }
 
 // ---- Candidates ----
@@ -327,31 +295,54 @@ static bool can_copy(const Staging *staging, const Access *access) {
 typedef struct Candidate {
     const Access *access;
     Sweeps sweeps;
+    Provisos provisos;
     Window window;
 } Candidate;
 
+// Adds the bounds that its window is right within: that no index wraps, that a loop makes few
+// enough trips, and that a column's pitch is positive.
+static bool require_limits(const Staging *staging, const Candidate *candidate, Bounds *limits) {
+    Context *cx = staging->cx;
+    const Window *window = &candidate->window;
+    const Range positive = {1, INT32_MAX}, trips = {1, MAX_RUN_TIME_TRIPS};
+    if (window_is_column(window) && !bounds_require_within(limits, window->pitch, positive, NULL))
+        return false;
+    AtomRanges counters = {0};
+    FOR_EACH (sweep, &candidate->sweeps) {
+        Interval values = sweep->values;
+        if (polynomial_equal(values.first, block_interval(staging).first))
+            values =
+                (Interval){polynomial_constant(0), .last = polynomial_constant(staging->trips - 1)};
+        Polynomial count = plus(cx, polynomial_subtract(cx, values.last, values.first), 1);
+        if (count.count > 0 && !bounds_require_within(limits, count, trips, NULL))
+            return false;
+        VECTOR_PUSH(cx, &counters, (AtomRange){sweep->counter, values.first, values.last});
+    }
+    FOR_EACH (proviso, &candidate->provisos)
+        if (!bounds_require_within(limits, proviso->value, proviso->range, &counters))
+            return false;
+    FOR_EACH (limit, &limits->all)
+        if (!is_known_ahead(staging, limit->slack))
+            return false;
+    return true;
+}
+
 static bool qualifies(Staging *staging, const Accesses *all, Candidate *candidate) {
     const Access *access = candidate->access;
-    const Window *window = &candidate->window;
-    int64_t pitch;
-    return can_copy(staging, access) && stage_may_move(staging, all, access) &&
-           find_sweeps(staging, access->node, &candidate->sweeps) &&
-           shape_window(staging, access, &candidate->sweeps, &candidate->window) &&
-           !(window_is_column(window) && polynomial_is_constant(window->pitch, &pitch) &&
-             pitch < 1);
+    if (!can_copy(staging, access) || !stage_may_move(staging, all, access) ||
+        !find_sweeps(staging, access->node, &candidate->sweeps, &candidate->provisos))
+        return false;
+    const Polynomial offset = offsets_read_access(staging, access, &candidate->provisos);
+    Bounds limits = {staging->cx, staging->limits.ranges, .place = NULL};
+    return offset.is_valid &&
+           shape_window(staging, access, offset, &candidate->sweeps, &candidate->window) &&
+           require_limits(staging, candidate, &limits);
 }
 
 static void admit(Staging *staging, const Candidate *candidate) {
     Context *cx = staging->cx;
     const Window *window = &candidate->window;
-    if (window_is_column(window) && window->pitch.count > 0)
-        add_limit(staging, window->pitch, INT32_MAX);
-    FOR_EACH (sweep, &candidate->sweeps) {
-        Polynomial reach = polynomial_subtract(cx, sweep->values.last, sweep->values.first);
-        if (reach.count > 0 &&
-            !polynomial_equal(sweep->values.first, block_interval(staging).first))
-            add_limit(staging, plus(cx, reach, 1), MAX_RUN_TIME_TRIPS);
-    }
+    require_limits(staging, candidate, &staging->limits);
     for (int is_output = 0; is_output <= 1; is_output++) {
         if (!(is_output ? candidate->access->writes : candidate->access->reads))
             continue;
@@ -378,7 +369,9 @@ static Accesses global_accesses(const Staging *staging) {
 // A buffer that is written is staged wholly or not at all: a DMA engine may bypass the cache.
 void stage_find_windows(Staging *staging) {
     Context *cx = staging->cx;
-    staging->windows.count = staging->limits.count = 0;
+    staging->windows.count = 0;
+    staging->limits =
+        (Bounds){cx, ranges_create_unguarded(cx, staging->run->function), .place = NULL};
     Accesses all = global_accesses(staging);
     if (all.count > MAX_ACCESSES)
         return;

@@ -7,8 +7,9 @@ __kernel void k(__global long *out)
     long big = (long)get_global_id(0) * 65536;
     #pragma unroll
     for (int item_x = 0; item_x < 2; item_x++)
-        out[get_global_id(0) + item_x * stride_x] = big + 65536 * (long)(item_x * stride_x);
-    if (big + 65536 * (long)stride_x < 3000000000L) {
+        out[get_global_id(0) + item_x * stride_x] =
+                (long)((ulong)big + 65536 * (ulong)(item_x * stride_x));
+    if ((long)((ulong)big + 65536 * (ulong)stride_x) < 3000000000L) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
             long out_value[2];
@@ -21,7 +22,7 @@ __kernel void k(__global long *out)
         }
     } else {
         for (int item_x = 0; item_x < 2; item_x++)
-            if (big + 65536 * (long)(item_x * stride_x) < 3000000000L)
+            if ((long)((ulong)big + 65536 * (ulong)(item_x * stride_x)) < 3000000000L)
                 for (int j = 0; j < 2; j++)
                     out[get_global_id(0) + item_x * stride_x] += j + 1;
     }

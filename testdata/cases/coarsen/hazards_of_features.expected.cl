@@ -68,9 +68,11 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
     for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++) {
-            int2 swap_with_other = convert_int2((uint)(get_local_id(0) * 2 +
-                                                       4 * (get_local_id(1) + item_y * stride_y +
-                                                            2 * (get_local_id(2) * 2 + item_z))) +
+            int2 swap_with_other = convert_int2((uint)(int)(get_local_id(0) * 2 +
+                                                            4 * (get_local_id(1) +
+                                                                item_y * stride_y +
+                                                                2 *
+                                                                (get_local_id(2) * 2 + item_z))) +
                                                 (uint2)(0, 1)) ^ 5;
             int swap_with_other_lanes[2];
             vstore2(swap_with_other, 0, swap_with_other_lanes);
@@ -80,7 +82,7 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
+    const bool is_aligned = (size_t)out % 8 == 0;
     if (is_aligned) {
         #pragma unroll
         for (int item_z = 0; item_z < 2; item_z++) {
@@ -162,7 +164,7 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                                  {x + lane, y + item_y * stride_y, z + item_z}};
                     twin[lane] = body;
                     twin[lane].place.zx += body.place.xy;
-                    twin[lane].tags[(i + lane) % 3] = 7;
+                    twin[lane].tags[(int)((uint)i + lane) % 3] = 7;
                     {
                         Word word_start = {twin[lane].place.z};
                         word[lane] = word_start;
@@ -203,7 +205,7 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                                  {x + lane, y + item_y * stride_y, z + item_z}};
                     twin[lane] = body;
                     twin[lane].place.zx += body.place.xy;
-                    twin[lane].tags[(i + lane) % 3] = 7;
+                    twin[lane].tags[(int)((uint)i + lane) % 3] = 7;
                     {
                         Word word_start = {twin[lane].place.z};
                         word[lane] = word_start;
@@ -234,11 +236,11 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                                                         (z + item_z - get_global_offset(2)));
             #pragma unroll
             for (int lane = 0; lane < 2; lane++)
-                switch (in[i + lane] & 3) {
+                switch (in[(int)((uint)i + lane)] & 3) {
                 case 0:
                     cells[item_z][item_y][lane][1]++;
                 case 1:
-                    cells[item_z][item_y][lane][(i + lane) % 3] <<= x + lane;
+                    cells[item_z][item_y][lane][(int)((uint)i + lane) % 3] <<= x + lane;
                     break;
                 default:
                     atomic_inc(count);
@@ -298,8 +300,8 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                                                         (z + item_z - get_global_offset(2)));
             #pragma unroll
             for (int lane = 0; lane < 2; lane++)
-                vstore_half(vload_half(i + lane, halves) + part[item_z][item_y][lane], i + lane,
-                            halves);
+                vstore_half(vload_half((int)((uint)i + lane), halves) + part[item_z][item_y][lane],
+                            (int)((uint)i + lane), halves);
         }
     }
 }

@@ -13,40 +13,34 @@ __kernel void k(__global const int *in, __global int *out, int n)
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     __global int *cell = out + i;
     // a step that assigns, for each item, what other heads read
+    int a = 0;
+    int b = 0;
     int u[4];
-    int a[4];
-    int b[4];
     #pragma unroll
-    for (int item_x = 0; item_x < 4; item_x++) {
+    for (int item_x = 0; item_x < 4; item_x++)
         u[item_x] = 0;
-        a[item_x] = 0;
-        b[item_x] = 0;
-    }
     for (int j = 0; j < n;) {
         int cell_value[4];
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
-            cell_value[item_x] = (cell + item_x)[0] + 5 * a[item_x];
+            cell_value[item_x] = (cell + item_x)[0] + 5 * a;
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] = cell_value[item_x];
         j++;
+        a = u[0];
         #pragma unroll
-        for (int item_x = 0; item_x < 4; item_x++) {
-            a[item_x] = u[item_x];
+        for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] += u[item_x]++;
-        }
     }
-    for (int j = 0; j < n; j++) {
+    for (int j = 0; j < n; j++, b += u[0]) {
         int cell_value2[4];
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
-            cell_value2[item_x] = (cell + item_x)[0] + b[item_x];
+            cell_value2[item_x] = (cell + item_x)[0] + b;
         #pragma unroll
-        for (int item_x = 0; item_x < 4; item_x++) {
+        for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] = cell_value2[item_x];
-            b[item_x] += u[item_x];
-        }
     }
     // a barrier in a step
     int v[4];

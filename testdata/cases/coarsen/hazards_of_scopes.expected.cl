@@ -174,7 +174,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++)
         while (f[item_x] < 40) {
-            (cell + item_x)[96] += f[item_x] + start + item_x;
+            (cell + item_x)[96] += f[item_x] + (start + item_x);
             f[item_x] += 32;
         }
     // coordinates that are not what they were built from
@@ -318,7 +318,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
     }
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++) {
-        int s = i + item_x;
         for (int j = 0; j < 2; j++) {
             if (in[i + item_x + j] > 60)
                 goto next_item;
@@ -326,7 +325,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
         }
         int later = i + item_x + 1;
         int loaded = in[i + item_x];
-        s += 3;
+        int s = i + item_x + 3;
         (cell + item_x)[384] += s + later + loaded;
         next_item:;
     }

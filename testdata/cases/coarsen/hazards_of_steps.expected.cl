@@ -7,6 +7,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const int i = first_x;
     __global int *cell = out + i;
+    __global const short *halves = (__global const short *)(in + i);
     int own_own[4];
     int chosen[4];
     int rounded[4];
@@ -41,28 +42,24 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     }
     u += 5;
     uint below = i + -2;
-    uint lowered = i;
     uint by_group = get_group_id(0) * (n - 12) + i;
+    uint lowered = (uint)i - 2;
+    int wraps = first_x - minus;
+    int narrowed = first_x - minus;
     int halved[4];
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++) {
         int loaded = in[i + item_x];
         halved[item_x] = loaded / 2;
     }
-    lowered -= 2;
-    long b[4];
-    #pragma unroll
-    for (int item_x = 0; item_x < 4; item_x++)
-        b[item_x] = lowered + item_x;
     for (int j = 0; j < n; j++) {
         int cell_value[4];
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++) {
-            __global const short *halves = (__global const short *)(in + (i + item_x));
             int unequal = n < 0 ? i + item_x : 2 * (i + item_x);
             cell_value[item_x] = (cell + item_x)[0] +
-                                 (*halves + chosen[item_x] + unequal + in[rounded[item_x] + 9] +
-                                  doubled[item_x] + mixed[item_x]);
+                                 (*(halves + 2 * item_x) + chosen[item_x] + unequal +
+                                  in[rounded[item_x] + 9] + doubled[item_x] + mixed[item_x]);
         }
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
@@ -80,11 +77,11 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++) {
             long a = below + item_x;
+            long b = lowered + item_x;
             long c = by_group + item_x;
-            int narrowed = first_x + item_x - minus;
             cell_value3[item_x] = (cell + item_x)[64] +
-                                  ((a >> 32) + (b[item_x] >> 32) * 2 + (c >> 32) * 4 +
-                                   in[(uchar)narrowed]);
+                                  ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
+                                   in[(uchar)(int)((uint)narrowed + item_x)]);
         }
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
@@ -92,24 +89,45 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++) {
             long a = below + item_x;
+            long b = lowered + item_x;
             long c = by_group + item_x;
             if (below + item_x < 9 && lowered + item_x < 9 && by_group + item_x < 9)
-                (cell + item_x)[64] += in[a] + in[b[item_x]] + in[c];
+                (cell + item_x)[64] += in[a] + in[b] + in[c];
         }
     }
-    #pragma unroll
-    for (int item_x = 0; item_x < 4; item_x++) {
-        int wraps = first_x + item_x - minus;
-        if (wraps > 0)
-            for (int j = 0; j < 2; j++)
-                (cell + item_x)[96] += j + 1;
+    if (0 < wraps && wraps <= 2147483644) {
+        #pragma unroll
+        for (int j = 0; j < 2; j++) {
+            int cell_value4[4];
+            #pragma unroll
+            for (int item_x = 0; item_x < 4; item_x++)
+                cell_value4[item_x] = (cell + item_x)[96] + (j + 1);
+            #pragma unroll
+            for (int item_x = 0; item_x < 4; item_x++)
+                (cell + item_x)[96] = cell_value4[item_x];
+        }
+    } else {
+        for (int item_x = 0; item_x < 4; item_x++)
+            if ((int)((uint)wraps + item_x) > 0)
+                for (int j = 0; j < 2; j++)
+                    (cell + item_x)[96] += j + 1;
     }
-    #pragma unroll
-    for (int item_x = 0; item_x < 4; item_x++) {
-        int narrowed = first_x + item_x - minus;
-        if (narrowed > 0)
-            for (int j = 0; j < 2; j++)
-                (cell + item_x)[128] += j + 1;
+    if (0 < narrowed && narrowed <= 2147483644) {
+        #pragma unroll
+        for (int j = 0; j < 2; j++) {
+            int cell_value5[4];
+            #pragma unroll
+            for (int item_x = 0; item_x < 4; item_x++)
+                cell_value5[item_x] = (cell + item_x)[128] + (j + 1);
+            #pragma unroll
+            for (int item_x = 0; item_x < 4; item_x++)
+                (cell + item_x)[128] = cell_value5[item_x];
+        }
+    } else {
+        for (int item_x = 0; item_x < 4; item_x++)
+            if ((int)((uint)narrowed + item_x) > 0)
+                for (int j = 0; j < 2; j++)
+                    (cell + item_x)[128] += j + 1;
     }
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++)
@@ -126,16 +144,16 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         if (mixed[item_x] < 4)
             for (int j = 0; j < 2; j++)
                 (cell + item_x)[224] += j + 1;
-    if ((uint)n > (uint)(i + 3 - 2) && (uint)(i - 2) <= (uint)(i + 3 - 2)) {
+    if ((long)i + 1 < (uint)n && i >= 2) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
-            int cell_value4[4];
+            int cell_value6[4];
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                cell_value4[item_x] = (cell + item_x)[256] + (j + 1);
+                cell_value6[item_x] = (cell + item_x)[256] + (j + 1);
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                (cell + item_x)[256] = cell_value4[item_x];
+                (cell + item_x)[256] = cell_value6[item_x];
         }
     } else {
         for (int item_x = 0; item_x < 4; item_x++)
@@ -143,17 +161,17 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                 for (int j = 0; j < 2; j++)
                     (cell + item_x)[256] += j + 1;
     }
-    if (n + 9u < (uint)(i - 1) * 0x100u + 0x50u &&
-        (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u) {
+    if ((long)n + 185 < 256 * (long)i && n >= -9 && 256 * (long)i >= 176 &&
+        256 * (long)i <= 4294966703L) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
-            int cell_value5[4];
+            int cell_value7[4];
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                cell_value5[item_x] = (cell + item_x)[288] + (j + 1);
+                cell_value7[item_x] = (cell + item_x)[288] + (j + 1);
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                (cell + item_x)[288] = cell_value5[item_x];
+                (cell + item_x)[288] = cell_value7[item_x];
         }
     } else {
         for (int item_x = 0; item_x < 4; item_x++)
@@ -164,13 +182,13 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     if (n - 1u < 1u - (i + 3) && 1u - (i + 3) <= 1u - i) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
-            int cell_value6[4];
+            int cell_value8[4];
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                cell_value6[item_x] = (cell + item_x)[320] + (j + 1);
+                cell_value8[item_x] = (cell + item_x)[320] + (j + 1);
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                (cell + item_x)[320] = cell_value6[item_x];
+                (cell + item_x)[320] = cell_value8[item_x];
         }
     } else {
         for (int item_x = 0; item_x < 4; item_x++)
@@ -181,13 +199,13 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     if (i * (n - 4) > -6 && (i + 3) * (n - 4) > -6) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
-            int cell_value7[4];
+            int cell_value9[4];
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                cell_value7[item_x] = (cell + item_x)[352] + (j + 1);
+                cell_value9[item_x] = (cell + item_x)[352] + (j + 1);
             #pragma unroll
             for (int item_x = 0; item_x < 4; item_x++)
-                (cell + item_x)[352] = cell_value7[item_x];
+                (cell + item_x)[352] = cell_value9[item_x];
         }
     } else {
         for (int item_x = 0; item_x < 4; item_x++)
@@ -232,11 +250,11 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++)
         (&(cell + item_x)[576])[row[item_x]++ * 32] += in[i + item_x];
-    int cell_value8[4];
+    int cell_value10[4];
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++)
-        cell_value8[item_x] = (cell + item_x)[608] + row[item_x];
+        cell_value10[item_x] = (cell + item_x)[608] + row[item_x];
     #pragma unroll
     for (int item_x = 0; item_x < 4; item_x++)
-        (cell + item_x)[608] = cell_value8[item_x];
+        (cell + item_x)[608] = cell_value10[item_x];
 }

@@ -12,8 +12,7 @@ __kernel void k(__global int *out)
     size_t y = first_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     const size_t end_y = get_global_offset(1) + get_global_size(1);
-    const bool is_aligned =
-            (size_t)out % 16 == 0 && (get_global_size(0) | get_global_offset(0)) % 4 == 0;
+    const bool is_aligned = (size_t)out % 16 == 0 && get_global_size(0) % 4 == 0;
     if (first_x + (stride_x + 3) < end_x && first_y + 2 < end_y) {
         int4 operand[3][2];
         if (is_aligned) {

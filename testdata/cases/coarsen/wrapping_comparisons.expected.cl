@@ -9,15 +9,30 @@ __kernel void k(__global int *out, int seed, int low, uint pitch)
     const int x = first_x;
     const int y = get_global_id(1) * 4 - get_global_offset(1) * 3;
     __global int *cell = out + y * 64 + (x - 106000) + get_group_id(1);
-    #pragma unroll
-    for (int item_y = 0; item_y < 4; item_y++) {
+    int from_size = first_x + seed;
+    if (5 < from_size && from_size <= 2147483644) {
         #pragma unroll
-        for (int item_x = 0; item_x < 4; item_x++) {
-            int from_size = first_x + item_x + seed;
-            if (from_size > 5)
-                for (int j = 0; j < 2; j++)
-                    (cell + 64 * item_y + item_x)[0] += j + 1;
+        for (int j = 0; j < 2; j++) {
+            int cell_value[4][4];
+            #pragma unroll
+            for (int item_y = 0; item_y < 4; item_y++) {
+                #pragma unroll
+                for (int item_x = 0; item_x < 4; item_x++)
+                    cell_value[item_y][item_x] = (cell + 64 * item_y + item_x)[0] + (j + 1);
+            }
+            #pragma unroll
+            for (int item_y = 0; item_y < 4; item_y++) {
+                #pragma unroll
+                for (int item_x = 0; item_x < 4; item_x++)
+                    (cell + 64 * item_y + item_x)[0] = cell_value[item_y][item_x];
+            }
         }
+    } else {
+        for (int item_y = 0; item_y < 4; item_y++)
+            for (int item_x = 0; item_x < 4; item_x++)
+                if ((int)((uint)from_size + item_x) > 5)
+                    for (int j = 0; j < 2; j++)
+                        (cell + 64 * item_y + item_x)[0] += j + 1;
     }
     uint before = x - low;
     #pragma unroll
@@ -30,29 +45,45 @@ __kernel void k(__global int *out, int seed, int low, uint pitch)
                     (cell + 64 * item_y + item_x)[256] += j + 1;
         }
     }
-    #pragma unroll
-    for (int item_y = 0; item_y < 4; item_y++) {
-        #pragma unroll
-        for (int item_x = 0; item_x < 4; item_x++)
-            if (before + item_x + 5L > 5)
-                for (int j = 0; j < 2; j++)
-                    (cell + 64 * item_y + item_x)[512] += j + 1;
-    }
-    if (x * 40503u > 5000u && x * 40503u <= (x + 3) * 40503u) {
+    if ((long)before >= 1 && before <= 4294967292L) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
-            int cell_value[4][4];
+            int cell_value2[4][4];
             #pragma unroll
             for (int item_y = 0; item_y < 4; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 4; item_x++)
-                    cell_value[item_y][item_x] = (cell + 64 * item_y + item_x)[768] + (j + 1);
+                    cell_value2[item_y][item_x] = (cell + 64 * item_y + item_x)[512] + (j + 1);
             }
             #pragma unroll
             for (int item_y = 0; item_y < 4; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 4; item_x++)
-                    (cell + 64 * item_y + item_x)[768] = cell_value[item_y][item_x];
+                    (cell + 64 * item_y + item_x)[512] = cell_value2[item_y][item_x];
+            }
+        }
+    } else {
+        for (int item_y = 0; item_y < 4; item_y++)
+            for (int item_x = 0; item_x < 4; item_x++)
+                if (before + item_x + 5L > 5)
+                    for (int j = 0; j < 2; j++)
+                        (cell + 64 * item_y + item_x)[512] += j + 1;
+    }
+    if (5000 < 40503 * (long)x && 40503 * (long)x <= 4294845786L) {
+        #pragma unroll
+        for (int j = 0; j < 2; j++) {
+            int cell_value3[4][4];
+            #pragma unroll
+            for (int item_y = 0; item_y < 4; item_y++) {
+                #pragma unroll
+                for (int item_x = 0; item_x < 4; item_x++)
+                    cell_value3[item_y][item_x] = (cell + 64 * item_y + item_x)[768] + (j + 1);
+            }
+            #pragma unroll
+            for (int item_y = 0; item_y < 4; item_y++) {
+                #pragma unroll
+                for (int item_x = 0; item_x < 4; item_x++)
+                    (cell + 64 * item_y + item_x)[768] = cell_value3[item_y][item_x];
             }
         }
     } else {

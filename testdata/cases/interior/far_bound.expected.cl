@@ -2,7 +2,7 @@
 __kernel void k(__global const int *in, __global int *out, int most, int width) {
     const int i = get_global_id(0);
     int sum = 0;
-    if ((long)i + most < (long)width) {
+    if ((long)i + most < width) {
         for (int d = 0; d <= most; d++) {
             if (sum > 9000)
                 break;

@@ -2,7 +2,7 @@
 __kernel void k(__global int *out, int seed, int n, int margin) {
     int i = get_global_id(0);
     int s = get_global_id(0) + seed;
-    if ((long)s + 2 < (long)n && (long)s - 1 >= (long)margin) {
+    if ((long)s + 2 < n && margin < s) {
         out[i] = 12 - margin;
     } else {
         int top = s < n - 2 ? 1 : 2;

@@ -2,7 +2,7 @@
 __kernel void k(__global const int *in, __global int *out, int n, int width, int most) {
     const int i = get_global_id(0);
     __global int *cell = out + i;
-    if (i >= 1 && (long)i - 6 < (long)most + n) {
+    if (i >= 1 && (long)most + n + 5 >= i) {
         cell[0] = i - 1;
         for (int d = 1; d <= 8; d *= 2)
             cell[32] += min(i + d, width);

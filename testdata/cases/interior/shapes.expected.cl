@@ -1,7 +1,7 @@
 // Clamps, selects, fix-ups, skipped neighbours and wrap-around, in and out of loops.
 __kernel void k(__global const int *in, __global int *out, int w, int h, int r) {
     int x = get_global_id(0), y = get_global_id(1);
-    if (x + 1 < w && y + 2 < h && x >= 3 && x >= r && x + r < w && y >= 1) {
+    if ((long)x + 1 < w && (long)y + 2 < h && x >= 3 && x >= r && (long)x + r < w && y >= 1) {
         int c = y * w + x;
         int sum = in[c - 1] + 2 * in[c + w];
         for (int dx = -r; dx <= r; dx++) {

@@ -12,9 +12,11 @@ void k(__global const short *in, __global short *out, int pitch) {
         event_t stored;
         for (int block_start = 0; block_start < 16; block_start += 6) {
             int block_count = min(6, 16 - block_start);
-            fetched = async_work_group_strided_copy(in_block, in + (i + block_start) * pitch,
+            fetched = async_work_group_strided_copy(in_block,
+                                                    in + ((size_t)i + block_start) * pitch,
                                                     block_count, pitch, 0);
-            fetched = async_work_group_strided_copy(in_block2, in + ((i + block_start) * pitch + 1),
+            fetched = async_work_group_strided_copy(in_block2,
+                                                    in + (((size_t)i + block_start) * pitch + 1),
                                                     block_count, pitch, fetched);
             wait_group_events(1, &fetched);
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
@@ -22,8 +24,8 @@ void k(__global const short *in, __global short *out, int pitch) {
                         in_block[item_x - block_start] - in_block2[item_x - block_start];
             mem_fence(CLK_LOCAL_MEM_FENCE);
             wait_group_events(0, &fetched);
-            stored = async_work_group_strided_copy(out + (2 * i + 2 * block_start), out_block,
-                                                   block_count, 2, 0);
+            stored = async_work_group_strided_copy(out + (2 * (size_t)i + 2 * (size_t)block_start),
+                                                   out_block, block_count, 2, 0);
             wait_group_events(1, &stored);
         }
     } else {

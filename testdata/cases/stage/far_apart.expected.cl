@@ -10,14 +10,15 @@ void k(__global const int *in, __global int *out) {
     event_t fetched;
     event_t stored;
     fetched = async_work_group_copy(in_block[0], in + i, 8, 0);
-    fetched = async_work_group_copy(in_block2[0], in + (i + 9), 8, fetched);
+    fetched = async_work_group_copy(in_block2[0], in + ((size_t)i + 9), 8, fetched);
     for (int block_start = 0; block_start < 16; block_start += 8) {
         int side = block_start / 8 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 8 < 16) {
-            fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 8), 8, 0);
-            fetched = async_work_group_copy(in_block2[1 - side], in + (i + block_start + 17), 8,
-                                            fetched);
+            fetched = async_work_group_copy(in_block[1 - side], in + ((size_t)i + block_start + 8),
+                                            8, 0);
+            fetched = async_work_group_copy(in_block2[1 - side],
+                                            in + ((size_t)i + block_start + 17), 8, fetched);
         }
         for (int item_x = block_start; item_x < block_start + 8; item_x++)
             out_block[side][item_x - block_start] =
@@ -25,7 +26,7 @@ void k(__global const int *in, __global int *out) {
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + (i + block_start), out_block[side], 8, 0);
+        stored = async_work_group_copy(out + ((size_t)i + block_start), out_block[side], 8, 0);
     }
     wait_group_events(1, &stored);
 }

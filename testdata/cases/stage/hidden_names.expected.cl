@@ -10,15 +10,17 @@ void k(__global const int *in, __global const int *other, __global int *out, int
     int start = first;
     event_t fetched;
     event_t stored;
-    fetched = async_work_group_copy(in_block[0], in + (i + 40), 8, 0);
-    fetched = async_work_group_copy(in_block2[0], in + (i + first), 10, fetched);
+    fetched = async_work_group_copy(in_block[0], in + ((size_t)i + 40), 8, 0);
+    fetched = async_work_group_copy(in_block2[0], in + ((size_t)i + first), 10, fetched);
     for (int block_start = 0; block_start < 16; block_start += 8) {
         int side = block_start / 8 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 8 < 16) {
-            fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 48), 8, 0);
-            fetched = async_work_group_copy(in_block2[1 - side], in + (i + block_start + first + 8),
-                                            10, fetched);
+            fetched = async_work_group_copy(in_block[1 - side], in + ((size_t)i + block_start + 48),
+                                            8, 0);
+            fetched = async_work_group_copy(in_block2[1 - side],
+                                            in + ((size_t)i + block_start + first + 8), 10,
+                                            fetched);
         }
         int sum[16];
         for (int item_x = block_start; item_x < block_start + 8; item_x++)
@@ -40,7 +42,7 @@ void k(__global const int *in, __global const int *other, __global int *out, int
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + (i + block_start), out_block[side], 8, 0);
+        stored = async_work_group_copy(out + ((size_t)i + block_start), out_block[side], 8, 0);
     }
     wait_group_events(1, &stored);
 }

@@ -21,11 +21,11 @@ void k(__global int *data, __global const int *other) {
             if (block_start + 6 < 16) {
                 int next_count = min(6, 10 - block_start);
                 fetched = async_work_group_copy(data_block2[1 - side],
-                                                data + (i + 2 * block_start + 12), 2 * next_count,
-                                                0);
+                                                data + ((size_t)i + 2 * (size_t)block_start + 12),
+                                                2 * next_count, 0);
                 fetched = async_work_group_copy(other_block[1 - side],
-                                                other + (i + 2 * block_start + 12), 2 * next_count,
-                                                fetched);
+                                                other + ((size_t)i + 2 * (size_t)block_start + 12),
+                                                2 * next_count, fetched);
             }
             for (int item_x = block_start; item_x < block_start + block_count; item_x++)
                 vstore2(vload2(0, &data_block2[side][2 * item_x - 2 * block_start]) +
@@ -34,8 +34,8 @@ void k(__global int *data, __global const int *other) {
             mem_fence(CLK_LOCAL_MEM_FENCE);
             if (block_start > 0)
                 wait_group_events(1, &stored);
-            stored = async_work_group_copy(data + (i + 2 * block_start), data_block[side],
-                                           2 * block_count, 0);
+            stored = async_work_group_copy(data + ((size_t)i + 2 * (size_t)block_start),
+                                           data_block[side], 2 * block_count, 0);
         }
         wait_group_events(1, &stored);
     } else {

@@ -16,7 +16,7 @@ void k(__global int *out, __global const int *in, __global int *restrict seen) {
         wait_group_events(0, &stored);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(seen + (i + block_start), seen_block[side], 8, 0);
+        stored = async_work_group_copy(seen + ((size_t)i + block_start), seen_block[side], 8, 0);
     }
     wait_group_events(1, &stored);
 }

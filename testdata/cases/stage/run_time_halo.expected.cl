@@ -17,7 +17,7 @@ void k(__global const int *signal, __constant int *taps, __global int *out, int 
             if (block_start + 12 < 32) {
                 int next_count = min(12, 20 - block_start);
                 fetched = async_work_group_copy(signal_block[1 - side],
-                                                signal + (i + block_start + 12),
+                                                signal + ((size_t)i + block_start + 12),
                                                 next_count + length - 1, 0);
             }
             int sum[32];
@@ -32,8 +32,8 @@ void k(__global const int *signal, __constant int *taps, __global int *out, int 
             mem_fence(CLK_LOCAL_MEM_FENCE);
             if (block_start > 0)
                 wait_group_events(1, &stored);
-            stored =
-                    async_work_group_copy(out + (i + block_start), out_block[side], block_count, 0);
+            stored = async_work_group_copy(out + ((size_t)i + block_start), out_block[side],
+                                           block_count, 0);
         }
         wait_group_events(1, &stored);
     } else {

@@ -8,13 +8,14 @@ void k(__global const long16 *in, __global long *out) {
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;
     event_t fetched;
     event_t stored;
-    fetched = async_work_group_copy(in_block[0], in + 48 * i, 96, 0);
+    fetched = async_work_group_copy(in_block[0], in + 48 * (size_t)i, 96, 0);
     for (int block_start = 0; block_start < 16; block_start += 2) {
         int side = block_start / 2 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 2 < 16)
             fetched = async_work_group_copy(in_block[1 - side],
-                                            in + (48 * i + 48 * block_start + 96), 96, 0);
+                                            in + (48 * (size_t)i + 48 * (size_t)block_start + 96),
+                                            96, 0);
         long16 sum[16];
         for (int item_x = block_start; item_x < block_start + 2; item_x++)
             sum[item_x] = 0;
@@ -26,7 +27,7 @@ void k(__global const long16 *in, __global long *out) {
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + (i + block_start), out_block[side], 2, 0);
+        stored = async_work_group_copy(out + ((size_t)i + block_start), out_block[side], 2, 0);
     }
     wait_group_events(1, &stored);
 }

@@ -12,14 +12,15 @@ void k(__global const float *in, __global float *out) {
         int side = block_start / 64 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 64 < 256)
-            fetched = async_work_group_copy(in_block[1 - side], in + (i + block_start + 64), 65, 0);
+            fetched = async_work_group_copy(in_block[1 - side], in + ((size_t)i + block_start + 64),
+                                            65, 0);
         for (int item_x = block_start; item_x < block_start + 64; item_x++)
             out_block[side][item_x - block_start] =
                     in_block[side][item_x - block_start] + in_block[side][item_x - block_start + 1];
         mem_fence(CLK_LOCAL_MEM_FENCE);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(out + (i + block_start), out_block[side], 64, 0);
+        stored = async_work_group_copy(out + ((size_t)i + block_start), out_block[side], 64, 0);
     }
     wait_group_events(1, &stored);
 }

@@ -15,14 +15,16 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
         event_t copies = 0;
         for (int block_row = 0; block_row < 3; block_row++)
             copies = async_work_group_copy(box_block[0][block_row],
-                                           box + ((y + block_row) * pitch + x), 9, copies);
+                                           box + (((size_t)y + block_row) * pitch + x), 9, copies);
         for (int block_row = 0; block_row < 2; block_row++)
             copies = async_work_group_copy(cross_block[0][block_row],
-                                           cross + ((y + block_row + 1) * pitch + (x - 1)), 8,
-                                           copies);
+                                           cross +
+                                           (((size_t)y + block_row + 1) * pitch + ((size_t)x - 1)),
+                                           8, copies);
         for (int block_row = 0; block_row < 4; block_row++)
             copies = async_work_group_copy(cross_block2[0][block_row],
-                                           cross + ((y + block_row) * pitch + x), 8, copies);
+                                           cross + (((size_t)y + block_row) * pitch + x), 8,
+                                           copies);
         fetched = copies;
     }
     for (int block_start = 0; block_start < 5; block_start += 2) {
@@ -34,18 +36,19 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
             event_t copies = 0;
             for (int block_row = 0; block_row < next_count + 1; block_row++)
                 copies = async_work_group_copy(box_block[1 - side][block_row],
-                                               box +
-                                               ((y + block_start + block_row + 2) * pitch + x),
+                                               box + (((size_t)y + block_start + block_row + 2) *
+                                                      pitch + x),
                                                9, copies);
             for (int block_row = 0; block_row < next_count; block_row++)
                 copies = async_work_group_copy(cross_block[1 - side][block_row],
-                                               cross + ((y + block_start + block_row + 3) * pitch +
-                                                        (x - 1)),
+                                               cross + (((size_t)y + block_start + block_row + 3) *
+                                                        pitch +
+                                                        ((size_t)x - 1)),
                                                8, copies);
             for (int block_row = 0; block_row < next_count + 2; block_row++)
                 copies = async_work_group_copy(cross_block2[1 - side][block_row],
-                                               cross +
-                                               ((y + block_start + block_row + 2) * pitch + x),
+                                               cross + (((size_t)y + block_start + block_row + 2) *
+                                                        pitch + x),
                                                8, copies);
             fetched = copies;
         }
@@ -74,7 +77,8 @@ void k(__global const int *box, __global const int *cross, __global int *out, in
             wait_group_events(1, &stored);
         event_t copies = 0;
         for (int block_row = 0; block_row < block_count; block_row++)
-            copies = async_work_group_copy(out + ((y + block_start + block_row) * pitch + x),
+            copies = async_work_group_copy(out +
+                                           (((size_t)y + block_start + block_row) * pitch + x),
                                            out_block[side][block_row], 8, copies);
         stored = copies;
     }

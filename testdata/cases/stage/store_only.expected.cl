@@ -19,8 +19,8 @@ void k(__global int *restrict even, __global int *restrict odd, __global int *re
         wait_group_events(0, &stored);
         if (block_start > 0)
             wait_group_events(1, &stored);
-        stored = async_work_group_copy(even + (i + block_start), even_block[side], 8, 0);
-        stored = async_work_group_copy(odd + (i + block_start), odd_block[side], 8, stored);
+        stored = async_work_group_copy(even + ((size_t)i + block_start), even_block[side], 8, 0);
+        stored = async_work_group_copy(odd + ((size_t)i + block_start), odd_block[side], 8, stored);
     }
     wait_group_events(1, &stored);
 }

@@ -12,8 +12,8 @@ void k(__global const uchar *restrict bytes, __global bool *restrict flags,
         int side = block_start / 4 % 2;
         wait_group_events(1, &fetched);
         if (block_start + 4 < 8)
-            fetched = async_work_group_copy(bytes_block[1 - side], bytes + (i + block_start + 4), 4,
-                                            0);
+            fetched = async_work_group_copy(bytes_block[1 - side],
+                                            bytes + ((size_t)i + block_start + 4), 4, 0);
         for (int item_x = block_start; item_x < block_start + 4; item_x++) {
             flags[i + item_x] = bytes_block[side][item_x - block_start] > 100;
             sizes[i + item_x] = i + item_x;

@@ -14,8 +14,7 @@ __kernel void scale_opt(__global int *a, __global const int *factor, int pitch)
     int row = first_y - get_global_offset(1) + get_global_offset(0);
     int column = first_x - get_global_offset(0) + get_global_offset(1);
     int4 a_value[2];
-    const bool is_aligned =
-            (size_t)a % 16 == 0 && (pitch | get_global_offset(0) | get_global_offset(1)) % 4 == 0;
+    const bool is_aligned = (size_t)a % 16 == 0 && (pitch | get_global_offset(1)) % 4 == 0;
     if (is_aligned) {
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)

@@ -8,7 +8,7 @@ __kernel void k(__global float *out, int seed)
 {
     const size_t first_x = get_global_id(0) * 2 - get_global_offset(0);
     const int i = first_x;
-    const int2 wraps = convert_int2((uint)(first_x + seed) + (uint2)(0, 1));
+    const int wraps = first_x + seed;
     size_t size[2];
     #pragma unroll
     for (int lane = 0; lane < 2; lane++) {
@@ -17,9 +17,11 @@ __kernel void k(__global float *out, int seed)
     }
     const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
     if (is_aligned) {
-        *(__global float2 *)&out[i] =
-                convert_float2(wraps % 7 + (int2)((int)size[0], (int)size[1]));
+        *(__global float2 *)&out[i] = convert_float2(convert_int2((uint)wraps + (uint2)(0, 1)) % 7 +
+                                                     (int2)((int)size[0], (int)size[1]));
     } else {
-        vstore2(convert_float2(wraps % 7 + (int2)((int)size[0], (int)size[1])), 0, &out[i]);
+        vstore2(convert_float2(convert_int2((uint)wraps + (uint2)(0, 1)) % 7 +
+                               (int2)((int)size[0], (int)size[1])),
+                0, &out[i]);
     }
 }

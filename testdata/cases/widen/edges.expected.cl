@@ -9,8 +9,8 @@ __kernel void k(__global const int *in, __global int *out, int width, int height
     const int x = at_x;
     const int y = at_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
-    if (first_x + 3 < end_x && at_x + 3 < width && at_y < height && x - 2 >= 0 &&
-        x + 5 <= width - 1 && y != 0) {
+    if (first_x + 3 < end_x && at_x + 3 < width && at_y < height && x >= 2 && (long)x + 5 < width &&
+        y != 0) {
         int in_piece = in[y * width + x - 1];
         int4 in_piece2 = vload4(0, &in[y * width + x]);
         int in_piece3 = in[y * width + x + 4];

@@ -16,7 +16,7 @@ __kernel void k(__global const int *in, __global int *out, int n, __global int *
         *(__global int4 *)&cell[32] = convert_int4(*(__global const short4 *)&((__global const short *)in)[i]) +
                                       convert_int4(vload4(0, &((__global const short *)in)[i + 1]));
         __global const int *moving = in;
-        int4 first = vload4(0, &moving[i]);
+        int4 first = *(__global const int4 *)&moving[i];
         moving += 5;
         int4 second = vload4(0, &moving[i + 1]);
         *(__global int4 *)&cell[64] = first * 3 + second;

@@ -18,8 +18,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
     } else {
         vstore4((int4)(1), 0, &cell[0]);
     }
-    if (i + 3 < width - 2 && i + 3 - 2u < width - 1u && i - 2u <= i + 3 - 2u &&
-        i + 3 - 5u < width - 1u && i - 5u <= i + 3 - 5u) {
+    if ((long)i + 5 < width && i >= 5) {
         int limit = width;
         old += 1;
         copy += i + (int4)(0, 1, 2, 3);

@@ -158,7 +158,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             while (f_lanes[lane] < 40) {
-                (cell + lane)[96] += f_lanes[lane] + start + lane;
+                (cell + lane)[96] += f_lanes[lane] + (start + lane);
                 f_lanes[lane] += 32;
             }
             for (int j = 0; j < 3; j++) {
@@ -237,9 +237,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
             for (int m = 0; m < n; m++)
                 *(__global int4 *)&cell[352] = *(__global int4 *)&cell[352] + (half_id + outer);
         }
-        int4 s = i + (int4)(0, 1, 2, 3);
-        int s_lanes[4];
-        vstore4(s, 0, s_lanes);
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             for (int j = 0; j < 2; j++) {
@@ -249,11 +246,10 @@ __kernel void k(__global const int *in, __global int *out, int n)
             }
             int later = i + lane + 1;
             int loaded = in[i + lane];
-            s_lanes[lane] += 3;
-            (cell + lane)[384] += s_lanes[lane] + later + loaded;
+            int s = i + lane + 3;
+            (cell + lane)[384] += s + later + loaded;
             next_item_fast:;
         }
-        s = vload4(0, s_lanes);
     } else {
         for (int j = 0; j < n; j++)
             vstore4(vload4(0, &cell[0]) + (a + b), 0, &cell[0]);
@@ -380,7 +376,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             while (f_lanes[lane] < 40) {
-                (cell + lane)[96] += f_lanes[lane] + start + lane;
+                (cell + lane)[96] += f_lanes[lane] + (start + lane);
                 f_lanes[lane] += 32;
             }
             for (int j = 0; j < 3; j++) {
@@ -457,9 +453,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
             for (int m = 0; m < n; m++)
                 vstore4(vload4(0, &cell[352]) + (half_id + outer), 0, &cell[352]);
         }
-        int4 s = i + (int4)(0, 1, 2, 3);
-        int s_lanes[4];
-        vstore4(s, 0, s_lanes);
         #pragma unroll
         for (int lane = 0; lane < 4; lane++) {
             for (int j = 0; j < 2; j++) {
@@ -469,10 +462,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
             }
             int later = i + lane + 1;
             int loaded = in[i + lane];
-            s_lanes[lane] += 3;
-            (cell + lane)[384] += s_lanes[lane] + later + loaded;
+            int s = i + lane + 3;
+            (cell + lane)[384] += s + later + loaded;
             next_item:;
         }
-        s = vload4(0, s_lanes);
     }
 }

@@ -7,18 +7,16 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const int i = first_x;
     __global int *cell = out + i;
+    __global const short *halves = (__global const short *)(in + i);
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
     int4 chosen = (is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i])) > 0
-                  ? i + (int4)(0, 1, 2, 3) : i + 1 + (int4)(0, 1, 2, 3);
+                  ? i + (int4)(0, 1, 2, 3) : i + (int4)(0, 1, 2, 3) + 1;
     int4 unequal = n < 0 ? i + (int4)(0, 1, 2, 3) : 2 * i + (int4)(0, 2, 4, 6);
     int4 rounded = i - 9 + (int4)(0, 1, 2, 3);
     int own_own[4];
-    __global const short *halves[4];
     #pragma unroll
-    for (int lane = 0; lane < 4; lane++) {
+    for (int lane = 0; lane < 4; lane++)
         own_own[lane] = own;
-        halves[lane] = (__global const short *)(in + (i + lane));
-    }
     rounded = convert_int4(convert_float4(rounded) + 0.5f);
     int4 doubled = 2 * i + (int4)(0, 2, 4, 6);
     if (n < 0)
@@ -40,20 +38,19 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     int4 loaded = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
     int4 halved = loaded / 2;
     uint below = i + -2;
-    uint lowered = i;
     uint by_group = get_group_id(0) * (n - 12) + i;
-    lowered -= 2;
+    uint lowered = (uint)i - 2;
     long4 a = convert_long4(below + (uint4)(0, 1, 2, 3));
     long4 b = convert_long4(lowered + (uint4)(0, 1, 2, 3));
     long4 c = convert_long4(by_group + (uint4)(0, 1, 2, 3));
-    int4 wraps = convert_int4((uint)(first_x - minus) + (uint4)(0, 1, 2, 3));
-    int4 narrowed = convert_int4((uint)(first_x - minus) + (uint4)(0, 1, 2, 3));
+    int wraps = first_x - minus;
+    int narrowed = first_x - minus;
     if (is_aligned) {
         for (int j = 0; j < n; j++) {
             int4 index = rounded + 9;
             *(__global int4 *)&cell[0] = *(__global int4 *)&cell[0] +
-                                         (convert_int4((short4)(*halves[0], *halves[1], *halves[2],
-                                              *halves[3])) +
+                                         (convert_int4((short4)(*halves, *(halves + 2),
+                                              *(halves + 4), *(halves + 6))) +
                                           chosen + unequal +
                                           (int4)(in[index.s0], in[index.s1], in[index.s2],
                                                  in[index.s3]) +
@@ -64,19 +61,17 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                                                            in[(uchar)(i + 1 + 250)],
                                                            in[(uchar)(i + 2 + 250)],
                                                            in[(uchar)(i + 3 + 250)]));
-            uchar4 index2 = convert_uchar4(narrowed);
             *(__global int4 *)&cell[64] = convert_int4(convert_long4(*(__global int4 *)&cell[64]) +
                                                        ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
-                                                        convert_long4((int4)(in[index2.s0],
-                                                            in[index2.s1], in[index2.s2],
-                                                            in[index2.s3]))));
-            if (below + 3 < 9 && below <= below + 3 &&
-                (lowered + 3 < 9 && lowered <= lowered + 3) &&
-                (by_group + 3 < 9 && by_group <= by_group + 3))
+                                                        convert_long4((int4)(in[(uchar)narrowed],
+                                                            in[(uchar)(int)((uint)narrowed + 1)],
+                                                            in[(uchar)(int)((uint)narrowed + 2)],
+                                                            in[(uchar)(int)((uint)narrowed +
+                                                            3)]))));
+            if ((long)below <= 5 && (long)lowered <= 5 && (long)by_group <= 5)
                 *(__global int4 *)&cell[64] = *(__global int4 *)&cell[64] +
-                                              ((int4)(in[a.s0], in[a.s1], in[a.s2], in[a.s3]) +
-                                               (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
-                                               (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3]));
+                                              (vload4(0, &in[a.s0]) + vload4(0, &in[b.s0]) +
+                                               vload4(0, &in[c.s0]));
             else {
                 long a_lanes[4];
                 vstore4(a, 0, a_lanes);
@@ -95,7 +90,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         for (int j = 0; j < n; j++) {
             int4 index = rounded + 9;
             vstore4(vload4(0, &cell[0]) +
-                    (convert_int4((short4)(*halves[0], *halves[1], *halves[2], *halves[3])) +
+                    (convert_int4((short4)(*halves, *(halves + 2), *(halves + 4), *(halves + 6))) +
                      chosen + unequal +
                      (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]) + doubled +
                      mixed),
@@ -105,19 +100,16 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                      (int4)(in[(uchar)(i + 250)], in[(uchar)(i + 1 + 250)],
                             in[(uchar)(i + 2 + 250)], in[(uchar)(i + 3 + 250)])),
                     0, &cell[32]);
-            uchar4 index2 = convert_uchar4(narrowed);
             vstore4(convert_int4(convert_long4(vload4(0, &cell[64])) +
                                  ((a >> 32) + (b >> 32) * 2 + (c >> 32) * 4 +
-                                  convert_long4((int4)(in[index2.s0], in[index2.s1], in[index2.s2],
-                                                       in[index2.s3])))),
+                                  convert_long4((int4)(in[(uchar)narrowed],
+                                                       in[(uchar)(int)((uint)narrowed + 1)],
+                                                       in[(uchar)(int)((uint)narrowed + 2)],
+                                                       in[(uchar)(int)((uint)narrowed + 3)])))),
                     0, &cell[64]);
-            if (below + 3 < 9 && below <= below + 3 &&
-                (lowered + 3 < 9 && lowered <= lowered + 3) &&
-                (by_group + 3 < 9 && by_group <= by_group + 3))
+            if ((long)below <= 5 && (long)lowered <= 5 && (long)by_group <= 5)
                 vstore4(vload4(0, &cell[64]) +
-                        ((int4)(in[a.s0], in[a.s1], in[a.s2], in[a.s3]) +
-                         (int4)(in[b.s0], in[b.s1], in[b.s2], in[b.s3]) +
-                         (int4)(in[c.s0], in[c.s1], in[c.s2], in[c.s3])),
+                        (vload4(0, &in[a.s0]) + vload4(0, &in[b.s0]) + vload4(0, &in[c.s0])),
                         0, &cell[64]);
             else {
                 long a_lanes[4];
@@ -134,79 +126,51 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
             }
         }
     }
-    int4 mask = wraps > 0;
-    if (is_aligned) {
-        if (all(mask)) {
+    if (0 < wraps && wraps <= 2147483644)
+        if (is_aligned) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[96] = *(__global int4 *)&cell[96] + (j + 1);
+        } else {
+            for (int j = 0; j < 2; j++)
+                vstore4(vload4(0, &cell[96]) + (j + 1), 0, &cell[96]);
+        }
+    else {
+        for (int lane = 0; lane < 4; lane++)
+            if ((int)((uint)wraps + lane) > 0)
+                for (int j = 0; j < 2; j++)
+                    (cell + lane)[96] += j + 1;
+    }
+    if (0 < narrowed && narrowed <= 2147483644)
+        if (is_aligned) {
+            for (int j = 0; j < 2; j++)
+                *(__global int4 *)&cell[128] = *(__global int4 *)&cell[128] + (j + 1);
+        } else {
+            for (int j = 0; j < 2; j++)
+                vstore4(vload4(0, &cell[128]) + (j + 1), 0, &cell[128]);
+        }
+    else {
+        for (int lane = 0; lane < 4; lane++)
+            if ((int)((uint)narrowed + lane) > 0)
+                for (int j = 0; j < 2; j++)
+                    (cell + lane)[128] += j + 1;
+    }
+    int4 mask = (i - 9 + (int4)(0, 1, 2, 3)) * (i - 10 + (int4)(0, 1, 2, 3)) > 0;
+    if (is_aligned) {
+        if (all(mask)) {
+            for (int j = 0; j < 2; j++)
+                *(__global int4 *)&cell[160] = *(__global int4 *)&cell[160] + (j + 1);
         } else if (any(mask)) {
-            int wraps_lanes[4];
-            vstore4(wraps, 0, wraps_lanes);
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
-                if (wraps_lanes[lane] > 0)
+                if ((i + lane - 9) * (i + lane - 10) > 0)
                     for (int j = 0; j < 2; j++)
-                        (cell + lane)[96] += j + 1;
+                        (cell + lane)[160] += j + 1;
         }
     } else {
         if (all(mask)) {
             for (int j = 0; j < 2; j++)
-                vstore4(vload4(0, &cell[96]) + (j + 1), 0, &cell[96]);
-        } else if (any(mask)) {
-            int wraps_lanes[4];
-            vstore4(wraps, 0, wraps_lanes);
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if (wraps_lanes[lane] > 0)
-                    for (int j = 0; j < 2; j++)
-                        (cell + lane)[96] += j + 1;
-        }
-    }
-    int4 mask2 = narrowed > 0;
-    if (is_aligned) {
-        if (all(mask2)) {
-            for (int j = 0; j < 2; j++)
-                *(__global int4 *)&cell[128] = *(__global int4 *)&cell[128] + (j + 1);
-        } else if (any(mask2)) {
-            int narrowed_lanes[4];
-            vstore4(narrowed, 0, narrowed_lanes);
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if (narrowed_lanes[lane] > 0)
-                    for (int j = 0; j < 2; j++)
-                        (cell + lane)[128] += j + 1;
-        }
-    } else {
-        if (all(mask2)) {
-            for (int j = 0; j < 2; j++)
-                vstore4(vload4(0, &cell[128]) + (j + 1), 0, &cell[128]);
-        } else if (any(mask2)) {
-            int narrowed_lanes[4];
-            vstore4(narrowed, 0, narrowed_lanes);
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if (narrowed_lanes[lane] > 0)
-                    for (int j = 0; j < 2; j++)
-                        (cell + lane)[128] += j + 1;
-        }
-    }
-    int4 mask3 = (i - 9 + (int4)(0, 1, 2, 3)) * (i - 10 + (int4)(0, 1, 2, 3)) > 0;
-    if (is_aligned) {
-        if (all(mask3)) {
-            for (int j = 0; j < 2; j++)
-                *(__global int4 *)&cell[160] = *(__global int4 *)&cell[160] + (j + 1);
-        } else if (any(mask3)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((i + lane - 9) * (i + lane - 10) > 0)
-                    for (int j = 0; j < 2; j++)
-                        (cell + lane)[160] += j + 1;
-        }
-    } else {
-        if (all(mask3)) {
-            for (int j = 0; j < 2; j++)
                 vstore4(vload4(0, &cell[160]) + (j + 1), 0, &cell[160]);
-        } else if (any(mask3)) {
+        } else if (any(mask)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
                 if ((i + lane - 9) * (i + lane - 10) > 0)
@@ -214,12 +178,12 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                         (cell + lane)[160] += j + 1;
         }
     }
-    int4 mask4 = convert_int4(convert_uchar4(i * 86 + 10 + (int4)(0, 86, 172, 258))) < 50;
+    int4 mask2 = convert_int4(convert_uchar4(i * 86 + 10 + (int4)(0, 86, 172, 258))) < 50;
     if (is_aligned) {
-        if (all(mask4)) {
+        if (all(mask2)) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[192] = *(__global int4 *)&cell[192] + (j + 1);
-        } else if (any(mask4)) {
+        } else if (any(mask2)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
                 if ((uchar)((i + lane) * 86 + 10) < 50)
@@ -227,10 +191,10 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                         (cell + lane)[192] += j + 1;
         }
     } else {
-        if (all(mask4)) {
+        if (all(mask2)) {
             for (int j = 0; j < 2; j++)
                 vstore4(vload4(0, &cell[192]) + (j + 1), 0, &cell[192]);
-        } else if (any(mask4)) {
+        } else if (any(mask2)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
                 if ((uchar)((i + lane) * 86 + 10) < 50)
@@ -238,12 +202,12 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                         (cell + lane)[192] += j + 1;
         }
     }
-    int4 mask5 = mixed < 4;
+    int4 mask3 = mixed < 4;
     if (is_aligned) {
-        if (all(mask5)) {
+        if (all(mask3)) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[224] = *(__global int4 *)&cell[224] + (j + 1);
-        } else if (any(mask5)) {
+        } else if (any(mask3)) {
             int mixed_lanes[4];
             vstore4(mixed, 0, mixed_lanes);
             #pragma unroll
@@ -253,10 +217,10 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                         (cell + lane)[224] += j + 1;
         }
     } else {
-        if (all(mask5)) {
+        if (all(mask3)) {
             for (int j = 0; j < 2; j++)
                 vstore4(vload4(0, &cell[224]) + (j + 1), 0, &cell[224]);
-        } else if (any(mask5)) {
+        } else if (any(mask3)) {
             int mixed_lanes[4];
             vstore4(mixed, 0, mixed_lanes);
             #pragma unroll
@@ -266,7 +230,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                         (cell + lane)[224] += j + 1;
         }
     }
-    if ((uint)n > (uint)(i + 3 - 2) && (uint)(i - 2) <= (uint)(i + 3 - 2))
+    if ((long)i + 1 < (uint)n && i >= 2)
         if (is_aligned) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[256] = *(__global int4 *)&cell[256] + (j + 1);
@@ -280,8 +244,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                 for (int j = 0; j < 2; j++)
                     (cell + lane)[256] += j + 1;
     }
-    if (n + 9u < (uint)(i - 1) * 0x100u + 0x50u &&
-        (uint)(i - 1) * 0x100u + 0x50u <= (uint)(i + 3 - 1) * 0x100u + 0x50u)
+    if ((long)n + 185 < 256 * (long)i && n >= -9 && 256 * (long)i >= 176 &&
+        256 * (long)i <= 4294966703L)
         if (is_aligned) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[288] = *(__global int4 *)&cell[288] + (j + 1);
@@ -330,12 +294,12 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
                 (cell + lane)[384] += j + 1;
     if (is_aligned) {
         int4 operand = -(*(__global const int4 *)&in[i] < 1000);
-        int4 mask6 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
+        int4 mask4 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
                              operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
-        if (all(mask6)) {
+        if (all(mask4)) {
             for (int j = 0; j < 2; j++)
                 *(__global int4 *)&cell[416] = *(__global int4 *)&cell[416] + (j + 1);
-        } else if (any(mask6)) {
+        } else if (any(mask4)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
                 if (in[i + lane] < 1000 || in[n * 1000] > 0)
@@ -366,12 +330,12 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
         *(__global int4 *)&cell[608] = *(__global int4 *)&cell[608] + row;
     } else {
         int4 operand = -(vload4(0, &in[i]) < 1000);
-        int4 mask6 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
+        int4 mask4 = -(int4)(operand.s0 || in[n * 1000] > 0, operand.s1 || in[n * 1000] > 0,
                              operand.s2 || in[n * 1000] > 0, operand.s3 || in[n * 1000] > 0);
-        if (all(mask6)) {
+        if (all(mask4)) {
             for (int j = 0; j < 2; j++)
                 vstore4(vload4(0, &cell[416]) + (j + 1), 0, &cell[416]);
-        } else if (any(mask6)) {
+        } else if (any(mask4)) {
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
                 if (in[i + lane] < 1000 || in[n * 1000] > 0)

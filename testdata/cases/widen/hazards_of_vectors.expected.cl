@@ -413,40 +413,66 @@ __kernel void k(__global const int *in, __global int *out, int n)
         }
     }
     int4 moved = (is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i])) & 3;
-    int moved_lanes[4];
-    vstore4(moved, 0, moved_lanes);
-    int w_lanes4[4];
-    vstore4(w, 0, w_lanes4);
-    int v2_lanes4[4];
-    vstore4(v2, 0, v2_lanes4);
-    #pragma unroll
-    for (int lane = 0; lane < 4; lane++) {
-        if (in[moved_lanes[lane]] > -1000) {
-            moved_lanes[lane] = i + lane + 1000;
-            if (w_lanes4[lane] > 1000)
-                v2_lanes4[lane] = in[moved_lanes[lane]];
+    int4 mask9 = (int4)(in[moved.s0], in[moved.s1], in[moved.s2], in[moved.s3]) > -1000;
+    if (all(mask9)) {
+        moved = i + (int4)(0, 1, 2, 3) + 1000;
+        int4 mask10 = w > 1000;
+        if (all(mask10)) {
+            v2 = vload4(0, &in[moved.s0]);
+        } else if (any(mask10)) {
+            int w_lanes5[4];
+            vstore4(w, 0, w_lanes5);
+            int v2_lanes5[4];
+            vstore4(v2, 0, v2_lanes5);
+            int moved_lanes2[4];
+            vstore4(moved, 0, moved_lanes2);
+            #pragma unroll
+            for (int lane = 0; lane < 4; lane++)
+                if (w_lanes5[lane] > 1000)
+                    v2_lanes5[lane] = in[moved_lanes2[lane]];
+            v2 = vload4(0, v2_lanes5);
         }
-        for (int j = 0; j < (v2_lanes4[lane] & 3); j++)
-            if (in[i + lane + j] > 0)
-                w_lanes4[lane] += 1;
+    } else if (any(mask9)) {
+        int moved_lanes[4];
+        vstore4(moved, 0, moved_lanes);
+        int w_lanes4[4];
+        vstore4(w, 0, w_lanes4);
+        int v2_lanes4[4];
+        vstore4(v2, 0, v2_lanes4);
+        #pragma unroll
+        for (int lane = 0; lane < 4; lane++)
+            if (in[moved_lanes[lane]] > -1000) {
+                moved_lanes[lane] = i + lane + 1000;
+                if (w_lanes4[lane] > 1000)
+                    v2_lanes4[lane] = in[moved_lanes[lane]];
+            }
+        moved = vload4(0, moved_lanes);
+        v2 = vload4(0, v2_lanes4);
     }
-    moved = vload4(0, moved_lanes);
-    w = vload4(0, w_lanes4);
-    v2 = vload4(0, v2_lanes4);
-    int4 mask9 = v2 > 1000;
-    if (any(mask9)) {
-        w = mask9 ? (int4)(in[n * 1000]) : w;
+    int v2_lanes6[4];
+    vstore4(v2, 0, v2_lanes6);
+    int w_lanes6[4];
+    vstore4(w, 0, w_lanes6);
+    #pragma unroll
+    for (int lane = 0; lane < 4; lane++)
+        for (int j = 0; j < (v2_lanes6[lane] & 3); j++)
+            if (in[i + lane + j] > 0)
+                w_lanes6[lane] += 1;
+    w = vload4(0, w_lanes6);
+    int4 mask11 = v2 > 1000;
+    if (any(mask11)) {
+        w = mask11 ? (int4)(in[n * 1000]) : w;
     }
     if (i + 3 < 2)
         w += vload4(0, &in[i + 254]);
     else {
-        int w_lanes5[4];
-        vstore4(w, 0, w_lanes5);
+        int w_lanes7[4];
+        vstore4(w, 0, w_lanes7);
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
             if (i + lane < 2)
-                w_lanes5[lane] += in[i + lane + 254];
-        w = vload4(0, w_lanes5);
+                w_lanes7[lane] += in[i + lane + 254];
+        w = vload4(0, w_lanes7);
     }
     if (is_aligned) {
         *(__global int4 *)&cell[384] = *(__global int4 *)&cell[384] + (v2 * 3 + w);

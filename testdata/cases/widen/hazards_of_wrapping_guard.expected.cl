@@ -15,8 +15,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
         hidden[lane] = width;
         pointer[lane] = &hidden[lane];
     }
-    if (first_x + 3 < end_x && i + 3 < width && i + 3 - 2u < width - 1u && i - 2u <= i + 3 - 2u &&
-        i + 3 - 9u < width - 1u && i - 9u <= i + 3 - 9u && i + 3 + 0u < n - 4 - 1 && (i - 6) >= 0 &&
+    if (first_x + 3 < end_x && i + 3 < width && i >= 9 && i + 3 + 0u < n - 4 - 1 &&
         (width - 30) > 3 && (i - 6) % (width - 30) < width - 33 &&
         ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0) {
         int limit = width;
@@ -25,9 +24,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int width)
         #pragma unroll
         for (int lane = 0; lane < 4; lane++)
             *pointer[lane] = 9;
-        if (i + 3 < 5)
-            *(__global int4 *)&cell[0] = *(__global int4 *)&cell[0] + 1;
-        else {
+        {
             for (int lane = 0; lane < 4; lane++)
                 if (i + lane < limit - 1)
                     (cell + lane)[0] += 1;

@@ -37,7 +37,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         const int scaled = first_x + count;
         int2 out_values = (int2)(loose[i], loose[i + 1]);
         out[scaled * 2 + 128] = out_values.s0;
-        out[(scaled + 1) * 2 + 128] = out_values.s1;
+        out[(int)((uint)scaled + 1) * 2 + 128] = out_values.s1;
         int2 w = 0;
         w = v > 0 ? (int2)(1) : w;
         const bool is_set = count;
@@ -65,7 +65,7 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
         const int scaled = first_x + count;
         int2 out_values = (int2)(loose[i], loose[i + 1]);
         out[scaled * 2 + 128] = out_values.s0;
-        out[(scaled + 1) * 2 + 128] = out_values.s1;
+        out[(int)((uint)scaled + 1) * 2 + 128] = out_values.s1;
         int2 w = 0;
         w = v > 0 ? (int2)(1) : w;
         const bool is_set = count;

@@ -5,7 +5,7 @@ __kernel void k(__global const uint *low, __global int *out)
 {
     const uint u = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (u + 3 - low[0] < 10 && u - low[0] <= u + 3 - low[0])
+    if ((long)low[0] + 6 >= (int)u && (int)u >= (long)low[0])
         if (is_aligned) {
             *(__global int4 *)&out[u] = (int4)(1);
         } else {
@@ -16,50 +16,29 @@ __kernel void k(__global const uint *low, __global int *out)
             if (u + lane - low[0] < 10)
                 out[u + lane] = 1;
     }
-    int4 mask = convert_int4(u - low[0] + 0x80000000u + (uint4)(0, 1, 2, 3)) < 0;
-    if (is_aligned) {
-        if (all(mask)) {
+    if ((long)low[0] + 2147483644 >= (int)u && (int)u >= (long)low[0])
+        if (is_aligned) {
             *(__global int4 *)&out[u + 32] = (int4)(2);
-        } else if (any(mask)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((int)(u + lane - low[0] + 0x80000000u) < 0)
-                    out[u + lane + 32] = 2;
-        }
-    } else {
-        if (all(mask)) {
+        } else {
             vstore4((int4)(2), 0, &out[u + 32]);
-        } else if (any(mask)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((int)(u + lane - low[0] + 0x80000000u) < 0)
-                    out[u + lane + 32] = 2;
         }
+    else {
+        for (int lane = 0; lane < 4; lane++)
+            if ((int)(u + lane - low[0] + 0x80000000u) < 0)
+                out[u + lane + 32] = 2;
     }
-    int4 mask2 = -(int4)((size_t)(out + u) - (size_t)(out + 6) < 40,
-                         (size_t)(out + (u + 1)) - (size_t)(out + 6) < 40,
-                         (size_t)(out + (u + 2)) - (size_t)(out + 6) < 40,
-                         (size_t)(out + (u + 3)) - (size_t)(out + 6) < 40);
-    if (is_aligned) {
-        if (all(mask2)) {
+    if (4 * (long)u <= 51 && 4 * (long)u >= 24)
+        if (is_aligned) {
             *(__global int4 *)&out[u + 64] = (int4)(3);
-        } else if (any(mask2)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((size_t)(out + (u + lane)) - (size_t)(out + 6) < 40)
-                    out[u + lane + 64] = 3;
-        }
-    } else {
-        if (all(mask2)) {
+        } else {
             vstore4((int4)(3), 0, &out[u + 64]);
-        } else if (any(mask2)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((size_t)(out + (u + lane)) - (size_t)(out + 6) < 40)
-                    out[u + lane + 64] = 3;
         }
+    else {
+        for (int lane = 0; lane < 4; lane++)
+            if ((size_t)(out + (u + lane)) - (size_t)(out + 6) < 40)
+                out[u + lane + 64] = 3;
     }
-    if (10 > u + 3 - 6 && u - 6 <= u + 3 - 6)
+    if ((int)u <= 12 && (int)u >= 6)
         if (is_aligned) {
             *(__global int4 *)&out[u + 96] = (int4)(4);
         } else {

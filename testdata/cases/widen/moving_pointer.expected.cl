@@ -5,8 +5,7 @@ __kernel void k(__global const int *in, __global int *out, int pitch)
 {
     __global const int *own_in = in;
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
-    const bool is_aligned =
-            ((size_t)in | (size_t)out) % 16 == 0 && (pitch | get_global_offset(0)) % 4 == 0;
+    const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {
         int4 sum = *(__global const int4 *)&own_in[i];
         own_in += pitch;

@@ -5,8 +5,8 @@ __kernel void k(__global const int *in, __global int *out, uint seed)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const int i = first_x;
-    const int4 wrapping = convert_int4((uint)(first_x + seed) + (uint4)(0, 1, 2, 3));
-    const long4 wide = convert_long4(wrapping);
+    const int wrapping = first_x + seed;
+    const long4 wide = convert_long4(convert_int4((uint)wrapping + (uint4)(0, 1, 2, 3)));
     long4 index = (wide >> 40) & 1;
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {

@@ -9,7 +9,7 @@ __kernel void k(__global const int *in, __global int *out, uint n)
     size_t at = first_x;
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
     if (is_aligned) {
-        for (; at + 3 < n; at += get_global_size(0) * 4) {
+        for (; at + 3 < n && at <= at + 3; at += get_global_size(0) * 4) {
             sum += *(__global const int4 *)&in[at];
         }
         int step = 0;
@@ -21,8 +21,7 @@ __kernel void k(__global const int *in, __global int *out, uint n)
                 sum_lanes[lane] += in[at_rest];
             }
         sum = vload4(0, sum_lanes);
-        for (; step < 256 && (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step));
-             step += 32) {
+        for (; step < 256 && (long)i + step + 3 < n && (long)i + step >= 0; step += 32) {
             *(__global int4 *)&out[i + step] =
                     *(__global int4 *)&out[i + step] +
                     (sum + (all(*(__global const int4 *)&in[i] > 0)
@@ -42,7 +41,7 @@ __kernel void k(__global const int *in, __global int *out, uint n)
                         sum_lanes2[lane] + (in[i + lane] > 0 ? in[i + lane + step_rest] : 1);
             }
     } else {
-        for (; at + 3 < n; at += get_global_size(0) * 4) {
+        for (; at + 3 < n && at <= at + 3; at += get_global_size(0) * 4) {
             sum += vload4(0, &in[at]);
         }
         int step = 0;
@@ -54,8 +53,7 @@ __kernel void k(__global const int *in, __global int *out, uint n)
                 sum_lanes[lane] += in[at_rest];
             }
         sum = vload4(0, sum_lanes);
-        for (; step < 256 && (i + 3 + step < n && (uint)(i + step) <= (uint)(i + 3 + step));
-             step += 32) {
+        for (; step < 256 && (long)i + step + 3 < n && (long)i + step >= 0; step += 32) {
             vstore4(vload4(0, &out[i + step]) +
                     (sum + (all(vload4(0, &in[i]) > 0) ? vload4(0, &in[i + step])
                             : (int4)(in[i] > 0 ? in[i + step] : 1,

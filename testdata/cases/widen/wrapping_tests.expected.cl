@@ -10,11 +10,12 @@ __kernel void k(__global long *out, uint n, uint seed, int shift)
     uint at = y * 64 + i;
     ulong4 extended = convert_ulong4(before + (uint4)(0, 1, 2, 3));
     const size_t end_x = get_global_offset(0) + get_global_size(0);
-    if (first_x + 3 < end_x && i + 3 + shift < n && i + shift <= i + 3 + shift &&
+    if (first_x + 3 < end_x && (long)i + shift + 3 < n && (long)i + shift >= 0 &&
+        (int)(y * 0x70000000u + i) > 0 && 1879048192 * (long)y + (long)i <= 2147483644 &&
         (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
         *(__global long4 *)&out[at] = convert_long4(extended + convert_ulong4(convert_long4(i +
                                                         seed + (uint4)(0, 1, 2, 3))));
-        if (before + 3 < n && before <= before + 3)
+        if ((long)before + 3 < n)
             *(__global long4 *)&out[at + 512] = (long4)(1);
         else {
             for (int lane = 0; lane < 4; lane++)
@@ -22,17 +23,8 @@ __kernel void k(__global long *out, uint n, uint seed, int shift)
                     out[at + lane + 512] = 1;
         }
         *(__global long4 *)&out[at + 1024] = (long4)(3);
-        int4 mask = convert_int4(y * 0x70000000u + i + (uint4)(0, 1, 2, 3)) > 0;
-        if (all(mask)) {
-            for (int j = 0; j < 2; j++)
-                *(__global long4 *)&out[at + 1536] = *(__global long4 *)&out[at + 1536] + (j + 1);
-        } else if (any(mask)) {
-            #pragma unroll
-            for (int lane = 0; lane < 4; lane++)
-                if ((int)(y * 0x70000000u + i + lane) > 0)
-                    for (int j = 0; j < 2; j++)
-                        out[at + lane + 1536] += j + 1;
-        }
+        for (int j = 0; j < 2; j++)
+            *(__global long4 *)&out[at + 1536] = *(__global long4 *)&out[at + 1536] + (j + 1);
     } else {
         ulong extended_lanes[4];
         vstore4(extended, 0, extended_lanes);

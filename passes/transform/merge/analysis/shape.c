@@ -16,6 +16,12 @@ Divergence shape_divergence(const Shape *shape, const Node *statement) {
     return divergence ? *divergence : (Divergence){EXECUTION_UNIFORM, 0, false};
 }
 
+bool shape_owns_variable(const Shape *shape, const Symbol *symbol) {
+    return symbol_is_private(symbol) && symbol->kind == SYMBOL_VARIABLE && !symbol->is_escaped &&
+           !symbol->type->is_volatile &&
+           !shape_divergence(shape, symbol->declaration->parent).is_in_tail;
+}
+
 static void assign_divergence(Shape *shape, const Node *statement, Divergence divergence) {
     if (!map_has(&shape->divergences, statement))
         map_put(shape->cx, &shape->divergences, statement, NEW(shape->cx, Divergence));
@@ -92,7 +98,7 @@ static bool raise_written(Shape *shape, const Node *write) {
         dimensions |= divergence.dimensions;
         if (divergence.is_in_tail || outer->kind != NODE_EXPRESSION ||
             outer != node_statement(write))
-            map_add(shape->cx, &shape->apart, symbol);
+            strides_exclude(shape->strides, symbol);
     }
     return uniformity_raise(shape->uniformity, symbol, dimensions);
 }
@@ -139,7 +145,7 @@ static bool is_shared_effect(Shape *shape, const Node *effect) {
         return true;
     const Symbol *target =
         expression_is_assignment(effect) ? expression_symbol(effect->children[OPERAND]) : NULL;
-    return target && linear_is_stepped(shape, target);
+    return target && step_is_shared(shape, target);
 }
 
 bool shape_is_shared(Shape *shape, const Node *node) {
@@ -148,7 +154,7 @@ bool shape_is_shared(Shape *shape, const Node *node) {
     if (node->kind == NODE_DECLARATION) {
         for (uint32_t i = 1; i < node->count; i++)
             if (shape_varies(shape, node->children[i]) &&
-                !linear_is_stepped(shape, node->children[i]->symbol))
+                !step_is_shared(shape, node->children[i]->symbol))
                 return false;
         return true;
     }
@@ -167,13 +173,13 @@ Shape *shape_analyze(const Merge *merge, Dimensions dimensions) {
     shape->merge = merge;
     shape->dimensions = dimensions;
     shape->uniformity = uniformity_analyze(merge->cx, merge->run->function);
+    shape->strides = strides_create(merge->cx, merge->run->function, shape->uniformity);
     classify(shape, body, true);
     while (raise_all(shape, body)) {
         uniformity_propagate(shape->uniformity);
         classify(shape, body, true);
     }
     find_hidden(shape, merge->run->function);
-    wrap_find_indices(shape, body);
     FOR_EACH_NODE (node, body) {
         Divergence *divergence = map_get(&shape->divergences, node);
         if (divergence && divergence->execution == EXECUTION_DIVERGENT && !divergence->is_in_tail &&

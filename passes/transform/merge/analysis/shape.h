@@ -1,9 +1,10 @@
 // How a kernel behaves across work-items that run in lockstep: which statements they share
-// (shape.c), which values follow from the first item's (linear.c, wrap.c), and which tests hold for
-// all of them (joint_test.c).
+// (shape.c), which values follow from the first item's (step.c), and which each can work out again
+// (recompute.c).
 #ifndef CLOPT_PASSES_TRANSFORM_MERGE_ANALYSIS_SHAPE_H
 #define CLOPT_PASSES_TRANSFORM_MERGE_ANALYSIS_SHAPE_H
 
+#include "passes/analysis/stride.h"
 #include "passes/transform/merge/merge.h"
 
 // A value with a larger step is a hash, as a rule, and is better off in a vector.
@@ -27,12 +28,10 @@ typedef struct Shape {
     const Merge *merge;
     Dimensions dimensions; // the ones that are being merged
     Uniformity *uniformity;
-    Map divergences; // of each statement
-    Map apart;       // the variables that some items assign while others do not
-    Map hidden;      // the variables that hide another, or are hidden by one
-    Map indices;     // the variables that go into an index
-    Map facts;       // what linear.c has worked out about each variable
-    const Symbol *in_question;
+    Strides *strides;
+    Map divergences;           // of each statement
+    Map hidden;                // the variables that hide another, or are hidden by one
+    Map stepped, recomputable; // the answers so far about each variable
 } Shape;
 
 Shape *shape_analyze(const Merge *merge, Dimensions dimensions);
@@ -46,39 +45,24 @@ Dimensions shape_symbol_varies(const Shape *shape, const Symbol *symbol);
 // Whether a declaration, or an expression that is run for its effect, need only run once.
 bool shape_is_shared(Shape *shape, const Node *node);
 
-// By how much an integer or pointer grows from one item to the next, if that is a constant. An
-// unsigned value may wrap around on the way; a signed one does not.
-bool linear_step(Shape *shape, const Node *expression, int dimension, int64_t *step);
-// The same for the address of an lvalue, in units of its size.
-bool linear_address_step(Shape *shape, const Node *lvalue, int dimension, int64_t *step);
-// Whether a variable has such a step in all merged dimensions, so that one copy serves all items.
-bool linear_is_stepped(Shape *shape, const Symbol *symbol);
-// The value for the item that lies `offsets` further on (each NULL for 0), of an expression that
-// has a step in those dimensions; `first` is its value for the first item.
-Node *linear_shift(Shape *shape, const Node *expression, Node *first, Node *const *offsets);
-// Whether an integer is a sum of ids, sizes and their multiples, and so never goes below zero.
-bool linear_is_natural(Shape *shape, const Node *expression);
+// Whether it is a plain private variable that each item declares before any has returned.
+bool shape_owns_variable(const Shape *shape, const Symbol *symbol);
 // Whether an integer or pointer variable gets its value again from its initializer, wherever that
 // is written within its scope.
-bool linear_is_recomputable(Shape *shape, const Symbol *symbol);
+bool shape_can_recompute(Shape *shape, const Symbol *symbol);
 
-void wrap_find_indices(Shape *shape, const Node *body);
-// Whether an integer is a term or a factor of a subscript, of a pointer's offset or of an image's
-// coordinate, directly or through variables. Merging assumes that these do not wrap.
-bool wrap_is_index(const Shape *shape, const Node *expression);
-// Whether it reaches that type without wrapping between the merged items.
-bool wrap_fits(const Shape *shape, const Node *expression, const Type *type);
-// Whether it neither wraps nor passes through zero between them.
-bool wrap_is_plain(Shape *shape, const Node *expression);
-// Whether an integer that has a step keeps it when converted to `type`.
-bool wrap_survives(Shape *shape, const Node *value, const Type *type);
-
-// joint_test.c: a test, in the first item's terms, that holds only if `test` is `truth` for all
-// merged items; NULL if none is known. It is to stand in the place of `test`, or, if `start` is not
-// NULL, before that earlier statement of an enclosing block.
-Node *joint_test(Shape *shape, const Node *test, bool truth, const Node *start);
-
-// The same for "the merged items have one quotient", given an integer `/` or `%` of an id.
-Node *joint_test_one_row(Shape *shape, const Node *division, const Node *start);
+// By how much an integer or pointer, as a `type`, grows from one item to the next, if that is a
+// small constant. It may wrap around in that type on the way.
+bool step_of(Shape *shape, const Node *expression, const Type *type, int dimension, int64_t *step);
+// The same for the address of a cell that all the items access, in units of its size. An index that
+// wrapped between two of them would have put them 2^32 cells apart in one buffer.
+bool step_of_address(Shape *shape, const Node *lvalue, int dimension, int64_t *step);
+// Whether a variable has such a step in all merged dimensions, so that one copy serves all items.
+bool step_is_shared(Shape *shape, const Symbol *symbol);
+// The value for the item that lies `offsets` further on (each NULL for 0), of an expression that
+// has a step in those dimensions; `first` is its value for the first item.
+Node *step_shift(Shape *shape, const Node *expression, Node *first, Node *const *offsets);
+// Whether signed arithmetic that differs between the items could overflow in one that skipped it.
+bool step_may_overflow(Shape *shape, const Node *root);
 
 #endif

@@ -16,7 +16,7 @@ enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_NODES = 100 };
 // An index is cheaper to work out again than to keep in an array, and the compiler can see more.
 static bool settle_recomputed(Layout *layout, const Node *statement) {
     const Node *variable = statement_variable(statement);
-    if (!variable || !linear_is_recomputable(layout->shape, variable->symbol))
+    if (!variable || !shape_can_recompute(layout->shape, variable->symbol))
         return false;
     layout_settle(layout, variable->symbol, (Home){.kind = HOME_RECOMPUTED});
     return true;

@@ -148,19 +148,21 @@ static Node *substitute(const Rewriter *rewriter, const Node *node) {
         return home->kind == HOME_VECTOR ? vector_lane(rewriter, home, node) : NULL;
     const bool is_id = node->kind == NODE_CALL && query_is_id(query_of(node).kind);
     const bool is_stepped = node->kind == NODE_NAME && node->symbol &&
-                            linear_is_stepped(layout->shape, node->symbol) &&
+                            step_is_shared(layout->shape, node->symbol) &&
                             !node_contains(rewriter->root, node->symbol->declaration);
     if (!is_id && !is_stepped)
         return NULL;
-    Node *shifted = linear_shift(layout->shape, node, (Node *)node, rewriter->offsets);
+    Node *shifted = step_shift(layout->shape, node, (Node *)node, rewriter->offsets);
     return shifted == node ? NULL : shifted;
 }
 
-// `y * w + (x + lane)` reads better as `y * w + x + lane`.
-static bool can_regroup(const Node *sum, const Node *replacement) {
-    return node_is_binary(sum, OP_ADD) && type_is_integer(sum->type) &&
-           (node_is_binary(replacement, OP_ADD) || node_is_binary(replacement, OP_SUBTRACT)) &&
-           type_equal(sum->type, replacement->type);
+// `y * w + (x + lane)` reads better as `y * w + x + lane`. The first item may skip its own sum, but
+// if x is not negative, that overflows only where this item's does.
+static bool can_regroup(const Layout *layout, const Node *sum, const Node *replacement) {
+    if (!node_is_binary(sum, OP_ADD) || !type_is_integer(sum->type) ||
+        !node_is_binary(replacement, OP_ADD) || !type_equal(sum->type, replacement->type))
+        return false;
+    return range_of(strides_ranges(layout->shape->strides), replacement->children[LEFT]).least >= 0;
 }
 
 static void rewrite_parts(const Rewriter *rewriter, const Node *node, Node *copy) {
@@ -168,7 +170,8 @@ static void rewrite_parts(const Rewriter *rewriter, const Node *node, Node *copy
         const Node *child = node->children[i];
         Node *replacement = child ? substitute(rewriter, child) : NULL;
         Context *cx = rewriter->layout->cx;
-        if (replacement && i == RIGHT && copy->parent && can_regroup(copy, replacement)) {
+        if (replacement && i == RIGHT && copy->parent &&
+            can_regroup(rewriter->layout, copy, replacement)) {
             Node *start =
                 build_binary(cx, OP_ADD, copy->children[LEFT], replacement->children[LEFT]);
             edit_replace(cx, copy,

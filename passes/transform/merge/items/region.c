@@ -99,7 +99,7 @@ static bool reads_own_value(Layout *layout, const Node *statement) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
         const Home *home = layout_home(layout, symbol);
         if (symbol && shape_symbol_varies(layout->shape, symbol) &&
-            !linear_is_stepped(layout->shape, symbol) && !(home && home->kind == HOME_RECOMPUTED))
+            !step_is_shared(layout->shape, symbol) && !(home && home->kind == HOME_RECOMPUTED))
             return true;
     }
     return false;

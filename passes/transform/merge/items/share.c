@@ -123,6 +123,8 @@ static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int 
     FOR_EACH (other, loads) {
         for (int64_t row = low - reach; !other->is_taken && row <= high + reach; row++) {
             if (!is_row(layout->cx, &load->access, &other->access, pitch, row) ||
+                !cells_share_factors(layout->cx, load->access.node, other->access.node, dimension,
+                                     row * layout->merge->axes[dimension].lanes) ||
                 reads_item_array(layout, other->access.node))
                 continue;
             other->row = row;

@@ -7,7 +7,7 @@
 // Local memory is given the alignment; the rest is tested. Buffers are nearly always aligned, so
 // their test joins the fast path's. An odd pitch is common, and keeps a version with vloadn.
 #include "passes/rewrite/version.h"
-#include "passes/transform/merge/analysis/residue.h"
+#include "passes/transform/merge/lanes/conditions.h"
 
 enum { SPARSE_NODES = 200 }; // for each access
 
@@ -28,8 +28,8 @@ static const Type *moved_type(const Node *access) {
 }
 
 static bool is_aligned(Aligner *aligner, const Node *access, Conditions *conditions) {
-    return residue_is_zero(aligner->merge, pointer_of(access), type_size(moved_type(access)),
-                           conditions);
+    return conditions_align(aligner->merge, pointer_of(access), type_size(moved_type(access)),
+                            conditions);
 }
 
 static size_t count_aligned(Aligner *aligner, const Nodes *accesses) {
@@ -43,8 +43,8 @@ static size_t count_aligned(Aligner *aligner, const Nodes *accesses) {
 static void choose_conditions(Aligner *aligner, const Nodes *accesses) {
     for (int round = 0; round < 2; round++)
         FOR_EACH (access, accesses)
-            residue_ask(aligner->merge, pointer_of(*access), type_size(moved_type(*access)),
-                        &aligner->conditions);
+            conditions_ask(aligner->merge, pointer_of(*access), type_size(moved_type(*access)),
+                           &aligner->conditions);
     const size_t aligned = count_aligned(aligner, accesses);
     FOR_EACH (condition, &aligner->conditions) {
         condition->is_withdrawn = true;

@@ -49,7 +49,7 @@ int vector_direction(Lanes *lanes, const Node *lvalue) {
     if ((node->kind != NODE_INDEX && !node_is_unary(node, OP_DEREFERENCE)) ||
         (space != SPACE_GLOBAL && space != SPACE_LOCAL && space != SPACE_CONSTANT) ||
         !lanes_type(lanes, node->type) || node->type->kind == TYPE_BOOL || may_be_packed(node) ||
-        !linear_address_step(lanes->layout->shape, node, 0, &step))
+        !step_of_address(lanes->layout->shape, node, 0, &step))
         return 0;
     return step == 1 || (step == -1 && expression_is_scalar(node)) ? (int)step : 0;
 }
@@ -93,7 +93,12 @@ static bool can_speculate(const Node *expression, const Node *known) {
 }
 
 bool lanes_step(Lanes *lanes, const Node *node, int64_t *step) {
-    return type_is_integer(node->type) && linear_step(lanes->layout->shape, node, 0, step);
+    Shape *shape = lanes->layout->shape;
+    if (!type_is_integer(node->type) || !step_of(shape, node, node->type, 0, step))
+        return false;
+    // The other lanes count on from the first, which may be idle.
+    return !(uniformity_of_control(shape->uniformity, node) & ALONG_X) ||
+           !step_may_overflow(shape, node);
 }
 
 static bool binary_has_form(Lanes *lanes, const Node *node) {

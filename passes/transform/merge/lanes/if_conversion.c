@@ -40,13 +40,19 @@ static bool admits_test(Legality *legality, const Node *test) {
     return !test || (effects_is_pure(test) && admits_expression(legality, test));
 }
 
+// A value with a step is computed for the first lane alone, which may be idle.
+static bool can_run_once(const Legality *legality, const Node *effect) {
+    Shape *shape = legality->lanes->layout->shape;
+    return shape_is_shared(shape, effect) && !step_may_overflow(shape, effect);
+}
+
 static bool admits_effects(Legality *legality, const Node *effects) {
     Lanes *lanes = legality->lanes;
     const Nodes parts = expression_comma_operands(lanes->cx, effects);
     FOR_EACH (part, &parts) {
         const bool assigns_vector =
             lanes_can_write(lanes, *part) && vector_is_place(lanes, (*part)->children[LEFT]);
-        if (!(assigns_vector || shape_is_shared(lanes->layout->shape, *part)) ||
+        if (!(assigns_vector || can_run_once(legality, *part)) ||
             !admits_expression(legality, *part))
             return false;
     }
@@ -58,8 +64,7 @@ static bool admits_declaration(Legality *legality, const Node *declaration) {
     for (uint32_t i = 1; i < declaration->count; i++) {
         const Node *variable = declaration->children[i];
         const Node *initializer = variable->children[VARIABLE_INITIALIZER];
-        if (!(layout_home(layout, variable->symbol) ||
-              shape_is_shared(layout->shape, declaration)) ||
+        if (!(layout_home(layout, variable->symbol) || can_run_once(legality, declaration)) ||
             !admits_expression(legality, initializer))
             return false;
     }

@@ -36,13 +36,14 @@ static bool read_store(Context *cx, Node *statement, Store *store) {
            type_equal(access_element(access.address.root), cell->type);
 }
 
-static bool continues(const Stores *stores, const Store *store) {
+static bool continues(Context *cx, const Stores *stores, const Store *store) {
     int64_t distance = 0;
     return stores->count == 0 ||
            (store->address.root == stores->items[0].address.root &&
             cells_share_row(store->cell, stores->items[0].cell) &&
             polynomial_difference(store->address.offset, stores->items[0].address.offset,
-                                  &distance));
+                                  &distance) &&
+            cells_share_factors(cx, store->cell, stores->items[0].cell, 0, 0));
 }
 
 // In the order of their cells; NULL unless they fill a range, each cell once.
@@ -101,7 +102,8 @@ static void visit_block(Merge *merge, const Node *block) {
     FOR_EACH (statement, &statements) {
         Store store = {0};
         const bool is_store = read_store(merge->cx, *statement, &store);
-        if (is_store ? !continues(&stores, &store) : !is_transparent(&stores, *statement))
+        if (is_store ? !continues(merge->cx, &stores, &store)
+                     : !is_transparent(&stores, *statement))
             join_stores(merge, &stores);
         if (is_store)
             VECTOR_PUSH(merge->cx, &stores, store);

@@ -50,7 +50,7 @@ static bool can_be_vector(const Lanes *lanes, const Node *variable) {
     Shape *shape = lanes->layout->shape;
     const Symbol *symbol = variable->symbol;
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
-    if (!symbol || !shape_symbol_varies(shape, symbol) || linear_is_stepped(shape, symbol) ||
+    if (!symbol || !shape_symbol_varies(shape, symbol) || step_is_shared(shape, symbol) ||
         symbol->is_escaped || !statement_variable(variable->parent) ||
         shape_divergence(shape, variable->parent).is_in_tail ||
         !layout_wide_type(lanes->layout, type_innermost(symbol->type)) ||
@@ -71,8 +71,8 @@ bool lanes_can_write(Lanes *lanes, const Node *write) {
         return true;
     // A scatter pays if the value was computed as a vector, or if others may fill its gaps.
     int64_t step = 0;
-    const bool has_step = linear_address_step(lanes->layout->shape, target, 0, &step) && step > 1 &&
-                          step <= MAX_CHANNELS;
+    const bool has_step =
+        step_of_address(lanes->layout->shape, target, 0, &step) && step > 1 && step <= MAX_CHANNELS;
     const bool is_memory =
         target->type->space == SPACE_GLOBAL || target->type->space == SPACE_LOCAL;
     return is_memory && write->kind == NODE_ASSIGN && write->op == OP_NONE &&
@@ -88,7 +88,9 @@ static bool is_worth_a_vote(Lanes *lanes, const Node *branch) {
     int64_t step = 0;
     if (!effects_is_pure(test) || (effects_of(branch) & (EFFECTS_JUMP | EFFECTS_ENTRY)) ||
         (node_is_binary(test, OP_EQUAL) && !branch->children[IF_ELSE] &&
-         linear_step(lanes->layout->shape, test->children[LEFT], 0, &step) && step != 0))
+         step_of(lanes->layout->shape, test->children[LEFT], test->children[LEFT]->type, 0,
+                 &step) &&
+         step != 0))
         return false;
     return vector_reaches_neighbours(lanes, branch->children[IF_THEN]) ||
            vector_reaches_neighbours(lanes, branch->children[IF_ELSE]);

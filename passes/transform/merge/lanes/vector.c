@@ -172,13 +172,16 @@ static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
 // first + (0, step, 2 * step, ...)
 static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type *type) {
     Context *cx = lanes->cx;
-    const Type *wide = lanes_type(lanes, type);
+    const Stride stride = stride_of(lanes->layout->shape->strides, expression, type, 0);
+    const bool may_wrap = !stride_is_exact(stride, type);
+    const Type *wide = lanes_type(lanes, may_wrap ? type_integer(type_bits(type), false) : type);
     Nodes offsets = {0};
     for (int lane = 0; lane < wide->length; lane++)
         VECTOR_PUSH(cx, &offsets, build_int(cx, lane * (step < 0 ? -step : step)));
     Node *first = build_conversion(cx, wide->element, layout_first(lanes->layout, expression));
-    return build_binary(cx, step < 0 ? OP_SUBTRACT : OP_ADD, first,
-                        build_vector(cx, wide, &offsets));
+    Node *sum =
+        build_binary(cx, step < 0 ? OP_SUBTRACT : OP_ADD, first, build_vector(cx, wide, &offsets));
+    return converted(lanes, sum, type);
 }
 
 // Drivers fuse a product with the sum that it feeds, but only at the same width.
@@ -395,6 +398,5 @@ Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
         return converted(lanes, own_form(lanes, node), type);
     if (!lanes_step(lanes, node, &step) || !type_is_integer(type) || type_bits(type) != 32)
         return lane_by_lane(lanes, node, type);
-    const bool may_wrap = !wrap_survives(lanes->layout->shape, node, type);
-    return converted(lanes, ramp(lanes, node, step, may_wrap ? type_basic(TYPE_UINT) : type), type);
+    return ramp(lanes, node, step, type);
 }

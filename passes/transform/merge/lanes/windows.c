@@ -92,7 +92,8 @@ static bool changes_between(const Load *first, const Load *last, const Symbol *s
 static bool are_related(Context *cx, const Load *first, const Load *last) {
     int64_t distance = 0;
     if (last->address.root != first->address.root || !cells_share_row(first->cell, last->cell) ||
-        !polynomial_difference(last->address.offset, first->address.offset, &distance))
+        !polynomial_difference(last->address.offset, first->address.offset, &distance) ||
+        !cells_share_factors(cx, first->cell, last->cell, 0, 0))
         return false;
     const Atoms atoms = polynomial_atoms(cx, first->address.offset);
     FOR_EACH (atom, &atoms)

@@ -7,7 +7,7 @@
 //                                              for (int i_rest = i; i_rest < n; i_rest += size)
 //                                                  tile[i_rest] = in[i_rest];
 #include "passes/rewrite/version.h"
-#include "passes/transform/merge/analysis/shape.h"
+#include "passes/transform/merge/analysis/joint.h"
 
 typedef struct Split {
     Node *statement;
@@ -29,8 +29,7 @@ static bool gains(const Splitter *splitter, const Node *statement, const Node *t
         int64_t step = 0;
         if (node_is_loop(node))
             return true;
-        if (splits_lanes && node->kind == NODE_INDEX &&
-            linear_address_step(splitter->shape, node, 0, &step) && step != 0)
+        if (splits_lanes && step_of_address(splitter->shape, node, 0, &step) && step != 0)
             return true;
     }
     return false;
@@ -40,9 +39,9 @@ static bool plan_branch(Splitter *splitter, Node *branch, Split *split) {
     const Node *test = branch->children[IF_CONDITION];
     if (!gains(splitter, branch, test))
         return false;
-    split->if_all = joint_test(splitter->shape, test, true, NULL);
+    split->if_all = joint_test(&(Joint){splitter->shape, .start = NULL}, test, true);
     if (branch->children[IF_ELSE] && !version_is_guard(branch))
-        split->if_none = joint_test(splitter->shape, test, false, NULL);
+        split->if_none = joint_test(&(Joint){splitter->shape, .start = NULL}, test, false);
     split->original = version_is_guard(branch) ? branch->children[IF_ELSE] : branch;
     return split->if_all || split->if_none;
 }
@@ -62,7 +61,7 @@ static bool plan_loop(Splitter *splitter, Node *loop, Split *split) {
         (effects_of(loop_body(loop)) & EFFECTS_JUMP) ||
         effects_writes(loop_body(loop), counter->symbol))
         return false;
-    split->if_all = joint_test(splitter->shape, test, true, NULL);
+    split->if_all = joint_test(&(Joint){splitter->shape, .start = NULL}, test, true);
     split->original = loop;
     return split->if_all;
 }
@@ -80,6 +79,10 @@ static void search(Splitter *splitter, Node *statement) {
             return;
         split.original = node_clone(splitter->merge->cx, split.original);
         VECTOR_PUSH(splitter->merge->cx, &splitter->splits, split);
+        if (split.if_all)
+            joint_mark_unwrapped(splitter->shape, split.if_all,
+                                 statement->kind == NODE_IF ? statement->children[IF_THEN]
+                                                            : loop_body(statement));
     }
     FOR_EACH_CHILD (child, statement)
         search(splitter, child);

@@ -10,11 +10,13 @@
 // A wrong guess about which way a test usually goes costs time, and never a result.
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/edge.h"
-#include "passes/analysis/polynomial.h"
+#include "passes/rewrite/bounds.h"
 #include "passes/rewrite/version.h"
-#include "passes/transform/merge/analysis/shape.h"
+#include "passes/transform/merge/analysis/joint.h"
 
 enum { MAX_ASSUMPTIONS = 64 };
+// In the place of a child's index: the node stays, and is marked NODE_UNIFORM.
+enum { KEEPS_ALL = INT32_MAX };
 
 typedef enum Guess { GUESS_FALSE = -1, GUESS_NONE, GUESS_TRUE } Guess;
 
@@ -23,10 +25,11 @@ typedef struct Guards {
     Context *cx;
     Shape *shape;
     Node *start;                    // the statement of the body at which the fast path begins
-    Nodes tests;                    // what must all hold
+    Bounds tests;                   // what must all hold
     Nodes assumed;                  // the nodes that the tests settle
     uint32_t kept[MAX_ASSUMPTIONS]; // for each, the index of the child that takes its place
     bool is_needed;                 // one of the tests differs between the merged items
+    bool has_passed_jump;           // the search is past a jump that the tests do not rule out
 } Guards;
 
 // The expression, or the one that it names.
@@ -80,45 +83,33 @@ static Guess guess(const Guards *guards, const Node *test) {
     return is_below ? GUESS_TRUE : GUESS_FALSE;
 }
 
-// A comparison of ints as `excess <= 0`; not valid for any other test.
-static Polynomial excess_of(Context *cx, const Node *test) {
-    const bool is_below = node_is_binary(test, OP_LESS) || node_is_binary(test, OP_LESS_EQUAL);
-    const bool is_above =
-        node_is_binary(test, OP_GREATER) || node_is_binary(test, OP_GREATER_EQUAL);
-    if (!(is_below || is_above) || test->children[LEFT]->type->kind != TYPE_INT ||
-        test->children[RIGHT]->type->kind != TYPE_INT)
-        return (Polynomial){0};
-    const Polynomial low = polynomial_of(cx, test->children[is_below ? LEFT : RIGHT], 0);
-    const Polynomial high = polynomial_of(cx, test->children[is_below ? RIGHT : LEFT], 0);
-    const Polynomial strictness =
-        polynomial_constant(test->op == OP_LESS || test->op == OP_GREATER);
-    return low.may_wrap || high.may_wrap
-               ? (Polynomial){0}
-               : polynomial_add(cx, polynomial_subtract(cx, low, high), strictness);
-}
-
-// Of two tests that differ by a constant, only the stricter one stays.
-static void add_conjuncts(Guards *guards, Node *test) {
-    if (node_is_binary(node_strip(test), OP_AND)) {
-        add_conjuncts(guards, node_strip(test)->children[LEFT]);
-        add_conjuncts(guards, node_strip(test)->children[RIGHT]);
-        return;
-    }
-    const Polynomial excess = excess_of(guards->cx, node_strip(test));
-    FOR_EACH (earlier, &guards->tests) {
-        int64_t more = 0;
-        if (node_equal(*earlier, test) ||
-            polynomial_difference(excess, excess_of(guards->cx, node_strip(*earlier)), &more)) {
-            *earlier = more > 0 ? test : *earlier;
-            return;
-        }
-    }
-    VECTOR_PUSH(guards->cx, &guards->tests, test);
-}
-
 // The statement of the body from which the fast path would run, if `node` were in it.
 static Node *start_for(const Guards *guards, Node *node) {
     return node_child_holding(merge_body(guards->merge), guards->start ? guards->start : node);
+}
+
+static bool is_assumed(const Guards *guards, const Node *node) {
+    FOR_EACH (assumed, &guards->assumed)
+        if (*assumed == node)
+            return true;
+    return false;
+}
+
+// Whether every item that passes the tests so far evaluates the node.
+static bool is_reached(const Guards *guards, const Node *node) {
+    for (; node != merge_body(guards->merge); node = node->parent) {
+        const Node *parent = node->parent;
+        if (node_is_loop(parent) ||
+            (node_is_choice(parent) && node_index(node) > 0 && !is_assumed(guards, parent)))
+            return false;
+    }
+    return !guards->has_passed_jump;
+}
+
+static Joint joint_for(const Guards *guards, Node *node) {
+    const Node *start = start_for(guards, node);
+    return (Joint){guards->shape, start == node ? NULL : start,
+                   .is_speculative = !is_reached(guards, node)};
 }
 
 static bool settle(Guards *guards, Node *node, Node *joint, uint32_t kept) {
@@ -127,22 +118,27 @@ static bool settle(Guards *guards, Node *node, Node *joint, uint32_t kept) {
     guards->start = start_for(guards, node);
     guards->is_needed |= shape_varies(guards->shape, joint) != 0;
     guards->kept[guards->assumed.count] = kept;
-    add_conjuncts(guards, joint);
+    bounds_require_test(&guards->tests, joint);
     VECTOR_PUSH(guards->cx, &guards->assumed, node);
     return true;
 }
 
 // Takes it that `test` is `truth` for all items, and so that the child `kept` will do for `node`.
 static bool assume(Guards *guards, Node *node, const Node *test, bool truth, uint32_t kept) {
-    const Node *start = start_for(guards, node);
-    Node *joint = joint_test(guards->shape, test, truth, start == node ? NULL : start);
-    return settle(guards, node, joint, kept);
+    Joint joint = joint_for(guards, node);
+    return settle(guards, node, joint_test(&joint, test, truth), kept);
 }
 
 // Of neighbours in one row of a flattened grid, `i / width` is the same and `i % width` has a step.
 static bool assume_one_row(Guards *guards, Node *division) {
-    Node *joint = joint_test_one_row(guards->shape, division, start_for(guards, division));
-    return settle(guards, division, joint, 0);
+    Joint joint = joint_for(guards, division);
+    return settle(guards, division, joint_test_one_row(&joint, division), KEEPS_ALL);
+}
+
+// mul24 or mad24 of an id and a constant has a step while the id fits 24 bits.
+static void assume_small_factor(Guards *guards, Node *call) {
+    Joint joint = joint_for(guards, call);
+    settle(guards, call, joint_test_factor(&joint, call), KEEPS_ALL);
 }
 
 // min(), max() or clamp() of an id leaves it as it is, away from the edges.
@@ -228,12 +224,17 @@ static void search_block(Guards *guards, const Node *block, uint32_t first, bool
 
 static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
     if (!node || (node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF ||
-        node->kind == NODE_SWITCH)
+        node->kind == NODE_SWITCH) {
+        guards->has_passed_jump |= (effects_of(node) & EFFECTS_JUMP) != 0;
         return;
+    }
     if (node->kind == NODE_BLOCK) {
         search_block(guards, node, 0, is_leading, is_last);
         return;
     }
+    if (call_is(node, "mul24") || call_is(node, "mad24"))
+        assume_small_factor(guards, node);
+    guards->has_passed_jump |= (effects_of_node(node) & EFFECTS_JUMP) != 0;
     const bool looks_at_values = !guards->merge->keeps_groups;
     Guess usual = GUESS_NONE;
     if (node->kind == NODE_IF)
@@ -315,9 +316,7 @@ static void split(Guards *guards) {
     Context *cx = guards->cx;
     const Node *body = merge_body(guards->merge);
     Stretch stretch = {guards->start, body->children[body->count - 1]};
-    Node *test = NULL;
-    FOR_EACH (conjunct, &guards->tests)
-        test = compose_join(cx, OP_AND, test, *conjunct);
+    Node *test = bounds_build(&guards->tests);
     sink_declarations(guards, &stretch, test);
     if (version_obstacle(guards->merge->run, stretch, test))
         return;
@@ -325,13 +324,15 @@ static void split(Guards *guards) {
     guard->flags |= NODE_UNIFORM;
     for (size_t i = guards->assumed.count; i-- > 0;) {
         Node *assumed = guards->assumed.items[i];
-        if (assumed->kind == NODE_BINARY)
+        if (guards->kept[i] == KEEPS_ALL)
             assumed->flags |= NODE_UNIFORM;
         else
             keep_only(cx, assumed, guards->kept[i]);
     }
     drop_fast_paths(cx, guard->children[IF_ELSE]);
     pass_refresh(guards->merge->run);
+    joint_mark_unwrapped(shape_analyze(guards->merge, guards->merge->merged),
+                         guard->children[IF_CONDITION], guard->children[IF_THEN]);
 }
 
 // Whether an item past the end may run it, and the fast path has nothing to gain from it.
@@ -381,6 +382,7 @@ void merge_guards(Merge *merge) {
     if (effects_of(body) & (EFFECT_GOTO | EFFECT_LABEL))
         return;
     Guards guards = {.merge = merge, .cx = merge->cx, .shape = shape_analyze(merge, merge->merged)};
+    guards.tests = (Bounds){merge->cx, strides_ranges(guards.shape->strides), .place = NULL};
     search_block(&guards, body, first, first == 0, true);
     if (guards.is_needed)
         split(&guards);

@@ -4,6 +4,8 @@
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/merge/merge.h"
 
+enum { MAX_ADVANCES = 4 }; // that join one declaration
+
 static void copy_parameters(Merge *merge) {
     Context *cx = merge->cx;
     const Nodes parameters = function_parameters(cx, merge->run->function);
@@ -142,6 +144,65 @@ static void narrow_scopes(Merge *merge) {
                 continue;
             if (localize_counter(merge->cx, symbol) || join_first_value(merge->cx, *variable))
                 edit_remove(merge->cx, *variable);
+        }
+        pass_refresh(merge->run);
+    }
+}
+
+// The statement `variable += amount;`, if it reads no memory, is the variable's first use, and all
+// others follow it in its block, which runs once for each run of the declaration.
+static Node *first_advance(const Symbol *symbol) {
+    const Node *write = symbol->uses.items[0]->parent;
+    Node *statement = write->parent;
+    if (write->kind != NODE_ASSIGN || (write->op != OP_ADD && write->op != OP_SUBTRACT) ||
+        !type_is_integer(write->children[RIGHT]->type) ||
+        write->children[LEFT] != symbol->uses.items[0] ||
+        effects_mentions(write->children[RIGHT], symbol) ||
+        (effects_of(write->children[RIGHT]) & (EFFECTS_SIDE | EFFECTS_READ)) ||
+        statement->kind != NODE_EXPRESSION || statement->parent->kind != NODE_BLOCK ||
+        !node_contains(statement->parent, VECTOR_LAST(&symbol->uses)))
+        return NULL;
+    const Node *declaration = symbol->declaration;
+    return node_enclosing_loop(statement) == node_enclosing_loop(declaration) &&
+                   !node_enclosing(statement, NODE_SWITCH)
+               ? statement
+               : NULL;
+}
+
+// `T *p = in; ... p += x;` becomes `T *p = in + x;`, which has one step throughout.
+static bool join_first_advance(Context *cx, const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    Node *start = variable->children[VARIABLE_INITIALIZER];
+    Node *statement = first_advance(symbol);
+    if (!statement || !node_is_expression(start) || !effects_same_at(cx, start, statement) ||
+        !effects_names_reach(cx, variable->parent->children[SPECIFIERS], statement))
+        return false;
+    const Node *write = statement->children[OPERAND];
+    start = build_conversion(cx, type_unqualified(cx, symbol->type), start);
+    Node *value = build_binary(cx, write->op, start, write->children[RIGHT]);
+    edit_replace(cx, statement, build_declaration(cx, symbol->type, variable->name, value));
+    edit_remove(cx, (Node *)variable);
+    return true;
+}
+
+static void join_advances(Merge *merge) {
+    if (effects_of(merge_body(merge)) & EFFECT_GOTO)
+        return;
+    bool has_joined = true;
+    for (int round = 0; has_joined && round < MAX_ADVANCES; round++) {
+        const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
+        const Nodes variables = node_collect(merge->cx, merge_body(merge), NODE_VARIABLE);
+        has_joined = false;
+        FOR_EACH (variable, &variables) {
+            const Symbol *symbol = (*variable)->symbol;
+            if (symbol_is_private(symbol) && symbol->is_changed && !symbol->is_escaped &&
+                !symbol->type->is_volatile &&
+                (symbol->type->kind == TYPE_POINTER || type_is_wide_integer(symbol->type)) &&
+                uniformity_of_symbol(uniformity, symbol) &&
+                statement_variable((*variable)->parent) &&
+                (*variable)->parent->parent->kind == NODE_BLOCK &&
+                (*variable)->children[VARIABLE_INITIALIZER] && has_live_uses(symbol))
+                has_joined |= join_first_advance(merge->cx, *variable);
         }
         pass_refresh(merge->run);
     }
@@ -300,6 +361,7 @@ void merge_prepare(Merge *merge) {
     split_statements(merge, NODE_EXPRESSION);
     split_statements(merge, NODE_DECLARATION);
     narrow_scopes(merge);
+    join_advances(merge);
     split_coordinates(merge);
     count_in_heads(merge);
     test_in_heads(merge);

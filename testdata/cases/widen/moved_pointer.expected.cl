@@ -1,0 +1,17 @@
+// The same as indexing with y * pitch + x.
+// Launch moved_pointer with the global size divided by (4, 1, 1) and any local size that divides
+// it; the old sizes must divide evenly.
+__kernel void moved_pointer(__global const uchar *in, __global uchar *out, int pitch)
+{
+    int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
+    int y = get_global_id(1);
+    __global const uchar *own_in = in + y * pitch;
+    __global uchar *own_out = out + y * pitch;
+    const bool is_aligned = ((size_t)out | pitch | get_global_offset(0) | (size_t)in) % 4 == 0;
+    if (is_aligned) {
+        *(__global uchar4 *)&own_out[x] =
+                convert_uchar4(255 - convert_int4(*(__global const uchar4 *)&own_in[x]));
+    } else {
+        vstore4(convert_uchar4(255 - convert_int4(vload4(0, &own_in[x]))), 0, &own_out[x]);
+    }
+}
