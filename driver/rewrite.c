@@ -7,7 +7,7 @@
 #include "backend/print/printer.h"
 #include "backend/print/reread.h"
 #include "frontend/frontend.h"
-#include "passes/framework/runner.h"
+#include "passes/plan/preset.h"
 
 // After this many functions have been blamed one by one, the rest go together.
 enum { MAX_BLAMED = 8 };
@@ -96,11 +96,10 @@ Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *sourc
     Rewrite rewrite = {.source = source, .target = request->settings.target};
     frontend_translate(cx, &request->options, source);
 
-    Runner *runner = runner_create(cx, &request->settings);
+    Runner *runner = preset_create_runner(cx, &request->settings);
     runner->observe = request->keep_stages ? keep_stage : NULL;
     runner->observer = &rewrite;
-    runner_run(runner, &request->steps);
-    runner_finish(runner);
+    preset_run_pipeline(runner, &request->steps);
 
     const Printing printing = print_soundly(runner);
     rewrite.text = printing.text;

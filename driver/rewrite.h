@@ -2,7 +2,7 @@
 #ifndef CLOPT_DRIVER_REWRITE_H
 #define CLOPT_DRIVER_REWRITE_H
 
-#include "passes/framework/pipeline.h"
+#include "passes/plan/pipeline.h"
 
 // It may live in another context than the rewrite, so one request can serve many files.
 typedef struct RewriteRequest {

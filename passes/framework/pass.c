@@ -105,6 +105,7 @@ Name *pass_fresh_name(PassRun *run, const char *stem) {
         number = NEW(cx, unsigned);
         *number = 2;
         map_put(cx, names, name, number);
+        VECTOR_PUSH(cx, &run->state->given_names, name);
         if (is_free)
             return name;
     }
@@ -113,6 +114,7 @@ Name *pass_fresh_name(PassRun *run, const char *stem) {
         name = name_of(cx, string_format(cx, ends_in_digit ? "%s_%u" : "%s%u", stem, (*number)++));
     while (is_taken(run, name));
     map_add(cx, names, name);
+    VECTOR_PUSH(cx, &run->state->given_names, name);
     return name;
 }
 

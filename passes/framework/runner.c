@@ -1,9 +1,7 @@
 // Decides which step runs on which function, and in what order.
 #include "passes/framework/runner.h"
 
-#include "passes/analysis/contraction.h"
-#include "passes/framework/pipeline.h"
-#include "passes/plan/preset.h"
+#include "passes/framework/step.h"
 
 static bool has_flag(const Context *cx, uint32_t token, TokenFlag flag) {
     return cx->tokens->tokens.items[token].flags & flag;
@@ -62,10 +60,10 @@ static void collect_unknown_names(Runner *runner) {
             map_add(runner->cx, &runner->unknown_names, node->name);
 }
 
-Runner *runner_create(Context *cx, const Settings *settings) {
+Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkeep) {
     Runner *runner = NEW(cx, Runner);
-    *runner = (Runner){cx, settings, .pins = pins_create(cx)};
-    contraction_mark(cx->unit);
+    *runner = (Runner){cx, settings, .pins = pins_create(cx), .upkeep = upkeep};
+    upkeep->settle(cx->unit);
     add_functions(runner, false);
     add_functions(runner, true);
     collect_unknown_names(runner);
@@ -84,19 +82,24 @@ static bool applies_to(Context *cx, const Step *step, const Node *function) {
            (!step->line || holds_line(cx, function, step->line));
 }
 
+bool runner_reaches(const FunctionState *state, const Step *step) {
+    return applies_to(state->runner->cx, step, state->function);
+}
+
 static bool merges(const Step *step) {
     return step->pass && (step->pass->flags & PASS_MERGES);
 }
 
 static bool has_later_merge(Context *cx, const Steps *steps, size_t index, const Node *function) {
+    const Step *merge = &steps->items[index];
     while (++index < steps->count)
-        if (merges(&steps->items[index]) && applies_to(cx, &steps->items[index], function))
+        if (steps->items[index].pass && steps->items[index].pass->run == merge->pass->run &&
+            applies_to(cx, &steps->items[index], function))
             return true;
     return false;
 }
 
-// For a step that has run and made no remark: its function or line may be mistyped.
-static void warn_of_idle_scope(Runner *runner, const Step *step) {
+void runner_warn_of_idle_scope(Runner *runner, const Step *step) {
     Context *cx = runner->cx;
     const char *path = cx->tokens->main->path;
     if ((!step->function && !step->line) || cx->options->no_warnings)
@@ -116,8 +119,19 @@ static void warn_of_idle_scope(Runner *runner, const Step *step) {
                        step_spell(cx, step), path);
 }
 
-// `only` is the one function to run on, or NULL for all.
-static void run_step(Runner *runner, const Steps *steps, size_t index, FunctionState *only) {
+// Runs the step together with the waiting ones that share its function. Others wait on.
+static bool run_merged(FunctionState *state, const Step *step) {
+    Steps own = {0}, others = {0};
+    FOR_EACH (waiting, &state->merges)
+        VECTOR_PUSH(state->runner->cx, waiting->pass->run == step->pass->run ? &own : &others,
+                    *waiting);
+    state->merges = own;
+    const bool is_changed = transaction_run(state, step);
+    state->merges = others;
+    return is_changed;
+}
+
+bool runner_run_step(Runner *runner, const Steps *steps, size_t index, FunctionState *only) {
     Context *cx = runner->cx;
     const Step *step = &steps->items[index];
     FunctionState *first = only ? only : runner->functions.items;
@@ -130,49 +144,15 @@ static void run_step(Runner *runner, const Steps *steps, size_t index, FunctionS
             VECTOR_PUSH(cx, &state->merges, *step);
         if (merges(step) && has_later_merge(cx, steps, index, state->function))
             continue;
-        is_changed |= transaction_run(state, step);
-        if (merges(step))
-            state->merges = (Steps){0};
+        is_changed |= merges(step) ? run_merged(state, step) : transaction_run(state, step);
     }
     VECTOR_PUSH(cx, &runner->steps, *step);
-    if (is_changed && runner->observe)
+    if (is_changed && runner->observe && !(only && only->is_on_trial))
         runner->observe(runner, step);
+    return is_changed;
 }
 
-static void run_steps(Runner *runner, const Steps *steps, FunctionState *only) {
+void runner_run(Runner *runner, const Steps *steps, FunctionState *only) {
     for (size_t i = 0; i < steps->count; i++)
-        run_step(runner, steps, i, only);
-}
-
-// A preset's later steps are chosen for each kernel, from what its earlier ones have made of it.
-static void run_preset(Runner *runner, const Step *preset) {
-    size_t kept = runner->remarks.count;
-    const Steps common = preset_common_steps(runner->cx, runner->settings, preset);
-    run_steps(runner, &common, NULL);
-    FOR_EACH (state, &runner->functions) {
-        if (!state->function->symbol->is_kernel || state->obstacle ||
-            !applies_to(runner->cx, preset, state->function))
-            continue;
-        for (PresetStage stage = 0; stage < STAGE_COUNT; stage++) {
-            const Steps own =
-                preset_kernel_steps(runner->cx, runner->settings, preset, state->function, stage);
-            run_steps(runner, &own, state);
-        }
-    }
-    for (size_t i = kept; i < runner->remarks.count; i++)
-        if (runner->remarks.items[i].rank != RANK_ROUTINE)
-            runner->remarks.items[kept++] = runner->remarks.items[i];
-    runner->remarks.count = kept;
-}
-
-void runner_run(Runner *runner, const Steps *steps) {
-    for (size_t i = 0; i < steps->count; i++) {
-        const size_t remarks = runner->remarks.count;
-        if (steps->items[i].pass)
-            run_step(runner, steps, i, NULL);
-        else
-            run_preset(runner, &steps->items[i]);
-        if (runner->remarks.count == remarks)
-            warn_of_idle_scope(runner, &steps->items[i]);
-    }
+        runner_run_step(runner, steps, i, only);
 }

@@ -31,19 +31,32 @@ typedef struct Outcome {
 typedef struct FunctionState {
     Runner *runner;
     Node *function;
-    Node *pristine;       // a copy from before the first pass
-    const char *obstacle; // why no pass may touch it, or NULL
-    Nodes fenced;         // its largest parts between `// clopt off` and `// clopt on`
-    Steps merges;         // that wait for the last of their kind
-    Map names;            // that it was given by pass_fresh_name(), each with its next number
+    Node *pristine;             // a copy from before the first pass
+    const char *obstacle;       // why no pass may touch it, or NULL
+    Nodes fenced;               // its largest parts between `// clopt off` and `// clopt on`
+    Steps merges;               // that wait for the last of their kind
+    Map names;                  // that it was given by pass_fresh_name(), each with its next number
+    VECTOR(Name *) given_names; // the same, in order
+    bool is_on_trial;           // what is done now may be rolled back
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;
+
+// What the layers above do around each pass.
+typedef struct Upkeep {
+    // Whatever the first returns goes to the second, which is called if the pass has changed the
+    // function. That returns NULL, or why the change must be undone.
+    void *(*before)(PassRun *run);
+    const char *(*after)(PassRun *run, void *noted);
+    // For the unit at the start, and for a function whose change stands.
+    void (*settle)(Node *root);
+} Upkeep;
 
 struct Runner {
     Context *cx;
     const Settings *settings;
     Pins *pins;
+    const Upkeep *upkeep;
     VECTOR(FunctionState) functions; // helpers, then kernels
     Map unknown_names;               // that the source uses without declaring them
     Remarks remarks;
@@ -54,8 +67,35 @@ struct Runner {
 };
 
 // `cx` holds a typed unit.
-Runner *runner_create(Context *cx, const Settings *settings);
-void runner_run(Runner *runner, const Steps *steps);
+Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkeep);
+
+// These take passes, not presets. `only` is the one function to run on, or NULL for all. The second
+// runs one of the steps, and returns whether it changed anything.
+void runner_run(Runner *runner, const Steps *steps, FunctionState *only);
+bool runner_run_step(Runner *runner, const Steps *steps, size_t index, FunctionState *only);
+// Whether the function lies in the step's scope.
+bool runner_reaches(const FunctionState *state, const Step *step);
+// For a step that has run and made no remark: its function or line may be mistyped.
+void runner_warn_of_idle_scope(Runner *runner, const Step *step);
+
+typedef struct Checkpoint {
+    EditMark edits;
+    Outcome outcome;
+    size_t names, remarks, steps, diagnostics;
+    bool was_on_trial;
+} Checkpoint;
+
+// Takes back all that is done in between, in which no other function may change. Trials nest.
+Checkpoint runner_begin_trial(FunctionState *state);
+void runner_roll_back(FunctionState *state, const Checkpoint *checkpoint);
+
+typedef struct Refusal {
+    const Step *step; // NULL if all were taken
+    Remarks declines; // of that step
+} Refusal;
+
+// Runs the steps on one kernel. If a pass for kernels declines, nothing is left of any of them.
+Refusal runner_try(FunctionState *state, const Steps *steps);
 
 // Gives each reshaped kernel its final form. Call it once, after the last step.
 void runner_finish(Runner *runner);

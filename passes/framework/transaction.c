@@ -1,11 +1,7 @@
 // One step on one function, all or nothing. The pass's edits stand only if the function still
 // checks, the fences were kept, its barriers stand where PoCL compiles them right, and the macros
 // that it depends on can be pinned.
-#include "passes/analysis/contraction.h"
-#include "passes/framework/barrier_shape.h"
-#include "passes/framework/fusion.h"
 #include "passes/framework/runner.h"
-#include "passes/transform/fold/fold.h"
 
 // What must be left of the context's limit for a step to start: enough for it, and for printing.
 enum { RESERVED_BYTES = 160 << 20 };
@@ -13,7 +9,7 @@ enum { RESERVED_BYTES = 160 << 20 };
 typedef struct Transaction {
     PassRun run;
     EditMark mark;
-    const char *barrier_obstacle;
+    const char *upkeep_obstacle;
 } Transaction;
 
 static void validate(PassRun *run, const Node *function) {
@@ -27,7 +23,8 @@ static void validate(PassRun *run, const Node *function) {
 static void attempt(Context *cx, void *data) {
     Transaction *transaction = data;
     PassRun *run = &transaction->run;
-    const OpenBranches inherited = barrier_tails_find(cx, run->function);
+    const Upkeep *upkeep = run->state->runner->upkeep;
+    void *noted = upkeep->before(run);
     run->step->pass->run(run);
     if (!edit_changed_since(cx, transaction->mark))
         return;
@@ -37,16 +34,14 @@ static void attempt(Context *cx, void *data) {
     validate(run, run->function);
     FOR_EACH (added, &run->state->outcome.added)
         validate(run, *added);
-    fold_tidy(run);
-    fusion_keep(cx, run->function);
-    transaction->barrier_obstacle = barrier_shape_close(cx, run->function, &inherited);
+    transaction->upkeep_obstacle = upkeep->after(run, noted);
 }
 
 static PinObstacle find_obstacle(const Transaction *transaction) {
     const FunctionState *state = transaction->run.state;
     const Step *step = transaction->run.step;
-    if (transaction->barrier_obstacle)
-        return (PinObstacle){transaction->barrier_obstacle, NULL};
+    if (transaction->upkeep_obstacle)
+        return (PinObstacle){transaction->upkeep_obstacle, NULL};
     FOR_EACH (fenced, &state->fenced)
         if (!node_is_live(*fenced) || ((*fenced)->flags & (NODE_DIRTY | NODE_FRESH)))
             return (PinObstacle){"it would change code that '// clopt off' fences", NULL};
@@ -76,8 +71,9 @@ void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle 
 static void commit(FunctionState *state) {
     Runner *runner = state->runner;
     state->outcome.is_changed = true;
-    contraction_mark(state->function);
-    pins_require(runner->pins, state->function);
+    runner->upkeep->settle(state->function);
+    if (!state->is_on_trial)
+        pins_require(runner->pins, state->function);
     FOR_EACH (warning, &state->warnings)
         VECTOR_PUSH(runner->cx, &runner->cx->diagnostics, *warning);
 }
@@ -127,6 +123,12 @@ bool transaction_run(FunctionState *state, const Step *step) {
         transaction_retract(state, remarks, obstacle);
     }
     cx->diagnostics.count = diagnostics; // checking again repeats what the first check said
+    if (!obstacle.reason && !is_changed) {
+        transaction_retract(state, remarks, (PinObstacle){"it would change nothing", NULL});
+        // A limit on the group is a fact about what earlier steps wrote.
+        if (before.is_changed && state->outcome.group_limit != before.group_limit)
+            return true;
+    }
     if (obstacle.reason || !is_changed) {
         state->outcome = before;
         return false;

@@ -1,83 +1,250 @@
+// -O2 plans each kernel in two rounds. The first sees the loops as they were written, and may
+// reshape the kernel. The second follows the groundwork, which lays open the loads that neighbours
+// share, and may merge work-items. A round takes the best plan that the passes accept.
 #include "passes/plan/preset.h"
 
-#include <inttypes.h>
+#include "passes/plan/table.h"
+#include "passes/plan/upkeep.h"
+#include "passes/plan/verdict.h"
 
-#include "passes/framework/pipeline.h"
-#include "passes/plan/model.h"
+enum {
+    MOST_DECLINES = 2, // of one pass, after which its other plans are not tried
+    MOST_STARTS = 2,   // ways of reshaping from which merges are looked for
+};
 
-static const struct {
-    const char *pass, *key, *on_gpu, *elsewhere;
-} thresholds[] = {{"fold", "all", "0", "0"},      {"unroll", "short", "32", "32"},
-                  {"minmax", "fmin", "0", "0"},   {"minmax", "stores", "0", NULL},
-                  {"pad", "gain", "20", "20"},    {"privatize", "spill", "0", "0"},
-                  {"widen", "vectors", "1", "1"}, {"specialize", "up-to", "64", "64"},
-                  {"pack", "partial", "0", "0"},  {"pack", "loads", "2", "0"},
-                  {"promote", "loads", "0", "0"}, {"promote", "trips", "8", "8"}};
+// What has been settled for one kernel.
+typedef struct Course {
+    FunctionState *state;
+    Planning planning;
+    Profile profile; // as of the last round
+    Verdict verdict;
+    bool is_closed; // its plan is complete
+} Course;
 
-static Steps steps_of(Context *cx, const Settings *settings, const char *pipeline,
-                      const Step *preset, const char *function) {
+typedef VECTOR(Course) Courses;
+
+// ---- Phases ----
+
+static Steps steps_of_phase(const Runner *runner, Phase phase, const Step *scope,
+                            const Course *course) {
     Steps steps = {0};
-    pipeline_parse(cx, &steps, pipeline, 0);
-    FOR_EACH (step, &steps) {
-        for (size_t i = 0; i < LENGTH_OF(thresholds); i++) {
-            const char *value = settings->target->kind == TARGET_GPU ? thresholds[i].on_gpu
-                                                                     : thresholds[i].elsewhere;
-            if (value && strcmp(step->pass->name, thresholds[i].pass) == 0)
-                VECTOR_PUSH(cx, &step->arguments, (StepArgument){thresholds[i].key, value});
-        }
-        VECTOR_PUSH(cx, &step->arguments, (StepArgument){"keep-macros", "1"});
-        step->function = function;
-        step->line = preset->line;
+    for (size_t index = 0; row_at(index); index++) {
+        const PassRow *row = row_at(index);
+        if (!(row->phases & phase) ||
+            (course && row->is_wanted && !row->is_wanted(&course->planning, &course->profile)))
+            continue;
+        Step step = row_step(runner->cx, row, runner->settings->target);
+        step.function = scope->function;
+        step.line = scope->line;
+        VECTOR_PUSH(runner->cx, &steps, step);
     }
     return steps;
 }
 
-static int level_of(const Step *preset) {
-    return preset->preset[1] - '0';
+static void run_phase(Runner *runner, Phase phase, const Step *scope) {
+    const Steps steps = steps_of_phase(runner, phase, scope, NULL);
+    runner_run(runner, &steps, NULL);
 }
 
-Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset) {
-    static const char *const pipelines[] = {"", "fold,unroll,minmax,pad",
-                                            "fold,specialize,privatize,promote,pad,minmax"};
-    return steps_of(cx, settings, pipelines[level_of(preset)], preset, preset->function);
+static void run_phase_on(FunctionState *state, Phase phase, const Step *preset,
+                         const Course *course) {
+    const Step scope = {.function = state->function->name->text, .line = preset->line};
+    const Steps steps = steps_of_phase(state->runner, phase, &scope, course);
+    runner_run(state->runner, &steps, state);
 }
 
-// Unrolling lays open the loads that a merge can share. Without one it gains nothing on a GPU, and
-// on a CPU it multiplies the values that the driver must keep across barriers.
-static const char *spell_groundwork(const Features *features, const Settings *settings) {
-    if (!features->observes_group)
-        return model_wants_interior(features, settings) ? "unroll,interior,minmax"
-                                                        : "unroll,minmax";
-    return settings->relaunch == RELAUNCH_NEVER ? "" : "unroll,minmax";
+// A kernel that was rebuilt around barriers gains nothing by another copy of its body.
+static void clean(Runner *runner, const Step *preset, const Courses *courses) {
+    Map closed = {0};
+    FOR_EACH (course, courses)
+        if (course->is_closed)
+            map_add(runner->cx, &closed, course->state);
+    if (!closed.entries) {
+        run_phase(runner, PHASE_CLEAN, preset);
+        return;
+    }
+    FOR_EACH (state, &runner->functions)
+        if (!map_has(&closed, state) && runner_reaches(state, preset))
+            run_phase_on(state, PHASE_CLEAN, preset, NULL);
 }
 
-static const char *spell_merge(Context *cx, const Features *features, const Settings *settings) {
-    const MergeChoice choice = model_choose(features, settings);
-    Text pipeline = {0};
-    if (choice.fixes_group)
-        text_put(cx, &pipeline, "wgsize,unroll,");
-    if (choice.width > 1)
-        text_printf(cx, &pipeline, "widen:width=%" PRId64 ",", choice.width);
-    if (choice.copies_x > 1)
-        text_printf(cx, &pipeline, "coarsen:x=%" PRId64 ":stride=%d,", choice.copies_x,
-                    !choice.is_strided);
-    if (choice.copies_y > 1)
-        text_printf(cx, &pipeline, "coarsen:y=%" PRId64 "%s,", choice.copies_y,
-                    choice.is_strided ? ":stride=0" : "");
-    if (choice.serializes)
-        text_put(cx, &pipeline,
-                 settings->target->kind == TARGET_DSP ? "serialize,stage," : "serialize,");
-    if (choice.packs)
-        text_put(cx, &pipeline, "pack");
-    return text_string(&pipeline);
+// ---- Rounds ----
+
+static size_t *declines_of(Context *cx, Map *declines, const Pass *pass) {
+    if (!map_has(declines, pass))
+        map_put(cx, declines, pass, NEW(cx, size_t));
+    return map_get(declines, pass);
 }
 
-Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
-                          const Node *kernel, PresetStage stage) {
-    if (level_of(preset) < 2)
-        return (Steps){0};
-    const Features features = features_of(cx, settings, kernel);
-    const char *pipeline = stage == STAGE_GROUNDWORK ? spell_groundwork(&features, settings)
-                                                     : spell_merge(cx, &features, settings);
-    return steps_of(cx, settings, pipeline, preset, kernel->name->text);
+// Returns NULL where the best that is left is to do nothing in this round.
+static const Plan *take_best(Course *course, const Plans *plans) {
+    Context *cx = course->planning.cx;
+    Map declines = {0};
+    FOR_EACH (plan, plans) {
+        Steps steps = plan->steps;
+        steps.count = course->planning.is_early ? plan->early_steps : steps.count;
+        if (steps.count == 0)
+            return NULL;
+        bool is_hopeless = false;
+        FOR_EACH (step, &steps)
+            is_hopeless |= *declines_of(cx, &declines, step->pass) >= MOST_DECLINES;
+        if (is_hopeless)
+            continue;
+        const Refusal refusal = runner_try(course->state, &steps);
+        if (!refusal.step)
+            return plan;
+        ++*declines_of(cx, &declines, refusal.step->pass);
+        verdict_note_refusal(&course->verdict, plan, &refusal);
+    }
+    return NULL;
+}
+
+// The launch file speaks of the launch before the steps that have run.
+static const LaunchHint *follow_rule(Context *cx, const LaunchHint *old, const LaunchRule *rule) {
+    LaunchHint *hint = NEW(cx, LaunchHint);
+    NdRange range = {.dimensions = old->dimensions};
+    *hint = *old;
+    memcpy(range.global, old->global, sizeof range.global);
+    memcpy(range.local, old->local, sizeof range.local);
+    launch_rule_apply(cx, rule, &range);
+    memcpy(hint->global, range.global, sizeof range.global);
+    memcpy(hint->local, range.local, sizeof range.local);
+    for (int d = 0; d < GROUP_DIMENSIONS; d++)
+        hint->global_step[d] = old->global_step[rule->source[d]];
+    return hint;
+}
+
+static void take_profile(Course *course) {
+    const FunctionState *state = course->state;
+    const Outcome *outcome = &state->outcome;
+    Planning *planning = &course->planning;
+    *planning = plan_begin(state->runner->cx, state->runner->settings, state->function);
+    if (outcome->has_rule && planning->hint)
+        planning->hint = follow_rule(planning->cx, planning->hint, &outcome->rule);
+    planning->may_divide &= !outcome->reshaping.is_replayed;
+    course->profile = profile_of(planning->cx, planning->settings, state->function, planning->hint);
+}
+
+static Plans list_first_round(Course *course) {
+    take_profile(course);
+    return plan_list(&course->planning, &course->profile, true);
+}
+
+static Plans list_second_round(Course *course, const Step *preset) {
+    run_phase_on(course->state, PHASE_GROUNDWORK, preset, course);
+    take_profile(course);
+    return plan_list(&course->planning, &course->profile, false);
+}
+
+// Adds the plans that go on from an open one of the first round. What the groundwork will make of
+// the kernel is best known by trying it.
+static void look_ahead(Course course, const Plan *start, Plans *all) {
+    Context *cx = course.planning.cx;
+    const Step anywhere = {0};
+    const Checkpoint checkpoint = runner_begin_trial(course.state);
+    const Refusal refusal =
+        start->steps.count ? runner_try(course.state, &start->steps) : (Refusal){0};
+    Plans plans = {0};
+    if (!refusal.step) {
+        run_phase_on(course.state, PHASE_CLEAN, &anywhere, NULL);
+        plans = list_second_round(&course, &anywhere);
+    }
+    FOR_EACH (merge, &plans) {
+        Plan plan = *start;
+        plan.steps.capacity = plan.steps.count;
+        FOR_EACH (step, &merge->steps)
+            VECTOR_PUSH(cx, &plan.steps, *step);
+        plan.estimate = merge->estimate;
+        plan.doubt += merge->doubt;
+        VECTOR_PUSH(cx, all, plan);
+    }
+    runner_roll_back(course.state, &checkpoint);
+}
+
+static Plans complete_plans(const Course *course, const Plans *first_round) {
+    Plans all = {0};
+    size_t starts = 0;
+    FOR_EACH (plan, first_round) {
+        if (!plan->profile)
+            VECTOR_PUSH(course->planning.cx, &all, *plan);
+        else if (plan->steps.count == 0 || starts++ < MOST_STARTS)
+            look_ahead(*course, plan, &all);
+    }
+    return plan_rank(course->planning.cx, &all);
+}
+
+static void play_first_round(Course *course) {
+    Plans plans = list_first_round(course);
+    course->verdict.original = course->planning.plans.items[0].estimate;
+    if (plans.count == 1)
+        return;
+    plans = complete_plans(course, &plans);
+    course->verdict.reshaping = take_best(course, &plans);
+    course->is_closed = course->verdict.reshaping && !course->verdict.reshaping->profile;
+}
+
+static void play_second_round(Course *course, const Step *preset) {
+    const Plans plans = list_second_round(course, preset);
+    course->verdict.merge = take_best(course, &plans);
+}
+
+// ---- Presets ----
+
+static bool is_plannable(const FunctionState *state, const Step *preset) {
+    return state->function->symbol->is_kernel && runner_reaches(state, preset);
+}
+
+static void run_o2(Runner *runner, const Step *preset) {
+    Courses courses = {0};
+    FOR_EACH (state, &runner->functions)
+        if (is_plannable(state, preset) && !state->obstacle)
+            VECTOR_PUSH(runner->cx, &courses, (Course){.state = state});
+    run_phase(runner, PHASE_FIRST, preset);
+    FOR_EACH (course, &courses)
+        play_first_round(course);
+    clean(runner, preset, &courses);
+    FOR_EACH (course, &courses) {
+        if (!course->is_closed)
+            play_second_round(course, preset);
+        verdict_state(course->state, &course->planning, &course->profile, &course->verdict);
+    }
+}
+
+static void run_preset(Runner *runner, const Step *preset) {
+    const size_t first_remark = runner->remarks.count;
+    if (strcmp(preset->preset, "O0") == 0)
+        return;
+    const bool plans = strcmp(preset->preset, "O2") == 0;
+    if (plans)
+        run_o2(runner, preset);
+    else
+        run_phase(runner, PHASE_LIGHT, preset);
+    FOR_EACH (state, &runner->functions)
+        if (is_plannable(state, preset) && (!plans || state->obstacle))
+            verdict_state_unplanned(state);
+    verdict_thin_remarks(runner, first_remark);
+}
+
+Runner *preset_create_runner(Context *cx, const Settings *settings) {
+    return runner_create(cx, settings, &upkeep_of_passes);
+}
+
+void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
+    for (size_t i = 0; i < pipeline->count; i++) {
+        const size_t remarks = runner->remarks.count;
+        if (pipeline->items[i].pass)
+            runner_run_step(runner, pipeline, i, NULL);
+        else
+            run_preset(runner, &pipeline->items[i]);
+        if (runner->remarks.count == remarks)
+            runner_warn_of_idle_scope(runner, &pipeline->items[i]);
+    }
+    runner_finish(runner);
+}
+
+Plans preset_list_plans(FunctionState *kernel) {
+    Course course = {.state = kernel};
+    run_phase_on(kernel, PHASE_FIRST, &(Step){0}, NULL);
+    const Plans plans = list_first_round(&course);
+    return complete_plans(&course, &plans);
 }

@@ -1,17 +1,18 @@
-// What -O0, -O1 and -O2 stand for.
+// Runs a pipeline: each pass as it is named, and -O1 and -O2 as the steps that they stand for.
 #ifndef CLOPT_PASSES_PLAN_PRESET_H
 #define CLOPT_PASSES_PLAN_PRESET_H
 
-#include "passes/framework/pass.h"
+#include "passes/framework/runner.h"
+#include "passes/plan/plan.h"
 
-// The steps that run first, on every function in the preset's scope.
-Steps preset_common_steps(Context *cx, const Settings *settings, const Step *preset);
+// `cx` holds a typed unit.
+Runner *preset_create_runner(Context *cx, const Settings *settings);
 
-typedef enum PresetStage { STAGE_GROUNDWORK, STAGE_MERGE, STAGE_COUNT } PresetStage;
+// Leaves the functions ready to be assembled.
+void preset_run_pipeline(Runner *runner, const Steps *pipeline);
 
-// The steps that follow for one kernel, chosen from the features that the stages before left it
-// with.
-Steps preset_kernel_steps(Context *cx, const Settings *settings, const Step *preset,
-                          const Node *kernel, PresetStage stage);
+// Every plan for a kernel, the best first, each with the steps that come before and after the
+// groundwork. The runner is of no further use.
+Plans preset_list_plans(FunctionState *kernel);
 
 #endif

@@ -82,7 +82,9 @@ static void run_wgsize(PassRun *run) {
     const bool has_keys = read_keys(run->step, size);
     if (!pass_selects(run, kernel))
         return;
-    if (!node_attribute(kernel, "reqd_work_group_size")) {
+    if (step_text(run->step, "most")) {
+        pass_limit_group(run, step_integer(run->step, "most"));
+    } else if (!node_attribute(kernel, "reqd_work_group_size")) {
         if ((!has_keys && !read_hint(run, size)) ||
             !pass_require_relaunch(run, kernel, "a fixed group size"))
             return;
@@ -106,5 +108,8 @@ const Pass pass_wgsize = {
     .keys = {{"x", "the group's width; with no keys, the launch file's size", KEY_INTEGER, 1,
               LARGEST_GROUP, 0},
              {"y", "its height", KEY_INTEGER, 1, LARGEST_GROUP, 0},
-             {"z", "its depth", KEY_INTEGER, 1, LARGEST_GROUP, 0}},
+             {"z", "its depth", KEY_INTEGER, 1, LARGEST_GROUP, 0},
+             {"most",
+              "fix no size, but state that a rewritten kernel's groups may have no more items",
+              KEY_INTEGER, 1, LARGEST_GROUP, 0}},
 };

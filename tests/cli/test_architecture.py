@@ -33,8 +33,8 @@ class ArchitectureTest(CommandTest):
     def test_adding_a_pass(self):
         page = (ROOT / "docs/architecture.md").read_text()
         self.write("halve.c", re.search(r"```c\n(// halve.*?)```", page, re.S)[1])
-        table = (ROOT / "passes/framework/table.c").read_text()
-        self.write("table.c", table.replace("ROW(fold)", "ROW(fold) ROW(halve)"))
+        table = (ROOT / "passes/plan/table.c").read_text()
+        self.write("table.c", table.replace("ROW(mad,", "ROW(halve, .promise = 1.1) ROW(mad,"))
         self.run_program("sh", "-c", 'cc "$@" $LDFLAGS', "cc", "-std=c11", "-Wall", "-Werror",
                          "-D_XOPEN_SOURCE=700", '-DCLOPT_VERSION=""', "-I", ROOT, "-o", "clopt",
                          "halve.c", "table.c", ROOT / "driver/cli/main.c",

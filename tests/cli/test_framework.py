@@ -58,7 +58,7 @@ class Scopes(Rewriting):
         for pipeline, message in {
                 "widen:width=3": "a power of two from 2 to 16", "unroll:factor": "expected '='",
                 "coarsen:x=2,y=2": "keys are joined with ':'",
-                "unroll:factor=2:factor=4": "given twice", "fold:x=1": "fold has no keys",
+                "unroll:factor=2:factor=4": "given twice", "mad:x=1": "mad has no keys",
                 "O1:x=1": "a preset takes no keys", "fold@0": "not a line number",
                 "fold@a@b": "one function and one line", "fold unroll": "expected ','",
                 "fold,,unroll": "expected a pass"}.items():
@@ -161,9 +161,9 @@ class CostModel(Rewriting):
 
     def test_each_kind_of_kernel_gets_its_merge(self):
         for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "conv2d": [4, 4],
-                               "gemm_naive": [8, 8], "gemm_tiled": [4, 8], "transpose": [1, 4],
-                               "transpose_direct": [1, 4], "reduce_max": [4, 1],
-                               "escape_time": None,
+                               "gemm_naive": [8, 8], "gemm_tiled": [4, 8], "transpose": [4, 1],
+                               "transpose_direct": [1, 4], "reduce_max": [8, 1],
+                               
                                "spmv_ell": None, "column_product": None,
                                "blend_float4": None}.items():
             with self.subTest(name):

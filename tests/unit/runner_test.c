@@ -1,6 +1,6 @@
 // The framework at the end of its memory.
-#include "passes/framework/pipeline.h"
-#include "passes/framework/runner.h"
+#include "passes/plan/pipeline.h"
+#include "passes/plan/preset.h"
 #include "tests/unit/support.h"
 
 static Remark unroll_with_room(size_t bytes) {
@@ -9,8 +9,8 @@ static Remark unroll_with_room(size_t bytes) {
     Steps steps = {0};
     pipeline_parse(cx, &steps, "unroll", 0);
     const Settings settings = {.target = target_at(0)};
-    Runner *runner = runner_create(cx, &settings);
-    runner_run(runner, &steps);
+    Runner *runner = preset_create_runner(cx, &settings);
+    preset_run_pipeline(runner, &steps);
     ck_assert_uint_eq(runner->remarks.count, 1);
     return runner->remarks.items[0];
 }

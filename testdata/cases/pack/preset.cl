@@ -1,4 +1,4 @@
-// A preset stores private values as a vector, but does not pack lanes that are loaded one by one.
+// With partial=0, private values are stored as a vector, but not lanes that are loaded one by one.
 __kernel void k(__global const int *restrict in, __global int *restrict out, int pitch) {
     int i = get_global_id(0);
     int a = in[i], b = in[i + pitch], c = in[i + 2 * pitch], d = in[i + 3 * pitch];

@@ -1,5 +1,5 @@
 // Reads and writes pipelines: PASS[:key=value]...[@KERNEL][@LINE], separated by commas.
-#include "passes/framework/pipeline.h"
+#include "passes/plan/pipeline.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -48,41 +48,6 @@ static bool parse_integer(const char *text, int64_t *value) {
     return end != text && !*end && !errno;
 }
 
-static const PassKey *find_key(const Pass *pass, const char *name) {
-    static const PassKey common = {"keep-macros", .kind = KEY_INTEGER, .most = 1};
-    const PassKey *any = NULL;
-    if (strcmp(name, common.name) == 0)
-        return &common;
-    for (const PassKey *key = pass->keys; key < pass->keys + PASS_MAX_KEYS && key->name; key++) {
-        if (key->kind == KEY_ANY_NAME)
-            any = key;
-        else if (strcmp(key->name, name) == 0)
-            return key;
-    }
-    return any;
-}
-
-const char *step_text(const Step *step, const char *key) {
-    FOR_EACH (argument, &step->arguments)
-        if (strcmp(argument->key, key) == 0)
-            return argument->value;
-    return NULL;
-}
-
-int64_t step_integer(const Step *step, const char *key) {
-    const char *text = step_text(step, key);
-    const PassKey *known = find_key(step->pass, key);
-    return text ? strtoll(text, NULL, 10) : known ? known->default_value : 0;
-}
-
-bool step_key_is_free(const Step *step, const char *key) {
-    return find_key(step->pass, key)->kind == KEY_ANY_NAME;
-}
-
-bool step_keeps_macros(const Step *step) {
-    return step_integer(step, "keep-macros");
-}
-
 static _Noreturn void fail_unknown_key(Context *cx, Location location, const Pass *pass,
                                        const char *key) {
     Strings names = {0};
@@ -111,7 +76,7 @@ static void parse_argument(Reader *reader, Step *step) {
     const char *name = take_word(reader, "a key after ':'");
     if (!step->pass)
         context_fail(cx, location, "a preset takes no keys");
-    const PassKey *key = find_key(step->pass, name);
+    const PassKey *key = pass_key(step->pass, name);
     if (!key)
         fail_unknown_key(cx, location, step->pass, name);
     if (step_text(step, name))
@@ -177,18 +142,6 @@ void pipeline_parse(Context *cx, Steps *steps, const char *text, Location locati
         if (!take(&reader, ',') && *reader.at)
             context_fail(cx, here(&reader), "expected ',' before '%s' in the pipeline", reader.at);
     }
-}
-
-const char *step_spell(Context *cx, const Step *step) {
-    Text text = {0};
-    text_put(cx, &text, step->pass ? step->pass->name : step->preset);
-    FOR_EACH (argument, &step->arguments)
-        text_printf(cx, &text, ":%s=%s", argument->key, argument->value);
-    if (step->function)
-        text_printf(cx, &text, "@%s", step->function);
-    if (step->line)
-        text_printf(cx, &text, "@%" PRIu32, step->line);
-    return text_string(&text);
 }
 
 const char *pipeline_spell(Context *cx, const Steps *steps, const char *separator) {

@@ -1,6 +1,6 @@
 // Keeps a product fused with its sum when a pass has made both its factors constant.
-#ifndef CLOPT_PASSES_FRAMEWORK_FUSION_H
-#define CLOPT_PASSES_FRAMEWORK_FUSION_H
+#ifndef CLOPT_PASSES_REWRITE_FUSION_H
+#define CLOPT_PASSES_REWRITE_FUSION_H
 
 #include "frontend/tree/node.h"
 

@@ -2,7 +2,7 @@
 // fused the product. So one factor gets a conversion that changes nothing:
 //
 //     x = s * 0.1f - 1.0f;      with s = 3:      x = convert_float(3) * 0.1f - 1.0f;
-#include "passes/framework/fusion.h"
+#include "passes/rewrite/fusion.h"
 
 #include "frontend/sema/sema.h"
 #include "frontend/tree/build.h"

@@ -1,10 +1,10 @@
-// The table of passes, and the syntax of pipelines.
-#ifndef CLOPT_PASSES_FRAMEWORK_PIPELINE_H
-#define CLOPT_PASSES_FRAMEWORK_PIPELINE_H
+// The syntax of pipelines.
+#ifndef CLOPT_PASSES_PLAN_PIPELINE_H
+#define CLOPT_PASSES_PLAN_PIPELINE_H
 
-#include "passes/framework/pass.h"
+#include "passes/framework/step.h"
 
-// Returns NULL past the last.
+// From the table of passes. These return NULL past the last, and for an unknown name.
 const Pass *pass_at(size_t index);
 const Pass *pass_find(const char *name);
 
@@ -13,7 +13,6 @@ const Pass *pass_find(const char *name);
 void pipeline_parse(Context *cx, Steps *steps, const char *text, Location location);
 
 // In the syntax that pipeline_parse() reads.
-const char *step_spell(Context *cx, const Step *step);
 const char *pipeline_spell(Context *cx, const Steps *steps, const char *separator);
 
 #endif

@@ -1,5 +1,5 @@
 // A barrier may be added wherever the whole group passes: it only rules out some orders of running.
-#include "passes/framework/barrier_shape.h"
+#include "passes/rewrite/barrier_shape.h"
 
 #include "frontend/sema/sema.h"
 #include "frontend/support/map.h"

@@ -1,6 +1,6 @@
 // Keeps every pass from writing barrier code that PoCL miscompiles: see analysis/barrier_tails.h.
-#ifndef CLOPT_PASSES_FRAMEWORK_BARRIER_SHAPE_H
-#define CLOPT_PASSES_FRAMEWORK_BARRIER_SHAPE_H
+#ifndef CLOPT_PASSES_REWRITE_BARRIER_SHAPE_H
+#define CLOPT_PASSES_REWRITE_BARRIER_SHAPE_H
 
 #include "passes/analysis/barrier_tails.h"
 

@@ -1,0 +1,338 @@
+// The merges that a kernel's launch divides into, each in the group size that suits it.
+#include "passes/plan/families/merge.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "passes/plan/families/families.h"
+
+enum {
+    MOST_LANES = 16,
+    MOST_COPIES = 8,
+    LEAST_WEIGHT = 70, // in operations, of a kernel that is not light
+    CELL_WEIGHT = 7,   // of each cell that lanes access together
+    MANY_LOADS = 16,
+    WORD_BYTES = 4,
+    VECTOR_BYTES = 16,       // a cell this wide needs no lanes
+    GPU_PRIVATE_BYTES = 320, // of merged arrays, before they leave the registers
+    CPU_PRIVATE_BYTES = 512,
+    MOST_OPERATIONS = 1 << 14, // in the merged code, which the driver must build
+};
+
+static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of the sizes
+static const double DOUBT_OF_GROUP = 0.15;
+static const double DOUBT_OF_TILE = 0.02;  // lanes by rows make much code
+static const double DOUBT_OF_SPARE = 0.08; // groups that start and stop after the others
+static const double IDLE_ITEM = 2; // instructions on a CPU, where whole idle rows cost little
+
+// ---- Demand ----
+
+Merge merge_none(const Profile *profile) {
+    const int64_t *size = profile->group.size;
+    return (Merge){1, 1, 1, .group = {size[0], size[1], size[2]}};
+}
+
+int64_t merge_factor(const Merge *merge) {
+    return merge->lanes * merge->copies_x * merge->copies_y;
+}
+
+double merge_rows(const Merge *merge, const Stream *stream) {
+    if (stream_is_shared(stream, Y) || (stream->follows_row && !merge->is_strided))
+        return stream->stores ? (double)merge->copies_y : 1;
+    return (double)merge->copies_y;
+}
+
+Demand merge_demand(const Target *target, const Profile *profile, const Merge *merge,
+                    bool relaunches) {
+    const bool is_gpu = target->kind == TARGET_GPU;
+    const double items = profile_items(profile), factor = (double)merge_factor(merge);
+    Demand demand = (is_gpu ? merge_demand_on_gpu : merge_demand_on_cpu)(target, profile, merge);
+    demand.group_items = (double)(merge->group[0] * merge->group[1] * merge->group[2]);
+    demand.groups = ceil(items / factor / demand.group_items);
+    demand.local_bytes = (double)profile->local_bytes;
+    demand.memory_bytes += profile->memory_bytes;
+    demand.atomics = profile->work.global_atomics * items;
+    if (relaunches) {
+        demand.group_items = fmin(demand.group_items, ceil(items / factor));
+        return demand;
+    }
+    demand.host_groups = ceil(items / demand.group_items);
+    // The spare groups of a row start before the next row does.
+    if (profile->dimensions > ALONG_X)
+        demand.spare_between = demand.host_groups / (double)merge->copies_y - demand.groups;
+    if (!is_gpu && factor > 1) {
+        demand.group_items = fmin(demand.group_items, ceil(items / factor));
+        demand.instructions += IDLE_ITEM * (double)(merge->lanes - 1);
+    }
+    return demand;
+}
+
+// ---- Which merges come into question ----
+
+static bool keeps_groups(const Planning *planning, const Profile *profile) {
+    return profile->observes_group || node_attribute(planning->kernel, "reqd_work_group_size");
+}
+
+static bool divides(const Planning *planning, const Profile *profile, int d, int64_t factor) {
+    const int64_t step = planning->hint ? planning->hint->global_step[d] : 0;
+    if (factor == 1)
+        return true;
+    if (!(profile->dimensions & (1U << d)))
+        return false;
+    // A drop-in handles any size.
+    return !planning->may_divide ||
+           (profile->global[d] % factor == 0 && step % factor == 0 &&
+            !(keeps_groups(planning, profile) && profile->group.size[d] % factor));
+}
+
+static bool fits_vectors(const Profile *profile, int64_t lanes) {
+    FOR_EACH (stream, &profile->streams)
+        if (lanes > 1 && !stream_is_shared(stream, X) && stream->node->type &&
+            lanes * type_width(stream->node->type) > MOST_LANES)
+            return false;
+    return true;
+}
+
+// Images have no wide accesses, and a wave's pixels must stay together. Two rows halve the
+// work-items without harm, unless they write an image and do nothing else to hide that.
+static bool suits_images(const Profile *profile, const Merge *merge) {
+    return merge_factor(merge) == 2 && merge->copies_y == 2 && !profile->private_bytes &&
+           (profile->work.barriers > 0 || profile->work.image_writes == 0);
+}
+
+// Under the host's launch. On a GPU, starting the spare groups soon sets the time. On a CPU, the
+// spare work-items cost about as much as those of a light kernel.
+static bool repays_idle_items(const Profile *profile, const Merge *merge, bool is_gpu) {
+    if (is_gpu)
+        return merge->lanes < MOST_LANES && !profile->private_bytes && !profile->has_divergent_loop;
+    double weight = profile->work.arithmetic - profile->work.serial;
+    FOR_EACH (stream, &profile->streams)
+        if (stream_is_dense(stream, X))
+            weight +=
+                stream->runs * stream->columns * CELL_WEIGHT * (stream->bytes < WORD_BYTES ? 5 : 1);
+    return weight >= LEAST_WEIGHT;
+}
+
+static bool is_possible(const Planning *planning, const Profile *profile, const Merge *merge) {
+    const bool is_gpu = planning->settings->target->kind == TARGET_GPU;
+    const int64_t factor = merge_factor(merge);
+    if (factor == 1)
+        return true;
+    if (is_gpu && profile->work.image_reads + profile->work.image_writes > 0 &&
+        !(planning->may_divide && suits_images(profile, merge)))
+        return false;
+    // Copies would run a loop with bounds of their own one after another.
+    if (is_gpu && (profile->spills_arrays || profile->has_own_bound))
+        return false;
+    if (!planning->may_divide && !repays_idle_items(profile, merge, is_gpu))
+        return false;
+    const int64_t side_by_side = is_gpu ? factor : merge->lanes;
+    return (planning->may_divide || !keeps_groups(planning, profile)) &&
+           divides(planning, profile, X, merge->lanes * merge->copies_x) &&
+           divides(planning, profile, Y, merge->copies_y) && fits_vectors(profile, merge->lanes) &&
+           side_by_side * profile->private_bytes <=
+               (is_gpu ? GPU_PRIVATE_BYTES : CPU_PRIVATE_BYTES) &&
+           profile->size * (double)factor <= MOST_OPERATIONS * (is_gpu ? 1 : (double)merge->lanes);
+}
+
+// ---- Steps ----
+
+static const char *describe(Context *cx, const Merge *merge) {
+    Strings parts = {0};
+    if (merge->serializes)
+        return "one work-item for each group";
+    if (merge->lanes > 1)
+        VECTOR_PUSH(cx, &parts, string_count(cx, merge->lanes, "lane"));
+    if (merge->copies_x > 1)
+        VECTOR_PUSH(cx, &parts, string_count(cx, merge->copies_x, "column"));
+    if (merge->copies_y > 1)
+        VECTOR_PUSH(cx, &parts, string_count(cx, merge->copies_y, "row"));
+    return parts.count    ? string_join(cx, &parts, " by ")
+           : merge->packs ? "packed accesses"
+                          : "the same work-items";
+}
+
+static void add_with_size(Planning *planning, Plan *plan, const char *pass, const int64_t *size) {
+    static const char *const keys[] = {"x", "y", "z"};
+    Step *step = plan_add(planning, plan, pass);
+    for (int d = 0; d < GROUP_DIMENSIONS; d++)
+        if (d == X || size[d] > 1)
+            step_set(planning->cx, step, keys[d], size[d]);
+}
+
+static void add_steps(Planning *planning, const Profile *profile, const Merge *merge, Plan *plan) {
+    Context *cx = planning->cx;
+    // Loops over the group's size can then be unrolled.
+    if (profile->work.barriers > 0 && profile->group.evidence == GROUP_HINTED &&
+        profile->dimensions == ALONG_X && planning->settings->target->kind == TARGET_GPU) {
+        add_with_size(planning, plan, "wgsize", profile->group.size);
+        plan_add(planning, plan, "unroll");
+    }
+    if (merge->lanes > 1)
+        step_set(cx, plan_add(planning, plan, "widen"), "width", merge->lanes);
+    if (merge->serializes) {
+        add_with_size(planning, plan, "serialize", profile->group.size);
+    } else if (merge->copies_x * merge->copies_y > 1) {
+        Step *step = plan_add(planning, plan, "coarsen");
+        step_set(cx, step, merge->copies_x > 1 ? "x" : "y", merge->copies_x * merge->copies_y);
+        if (merge->copies_x > 1 || merge->is_strided)
+            step_set(cx, step, "stride", !merge->is_strided);
+    }
+    if (merge->packs)
+        plan_add(planning, plan, "pack");
+}
+
+// ---- Listing ----
+
+static Demand demand_of(const Planning *planning, const Profile *profile, const Merge *merge) {
+    return merge_demand(planning->settings->target, profile, merge, planning->may_divide);
+}
+
+static double time_of(const Planning *planning, const Profile *profile, const Merge *merge) {
+    const Demand demand = demand_of(planning, profile, merge);
+    return estimate_of(planning->settings->target, &demand).nanoseconds;
+}
+
+// Returns whether another size is clearly better than the host's.
+static bool choose_group(const Planning *planning, const Profile *profile, Merge *merge) {
+    static const int64_t sizes[][2] = {{256, 1}, {32, 8}, {16, 16}, {128, 1},
+                                       {32, 4},  {32, 1}, {8, 1}};
+    const int64_t factors[] = {merge->lanes * merge->copies_x, merge->copies_y};
+    if (!planning->may_reshape || !profile->has_sizes || keeps_groups(planning, profile))
+        return false;
+    double best = time_of(planning, profile, merge) / (1 + DOUBT_OF_GROUP);
+    Merge trial = *merge;
+    bool is_better = false;
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+        bool fits = true;
+        for (int d = X; d <= Y; d++) {
+            trial.group[d] = sizes[i][d];
+            fits &= divides(planning, profile, d, factors[d] * sizes[i][d]);
+        }
+        trial.group[2] = 1;
+        const double time = fits ? time_of(planning, profile, &trial) : best;
+        if (time < best) {
+            best = time;
+            *merge = trial;
+            is_better = true;
+        }
+    }
+    return is_better;
+}
+
+static double doubt_on_gpu(const Merge *merge, const Demand *demand) {
+    return DOUBT_OF_DOUBLING * log2((double)merge_factor(merge)) +
+           DOUBT_OF_TILE * ((merge->lanes > 1 || merge->packs) && merge->copies_y > 1) +
+           DOUBT_OF_SPARE * (demand->host_groups > demand->groups + demand->spare_between);
+}
+
+static void offer(Planning *planning, const Plan *base, Merge merge) {
+    const Profile *profile = base->profile;
+    if (!merge.serializes && !is_possible(planning, profile, &merge))
+        return;
+    if (keeps_groups(planning, profile) || merge.serializes) {
+        merge.group[X] /= merge.lanes * merge.copies_x;
+        merge.group[Y] /= merge.copies_y;
+    }
+    const bool regroups = choose_group(planning, profile, &merge);
+    if (merge_factor(&merge) == 1 && !merge.packs && !regroups)
+        return;
+    Plan plan = plan_extend(planning, base, "%s%s%s", describe(planning->cx, &merge),
+                            regroups ? " in groups of " : "",
+                            regroups ? group_spell(planning->cx, merge.group) : "");
+    add_steps(planning, profile, &merge, &plan);
+    if (regroups)
+        add_with_size(planning, &plan, "wgsize", merge.group);
+    plan.demand = demand_of(planning, profile, &merge);
+    plan.doubt += DOUBT_OF_GROUP * regroups;
+    if (planning->settings->target->kind == TARGET_GPU)
+        plan.doubt += doubt_on_gpu(&merge, &plan.demand);
+    plan_offer(planning, plan);
+}
+
+static bool has_scattered_stream(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream_is_record(stream) ||
+            (!stream_is_dense(stream, X) && !stream_is_shared(stream, X)))
+            return true;
+    return false;
+}
+
+// As in a median filter. The driver finds work that neighbouring copies share, but not lanes.
+static bool copies_window(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream_is_dense(stream, X) && stream->span > fabs(stream->step[X]))
+            return profile->private_bytes && profile->work.barriers == 0;
+    return false;
+}
+
+// Tiles that are much longer one way share little more than smaller ones.
+static bool is_balanced(const Merge *merge) {
+    return merge->lanes == 1 || merge->copies_y == 1 ||
+           (merge->lanes < MOST_LANES && merge->copies_y <= 2 * merge->lanes);
+}
+
+static void offer_on_gpu(Planning *planning, const Plan *base) {
+    const Profile *profile = base->profile;
+    const bool meets = profile->work.barriers > 0;
+    const bool may_pack = !meets && has_scattered_stream(profile);
+    for (int64_t rows = 1; rows <= MOST_COPIES && !copies_window(profile); rows *= 2) {
+        Merge merge = merge_none(profile);
+        merge.copies_y = rows;
+        for (merge.lanes = 1; merge.lanes <= MOST_LANES; merge.lanes *= 2) {
+            merge.is_strided = meets && rows > 1 && merge.lanes == 1;
+            if (is_balanced(&merge))
+                offer(planning, base, merge);
+        }
+        merge.lanes = 1;
+        merge.packs = true;
+        if (may_pack && rows != 2)
+            offer(planning, base, merge);
+    }
+    Merge merge = merge_none(profile);
+    for (merge.copies_x = 2; merge.copies_x <= MOST_COPIES; merge.copies_x *= 2) {
+        merge.is_strided = !copies_window(profile);
+        if (planning->may_divide && (meets || !merge.is_strided || profile->dimensions == ALONG_X))
+            offer(planning, base, merge);
+    }
+}
+
+// Rows make much code for a CPU's driver to build, which only much reuse repays, or that of
+// narrow cells, which are costly to unpack.
+static bool rows_share_loads(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if ((stream->follows_row && stream->bytes < WORD_BYTES) ||
+            (stream->runs * stream->columns >= MANY_LOADS && stream_is_shared(stream, Y) &&
+             !stream_is_shared(stream, X)))
+            return true;
+    return false;
+}
+
+static bool has_only_vectors(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream->bytes < VECTOR_BYTES && !stream_is_shared(stream, X))
+            return false;
+    return profile->work.barriers == 0;
+}
+
+static void offer_on_cpu(Planning *planning, const Plan *base) {
+    const Profile *profile = base->profile;
+    Merge merge = merge_none(profile);
+    const int64_t rows = rows_share_loads(profile) ? MOST_COPIES : 1;
+    for (merge.copies_y = 1; merge.copies_y <= rows && !has_only_vectors(profile);
+         merge.copies_y *= 2)
+        for (merge.lanes = 2; merge.lanes <= MOST_LANES; merge.lanes *= 2)
+            offer(planning, base, merge);
+    const int64_t *size = profile->group.size;
+    if (planning->may_divide && profile->work.barriers > 0 && profile->has_group)
+        offer(planning, base,
+              (Merge){1, size[X], size[Y], .serializes = true, .packs = true,
+                      .group = {size[X], size[Y], size[2]}});
+}
+
+void family_merge(Planning *planning, const Plan *base) {
+    if (planning->settings->target->kind == TARGET_GPU)
+        offer_on_gpu(planning, base);
+    else if (planning->settings->target->kind == TARGET_CPU)
+        offer_on_cpu(planning, base);
+}

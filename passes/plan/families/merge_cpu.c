@@ -1,0 +1,114 @@
+// What a merged kernel asks of a CPU, whose driver runs a group as a loop over its work-items. The
+// driver vectorizes that loop itself if the kernel is light and straight. Elsewhere lanes gain,
+// unless they must be loaded one by one.
+#include <math.h>
+
+#include "passes/plan/families/merge.h"
+
+enum {
+    LINE_BYTES = 64,
+    WORD_BYTES = 4,
+    DRIVER_LANES = 8,
+    DRIVER_OPERATIONS = 250, // the most that it vectorizes
+    VECTOR_REGISTERS = 32,
+};
+
+// In instructions.
+static const double PROLOGUE = 4;
+static const double GATHERED_LANE = 2;
+static const double MASKED_LANE = 6; // a branch for each, or a store
+static const double LONG_GATHER =
+    1.5; // times as much a lane, once the pointers leave the registers
+static const double SERIAL_LANE = 1.1;
+static const double SPILL = 0.25; // for each operation, and each time that the registers overflow
+// Of the operations between two barriers, the share that is left in a loop of one's own.
+static const double SERIAL_LOOP = 0.2;
+
+static bool is_stencil(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream->follows_row || (stream_is_dense(stream, X) && stream->columns > 2 &&
+                                    stream->span > fabs(stream->step[X])))
+            return true;
+    return false;
+}
+
+static bool driver_vectorizes(const Profile *profile) {
+    return !is_stencil(profile) && !profile->has_branches && profile->work.serial == 0 &&
+           profile->work.arithmetic < DRIVER_OPERATIONS;
+}
+
+static bool has_vector_form(const Stream *stream) {
+    return !stream->is_scalar && stream_is_dense(stream, X) &&
+           fabs(stream->step[X]) == stream->bytes;
+}
+
+// The share of the index arithmetic that each lane must do for itself. Between barriers that is
+// all of it, since it tests the local id.
+static double share_for_each_lane(const Profile *profile) {
+    double all = 0, scalar = 0;
+    FOR_EACH (stream, &profile->streams) {
+        all += stream->runs;
+        scalar += has_vector_form(stream) || stream_is_shared(stream, X) || stream->loop
+                      ? 0
+                      : stream->runs;
+    }
+    return profile->work.barriers > 0 ? 1 : scalar / fmax(all, 1);
+}
+
+static bool has_long_loop(const Profile *profile) {
+    FOR_EACH (loop, &profile->loops)
+        if (loop->runs > DRIVER_OPERATIONS)
+            return true;
+    return false;
+}
+
+static void add_stream(const Target *target, const Stream *stream, const Merge *merge,
+                       Demand *demand) {
+    const double lanes = (double)merge->lanes, copies = (double)merge->copies_x;
+    const double count = stream->runs * stream->columns * merge_rows(merge, stream);
+    const bool is_near = stream_is_dense(stream, X) || stream_is_shared(stream, X);
+    if (stream_is_shared(stream, X))
+        demand->instructions += count;
+    else if (lanes == 1)
+        demand->instructions += count * copies;
+    else if (has_vector_form(stream) && !(stream->is_masked && !stream->stores))
+        demand->instructions +=
+            count * copies * ceil(lanes * stream->bytes * 8 / target->vector_bits);
+    else
+        demand->instructions +=
+            count * copies * lanes *
+            (stream->is_masked || stream->stores ? MASKED_LANE : GATHERED_LANE) *
+            (lanes > DRIVER_LANES && !is_near ? LONG_GATHER : 1);
+
+    // An access misses the first cache unless the one before it was near.
+    const double distance = fabs(stream->loop ? stream->trip_step : stream->step[X]);
+    if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->bytes < LINE_BYTES)
+        demand->transactions += count * copies * (is_near ? 1 : lanes);
+}
+
+Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const Merge *merge) {
+    const Work *work = &profile->work;
+    const double lanes = (double)merge->lanes, copies = (double)(merge->copies_x * merge->copies_y);
+    const double vectors = ceil(lanes * WORD_BYTES * 8 / target->vector_bits);
+    Demand demand = {.barriers = merge->serializes ? 0 : work->barriers};
+    FOR_EACH (stream, &profile->streams)
+        add_stream(target, stream, merge, &demand);
+    double operations = work->arithmetic;
+    if (lanes > 1)
+        operations =
+            (work->arithmetic - work->serial) * vectors + work->serial * lanes * SERIAL_LANE;
+    const double overflow = fmax(
+        profile->live_words * vectors * (merge->serializes ? 1 : copies) / VECTOR_REGISTERS - 1, 0);
+    const double indexings = merge->serializes
+                                 ? copies
+                                 : sqrt(copies) * (1 + (lanes - 1) * share_for_each_lane(profile));
+    demand.instructions +=
+        PROLOGUE + work->addressing * indexings + operations * copies * (1 + SPILL * overflow);
+    // The driver vectorizes the loops that stand for a group, unless they hold long loops or
+    // a stencil.
+    if (merge->serializes && !has_long_loop(profile) && !is_stencil(profile))
+        demand.instructions *= SERIAL_LOOP;
+    else if (merge_factor(merge) == 1 && driver_vectorizes(profile))
+        demand.instructions /= DRIVER_LANES;
+    return demand;
+}

@@ -1,0 +1,89 @@
+// What the planner knows about a kernel: its launch, its streams of memory accesses and its work.
+// These are estimates. They guide choices, and the passes find their own proofs.
+#ifndef CLOPT_PASSES_PLAN_PROFILE_H
+#define CLOPT_PASSES_PLAN_PROFILE_H
+
+#include "passes/analysis/group.h"
+
+enum { X, Y };                               // dimensions
+enum { ALONG_X = 1 << X, ALONG_Y = 1 << Y }; // and their bits in a set
+
+// Loads, or stores, of one work-item that lie side by side and move together, as a[i - 1], a[i]
+// and a[i + 1] do. Distances are in bytes.
+typedef struct Stream {
+    const Node *node;   // the first access
+    const Node *loop;   // the innermost around it, or NULL
+    const Symbol *root; // or NULL
+    AddressSpace space;
+    bool stores;
+    bool is_masked;   // under a branch that the data decide
+    bool is_scalar;   // a member, or not affine in x: lanes must access it one by one
+    bool is_reused;   // one of its cells is read several times, so it is held in a register
+    bool follows_row; // another stream reads what this one reads a row earlier
+    int bytes;        // of one access
+    int columns;      // cells
+    double start, span;
+    double runs;                   // how often one work-item accesses each column
+    double step[GROUP_DIMENSIONS]; // to the next work-item
+    Dimensions irregular;          // in which it moves with the data, and `step` means nothing
+    double trip_step, trips;       // of `loop`; without one, 0 and 1
+    double outer_step;             // of the loop around `loop`
+    double footprint, extent;      // over the launch: the bytes touched, and from first to last
+} Stream;
+
+typedef VECTOR(Stream) Streams;
+
+// A loop, with its trips each time that it runs.
+typedef struct LoopProfile {
+    const Node *loop;
+    double trips, runs; // the second counts the runs of its body in one work-item
+} LoopProfile;
+
+// Counts are for one work-item, each as often as it runs.
+typedef struct Work {
+    double arithmetic; // operations on data
+    double serial;     // those that have no vector form: images, inexact built-ins, divergent loops
+    double wide;       // those on 64-bit integers
+    double addressing; // on ids, counters and arguments, which neighbours can share
+    double barriers, image_reads, image_writes, global_atomics, local_atomics;
+} Work;
+
+typedef struct Profile {
+    // The launch. Without a launch file the sizes are guesses, and any factor is taken to divide.
+    bool has_sizes, has_group;
+    int64_t global[GROUP_DIMENSIONS];
+    GroupShape group;
+    Dimensions dimensions; // in which it asks for an id
+    bool observes_group;
+
+    Streams streams;
+    VECTOR(LoopProfile) loops;
+    Work work;
+    double memory_bytes; // that cross the bus, if caches catch all reuse
+    double size;         // of the code, in operations
+
+    bool has_branches;       // an `if` or a loop
+    bool has_divergent_loop; // whose trips differ between neighbours
+    bool has_own_bound;      // a counted loop whose end differs within a group that it observes
+    bool spills_arrays;      // a private array is indexed at run time
+    int live_words;          // the most 32-bit words of data in variables at one time
+    int64_t private_bytes, local_bytes; // in arrays
+} Profile;
+
+// `hint` may be NULL.
+Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
+                   const LaunchHint *hint);
+
+// Work-items in the launch.
+double profile_items(const Profile *profile);
+// The profile of that loop of the kernel.
+LoopProfile profile_loop(const Profile *profile, const Node *loop);
+
+// Whether neighbours along the dimension take neighbouring cells, and leave none out.
+bool stream_is_dense(const Stream *stream, int dimension);
+// Whether one work-item takes several cells in a row, which no neighbour takes.
+bool stream_is_record(const Stream *stream);
+// Whether neighbours take the same cells.
+bool stream_is_shared(const Stream *stream, int dimension);
+
+#endif
