@@ -23,7 +23,6 @@ const Machine machine_gpu = {
 const Machine machine_cpu = {
     .units = 2,
     .largest_group = 4096,
-    .launch_time = 20000,
     .group_time = 10,
     .instruction_time = 0.25,
     .transaction_time = 1.5,

@@ -34,6 +34,8 @@ static Steps steps_of_phase(const Runner *runner, Phase phase, const Step *scope
             (course && row->is_wanted && !row->is_wanted(&course->planning, &course->profile)))
             continue;
         Step step = row_step(runner->cx, row, runner->settings->target);
+        if (phase == PHASE_LIGHT && row->on_gpu.key)
+            step_set_text(runner->cx, &step, row->on_gpu.key, row->on_gpu.value);
         step.function = scope->function;
         step.line = scope->line;
         VECTOR_PUSH(runner->cx, &steps, step);

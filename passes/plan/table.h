@@ -19,6 +19,7 @@ typedef struct PassRow {
     const Pass *pass;
     unsigned phases; // Phase bits
     // The keys that keep it to where no loss is expected; a further one by the kind of target.
+    // -O1 takes the one for GPUs everywhere, since it asks for less.
     StepArgument caution[ROW_KEYS], on_gpu, elsewhere;
     bool (*is_wanted)(const Planning *planning, const Profile *profile); // as groundwork
     Family *family;                                                      // or NULL

@@ -269,7 +269,7 @@ static bool copies_window(const Profile *profile) {
 // Tiles that are much longer one way share little more than smaller ones.
 static bool is_balanced(const Merge *merge) {
     return merge->lanes == 1 || merge->copies_y == 1 ||
-           (merge->lanes < MOST_LANES && merge->copies_y <= 2 * merge->lanes);
+           (merge->lanes < MOST_LANES && merge->copies_y <= merge->lanes * merge->lanes / 2);
 }
 
 static void offer_on_gpu(Planning *planning, const Plan *base) {
