@@ -9,6 +9,16 @@
 #include "passes/analysis/wave.h"
 #include "passes/lint/lint.h"
 
+// A pipeline that may do what a piece of advice asks for. It is named only if it is seen to.
+typedef struct Cure {
+    const char *pipeline; // its last step must apply
+    const char *spelling; // for the user, if that differs
+    const char *about;    // what that step's remark must mention, or NULL
+    bool is_local;        // the remark must stand where the advice does
+    bool needs_relaunch;
+    size_t remark; // the index of the advice
+} Cure;
+
 typedef struct Lint {
     Context *cx;
     const Settings *settings;
@@ -22,12 +32,19 @@ typedef struct Lint {
     const char *name; // of the check that is running
     Map *advised;     // its subjects so far
     Remarks remarks;
+    VECTOR(Cure) cures;
 } Lint;
 
 // Gives the reason and the remedy, once for each `subject`: a symbol, a node, the function, or the
-// unit. Says nothing about headers and fenced code.
-void lint_advise(Lint *lint, const void *subject, const Node *at, const char *format, ...)
+// unit. Says nothing about headers and fenced code. Returns whether it has said something.
+bool lint_advise(Lint *lint, const void *subject, const Node *at, const char *format, ...)
     PRINTF_LIKE(4);
+
+// cure.c
+// For the advice that was just given.
+void lint_offer(Lint *lint, Cure cure);
+// Tries each cure, takes its edits back, and adds it to its advice if it has worked.
+void lint_try_cures(Lint *lint);
 
 // memory.c
 void lint_strided_access(Lint *lint);

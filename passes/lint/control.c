@@ -55,14 +55,17 @@ void lint_divergent_branch(Lint *lint) {
         const Node *condition = branch->kind == NODE_IF ? branch->children[IF_CONDITION] : NULL;
         if (!condition || !(uniformity_of(lint->uniformity, condition) & 1))
             continue;
-        if (is_clip(branch))
-            lint_advise(lint, branch->parent, branch,
-                        "work-items branch apart only to take a minimum or maximum, which hinders "
-                        "vector code; run -p minmax");
-        else if (alternates(lint->cx, condition) && has_two_long_arms(branch))
+        if (is_clip(branch)) {
+            if (lint_advise(lint, branch->parent, branch,
+                            "work-items branch apart only to take a minimum or maximum, which "
+                            "hinders vector code; use min or max"))
+                lint_offer(lint, (Cure){"minmax", .is_local = true});
+        } else if (alternates(lint->cx, condition) && has_two_long_arms(branch)) {
             lint_advise(lint, branch, branch,
-                        "neighbouring work-items take different arms, so every wave runs both; let "
-                        "one item do a whole period, or give each arm its own items");
+                        "neighbouring work-items take different arms of this 'if', so a GPU runs "
+                        "both for all of them; let one work-item handle both cases, or give each "
+                        "arm a range of ids of its own");
+        }
     }
 }
 

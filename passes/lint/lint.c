@@ -44,11 +44,11 @@ static bool has_token_flag(const Context *cx, const Node *node, unsigned flags) 
     return cx->tokens->tokens.items[node->span.first].flags & flags;
 }
 
-void lint_advise(Lint *lint, const void *subject, const Node *at, const char *format, ...) {
+bool lint_advise(Lint *lint, const void *subject, const Node *at, const char *format, ...) {
     Context *cx = lint->cx;
     if (has_token_flag(cx, at, TOKEN_IN_HEADER | TOKEN_FENCED) ||
         !map_add(cx, lint->advised, subject))
-        return;
+        return false;
     va_list arguments;
     va_start(arguments, format);
     const char *message = string_format_list(cx, format, arguments);
@@ -59,6 +59,7 @@ void lint_advise(Lint *lint, const void *subject, const Node *at, const char *fo
                          .pass = lint->name,
                          .status = REMARK_ADVICE,
                          .message = message});
+    return true;
 }
 
 static bool is_listed(const Strings *names, const char *name) {
@@ -108,6 +109,7 @@ Remarks lint_unit(Context *cx, const Settings *settings, const Strings *disabled
             CHECKS[i].run(&lint);
         }
     }
+    lint_try_cures(&lint);
     if (lint.remarks.count > 0)
         qsort(lint.remarks.items, lint.remarks.count, sizeof(Remark), compare_remarks);
     return lint.remarks;

@@ -38,12 +38,14 @@ void lint_strided_access(Lint *lint) {
         if (stride < SECTOR_BYTES || stride <= TOLERATED_STRIDE * site->bytes)
             continue;
         const char *distance = site->has_guessed_stride
-                                   ? "a run-time stride, unless that is 1,"
+                                   ? "a whole row"
                                    : string_format(lint->cx, "%lld bytes", (long long)stride);
-        lint_advise(lint, site->root, site->node,
-                    "neighbouring work-items %s '%s' %s apart, so each needs a transaction of its "
-                    "own; let dimension 0 walk consecutive elements, or go through a local tile",
-                    site->writes ? "write" : "read", site->root->name->text, distance);
+        if (lint_advise(lint, site->root, site->node,
+                        "neighbouring work-items %s elements of '%s' that lie %s apart, so each "
+                        "needs a memory transaction of its own; let dimension 0 walk consecutive "
+                        "elements",
+                        site->writes ? "write" : "read", site->root->name->text, distance))
+            lint_offer(lint, (Cure){.pipeline = "swap"});
     }
 }
 
@@ -58,12 +60,16 @@ void lint_narrow_access(Lint *lint) {
         if (!narrow && lane_stride(lint, site) == site->bytes)
             narrow = site;
     }
-    if (narrow)
-        lint_advise(lint, lint->function, narrow->node,
-                    "a work-item moves only %s of '%s' at a time, too little to keep "
-                    "memory busy; run -p widen:width=%lld --relaunch",
-                    string_count(lint->cx, narrow->bytes, "byte"), narrow->root->name->text,
-                    (long long)(16 / narrow->bytes));
+    if (narrow && lint_advise(lint, lint->function, narrow->node,
+                              "a work-item moves only %s of '%s' at a time, too little to keep "
+                              "memory busy; let each handle a vector of elements",
+                              string_count(lint->cx, narrow->bytes, "byte"), narrow->root->name->text))
+        lint_offer(lint, (Cure){string_format(lint->cx, "widen:width=%lld", (long long)(16 / narrow->bytes)),
+                                .needs_relaunch = true});
+}
+
+static const char *quoted_name(const Lint *lint, const Symbol *symbol) {
+    return string_format(lint->cx, "'%s'", symbol->name->text);
 }
 
 void lint_bank_conflict(Lint *lint) {
@@ -81,12 +87,12 @@ void lint_bank_conflict(Lint *lint) {
         // Two rows of a guessed group in one wave say more about the guess than about the kernel.
         if (degree == 2 && lint->shape.evidence < GROUP_HINTED && lint->shape.size[1] > 1)
             continue;
-        lint_advise(
-            lint, object->symbol, worst->node,
-            "%d-way bank conflict on '%s' in groups of %s, so the access takes up to %d turns; "
-            "change its layout, as -p pad%s does where it can follow every use",
-            degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size), degree,
-            object->symbol->kind == SYMBOL_PARAMETER ? " --relaunch" : "");
+        if (lint_advise(lint, object->symbol, worst->node,
+                        "%d-way bank conflict on '%s' in groups of %s, so the access takes up to %d "
+                        "turns; give each row a spare element",
+                        degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size), degree))
+            lint_offer(lint, (Cure){"pad", .about = quoted_name(lint, object->symbol),
+                                    .needs_relaunch = object->symbol->kind == SYMBOL_PARAMETER});
     }
 }
 
@@ -97,11 +103,12 @@ void lint_unshared_local(Lint *lint) {
         if (array->kind == SYMBOL_PARAMETER)
             continue;
         Ownership owned = ownership_analyze(lint->cx, array);
-        if (!owned.obstacle && ownership_fits_registers(lint->cx, &owned))
+        if (!owned.obstacle && ownership_fits_registers(lint->cx, &owned) &&
             lint_advise(lint, array, array->declaration,
                         "no work-item reads another's part of '%s', so it could live in registers; "
-                        "run -p privatize",
-                        array->name->text);
+                        "give each work-item a private variable",
+                        array->name->text))
+            lint_offer(lint, (Cure){"privatize", .about = quoted_name(lint, array)});
     }
 }
 
@@ -165,11 +172,11 @@ void lint_missing_restrict(Lint *lint) {
                 map_has(lint->advised, cell->address.root) || !is_fixed_cell(cell, loop))
                 continue;
             const Access *other = find_possible_alias(lint, &accesses, cell);
-            if (other)
-                lint_advise(lint, cell->address.root, cell->node,
-                            "this cell of '%s' goes through memory on every trip, because '%s' may "
-                            "overlap it; declare both restrict, or run -p promote",
-                            cell->address.root->name->text, other->address.root->name->text);
+            if (other && lint_advise(lint, cell->address.root, cell->node,
+                            "this element of '%s' goes through memory on every iteration, because "
+                            "'%s' may overlap it; declare both restrict",
+                            cell->address.root->name->text, other->address.root->name->text))
+                lint_offer(lint, (Cure){"promote", .about = cell->address.root->name->text});
         }
     }
 }

@@ -95,7 +95,7 @@ void lint_mad_enable(Lint *lint) {
             lint_advise(
                 lint, lint->cx->unit, node,
                 "this loop sums products, which a driver need not fuse; if the last bit may "
-                "differ, build with -cl-mad-enable and run -p mad");
+                "differ, build with -cl-mad-enable");
 }
 
 // exp(-x), or in a long loop `x *= decay`: both head for zero.

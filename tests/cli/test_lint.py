@@ -42,6 +42,8 @@ PAIRS = [
      "float s = 1; for (int i = 0; i < 3; i++) s *= a[i];"),
     ("constant-argument", "for (int i = 0; i < n; i++) a[x] += 1;",
      "if (x < n) for (int i = 0; i < n; i++) a[x] += 1;"),
+    ("constant-argument", "float s = 0; for (int i = 0; i < n; i++) s += b[x + i]; a[x] = s;",
+     "float s = 0; for (int i = 0; i < n; i++) s += b[i * 512 + x]; a[x] = s;"),
     ("missing-group-size", f"for (int s = get_local_size(0); s > 0; s /= 2) {BARRIER}",
      f"for (int s = 64; s > 0; s /= 2) {BARRIER}"),
 ]
@@ -81,6 +83,24 @@ class LintTest(CommandTest):
         for name in ("vec_add", "heat"):
             self.assertEqual(self.kinds("--launch", WORKLOADS / f"{name}.gpu.json"), [])
 
+    def test_each_pass_that_it_names_applies(self):
+        named = set()
+        for name in WORKLOAD_PROBLEMS:
+            launch = WORKLOADS / f"{name}.gpu.json"
+            for options in re.findall(r"or run (-p .*) \[", self.clopt("lint", "--launch", launch).stdout):
+                last = re.search(r"(\w+)[^, ]*( --relaunch)?$", options)[1]
+                result = self.clopt("--launch", launch, "--explain", *options.split())
+                self.assertRegex(result.stderr, rf"applied: .*\[{last}\]")
+                named.add(last)
+        self.assertLessEqual({"widen", "pad", "privatize", "promote", "unroll", "wgsize"}, named)
+
+    def test_names_no_pass_that_would_decline(self):
+        body = "((__global char *)a)[x] = 0;"
+        self.assertIn("or run -p widen", self.clopt("lint", self.kernel(body)).stdout)
+        advice = self.clopt("lint", self.kernel(f"{body}\n#ifdef cl_khr_fp64\nn++;\n#endif")).stdout
+        self.assertIn("[narrow-access]", advice)
+        self.assertNotIn("-p ", advice)
+
     def test_small_launch(self):
         self.kernel("a[x] = 0;")
         for items, kinds in ((64, ["small-launch"]), (8192, ["small-launch"]), (1 << 20, [])):
@@ -92,6 +112,7 @@ class LintTest(CommandTest):
     def test_flags_and_targets_settle_advice(self):
         for body, option in [("a[x] = b[x] * 0.1;", "-cl-single-precision-constant"),
                              ("a[x] = exp(-b[x]);", "-cl-denorms-are-zero"),
+                             ("a[x] = exp(-b[x]);", "-cl-unsafe-math-optimizations"),
                              ("for (;;) a[x] += a[x] * 2;", "-cl-mad-enable"),
                              ("for (;;) a[x] += b[x];", "--assume=noalias"),
                              ("a[x * n] = 0;", "--target=cpu")]:
