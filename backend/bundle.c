@@ -41,6 +41,7 @@ typedef struct Bundler {
     const History *history;
     const char *line_end;
     Text out;
+    SourcePieces pieces;     // of `out`
     Map outlines;            // by Source
     Map undefined;           // the names that some #undef mentions
     Map inclusions;          // from inclusion_key() to the first Inclusion
@@ -49,7 +50,7 @@ typedef struct Bundler {
     uint32_t depth;
 } Bundler;
 
-static void put_file(Bundler *bundler, const Source *text, const Source *file, uint32_t from);
+static void put_file(Bundler *bundler, const Source *file, uint32_t from);
 
 static bool is_pragma_once(const Line *line) {
     return line_has_word(&line->words, 0, "pragma") && line_has_word(&line->words, 1, "once");
@@ -175,7 +176,7 @@ static void put_header(Bundler *bundler, const Source *header, Location location
         put_once_guard(bundler, header);
     const Presumed start = presumed_at_start(cx, header);
     put_position(bundler, &start, header->base);
-    put_file(bundler, header, header, header->start);
+    put_file(bundler, header, header->start);
     finish_line(bundler);
     if (outline->is_once)
         put_line(bundler, "#endif");
@@ -226,14 +227,17 @@ static void follow_branch(Bundler *bundler, const Line *line) {
         VECTOR_PUSH(bundler->cx, &bundler->branches, ++bundler->branch_count);
 }
 
-static void copy_up_to(Bundler *bundler, const Source *text, Location *copied, Location end) {
-    text_append(bundler->cx, &bundler->out, text->bytes + (*copied - text->base), end - *copied);
+static void copy_up_to(Bundler *bundler, const Source *file, Location *copied, Location end) {
+    Text *out = &bundler->out;
+    VECTOR_PUSH(bundler->cx, &bundler->pieces, (SourcePiece){(uint32_t)out->length, *copied});
+    text_append(bundler->cx, out, file->bytes + (*copied - file->base), end - *copied);
+    VECTOR_PUSH(bundler->cx, &bundler->pieces, (SourcePiece){(uint32_t)out->length, 0});
     *copied = end;
 }
 
 // A header that can be found today is in the bundle, though `__has_include` will not find it there.
-static void settle_queries(Bundler *bundler, const Source *text, const Source *file,
-                           const Line *line, Location *copied) {
+static void settle_queries(Bundler *bundler, const Source *file, const Line *line,
+                           Location *copied) {
     const Token *words = line->words.items;
     for (size_t at = 0; at + 3 < line->words.count; at++) {
         if (!string_starts_with(words[at].name->text, "__has_include") ||
@@ -245,7 +249,7 @@ static void settle_queries(Bundler *bundler, const Source *text, const Source *f
         const char *name = header_name(bundler->cx, words + at + 2, close - at - 2);
         const unsigned search = header_search(words[at].name, token_is(&words[at + 2], '<'));
         if (name && header_find(bundler->cx, file, name, search)) {
-            copy_up_to(bundler, text, copied, words[at].location);
+            copy_up_to(bundler, file, copied, words[at].location);
             text_put(bundler->cx, &bundler->out, "1 ");
             *copied = words[close].location + words[close].length;
         }
@@ -253,10 +257,9 @@ static void settle_queries(Bundler *bundler, const Source *text, const Source *f
     }
 }
 
-// `text` is what stands for `file`: for the main one, its rewrite.
-static void put_file(Bundler *bundler, const Source *text, const Source *file, uint32_t from) {
-    const Outline *outline = outline_of(bundler, text);
-    Location copied = text->base + from;
+static void put_file(Bundler *bundler, const Source *file, uint32_t from) {
+    const Outline *outline = outline_of(bundler, file);
+    Location copied = file->base + from;
     Presumed presumed = presumed_at_start(bundler->cx, file);
     FOR_EACH (line, &outline->lines) {
         if (line->extent.begin < copied)
@@ -265,47 +268,48 @@ static void put_file(Bundler *bundler, const Source *text, const Source *file, u
         if (!(is_guard && outline->is_guarded))
             follow_branch(bundler, line);
         follow_numbering(bundler->cx, &presumed, line);
-        settle_queries(bundler, text, file, line, &copied);
+        settle_queries(bundler, file, line, &copied);
         const Header *header =
             directive_includes(&line->words) ? included_header(bundler, file, line) : NULL;
-        bool is_dropped = header || (is_pragma_once(line) && text == file);
+        bool is_dropped = header || (is_pragma_once(line) && file != bundler->cx->tokens->main);
         // The #line after a header in a skipped branch is skipped too, so each branch needs one.
         if (!is_dropped && directive_branch(&line->words) == DIRECTIVE_OTHER)
             continue;
         if (is_dropped && copied <= line->extent.begin)
-            copy_up_to(bundler, text, &copied, line->extent.begin);
+            copy_up_to(bundler, file, &copied, line->extent.begin);
         else
-            copy_up_to(bundler, text, &copied, line->extent.end);
+            copy_up_to(bundler, file, &copied, line->extent.end);
         if (header) {
             outline_of(bundler, header->source)->is_once |= header->is_once;
             put_header(bundler, header->source, line->words.items[0].location);
         }
         copied = line->extent.end;
-        if (copied < text->base + text->length)
+        if (copied < file->base + file->length)
             put_position(bundler, &presumed, copied);
     }
-    copy_up_to(bundler, text, &copied, text->base + text->length);
+    copy_up_to(bundler, file, &copied, file->base + file->length);
 }
 
 // The pins stay ahead of everything that could change a macro.
-static void put_main(Bundler *bundler, const Source *text) {
+static void put_main(Bundler *bundler) {
     Context *cx = bundler->cx;
-    const TopBlock pins = pins_block_for_bundle(cx, text);
-    Location copied = text->base;
-    copy_up_to(bundler, text, &copied, pins.text ? pins.replaced.begin : pins.replaced.end);
+    const Source *file = cx->tokens->main;
+    const TopBlock pins = pins_block_for_bundle(cx);
+    Location copied = file->base;
+    copy_up_to(bundler, file, &copied, pins.text ? pins.replaced.begin : pins.replaced.end);
     for (const char *line = pins.text; line && *line; line = strchr(line, '\n') + 1)
         put_line(bundler, string_copy(cx, line, strcspn(line, "\n")));
     FOR_EACH (name, &cx->options->forced_includes)
         put_header(bundler, header_find(cx, NULL, *name, 0)->source, 0);
-    const Presumed start = presumed_at_start(cx, cx->tokens->main);
+    const Presumed start = presumed_at_start(cx, file);
     if (pins.text || cx->options->forced_includes.count)
         put_position(bundler, &start, pins.replaced.end);
-    put_file(bundler, text, cx->tokens->main, pins.replaced.end - text->base);
+    put_file(bundler, file, pins.replaced.end - file->base);
 }
 
-Text bundle_text(Context *cx, const char *output, size_t length) {
-    const Source *main = cx->tokens->main, *text = source_add(cx, main->path, output, length);
-    const char *first_end = text->bytes + strcspn(text->bytes, "\r\n");
+Source *bundle_source(Context *cx) {
+    const Source *file = cx->tokens->main;
+    const char *first_end = file->bytes + strcspn(file->bytes, "\r\n");
     Bundler bundler = {.cx = cx,
                        .history = cx->tokens->history,
                        .line_end = string_starts_with(first_end, "\r\n") ? "\r\n" : "\n",
@@ -318,6 +322,8 @@ Text bundle_text(Context *cx, const char *output, size_t length) {
         if (inclusion->conditional)
             index_computed_inclusion(&bundler, inclusion);
 
-    put_main(&bundler, text);
-    return bundler.out;
+    put_main(&bundler);
+    Source *bundle = source_add(cx, file->path, text_string(&bundler.out), bundler.out.length);
+    bundle->pieces = bundler.pieces;
+    return bundle;
 }

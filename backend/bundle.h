@@ -4,8 +4,8 @@
 
 #include "frontend/preprocess/token.h"
 
-// `output` is the rewritten text of cx->tokens->main. Returns it with each #include replaced by the
-// header's own text, after the files of -include.
-Text bundle_text(Context *cx, const char *output, size_t length);
+// The main file of `cx` with each #include replaced by the header's own text, after the files of
+// -include. Positions in it are those of the files that it was made from.
+Source *bundle_source(Context *cx);
 
 #endif

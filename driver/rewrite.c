@@ -1,115 +1,93 @@
-// Nothing is handed out that does not read back as the tree that the passes made. Where the text
-// does not, the function to blame is found by bisection and left as it was.
+// A source is one unit, a unit whose headers are to be bundled first, or a C++ file with units in
+// its raw strings. The last two are rewritten in nested contexts, so that their remarks point into
+// the files that the user knows.
 #include "driver/rewrite.h"
 
+#include "backend/blanks.h"
 #include "backend/bundle.h"
-#include "backend/print/pretty.h"
-#include "backend/print/printer.h"
-#include "backend/print/reread.h"
+#include "driver/run/device/probe.h"
+#include "driver/source/source.h"
 #include "frontend/frontend.h"
-#include "passes/plan/preset.h"
+#include "frontend/preprocess/history.h"
 
-// After this many functions have been blamed one by one, the rest go together.
-enum { MAX_BLAMED = 8 };
-// The arena grows by blocks, so a printing may have taken this much more than it seemed to.
-enum { ARENA_SLACK = 16 << 20 };
-
-typedef struct Printing {
-    Text text;
-    LaunchRules rules;
-    const char *flaw; // NULL if the text reads back right
-} Printing;
-
-static Text original_text(Context *cx) {
-    Text text = {0};
-    text_append(cx, &text, cx->tokens->main->bytes, cx->tokens->main->length);
-    return text;
+static bool runs_passes(const RewriteRequest *request) {
+    FOR_EACH (step, &request->steps)
+        if (step->pass || strcmp(step->preset, "O0") != 0)
+            return true;
+    return false;
 }
 
-// Leaves the unit in its assembled form.
-static Printing print_checked(Runner *runner, size_t kept) {
-    Context *cx = runner->cx;
-    const Assembly assembly = runner_assemble(runner, kept);
-    if (!assembly.is_changed)
-        return (Printing){.text = original_text(cx)};
-    PrintOptions options = {pins_blocks(runner->pins), assembly.notes, .edit_arguments = true};
-    Printing printing = {print_unit(cx, &options), assembly.rules, NULL};
-    if (!reread_check(cx, &printing.text))
-        return printing;
-    options.edit_arguments = false;
-    printing.text = print_unit(cx, &options);
-    printing.flaw = reread_check(cx, &printing.text);
-    return printing;
+const BuildOptions *rewrite_options(Context *cx, const RewriteRequest *request,
+                                    const Source *source) {
+    BuildOptions *options = NEW(cx, BuildOptions);
+    *options = request->options;
+    if (request->probe)
+        options->device_macros = probe_macros(cx, request->probe, options, source);
+    return options;
 }
 
-static Printing print_and_undo(Runner *runner, size_t kept) {
-    const EditMark mark = edit_mark(runner->cx);
-    const Printing printing = print_checked(runner, kept);
-    edit_undo(runner->cx, mark);
-    return printing;
-}
-
-static size_t first_to_blame(Runner *runner) {
-    size_t sound = 0, flawed = runner->functions.count;
-    while (flawed - sound > 1) {
-        const size_t middle = sound + (flawed - sound) / 2;
-        *(print_and_undo(runner, middle).flaw ? &flawed : &sound) = middle;
-    }
-    return sound;
-}
-
-// Each probe of a search takes as much memory as the printing that failed, and none is given back.
-static bool can_afford_search(const Runner *runner, size_t printing_bytes) {
-    size_t needed = 2 * printing_bytes; // for the next printing, and for giving up after it
-    for (size_t left = runner->functions.count; left > 1; left = (left + 1) / 2)
-        needed += printing_bytes;
-    return needed < runner->cx->limit - runner->cx->allocated;
-}
-
-static Printing print_soundly(Runner *runner) {
-    Context *cx = runner->cx;
-    const size_t count = runner->functions.count;
-    for (int blamed = 0;; blamed++) {
-        const EditMark mark = edit_mark(cx);
-        const size_t allocated = cx->allocated;
-        const Printing printing = print_checked(runner, count);
-        if (!printing.flaw)
-            return printing;
-        edit_undo(cx, mark);
-        const bool searches = can_afford_search(runner, cx->allocated - allocated + ARENA_SLACK);
-        const size_t first = searches ? first_to_blame(runner) : 0;
-        const char *reason =
-            string_format(cx, "the result cannot be written here: %s", printing.flaw);
-        for (size_t i = first; i < (searches && blamed < MAX_BLAMED ? first + 1 : count); i++)
-            runner_withdraw(&runner->functions.items[i], reason);
+static void remark_on_header_kernels(Context *cx, const Step *step, Remarks *remarks) {
+    FOR_EACH_CHILD (kernel, cx->unit) {
+        if (kernel->kind != NODE_FUNCTION || !kernel->symbol->is_kernel ||
+            (step->function && !name_is(kernel->name, step->function)) ||
+            !(cx->tokens->tokens.items[kernel->span.last].flags & TOKEN_IN_HEADER))
+            continue;
+        const char *reason = "this kernel is in a header, and headers are never edited";
+        VECTOR_PUSH(cx, remarks,
+                    (Remark){node_location(cx, kernel), kernel->name->text,
+                             step->pass ? step->pass->name : step->preset, REMARK_DECLINED,
+                             remark_refusal(cx, reason, "--bundle"), .flag = "--bundle"});
     }
 }
 
-static void keep_stage(Runner *runner, const Step *step) {
-    Rewrite *rewrite = runner->observer;
-    const Stage stage = {step_spell(runner->cx, step),
-                         print_and_undo(runner, runner->functions.count).text};
-    VECTOR_PUSH(runner->cx, &rewrite->stages, stage);
+typedef struct Bundling {
+    RewriteRequest request;
+    Source *bundle;
+    Rewrite rewrite;
+} Bundling;
+
+// The first reading has given the warnings already.
+static void rewrite_bundle(Context *cx, void *data) {
+    Bundling *bundling = data;
+    const size_t diagnostics = cx->diagnostics.count;
+    frontend_translate(cx, &bundling->request.options, bundling->bundle);
+    cx->diagnostics.count = diagnostics;
+    bundling->rewrite = rewrite_unit(cx, &bundling->request);
+}
+
+static Rewrite bundle_and_rewrite(Context *cx, const RewriteRequest *request) {
+    Bundling *bundling = NEW(cx, Bundling);
+    *bundling = (Bundling){.request = *request, .bundle = bundle_source(cx)};
+    if (!runs_passes(request) && !request->pretty) {
+        Rewrite rewrite = {.target = request->settings.target};
+        text_append(cx, &rewrite.text, bundling->bundle->bytes, bundling->bundle->length);
+        return rewrite;
+    }
+    BuildOptions *options = &bundling->request.options;
+    *options = *cx->options;
+    options->forced_includes = (Strings){0};
+    FOR_EACH (header, &cx->tokens->history->header_list)
+        if ((*header)->guard)
+            VECTOR_PUSH(cx, &options->bundled_guards, (*header)->guard->text);
+    if (!context_nest(cx, rewrite_bundle, bundling))
+        context_unwind(cx);
+    return bundling->rewrite;
+}
+
+Rewrite source_rewrite_code(Context *cx, const RewriteRequest *request, Source *source) {
+    frontend_translate(cx, rewrite_options(cx, request, source), source);
+    Rewrite rewrite = request->bundle ? bundle_and_rewrite(cx, request) : rewrite_unit(cx, request);
+    rewrite.source = source;
+    if (!runs_passes(request))
+        return rewrite;
+    if (!request->bundle)
+        remark_on_header_kernels(cx, request->steps.items, &rewrite.remarks);
+    rewrite.text = blanks_make_plain(cx, &rewrite.text);
+    return rewrite;
 }
 
 Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *source) {
-    Rewrite rewrite = {.source = source, .target = request->settings.target};
-    frontend_translate(cx, &request->options, source);
-
-    Runner *runner = preset_create_runner(cx, &request->settings);
-    runner->observe = request->keep_stages ? keep_stage : NULL;
-    runner->observer = &rewrite;
-    preset_run_pipeline(runner, &request->steps);
-
-    const Printing printing = print_soundly(runner);
-    rewrite.text = printing.text;
-    rewrite.rules = printing.rules;
-    rewrite.steps = runner->steps;
-    rewrite.remarks = runner->remarks;
-    remarks_sort(cx, &rewrite.remarks);
-    if (request->pretty)
-        rewrite.text = pretty_print(cx, &rewrite.text);
-    if (request->bundle)
-        rewrite.text = bundle_text(cx, text_string(&rewrite.text), rewrite.text.length);
-    return rewrite;
+    const RawStrings strings = raw_strings_find(cx, source);
+    return strings.count ? source_rewrite_strings(cx, request, source, &strings)
+                         : source_rewrite_code(cx, request, source);
 }

@@ -9,6 +9,7 @@ typedef struct RewriteRequest {
     BuildOptions options;
     Settings settings;
     Steps steps;
+    const struct Probe *probe; // the device that says what its macros are, or NULL
     bool pretty, bundle;
     bool keep_stages; // for showing what each pass did
 } RewriteRequest;
@@ -28,7 +29,12 @@ typedef struct Rewrite {
     VECTOR(Stage) stages;
 } Rewrite;
 
-// `cx` must not have translated anything yet. Fails on bad input; warnings are left in `cx`.
+// The source is OpenCL C, or C++ with kernels in raw strings. `cx` must not have translated
+// anything yet. Fails on bad input; warnings are left in `cx`.
 Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *source);
+
+// The options that a source is read with: those of the request, and what its device answers.
+const BuildOptions *rewrite_options(Context *cx, const RewriteRequest *request,
+                                    const Source *source);
 
 #endif

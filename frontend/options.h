@@ -22,8 +22,9 @@ struct BuildOptions {
     VECTOR(MacroOption) macros; // in order
     Strings include_folders;
     Strings forced_includes;
-    Strings kept_macros; // --keep: nothing may depend on their values
-    Strings words;       // every option but --keep, one word each, to pass on to a driver
+    Strings kept_macros;    // --keep: nothing may depend on their values
+    Strings words;          // every option but --keep, one word each, to pass on to a driver
+    Strings bundled_guards; // of headers whose text is now a part of the source
     DeviceMacros device_macros;
     bool no_other_macros; // the user's word that the host passes just these options
     int standard;         // 100 to 310 from -cl-std; 0 means 120

@@ -14,7 +14,8 @@ typedef VECTOR(const PlacedRemark *) RemarkList;
 typedef struct Side {
     const Text *text;
     const Lines *lines;
-    Lexeme lexeme; // the last one shown, which may go on in the next line
+    size_t skipped; // the lines of the file above the text
+    Lexeme lexeme;  // the last one shown, which may go on in the next line
 } Side;
 
 typedef struct Listing {
@@ -27,7 +28,8 @@ typedef struct Listing {
 static void put_line(Listing *listing, Side *side, size_t index) {
     const Line *line = &side->lines->items[index];
     size_t at = (size_t)(line->bytes - side->text->bytes), end = at + line_visible_length(line);
-    text_printf(listing->cx, listing->out, "<div class=line><i>%zu</i><code>", index + 1);
+    text_printf(listing->cx, listing->out, "<div class=line><i>%zu</i><code>",
+                side->skipped + index + 1);
     while (at < end) {
         while (side->lexeme.end <= at)
             side->lexeme = outline_lexeme(side->text, side->lexeme.end);
@@ -120,10 +122,73 @@ static void put_change(Listing *listing, const LineChange *change) {
     text_put(cx, listing->out, "</div></div>\n");
 }
 
-// Adds the remarks that it shows to `shown`.
-static void put_comparison(Context *cx, Text *out, const Comparison *comparison,
-                           const RemarkList *remarks, Map *shown) {
-    LineDiff diff = lines_compare(cx, &comparison->before, &comparison->after);
+static void put_listing(Listing *listing, const LineDiff *diff, const char *left,
+                        const char *right) {
+    Context *cx = listing->cx;
+    text_printf(cx, listing->out,
+                "<div class=listing><div class='row heads'><div>%s</div><div>%s</div></div>\n",
+                markup_escape(cx, left), markup_escape(cx, right));
+    size_t before = 0, after = 0;
+    FOR_EACH (change, &diff->changes) {
+        put_common(listing, (LineRange){before, change->before.begin}, after);
+        put_change(listing, change);
+        before = change->before.end;
+        after = change->after.end;
+    }
+    put_common(listing, (LineRange){before, diff->before.count}, after);
+    text_put(cx, listing->out, "</div>\n");
+}
+
+// The lines of a function's first definition.
+typedef struct Excerpt {
+    Text text;
+    size_t skipped;
+} Excerpt;
+
+// From the Name of each function to its Excerpt.
+static Map excerpts_of(Context *cx, const Text *text, const Lines *lines) {
+    const char **owners = outline_functions(cx, text, lines->count);
+    Map excerpts = {0};
+    for (size_t first = 0, past = 1; first < lines->count; first = past++) {
+        if (!owners[first])
+            continue;
+        while (past < lines->count && owners[past] && strcmp(owners[past], owners[first]) == 0)
+            past++;
+        Excerpt *excerpt = NEW(cx, Excerpt);
+        excerpt->skipped = first;
+        for (size_t line = first; line < past; line++)
+            text_append(cx, &excerpt->text, lines->items[line].bytes, lines->items[line].length);
+        if (!map_has(&excerpts, name_of(cx, owners[first])))
+            map_put(cx, &excerpts, name_of(cx, owners[first]), excerpt);
+    }
+    return excerpts;
+}
+
+static void put_variant(Context *cx, Text *out, const Map *excerpts, const LaunchRule *rule) {
+    const Excerpt *original = map_get(excerpts, name_of(cx, rule->kernel));
+    const Excerpt *variant = map_get(excerpts, name_of(cx, rule->variant));
+    if (!original || !variant || original == variant)
+        return;
+    const LineDiff diff = lines_compare(cx, &original->text, &variant->text);
+    Listing listing = {cx,
+                       out,
+                       {&original->text, &diff.before, original->skipped, .lexeme = {0}},
+                       {&variant->text, &diff.after, variant->skipped, .lexeme = {0}},
+                       NEW_ARRAY(cx, RemarkList, diff.before.count)};
+    put_listing(&listing, &diff, rule->kernel, rule->variant);
+}
+
+// Each variant beside its original, and then the whole file. Adds the remarks that it shows to
+// `shown`.
+static void put_comparison(Context *cx, Text *out, const Report *report,
+                           const Comparison *comparison, const RemarkList *remarks, Map *shown) {
+    const LineDiff diff = lines_compare(cx, &comparison->before, &comparison->after);
+    text_printf(cx, out, "<h2>%s</h2>\n", markup_escape(cx, comparison->path));
+    const Map excerpts = excerpts_of(cx, &comparison->after, &diff.after);
+    for (size_t i = 0; i < report->rules.count; i++)
+        if (strcmp(report->rule_files.items[i], comparison->path) == 0)
+            put_variant(cx, out, &excerpts, &report->rules.items[i]);
+
     Listing listing = {cx,
                        out,
                        {.text = &comparison->before, .lines = &diff.before},
@@ -134,19 +199,7 @@ static void put_comparison(Context *cx, Text *out, const Comparison *comparison,
         if (line >= 1 && line <= diff.before.count && map_add(cx, shown, *remark))
             VECTOR_PUSH(cx, &listing.remarks[line - 1], *remark);
     }
-    text_printf(cx, out,
-                "<h2>%s</h2>\n<div class=listing>"
-                "<div class='row heads'><div>Original</div><div>Rewrite</div></div>\n",
-                markup_escape(cx, comparison->path));
-    size_t before = 0, after = 0;
-    FOR_EACH (change, &diff.changes) {
-        put_common(&listing, (LineRange){before, change->before.begin}, after);
-        put_change(&listing, change);
-        before = change->before.end;
-        after = change->after.end;
-    }
-    put_common(&listing, (LineRange){before, diff.before.count}, after);
-    text_put(cx, out, "</div>\n");
+    put_listing(&listing, &diff, "Original", "Rewrite");
 }
 
 static RemarkList *remarks_of(Context *cx, Map *by_file, const char *file) {
@@ -163,7 +216,8 @@ static void put_files(Context *cx, Text *out, const Report *report) {
         VECTOR_PUSH(cx, list, remark);
     }
     FOR_EACH (comparison, &report->comparisons)
-        put_comparison(cx, out, comparison, remarks_of(cx, &by_file, comparison->path), &shown);
+        put_comparison(cx, out, report, comparison, remarks_of(cx, &by_file, comparison->path),
+                       &shown);
     const char *heading = "<h2>In included files</h2>\n";
     FOR_EACH (remark, &report->remarks) {
         if (!map_has(&shown, remark)) {

@@ -12,6 +12,11 @@ static json_t *remark_entry(Context *cx, const PlacedRemark *placed) {
                      utf8_string(cx, remark->message), "flag", utf8_string(cx, remark->flag));
 }
 
+static json_t *rule_entry(Context *cx, const Report *report, const LaunchRule *rule) {
+    const char *file = report->rule_files.items[rule - report->rules.items];
+    return json_put(rule_to_json(cx, rule), "file", json_string(utf8_string(cx, file)));
+}
+
 static json_t *candidate_list(Context *cx, const Report *report) {
     json_t *list = json_array();
     FOR_EACH (candidate, &report->candidates)
@@ -28,8 +33,8 @@ Text report_json(Context *cx, const Report *report) {
         remarks = json_append(remarks, remark_entry(cx, remark));
     FOR_EACH (rule, &report->rules) {
         if (launch_rule_is_listed(rule))
-            listed = json_append(listed, rule_to_json(cx, rule));
-        rules = json_append(rules, rule_to_json(cx, rule));
+            listed = json_append(listed, rule_entry(cx, report, rule));
+        rules = json_append(rules, rule_entry(cx, report, rule));
     }
     json_t *root = json_pack("{si so so so}", "format", 1, "remarks", remarks, "launch", listed,
                              "rules", rules);

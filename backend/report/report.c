@@ -27,7 +27,8 @@ void report_add_remark(Context *cx, Report *report, Context *origin, const Remar
     VECTOR_PUSH(cx, &report->remarks, placed);
 }
 
-void report_add_rule(Context *cx, Report *report, const LaunchRule *rule) {
+void report_add_rule(Context *cx, Report *report, const char *file, const LaunchRule *rule) {
+    VECTOR_PUSH(cx, &report->rule_files, copy(cx, file));
     VECTOR_PUSH(cx, &report->rules, launch_rule_copy(cx, rule));
 }
 

@@ -34,6 +34,7 @@ typedef struct KernelTime {
 typedef struct Report {
     VECTOR(PlacedRemark) remarks;
     LaunchRules rules;
+    Strings rule_files; // one for each rule
     VECTOR(Comparison) comparisons;
     VECTOR(TuneResult) candidates;
     VECTOR(KernelTime) times;
@@ -42,7 +43,7 @@ typedef struct Report {
 
 // These copy into `cx`. The remark's location is one of `origin`.
 void report_add_remark(Context *cx, Report *report, Context *origin, const Remark *remark);
-void report_add_rule(Context *cx, Report *report, const LaunchRule *rule);
+void report_add_rule(Context *cx, Report *report, const char *file, const LaunchRule *rule);
 
 size_t report_count(const Report *report, RemarkStatus status);
 

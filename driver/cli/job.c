@@ -109,8 +109,16 @@ void job_take_launch(Job *job) {
         VECTOR_PUSH(cx, &invocation->operands, job->launch->source);
 }
 
+void job_take_device(Job *job) {
+    if (!job->invocation.device)
+        return;
+    job->status = STATUS_DEVICE;
+    invocation_take_device(job->cx, &job->invocation, probe_find(job->cx, job->invocation.device));
+    job->status = STATUS_DONE;
+}
+
 void job_check_launch(const Job *job, Context *cx) {
-    if (!job->launch || job->invocation.operands.count > 1)
+    if (!job->launch || !cx->unit || job->invocation.operands.count > 1)
         return;
     FOR_EACH_CHILD (node, cx->unit)
         if (node->kind == NODE_FUNCTION && name_is(node->name, job->launch->kernel))
@@ -198,7 +206,7 @@ void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite) {
             remark_render(cx, remark, color, &text);
     }
     FOR_EACH (rule, &rewrite->rules) {
-        report_add_rule(job->cx, &job->report, rule);
+        report_add_rule(job->cx, &job->report, rewrite->source->path, rule);
         text_printf(cx, &text, "%s: note: %s\n", rewrite->source->path,
                     launch_rule_describe(cx, rule));
     }

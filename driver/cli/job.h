@@ -26,7 +26,8 @@ typedef struct Job {
     Invocation invocation;
     const Launch *launch; // of --launch, or NULL
     ExitStatus status;
-    Report report; // for --report and --html
+    bool is_partial; // some inputs failed, and the outputs of the others are to be written
+    Report report;   // for --report and --html
     Outputs outputs;
     Map output_uses;     // what each file that will be written is for, by its absolute name
     const char *summary; // printed once the files are written, unless -q was given
@@ -46,6 +47,8 @@ void job_print_diagnostics(const Job *job, Context *cx);
 
 // Reads the file of --launch into the request. Its source is the operand, if there is none.
 void job_take_launch(Job *job);
+// Makes the request one for the device of --device, if that was given. It loads the driver.
+void job_take_device(Job *job);
 // Warns if the only input, which `cx` has translated, lacks the kernel of --launch.
 void job_check_launch(const Job *job, Context *cx);
 

@@ -5,12 +5,15 @@
 
 #include "driver/cli/commands.h"
 #include "frontend/frontend.h"
+#include "frontend/support/raw_string.h"
 #include "passes/lint/lint.h"
 
 typedef struct Linting {
     Job *job;
     Strings disabled;
     const char *path; // of the file at hand
+    Source *code;     // that file, or one of its raw strings
+    Remarks remarks;  // on that code
     size_t count;
 } Linting;
 
@@ -36,19 +39,39 @@ static void disable_each(Linting *linting, const char *list) {
     }
 }
 
+static void lint_code(Context *cx, void *data) {
+    Linting *linting = data;
+    const RewriteRequest *request = &linting->job->invocation.request;
+    frontend_translate(cx, rewrite_options(cx, request, linting->code), linting->code);
+    const Remarks advice = lint_unit(cx, &request->settings, &linting->disabled);
+    FOR_EACH (remark, &advice)
+        VECTOR_PUSH(cx, &linting->remarks, *remark);
+}
+
 static void lint_file(Context *cx, void *data) {
     Linting *linting = data;
     Job *job = linting->job;
-    const RewriteRequest *request = &job->invocation.request;
-    frontend_translate(cx, &request->options, job_read(cx, linting->path));
+    Source *file = linting->code = job_read(cx, linting->path);
+    linting->remarks = (Remarks){0};
+    const RawStrings strings = raw_strings_find(cx, file);
+    if (!strings.count)
+        lint_code(cx, linting);
+    bool is_read = true;
+    FOR_EACH (string, &strings) {
+        linting->code = raw_string_source(cx, file, string);
+        is_read &=
+            !raw_string_may_hold_kernel(linting->code) || context_nest(cx, lint_code, linting);
+    }
     job_check_launch(job, cx);
-    Remarks remarks = lint_unit(cx, &request->settings, &linting->disabled);
+    const Remarks remarks = linting->remarks;
     job_add_remarks(job, cx, &remarks);
     Text text = {0};
     FOR_EACH (remark, &remarks)
         remark_render(cx, remark, job_uses_color(job, STDOUT_FILENO), &text);
     fputs(text_string(&text), stdout);
     linting->count += remarks.count;
+    if (!is_read)
+        context_unwind(cx);
 }
 
 void command_lint(Job *job) {
@@ -58,6 +81,7 @@ void command_lint(Job *job) {
         disable_each(&linting, *list);
     if (!invocation->operands.count)
         job_fail(job, STATUS_BAD_USAGE, "lint needs a file, or --launch");
+    job_take_device(job);
     FOR_EACH (path, &invocation->operands) {
         linting.path = *path;
         job_in_context(job, lint_file, &linting);

@@ -141,7 +141,7 @@ static void run_command(Job *job, const Command *command) {
 
     command->run(job);
     if (job->status != STATUS_DONE && job->status != STATUS_DIFFERENT &&
-        job->status != STATUS_INCONCLUSIVE)
+        job->status != STATUS_INCONCLUSIVE && !job->is_partial)
         context_unwind(cx);
     if (invocation->print_pipeline)
         return;

@@ -93,8 +93,11 @@ static void write_all(Context *cx, void *data) {
         fail_to_write(cx, "-");
     if (outputs->folder)
         make_folders(cx, outputs->folder);
-    FOR_EACH (output, &outputs->files)
+    FOR_EACH (output, &outputs->files) {
+        if (outputs->folder && string_starts_with(output->path, outputs->folder))
+            make_folders(cx, path_folder(cx, output->path));
         write_temporary(cx, output);
+    }
     FOR_EACH (output, &outputs->files) {
         if (!output->place)
             write_stream(cx, output);

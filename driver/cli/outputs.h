@@ -12,7 +12,7 @@ typedef struct Output {
 } Output;
 
 typedef struct Outputs {
-    const char *folder; // to create first, or NULL
+    const char *folder; // to create first, with those below it that files go to; or NULL
     VECTOR(Output) files;
 } Outputs;
 

@@ -18,7 +18,8 @@ typedef struct Rewriting {
     Text combined;        // what goes to -o or to standard output
     Text depfile;         // what goes to -MF
     bool changed;
-    const char *path; // of the file at hand
+    size_t done, failed; // files
+    const char *path;    // of the file at hand
 } Rewriting;
 
 static void append_diff(Context *cx, const Source *source, const Text *before, const Text *after,
@@ -98,7 +99,7 @@ static void rewrite_file(Context *cx, void *data) {
 static void preprocess_file(Context *cx, void *data) {
     Rewriting *rewriting = data;
     Source *source = job_read(cx, rewriting->path);
-    cx->options = &rewriting->request->options;
+    cx->options = rewrite_options(cx, rewriting->request, source);
     preprocess(cx, source);
     deliver(rewriting, cx, source, preprocessed_text(cx));
 }
@@ -160,7 +161,7 @@ static void run_on_each_file(Rewriting *rewriting, void (*body)(Context *cx, voi
             !map_add(job->cx, &seen, name_of(job->cx, path_absolute(job->cx, *path))))
             continue;
         rewriting->path = *path;
-        job_in_context(job, body, rewriting);
+        ++*(job_in_context(job, body, rewriting) ? &rewriting->done : &rewriting->failed);
     }
 }
 
@@ -171,6 +172,7 @@ void command_rewrite(Job *job) {
         VECTOR_PUSH(job->cx, &rewriting.dependencies, script->path);
     if (invocation->launch)
         VECTOR_PUSH(job->cx, &rewriting.dependencies, invocation->launch);
+    job_take_device(job);
     if (invocation->print_pipeline) {
         if (!invocation->operands.count)
             print_pipeline(job->cx, &rewriting);
@@ -181,7 +183,11 @@ void command_rewrite(Job *job) {
     usage_check_rewrite(job);
     job->outputs.folder = invocation->output_folder;
     run_on_each_file(&rewriting, invocation->preprocess_only ? preprocess_file : rewrite_file);
-    if (job->status != STATUS_DONE)
+    job->is_partial = invocation->keep_going && rewriting.failed && rewriting.done;
+    if (rewriting.failed && rewriting.done && !job->is_partial)
+        context_report(job->cx, SEVERITY_NOTE, 0,
+                       "nothing was written; --keep-going writes the files that succeed");
+    if (job->status != STATUS_DONE && !job->is_partial)
         return;
     if (!invocation->in_place && !invocation->output_folder)
         job_write(job, invocation->output ? invocation->output : "-", &rewriting.combined);
@@ -189,6 +195,9 @@ void command_rewrite(Job *job) {
         job_write(job, invocation->depfile_path, &rewriting.depfile);
     if (!invocation->preprocess_only)
         job->summary = summarize(job);
-    if (invocation->exit_code && rewriting.changed)
+    if (job->is_partial)
+        context_report(job->cx, SEVERITY_ERROR, 0, "%zu of %zu files failed; the others are done",
+                       rewriting.failed, rewriting.failed + rewriting.done);
+    else if (invocation->exit_code && rewriting.changed)
         job->status = STATUS_DIFFERENT;
 }

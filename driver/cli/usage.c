@@ -9,8 +9,10 @@
 
 const char *usage_destination(Context *cx, const Invocation *invocation, const char *input) {
     const char *folder = invocation->output_folder;
+    const char *kept = map_get(&invocation->kept_paths, input);
     if (folder)
-        return string_format(cx, "%s%s%s", folder, *path_name(folder) ? "/" : "", path_name(input));
+        return string_format(cx, "%s%s%s", folder, *path_name(folder) ? "/" : "",
+                             kept ? kept : path_name(input));
     if (invocation->in_place)
         return input;
     return invocation->output && strcmp(invocation->output, "-") != 0 ? invocation->output : NULL;
@@ -67,6 +69,40 @@ void usage_check_launch(Job *job, const Launch *launch) {
             usage_check_input(job, (*argument)->fill.path, "a data file");
 }
 
+// Of the folders, each ending in a slash, that two paths start with.
+static size_t shared_length(const char *one, const char *other, size_t most) {
+    size_t length = 0;
+    for (size_t i = 0; i < most && one[i] && one[i] == other[i]; i++)
+        length = one[i] == '/' ? i + 1 : length;
+    return length;
+}
+
+// Inputs of one name keep the folders that tell them apart.
+static void keep_namesakes_apart(Context *cx, Invocation *invocation) {
+    typedef struct {
+        const char *folder; // of the first
+        size_t shared;      // how much of it all have
+    } Namesakes;
+    Map by_name = {0};
+    FOR_EACH (input, &invocation->operands) {
+        const Name *name = name_of(cx, path_name(*input));
+        const char *folder = path_absolute_folder(cx, *input);
+        Namesakes *namesakes = map_get(&by_name, name);
+        if (!namesakes) {
+            namesakes = NEW(cx, Namesakes);
+            *namesakes = (Namesakes){folder, strlen(folder)};
+            map_put(cx, &by_name, name, namesakes);
+        }
+        namesakes->shared = shared_length(namesakes->folder, folder, namesakes->shared);
+    }
+    FOR_EACH (input, &invocation->operands) {
+        const Namesakes *namesakes = map_get(&by_name, name_of(cx, path_name(*input)));
+        map_put(cx, &invocation->kept_paths, *input,
+                string_format(cx, "%s%s", path_absolute_folder(cx, *input) + namesakes->shared,
+                              path_name(*input)));
+    }
+}
+
 // The outputs whose names are made from those of the inputs.
 static void claim_for_each_input(Job *job, Map *files) {
     Context *cx = job->cx;
@@ -85,6 +121,8 @@ static void claim_for_each_input(Job *job, Map *files) {
 
 void usage_check_outputs(Job *job) {
     const Invocation *invocation = &job->invocation;
+    if (invocation->output_folder)
+        keep_namesakes_apart(job->cx, &job->invocation);
     Map files = {0};
     FOR_EACH (operand, &invocation->operands)
         claim(job, &files, *operand, "an input", false);

@@ -218,6 +218,7 @@ static void hold_contest(Job *job, bool is_timed) {
     Contest contest = {.job = job, .is_timed = is_timed};
     load_rivals(&contest);
     process_isolate(job);
+    job_take_device(job);
     if (!run_aside(&contest) && !contest.device.is_stuck) {
         job->status = contest.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
         return;

@@ -35,7 +35,7 @@ foreach(kind SHARED STATIC)
                         LINKER_LANGUAGE C)
   target_include_directories(clopt_${name} INTERFACE
                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/driver/library>)
-  target_link_libraries(clopt_${name} PRIVATE m -pthread)
+  target_link_libraries(clopt_${name} PRIVATE ${CMAKE_DL_LIBS} m -pthread)
 endforeach()
 set_target_properties(clopt_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -65,6 +65,13 @@ typedef struct clopt_rule {
 clopt_result *clopt_optimize(const char *source, size_t length, const char *options,
                              const char *name);
 
+/* The same for a cl_device_id of the host's, as with --device: its target, limits and macros
+ * count. If the source tests macros, a small kernel is built and run in a context of clopt's own.
+ * Add "--assume no-other-macros" if `options` is all that clBuildProgram will get. */
+struct _cl_device_id; /* NOLINT(bugprone-reserved-identifier): OpenCL's own name */
+clopt_result *clopt_optimize_for(struct _cl_device_id *device, const char *source, size_t length,
+                                 const char *options, const char *name);
+
 /* Both return NULL past the last. */
 const clopt_remark *clopt_remark_at(const clopt_result *result, size_t index);
 const clopt_rule *clopt_rule_at(const clopt_result *result, size_t index);

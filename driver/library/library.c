@@ -25,6 +25,7 @@ typedef struct Result {
 typedef struct Call {
     const char *source, *options, *name;
     size_t length;
+    cl_device_id device; // or NULL
     Context *work;
     Invocation invocation;
     Rewrite rewrite;
@@ -39,6 +40,10 @@ static void run_rewrite(Context *cx, void *data) {
     invocation_parse(cx, &call->invocation, &words, NULL, SCOPE_LIBRARY);
     call->status = CLOPT_BAD_INPUT;
     invocation_finish(cx, &call->invocation);
+    if (call->device)
+        invocation_take_device(cx, &call->invocation, probe_of_device(cx, call->device));
+    else if (call->invocation.device)
+        invocation_take_device(cx, &call->invocation, probe_find(cx, call->invocation.device));
     Source *source = source_add(cx, call->name, call->source, call->length);
     call->rewrite = rewrite_source(cx, &call->invocation.request, source);
     call->status = CLOPT_DONE;
@@ -93,7 +98,7 @@ static void export_rewrite(const Call *call, Result *result) {
     FOR_EACH (remark, &rewrite->remarks)
         report_add_remark(cx, &report, call->work, remark);
     FOR_EACH (rule, &rewrite->rules)
-        report_add_rule(cx, &report, rule);
+        report_add_rule(cx, &report, rewrite->source->path, rule);
     FOR_EACH (placed, &report.remarks) {
         const Remark *remark = &placed->remark;
         VECTOR_PUSH(cx, &result->remarks,
@@ -142,8 +147,14 @@ static void optimize(void *data) {
 
 clopt_result *clopt_optimize(const char *source, size_t length, const char *options,
                              const char *name) {
+    return clopt_optimize_for(NULL, source, length, options, name);
+}
+
+clopt_result *clopt_optimize_for(struct _cl_device_id *device, const char *source, size_t length,
+                                 const char *options, const char *name) {
     Call call = {.source = source,
                  .length = length,
+                 .device = device,
                  .options = options ? options : "",
                  .name = name ? name : "<source>"};
     return thread_run(optimize, &call) && call.result ? &call.result->visible : NULL;

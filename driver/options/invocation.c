@@ -164,6 +164,9 @@ static void copy_options(Context *cx, BuildOptions *to, const BuildOptions *from
     }
     FOR_EACH (name, &from->kept_macros)
         VECTOR_PUSH(cx, &to->kept_macros, *name);
+    FOR_EACH (known, &from->device_macros)
+        VECTOR_PUSH(cx, &to->device_macros, *known);
+    to->no_other_macros |= from->no_other_macros;
 }
 
 static BuildOptions overlay_options(Context *cx, const BuildOptions *under,
@@ -218,6 +221,15 @@ void invocation_finish(Context *cx, Invocation *invocation) {
         context_report(cx, SEVERITY_WARNING, 0,
                        "%s names no pass, so none runs; the line O1 gives the default ones",
                        invocation->scripts.items[0].path);
+}
+
+void invocation_take_device(Context *cx, Invocation *invocation, Probe probe) {
+    RewriteRequest *request = &invocation->request;
+    Probe *kept = NEW(cx, Probe);
+    *kept = probe;
+    request->probe = kept;
+    request->settings.target = probe_target(
+        cx, &probe.device.info, invocation->has_target ? request->settings.target : NULL);
 }
 
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,

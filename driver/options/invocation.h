@@ -4,6 +4,8 @@
 #define CLOPT_DRIVER_OPTIONS_INVOCATION_H
 
 #include "driver/rewrite.h"
+#include "driver/run/device/probe.h"
+#include "frontend/support/map.h"
 
 typedef enum ColorChoice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
@@ -24,7 +26,8 @@ typedef struct Invocation {
     const char *launch;
 
     const char *output, *output_folder;
-    bool in_place, diff, preprocess_only, exit_code, print_pipeline;
+    Map kept_paths; // from an operand to its path below `output_folder`
+    bool in_place, keep_going, diff, preprocess_only, exit_code, print_pipeline;
     const char *report, *html, *emit_launch, *emit_header;
     bool depfile, phony_rules;
     const char *depfile_path;
@@ -64,6 +67,9 @@ void invocation_parse(Context *cx, Invocation *invocation, const Strings *words,
 // Reads the scripts, whose options give way to the command line's, and fills in the defaults.
 // Fails for a bad script.
 void invocation_finish(Context *cx, Invocation *invocation);
+
+// Makes it a request for this device: its macros, its limits and, without --target, its target.
+void invocation_take_device(Context *cx, Invocation *invocation, Probe probe);
 
 // The request, with a launch file's build options put before the user's, which thus win.
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,

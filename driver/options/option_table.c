@@ -1,6 +1,7 @@
 // The table of options, and what each does with its value.
 #include "driver/options/option_table.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,9 +69,10 @@ static void take_target(const OptionUse *use) {
 }
 
 static void take_assumption(const OptionUse *use) {
-    const char *names[] = {"noalias", "ulp"};
+    const char *names[] = {"noalias", "ulp", "no-other-macros"};
     Settings *settings = &use->invocation->request.settings;
-    bool *flags[] = {&settings->assume_noalias, &settings->assume_ulp};
+    bool *flags[] = {&settings->assume_noalias, &settings->assume_ulp,
+                     &use->invocation->request.options.no_other_macros};
     *flags[choose(use, names, LENGTH_OF(names))] = true;
 }
 
@@ -115,6 +117,16 @@ static void take_kept_macro(const OptionUse *use) {
     VECTOR_PUSH(use->cx, &use->invocation->request.options.kept_macros, use->value);
 }
 
+static void take_device_macro(const OptionUse *use) {
+    const size_t length = strcspn(use->value, "=");
+    const char *value = use->value[length] ? use->value + length + 1 : NULL;
+    if (!length || isdigit((unsigned char)*use->value) || strpbrk(use->value, "\r\n"))
+        context_fail(use->cx, use->location, "--device-macro takes NAME or NAME=VALUE, not '%s'",
+                     use->value);
+    VECTOR_PUSH(use->cx, &use->invocation->request.options.device_macros,
+                (DeviceMacro){string_copy(use->cx, use->value, length), value});
+}
+
 static void take_disabled(const OptionUse *use) {
     VECTOR_PUSH(use->cx, &use->invocation->disabled, use->value);
 }
@@ -142,7 +154,7 @@ static const Option options[] = {
     {"--target", "NAME", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_target),
      "the kind of device; see 'clopt targets'"},
     {"--assume", "FACT", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_assumption),
-     "noalias (buffers never overlap) or ulp"},
+     "noalias, ulp or no-other-macros"},
     {"--relaunch", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),
      "allow another launch, in a new kernel NAME_opt"},
     {"--relaunch=divide", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),
@@ -159,6 +171,8 @@ static const Option options[] = {
      "write the result here; a capture or plan is a folder"},
     {"--out-dir", "DIR", SCOPE_REWRITE, TEXT(output_folder), "write each result into a folder"},
     {"-i", NULL, SCOPE_REWRITE, FLAG(in_place), "rewrite the files in place"},
+    {"--keep-going", NULL, SCOPE_REWRITE, FLAG(keep_going),
+     "write the files that succeed, though others fail"},
     {"--diff", NULL, SCOPE_REWRITE, FLAG(diff), "give a unified diff instead of the source"},
     {"--exit-code", NULL, SCOPE_REWRITE | SCOPE_LINT, FLAG(exit_code),
      "exit with 3 if there is a change, or advice"},
@@ -178,7 +192,10 @@ static const Option options[] = {
      "print the steps that would run, and stop"},
     {"--print-after-each", NULL, SCOPE_REWRITE, FLAG(request.keep_stages),
      "show one diff for each step on standard error"},
-    {"--device", "SPEC", SCOPES_RUNNING, TEXT(device), "cpu, gpu, an index or part of a name"},
+    {"--device", "SPEC", SCOPES_REMARKING | SCOPE_LIBRARY, TEXT(device),
+     "cpu, gpu, an index or part of a name"},
+    {"--device-macro", "NAME[=VALUE]", SCOPES_ANALYSING, CALL(take_device_macro),
+     "what the device defines; NAME alone if it does not"},
     {"--timeout", "SECONDS", SCOPES_RUNNING, SECONDS(timeout),
      "give up on a launch after this long (60)"},
     {"--runs", "N", SCOPE_BENCH | SCOPE_TUNE, COUNT(runs), "time each kernel this often"},

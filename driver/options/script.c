@@ -97,6 +97,7 @@ const char *script_spell(Context *cx, const RewriteRequest *request) {
     } flags[] = {
         {settings->assume_noalias, "--assume noalias\n"},
         {settings->assume_ulp, "--assume ulp\n"},
+        {request->options.no_other_macros, "--assume no-other-macros\n"},
         {settings->relaunch == RELAUNCH_ADD, "--relaunch\n"},
         {settings->relaunch == RELAUNCH_DIVIDE, "--relaunch=divide\n"},
         {settings->relaunch == RELAUNCH_REPLACE, "--relaunch=replace\n"},

@@ -52,9 +52,8 @@ static void bundle(Context *cx, const void *data, Fields *results) {
     if (!other_cx || !context_try(other_cx, search_current_folder_last, &other) ||
         strcmp(headers, other.headers) != 0)
         context_fail(cx, 0, "the current folder and a folder of -I hold headers of the same name");
-    const Source *main = cx->tokens->main;
-    const Text text = bundle_text(cx, main->bytes, main->length);
-    VECTOR_PUSH(cx, results, (Bytes){text.bytes, text.length});
+    const Source *bundled = bundle_source(cx);
+    VECTOR_PUSH(cx, results, (Bytes){bundled->bytes, bundled->length});
 }
 
 static bool may_include(const Message *request) {

@@ -188,6 +188,13 @@ static void open_group(Preprocessor *pp, const Tokens *line) {
         note_skipped_code(pp, NULL);
 }
 
+static bool is_bundled_guard(const Preprocessor *pp, const Name *name) {
+    FOR_EACH (guard, &pp->cx->options->bundled_guards)
+        if (name_is(name, *guard))
+            return true;
+    return false;
+}
+
 // Headers that were pasted into one file keep their guards, which only their names tell.
 static bool is_named_like_a_guard(const Name *name) {
     static const char *const endings[] = {"_H", "_H_", "_H__", "_CL", "_CL_", "_CLH", "_INCLUDED"};
@@ -206,8 +213,8 @@ static void close_group(Preprocessor *pp) {
     conditional->has_content |= conditional->end > conditional->first;
     if (group->guard && group->defines_guard) {
         bool spans_file = group->opens_file && pp->file->scanner.token.kind == TOKEN_END;
-        conditional->is_guard =
-            spans_file || (!group->guard_has_value && is_named_like_a_guard(group->guard));
+        conditional->is_guard = spans_file || is_bundled_guard(pp, group->guard) ||
+                                (!group->guard_has_value && is_named_like_a_guard(group->guard));
         if (spans_file && pp->file->header)
             pp->file->header->guard = group->guard;
     }

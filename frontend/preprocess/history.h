@@ -100,7 +100,7 @@ typedef struct Header {
     Name *guard; // the macro that guards all of it, once it has been read
     // How many -I folders were searched when it was last found in one; 0 if it never was.
     size_t folders_searched;
-    bool is_once, was_read;
+    bool is_once, was_read, has_wide_blanks;
 } Header;
 
 // An #include that was carried out.

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "frontend/preprocess/state.h"
+#include "frontend/support/raw_string.h"
 
 void file_open(Preprocessor *pp, const Source *source, Header *header, Origin origin) {
     File *file = NEW(pp->cx, File);
@@ -28,6 +29,14 @@ void file_close(Preprocessor *pp) {
     if (pp->groups.count > pp->file->outer_groups)
         context_fail(pp->cx, pp->history->conditionals.items[conditional_current(pp)].location,
                      "this conditional has no #endif");
+    const Scanner *scanner = &pp->file->scanner;
+    if (scanner->wide_blanks.count && !(pp->file->header && pp->file->header->has_wide_blanks))
+        context_report(pp->cx, SEVERITY_WARNING, scanner->wide_blanks.items[0].begin,
+                       "this is a no-break space or its like, which some drivers refuse; the file "
+                       "has %s with one",
+                       string_count(pp->cx, (int64_t)scanner->wide_blanks.count, "place"));
+    if (pp->file->header)
+        pp->file->header->has_wide_blanks = scanner->wide_blanks.count > 0;
     pp->file = pp->file->includer;
 }
 
@@ -64,6 +73,15 @@ static Folders search_folders(Context *cx, const Source *from, unsigned search) 
     return folders;
 }
 
+// A host that joins raw strings into one program keeps its common code in a file of one.
+static Source *read_header(Context *cx, const char *path) {
+    Source *file = source_read(cx, path);
+    const RawStrings strings = raw_strings_find(cx, file);
+    return strings.count == 1 && strings.items[0].opens_file
+               ? raw_string_source(cx, file, strings.items)
+               : file;
+}
+
 // One file has one Header, by whatever path it is reached.
 static Header *header_at(Context *cx, const char *path) {
     Map *headers = &cx->tokens->history->headers;
@@ -79,7 +97,7 @@ static Header *header_at(Context *cx, const char *path) {
         header = map_get(headers, real_key);
         if (!header) {
             header = NEW(cx, Header);
-            header->source = source_read(cx, path);
+            header->source = read_header(cx, path);
             map_put(cx, headers, real_key, header);
             VECTOR_PUSH(cx, &cx->tokens->history->header_list, header);
         }
@@ -145,6 +163,13 @@ static _Noreturn void fail_to_find(Context *cx, const Source *from, const char *
     if (search & SEARCH_ANGLED && is_c_library_header(name))
         context_fail(cx, location,
                      "OpenCL C has no <%s>; its built-in functions and types need no header", name);
+    if (search & SEARCH_ANGLED && (!strchr(name, '.') || string_starts_with(name, "CL/") ||
+                                   string_starts_with(name, "OpenCL/")))
+        context_fail(
+            cx, location,
+            "<%s> marks this as a host program in C or C++; clopt reads OpenCL C, in files "
+            "of its own or in raw strings, R\"(...)\"",
+            name);
     const Folders folders = search_folders(cx, from, search);
     Strings paths = {0};
     FOR_EACH (folder, &folders)

@@ -133,12 +133,25 @@ static void set_end(Scanner *scanner, uint8_t flags) {
         scanner->line_end = scanner->line_begin = scanner->token.location;
 }
 
+static void note_wide_blank(Scanner *scanner, Lexeme blank) {
+    for (uint32_t i = 0; i < blank.length; i++) {
+        if ((unsigned char)blank.text[i] >= 0x80) {
+            const Location begin = locate_begin(scanner, (Lexeme){blank.text + i, 0});
+            const Location end = locate_end(scanner, blank);
+            VECTOR_PUSH(scanner->cx, &scanner->wide_blanks, (Extent){begin, end});
+            return;
+        }
+    }
+}
+
 static void advance(Scanner *scanner, uint8_t flags) {
     for (;; flags |= TOKEN_AFTER_SPACE) {
         Lexeme lexeme;
         int kind = lexeme_read(&lexeme, scanner->reader);
         switch (kind) {
         case LEXEME_BLANK:
+            note_wide_blank(scanner, lexeme);
+            break;
         case LEXEME_COMMENT:
             break;
         case LEXEME_LINE_END:

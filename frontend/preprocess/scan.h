@@ -22,8 +22,9 @@ typedef struct Scanner {
     Location base; // 0 if tokens have no location
     VECTOR(Cut) cuts;
     uint32_t cuts_passed, bytes_cut;
-    Name **short_names; // by their one character; NULL for a short text
-    uint8_t fence;      // TOKEN_FENCED or 0
+    Name **short_names;         // by their one character; NULL for a short text
+    VECTOR(Extent) wide_blanks; // runs of blanks that hold a no-break space or its like
+    uint8_t fence;              // TOKEN_FENCED or 0
 } Scanner;
 
 void scanner_open(Context *cx, Scanner *scanner, const Source *source);

@@ -135,6 +135,24 @@ bool context_try(Context *cx, void (*body)(Context *cx, void *data), void *data)
     return true;
 }
 
+bool context_nest(Context *cx, void (*body)(Context *inner, void *data), void *data) {
+    Context *inner = NEW(cx, Context);
+    inner->sources = cx->sources;
+    inner->diagnostics = cx->diagnostics;
+    const bool finished = context_try(inner, body, data);
+    ArenaBlock **end = &inner->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = cx->blocks;
+    cx->blocks = inner->blocks;
+    cx->sources = inner->sources;
+    cx->diagnostics = inner->diagnostics;
+    cx->out_of_memory |= inner->out_of_memory;
+    if (cx->out_of_memory)
+        context_unwind(cx);
+    return finished;
+}
+
 void context_unwind(Context *cx) {
     longjmp(*cx->recovery, 1);
 }

@@ -64,6 +64,10 @@ void *context_allocate(Context *cx, size_t size) __attribute__((returns_nonnull)
 // Runs `body`, and returns false if it failed. Calls nest. Whatever allocates runs inside one.
 bool context_try(Context *cx, void (*body)(Context *cx, void *data), void *data);
 
+// Runs `body` in a fresh context that knows the sources of `cx`, and then hands its memory, sources
+// and diagnostics over to `cx`. So one context can hold the results of several translations.
+bool context_nest(Context *cx, void (*body)(Context *inner, void *data), void *data);
+
 // Records an error and unwinds to the innermost context_try().
 _Noreturn void context_fail(Context *cx, Location location, const char *format, ...) PRINTF_LIKE(3);
 

@@ -127,10 +127,33 @@ static void index_lines(Context *cx, Source *source) {
     }
 }
 
+// 0 if the text was not copied from anywhere.
+static Location origin_of(const Source *source, Location location) {
+    const uint32_t offset = location - source->base;
+    size_t low = 0;
+    for (size_t high = source->pieces.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (source->pieces.items[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const SourcePiece *piece = low ? &source->pieces.items[low - 1] : NULL;
+    return piece && piece->origin ? piece->origin + (offset - piece->offset) : 0;
+}
+
+bool source_is_borrowed(Context *cx, Location location) {
+    const Source *source = source_at(cx, location);
+    return source && source->pieces.count &&
+           strcmp(source_position(cx, location).source->path, source->path) != 0;
+}
+
 Position source_position(Context *cx, Location location) {
     Source *source = source_at(cx, location);
     if (!source)
         return (Position){0};
+    if (origin_of(source, location))
+        return source_position(cx, origin_of(source, location));
     if (!source->line_starts.count)
         index_lines(cx, source);
     const uint32_t *starts = source->line_starts.items;

@@ -31,17 +31,26 @@ typedef struct Hallmark {
     const char *language;
 } Hallmark;
 
-static const char cuda[] = "CUDA", cpp[] = "C++ for OpenCL";
+static const char cuda[] = "CUDA", cpp[] = "C++";
 
 static const Hallmark hallmarks[] = {
-    {"__global__", NULL, cuda},   {"__device__", NULL, cuda},
-    {"__shared__", NULL, cuda},   {"__constant__", NULL, cuda},
-    {"__host__", NULL, cuda},     {"threadIdx", ".", cuda},
-    {"template", "<", cpp},       {"namespace", "", cpp},
-    {"namespace", "{", cpp},      {"class", "", cpp},
-    {"using", "", cpp},           {"constexpr", "", cpp},
-    {"static_cast", "<", cpp},    {"reinterpret_cast", "<", cpp},
-    {"addrspace_cast", "<", cpp}, {"public", ":", cpp},
+    {"__global__", NULL, cuda},
+    {"__device__", NULL, cuda},
+    {"__shared__", NULL, cuda},
+    {"__constant__", NULL, cuda},
+    {"__host__", NULL, cuda},
+    {"threadIdx", ".", cuda},
+    {"template", "<", cpp},
+    {"namespace", "", cpp},
+    {"namespace", "{", cpp},
+    {"class", "", cpp},
+    {"using", "", cpp},
+    {"constexpr", "", cpp},
+    {"static_cast", "<", cpp},
+    {"reinterpret_cast", "<", cpp},
+    {"addrspace_cast", "<", cpp},
+    {"public", ":", cpp},
+    {"std", ":", cpp},
 };
 
 static const Hallmark *hallmark_at(const Parser *p, uint32_t index) {
@@ -78,6 +87,24 @@ static void reject_host_string(Parser *p) {
     const bool is_raw = name_is(first->name, "R") && first[1].name->text[0] == '"';
     if (is_raw || first->kind == TOKEN_STRING)
         parser_fail(p, 1, "this is a string for a host program; give clopt the code inside it");
+}
+
+// A generator's templates hold the body of a kernel, and leave its head to the host.
+static void reject_fragment(Parser *p, uint32_t rejected) {
+    int depth = 0;
+    for (uint32_t i = 1; i < rejected; i++)
+        depth += name_is(p->tokens[i].name, "{") - name_is(p->tokens[i].name, "}");
+    const int token = lexer_classify(p, rejected);
+    const bool starts_statement = token == T_IF || token == T_FOR || token == T_WHILE ||
+                                  token == T_DO || token == T_SWITCH || token == T_RETURN;
+    const bool assigns_to_name = depth == 0 && is_undeclared(p, rejected) &&
+                                 (rejected == 1 || name_is(p->tokens[rejected - 1].name, ";")) &&
+                                 strchr("=[.", p->tokens[rejected + 1].name->text[0]) &&
+                                 p->tokens[rejected + 1].kind != TOKEN_END;
+    if (depth == 0 && (starts_statement || assigns_to_name))
+        parser_fail(p, rejected,
+                    "this statement stands outside any function, so the file is a fragment; give "
+                    "clopt the whole program, as the host builds it");
 }
 
 static bool continues_declaration(int token) {
@@ -152,6 +179,7 @@ void parser_reject(Parser *p, uint32_t token, const char *const *expected) {
     if (!p->is_template) {
         reject_host_string(p);
         reject_other_language(p);
+        reject_fragment(p, token);
         const uint32_t unknown = find_unknown_type(p, token, expected);
         if (unknown)
             parse_fail_unknown_type(cx, location_of(p, unknown), p->tokens[unknown].name);

@@ -41,11 +41,17 @@ static Nodes find_fenced(Context *cx, const Node *function) {
     return fenced;
 }
 
+// A bundled header holds helpers for other programs too.
+static bool is_spare_helper(Context *cx, const Node *function) {
+    return !function->symbol->is_kernel && !function->symbol->is_called &&
+           source_is_borrowed(cx, node_location(cx, function));
+}
+
 static void add_functions(Runner *runner, bool kernels) {
     Context *cx = runner->cx;
     FOR_EACH_CHILD (function, cx->unit) {
         if (function->kind != NODE_FUNCTION || function->symbol->is_kernel != kernels ||
-            has_flag(cx, function->span.last, TOKEN_IN_HEADER))
+            has_flag(cx, function->span.last, TOKEN_IN_HEADER) || is_spare_helper(cx, function))
             continue;
         const FunctionState state = {runner, function, node_clone(cx, function),
                                      find_obstacle(cx, function),

@@ -10,7 +10,8 @@ void lint_offer(Lint *lint, Cure cure) {
     VECTOR_PUSH(lint->cx, &lint->cures, cure);
 }
 
-static bool shows_cure(const Remark *remark, const Remark *advice, const Cure *cure, const Step *last) {
+static bool shows_cure(const Remark *remark, const Remark *advice, const Cure *cure,
+                       const Step *last) {
     return remark->status == REMARK_APPLIED && remark->function == advice->function &&
            strcmp(remark->pass, last->pass->name) == 0 &&
            (!cure->is_local || remark->location == advice->location) &&

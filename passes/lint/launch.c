@@ -24,7 +24,8 @@ static bool meets_an_id(const Lint *lint, const Symbol *parameter, bool only_com
     FOR_EACH (use, &parameter->uses) {
         const Node *user = node_user(*use);
         if (node_is(user, NODE_BINARY) && user->op != OP_ADD && user->op != OP_SUBTRACT &&
-            (!only_compared || expression_is_comparison(user)) && uniformity_of(lint->uniformity, user))
+            (!only_compared || expression_is_comparison(user)) &&
+            uniformity_of(lint->uniformity, user))
             return true;
     }
     return false;
@@ -43,7 +44,8 @@ static bool is_offset_in_window(const Lint *lint, const Node *use) {
     const Node *sum = node_user(use);
     if (!node_is_binary(sum, OP_ADD) && !node_is_binary(sum, OP_SUBTRACT))
         return false;
-    const Node *other = node_strip(sum->children[node_strip(sum->children[LEFT]) == use ? RIGHT : LEFT]);
+    const Node *other =
+        node_strip(sum->children[node_strip(sum->children[LEFT]) == use ? RIGHT : LEFT]);
     return other->kind == NODE_NAME && uniformity_of(lint->uniformity, other);
 }
 
@@ -62,7 +64,8 @@ static bool walks_the_data(const Lint *lint, const CountedLoop *counted) {
     return indexes_buffer;
 }
 
-static bool is_size_of_problem(const Lint *lint, const Symbol *parameter, const CountedLoop *counted) {
+static bool is_size_of_problem(const Lint *lint, const Symbol *parameter,
+                               const CountedLoop *counted) {
     const ArgumentHint hinted = hint_argument(lint->hint, parameter->name->text);
     if (!hinted.has_value)
         return is_named_like_a_size(parameter) || meets_an_id(lint, parameter, false) ||
@@ -95,9 +98,11 @@ void lint_constant_argument(Lint *lint) {
                          name))
             continue;
         const long long value = hinted.has_value ? hinted.value : SAMPLE_TRIPS;
-        lint_offer(lint, (Cure){string_format(cx, "specialize:%s=%lld,unroll", name, value),
-                                hinted.has_value ? NULL : string_format(cx, "specialize:%s=VALUE,unroll", name),
-                                .is_local = true});
+        lint_offer(
+            lint,
+            (Cure){string_format(cx, "specialize:%s=%lld,unroll", name, value),
+                   hinted.has_value ? NULL : string_format(cx, "specialize:%s=VALUE,unroll", name),
+                   .is_local = true});
     }
 }
 
@@ -132,7 +137,9 @@ static Cure fixing_the_group(const Lint *lint, const char *further_steps) {
         text_printf(cx, &blanks, ":%c=SIZE", "xyz"[i]);
     }
     return (Cure){string_format(cx, "wgsize%s%s", keys.bytes, further_steps),
-                  shape.evidence == GROUP_ASSUMED ? string_format(cx, "wgsize%s%s", blanks.bytes, further_steps) : NULL,
+                  shape.evidence == GROUP_ASSUMED
+                      ? string_format(cx, "wgsize%s%s", blanks.bytes, further_steps)
+                      : NULL,
                   .is_local = *further_steps, .needs_relaunch = true};
 }
 
@@ -142,10 +149,11 @@ void lint_missing_group_size(Lint *lint) {
         function_prototype_attribute(lint->function, "reqd_work_group_size"))
         return;
     if (group_shape(cx, lint->function, NULL).evidence == GROUP_INFERRED &&
-        lint_advise(lint, lint->function, lint->function,
-                    "the local arrays of '%s' fit one size of work-group, which nothing enforces or "
-                    "tells the compiler; add reqd_work_group_size",
-                    lint->function->name->text))
+        lint_advise(
+            lint, lint->function, lint->function,
+            "the local arrays of '%s' fit one size of work-group, which nothing enforces or "
+            "tells the compiler; add reqd_work_group_size",
+            lint->function->name->text))
         lint_offer(lint, fixing_the_group(lint, ""));
     FOR_EACH_NODE (loop, lint->function)
         if (node_is_loop(loop) && counts_by_group_size(cx, loop) &&
@@ -159,8 +167,9 @@ static void offer_batch(Lint *lint) {
     const Nodes parameters = function_parameters(lint->cx, lint->function);
     FOR_EACH (parameter, &parameters) {
         if (type_is_arithmetic((*parameter)->type)) {
-            lint_offer(lint, (Cure){string_format(lint->cx, "batch:vary=%s", (*parameter)->name->text),
-                                    "batch:vary=ARGUMENT", .needs_relaunch = true});
+            lint_offer(lint,
+                       (Cure){string_format(lint->cx, "batch:vary=%s", (*parameter)->name->text),
+                              "batch:vary=ARGUMENT", .needs_relaunch = true});
             return;
         }
     }
@@ -176,9 +185,10 @@ void lint_small_launch(Lint *lint) {
     FOR_EACH_NODE (node, lint->function)
         has_loop |= node_is_loop(node);
     if (!has_loop && items < ITEMS_TO_REPAY_A_LAUNCH) {
-        if (lint_advise(lint, lint->function, lint->function,
-                        "%.0f work-items finish sooner than a launch starts; join many launches into one",
-                        items))
+        if (lint_advise(
+                lint, lint->function, lint->function,
+                "%.0f work-items finish sooner than a launch starts; join many launches into one",
+                items))
             offer_batch(lint);
     } else if (lint->settings->target->kind == TARGET_GPU && items < ITEMS_TO_FILL_A_GPU) {
         lint_advise(lint, lint->function, lint->function,

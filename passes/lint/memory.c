@@ -60,11 +60,13 @@ void lint_narrow_access(Lint *lint) {
         if (!narrow && lane_stride(lint, site) == site->bytes)
             narrow = site;
     }
-    if (narrow && lint_advise(lint, lint->function, narrow->node,
-                              "a work-item moves only %s of '%s' at a time, too little to keep "
-                              "memory busy; let each handle a vector of elements",
-                              string_count(lint->cx, narrow->bytes, "byte"), narrow->root->name->text))
-        lint_offer(lint, (Cure){string_format(lint->cx, "widen:width=%lld", (long long)(16 / narrow->bytes)),
+    if (narrow &&
+        lint_advise(lint, lint->function, narrow->node,
+                    "a work-item moves only %s of '%s' at a time, too little to keep "
+                    "memory busy; let each handle a vector of elements",
+                    string_count(lint->cx, narrow->bytes, "byte"), narrow->root->name->text))
+        lint_offer(lint, (Cure){string_format(lint->cx, "widen:width=%lld",
+                                              (long long)(16 / narrow->bytes)),
                                 .needs_relaunch = true});
 }
 
@@ -87,10 +89,12 @@ void lint_bank_conflict(Lint *lint) {
         // Two rows of a guessed group in one wave say more about the guess than about the kernel.
         if (degree == 2 && lint->shape.evidence < GROUP_HINTED && lint->shape.size[1] > 1)
             continue;
-        if (lint_advise(lint, object->symbol, worst->node,
-                        "%d-way bank conflict on '%s' in groups of %s, so the access takes up to %d "
-                        "turns; give each row a spare element",
-                        degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size), degree))
+        if (lint_advise(
+                lint, object->symbol, worst->node,
+                "%d-way bank conflict on '%s' in groups of %s, so the access takes up to %d "
+                "turns; give each row a spare element",
+                degree, object->symbol->name->text, group_spell(lint->cx, lint->shape.size),
+                degree))
             lint_offer(lint, (Cure){"pad", .about = quoted_name(lint, object->symbol),
                                     .needs_relaunch = object->symbol->kind == SYMBOL_PARAMETER});
     }
@@ -172,7 +176,8 @@ void lint_missing_restrict(Lint *lint) {
                 map_has(lint->advised, cell->address.root) || !is_fixed_cell(cell, loop))
                 continue;
             const Access *other = find_possible_alias(lint, &accesses, cell);
-            if (other && lint_advise(lint, cell->address.root, cell->node,
+            if (other &&
+                lint_advise(lint, cell->address.root, cell->node,
                             "this element of '%s' goes through memory on every iteration, because "
                             "'%s' may overlap it; declare both restrict",
                             cell->address.root->name->text, other->address.root->name->text))

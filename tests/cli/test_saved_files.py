@@ -1,5 +1,7 @@
 """Kernels as people save them give the same rewrite as a clean file."""
 
+import re
+
 from support import CommandTest
 
 CLEAN = """\
@@ -58,8 +60,16 @@ class SavedFiles(CommandTest):
     def test_no_break_spaces(self):
         for space in ("\u00a0", "\udca0"):
             with self.subTest(space=ascii(space)):
-                self.assertEqual(
-                    self.rewrite(CLEAN.replace(" ", space)).replace(space, " "), self.expected)
+                output = self.rewrite(CLEAN.replace(" ", space))
+                self.assertEqual(output.replace(space, " "), self.expected)
+                self.assertNotIn(space, re.sub(r"(?s)//[^\n]*|/\*.*?\*/", "", output))
+
+    def test_no_break_spaces_get_a_warning_and_stay_at_O0(self):
+        text = 'void\u00a0f(void)\u2009{ printf("\u00a0"); }\n'
+        result = self.clopt("-O0", "-", stdin=text)
+        self.assertEqual(result.stdout, text)
+        self.assertRegex(result.stderr, r"<stdin>:1:5: warning: .*no-break space.* 2 places")
+        self.assertEqual(self.clopt("-", stdin=text).stdout, 'void f(void) { printf("\u00a0"); }\n')
 
     def test_path_with_spaces_and_accents(self):
         self.assertEqual(self.rewrite(CLEAN, "mes données/noyau 1.cl"), self.expected)

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "driver/library/clopt.h"
+#include "driver/run/device/device.h"
 #include "tests/unit/support.h"
 
 static const char kernel[] = "__kernel void clip(__global int* a, int top)\n"
@@ -29,6 +30,22 @@ void *__wrap_calloc(size_t count, size_t size) {
 
 static clopt_result *optimize(const char *source, const char *with) {
     return clopt_optimize(source, strlen(source), with, "k.cl");
+}
+
+TEST(asks_the_hosts_device_about_its_macros) {
+    static const char source[] = "kernel void k(global int *a) {\n"
+                                 "#if __OPENCL_VERSION__ >= 120 && !defined(TUNED)\n"
+                                 "    for (int k = 0; k < 2; k++) a[k] = 0;\n"
+                                 "#endif\n}\n";
+    cl_device_id device = device_find(cx, opencl_load(cx), "cpu").id;
+    for (int knows_device = 0; knows_device < 2; knows_device++) {
+        clopt_result *result = clopt_optimize_for(knows_device ? device : NULL, source,
+                                                  strlen(source), "--assume no-other-macros", NULL);
+        ck_assert_int_eq(result->status, CLOPT_DONE);
+        ck_assert_int_eq(strstr(result->text, "a[1] = 0;") != NULL, knows_device);
+        ck_assert_str_eq(result->build_options, "");
+        clopt_free(result);
+    }
 }
 
 TEST(gives_text_remarks_and_rules) {
@@ -180,7 +197,8 @@ TEST(any_allocation_may_fail) {
     ck_assert_int_gt(failures, 160);
 }
 
-SUITE("library", gives_text_remarks_and_rules, takes_nothing_and_ignores_what_follows_the_length,
-      tells_bad_input_from_bad_options, threads_get_the_same_result,
-      the_hosts_rounding_mode_is_ignored_and_kept, deep_source_needs_no_deep_stack,
-      shows_a_result_as_a_diff_and_as_a_page, any_allocation_may_fail)
+SUITE("library", asks_the_hosts_device_about_its_macros, gives_text_remarks_and_rules,
+      takes_nothing_and_ignores_what_follows_the_length, tells_bad_input_from_bad_options,
+      threads_get_the_same_result, the_hosts_rounding_mode_is_ignored_and_kept,
+      deep_source_needs_no_deep_stack, shows_a_result_as_a_diff_and_as_a_page,
+      any_allocation_may_fail)

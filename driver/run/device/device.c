@@ -112,13 +112,28 @@ static const ListedDevice *choose(Context *cx, const DeviceList *devices, const 
     return devices->items;
 }
 
+ListedDevice device_find(Context *cx, const OpenCL *cl, const char *spec) {
+    const DeviceList devices = device_list(cx, cl);
+    return *choose(cx, &devices, spec);
+}
+
+ListedDevice device_describe(const OpenCL *cl, cl_device_id id) {
+    cl_platform_id platform = NULL;
+    cl->GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    return (ListedDevice){id, describe(cl, platform, id)};
+}
+
 void device_open(Context *cx, Device *device, const char *spec) {
     device->has_refused = true;
+    const OpenCL *cl = opencl_load(cx);
+    const ListedDevice chosen = device_find(cx, cl, spec);
+    device_attach(cx, device, cl, &chosen);
+}
+
+void device_attach(Context *cx, Device *device, const OpenCL *cl, const ListedDevice *chosen) {
     if (device->timeout == 0)
         device->timeout = DEFAULT_TIMEOUT_SECONDS;
-    device->cl = opencl_load(cx);
-    DeviceList devices = device_list(cx, device->cl);
-    const ListedDevice *chosen = choose(cx, &devices, spec);
+    device->cl = cl;
     device->id = chosen->id;
     device->info = chosen->info;
     if (device_is_oclgrind(&device->info))

@@ -28,6 +28,9 @@ typedef VECTOR(ListedDevice) DeviceList;
 
 // Fails if there is none, with a message that says what to install.
 DeviceList device_list(Context *cx, const OpenCL *cl);
+// Fails unless one matches; see device_open().
+ListedDevice device_find(Context *cx, const OpenCL *cl, const char *spec);
+ListedDevice device_describe(const OpenCL *cl, cl_device_id id);
 // "cpu", "gpu" or "accelerator".
 const char *device_kind(const DeviceInfo *info);
 bool device_is_cpu(const DeviceInfo *info);
@@ -67,6 +70,8 @@ typedef struct Device {
 // `spec` is "cpu", "gpu", an index, part of a name, or NULL for the first GPU, else the first
 // device. `device` starts zeroed, and must be closed even if this fails.
 void device_open(Context *cx, Device *device, const char *spec);
+// The same, for a device that is known.
+void device_attach(Context *cx, Device *device, const OpenCL *cl, const ListedDevice *chosen);
 void device_close(Device *device);
 
 // Fails unless `error` is CL_SUCCESS, with "DEVICE cannot ACTION: ERROR". Also fails if it is

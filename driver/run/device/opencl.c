@@ -1,6 +1,7 @@
 // Opens the OpenCL loader and names its errors.
 #include "driver/run/device/opencl.h"
 
+#include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <string.h>
 
@@ -38,6 +39,16 @@ const OpenCL *opencl_load(Context *cx) {
 #define LOOK_UP(name) look_up(cx, library, "cl" #name, &cl->name);
     OPENCL_FUNCTIONS(LOOK_UP)
 #undef LOOK_UP
+    return cl;
+}
+
+// Under cl_khr_icd, every object starts with a pointer to its driver's functions.
+const OpenCL *opencl_of_device(Context *cx, cl_device_id device) {
+    const cl_icd_dispatch *table = *(const cl_icd_dispatch *const *)device;
+    OpenCL *cl = NEW(cx, OpenCL);
+#define TAKE(name) cl->name = table->cl##name;
+    OPENCL_FUNCTIONS(TAKE)
+#undef TAKE
     return cl;
 }
 

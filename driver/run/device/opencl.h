@@ -30,6 +30,8 @@ typedef struct OpenCL {
 
 // Fails with a message that says what to install.
 const OpenCL *opencl_load(Context *cx);
+// Those of the device's own driver, whichever loader the host got the device from.
+const OpenCL *opencl_of_device(Context *cx, cl_device_id device);
 // "CL_INVALID_WORK_GROUP_SIZE", with a hint where the name alone misleads.
 const char *opencl_error(Context *cx, cl_int error);
 

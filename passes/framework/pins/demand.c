@@ -31,7 +31,7 @@ static bool is_needed_to_build(const MacroIndex *macros, const NameEntry *known)
     Context *cx = macros->cx;
     Name *name = known->name;
     return !known->is_tested && !map_has(&macros->history->tested_when_skipped, name) &&
-           !known->names_kernel && !name->meaning && !sema_lookup(cx, cx->unit, name);
+           !known->names_kernel && !name->meaning && cx->sema && !sema_lookup(cx, cx->unit, name);
 }
 
 // On the user's word, what no test can pin exactly gets the best test that there is.

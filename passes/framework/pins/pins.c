@@ -325,7 +325,7 @@ PinBlocks pins_blocks(Pins *pins) {
     return placement_plan(&pins->macros, &pins->required);
 }
 
-TopBlock pins_block_for_bundle(Context *cx, const Source *text) {
+TopBlock pins_block_for_bundle(Context *cx) {
     Pins pins = {.macros = macro_index_create(cx)};
     Graph graph = {
         .macros = &pins.macros, .scope = conditional_at(&pins.macros, 0), .is_for_bundle = true};
@@ -342,5 +342,5 @@ TopBlock pins_block_for_bundle(Context *cx, const Source *text) {
     FOR_EACH (requirement, &pins.required)
         if (requirement->pin.origin != ORIGIN_FILE)
             VECTOR_PUSH(cx, &outside, requirement->pin);
-    return placement_at_top(cx, text, outside, "headers");
+    return placement_at_top(cx, outside, "headers");
 }

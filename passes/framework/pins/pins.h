@@ -46,7 +46,6 @@ typedef struct PinBlocks {
 PinBlocks pins_blocks(Pins *pins);
 
 // A bundle holds today's headers, so it pins the macros that chose them, as far as they can be.
-// `text` stands for the main file, and the block's place is in that.
-TopBlock pins_block_for_bundle(Context *cx, const Source *text);
+TopBlock pins_block_for_bundle(Context *cx);
 
 #endif

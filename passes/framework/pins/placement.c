@@ -142,8 +142,8 @@ static TopBlock write_top(Context *cx, const MarkedBlock *old, BlockOrder order)
     return block;
 }
 
-TopBlock placement_at_top(Context *cx, const Source *text, PinList pins, const char *owner) {
-    const MarkedBlock old = markers_find_top(cx, text);
+TopBlock placement_at_top(Context *cx, PinList pins, const char *owner) {
+    const MarkedBlock old = markers_find_top(cx, cx->tokens->main);
     return write_top(cx, &old, (BlockOrder){pins, .owner = owner});
 }
 

@@ -14,7 +14,7 @@ typedef VECTOR(Requirement) Requirements;
 
 PinBlocks placement_plan(MacroIndex *macros, const Requirements *requirements);
 
-// The block at the top of `text`, once it has these pins too.
-TopBlock placement_at_top(Context *cx, const Source *text, PinList pins, const char *owner);
+// The block at the top of the main file, once it has these pins too.
+TopBlock placement_at_top(Context *cx, PinList pins, const char *owner);
 
 #endif
