@@ -1,0 +1,185 @@
+// Copies between memory and a tile. Neighbouring work-items take neighbouring cells, and each finds
+// a cell's address by the author's own expression, for a point and a trip that access it.
+#include "passes/rewrite/compose.h"
+#include "passes/transform/tile/emit.h"
+
+static int64_t cells_of(const Emitter *emitter, const Operand *operand) {
+    return tiling_extent(emitter->tiling, operand->major) *
+           tiling_extent(emitter->tiling, operand->minor);
+}
+
+static int64_t cells_for_each_item(const Emitter *emitter, const Operand *operand) {
+    return (cells_of(emitter, operand) + emitter->tiling->items - 1) / emitter->tiling->items;
+}
+
+static Node *build_tile_cell(const Emitter *emitter, const Operand *operand) {
+    const TileLayout layout = tile_layout(emitter->tiling, operand);
+    Node *cell = operand->tile;
+    if (layout.rows != COORDINATE_NONE)
+        cell = quote_expression(emitter->cx, "$1[$2]", cell, emitter->names[layout.rows].place);
+    return quote_expression(emitter->cx, "$1[$2]", cell, emitter->names[layout.columns].place);
+}
+
+static const char *stem_of(const Operand *operand) {
+    const Symbol *named = operand->accesses.items[0].address.root;
+    return named ? named->name->text : "cells";
+}
+
+void copy_declare_tile(Emitter *emitter, Operand *operand) {
+    Context *cx = emitter->cx;
+    const Tiling *tiling = emitter->tiling;
+    const TileLayout layout = tile_layout(tiling, operand);
+    const Type *type =
+        type_qualified(cx, operand->type, tiling->items > 1 ? SPACE_LOCAL : SPACE_PRIVATE, false);
+    type = type_array(cx, type, tiling_extent(tiling, layout.columns) + layout.padding);
+    if (layout.rows != COORDINATE_NONE)
+        type = type_array(cx, type, tiling_extent(tiling, layout.rows));
+    operand->tile = emit_variable(emitter, type, "%s_tile", stem_of(operand));
+    const bool is_read_in_vectors = layout.padding != 1 && type_size(operand->type) < 16;
+    Node *declaration =
+        tiling->items == 1 ? expand_declare_zeroed(cx, type, operand->tile->name)
+        : is_read_in_vectors
+            ? quote_statement(cx, "$1 $2 __attribute__((aligned(16)));", build_type(cx, type),
+                              operand->tile)
+            : build_declaration(cx, type, operand->tile->name, NULL);
+    VECTOR_PUSH(cx, &emitter->arrays, declaration);
+    FOR_EACH (access, &operand->accesses)
+        edit_replace(cx, access->node, build_tile_cell(emitter, operand));
+}
+
+// ---- Which cells a work-item copies ----
+
+static void define_place(Emitter *emitter, Coordinate coordinate, Node *value) {
+    if (coordinate != COORDINATE_NONE)
+        scope_define(emitter, emit_declaration(emitter, emitter->names[coordinate].place, value));
+}
+
+static void define_places(Emitter *emitter, const Operand *operand) {
+    Context *cx = emitter->cx;
+    const int64_t items = emitter->tiling->items;
+    const int64_t length = tiling_extent(emitter->tiling, operand->minor);
+    Node *item = emitter->item, *cell = emitter->cell;
+    Node *minor = item, *major = cells_for_each_item(emitter, operand) > 1 ? cell : build_int(cx, 0);
+    if (length > items) {
+        Node *turns = build_int(cx, length / items);
+        Node *turn = operand->major == COORDINATE_NONE
+                         ? cell
+                         : build_binary(cx, OP_REMAINDER, cell, turns);
+        minor = compose_scaled_offset(cx, item, items, turn);
+        major = build_binary(cx, OP_DIVIDE, cell, turns);
+    } else if (length < items && operand->major != COORDINATE_NONE) {
+        minor = build_binary(cx, OP_REMAINDER, item, build_int(cx, length));
+        major = compose_scaled_offset(cx, build_binary(cx, OP_DIVIDE, item, build_int(cx, length)),
+                                      items / length, major);
+    }
+    define_place(emitter, operand->major, major);
+    define_place(emitter, operand->minor, minor);
+}
+
+static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Nodes *body) {
+    Context *cx = emitter->cx;
+    Nodes loop = {0};
+    if (coordinate == COORDINATE_NONE)
+        return *body;
+    Node *statement = emit_loop(cx, NULL, emitter->names[coordinate].place,
+                                build_int(cx, tiling_extent(emitter->tiling, coordinate)), body);
+    VECTOR_PUSH(cx, &loop, statement);
+    return loop;
+}
+
+// Runs `move`, under the tests, for each cell of the tile that falls to this work-item.
+static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Nodes *tests,
+                           Node *move) {
+    Context *cx = emitter->cx;
+    const int64_t items = emitter->tiling->items, cells = cells_of(emitter, operand);
+    const Scope scope = scope_open(emitter);
+    if (items > 1)
+        define_places(emitter, operand);
+    Nodes code = emit_under(emitter, tests, &(Nodes){&move, 1, 1});
+    scope_close(emitter, scope);
+    if (items == 1) {
+        code = loop_over_place(emitter, operand->minor, &code);
+        code = loop_over_place(emitter, operand->major, &code);
+    } else if (cells < items) {
+        return quote_statement(cx, "if ($1 < $2) $3", emitter->item, build_int(cx, cells),
+                               emit_body(cx, &code));
+    } else if (cells > items) {
+        return emit_loop(cx, "unroll", emitter->cell, build_int(cx, cells / items), &code);
+    }
+    return emit_body(cx, &code);
+}
+
+// ---- Which cells the original accesses ----
+
+static Nodes tests_for_cell(const Emitter *emitter, const Operand *operand, TripWindow window) {
+    Context *cx = emitter->cx;
+    Nodes tests = {0};
+    if (!window.counted) {
+        emit_bounds(emitter, &tests);
+        emit_guards(emitter, emitter->guards.count, &tests);
+        return tests;
+    }
+    const Coordinate axis = operand->minor == COORDINATE_TRIP ? operand->major : operand->minor;
+    const bool has_trips = operand->minor == COORDINATE_TRIP || operand->major == COORDINATE_TRIP;
+    Node *test = has_trips ? window.holds_trip : window.holds_any;
+    if (axis != COORDINATE_NONE) {
+        const CoordinateNames *names = &emitter->names[axis];
+        Node *is_live = names->flags ? quote_expression(cx, "$1[$2]", names->flags, names->place)
+                                     : build_binary(cx, OP_LESS, names->place, names->count);
+        test = compose_join(cx, OP_AND, is_live, test);
+    }
+    VECTOR_PUSH(cx, &tests, test);
+    return tests;
+}
+
+static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *move,
+                 Nodes *statements) {
+    Context *cx = emitter->cx;
+    const Scope scope = scope_open(emitter);
+    if (window.counted)
+        scope_define_counter(emitter, window.counted, window.first);
+    const Nodes tests = tests_for_cell(emitter, operand, window);
+    Node *code = for_own_cells(emitter, operand, &tests, move);
+    VECTOR_PUSH(cx, statements, code);
+    scope_close(emitter, scope);
+}
+
+void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, Nodes *statements) {
+    copy(emitter, operand, window,
+         quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand), operand->lvalue),
+         statements);
+}
+
+void copy_from_tile(Emitter *emitter, const Operand *operand, TripWindow window,
+                    Nodes *statements) {
+    copy(emitter, operand, window,
+         quote_statement(emitter->cx, "$1 = $2;", operand->lvalue, build_tile_cell(emitter, operand)),
+         statements);
+}
+
+// ---- Fetching ahead ----
+
+static Node *build_register(const Emitter *emitter, const Operand *operand) {
+    return cells_for_each_item(emitter, operand) > 1
+               ? quote_expression(emitter->cx, "$1[$2]", operand->ahead, emitter->cell)
+               : operand->ahead;
+}
+
+void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *statements) {
+    Context *cx = emitter->cx;
+    const int64_t cells = cells_for_each_item(emitter, operand);
+    const Type *type = cells > 1 ? type_array(cx, operand->type, cells) : operand->type;
+    operand->ahead = emit_variable(emitter, type, "%s_ahead", stem_of(operand));
+    Node *declaration = expand_declare_zeroed(cx, type, operand->ahead->name);
+    VECTOR_PUSH(cx, statements, declaration);
+    copy(emitter, operand, window,
+         quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
+         statements);
+}
+
+void copy_commit(Emitter *emitter, const Operand *operand, Nodes *statements) {
+    Node *move = quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand),
+                                 build_register(emitter, operand));
+    Node *code = for_own_cells(emitter, operand, &(Nodes){0}, move);
+    VECTOR_PUSH(emitter->cx, statements, code);
+}

@@ -1,0 +1,75 @@
+// A kernel of independent work-items, read as one loop nest. The dimensions of the launch are its
+// outer, parallel loops, and a loop that is spread is one more. A *point* is one iteration of
+// those: an old work-item, or one trip of it.
+#ifndef CLOPT_PASSES_TRANSFORM_TILE_NEST_H
+#define CLOPT_PASSES_TRANSFORM_TILE_NEST_H
+
+#include "frontend/support/map.h"
+#include "passes/analysis/group.h"
+#include "passes/analysis/loop.h"
+#include "passes/framework/pass.h"
+
+typedef enum Coordinate {
+    COORDINATE_X,
+    COORDINATE_Y,
+    COORDINATE_Z,
+    COORDINATE_SPREAD, // the counter of the loop that is spread
+    COORDINATE_TRIP,   // the counter of a loop that is tiled
+    COORDINATE_NONE,
+} Coordinate;
+
+// The coordinates of which a value is a function, a bit for each.
+typedef unsigned Variation;
+
+// The bit of a value that is no function of the coordinates: it is loaded, or accumulated.
+enum { VARIES_WITH_DATA = 1U << COORDINATE_NONE };
+
+static inline Variation variation_along(Coordinate coordinate) {
+    return 1U << coordinate;
+}
+
+// Tests that a point must pass, in order, to do anything: the terms of one bounds guard.
+typedef Nodes Conjunction;
+typedef VECTOR(Conjunction) Conjunctions;
+
+typedef struct Nest {
+    PassRun *run;
+    Context *cx;
+    Nodes preamble; // leading declarations whose values all work-items share
+    Conjunctions guards;
+    Nodes statements; // what a point does, the declarations that guards use included
+
+    CountedLoop spread;     // `loop` is NULL if none is spread
+    size_t outer_guards;    // how many of the guards stand outside that loop
+    size_t outer_count;     // likewise of the statements, which each of its trips repeats
+    Nodes once;             // statements around it that store, which run once for each work-item
+    Map variations;         // from the Symbol of a variable to its Variation
+    Map recomputable;       // the variables that any stage may declare again
+} Nest;
+
+// normalize.c: checks that the work-items are independent, and brings the kernel into the form that
+// nest_read() follows best. False once it has declined.
+bool nest_normalize(PassRun *run);
+
+// `spread` is the loop whose trips are points, or NULL. False once it has declined.
+bool nest_read(PassRun *run, Node *spread, Nest *result);
+
+// Gives a loop's counter its variation, and works out that of the variables in the loop's body.
+void nest_enter_loop(Nest *nest, const CountedLoop *counted, Variation of_counter);
+Variation nest_variation(const Nest *nest, const Node *node);
+// Whether the statement only declares an index or a pointer that follows from the coordinates.
+bool nest_is_definition(const Nest *nest, const Node *statement);
+
+// trips.c: loops whose trips can be numbered beforehand. Returns NULL for one, else why it is none.
+const char *trips_analyze(Context *cx, Node *loop, CountedLoop *result);
+// An unsigned type that holds the number of trips with room for a block more.
+const Type *trips_type(Context *cx, const CountedLoop *counted);
+// The number of trips of the loop, were it to run from `start` to `bound`.
+Node *trips_build(Context *cx, const CountedLoop *counted, Node *start, Node *bound);
+// How many trips the launch file suggests at most; 0 if it does not tell. `hint` may be NULL.
+int64_t trips_expected(const CountedLoop *counted, const LaunchHint *hint);
+// The counter's value `trip` trips after `start`, and its declaration with that value.
+Node *trips_counter(Context *cx, const CountedLoop *counted, Node *start, Node *trip);
+Node *trips_declare_counter(Context *cx, const CountedLoop *counted, Node *start, Node *trip);
+
+#endif

@@ -1,0 +1,154 @@
+// Finds the loops that all points of a block can run through together, and sorts their accesses by
+// the cell that they name.
+#include <stdlib.h>
+
+#include "passes/rewrite/substitute.h"
+#include "passes/transform/tile/tiling.h"
+
+enum {
+    FEWEST_TRIPS = 16,    // of a loop worth two barriers
+    MOST_ACCESSES = 64,   // in a stage; they are compared in pairs
+    NEIGHBOUR_STRIDE = 4, // in elements: so close that a wave still uses what it fetches
+};
+
+static bool names_same_cell(Context *cx, const Access *one, const Access *other,
+                            const Node *region) {
+    if (one->kind != ACCESS_LVALUE || other->kind != ACCESS_LVALUE)
+        return false;
+    const Node *first = substitute_locals(cx, one->node, region);
+    const Node *second = substitute_locals(cx, other->node, region);
+    return first && second && node_equal(first, second);
+}
+
+static Variation variation_of_address(const Nest *nest, const Node *lvalue) {
+    const Node *bare = node_strip(lvalue);
+    if (bare->kind == NODE_NAME)
+        return VARIES_WITH_DATA; // a variable of the program is not worth a tile
+    if (bare->kind == NODE_MEMBER && bare->op == OP_DOT)
+        return variation_of_address(nest, bare->children[OPERAND]);
+    Variation variation = 0;
+    FOR_EACH_CHILD (part, bare)
+        variation |= expression_has_type(part, TYPE_ARRAY) && !expression_symbol(part)
+                         ? variation_of_address(nest, part)
+                         : nest_variation(nest, part);
+    return variation;
+}
+
+static bool can_be_held(const Access *access) {
+    if (access->kind != ACCESS_LVALUE)
+        return false;
+    const Type *lane = type_lane(access->type);
+    return type_is_arithmetic(lane) && lane->kind != TYPE_BOOL && !lane->is_enum &&
+           !lane->has_device_width && !access->type->is_realigned && access->space != SPACE_GENERIC;
+}
+
+static void add_access(const Nest *nest, Operands *operands, const Access *access,
+                       const Node *region) {
+    Context *cx = nest->cx;
+    const Variation variation =
+        can_be_held(access) ? variation_of_address(nest, access->node) : VARIES_WITH_DATA;
+    Operand *found = NULL;
+    FOR_EACH (operand, operands)
+        if (!((variation | operand->variation) & VARIES_WITH_DATA) &&
+            names_same_cell(cx, &operand->accesses.items[0], access, region))
+            found = operand;
+    if (!found) {
+        VECTOR_PUSH(cx, operands, (Operand){.variation = variation});
+        found = &VECTOR_LAST(operands);
+    }
+    VECTOR_PUSH(cx, &found->accesses, *access);
+    found->is_read |= access->reads;
+    found->is_written |= access->writes;
+}
+
+static bool always_runs(Context *cx, const Nodes *statements, const Node *node) {
+    FOR_EACH (statement, statements) {
+        if (node_contains(*statement, node))
+            return node_enclosing_loop(node) == node_enclosing_loop(*statement) &&
+                   loop_always_reaches(cx, *statement, node);
+        if (effects_of(*statement) & EFFECTS_JUMP)
+            break;
+    }
+    return false;
+}
+
+// A copy may load only what the original surely touches, and store only what it surely stores.
+static void find_certain_access(Context *cx, Operand *operand, const Nodes *statements) {
+    FOR_EACH (access, &operand->accesses) {
+        if (operand->variation & VARIES_WITH_DATA || (operand->is_written && !access->writes) ||
+            !always_runs(cx, statements, access->node))
+            continue;
+        operand->lvalue = access->node;
+        operand->type = type_unqualified(cx, access->type);
+        return;
+    }
+}
+
+Operands operands_of(const Nest *nest, const Node *region, const Nodes *statements) {
+    Operands operands = {0};
+    size_t count = 0;
+    FOR_EACH (statement, statements) {
+        const Accesses accesses = accesses_of(nest->cx, *statement);
+        FOR_EACH (access, &accesses) {
+            if (access->space == SPACE_PRIVATE)
+                continue;
+            if (++count > MOST_ACCESSES)
+                return (Operands){0};
+            add_access(nest, &operands, access, region);
+        }
+    }
+    FOR_EACH (operand, &operands)
+        find_certain_access(nest->cx, operand, statements);
+    return operands;
+}
+
+bool access_follows(const Nest *nest, const Access *access, Coordinate coordinate,
+                    const Stage *stage) {
+    const Atom atom = coordinate == COORDINATE_TRIP ? atom_variable(stage->counted.counter.variable)
+                      : coordinate == COORDINATE_SPREAD
+                          ? atom_variable(nest->spread.counter.variable)
+                          : atom_query(QUERY_GLOBAL_ID, (int)coordinate);
+    Polynomial coefficient;
+    int64_t stride;
+    return polynomial_split(nest->cx, access->address.offset, atom, &coefficient, NULL) &&
+           polynomial_is_constant(coefficient, &stride) && stride != 0 &&
+           llabs(stride) <= NEIGHBOUR_STRIDE;
+}
+
+static bool is_common_to_all_points(const Nest *nest, Node *loop, CountedLoop *counted) {
+    return loop->kind == NODE_FOR && !trips_analyze(nest->cx, loop, counted) &&
+           !(counted->effects & EFFECT_CONTINUES) && loop_hint(loop).kind != HINT_OTHER &&
+           !nest_variation(nest, counted->counter.start) && !nest_variation(nest, counted->bound);
+}
+
+static bool has_stream(const Operands *operands) {
+    FOR_EACH (operand, operands)
+        if (operand->lvalue && operand->variation & variation_along(COORDINATE_TRIP))
+            return true;
+    return false;
+}
+
+// Of nested loops, the innermost that has something to tile is taken.
+static void find_stages_among(Tiling *tiling, const Nodes *statements) {
+    Nest *nest = &tiling->nest;
+    FOR_EACH (statement, statements) {
+        Stage stage;
+        if (!is_common_to_all_points(nest, *statement, &stage.counted))
+            continue;
+        const size_t before = tiling->stages.count;
+        const Nodes body = statement_list(nest->cx, stage.counted.body);
+        nest_enter_loop(nest, &stage.counted, 0);
+        find_stages_among(tiling, &body);
+        if (tiling->stages.count > before)
+            continue;
+        nest_enter_loop(nest, &stage.counted, variation_along(COORDINATE_TRIP));
+        stage.operands = operands_of(nest, *statement, &body);
+        const int64_t trips = loop_trip_count(&stage.counted);
+        if (has_stream(&stage.operands) && (trips < 0 || trips >= FEWEST_TRIPS))
+            VECTOR_PUSH(nest->cx, &tiling->stages, stage);
+    }
+}
+
+void tiling_find_stages(Tiling *tiling) {
+    find_stages_among(tiling, &tiling->nest.statements);
+}

@@ -1,0 +1,287 @@
+// Chooses the axes of a block, and where each operand is kept: in a tile, in a register, or in
+// memory as before. An access that moves must not meet another of its own point. It cannot meet one
+// of another work-item, since the kernel has no races.
+#include "passes/rewrite/guard.h"
+#include "passes/rewrite/substitute.h"
+#include "passes/transform/tile/tiling.h"
+
+const Axis *tiling_axis(const Tiling *tiling, Coordinate coordinate) {
+    for (int i = 0; i < tiling->rank; i++)
+        if (tiling->axes[i].coordinate == coordinate)
+            return &tiling->axes[i];
+    return NULL;
+}
+
+Variation tiling_variation(const Tiling *tiling) {
+    Variation variation = 0;
+    for (int i = 0; i < tiling->rank; i++)
+        variation |= variation_along(tiling->axes[i].coordinate);
+    return variation;
+}
+
+// ---- The loop that is spread ----
+
+static bool decline_spread(Tiling *tiling, Dependence dependence) {
+    PassRun *run = tiling->nest.run;
+    const Node *loop = tiling->nest.spread.loop;
+    return dependence.noalias_would_do
+               ? pass_needs_flag(run, loop, "--assume noalias",
+                                 "the loop's trips may not be independent: %s", dependence.reason)
+               : pass_declined(run, loop, "the loop's trips may not be independent: %s",
+                               dependence.reason);
+}
+
+static bool check_apart_from_loop(Tiling *tiling, const Node *statement) {
+    Context *cx = tiling->nest.cx;
+    const Accesses around = accesses_of(cx, statement);
+    const Accesses inside = accesses_of(cx, tiling->nest.spread.loop);
+    FOR_EACH (one, &around) {
+        FOR_EACH (other, &inside) {
+            if (!one->writes && !other->writes)
+                continue;
+            if (one->space == SPACE_PRIVATE && !other->writes)
+                continue; // it is repeated along with the trip
+            const Dependence dependence = dependence_in_item(tiling->dependences, one, other);
+            if (dependence.verdict == DEPENDENCE_PERHAPS)
+                return decline_spread(tiling, dependence);
+        }
+    }
+    return true;
+}
+
+bool tiling_check_spread(Tiling *tiling) {
+    const Nest *nest = &tiling->nest;
+    const Dependence carried = dependence_carried(tiling->dependences, nest->spread.loop);
+    if (carried.verdict == DEPENDENCE_PERHAPS)
+        return decline_spread(tiling, carried);
+    for (size_t i = 0; i < nest->outer_count; i++)
+        if (!check_apart_from_loop(tiling, nest->statements.items[i]))
+            return false;
+    FOR_EACH (statement, &nest->once)
+        if (!check_apart_from_loop(tiling, *statement))
+            return false;
+    return true;
+}
+
+// ---- Axes ----
+
+// Whether some stage streams an operand that varies with `along`, and with none of `shared`.
+static bool has_stream(const Tiling *tiling, Coordinate along, Variation shared) {
+    const Variation wanted = variation_along(along) | variation_along(COORDINATE_TRIP);
+    FOR_EACH (stage, &tiling->stages)
+        FOR_EACH (operand, &stage->operands)
+            if (operand->lvalue && (operand->variation & (wanted | shared)) == wanted)
+                return true;
+    return false;
+}
+
+// How much the accesses outside tiles want neighbouring work-items along the coordinate.
+static int contiguity(const Tiling *tiling, Coordinate coordinate) {
+    enum { STORE_WEIGHT = 16 }; // a scattered load can be tiled
+    int weight = 0;
+    FOR_EACH (statement, &tiling->nest.statements) {
+        const Accesses accesses = accesses_of(tiling->nest.cx, *statement);
+        FOR_EACH (access, &accesses)
+            if (access->space != SPACE_PRIVATE &&
+                access_follows(&tiling->nest, access, coordinate, NULL))
+                weight += access->writes ? STORE_WEIGHT : 1;
+    }
+    return weight;
+}
+
+static bool is_worth_pairing(const Tiling *tiling, Coordinate one, Coordinate other) {
+    if (!tiling->stages.count)
+        return contiguity(tiling, one) && contiguity(tiling, other);
+    return has_stream(tiling, one, variation_along(other)) &&
+           has_stream(tiling, other, variation_along(one));
+}
+
+static void set_axes(Tiling *tiling, Coordinate one, Coordinate other) {
+    const bool is_turned = contiguity(tiling, other) > contiguity(tiling, one);
+    tiling->rank = 2;
+    tiling->axes[is_turned].coordinate = one;
+    tiling->axes[!is_turned].coordinate = other;
+}
+
+void tiling_choose_axes(Tiling *tiling) {
+    if (tiling->nest.spread.loop) {
+        Coordinate partner = COORDINATE_X;
+        for (Coordinate one = COORDINATE_Z; one > COORDINATE_X; one--)
+            partner = is_worth_pairing(tiling, one, COORDINATE_SPREAD) ? one : partner;
+        set_axes(tiling, COORDINATE_SPREAD, partner);
+        return;
+    }
+    for (Coordinate other = COORDINATE_Y; other <= COORDINATE_Z; other++) {
+        for (Coordinate one = COORDINATE_X; one < other; one++) {
+            if (is_worth_pairing(tiling, one, other)) {
+                set_axes(tiling, one, other);
+                return;
+            }
+        }
+    }
+    tiling->rank = 1;
+    for (int dimension = GROUP_DIMENSIONS; dimension--;)
+        if (has_stream(tiling, (Coordinate)dimension, 0))
+            tiling->axes[0].coordinate = (Coordinate)dimension;
+}
+
+// ---- Operands ----
+
+static void place_in_tile(Operand *operand, Coordinate major, Coordinate minor) {
+    operand->placement = IN_TILE;
+    operand->major = major;
+    operand->minor = minor;
+}
+
+static void place_in_loop(const Tiling *tiling, const Stage *stage, Operand *operand) {
+    const Access *access = &operand->accesses.items[0];
+    const Variation along = operand->variation & tiling_variation(tiling);
+    const bool is_own = along == tiling_variation(tiling);
+    const Coordinate axis = along & variation_along(tiling->axes[0].coordinate)
+                                ? tiling->axes[0].coordinate
+                            : along ? tiling->axes[1].coordinate
+                                    : COORDINATE_NONE;
+    if (!(operand->variation & variation_along(COORDINATE_TRIP))) {
+        if (operand->is_written || is_own || tiling->rank == 1)
+            operand->placement = IN_REGISTER;
+        else
+            place_in_tile(operand, COORDINATE_NONE, along ? axis : COORDINATE_TRIP);
+    } else if (is_own ? tiling->rank == 1 : !operand->is_written) {
+        if (!along || (access_follows(&tiling->nest, access, COORDINATE_TRIP, stage) &&
+                       !access_follows(&tiling->nest, access, axis, stage)))
+            place_in_tile(operand, axis, COORDINATE_TRIP);
+        else
+            place_in_tile(operand, COORDINATE_TRIP, axis);
+    }
+}
+
+static void place_transposed(const Tiling *tiling, const Stage *stage, Operand *operand) {
+    const Access *access = &operand->accesses.items[0];
+    const Coordinate fast = tiling->axes[0].coordinate, slow = tiling->axes[1].coordinate;
+    if (!operand->is_written && operand->variation & variation_along(fast) &&
+        access_follows(&tiling->nest, access, slow, stage) &&
+        !access_follows(&tiling->nest, access, fast, stage))
+        place_in_tile(operand, fast, slow);
+}
+
+// Without a loop, a load only moves ahead, so only the stores before it matter.
+static bool precedes_stores(const Tiling *tiling, const Operand *loaded, const Operand *stored) {
+    size_t left = loaded->accesses.count;
+    FOR_EACH (statement, &tiling->nest.statements) {
+        FOR_EACH (load, &loaded->accesses)
+            left -= node_contains(*statement, load->node);
+        FOR_EACH (store, &stored->accesses)
+            if (store->writes && node_contains(*statement, store->node) &&
+                (left || expression_store_statement(store->node) != *statement))
+                return false;
+    }
+    return true;
+}
+
+static Dependence conflict(const Tiling *tiling, Dependences *dependences, const Stage *stage,
+                           const Operand *moved, const Operand *other) {
+    const Access *access = &moved->accesses.items[0];
+    const Dependence none = {DEPENDENCE_NONE};
+    if (moved->placement == IN_MEMORY || (!moved->is_written && !other->is_written))
+        return none;
+    if (moved == other)
+        return moved->placement == IN_TILE
+                   ? dependence_across_trips(dependences, stage->counted.loop, access, access, 0)
+                   : none;
+    if (!stage->counted.loop && precedes_stores(tiling, moved, other))
+        return none;
+    FOR_EACH (own, &moved->accesses) {
+        FOR_EACH (foreign, &other->accesses) {
+            const Dependence dependence = dependence_in_item(dependences, own, foreign);
+            if (dependence.verdict == DEPENDENCE_PERHAPS)
+                return dependence;
+        }
+    }
+    return none;
+}
+
+// Leaves the operand in memory unless it is known to meet no other. Returns why, or NULL.
+static const char *check_operand(Tiling *tiling, const Stage *stage, Operand *operand) {
+    Dependences *trial = dependences_copy(tiling->dependences);
+    FOR_EACH (other, &stage->operands) {
+        const Dependence dependence = conflict(tiling, trial, stage, operand, other);
+        if (dependence.verdict != DEPENDENCE_PERHAPS)
+            continue;
+        operand->placement = IN_MEMORY;
+        return remark_refusal(
+            tiling->nest.cx,
+            string_format(tiling->nest.cx, "%s cannot pass through a tile: %s",
+                          access_describe(tiling->nest.cx, &operand->accesses.items[0]),
+                          dependence.reason),
+            dependence.noalias_would_do ? "--assume noalias" : NULL);
+    }
+    tiling->dependences = trial;
+    return NULL;
+}
+
+static bool has_tile(const Stage *stage) {
+    FOR_EACH (operand, &stage->operands)
+        if (operand->placement == IN_TILE &&
+            (!stage->counted.loop || operand->variation & variation_along(COORDINATE_TRIP)))
+            return true;
+    return false;
+}
+
+const char *tiling_place_operands(Tiling *tiling) {
+    const Nest *nest = &tiling->nest;
+    if (!tiling->stages.count && tiling->rank == 2) {
+        const Stage straight = {.operands =
+                                    operands_of(nest, nest->run->function, &nest->statements)};
+        VECTOR_PUSH(nest->cx, &tiling->stages, straight);
+    }
+    const char *obstacle = NULL;
+    size_t kept = 0;
+    FOR_EACH (stage, &tiling->stages) {
+        Dependences *before = tiling->dependences;
+        FOR_EACH (operand, &stage->operands) {
+            if (operand->lvalue)
+                (stage->counted.loop ? place_in_loop : place_transposed)(tiling, stage, operand);
+            const char *refusal = check_operand(tiling, stage, operand);
+            obstacle = refusal ? refusal : obstacle;
+        }
+        if (has_tile(stage))
+            tiling->stages.items[kept++] = *stage;
+        else
+            tiling->dependences = before;
+    }
+    tiling->stages.count = kept;
+    return obstacle;
+}
+
+// ---- Registers ----
+
+static Node *if_loop_runs(Context *cx, const Node *loop, Node *statement) {
+    Guard guard = {0};
+    guard_add(cx, &guard, guard_entry_test(cx, loop));
+    Node *test = guard_build(cx, &guard);
+    return test ? quote_statement(cx, "if ($1) $2", test, statement) : statement;
+}
+
+static void promote(PassRun *run, Node *loop, const Operand *operand) {
+    Context *cx = run->cx;
+    const Symbol *named = access_variable(&operand->accesses.items[0]);
+    Name *name =
+        pass_fresh_name(run, string_format(cx, "%s_value", named ? named->name->text : "cell"));
+    Node *cell = substitute_locals(cx, operand->lvalue, loop);
+    Node *zero = build_conversion(cx, operand->type, build_int(cx, 0));
+    Node *load = quote_statement(cx, "$1 = $2;", build_name(cx, name, operand->type), cell);
+    Node *store = quote_statement(cx, "$1 = $2;", cell, build_name(cx, name, operand->type));
+    edit_insert_before(cx, loop, build_declaration(cx, operand->type, name, zero));
+    edit_insert_before(cx, loop, if_loop_runs(cx, loop, load));
+    if (operand->is_written)
+        edit_insert_after(cx, loop, if_loop_runs(cx, loop, store));
+    FOR_EACH (access, &operand->accesses)
+        edit_replace(cx, access->node, build_name(cx, name, operand->type));
+}
+
+void tiling_promote(Tiling *tiling) {
+    FOR_EACH (stage, &tiling->stages)
+        FOR_EACH (operand, &stage->operands)
+            if (operand->placement == IN_REGISTER)
+                promote(tiling->nest.run, stage->counted.loop, operand);
+}

@@ -1,0 +1,173 @@
+// tile and spread: loop tiling (blocking) of a kernel's whole nest, launch included. A group takes a
+// block of old work-items, and the cells that their loops access pass through local memory:
+//
+//     for (k = 0; k < n; k++)                    for (each 16 trips) {
+//         sum += a[row * n + k]          ->          the group copies a and b, in memory order
+//              * b[k * n + col];                     for (each trip, own row, own col)
+//                                                        sum[own_row][own_col] += a_tile[trip][row]
+//                                                                               * b_tile[trip][col];
+//                                                }
+//
+// With spread, the trips of an outer loop count as work-items too. Each old work-item, or trip,
+// does its own operations in their old order, so no sum is regrouped. It is legal where
+//   - the work-items never meet: no barrier, local memory, atomic or volatile access;
+//   - a loop that is tiled makes the same trips in all of them, and none leaves it early;
+//   - an access that is tiled runs on every trip, at an address that follows from the ids and the
+//     counter, and meets no other access of the loop of which either writes;
+//   - the trips of a loop that is spread share no variable and no cell that one of them writes.
+// Where buffers may overlap, that is tested once for the launch.
+#include <inttypes.h>
+
+#include "passes/transform/tile/tiling.h"
+
+extern const Pass pass_tile, pass_spread;
+
+// ---- Find ----
+
+static TileRequest read_request(const PassRun *run) {
+    TileRequest request = {0};
+    FOR_EACH (step, &run->merged) {
+        const bool tiles = step->pass == &pass_tile;
+        int64_t *const fields[] = {&request.width, &request.height, &request.items,
+                                   tiles ? &request.depth : &request.parts};
+        const char *const keys[] = {"width", "height", "items", tiles ? "depth" : "groups"};
+        for (size_t i = 0; i < LENGTH_OF(keys); i++)
+            if (step_text(step, keys[i]))
+                *fields[i] = step_integer(step, keys[i]);
+        request.tiles |= tiles;
+        request.spreads |= !tiles;
+        request.spread_line = tiles ? request.spread_line : step->line;
+    }
+    return request;
+}
+
+// The loop on the line that was asked for, else the largest.
+static Node *find_spread_loop(const Nest *nest, uint32_t line) {
+    Node *found = NULL;
+    FOR_EACH (statement, &nest->statements) {
+        if (!loop_repeats(*statement) ||
+            (line && source_position(nest->cx, node_location(nest->cx, *statement)).line != line))
+            continue;
+        if (!found || node_size(*statement) > node_size(found))
+            found = *statement;
+    }
+    return found;
+}
+
+// ---- Check ----
+
+static const char *why_no_stage(const Tiling *tiling) {
+    FOR_EACH (statement, &tiling->nest.statements) {
+        CountedLoop counted;
+        if (!loop_repeats(*statement))
+            continue;
+        const char *obstacle = trips_analyze(tiling->nest.cx, *statement, &counted);
+        if (obstacle)
+            return string_format(tiling->nest.cx, "the loop cannot be tiled: %s", obstacle);
+        if (nest_variation(&tiling->nest, counted.counter.start) ||
+            nest_variation(&tiling->nest, counted.bound))
+            return "the loop cannot be tiled: its trips differ between work-items";
+    }
+    return "there is nothing to tile: no long loop has an access that runs on every trip at an "
+           "address that follows from the ids and the counter, and no load runs across the stores";
+}
+
+static bool plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
+    if (!nest_normalize(run) || !nest_read(run, NULL, &tiling->nest))
+        return false;
+    tiling->dependences = dependences_create(run->cx, run->settings,
+                                             run->function->children[FUNCTION_BODY], TEST_LAUNCH);
+    if (request->spreads) {
+        Node *loop = find_spread_loop(&tiling->nest, request->spread_line);
+        if (!loop)
+            return pass_declined(run, run->function,
+                                 "there is no loop to spread that every work-item reaches");
+        if (!nest_read(run, loop, &tiling->nest) || !tiling_check_spread(tiling))
+            return false;
+    }
+    if (request->tiles)
+        tiling_find_stages(tiling);
+    tiling_choose_axes(tiling);
+    const char *obstacle = request->tiles ? tiling_place_operands(tiling) : NULL;
+    if (!tiling->stages.count && !request->spreads)
+        return pass_declined(run, run->function, "%s", obstacle ? obstacle : why_no_stage(tiling));
+    return tiling_schedule(tiling, request);
+}
+
+// ---- Rewrite ----
+
+static void report(const Tiling *tiling, bool is_tested) {
+    PassRun *run = tiling->nest.run;
+    const char *test = is_tested ? ", under a test for overlap" : "";
+    if (tiling->nest.spread.loop)
+        pass_applied(run, tiling->nest.spread.loop,
+                     "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
+                     tiling->parts, test);
+    FOR_EACH (stage, &tiling->stages) {
+        Strings names = {0};
+        FOR_EACH (operand, &stage->operands) {
+            if (operand->placement != IN_TILE)
+                continue;
+            const char *name = access_describe(run->cx, &operand->accesses.items[0]);
+            if (!names.count || strcmp(VECTOR_LAST(&names), name) != 0)
+                VECTOR_PUSH(run->cx, &names, name);
+        }
+        pass_applied(run, stage->counted.loop ? stage->counted.loop : run->function,
+                     "%s %s through tiles of %s memory, for %" PRId64 " old work-items at a time%s",
+                     string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
+                     tiling->items > 1 ? "local" : "private",
+                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1), test);
+    }
+}
+
+static bool rewrite(PassRun *run, Tiling *tiling) {
+    Node *test = dependences_test(tiling->dependences);
+    const Tiling planned = *tiling;
+    BlockLaunch launch = {.repeat = tiling->parts, .items = tiling->items};
+    for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
+        launch.block[dimension] = tiling_extent(tiling, (Coordinate)dimension);
+    tiling_promote(tiling);
+    pass_refresh(run);
+    if (!nest_read(run, tiling->nest.spread.loop, &tiling->nest) || !tiling_emit(tiling))
+        return false;
+    report(&planned, test);
+    pass_launch_in_blocks(run, launch);
+    if (test)
+        pass_require(run, test);
+    return true;
+}
+
+static void run_tile(PassRun *run) {
+    const TileRequest request = read_request(run);
+    if (!pass_selects(run, run->function) ||
+        !pass_require_reshape(run, run->function, request.tiles ? "tiling" : "spreading"))
+        return;
+    const EditMark mark = edit_mark(run->cx);
+    Tiling tiling = {0};
+    if (plan(run, &request, &tiling) && rewrite(run, &tiling))
+        return;
+    edit_undo(run->cx, mark);
+    pass_refresh(run);
+}
+
+#define BLOCK_KEYS                                                                                 \
+    {"width", "old work-items of a block, along the axis that follows memory", KEY_POWER_OF_TWO,   \
+     1, 1024, 0},                                                                                  \
+        {"height", "likewise along its other axis, if it has two", KEY_POWER_OF_TWO, 1, 1024, 0},  \
+        {"items", "work-items in a group", KEY_POWER_OF_TWO, 1, 1024, 0}
+
+const Pass pass_tile = {
+    .name = "tile",
+    .summary = "passes a group's operands through tiles of local memory",
+    .run = run_tile,
+    .flags = PASS_KERNELS_ONLY | PASS_MERGES,
+    .keys = {BLOCK_KEYS, {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0}},
+};
+
+const Pass pass_spread = {
+    .name = "spread",
+    .summary = "turns the independent trips of a loop into work-items",
+    .run = run_tile,
+    .flags = PASS_KERNELS_ONLY | PASS_MERGES,
+    .keys = {BLOCK_KEYS, {"groups", "that share the trips of one block", KEY_INTEGER, 1, 4096, 0}},
+};
