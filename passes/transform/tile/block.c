@@ -15,28 +15,12 @@ static void declare_bounds(Emitter *emitter, const Axis *axis, Nodes *statements
     Node *extent = build_int(cx, axis->extent);
     Node *start = build_binary(cx, OP_MULTIPLY, emit_block_number(emitter, dimension), extent);
     Node *offset = query_build(cx, (Query){QUERY_GLOBAL_OFFSET, dimension});
+    emit_statement(
+        cx, statements,
+        emit_declaration(emitter, names->first, build_binary(cx, OP_ADD, offset, start)));
     emit_statement(cx, statements,
-           emit_declaration(emitter, names->first, build_binary(cx, OP_ADD, offset, start)));
-    emit_statement(cx, statements,
-           quote_statement(cx, "int $1 = min((int)($2 - $3), $4);", names->count,
-                           pass_original_size(emitter->run, dimension), start, extent));
-}
-
-// The dimension whose id the expression is, in a type that holds any id; else -1.
-static int plain_id(const Node *expression) {
-    const Node *bare = node_strip(expression);
-    const Symbol *symbol = expression_symbol(bare);
-    if (!type_is_integer(bare->type) || type_bits(bare->type) < 32 || bare->type->is_enum)
-        return -1;
-    if (bare->kind == NODE_CAST)
-        return plain_id(bare->children[CAST_OPERAND]);
-    if (symbol && effects_sole_value(symbol))
-        return plain_id(effects_sole_value(symbol));
-    return query_of(bare).kind == QUERY_GLOBAL_ID ? query_of(bare).dimension : -1;
-}
-
-static bool is_common(const Emitter *emitter, const Node *expression) {
-    return !(nest_variation(emitter->nest, expression) & tiling_variation(emitter->tiling));
+                   quote_statement(cx, "int $1 = min((int)($2 - $3), $4);", names->count,
+                                   pass_original_size(emitter->run, dimension), start, extent));
 }
 
 static void leave_unless(Emitter *emitter, Nodes *statements, const Node *test) {
@@ -44,34 +28,29 @@ static void leave_unless(Emitter *emitter, Nodes *statements, const Node *test) 
     emit_statement(cx, statements, quote_statement(cx, "if ($1) return;", compose_not(cx, test)));
 }
 
-static bool take_upper_bound(Emitter *emitter, const Node *term, Nodes *statements) {
+static void take_upper_bound(Emitter *emitter, const UpperBound *upper, Nodes *statements) {
     Context *cx = emitter->cx;
-    if (!expression_is_comparison(term) || term->op == OP_EQUAL || term->op == OP_NOT_EQUAL)
-        return false;
-    const bool is_mirrored = term->op == OP_GREATER || term->op == OP_GREATER_EQUAL;
-    const Operator comparison = is_mirrored ? operator_mirror(term->op) : term->op;
-    const Node *id = term->children[is_mirrored], *limit = term->children[!is_mirrored];
-    const int dimension = plain_id(id);
-    if (dimension < 0 || !tiling_axis(emitter->tiling, (Coordinate)dimension) ||
-        !type_is_integer(limit->type) || limit->type->is_enum || !is_common(emitter, limit))
-        return false;
-    const CoordinateNames *names = &emitter->names[dimension];
-    Node *first = build_conversion(cx, type_unqualified(cx, id->type), names->first);
-    Node *bound = scope_take(emitter, statements, limit);
+    const Operator comparison = upper->comparison;
+    const CoordinateNames *names = &emitter->names[upper->dimension];
+    Node *first = build_conversion(cx, type_unqualified(cx, upper->id->type), names->first);
+    Node *bound = scope_take(emitter, statements, upper->limit);
     leave_unless(emitter, statements, build_binary(cx, comparison, first, bound));
     Node *room = build_binary(cx, OP_SUBTRACT, bound, first);
     Node *most = compose_offset(cx, names->count, comparison == OP_LESS ? 0 : -1);
     Node *count = quote_expression(cx, "min($1, $2)", build_conversion(cx, room->type, most), room);
     emit_statement(cx, statements,
-           quote_statement(cx, "$1 = $2;", names->count,
-                           compose_offset(cx, count, comparison == OP_LESS ? 0 : 1)));
-    return true;
+                   quote_statement(cx, "$1 = $2;", names->count,
+                                   compose_offset(cx, count, comparison == OP_LESS ? 0 : 1)));
 }
 
 static bool take_term(Emitter *emitter, const Node *term, Nodes *statements) {
-    if (!is_common(emitter, term))
-        return take_upper_bound(emitter, term, statements);
-    leave_unless(emitter, statements, scope_take(emitter, statements, term));
+    UpperBound upper;
+    if (tiling_is_common(emitter->tiling, term))
+        leave_unless(emitter, statements, scope_take(emitter, statements, term));
+    else if (tiling_upper_bound(emitter->tiling, term, &upper))
+        take_upper_bound(emitter, &upper, statements);
+    else
+        return false;
     return true;
 }
 
@@ -133,12 +112,14 @@ static void flag_axis(Emitter *emitter, int index, Node *is_live, Nodes *stateme
     } else {
         const CoordinateNames *across = &emitter->names[tiling->axes[!index].coordinate];
         emit_statement(cx, &body,
-               quote_statement(cx, "for (int $1 = $2 - 1; $1 >= 0 && !$3; $1--) $4", across->place,
-                               across->count, is_live, emit_body(cx, &probe)));
+                       quote_statement(cx, "for (int $1 = $2 - 1; $1 >= 0 && !$3; $1--) $4",
+                                       across->place, across->count, is_live,
+                                       emit_body(cx, &probe)));
     }
-    emit_statement(cx, &body, quote_statement(cx, "$1[$2] = $3;", names->flags, names->place, is_live));
+    emit_statement(cx, &body,
+                   quote_statement(cx, "$1[$2] = $3;", names->flags, names->place, is_live));
     emit_statement(cx, statements,
-           share_places(emitter, axis->coordinate, build_int(cx, axis->extent), &body));
+                   share_places(emitter, axis->coordinate, build_int(cx, axis->extent), &body));
 }
 
 Node *emit_flags(Emitter *emitter, Nodes *statements) {
@@ -153,8 +134,8 @@ Node *emit_flags(Emitter *emitter, Nodes *statements) {
     Node *is_busy = emit_variable(emitter, type_basic(TYPE_INT), "is_busy");
     emit_statement(cx, statements, quote_statement(cx, "int $1 = 0;", is_busy));
     emit_statement(cx, statements,
-           quote_statement(cx, "for (int $1 = 0; $1 < $2 && !$3; $1++) $3 = $4[$1];", names->place,
-                           names->count, is_busy, names->flags));
+                   quote_statement(cx, "for (int $1 = 0; $1 < $2 && !$3; $1++) $3 = $4[$1];",
+                                   names->place, names->count, is_busy, names->flags));
     return is_busy;
 }
 
@@ -183,7 +164,9 @@ static Nodes under_outer_guards(Emitter *emitter, const Nodes *statements) {
 }
 
 static Node *build_extreme(Context *cx, const Type *type, bool is_greatest) {
-    const int64_t greatest = !type_is_signed(type) ? -1 : type_bits(type) > 32 ? INT64_MAX : INT32_MAX;
+    const int64_t greatest = !type_is_signed(type)  ? -1
+                             : type_bits(type) > 32 ? INT64_MAX
+                                                    : INT32_MAX;
     return build_value(cx, value_of_integer(type, is_greatest ? greatest : ~greatest));
 }
 
@@ -196,15 +179,15 @@ static Node *scan_limit(Emitter *emitter, Node *limit, bool is_start, Nodes *sta
         type_unqualified(cx, is_start ? spread->counter.variable->type : spread->compared);
     Nodes tests = {0};
     emit_guards(emitter, emitter->nest->outer_guards, &tests);
-    if (!tests.count && is_common(emitter, limit))
+    if (!tests.count && tiling_is_common(emitter->tiling, limit))
         return scope_take(emitter, statements, limit);
     Node *extreme = emit_variable(emitter, type, is_start ? "least_%s" : "limit_of_%s",
                                   emitter->names[COORDINATE_SPREAD].stem);
     emit_statement(cx, statements,
-           build_declaration(cx, type, extreme->name, build_extreme(cx, type, is_start)));
+                   build_declaration(cx, type, extreme->name, build_extreme(cx, type, is_start)));
     emit_statement(cx, updates,
-           quote_statement(cx, is_start ? "$1 = min($1, $2);" : "$1 = max($1, $2);", extreme,
-                           build_conversion(cx, type, limit)));
+                   quote_statement(cx, is_start ? "$1 = min($1, $2);" : "$1 = max($1, $2);",
+                                   extreme, build_conversion(cx, type, limit)));
     return extreme;
 }
 
@@ -214,11 +197,11 @@ static void guard_own_trips(Emitter *emitter) {
     const CountedLoop *spread = &emitter->nest->spread;
     Node *counter = build_reference(cx, spread->counter.variable);
     Conjunction own = {0};
-    if (!is_common(emitter, spread->counter.start))
+    if (!tiling_is_common(emitter->tiling, spread->counter.start))
         emit_statement(cx, &own,
-               build_binary(cx, OP_GREATER_EQUAL, counter,
-                            build_conversion(cx, counter->type, spread->counter.start)));
-    if (!is_common(emitter, spread->bound))
+                       build_binary(cx, OP_GREATER_EQUAL, counter,
+                                    build_conversion(cx, counter->type, spread->counter.start)));
+    if (!tiling_is_common(emitter->tiling, spread->bound))
         emit_statement(cx, &own, loop_condition(spread->loop));
     const Conjunction *all = emitter->guards.items;
     const size_t count = emitter->guards.count;
@@ -242,7 +225,8 @@ static void emit_once(Emitter *emitter, Nodes *statements) {
     const Nodes code = under_outer_guards(emitter, &emitter->nest->once);
     Node *loop = share_places(emitter, partner, emitter->names[partner].count, &code);
     Node *branch = quote_statement(cx, "if ($1 == 0) $2", build_part(emitter), loop);
-    emit_statement(cx, statements, edit_comment(cx, branch, "What stood around the loop runs once."));
+    emit_statement(cx, statements,
+                   edit_comment(cx, branch, "What stood around the loop runs once."));
 }
 
 Node *emit_spread_loop(Emitter *emitter, Nodes *statements) {
@@ -266,7 +250,7 @@ Node *emit_spread_loop(Emitter *emitter, Nodes *statements) {
     Node *span = emit_variable(emitter, type, "%s_span", names->stem);
     Node *offset = emit_variable(emitter, type, "%s_offset", names->stem);
     emit_statement(cx, statements,
-           emit_declaration(emitter, span, trips_build(cx, spread, start, bound)));
+                   emit_declaration(emitter, span, trips_build(cx, spread, start, bound)));
     edit_comment(cx, statements->items[first],
                  string_format(cx, "%" PRId64 " groups share the loop over %s.", tiling->parts,
                                names->stem));
@@ -275,13 +259,15 @@ Node *emit_spread_loop(Emitter *emitter, Nodes *statements) {
     Node *count = quote_expression(cx, "min($1 - $2, $3)", span, offset,
                                    build_value(cx, value_of_integer(type, extent)));
     Nodes head = {0};
-    emit_statement(cx, &head,
-           emit_declaration(emitter, names->first, trips_counter(cx, spread, start, offset)));
+    emit_statement(
+        cx, &head,
+        emit_declaration(emitter, names->first, trips_counter(cx, spread, start, offset)));
     emit_statement(cx, &head, emit_declaration(emitter, names->count, count));
     emit_statement(cx, statements,
-           quote_statement(cx, "for ($1 $2 = $3 * $4; $2 < $5; $2 += $6) $7", build_type(cx, type),
-                           offset, build_part(emitter), build_int(cx, extent), span,
-                           build_int(cx, extent * tiling->parts), build_block(cx, &head)));
+                   quote_statement(cx, "for ($1 $2 = $3 * $4; $2 < $5; $2 += $6) $7",
+                                   build_type(cx, type), offset, build_part(emitter),
+                                   build_int(cx, extent), span,
+                                   build_int(cx, extent * tiling->parts), build_block(cx, &head)));
     scope_define(emitter, trips_declare_counter(cx, spread, names->first, names->place));
     guard_own_trips(emitter);
     return loop_body(VECTOR_LAST(statements));

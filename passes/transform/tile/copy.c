@@ -36,12 +36,11 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
         type = type_array(cx, type, tiling_extent(tiling, layout.rows));
     operand->tile = emit_variable(emitter, type, "%s_tile", stem_of(operand));
     const bool is_read_in_vectors = layout.padding != 1 && type_size(operand->type) < 16;
-    Node *declaration =
-        tiling->items == 1 ? expand_declare_zeroed(cx, type, operand->tile->name)
-        : is_read_in_vectors
-            ? quote_statement(cx, "$1 $2 __attribute__((aligned(16)));", build_type(cx, type),
-                              operand->tile)
-            : build_declaration(cx, type, operand->tile->name, NULL);
+    Node *declaration = tiling->items == 1 ? expand_declare_zeroed(cx, type, operand->tile->name)
+                        : is_read_in_vectors
+                            ? quote_statement(cx, "$1 $2 __attribute__((aligned(16)));",
+                                              build_type(cx, type), operand->tile)
+                            : build_declaration(cx, type, operand->tile->name, NULL);
     VECTOR_PUSH(cx, &emitter->arrays, declaration);
     FOR_EACH (access, &operand->accesses)
         edit_replace(cx, access->node, build_tile_cell(emitter, operand));
@@ -59,12 +58,12 @@ static void define_places(Emitter *emitter, const Operand *operand) {
     const int64_t items = emitter->tiling->items;
     const int64_t length = tiling_extent(emitter->tiling, operand->minor);
     Node *item = emitter->item, *cell = emitter->cell;
-    Node *minor = item, *major = cells_for_each_item(emitter, operand) > 1 ? cell : build_int(cx, 0);
+    Node *minor = item,
+         *major = cells_for_each_item(emitter, operand) > 1 ? cell : build_int(cx, 0);
     if (length > items) {
         Node *turns = build_int(cx, length / items);
-        Node *turn = operand->major == COORDINATE_NONE
-                         ? cell
-                         : build_binary(cx, OP_REMAINDER, cell, turns);
+        Node *turn =
+            operand->major == COORDINATE_NONE ? cell : build_binary(cx, OP_REMAINDER, cell, turns);
         minor = compose_scaled_offset(cx, item, items, turn);
         major = build_binary(cx, OP_DIVIDE, cell, turns);
     } else if (length < items && operand->major != COORDINATE_NONE) {
@@ -146,14 +145,16 @@ static void copy(Emitter *emitter, const Operand *operand, TripWindow window, No
 
 void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, Nodes *statements) {
     copy(emitter, operand, window,
-         quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand), operand->lvalue),
+         quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand),
+                         operand->lvalue),
          statements);
 }
 
 void copy_from_tile(Emitter *emitter, const Operand *operand, TripWindow window,
                     Nodes *statements) {
     copy(emitter, operand, window,
-         quote_statement(emitter->cx, "$1 = $2;", operand->lvalue, build_tile_cell(emitter, operand)),
+         quote_statement(emitter->cx, "$1 = $2;", operand->lvalue,
+                         build_tile_cell(emitter, operand)),
          statements);
 }
 

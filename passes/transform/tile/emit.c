@@ -23,9 +23,10 @@ static const char *stem_of(const Nest *nest, Coordinate coordinate) {
 
 static void name_axis(Emitter *emitter, const Axis *axis) {
     const Type *integer = type_basic(TYPE_INT);
-    const Type *type = axis->coordinate == COORDINATE_SPREAD
-                           ? type_unqualified(emitter->cx, emitter->nest->spread.counter.variable->type)
-                           : integer;
+    const Type *type =
+        axis->coordinate == COORDINATE_SPREAD
+            ? type_unqualified(emitter->cx, emitter->nest->spread.counter.variable->type)
+            : integer;
     CoordinateNames *names = &emitter->names[axis->coordinate];
     names->stem = stem_of(emitter->nest, axis->coordinate);
     names->first = emit_variable(emitter, type, "first_%s", names->stem);
@@ -126,13 +127,16 @@ static bool emit_work(Emitter *emitter, const Nodes *source, Nodes *statements) 
         emit_barrier(emitter, statements, false); // the last block may still be in use
     if (transposes)
         emit_transposition(emitter, &tiling->stages.items[0], statements);
+    if (tiling->windows.count)
+        emit_windows(emitter, statements);
     if (!has_flags)
         return emit_statements(emitter, source, statements);
     Node *is_busy = emit_flags(emitter, statements);
     Nodes work = {0};
     if (!emit_statements(emitter, source, &work))
         return false;
-    emit_statement(cx, statements, quote_statement(cx, "if ($1) $2", is_busy, build_block(cx, &work)));
+    emit_statement(cx, statements,
+                   quote_statement(cx, "if ($1) $2", is_busy, build_block(cx, &work)));
     return true;
 }
 
@@ -165,8 +169,9 @@ bool tiling_emit(Tiling *tiling) {
         else
             emit_statement(cx, &source, *statement);
     }
-    emit_statement(cx, &statements,
-           emit_declaration(&emitter, emitter.item, quote_expression(cx, "get_local_id(0)")));
+    emit_statement(
+        cx, &statements,
+        emit_declaration(&emitter, emitter.item, quote_expression(cx, "get_local_id(0)")));
     edit_comment(cx, statements.items[0], describe_block(&emitter));
     emit_block_bounds(&emitter, &statements);
     Node *spread_body = nest->spread.loop ? emit_spread_loop(&emitter, &statements) : NULL;

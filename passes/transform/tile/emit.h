@@ -31,11 +31,11 @@ typedef struct Emitter {
     Node *item; // the work-item's number in its group
     Node *cell; // the counter of a copy's loop
     VECTOR(Definition) definitions;
-    VECTOR(size_t) written;     // the definitions that are in scope
-    Conjunctions guards; // that the block's counts do not settle
-    Map expanded;               // the variables that have an element for each of an item's points
-    bool has_stored;            // to global memory, since the last barrier
-    Nodes arrays;               // the declarations of tiles and flags
+    VECTOR(size_t) written; // the definitions that are in scope
+    Conjunctions guards;    // that the block's counts do not settle
+    Map expanded;           // the variables that have an element for each of an item's points
+    bool has_stored;        // to global memory, since the last barrier
+    Nodes arrays;           // the declarations of tiles and flags
 } Emitter;
 
 // ---- points.c ----
@@ -77,6 +77,8 @@ Nodes emit_under(Emitter *emitter, const Nodes *tests, const Nodes *statements);
 void emit_bounds(const Emitter *emitter, Nodes *tests);
 void emit_guards(const Emitter *emitter, size_t count, Nodes *tests);
 
+// Which of the work-items along an axis this one is.
+Node *emit_lane(const Emitter *emitter, int axis);
 // Defines the places of a work-item's own points, for code that emit_over_axis() is to repeat.
 void emit_own_places(Emitter *emitter);
 Nodes emit_over_axis(Emitter *emitter, int axis, const Nodes *body);
@@ -98,6 +100,10 @@ void emit_barrier(const Emitter *emitter, Nodes *statements, bool orders_global)
 void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements);
 // The copies that come before the statements of a stage without a loop.
 void emit_transposition(Emitter *emitter, Stage *stage, Nodes *statements);
+
+// ---- halo.c ----
+
+void emit_windows(Emitter *emitter, Nodes *statements);
 
 // ---- copy.c ----
 

@@ -105,7 +105,8 @@ bool expand_variables(Emitter *emitter, Nodes *statements, Nodes *before) {
                                  "'%s' would need a copy for each old work-item, but %s",
                                  variable->name->text, obstacle);
         Node *declaration = declare_expanded(emitter, variable->symbol);
-        VECTOR_PUSH(cx, before, is_assigned ? declaration : edit_set_origin(declaration, statement));
+        VECTOR_PUSH(cx, before,
+                    is_assigned ? declaration : edit_set_origin(declaration, statement));
         map_add(cx, &emitter->expanded, variable->symbol);
         if (!is_assigned)
             continue;

@@ -30,6 +30,20 @@ Variation nest_variation(const Nest *nest, const Node *node) {
     return variation;
 }
 
+Variation nest_address_variation(const Nest *nest, const Node *lvalue) {
+    const Node *bare = node_strip(lvalue);
+    if (bare->kind == NODE_NAME)
+        return VARIES_WITH_DATA; // a variable of the program is not worth a tile
+    if (bare->kind == NODE_MEMBER && bare->op == OP_DOT)
+        return nest_address_variation(nest, bare->children[OPERAND]);
+    Variation variation = 0;
+    FOR_EACH_CHILD (part, bare)
+        variation |= expression_has_type(part, TYPE_ARRAY) && !expression_symbol(part)
+                         ? nest_address_variation(nest, part)
+                         : nest_variation(nest, part);
+    return variation;
+}
+
 static void set_variation(Nest *nest, const Symbol *symbol, Variation variation) {
     Variation *stored = NEW(nest->cx, Variation);
     *stored = variation;
@@ -230,5 +244,6 @@ static bool read_spread_loop(Nest *nest, Node *loop) {
 bool nest_read(PassRun *run, Node *spread, Nest *result) {
     *result = (Nest){.run = run, .cx = run->cx};
     read_spine(result, run->function->children[FUNCTION_BODY]);
-    return check_jumps(result, &result->statements) && (!spread || read_spread_loop(result, spread));
+    return check_jumps(result, &result->statements) &&
+           (!spread || read_spread_loop(result, spread));
 }

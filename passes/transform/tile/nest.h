@@ -39,12 +39,12 @@ typedef struct Nest {
     Conjunctions guards;
     Nodes statements; // what a point does, the declarations that guards use included
 
-    CountedLoop spread;     // `loop` is NULL if none is spread
-    size_t outer_guards;    // how many of the guards stand outside that loop
-    size_t outer_count;     // likewise of the statements, which each of its trips repeats
-    Nodes once;             // statements around it that store, which run once for each work-item
-    Map variations;         // from the Symbol of a variable to its Variation
-    Map recomputable;       // the variables that any stage may declare again
+    CountedLoop spread;  // `loop` is NULL if none is spread
+    size_t outer_guards; // how many of the guards stand outside that loop
+    size_t outer_count;  // likewise of the statements, which each of its trips repeats
+    Nodes once;          // statements around it that store, which run once for each work-item
+    Map variations;      // from the Symbol of a variable to its Variation
+    Map recomputable;    // the variables that any stage may declare again
 } Nest;
 
 // normalize.c: checks that the work-items are independent, and brings the kernel into the form that
@@ -57,6 +57,7 @@ bool nest_read(PassRun *run, Node *spread, Nest *result);
 // Gives a loop's counter its variation, and works out that of the variables in the loop's body.
 void nest_enter_loop(Nest *nest, const CountedLoop *counted, Variation of_counter);
 Variation nest_variation(const Nest *nest, const Node *node);
+Variation nest_address_variation(const Nest *nest, const Node *lvalue);
 // Whether the statement only declares an index or a pointer that follows from the coordinates.
 bool nest_is_definition(const Nest *nest, const Node *statement);
 
@@ -66,8 +67,12 @@ const char *trips_analyze(Context *cx, Node *loop, CountedLoop *result);
 const Type *trips_type(Context *cx, const CountedLoop *counted);
 // The number of trips of the loop, were it to run from `start` to `bound`.
 Node *trips_build(Context *cx, const CountedLoop *counted, Node *start, Node *bound);
-// How many trips the launch file suggests at most; 0 if it does not tell. `hint` may be NULL.
-int64_t trips_expected(const CountedLoop *counted, const LaunchHint *hint);
+// Guesses from the launch file's arguments, for an expression of the tree and for the number of
+// trips, which is 0 if nothing tells. `hint` may be NULL.
+bool trips_evaluate(Context *cx, const Node *expression, const LaunchHint *hint, int64_t *result);
+int64_t trips_expected(Context *cx, const CountedLoop *counted, const LaunchHint *hint);
+// Within a loop that counts up by 1, the number of the trip.
+Node *trips_made(Context *cx, const CountedLoop *counted);
 // The counter's value `trip` trips after `start`, and its declaration with that value.
 Node *trips_counter(Context *cx, const CountedLoop *counted, Node *start, Node *trip);
 Node *trips_declare_counter(Context *cx, const CountedLoop *counted, Node *start, Node *trip);

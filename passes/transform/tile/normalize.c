@@ -10,6 +10,7 @@
 
 #include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/inline.h"
+#include "passes/transform/inline/queries.h"
 #include "passes/transform/tile/nest.h"
 
 // Each edit has the kernel typed again, so the time is quadratic in this.
@@ -24,7 +25,6 @@ static Node *body_of(const PassRun *run) {
 static const char *obstacle_of(Context *cx, const Node *node) {
     const Effects effects = effects_of_node(node);
     const Effects shared = EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE;
-    const Query query = query_of(node);
     if (effects & shared)
         return string_format(cx, "the work-items may not be independent: this is %s",
                              effects_describe(effects & shared));
@@ -34,8 +34,6 @@ static const char *obstacle_of(Context *cx, const Node *node) {
         return "the kernel uses goto";
     if (effects & EFFECT_STRAY)
         return "this reaches memory by way of no argument";
-    if (query.kind != QUERY_NONE && query.kind != QUERY_WORK_DIM && query.dimension < 0)
-        return "this does not ask about one constant dimension";
     if (node->kind == NODE_MEMBERS ||
         (node->kind == NODE_VARIABLE && node->symbol->kind != SYMBOL_VARIABLE))
         return "the kernel declares a type or a function; move that to file scope";
@@ -60,30 +58,18 @@ static bool check_kernel(PassRun *run) {
 
 // ---- Helpers ----
 
-// A helper's accesses can be tiled only in the kernel, and its queries must be answered there.
-static bool inline_helpers(PassRun *run) {
-    Map refused = {0};
+// A helper's accesses can be tiled only in the kernel. One that cannot be inlined stays a call.
+static void inline_helpers(PassRun *run) {
+    Map tried = {0};
     for (Node *node = body_of(run); node;) {
-        const Node *helper = node->kind == NODE_CALL ? call_definition(node) : NULL;
-        const Effects effects = helper ? effects_of_node(node) : 0;
-        const char *obstacle = "the kernel would grow too long";
+        const char *obstacle;
         const bool is_wanted =
-            effects & (EFFECTS_QUERY | EFFECT_READS_GLOBAL | EFFECT_WRITES_GLOBAL) ||
-            (helper && type_is_integer(node->type) && !(effects & EFFECTS_SIDE) &&
-             helper->children[FUNCTION_BODY]->count == 1);
-        if (is_wanted && !map_has(&refused, node) && node_size(run->function) <= LARGEST_KERNEL &&
-            inline_call(run, node, &obstacle)) {
-            node = body_of(run);
-            continue;
-        }
-        if (effects & EFFECTS_QUERY)
-            return pass_declined(run, node, "'%s' asks for ids or sizes, and cannot be inlined: %s",
-                                 call_name(node), obstacle);
-        if (is_wanted)
-            map_add(run->cx, &refused, node);
-        node = node_next(body_of(run), node);
+            node->kind == NODE_CALL && call_definition(node) &&
+            effects_of_node(node) & (EFFECT_READS_GLOBAL | EFFECT_WRITES_GLOBAL) &&
+            map_add(run->cx, &tried, node) && node_size(run->function) <= LARGEST_KERNEL;
+        node = is_wanted && inline_call(run, node, &obstacle) ? body_of(run)
+                                                              : node_next(body_of(run), node);
     }
-    return true;
 }
 
 // ---- Declarations ----
@@ -96,7 +82,8 @@ static Name *next_name(PassRun *run, const Symbol *variable) {
 }
 
 static bool is_called_by_new_code(const Name *name) {
-    return name_is(name, "min") || name_is(name, "max") || name_is(name, "barrier");
+    return name_is(name, "min") || name_is(name, "max") || name_is(name, "clamp") ||
+           name_is(name, "barrier");
 }
 
 // Declarations can then move to an outer scope, and names tell variables apart.
@@ -108,8 +95,7 @@ static void separate_declarations(PassRun *run) {
             declaration_rename(run->cx, (*variable)->symbol, next_name(run, (*variable)->symbol));
     }
     for (Node *node = body_of(run); node; node = node_next(body_of(run), node))
-        if (node->kind == NODE_VARIABLE && node->parent->count > 2 &&
-            declaration_can_isolate(node))
+        if (node->kind == NODE_VARIABLE && node->parent->count > 2 && declaration_can_isolate(node))
             declaration_isolate(run->cx, node);
     pass_refresh(run);
 }
@@ -253,18 +239,18 @@ static Node *sole_update(Context *cx, const CountedLoop *counted, const Symbol *
 static Node *closed_form(Context *cx, const CountedLoop *counted, Symbol *variable,
                          const Node *update) {
     const bool is_pointer = variable->type->kind == TYPE_POINTER;
-    const Type *type = type_integer(is_pointer || type_bits(variable->type) > 32 ? 64 : 32,
-                                    is_pointer);
+    const Type *type =
+        type_integer(is_pointer || type_bits(variable->type) > 32 ? 64 : 32, is_pointer);
     Node *distance = build_reference(cx, counted->counter.variable);
     int64_t start;
     const bool is_from_zero = constant_integer(counted->counter.start, &start) && start == 0;
     if (!is_from_zero || update->kind == NODE_ASSIGN || !is_pointer)
         distance = build_conversion(cx, type, distance);
     if (!is_from_zero)
-        distance = build_binary(
-            cx, OP_SUBTRACT, distance,
-            build_conversion(cx, type_unqualified(cx, counted->counter.variable->type),
-                             counted->counter.start));
+        distance =
+            build_binary(cx, OP_SUBTRACT, distance,
+                         build_conversion(cx, type_unqualified(cx, counted->counter.variable->type),
+                                          counted->counter.start));
     if (update->kind == NODE_ASSIGN)
         distance = build_binary(cx, OP_MULTIPLY, distance, update->children[RIGHT]);
     const bool adds = update->op == OP_ADD || update->op == OP_INCREMENT;
@@ -332,7 +318,10 @@ static bool check_parameters(PassRun *run) {
 }
 
 bool nest_normalize(PassRun *run) {
-    if (!check_kernel(run) || !inline_helpers(run) || !check_kernel(run))
+    if (!check_kernel(run) || !queries_expose(run))
+        return false;
+    inline_helpers(run);
+    if (!check_kernel(run))
         return false;
     separate_declarations(run);
     declare_counters_in_loops(run);

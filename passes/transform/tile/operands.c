@@ -20,21 +20,7 @@ static bool names_same_cell(Context *cx, const Access *one, const Access *other,
     return first && second && node_equal(first, second);
 }
 
-static Variation variation_of_address(const Nest *nest, const Node *lvalue) {
-    const Node *bare = node_strip(lvalue);
-    if (bare->kind == NODE_NAME)
-        return VARIES_WITH_DATA; // a variable of the program is not worth a tile
-    if (bare->kind == NODE_MEMBER && bare->op == OP_DOT)
-        return variation_of_address(nest, bare->children[OPERAND]);
-    Variation variation = 0;
-    FOR_EACH_CHILD (part, bare)
-        variation |= expression_has_type(part, TYPE_ARRAY) && !expression_symbol(part)
-                         ? variation_of_address(nest, part)
-                         : nest_variation(nest, part);
-    return variation;
-}
-
-static bool can_be_held(const Access *access) {
+bool access_can_be_held(const Access *access) {
     if (access->kind != ACCESS_LVALUE)
         return false;
     const Type *lane = type_lane(access->type);
@@ -46,7 +32,7 @@ static void add_access(const Nest *nest, Operands *operands, const Access *acces
                        const Node *region) {
     Context *cx = nest->cx;
     const Variation variation =
-        can_be_held(access) ? variation_of_address(nest, access->node) : VARIES_WITH_DATA;
+        access_can_be_held(access) ? nest_address_variation(nest, access->node) : VARIES_WITH_DATA;
     Operand *found = NULL;
     FOR_EACH (operand, operands)
         if (!((variation | operand->variation) & VARIES_WITH_DATA) &&
@@ -115,7 +101,7 @@ bool access_follows(const Nest *nest, const Access *access, Coordinate coordinat
            llabs(stride) <= NEIGHBOUR_STRIDE;
 }
 
-static bool is_common_to_all_points(const Nest *nest, Node *loop, CountedLoop *counted) {
+bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted) {
     return loop->kind == NODE_FOR && !trips_analyze(nest->cx, loop, counted) &&
            !(counted->effects & EFFECT_CONTINUES) && loop_hint(loop).kind != HINT_OTHER &&
            !nest_variation(nest, counted->counter.start) && !nest_variation(nest, counted->bound);
@@ -133,7 +119,7 @@ static void find_stages_among(Tiling *tiling, const Nodes *statements) {
     Nest *nest = &tiling->nest;
     FOR_EACH (statement, statements) {
         Stage stage;
-        if (!is_common_to_all_points(nest, *statement, &stage.counted))
+        if (!tiling_can_share(nest, *statement, &stage.counted))
             continue;
         const size_t before = tiling->stages.count;
         const Nodes body = statement_list(nest->cx, stage.counted.body);

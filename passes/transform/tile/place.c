@@ -19,6 +19,45 @@ Variation tiling_variation(const Tiling *tiling) {
     return variation;
 }
 
+// ---- Guards ----
+
+// The dimension whose id the expression is, in a type that holds any id; else -1.
+static int plain_id(const Node *expression) {
+    const Node *bare = node_strip(expression);
+    const Symbol *symbol = expression_symbol(bare);
+    if (!type_is_integer(bare->type) || type_bits(bare->type) < 32 || bare->type->is_enum)
+        return -1;
+    if (bare->kind == NODE_CAST)
+        return plain_id(bare->children[CAST_OPERAND]);
+    if (symbol && effects_sole_value(symbol))
+        return plain_id(effects_sole_value(symbol));
+    return query_of(bare).kind == QUERY_GLOBAL_ID ? query_of(bare).dimension : -1;
+}
+
+bool tiling_is_common(const Tiling *tiling, const Node *expression) {
+    return !(nest_variation(&tiling->nest, expression) & tiling_variation(tiling));
+}
+
+bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *result) {
+    if (!expression_is_comparison(term) || term->op == OP_EQUAL || term->op == OP_NOT_EQUAL)
+        return false;
+    const bool is_mirrored = term->op == OP_GREATER || term->op == OP_GREATER_EQUAL;
+    const Node *id = term->children[is_mirrored], *limit = term->children[!is_mirrored];
+    *result =
+        (UpperBound){plain_id(id), id, is_mirrored ? operator_mirror(term->op) : term->op, limit};
+    return result->dimension >= 0 && tiling_axis(tiling, (Coordinate)result->dimension) &&
+           type_is_integer(limit->type) && !limit->type->is_enum && tiling_is_common(tiling, limit);
+}
+
+bool tiling_is_rectangular(const Tiling *tiling) {
+    UpperBound upper;
+    FOR_EACH (guard, &tiling->nest.guards)
+        FOR_EACH (term, guard)
+            if (!tiling_is_common(tiling, *term) && !tiling_upper_bound(tiling, *term, &upper))
+                return false;
+    return true;
+}
+
 // ---- The loop that is spread ----
 
 static bool decline_spread(Tiling *tiling, Dependence dependence) {
@@ -120,6 +159,7 @@ void tiling_choose_axes(Tiling *tiling) {
         }
     }
     tiling->rank = 1;
+    tiling->axes[0].coordinate = COORDINATE_X;
     for (int dimension = GROUP_DIMENSIONS; dimension--;)
         if (has_stream(tiling, (Coordinate)dimension, 0))
             tiling->axes[0].coordinate = (Coordinate)dimension;

@@ -99,13 +99,15 @@ void scope_define(Emitter *emitter, Node *declaration) {
 
 void scope_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done) {
     Node *trip = build_binary(emitter->cx, OP_ADD, done, emitter->names[COORDINATE_TRIP].place);
-    scope_define(emitter, trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
+    scope_define(emitter,
+                 trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
 }
 
 // No variable hides another, so a name tells its definition.
 static void write_definition(Emitter *emitter, Nodes *before, const Name *name) {
     size_t index = emitter->definitions.count;
-    while (index && statement_variable(emitter->definitions.items[index - 1].declaration)->name != name)
+    while (index &&
+           statement_variable(emitter->definitions.items[index - 1].declaration)->name != name)
         index--;
     if (!index || emitter->definitions.items[--index].is_written)
         return;
@@ -133,7 +135,8 @@ Guarded emit_tests(Emitter *emitter, const Nodes *tests) {
         Nodes declarations = {0};
         Node *copy = scope_take(emitter, &declarations, *test);
         if (guarded.tests.count && !declarations.count) {
-            VECTOR_LAST(&guarded.tests) = compose_join(cx, OP_AND, VECTOR_LAST(&guarded.tests), copy);
+            VECTOR_LAST(&guarded.tests) =
+                compose_join(cx, OP_AND, VECTOR_LAST(&guarded.tests), copy);
         } else {
             VECTOR_PUSH(cx, &guarded.tests, copy);
             VECTOR_PUSH(cx, &guarded.declarations, declarations);
@@ -145,7 +148,8 @@ Guarded emit_tests(Emitter *emitter, const Nodes *tests) {
 Nodes emit_guarded(Context *cx, const Guarded *guarded, const Nodes *body) {
     Nodes code = *body;
     for (size_t i = guarded->tests.count; i--;) {
-        Node *branch = quote_statement(cx, "if ($1) $2", guarded->tests.items[i], emit_body(cx, &code));
+        Node *branch =
+            quote_statement(cx, "if ($1) $2", guarded->tests.items[i], emit_body(cx, &code));
         code = guarded->declarations.items[i];
         emit_statement(cx, &code, branch);
     }
@@ -186,12 +190,11 @@ static Node *scaled(Context *cx, Node *value, int64_t factor) {
     return factor == 1 ? value : build_binary(cx, OP_MULTIPLY, value, build_int(cx, factor));
 }
 
-// Which of the items along an axis this one is.
-static Node *build_lane(const Emitter *emitter, int index) {
+Node *emit_lane(const Emitter *emitter, int axis) {
     const Tiling *tiling = emitter->tiling;
     if (tiling->rank == 1)
         return emitter->item;
-    return build_binary(emitter->cx, index ? OP_DIVIDE : OP_REMAINDER, emitter->item,
+    return build_binary(emitter->cx, axis ? OP_DIVIDE : OP_REMAINDER, emitter->item,
                         build_int(emitter->cx, tiling->axes[0].items));
 }
 
@@ -199,7 +202,7 @@ static Node *build_place(const Emitter *emitter, int index) {
     Context *cx = emitter->cx;
     const Tiling *tiling = emitter->tiling;
     const Axis *axis = &tiling->axes[index];
-    Node *counter = emitter->names[axis->coordinate].counter, *lane = build_lane(emitter, index);
+    Node *counter = emitter->names[axis->coordinate].counter, *lane = emit_lane(emitter, index);
     const int64_t points = axis_points(axis);
     if (points == 1)
         return lane;

@@ -12,18 +12,18 @@
 
 enum {
     USUAL_ITEMS = 256,
-    USUAL_SIZE = 4096,      // of a dimension, or a loop, that nothing is known of
-    BUSY_GROUPS = 128,      // that keep a large GPU's multiprocessors busy
-    WAVE_ITEMS = 32,        // along the first axis, so that a wave stores one stretch
-    SQUARE_ITEMS = 16,      // the same for a square of results
-    MOST_WORDS = 64,        // of results that one work-item keeps
-    FEW_WORDS = 16,         // the same where a group of any size must fit the registers
-    FETCHED_CELLS = 32,     // that one work-item holds for the next tiles
-    LONGEST_DEPTH = 256,    // beyond it, filling the first tile takes too long
-    SECTOR_POINTS = 8,      // fewer along a row waste part of each memory transaction
-    VECTOR_WORDS = 4,       // a GPU's widest load from local memory
+    USUAL_SIZE = 4096,   // of a dimension, or a loop, that nothing is known of
+    BUSY_GROUPS = 128,   // that keep a large GPU's multiprocessors busy
+    WAVE_ITEMS = 32,     // along the first axis, so that a wave stores one stretch
+    SQUARE_ITEMS = 16,   // the same for a square of results
+    MOST_WORDS = 64,     // of results that one work-item keeps
+    FEW_WORDS = 16,      // the same where a group of any size must fit the registers
+    FETCHED_CELLS = 32,  // that one work-item holds for the next tiles
+    LONGEST_DEPTH = 256, // beyond it, filling the first tile takes too long
+    SECTOR_POINTS = 8,   // fewer along a row waste part of each memory transaction
+    VECTOR_WORDS = 4,    // a GPU's widest load from local memory
     CPU_EXTENT = 64,
-    CPU_ROWS = 16,          // that are walked side by side
+    CPU_ROWS = 16, // that are walked side by side
     CPU_STACK_BYTES = 96 << 10,
 };
 
@@ -85,6 +85,12 @@ int64_t tiling_local_bytes(const Tiling *tiling) {
         FOR_EACH (operand, &stage->operands)
             if (operand->placement == IN_TILE)
                 bytes += tile_cells(tiling, operand) * type_size(operand->type);
+    FOR_EACH (window, &tiling->windows) {
+        int64_t cells = 1;
+        for (int axis = 0; axis < tiling->rank; axis++)
+            cells *= tiling->axes[axis].extent + window->border[axis];
+        bytes += cells * type_size(window->type);
+    }
     return bytes;
 }
 
@@ -113,7 +119,7 @@ static int64_t expected_size(const Tiling *tiling, Coordinate coordinate) {
     const LaunchHint *hint = tiling->nest.run->hint;
     if (coordinate != COORDINATE_SPREAD)
         return hint ? hint->global[coordinate] : USUAL_SIZE;
-    const int64_t trips = trips_expected(&tiling->nest.spread, hint);
+    const int64_t trips = trips_expected(tiling->nest.cx, &tiling->nest.spread, hint);
     return trips > 0 ? trips : expected_size(tiling, COORDINATE_X);
 }
 
@@ -205,8 +211,26 @@ static void choose_for_cpu(Tiling *tiling) {
         halve_block(tiling);
 }
 
+static int64_t memory_budget(const Tiling *tiling) {
+    enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
+    return tiling->items == 1 ? CPU_STACK_BYTES / 2
+                              : tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES;
+}
+
+// A larger block copies less border for each point.
+static void choose_for_windows(Tiling *tiling) {
+    tiling->axes[0].extent = tiling->rank == 1 ? 4 * USUAL_ITEMS : WAVE_ITEMS;
+    tiling->axes[1].extent = WAVE_ITEMS;
+    while (block_points(tiling) > tiling->items &&
+           (tiling_local_bytes(tiling) > memory_budget(tiling) ||
+            (tiling->items > 1 && expected_groups(tiling) < BUSY_GROUPS)))
+        halve_block(tiling);
+}
+
 static void choose_block(Tiling *tiling) {
-    if (tiling->items == 1) {
+    if (tiling->windows.count) {
+        choose_for_windows(tiling);
+    } else if (tiling->items == 1) {
         choose_for_cpu(tiling);
     } else if (tiling->rank == 1) {
         choose_row(tiling);
@@ -228,12 +252,6 @@ static void share_points(Tiling *tiling) {
     fast->items = smaller(fast->items, tiling_has_loop(tiling) ? SQUARE_ITEMS : WAVE_ITEMS);
     slow->items = smaller(slow->extent, tiling->items / fast->items);
     fast->items = smaller(fast->extent, tiling->items / slow->items);
-}
-
-static int64_t memory_budget(const Tiling *tiling) {
-    enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
-    return tiling->items == 1 ? CPU_STACK_BYTES / 2
-                              : tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES;
 }
 
 static void choose_depth(Tiling *tiling) {
@@ -264,7 +282,8 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     const int64_t bytes = tiling_local_bytes(tiling);
     if (bytes > memory_budget(tiling))
         return pass_declined(run, run->function,
-                             "the tiles would take %" PRId64 " bytes, and there is room for %" PRId64,
+                             "the tiles would take %" PRId64
+                             " bytes, and there is room for %" PRId64,
                              bytes, memory_budget(tiling));
     const int64_t words = tiling_points(tiling) * kept_words(tiling);
     return words * 4 <= (tiling->items == 1 ? CPU_STACK_BYTES : MOST_WORDS * 16) ||

@@ -19,11 +19,11 @@ enum { UNROLLED_TRIPS = 16 };
 typedef struct Strips {
     Emitter *emitter;
     Stage *stage;
-    Nodes body;     // without its definitions
+    Nodes body; // without its definitions
     bool is_harmless;
-    Node *trips;    // in all
-    Node *done;     // before those that the tiles hold
-    Node *held;     // by the tiles
+    Node *trips; // in all
+    Node *done;  // before those that the tiles hold
+    Node *held;  // by the tiles
 } Strips;
 
 void emit_barrier(const Emitter *emitter, Nodes *statements, bool orders_global) {
@@ -41,7 +41,8 @@ static bool may_overflow(const Node *node) {
     const bool is_operation = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
                               node->kind == NODE_UNARY || node->kind == NODE_POSTFIX;
     const bool grows = node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY ||
-                       node->op == OP_NEGATE || node->op == OP_INCREMENT || node->op == OP_DECREMENT;
+                       node->op == OP_NEGATE || node->op == OP_INCREMENT ||
+                       node->op == OP_DECREMENT;
     return is_operation && grows && !type_is_floating(type_lane(node->type)) &&
            (node->type->kind == TYPE_UNKNOWN || node->type->kind == TYPE_POINTER ||
             type_is_signed(type_lane(node->type)) || type_bits(type_lane(node->type)) < 32);
@@ -78,7 +79,8 @@ static bool is_harmless(const Strips *strips) {
         for (const Node *node = *statement; node;) {
             if (!map_has(&tiled, node) && !is_harmless_node(strips->emitter, node))
                 return false;
-            node = map_has(&tiled, node) ? node_skip(*statement, node) : node_next(*statement, node);
+            node =
+                map_has(&tiled, node) ? node_skip(*statement, node) : node_next(*statement, node);
         }
     }
     return true;
@@ -93,8 +95,8 @@ static Nodes over_trips(const Strips *strips, const Nodes *body, bool unrolls) {
                                        depth < UNROLLED_TRIPS ? depth : UNROLLED_TRIPS);
     Nodes loop = {0};
     emit_statement(emitter->cx, &loop,
-           emit_loop(emitter->cx, unrolls && emitter->tiling->items > 1 ? pragma : NULL,
-                     emitter->names[COORDINATE_TRIP].place, strips->held, body));
+                   emit_loop(emitter->cx, unrolls && emitter->tiling->items > 1 ? pragma : NULL,
+                             emitter->names[COORDINATE_TRIP].place, strips->held, body));
     return loop;
 }
 
@@ -200,12 +202,13 @@ static Node *pipelined_loop(const Strips *strips) {
     comment_from(emitter, &body, 0, "Fetch the next trips' cells in memory order.");
 
     size_t first = body.count;
+    emit_statement(
+        cx, &body,
+        emit_declaration(emitter, strips->done, build_binary(cx, OP_SUBTRACT, next, depth)));
     emit_statement(cx, &body,
-           emit_declaration(emitter, strips->done, build_binary(cx, OP_SUBTRACT, next, depth)));
-    emit_statement(cx, &body,
-           emit_declaration(emitter, strips->held,
-                            quote_expression(cx, "$1 ? min($2 - $3, $4) : 0", next, trips,
-                                             strips->done, build_depth(strips))));
+                   emit_declaration(emitter, strips->held,
+                                    quote_expression(cx, "$1 ? min($2 - $3, $4) : 0", next, trips,
+                                                     strips->done, build_depth(strips))));
     emit_statement(cx, &body, compute(strips));
     comment_from(emitter, &body, first, "Run the trips that the tiles hold.");
     emit_barrier(emitter, &body, false);
@@ -226,14 +229,15 @@ static Node *plain_loop(const Strips *strips) {
     Context *cx = emitter->cx;
     Nodes body = {0};
     emit_statement(cx, &body,
-           emit_declaration(emitter, strips->held,
-                            quote_expression(cx, "min($1 - $2, $3)", strips->trips, strips->done,
-                                             build_depth(strips))));
+                   emit_declaration(emitter, strips->held,
+                                    quote_expression(cx, "min($1 - $2, $3)", strips->trips,
+                                                     strips->done, build_depth(strips))));
     FOR_EACH (operand, &strips->stage->operands)
         if (operand->placement == IN_TILE && operand->is_read)
             copy_to_tile(emitter, operand, held_window(strips), &body);
     comment_from(emitter, &body, 1, "Fill the tiles in memory order.");
-    emit_statement(cx, &body, edit_comment(cx, compute(strips), "Run the trips that the tiles hold."));
+    emit_statement(cx, &body,
+                   edit_comment(cx, compute(strips), "Run the trips that the tiles hold."));
     store_written_tiles(strips, &body);
     return quote_statement(cx, "for ($1 $2 = 0; $2 < $3; $2 += $4) $5",
                            build_type(cx, strips->trips->type), strips->done, strips->trips,

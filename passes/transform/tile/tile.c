@@ -1,5 +1,5 @@
-// tile and spread: loop tiling (blocking) of a kernel's whole nest, launch included. A group takes a
-// block of old work-items, and the cells that their loops access pass through local memory:
+// tile and spread: loop tiling (blocking) of a kernel's whole nest, launch included. A group takes
+// a block of old work-items, and the cells that their loops access pass through local memory:
 //
 //     for (k = 0; k < n; k++)                    for (each 16 trips) {
 //         sum += a[row * n + k]          ->          the group copies a and b, in memory order
@@ -54,6 +54,19 @@ static Node *find_spread_loop(const Nest *nest, uint32_t line) {
     return found;
 }
 
+// The border of a buffer's window is known to be read only where the guards leave a rectangle.
+static bool find_windows(Tiling *tiling) {
+    const Dimensions dimensions = group_id_dimensions(tiling->nest.cx, tiling->nest.run->function);
+    tiling->rank = dimensions & variation_along(COORDINATE_Y) ? 2 : 1;
+    tiling->axes[0].coordinate = COORDINATE_X;
+    tiling->axes[1].coordinate = COORDINATE_Y;
+    if (tiling_is_rectangular(tiling))
+        tiling_find_windows(tiling);
+    if (tiling->rank == 2)
+        tiling_find_images(tiling);
+    return tiling->windows.count;
+}
+
 // ---- Check ----
 
 static const char *why_no_stage(const Tiling *tiling) {
@@ -85,6 +98,8 @@ static bool plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
         if (!nest_read(run, loop, &tiling->nest) || !tiling_check_spread(tiling))
             return false;
     }
+    if (!request->spreads && find_windows(tiling))
+        return tiling_schedule(tiling, request);
     if (request->tiles)
         tiling_find_stages(tiling);
     tiling_choose_axes(tiling);
@@ -103,6 +118,10 @@ static void report(const Tiling *tiling, bool is_tested) {
         pass_applied(run, tiling->nest.spread.loop,
                      "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
                      tiling->parts, test);
+    FOR_EACH (window, &tiling->windows)
+        pass_applied(run, window->loads.items[0],
+                     "neighbouring work-items share '%s' through a tile with a border%s",
+                     window->stem, test);
     FOR_EACH (stage, &tiling->stages) {
         Strings names = {0};
         FOR_EACH (operand, &stage->operands) {
@@ -116,7 +135,8 @@ static void report(const Tiling *tiling, bool is_tested) {
                      "%s %s through tiles of %s memory, for %" PRId64 " old work-items at a time%s",
                      string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
                      tiling->items > 1 ? "local" : "private",
-                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1), test);
+                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1),
+                     test);
     }
 }
 
@@ -132,6 +152,8 @@ static bool rewrite(PassRun *run, Tiling *tiling) {
         return false;
     report(&planned, test);
     pass_launch_in_blocks(run, launch);
+    FOR_EACH (requirement, &tiling->requirements)
+        pass_require(run, *requirement);
     if (test)
         pass_require(run, test);
     return true;
@@ -151,17 +173,24 @@ static void run_tile(PassRun *run) {
 }
 
 #define BLOCK_KEYS                                                                                 \
-    {"width", "old work-items of a block, along the axis that follows memory", KEY_POWER_OF_TWO,   \
-     1, 1024, 0},                                                                                  \
+    {"width",                                                                                      \
+     "old work-items of a block, along the axis that follows memory",                              \
+     KEY_POWER_OF_TWO,                                                                             \
+     1,                                                                                            \
+     1024,                                                                                         \
+     0},                                                                                           \
         {"height", "likewise along its other axis, if it has two", KEY_POWER_OF_TWO, 1, 1024, 0},  \
-        {"items", "work-items in a group", KEY_POWER_OF_TWO, 1, 1024, 0}
+    {                                                                                              \
+        "items", "work-items in a group", KEY_POWER_OF_TWO, 1, 1024, 0                             \
+    }
 
 const Pass pass_tile = {
     .name = "tile",
     .summary = "passes a group's operands through tiles of local memory",
     .run = run_tile,
     .flags = PASS_KERNELS_ONLY | PASS_MERGES,
-    .keys = {BLOCK_KEYS, {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0}},
+    .keys = {BLOCK_KEYS,
+             {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0}},
 };
 
 const Pass pass_spread = {

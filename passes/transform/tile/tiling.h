@@ -2,12 +2,14 @@
 //
 //     normalize.c, nest.c    read the kernel as a loop nest
 //     operands.c, place.c    choose the axes, and the accesses that pass through tiles
+//     window.c, image.c      or else find loads that neighbours have in common
 //     schedule.c             choose the sizes
-//     emit.c                 writes the kernel, with block.c, points.c and copy.c
+//     emit.c                 writes the kernel, with the files that emit.h names
 #ifndef CLOPT_PASSES_TRANSFORM_TILE_TILING_H
 #define CLOPT_PASSES_TRANSFORM_TILE_TILING_H
 
 #include "passes/analysis/dependence.h"
+#include "passes/rewrite/guard.h"
 #include "passes/transform/tile/nest.h"
 
 typedef enum Placement { IN_MEMORY, IN_REGISTER, IN_TILE } Placement;
@@ -42,10 +44,39 @@ typedef struct Axis {
 
 enum { MAX_AXES = 2 };
 
+// The loop along whose trips a window moves over one axis.
+typedef struct Slide {
+    CountedLoop counted; // `loop` is NULL if there is none
+    bool is_reversed;    // the counter is subtracted from the id
+} Slide;
+
+typedef struct PathCondition {
+    Node *test;
+    bool truth;
+} PathCondition;
+
+// Loads of cells near a point's own, which one tile serves: the block's cells and a border.
+typedef struct Window {
+    Nodes loads;
+    const Type *type;
+    const char *stem;
+    int64_t border[MAX_AXES];
+    bool is_image;
+    int64_t origin[MAX_AXES]; // of an image's tile, from the block's first point
+    // Of a buffer, the way to its first load:
+    Slide slides[MAX_AXES];
+    VECTOR(PathCondition) conditions;
+    Nodes definitions;
+} Window;
+
+typedef VECTOR(Window) Windows;
+
 typedef struct Tiling {
     Nest nest;
     VECTOR(Stage) stages;
+    Windows windows; // a tiling has these or stages
     Dependences *dependences;
+    Guard requirements; // of the launch, besides the test for overlap
 
     int rank;
     Axis axes[MAX_AXES]; // neighbouring work-items take neighbouring points along the first
@@ -64,9 +95,17 @@ typedef struct TileRequest {
 // operands.c
 void tiling_find_stages(Tiling *tiling);
 Operands operands_of(const Nest *nest, const Node *region, const Nodes *statements);
+// Whether a loop makes the same trips for all points.
+bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted);
+// Whether a tile, or a variable, can hold what an access moves.
+bool access_can_be_held(const Access *access);
 // Whether neighbours along the coordinate access neighbouring cells.
 bool access_follows(const Nest *nest, const Access *access, Coordinate coordinate,
                     const Stage *stage);
+
+// window.c and image.c, once the axes are chosen.
+void tiling_find_windows(Tiling *tiling);
+void tiling_find_images(Tiling *tiling);
 
 // place.c. The first returns false once it has declined.
 bool tiling_check_spread(Tiling *tiling);
@@ -77,13 +116,26 @@ const char *tiling_place_operands(Tiling *tiling);
 void tiling_promote(Tiling *tiling);
 // NULL if the block has one point along that coordinate.
 const Axis *tiling_axis(const Tiling *tiling, Coordinate coordinate);
-Variation tiling_variation(const Tiling *tiling); // of the points of one block
+Variation tiling_variation(const Tiling *tiling);                    // of the points of one block
+bool tiling_is_common(const Tiling *tiling, const Node *expression); // to all of those
+
+// A guard's term of the form `id < limit` or `id <= limit`, which only shortens a block.
+typedef struct UpperBound {
+    int dimension;
+    const Node *id;
+    Operator comparison;
+    const Node *limit;
+} UpperBound;
+
+bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *result);
+// Whether each term of the guards is such a bound, or common to the block.
+bool tiling_is_rectangular(const Tiling *tiling);
 
 // schedule.c. The first returns false once it has declined.
 bool tiling_schedule(Tiling *tiling, const TileRequest *request);
-bool tiling_has_loop(const Tiling *tiling);    // that is tiled
-int64_t axis_points(const Axis *axis);         // of one work-item
-int64_t tiling_points(const Tiling *tiling);   // likewise, along all axes
+bool tiling_has_loop(const Tiling *tiling);  // that is tiled
+int64_t axis_points(const Axis *axis);       // of one work-item
+int64_t tiling_points(const Tiling *tiling); // likewise, along all axes
 int64_t tiling_extent(const Tiling *tiling, Coordinate coordinate);
 
 // A tile as it lies in memory: `rows` may be none, and each row ends in `padding` spare cells.

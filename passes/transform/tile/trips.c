@@ -3,6 +3,7 @@
 
 #include "passes/analysis/range.h"
 #include "passes/rewrite/compose.h"
+#include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/nest.h"
 
 enum { LARGEST_STRIDE = 1 << 16 };
@@ -39,8 +40,9 @@ const char *trips_analyze(Context *cx, Node *loop, CountedLoop *result) {
     if (result->effects & (EFFECT_BREAKS | EFFECT_RETURNS))
         return "it may end early";
     const int64_t stride = llabs(counter->stride);
-    if (type_bits(type) < 32 || (type->has_device_width && type_is_signed(type)) || type->is_enum || !type_is_integer(counter->start->type) ||
-        !compares_own_value(cx, result) || stride > (type_is_signed(type) ? LARGEST_STRIDE : 1))
+    if (type_bits(type) < 32 || (type->has_device_width && type_is_signed(type)) || type->is_enum ||
+        !type_is_integer(counter->start->type) || !compares_own_value(cx, result) ||
+        stride > (type_is_signed(type) ? LARGEST_STRIDE : 1))
         return "its counter may wrap around";
     return NULL;
 }
@@ -50,9 +52,13 @@ const Type *trips_type(Context *cx, const CountedLoop *counted) {
     const Type *type = counter_type(cx, counted);
     const Node *low = counted->counter.stride > 0 ? counted->counter.start : counted->bound;
     const Range range = range_in_loop(cx, counted, low);
-    const bool is_short = type->kind == TYPE_INT && range.least > -LARGEST_STRIDE &&
-                          range_fits(range, type);
+    const bool is_short =
+        type->kind == TYPE_INT && range.least > -LARGEST_STRIDE && range_fits(range, type);
     return type_basic(is_short ? TYPE_UINT : TYPE_ULONG);
+}
+
+static bool is_strict(const CountedLoop *counted) {
+    return counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
 }
 
 static bool is_zero(const Node *expression) {
@@ -63,10 +69,9 @@ static bool is_zero(const Node *expression) {
 Node *trips_build(Context *cx, const CountedLoop *counted, Node *start, Node *bound) {
     const Type *type = trips_type(cx, counted);
     const int64_t stride = counted->counter.stride;
-    const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
     start = build_conversion(cx, counter_type(cx, counted), start);
     bound = build_conversion(cx, counted->compared, bound);
-    if (stride == 1 && is_strict && is_zero(start))
+    if (stride == 1 && is_strict(counted) && is_zero(start))
         return bound->type->kind == TYPE_INT ? quote_expression(cx, "max($1, 0)", bound)
                : type_is_signed(bound->type) ? quote_expression(cx, "$1 > 0 ? $1 : 0", bound)
                                              : bound;
@@ -74,7 +79,7 @@ Node *trips_build(Context *cx, const CountedLoop *counted, Node *start, Node *bo
     Node *distance = build_conversion(cx, type, high);
     if (!is_zero(low))
         distance = build_binary(cx, OP_SUBTRACT, distance, low);
-    Node *trips = compose_offset(cx, distance, llabs(stride) - is_strict);
+    Node *trips = compose_offset(cx, distance, llabs(stride) - is_strict(counted));
     if (llabs(stride) > 1)
         trips = build_binary(cx, OP_DIVIDE, trips, build_int(cx, llabs(stride)));
     return quote_expression(cx, "$1 ? $2 : 0", build_binary(cx, counted->comparison, start, bound),
@@ -90,13 +95,39 @@ static bool look_up_argument(void *hint, const Node *expression, Value *result) 
     return argument.has_value;
 }
 
-int64_t trips_expected(const CountedLoop *counted, const LaunchHint *hint) {
+bool trips_evaluate(Context *cx, const Node *expression, const LaunchHint *hint, int64_t *result) {
     const Environment arguments = {look_up_argument, (void *)hint};
-    Value bound;
-    return constant_evaluate(counted->bound, &arguments, &bound) && bound.integer > 0 &&
-                   bound.integer <= INT32_MAX
-               ? bound.integer
-               : 0;
+    const Node *written_out =
+        substitute_locals(cx, expression, node_enclosing(expression, NODE_FUNCTION));
+    Value value;
+    if (!written_out || !type_is_integer(expression->type) ||
+        !constant_evaluate(written_out, &arguments, &value))
+        return false;
+    *result = value.integer;
+    return value.integer >= INT32_MIN && value.integer <= INT32_MAX;
+}
+
+int64_t trips_expected(Context *cx, const CountedLoop *counted, const LaunchHint *hint) {
+    const int64_t stride = counted->counter.stride;
+    int64_t start, bound;
+    if (!trips_evaluate(cx, counted->counter.start, hint, &start))
+        start = 0;
+    if (!trips_evaluate(cx, counted->bound, hint, &bound))
+        return 0;
+    const int64_t trips =
+        ((stride > 0 ? bound - start : start - bound) + llabs(stride) - is_strict(counted)) /
+        llabs(stride);
+    return trips > 0 ? trips : 0;
+}
+
+Node *trips_made(Context *cx, const CountedLoop *counted) {
+    Node *counter = build_reference(cx, counted->counter.variable);
+    if (is_zero(counted->counter.start))
+        return counter;
+    Node *start = build_conversion(cx, counter_type(cx, counted), counted->counter.start);
+    return node_is_unary(start, OP_NEGATE)
+               ? build_binary(cx, OP_ADD, counter, start->children[OPERAND])
+               : build_binary(cx, OP_SUBTRACT, counter, start);
 }
 
 Node *trips_counter(Context *cx, const CountedLoop *counted, Node *start, Node *trip) {
