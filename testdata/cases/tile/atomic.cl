@@ -1,0 +1,9 @@
+__kernel void walk(__global int *a, __global int *out, int n)
+{
+    int i = get_global_id(0);
+    int sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[i * n + k + 0];
+    atomic_add(&out[i], 1);
+    out[i] = sum;
+}

@@ -1,0 +1,11 @@
+__kernel void walk(__global int *a, __global int *out, int n)
+{
+    int i = get_global_id(0);
+    int sum = 0;
+    for (int k = 0; k < n; k++) {
+        if (a[i * n + k] > 90)
+            break;
+        sum++;
+    }
+    out[i] = sum;
+}

@@ -1,0 +1,8 @@
+__kernel void walk(__global int *a, __global int *out, int n)
+{
+    int i = get_global_id(0);
+    int sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[i * n + k] + get_local_id(0);
+    out[i] = sum;
+}
