@@ -33,7 +33,7 @@ static void take_upper_bound(Emitter *emitter, const UpperBound *upper, Nodes *s
     const Operator comparison = upper->comparison;
     const CoordinateNames *names = &emitter->names[upper->dimension];
     Node *first = build_conversion(cx, type_unqualified(cx, upper->id->type), names->first);
-    Node *bound = scope_take(emitter, statements, upper->limit);
+    Node *bound = emit_take(emitter, statements, upper->limit);
     leave_unless(emitter, statements, build_binary(cx, comparison, first, bound));
     Node *room = build_binary(cx, OP_SUBTRACT, bound, first);
     Node *most = compose_offset(cx, names->count, comparison == OP_LESS ? 0 : -1);
@@ -46,7 +46,7 @@ static void take_upper_bound(Emitter *emitter, const UpperBound *upper, Nodes *s
 static bool take_term(Emitter *emitter, const Node *term, Nodes *statements) {
     UpperBound upper;
     if (tiling_is_common(emitter->tiling, term))
-        leave_unless(emitter, statements, scope_take(emitter, statements, term));
+        leave_unless(emitter, statements, emit_take(emitter, statements, term));
     else if (tiling_upper_bound(emitter->tiling, term, &upper))
         take_upper_bound(emitter, &upper, statements);
     else
@@ -98,13 +98,13 @@ static void flag_axis(Emitter *emitter, int index, Node *is_live, Nodes *stateme
     names->flags = emit_variable(emitter, type, "%s_is_live", names->stem);
     emit_statement(cx, &emitter->arrays, build_declaration(cx, type, names->flags->name, NULL));
 
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     Nodes tests = {0}, body = {0};
     Node *mark = quote_statement(cx, "$1 = 1;", is_live);
     emit_bounds(emitter, &tests);
     emit_guards(emitter, emitter->guards.count, &tests);
     const Nodes probe = emit_under(emitter, &tests, &(Nodes){&mark, 1, 1});
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
 
     emit_statement(cx, &body, quote_statement(cx, "int $1 = 0;", is_live));
     if (tiling->rank == 1) {
@@ -149,17 +149,17 @@ static Coordinate partner_of_spread(const Tiling *tiling) {
 // The statements for the old work-item at hand, under the guards that stand outside the loop.
 static Nodes under_outer_guards(Emitter *emitter, const Nodes *statements) {
     Context *cx = emitter->cx;
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     Nodes tests = {0}, code = {0};
     emit_guards(emitter, emitter->nest->outer_guards, &tests);
     FOR_EACH (statement, statements) {
         if (nest_is_definition(emitter->nest, *statement))
-            scope_define(emitter, *statement);
+            emit_define(emitter, *statement);
         else
             emit_statement(cx, &code, *statement);
     }
     code = emit_under(emitter, &tests, &code);
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     return code;
 }
 
@@ -180,7 +180,7 @@ static Node *scan_limit(Emitter *emitter, Node *limit, bool is_start, Nodes *sta
     Nodes tests = {0};
     emit_guards(emitter, emitter->nest->outer_guards, &tests);
     if (!tests.count && tiling_is_common(emitter->tiling, limit))
-        return scope_take(emitter, statements, limit);
+        return emit_take(emitter, statements, limit);
     Node *extreme = emit_variable(emitter, type, is_start ? "least_%s" : "limit_of_%s",
                                   emitter->names[COORDINATE_SPREAD].stem);
     emit_statement(cx, statements,
@@ -268,7 +268,7 @@ Node *emit_spread_loop(Emitter *emitter, Nodes *statements) {
                                    build_type(cx, type), offset, build_part(emitter),
                                    build_int(cx, extent), span,
                                    build_int(cx, extent * tiling->parts), build_block(cx, &head)));
-    scope_define(emitter, trips_declare_counter(cx, spread, names->first, names->place));
+    emit_define(emitter, trips_declare_counter(cx, spread, names->first, names->place));
     guard_own_trips(emitter);
     return loop_body(VECTOR_LAST(statements));
 }

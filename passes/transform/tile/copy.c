@@ -20,11 +20,6 @@ static Node *build_tile_cell(const Emitter *emitter, const Operand *operand) {
     return quote_expression(emitter->cx, "$1[$2]", cell, emitter->names[layout.columns].place);
 }
 
-static const char *stem_of(const Operand *operand) {
-    const Symbol *named = operand->accesses.items[0].address.root;
-    return named ? named->name->text : "cells";
-}
-
 void copy_declare_tile(Emitter *emitter, Operand *operand) {
     Context *cx = emitter->cx;
     const Tiling *tiling = emitter->tiling;
@@ -34,7 +29,7 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
     type = type_array(cx, type, tiling_extent(tiling, layout.columns) + layout.padding);
     if (layout.rows != COORDINATE_NONE)
         type = type_array(cx, type, tiling_extent(tiling, layout.rows));
-    operand->tile = emit_variable(emitter, type, "%s_tile", stem_of(operand));
+    operand->tile = emit_variable(emitter, type, "%s_tile", access_stem(&operand->accesses.items[0]));
     const bool is_read_in_vectors = layout.padding != 1 && type_size(operand->type) < 16;
     Node *declaration = tiling->items == 1 ? expand_declare_zeroed(cx, type, operand->tile->name)
                         : is_read_in_vectors
@@ -50,7 +45,7 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
 
 static void define_place(Emitter *emitter, Coordinate coordinate, Node *value) {
     if (coordinate != COORDINATE_NONE)
-        scope_define(emitter, emit_declaration(emitter, emitter->names[coordinate].place, value));
+        emit_define(emitter, emit_declaration(emitter, emitter->names[coordinate].place, value));
 }
 
 static void define_places(Emitter *emitter, const Operand *operand) {
@@ -91,11 +86,11 @@ static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Nodes
                            Node *move) {
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items, cells = cells_of(emitter, operand);
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     if (items > 1)
         define_places(emitter, operand);
     Nodes code = emit_under(emitter, tests, &(Nodes){&move, 1, 1});
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     if (items == 1) {
         code = loop_over_place(emitter, operand->minor, &code);
         code = loop_over_place(emitter, operand->major, &code);
@@ -134,13 +129,13 @@ static Nodes tests_for_cell(const Emitter *emitter, const Operand *operand, Trip
 static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *move,
                  Nodes *statements) {
     Context *cx = emitter->cx;
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     if (window.counted)
-        scope_define_counter(emitter, window.counted, window.first);
+        emit_define_counter(emitter, window.counted, window.first);
     const Nodes tests = tests_for_cell(emitter, operand, window);
     Node *code = for_own_cells(emitter, operand, &tests, move);
     VECTOR_PUSH(cx, statements, code);
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
 }
 
 void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, Nodes *statements) {
@@ -170,7 +165,7 @@ void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *st
     Context *cx = emitter->cx;
     const int64_t cells = cells_for_each_item(emitter, operand);
     const Type *type = cells > 1 ? type_array(cx, operand->type, cells) : operand->type;
-    operand->ahead = emit_variable(emitter, type, "%s_ahead", stem_of(operand));
+    operand->ahead = emit_variable(emitter, type, "%s_ahead", access_stem(&operand->accesses.items[0]));
     Node *declaration = expand_declare_zeroed(cx, type, operand->ahead->name);
     VECTOR_PUSH(cx, statements, declaration);
     copy(emitter, operand, window,

@@ -72,14 +72,14 @@ static bool emit_outer_loop(Emitter *emitter, Node *loop, Nodes *statements) {
         return pass_declined(emitter->run, loop, "the trips of this loop cannot be counted");
     Node *head[] = {NULL, loop_init(loop), loop_condition(loop), loop_step(loop), NULL};
     for (int i = FOR_INIT; i < FOR_BODY; i++)
-        head[i] = scope_take(emitter, statements, head[i]);
-    const Scope scope = scope_open(emitter);
+        head[i] = emit_take(emitter, statements, head[i]);
+    const Scope scope = emit_open_scope(emitter);
     const Nodes source = statement_list(cx, counted.body);
     Nodes body = {0};
     nest_enter_loop(emitter->nest, &counted, 0);
     if (!emit_statements(emitter, &source, &body))
         return false;
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     head[FOR_BODY] = build_block(cx, &body);
     emit_statement(cx, statements, build_like(cx, loop, LENGTH_OF(head), head));
     return true;
@@ -91,7 +91,7 @@ static bool emit_statements(Emitter *emitter, const Nodes *source, Nodes *statem
     FOR_EACH (next, source) {
         Node *statement = *next;
         if (nest_is_definition(emitter->nest, statement)) {
-            scope_define(emitter, statement);
+            emit_define(emitter, statement);
             continue;
         }
         if (!holds_stage(emitter, statement)) {
@@ -165,7 +165,7 @@ bool tiling_emit(Tiling *tiling) {
     Nodes source = {0}, statements = {0}, work = {0};
     FOR_EACH (statement, &nest->statements) {
         if (nest_is_definition(nest, *statement))
-            scope_define(&emitter, *statement);
+            emit_define(&emitter, *statement);
         else
             emit_statement(cx, &source, *statement);
     }

@@ -55,13 +55,13 @@ typedef struct Scope {
     size_t definitions, written;
 } Scope;
 
-Scope scope_open(const Emitter *emitter);
-void scope_close(Emitter *emitter, Scope scope);
-void scope_define(Emitter *emitter, Node *declaration);
+Scope emit_open_scope(const Emitter *emitter);
+void emit_close_scope(Emitter *emitter, Scope scope);
+void emit_define(Emitter *emitter, Node *declaration);
 // Defines a tiled loop's counter for the trip at hand, which follows `done` others.
-void scope_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done);
+void emit_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done);
 // A copy of the author's code for the point at hand. What it needs is declared in `before`.
-Node *scope_take(Emitter *emitter, Nodes *before, const Node *code);
+Node *emit_take(Emitter *emitter, Nodes *before, const Node *code);
 
 // Tests that follow each other, each with the declarations that come before it.
 typedef struct Guarded {

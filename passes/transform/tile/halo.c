@@ -82,7 +82,7 @@ static void count_trips(Halo *halo, int axis, Nodes *statements) {
                                       counted->counter.variable->name->text);
     emit_statement(
         cx, statements,
-        emit_declaration(emitter, halo->trips[axis], scope_take(emitter, statements, trips)));
+        emit_declaration(emitter, halo->trips[axis], emit_take(emitter, statements, trips)));
     Node *on_entry = build_conversion(cx, trips_type(cx, counted),
                                       substitute_locals(cx, trips, emitter->run->function));
     guard_add(
@@ -99,12 +99,12 @@ static void define_reader(Halo *halo, int axis) {
     Node *place = halo->places[axis], *trips = halo->trips[axis];
     halo->lengths[axis] =
         trips ? quote_expression(cx, "$1 + $2 - 1", names->count, trips) : names->count;
-    scope_define(emitter,
+    emit_define(emitter,
                  emit_declaration(emitter, names->place,
                                   trips ? quote_expression(cx, "max($1 - $2 + 1, 0)", place, trips)
                                         : place));
     if (trips)
-        scope_define(emitter, trips_declare_counter(
+        emit_define(emitter, trips_declare_counter(
                                   cx, counted, counted->counter.start,
                                   trip_along(halo, axis,
                                              build_binary(cx, OP_SUBTRACT, place, names->place))));
@@ -126,14 +126,14 @@ static void fill_from_buffer(Halo *halo, Nodes *statements) {
     for (int axis = emitter->tiling->rank; axis--;)
         if (window->slides[axis].counted.loop)
             count_trips(halo, axis, statements);
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     Node *places[MAX_AXES];
     for (int axis = 0; axis < emitter->tiling->rank; axis++) {
         define_reader(halo, axis);
         places[axis] = place_of_load(halo, axis);
     }
     FOR_EACH (definition, &window->definitions)
-        scope_define(emitter, *definition);
+        emit_define(emitter, *definition);
     Nodes tests = {0};
     FOR_EACH (condition, &window->conditions)
         emit_statement(cx, &tests,
@@ -141,7 +141,7 @@ static void fill_from_buffer(Halo *halo, Nodes *statements) {
     Node *move =
         quote_statement(cx, "$1 = $2;", build_cell(halo, halo->places), window->loads.items[0]);
     const Nodes body = emit_under(emitter, &tests, &(Nodes){&move, 1, 1});
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     emit_statement(cx, statements, for_all_cells(halo, &body));
     FOR_EACH (load, &window->loads)
         edit_replace(cx, *load, build_cell(halo, places));
@@ -172,7 +172,7 @@ static void read_through_tile(const Halo *halo, Node *read, Node *origin, Node *
     if (!is_on_spine(emitter->nest, statement))
         edit_insert_before(cx, statement, declaration);
     else
-        scope_define(emitter, declaration);
+        emit_define(emitter, declaration);
 }
 
 // Only pixels of the image are cached, since any sampler may read those.

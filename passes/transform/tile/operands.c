@@ -20,6 +20,10 @@ static bool names_same_cell(Context *cx, const Access *one, const Access *other,
     return first && second && node_equal(first, second);
 }
 
+const char *access_stem(const Access *access) {
+    return access->address.root ? access->address.root->name->text : "cells";
+}
+
 bool access_can_be_held(const Access *access) {
     if (access->kind != ACCESS_LVALUE)
         return false;

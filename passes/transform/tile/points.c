@@ -83,23 +83,23 @@ static Node *localize(const Emitter *emitter, const Node *code) {
     return copy;
 }
 
-Scope scope_open(const Emitter *emitter) {
+Scope emit_open_scope(const Emitter *emitter) {
     return (Scope){emitter->definitions.count, emitter->written.count};
 }
 
-void scope_close(Emitter *emitter, Scope scope) {
+void emit_close_scope(Emitter *emitter, Scope scope) {
     for (; emitter->written.count > scope.written; emitter->written.count--)
         emitter->definitions.items[VECTOR_LAST(&emitter->written)].is_written = false;
     emitter->definitions.count = scope.definitions;
 }
 
-void scope_define(Emitter *emitter, Node *declaration) {
+void emit_define(Emitter *emitter, Node *declaration) {
     VECTOR_PUSH(emitter->cx, &emitter->definitions, (Definition){declaration, false});
 }
 
-void scope_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done) {
+void emit_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done) {
     Node *trip = build_binary(emitter->cx, OP_ADD, done, emitter->names[COORDINATE_TRIP].place);
-    scope_define(emitter,
+    emit_define(emitter,
                  trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
 }
 
@@ -113,11 +113,11 @@ static void write_definition(Emitter *emitter, Nodes *before, const Name *name) 
         return;
     emitter->definitions.items[index].is_written = true;
     VECTOR_PUSH(emitter->cx, &emitter->written, index);
-    Node *declaration = scope_take(emitter, before, emitter->definitions.items[index].declaration);
+    Node *declaration = emit_take(emitter, before, emitter->definitions.items[index].declaration);
     VECTOR_PUSH(emitter->cx, before, declaration);
 }
 
-Node *scope_take(Emitter *emitter, Nodes *before, const Node *code) {
+Node *emit_take(Emitter *emitter, Nodes *before, const Node *code) {
     Node *copy = localize(emitter, code);
     FOR_EACH_NODE (node, copy)
         if (node->kind == NODE_NAME)
@@ -133,7 +133,7 @@ Guarded emit_tests(Emitter *emitter, const Nodes *tests) {
     Guarded guarded = {0};
     FOR_EACH (test, tests) {
         Nodes declarations = {0};
-        Node *copy = scope_take(emitter, &declarations, *test);
+        Node *copy = emit_take(emitter, &declarations, *test);
         if (guarded.tests.count && !declarations.count) {
             VECTOR_LAST(&guarded.tests) =
                 compose_join(cx, OP_AND, VECTOR_LAST(&guarded.tests), copy);
@@ -160,7 +160,7 @@ Nodes emit_under(Emitter *emitter, const Nodes *tests, const Nodes *statements) 
     const Guarded guarded = emit_tests(emitter, tests);
     Nodes body = {0};
     FOR_EACH (statement, statements)
-        emit_statement(emitter->cx, &body, scope_take(emitter, &body, *statement));
+        emit_statement(emitter->cx, &body, emit_take(emitter, &body, *statement));
     return emit_guarded(emitter->cx, &guarded, &body);
 }
 
@@ -219,7 +219,7 @@ void emit_own_places(Emitter *emitter) {
     for (int i = 0; i < emitter->tiling->rank; i++) {
         const CoordinateNames *names = &emitter->names[emitter->tiling->axes[i].coordinate];
         if (names->counter != names->place)
-            scope_define(emitter, emit_declaration(emitter, names->place, build_place(emitter, i)));
+            emit_define(emitter, emit_declaration(emitter, names->place, build_place(emitter, i)));
     }
 }
 
@@ -238,13 +238,13 @@ Nodes emit_over_axis(Emitter *emitter, int axis, const Nodes *body) {
 }
 
 Node *emit_for_live_points(Emitter *emitter, const Nodes *statements) {
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     Nodes tests = {0};
     emit_own_places(emitter);
     emit_bounds(emitter, &tests);
     emit_guards(emitter, emitter->guards.count, &tests);
     Nodes code = emit_under(emitter, &tests, statements);
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     for (int axis = 0; axis < MAX_AXES; axis++)
         code = emit_over_axis(emitter, axis, &code);
     return emit_body(emitter->cx, &code);

@@ -104,11 +104,11 @@ static Nodes over_trips(const Strips *strips, const Nodes *body, bool unrolls) {
 // has registers for one row of them.
 static Node *compute_side_by_side(const Strips *strips) {
     Emitter *emitter = strips->emitter;
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     emit_own_places(emitter);
-    scope_define_counter(emitter, &strips->stage->counted, strips->done);
+    emit_define_counter(emitter, &strips->stage->counted, strips->done);
     Nodes code = emit_under(emitter, &(Nodes){0}, &strips->body);
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     code = emit_over_axis(emitter, 0, &code);
     if (emitter->tiling->items == 1) {
         code = over_trips(strips, &code, false);
@@ -123,17 +123,17 @@ static Node *compute_side_by_side(const Strips *strips) {
 // Each point that exists makes all the trips in its turn.
 static Node *compute_in_turn(const Strips *strips) {
     Emitter *emitter = strips->emitter;
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     Nodes tests = {0}, head = {0};
     emit_own_places(emitter);
     emit_bounds(emitter, &tests);
     emit_guards(emitter, emitter->guards.count, &tests);
     const Guarded guarded = emit_tests(emitter, &tests);
-    scope_define_counter(emitter, &strips->stage->counted, strips->done);
+    emit_define_counter(emitter, &strips->stage->counted, strips->done);
     head = emit_under(emitter, &(Nodes){0}, &strips->body);
     const Nodes loop = over_trips(strips, &head, tiling_points(emitter->tiling) == 1);
     Nodes code = emit_guarded(emitter->cx, &guarded, &loop);
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
     for (int axis = 0; axis < MAX_AXES; axis++)
         code = emit_over_axis(emitter, axis, &code);
     return emit_body(emitter->cx, &code);
@@ -250,7 +250,7 @@ static Nodes read_body(Emitter *emitter, const CountedLoop *counted) {
     Nodes body = {0};
     FOR_EACH (statement, &statements) {
         if (nest_is_definition(emitter->nest, *statement))
-            scope_define(emitter, *statement);
+            emit_define(emitter, *statement);
         else
             emit_statement(cx, &body, *statement);
     }
@@ -271,18 +271,18 @@ void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements) {
     Strips strips = {emitter, stage, .trips = emit_variable(emitter, type, "%s_trips", stem),
                      .done = emit_variable(emitter, type, "%s_done", stem),
                      .held = emit_variable(emitter, type_basic(TYPE_INT), "%s_held", stem)};
-    Node *trips = scope_take(emitter, statements,
+    Node *trips = emit_take(emitter, statements,
                              trips_build(cx, counted, counted->counter.start, counted->bound));
     emit_statement(cx, statements, emit_declaration(emitter, strips.trips, trips));
 
-    const Scope scope = scope_open(emitter);
+    const Scope scope = emit_open_scope(emitter);
     nest_enter_loop(emitter->nest, counted, variation_along(COORDINATE_TRIP));
     strips.body = read_body(emitter, counted);
     strips.is_harmless = is_harmless(&strips);
     declare_tiles(emitter, stage);
     Node *loop = emitter->tiling->items > 1 ? pipelined_loop(&strips) : plain_loop(&strips);
     emit_statement(cx, statements, edit_set_origin(loop, counted->loop));
-    scope_close(emitter, scope);
+    emit_close_scope(emitter, scope);
 }
 
 void emit_transposition(Emitter *emitter, Stage *stage, Nodes *statements) {

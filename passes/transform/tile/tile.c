@@ -117,17 +117,17 @@ static void report(const Tiling *tiling, bool is_tested) {
     if (tiling->nest.spread.loop)
         pass_applied(run, tiling->nest.spread.loop,
                      "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
-                     tiling->parts, test);
+                     tiling->parts, test)->pass = pass_spread.name;
     FOR_EACH (window, &tiling->windows)
         pass_applied(run, window->loads.items[0],
                      "neighbouring work-items share '%s' through a tile with a border%s",
-                     window->stem, test);
+                     window->stem, test)->pass = pass_tile.name;
     FOR_EACH (stage, &tiling->stages) {
         Strings names = {0};
         FOR_EACH (operand, &stage->operands) {
             if (operand->placement != IN_TILE)
                 continue;
-            const char *name = access_describe(run->cx, &operand->accesses.items[0]);
+            const char *name = string_format(run->cx, "'%s'", access_stem(&operand->accesses.items[0]));
             if (!names.count || strcmp(VECTOR_LAST(&names), name) != 0)
                 VECTOR_PUSH(run->cx, &names, name);
         }
@@ -136,7 +136,7 @@ static void report(const Tiling *tiling, bool is_tested) {
                      string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
                      tiling->items > 1 ? "local" : "private",
                      tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1),
-                     test);
+                     test)->pass = pass_tile.name;
     }
 }
 

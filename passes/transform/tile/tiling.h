@@ -97,6 +97,8 @@ void tiling_find_stages(Tiling *tiling);
 Operands operands_of(const Nest *nest, const Node *region, const Nodes *statements);
 // Whether a loop makes the same trips for all points.
 bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted);
+// The name of the buffer, for those of new variables.
+const char *access_stem(const Access *access);
 // Whether a tile, or a variable, can hold what an access moves.
 bool access_can_be_held(const Access *access);
 // Whether neighbours along the coordinate access neighbouring cells.

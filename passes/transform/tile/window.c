@@ -179,7 +179,7 @@ static bool read_window(Tiling *tiling, Node *statement, const Access *access, W
         if (!assign_loop(tiling, counted, window))
             return false;
     window->type = type_unqualified(nest->cx, access->type);
-    window->stem = access->address.root ? access->address.root->name->text : "cells";
+    window->stem = access_stem(access);
     return (window->border[0] + 1) * (window->border[1] + 1) >= FEWEST_READS;
 }
 

@@ -1,0 +1,101 @@
+__kernel void project(__global float *a, __global float *r, __global const float *q, int first, int rows, int cols)
+{
+    __local char j_is_live[8];
+    __local float q_tile[16] __attribute__((aligned(16)));
+    if (get_local_size(0) == 16 && get_work_dim() <= 1 &&
+            ((long)first + (long)get_global_offset(0) + (long)get_global_size(0) <= 2147483648L &&
+            ((size_t)r - (size_t)q + 4 * (size_t)first) / 4 >= (size_t)rows &&
+            ((size_t)q - (size_t)r - 4 * (size_t)first) / 4 >=
+            get_global_offset(0) + get_global_size(0))) {
+        // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
+        // few take turns.
+        const size_t item2 = get_local_id(0);
+        const size_t groups_x = (get_global_size(0) + 7) / 8;
+        for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
+            // A group takes a block of 8 values of j.
+            const uint item = item2;
+            const int first_j = get_global_offset(0) + group * 8;
+            int j_count = min((int)(get_global_size(0) - group * 8), 8);
+
+            // Note where the block has work to do.
+            for (int local_j = item; local_j < 8; local_j += 16) {
+                int is_live = 0;
+                if (local_j < j_count) {
+                    int j = (size_t)(first_j + local_j) + first;
+                    if (j < cols)
+                        is_live = 1;
+                }
+                j_is_live[local_j] = is_live;
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+            int is_busy = 0;
+            for (int local_j = 0; local_j < j_count && !is_busy; local_j++)
+                is_busy = j_is_live[local_j];
+            if (is_busy) {
+                {
+                    const int local_j = item;
+                    if (local_j < j_count) {
+                        int j = (size_t)(first_j + local_j) + first;
+                        if (j < cols)
+                            r[j] = 0.0f;
+                    }
+                }
+                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+                const uint i_trips = max(rows, 0);
+                for (uint next = 0; next < i_trips + 16; next += 16) {
+                    // Fetch the next trips' cells in memory order.
+                    float q_ahead = 0;
+                    {
+                        const int trip = item;
+                        if (next + trip < i_trips) {
+                            int i = next + trip;
+                            q_ahead = q[i];
+                        }
+                    }
+
+                    // Run the trips that the tiles hold.
+                    const uint i_done = next - 16;
+                    const int i_held = next ? min(i_trips - i_done, 16u) : 0;
+                    {
+                        const int local_j = item;
+                        if (local_j < j_count) {
+                            int j = (size_t)(first_j + local_j) + first;
+                            if (j < cols) {
+                                #pragma unroll 16
+                                for (int trip = 0; trip < i_held; trip++) {
+                                    int i = i_done + trip;
+                                    r[j] += q_tile[trip] * a[i * cols + j];
+                                }
+                            }
+                        }
+                    }
+                    barrier(CLK_LOCAL_MEM_FENCE);
+
+                    // Refill the tiles.
+                    {
+                        const int trip = item;
+                        q_tile[trip] = q_ahead;
+                    }
+                    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+                }
+                const int local_j = item;
+                if (local_j < j_count) {
+                    int j = (size_t)(first_j + local_j) + first;
+                    if (j < cols)
+                        for (int i = 0; i < rows; i++)
+                            a[i * cols + j] -= q[i] * r[j];
+                }
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+        int j = get_global_id(0) + first;
+        if (j < cols) {
+            r[j] = 0.0f;
+            for (int i = 0; i < rows; i++)
+                r[j] += q[i] * a[i * cols + j];
+            for (int i = 0; i < rows; i++)
+                a[i * cols + j] -= q[i] * r[j];
+        }
+    }
+}
