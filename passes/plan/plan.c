@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "passes/framework/machine.h"
+#include "passes/framework/runner.h"
 #include "passes/plan/families/merge.h"
 #include "passes/plan/table.h"
 
@@ -76,10 +77,9 @@ void plan_offer(Planning *planning, Plan plan) {
     VECTOR_PUSH(planning->cx, &planning->plans, plan);
 }
 
-Planning plan_begin(Context *cx, const Settings *settings, const Node *kernel) {
-    return (Planning){cx,
-                      settings,
-                      kernel,
+Planning plan_begin(FunctionState *state, const Settings *settings) {
+    const Node *kernel = state->function;
+    return (Planning){state->runner->cx, settings, state, kernel,
                       settings_hint(settings, kernel->name->text),
                       .may_divide = settings->relaunch != RELAUNCH_NEVER,
                       .may_reshape = settings->relaunch == RELAUNCH_ADD};

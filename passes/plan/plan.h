@@ -26,6 +26,7 @@ typedef VECTOR(Plan) Plans;
 typedef struct Planning {
     Context *cx;
     const Settings *settings;
+    struct FunctionState *state; // for a family that asks its pass, in a trial
     const Node *kernel;
     const LaunchHint *hint; // or NULL
     bool may_divide;        // the host's launch may be divided, as by a merge
@@ -49,7 +50,7 @@ void plan_offer(Planning *planning, Plan plan);
 // What a kernel with this profile asks as it stands.
 Demand plan_demand(const Planning *planning, const Profile *profile);
 
-Planning plan_begin(Context *cx, const Settings *settings, const Node *kernel);
+Planning plan_begin(struct FunctionState *state, const Settings *settings);
 // Lists the plans for a kernel with this profile, the best first. They are those that come before
 // the groundwork, or those that follow it.
 Plans plan_list(Planning *planning, const Profile *profile, bool is_early);

@@ -120,7 +120,7 @@ static void take_profile(Course *course) {
     const FunctionState *state = course->state;
     const Outcome *outcome = &state->outcome;
     Planning *planning = &course->planning;
-    *planning = plan_begin(state->runner->cx, state->runner->settings, state->function);
+    *planning = plan_begin(course->state, state->runner->settings);
     if (outcome->has_rule && planning->hint)
         planning->hint = follow_rule(planning->cx, planning->hint, &outcome->rule);
     planning->may_divide &= !outcome->reshaping.is_replayed;

@@ -9,6 +9,9 @@
     ROW(fold, .phases = PHASE_LIGHT | PHASE_FIRST, .caution = {{"all", "0"}},                                \
         .promise = 1.01, .is_harmless = true)                                                      \
     ROW(swap, .phases = PHASE_RESHAPE, .family = family_swap, .promise = 1.1)                                \
+    ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .scaled = {"groups"})            \
+    ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile,                                      \
+        .scaled = {"width", "height", "depth"})                                                    \
     ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                                     \
     ROW(inline, .promise = 1.05, .is_harmless = true)                                              \
     ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}}, .promise = 1.3, .is_harmless = true)  \

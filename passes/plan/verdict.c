@@ -94,7 +94,7 @@ static const Plan *find_relaunch(const Planning *planning, const Profile *profil
     Settings *settings = NEW(planning->cx, Settings);
     *settings = *planning->settings;
     settings->relaunch = RELAUNCH_ADD;
-    Planning other = plan_begin(planning->cx, settings, planning->kernel);
+    Planning other = plan_begin(planning->state, settings);
     const Plan *best = plan_list(&other, profile, false).items;
     return best->steps.count ? best : NULL;
 }

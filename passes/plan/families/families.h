@@ -5,6 +5,7 @@
 #include "passes/plan/plan.h"
 
 Family family_swap;
+Family family_spread, family_tile;
 Family family_merge; // widen, coarsen, serialize, pack and the group's size
 Family family_stage;
 

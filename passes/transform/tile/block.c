@@ -92,11 +92,11 @@ static void flag_axis(Emitter *emitter, int index, Node *is_live, Nodes *stateme
     const Tiling *tiling = emitter->tiling;
     const Axis *axis = &tiling->axes[index];
     CoordinateNames *names = &emitter->names[axis->coordinate];
-    const AddressSpace space = tiling->items > 1 ? SPACE_LOCAL : SPACE_PRIVATE;
+    
     const Type *type =
-        type_array(cx, type_qualified(cx, type_basic(TYPE_CHAR), space, false), axis->extent);
+        type_array(cx, type_qualified(cx, type_basic(TYPE_CHAR), SPACE_LOCAL, false), axis->extent);
     names->flags = emit_variable(emitter, type, "%s_is_live", names->stem);
-    emit_statement(cx, &emitter->arrays, build_declaration(cx, type, names->flags->name, NULL));
+    emit_local_array(emitter, build_declaration(cx, type, names->flags->name, NULL), type);
 
     const Scope scope = emit_open_scope(emitter);
     Nodes tests = {0}, body = {0};

@@ -25,18 +25,18 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
     const Tiling *tiling = emitter->tiling;
     const TileLayout layout = tile_layout(tiling, operand);
     const Type *type =
-        type_qualified(cx, operand->type, tiling->items > 1 ? SPACE_LOCAL : SPACE_PRIVATE, false);
+        type_qualified(cx, operand->type, SPACE_LOCAL, false);
     type = type_array(cx, type, tiling_extent(tiling, layout.columns) + layout.padding);
     if (layout.rows != COORDINATE_NONE)
         type = type_array(cx, type, tiling_extent(tiling, layout.rows));
-    operand->tile = emit_variable(emitter, type, "%s_tile", access_stem(&operand->accesses.items[0]));
+    operand->tile =
+        emit_variable(emitter, type, "%s_tile", access_stem(&operand->accesses.items[0]));
     const bool is_read_in_vectors = layout.padding != 1 && type_size(operand->type) < 16;
-    Node *declaration = tiling->items == 1 ? expand_declare_zeroed(cx, type, operand->tile->name)
-                        : is_read_in_vectors
+    Node *declaration = is_read_in_vectors
                             ? quote_statement(cx, "$1 $2 __attribute__((aligned(16)));",
                                               build_type(cx, type), operand->tile)
                             : build_declaration(cx, type, operand->tile->name, NULL);
-    VECTOR_PUSH(cx, &emitter->arrays, declaration);
+    emit_local_array(emitter, declaration, type);
     FOR_EACH (access, &operand->accesses)
         edit_replace(cx, access->node, build_tile_cell(emitter, operand));
 }
@@ -81,15 +81,20 @@ static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Node
     return loop;
 }
 
-// Runs `move`, under the tests, for each cell of the tile that falls to this work-item.
+// For each cell of the tile that falls to this work-item, runs `clear` unless that is NULL, and then
+// `move` under the tests.
 static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Nodes *tests,
-                           Node *move) {
+                           Node *clear, Node *move) {
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items, cells = cells_of(emitter, operand);
     const Scope scope = emit_open_scope(emitter);
     if (items > 1)
         define_places(emitter, operand);
-    Nodes code = emit_under(emitter, tests, &(Nodes){&move, 1, 1});
+    Nodes code = {0};
+    if (clear)
+        emit_statement(cx, &code, emit_take(emitter, &code, clear));
+    const Nodes guarded = emit_under(emitter, tests, &(Nodes){&move, 1, 1});
+    emit_append(cx, &code, &guarded);
     emit_close_scope(emitter, scope);
     if (items == 1) {
         code = loop_over_place(emitter, operand->minor, &code);
@@ -126,31 +131,32 @@ static Nodes tests_for_cell(const Emitter *emitter, const Operand *operand, Trip
     return tests;
 }
 
-static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *move,
+static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *clear, Node *move,
                  Nodes *statements) {
     Context *cx = emitter->cx;
     const Scope scope = emit_open_scope(emitter);
     if (window.counted)
         emit_define_counter(emitter, window.counted, window.first);
     const Nodes tests = tests_for_cell(emitter, operand, window);
-    Node *code = for_own_cells(emitter, operand, &tests, move);
+    Node *code = for_own_cells(emitter, operand, &tests, clear, move);
     VECTOR_PUSH(cx, statements, code);
     emit_close_scope(emitter, scope);
 }
 
+// In a loop, points that do not exist may read their cells too.
 void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, Nodes *statements) {
-    copy(emitter, operand, window,
-         quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand),
-                         operand->lvalue),
-         statements);
+    Context *cx = emitter->cx;
+    Node *cell = build_tile_cell(emitter, operand);
+    Node *move = quote_statement(cx, "$1 = $2;", cell, operand->lvalue);
+    Node *clear = window.counted ? quote_statement(cx, "$1 = 0;", cell) : NULL;
+    copy(emitter, operand, window, clear, move, statements);
 }
 
 void copy_from_tile(Emitter *emitter, const Operand *operand, TripWindow window,
                     Nodes *statements) {
-    copy(emitter, operand, window,
-         quote_statement(emitter->cx, "$1 = $2;", operand->lvalue,
-                         build_tile_cell(emitter, operand)),
-         statements);
+    Node *move =
+        quote_statement(emitter->cx, "$1 = $2;", operand->lvalue, build_tile_cell(emitter, operand));
+    copy(emitter, operand, window, NULL, move, statements);
 }
 
 // ---- Fetching ahead ----
@@ -165,17 +171,17 @@ void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *st
     Context *cx = emitter->cx;
     const int64_t cells = cells_for_each_item(emitter, operand);
     const Type *type = cells > 1 ? type_array(cx, operand->type, cells) : operand->type;
-    operand->ahead = emit_variable(emitter, type, "%s_ahead", access_stem(&operand->accesses.items[0]));
+    operand->ahead =
+        emit_variable(emitter, type, "%s_ahead", access_stem(&operand->accesses.items[0]));
     Node *declaration = expand_declare_zeroed(cx, type, operand->ahead->name);
     VECTOR_PUSH(cx, statements, declaration);
-    copy(emitter, operand, window,
-         quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
+    copy(emitter, operand, window, NULL, quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
          statements);
 }
 
 void copy_commit(Emitter *emitter, const Operand *operand, Nodes *statements) {
     Node *move = quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand),
                                  build_register(emitter, operand));
-    Node *code = for_own_cells(emitter, operand, &(Nodes){0}, move);
+    Node *code = for_own_cells(emitter, operand, &(Nodes){0}, NULL, move);
     VECTOR_PUSH(emitter->cx, statements, code);
 }

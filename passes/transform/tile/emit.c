@@ -180,6 +180,8 @@ bool tiling_emit(Tiling *tiling) {
     FOR_EACH (statement, &work)
         edit_insert_child(cx, spread_body, spread_body->count, *statement);
 
+    if (!tiling_check_memory(tiling, emitter.local_bytes, nest->run->settings->target->local_bytes))
+        return false;
     Nodes all = emitter.arrays;
     emit_append(cx, &all, &nest->preamble);
     emit_append(cx, &all, &statements);

@@ -35,7 +35,8 @@ typedef struct Emitter {
     Conjunctions guards;    // that the block's counts do not settle
     Map expanded;           // the variables that have an element for each of an item's points
     bool has_stored;        // to global memory, since the last barrier
-    Nodes arrays;           // the declarations of tiles and flags
+    Nodes arrays; // the declarations of local memory
+    int64_t local_bytes;
 } Emitter;
 
 // ---- points.c ----
@@ -43,6 +44,7 @@ typedef struct Emitter {
 // A new variable of the kernel, as a name.
 Node *emit_variable(Emitter *emitter, const Type *type, const char *format, ...) PRINTF_LIKE(3);
 Node *emit_declaration(Emitter *emitter, const Node *variable, Node *value); // as const
+void emit_local_array(Emitter *emitter, Node *declaration, const Type *type);
 Node *emit_body(Context *cx, const Nodes *statements);
 void emit_statement(Context *cx, Nodes *statements, Node *statement);
 void emit_append(Context *cx, Nodes *statements, const Nodes *more);

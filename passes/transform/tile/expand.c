@@ -37,14 +37,35 @@ static const Type *without_const(Context *cx, const Type *type) {
                                     : type_unqualified(cx, type);
 }
 
-static Node *declare_expanded(const Emitter *emitter, const Symbol *variable) {
-    Context *cx = emitter->cx;
-    const Type *type = without_const(cx, variable->type);
+static const Type *expanded_type(const Emitter *emitter, const Type *type) {
     for (int i = 0; i < emitter->tiling->rank; i++)
         if (axis_points(&emitter->tiling->axes[i]) > 1)
-            type = type_array(cx, type, axis_points(&emitter->tiling->axes[i]));
-    return expand_can_zero(type) ? expand_declare_zeroed(cx, type, variable->name)
-                                 : build_declaration(cx, type, variable->name, NULL);
+            type = type_array(emitter->cx, type, axis_points(&emitter->tiling->axes[i]));
+    return type;
+}
+
+// A CPU's driver may give each of the host's work-items a copy of a private array, on its stack.
+static bool lies_in_local_memory(const Emitter *emitter) {
+    return emitter->tiling->items == 1 && tiling_points(emitter->tiling) > 1;
+}
+
+// Returns the statement that gives the variable zeros.
+static Node *declare_expanded(Emitter *emitter, Symbol *variable) {
+    Context *cx = emitter->cx;
+    const Type *type = without_const(cx, variable->type);
+    if (!lies_in_local_memory(emitter)) {
+        type = expanded_type(emitter, type);
+        return expand_can_zero(type) ? expand_declare_zeroed(cx, type, variable->name)
+                                     : build_declaration(cx, type, variable->name, NULL);
+    }
+    type = expanded_type(emitter, type_qualified(cx, type, SPACE_LOCAL, false));
+    emit_local_array(emitter, build_declaration(cx, type, variable->name, NULL), type);
+    Node *element = expand_element(emitter, build_name(cx, variable->name, NULL));
+    Node *clear = quote_statement(cx, "$1 = 0;", element);
+    Nodes code = {&clear, 1, 1};
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        code = emit_over_axis(emitter, axis, &code);
+    return code.items[0];
 }
 
 // Whether every bit that it gives is zero.
@@ -69,7 +90,7 @@ static bool outlives(const Symbol *variable, const Nodes *statements) {
     return inside < variable->uses.count || variable->is_escaped;
 }
 
-static const char *obstacle_of(const Node *declaration, const Node *variable, bool is_assigned) {
+static const char *obstacle_of(const Emitter *emitter, const Node *declaration, const Node *variable, bool is_assigned) {
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
     if (!statement_variable(declaration) || variable->children[VARIABLE_ATTRIBUTES] ||
         node_holds(declaration->children[SPECIFIERS], NODE_ATTRIBUTE) ||
@@ -79,6 +100,9 @@ static const char *obstacle_of(const Node *declaration, const Node *variable, bo
         (variable->type->kind == TYPE_ARRAY && variable->type->length < 0) ||
         (variable->type->record && variable->type->record->has_const_part))
         return "there can be no array of its type";
+    if (lies_in_local_memory(emitter) &&
+        (!type_is_arithmetic(type_lane(variable->type)) || variable->symbol->is_escaped))
+        return "on a CPU that is done only for a number or vector whose address is not taken";
     if (is_assigned && (!node_is_expression(initializer) || variable->type->kind == TYPE_ARRAY))
         return "its initializer is a list";
     return NULL;
@@ -99,7 +123,7 @@ bool expand_variables(Emitter *emitter, Nodes *statements, Nodes *before) {
         Node *initializer = variable->children[VARIABLE_INITIALIZER];
         const bool is_assigned =
             initializer && !(expand_can_zero(variable->type) && is_zero(initializer));
-        const char *obstacle = obstacle_of(statement, variable, is_assigned);
+        const char *obstacle = obstacle_of(emitter, statement, variable, is_assigned);
         if (obstacle)
             return pass_declined(emitter->run, variable,
                                  "'%s' would need a copy for each old work-item, but %s",

@@ -23,14 +23,14 @@ static Halo declare_halo(Emitter *emitter, const Window *window) {
     const Tiling *tiling = emitter->tiling;
     Halo halo = {emitter, .window = window};
     const Type *type =
-        type_qualified(cx, window->type, tiling->items > 1 ? SPACE_LOCAL : SPACE_PRIVATE, false);
+        type_qualified(cx, window->type, SPACE_LOCAL, false);
     for (int axis = 0; axis < tiling->rank; axis++) {
         type = type_array(cx, type, tiling->axes[axis].extent + window->border[axis]);
         halo.places[axis] =
             emit_variable(emitter, type_basic(TYPE_INT), "tile_%s", names_of(&halo, axis)->stem);
     }
     halo.tile = emit_variable(emitter, type, "%s_tile", window->stem);
-    emit_statement(cx, &emitter->arrays, build_declaration(cx, type, halo.tile->name, NULL));
+    emit_local_array(emitter, build_declaration(cx, type, halo.tile->name, NULL), type);
     return halo;
 }
 
@@ -100,14 +100,14 @@ static void define_reader(Halo *halo, int axis) {
     halo->lengths[axis] =
         trips ? quote_expression(cx, "$1 + $2 - 1", names->count, trips) : names->count;
     emit_define(emitter,
-                 emit_declaration(emitter, names->place,
-                                  trips ? quote_expression(cx, "max($1 - $2 + 1, 0)", place, trips)
-                                        : place));
+                emit_declaration(emitter, names->place,
+                                 trips ? quote_expression(cx, "max($1 - $2 + 1, 0)", place, trips)
+                                       : place));
     if (trips)
         emit_define(emitter, trips_declare_counter(
-                                  cx, counted, counted->counter.start,
-                                  trip_along(halo, axis,
-                                             build_binary(cx, OP_SUBTRACT, place, names->place))));
+                                 cx, counted, counted->counter.start,
+                                 trip_along(halo, axis,
+                                            build_binary(cx, OP_SUBTRACT, place, names->place))));
 }
 
 static Node *place_of_load(const Halo *halo, int axis) {

@@ -3,6 +3,7 @@
 //     if (x >= w) return;  REST          if (x < w) { REST }
 #include "passes/transform/tile/nest.h"
 
+#include "passes/analysis/contraction.h"
 #include "passes/rewrite/compose.h"
 
 enum { EFFECTS_OUTWARD = EFFECTS_SIDE & ~EFFECT_WRITES_VARIABLE };
@@ -55,8 +56,7 @@ static bool is_worth_recomputing(const Node *variable, Variation variation) {
     const Type *lane = type_lane(variable->type);
     if (type_is_integer(lane) || lane->kind == TYPE_POINTER)
         return true;
-    return type_is_floating(lane) && !variation &&
-           !expression_may_fuse(variable->children[VARIABLE_INITIALIZER]);
+    return type_is_floating(lane) && !variation && !(variable->children[VARIABLE_INITIALIZER]);
 }
 
 static void classify_variable(Nest *nest, const Node *variable) {

@@ -304,8 +304,8 @@ static Node *if_loop_runs(Context *cx, const Node *loop, Node *statement) {
 
 static void promote(PassRun *run, Node *loop, const Operand *operand) {
     Context *cx = run->cx;
-    Name *name =
-        pass_fresh_name(run, string_format(cx, "%s_value", access_stem(&operand->accesses.items[0])));
+    Name *name = pass_fresh_name(
+        run, string_format(cx, "%s_value", access_stem(&operand->accesses.items[0])));
     Node *cell = substitute_locals(cx, operand->lvalue, loop);
     Node *zero = build_conversion(cx, operand->type, build_int(cx, 0));
     Node *load = quote_statement(cx, "$1 = $2;", build_name(cx, name, operand->type), cell);

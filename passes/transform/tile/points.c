@@ -21,6 +21,11 @@ Node *emit_declaration(Emitter *emitter, const Node *variable, Node *value) {
     return build_declaration(emitter->cx, type, variable->name, value);
 }
 
+void emit_local_array(Emitter *emitter, Node *declaration, const Type *type) {
+    VECTOR_PUSH(emitter->cx, &emitter->arrays, declaration);
+    emitter->local_bytes += type_size(type);
+}
+
 Node *emit_body(Context *cx, const Nodes *statements) {
     const bool needs_braces =
         statements->count != 1 || statements->items[0]->kind == NODE_DECLARATION;
@@ -99,8 +104,7 @@ void emit_define(Emitter *emitter, Node *declaration) {
 
 void emit_define_counter(Emitter *emitter, const CountedLoop *counted, Node *done) {
     Node *trip = build_binary(emitter->cx, OP_ADD, done, emitter->names[COORDINATE_TRIP].place);
-    emit_define(emitter,
-                 trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
+    emit_define(emitter, trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
 }
 
 // No variable hides another, so a name tells its definition.

@@ -5,7 +5,7 @@
 //   - two axes and no loop: a square that is copied along one axis and used along the other;
 //   - one axis: few points, so that there are many groups, and a deep tile that all items fill.
 //
-// On a CPU a group is one work-item, whose tiles are private and stay in the cache.
+// On a CPU a group is one work-item, whose tiles and results stay in the cache.
 #include <inttypes.h>
 
 #include "passes/transform/tile/tiling.h"
@@ -23,8 +23,9 @@ enum {
     SECTOR_POINTS = 8,   // fewer along a row waste part of each memory transaction
     VECTOR_WORDS = 4,    // a GPU's widest load from local memory
     CPU_EXTENT = 64,
+    CPU_TILE_BYTES = 8 << 10, // that the results must leave
     CPU_ROWS = 16, // that are walked side by side
-    CPU_STACK_BYTES = 96 << 10,
+    
 };
 
 static int64_t smaller(int64_t one, int64_t other) {
@@ -169,6 +170,15 @@ static int64_t kept_words(const Tiling *tiling) {
     return larger(bytes / 4, 1);
 }
 
+int64_t tiling_held_words(const Tiling *tiling) {
+    if (!tiling_has_loop(tiling))
+        return 0;
+    int64_t words = tiling_points(tiling) * kept_words(tiling) + fetched_words(tiling);
+    for (int axis = 0; axis < tiling->rank; axis++)
+        words += axis_points(&tiling->axes[axis]);
+    return words;
+}
+
 // ---- Choices ----
 
 static void halve_block(Tiling *tiling) {
@@ -199,6 +209,13 @@ static void choose_row(Tiling *tiling) {
         axis->extent /= 2;
 }
 
+static int64_t memory_budget(const Tiling *tiling) {
+    enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
+    const int64_t results =
+        tiling->items == 1 && tiling_has_loop(tiling) ? block_points(tiling) * kept_words(tiling) * 4 : 0;
+    return tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES - results;
+}
+
 static void choose_for_cpu(Tiling *tiling) {
     tiling->axes[0].extent = tiling->axes[1].extent = CPU_EXTENT;
     FOR_EACH (stage, &tiling->stages)
@@ -207,14 +224,8 @@ static void choose_for_cpu(Tiling *tiling) {
                 operand->major == tiling->axes[0].coordinate)
                 tiling->axes[0].extent = CPU_ROWS;
     while (block_points(tiling) > 1 &&
-           block_points(tiling) * kept_words(tiling) * 4 > CPU_STACK_BYTES / 2)
+           (tiling_has_loop(tiling) ? memory_budget(tiling) < CPU_TILE_BYTES : tiling_local_bytes(tiling) > memory_budget(tiling)))
         halve_block(tiling);
-}
-
-static int64_t memory_budget(const Tiling *tiling) {
-    enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
-    return tiling->items == 1 ? CPU_STACK_BYTES / 2
-                              : tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES;
 }
 
 // A larger block copies less border for each point.
@@ -262,6 +273,11 @@ static void choose_depth(Tiling *tiling) {
         tiling->depth /= 2;
 }
 
+bool tiling_check_memory(const Tiling *tiling, int64_t bytes, int64_t room) {
+    return bytes <= room || pass_declined(tiling->nest.run, tiling->nest.run->function,
+                                          "the tiles would take %" PRId64 " bytes of local memory, and there is room for %" PRId64, bytes, room > 0 ? room : 0);
+}
+
 bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     PassRun *run = tiling->nest.run;
     const int64_t host = host_items(run);
@@ -279,14 +295,10 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
         const int64_t blocks = (expected_size(tiling, COORDINATE_SPREAD) + extent - 1) / extent;
         tiling->parts = chosen(request->parts, smaller(blocks, USUAL_ITEMS));
     }
-    const int64_t bytes = tiling_local_bytes(tiling);
-    if (bytes > memory_budget(tiling))
-        return pass_declined(run, run->function,
-                             "the tiles would take %" PRId64
-                             " bytes, and there is room for %" PRId64,
-                             bytes, memory_budget(tiling));
+    if (!tiling_check_memory(tiling, tiling_local_bytes(tiling), memory_budget(tiling)))
+        return false;
     const int64_t words = tiling_points(tiling) * kept_words(tiling);
-    return words * 4 <= (tiling->items == 1 ? CPU_STACK_BYTES : MOST_WORDS * 16) ||
+    return tiling->items == 1 || words <= 4 * MOST_WORDS ||
            pass_declined(run, run->function,
                          "each work-item would keep %" PRId64 " bytes; take a smaller block",
                          words * 4);

@@ -272,7 +272,7 @@ void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements) {
                      .done = emit_variable(emitter, type, "%s_done", stem),
                      .held = emit_variable(emitter, type_basic(TYPE_INT), "%s_held", stem)};
     Node *trips = emit_take(emitter, statements,
-                             trips_build(cx, counted, counted->counter.start, counted->bound));
+                            trips_build(cx, counted, counted->counter.start, counted->bound));
     emit_statement(cx, statements, emit_declaration(emitter, strips.trips, trips));
 
     const Scope scope = emit_open_scope(emitter);

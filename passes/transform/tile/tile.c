@@ -85,7 +85,7 @@ static const char *why_no_stage(const Tiling *tiling) {
            "address that follows from the ids and the counter, and no load runs across the stores";
 }
 
-static bool plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
+bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
     if (!nest_normalize(run) || !nest_read(run, NULL, &tiling->nest))
         return false;
     tiling->dependences = dependences_create(run->cx, run->settings,
@@ -99,14 +99,14 @@ static bool plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
             return false;
     }
     if (!request->spreads && find_windows(tiling))
-        return tiling_schedule(tiling, request);
+        return true;
     if (request->tiles)
         tiling_find_stages(tiling);
     tiling_choose_axes(tiling);
     const char *obstacle = request->tiles ? tiling_place_operands(tiling) : NULL;
     if (!tiling->stages.count && !request->spreads)
         return pass_declined(run, run->function, "%s", obstacle ? obstacle : why_no_stage(tiling));
-    return tiling_schedule(tiling, request);
+    return true;
 }
 
 // ---- Rewrite ----
@@ -117,26 +117,29 @@ static void report(const Tiling *tiling, bool is_tested) {
     if (tiling->nest.spread.loop)
         pass_applied(run, tiling->nest.spread.loop,
                      "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
-                     tiling->parts, test)->pass = pass_spread.name;
+                     tiling->parts, test)
+            ->pass = pass_spread.name;
     FOR_EACH (window, &tiling->windows)
         pass_applied(run, window->loads.items[0],
                      "neighbouring work-items share '%s' through a tile with a border%s",
-                     window->stem, test)->pass = pass_tile.name;
+                     window->stem, test)
+            ->pass = pass_tile.name;
     FOR_EACH (stage, &tiling->stages) {
         Strings names = {0};
         FOR_EACH (operand, &stage->operands) {
             if (operand->placement != IN_TILE)
                 continue;
-            const char *name = string_format(run->cx, "'%s'", access_stem(&operand->accesses.items[0]));
+            const char *name =
+                string_format(run->cx, "'%s'", access_stem(&operand->accesses.items[0]));
             if (!names.count || strcmp(VECTOR_LAST(&names), name) != 0)
                 VECTOR_PUSH(run->cx, &names, name);
         }
         pass_applied(run, stage->counted.loop ? stage->counted.loop : run->function,
-                     "%s %s through tiles of %s memory, for %" PRId64 " old work-items at a time%s",
+                     "%s %s through tiles of local memory, for %" PRId64 " old work-items at a time%s",
                      string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
-                     tiling->items > 1 ? "local" : "private",
-                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1),
-                     test)->pass = pass_tile.name;
+                     
+                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1), test)
+            ->pass = pass_tile.name;
     }
 }
 
@@ -166,7 +169,8 @@ static void run_tile(PassRun *run) {
         return;
     const EditMark mark = edit_mark(run->cx);
     Tiling tiling = {0};
-    if (plan(run, &request, &tiling) && rewrite(run, &tiling))
+    if (tiling_plan(run, &request, &tiling) && tiling_schedule(&tiling, &request) &&
+        rewrite(run, &tiling))
         return;
     edit_undo(run->cx, mark);
     pass_refresh(run);

@@ -92,6 +92,9 @@ typedef struct TileRequest {
     int64_t width, height, depth, items, parts;
 } TileRequest;
 
+// tile.c: all but the sizes. It edits the kernel, even where it declines and returns false.
+bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling);
+
 // operands.c
 void tiling_find_stages(Tiling *tiling);
 Operands operands_of(const Nest *nest, const Node *region, const Nodes *statements);
@@ -133,8 +136,9 @@ bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *resu
 // Whether each term of the guards is such a bound, or common to the block.
 bool tiling_is_rectangular(const Tiling *tiling);
 
-// schedule.c. The first returns false once it has declined.
+// schedule.c. The first two return false once they have declined.
 bool tiling_schedule(Tiling *tiling, const TileRequest *request);
+bool tiling_check_memory(const Tiling *tiling, int64_t bytes, int64_t room);
 bool tiling_has_loop(const Tiling *tiling);  // that is tiled
 int64_t axis_points(const Axis *axis);       // of one work-item
 int64_t tiling_points(const Tiling *tiling); // likewise, along all axes
@@ -148,6 +152,8 @@ typedef struct TileLayout {
 
 TileLayout tile_layout(const Tiling *tiling, const Operand *operand);
 int64_t tiling_local_bytes(const Tiling *tiling);
+// What a work-item holds in registers during a tiled loop: results, operands and the next cells.
+int64_t tiling_held_words(const Tiling *tiling);
 
 // emit.c. False once it has declined.
 bool tiling_emit(Tiling *tiling);

@@ -2,11 +2,9 @@
 __kernel void shift(__global const int *src, __global int *dst, int width)
 {
     if (((size_t)src - (size_t)dst - 4) / 4 >=
-            (ulong)width * (ulong)get_global_offset(0) + (ulong)width * (ulong)get_global_size(0) -
-            1 &&
-            ((size_t)dst - (size_t)src + 4) / 4 >=
-            (ulong)width * (ulong)get_global_offset(0) + (ulong)width * (ulong)get_global_size(0) -
-            1) {
+        (ulong)(get_global_offset(0) + get_global_size(0)) * width - 1 &&
+        ((size_t)dst - (size_t)src + 4) / 4 >=
+            (ulong)(get_global_offset(0) + get_global_size(0)) * width - 1) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t groups_x = get_global_size(0) * 2;

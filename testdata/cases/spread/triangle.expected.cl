@@ -5,11 +5,11 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
     __local float table_tile[8][8] __attribute__((aligned(16)));
     __local float table_tile2[8][16] __attribute__((aligned(16)));
     if (get_local_size(0) == 16 && get_work_dim() <= 1 &&
-            (((size_t)table - (size_t)out) / 4 >= (ulong)features * features - features &&
-            ((size_t)out - (size_t)table) / 4 >= (ulong)features * samples &&
-            ((size_t)out - (size_t)table + 4 * (size_t)features) / 4 >= (ulong)features * samples &&
-            ((size_t)table - (size_t)out - 4 * (size_t)features) / 4 >=
-            (ulong)features * features - features - 1)) {
+        ((size_t)table - (size_t)out) / 4 >= (ulong)features * features - features &&
+        ((size_t)out - (size_t)table) / 4 >= (ulong)features * samples &&
+        ((size_t)out - (size_t)table + 4 * (size_t)features) / 4 >= (ulong)features * samples &&
+        ((size_t)table - (size_t)out - 4 * (size_t)features) / 4 >=
+            (ulong)features * features - features - 1) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t item2 = get_local_id(0);
@@ -152,6 +152,7 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                             }
                         }
                     }
+                    barrier(CLK_LOCAL_MEM_FENCE);
                 }
             }
             barrier(CLK_LOCAL_MEM_FENCE);

@@ -21,9 +21,9 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
     const size_t old_size_x = get_num_groups(0) * 32 - 16;
     const size_t old_size_y = get_num_groups(1) * 16 - 8;
     if (((size_t)a - (size_t)c) / 4 >= (ulong)n * n &&
-            ((size_t)c - (size_t)a) / 4 >= (ulong)depth * n &&
-            ((size_t)b - (size_t)c) / 4 >= (ulong)n * n &&
-            ((size_t)c - (size_t)b) / 4 >= (ulong)n * depth) {
+        ((size_t)c - (size_t)a) / 4 >= (ulong)depth * n &&
+        ((size_t)b - (size_t)c) / 4 >= (ulong)n * n &&
+        ((size_t)c - (size_t)b) / 4 >= (ulong)n * depth) {
         // A group takes a block of 16 values of i by 32 values of j.
         const uint item = get_local_id(0);
         const int first_i = get_global_offset(1) + get_group_id(1) * 16;
@@ -107,6 +107,7 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
                                 c_value[own_i][own_j] += a_tile[trip][local_i] * b_tile[trip][local_j];
                     }
                 }
+                barrier(CLK_LOCAL_MEM_FENCE);
             }
             barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -139,6 +140,7 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
                 }
             }
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
     } else {
         for (size_t old_item = get_local_id(0); old_item < 512; old_item += 16) {
             const size_t id_x = get_group_id(0) * 32 + old_item % 32;

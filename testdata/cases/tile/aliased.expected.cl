@@ -15,9 +15,9 @@ void shift_opt(__global const int *src, __global int *dst, int width)
     __local int src_tile[8][65];
     const size_t old_size_x = get_num_groups(0) * 8;
     if (((size_t)src - (size_t)dst - 4) / 4 >=
-            (ulong)width * (ulong)get_global_offset(0) + (ulong)width * (ulong)old_size_x - 1 &&
-            ((size_t)dst - (size_t)src + 4) / 4 >=
-            (ulong)width * (ulong)get_global_offset(0) + (ulong)width * (ulong)old_size_x - 1) {
+        (ulong)(get_global_offset(0) + old_size_x) * width - 1 &&
+        ((size_t)dst - (size_t)src + 4) / 4 >=
+            (ulong)(get_global_offset(0) + old_size_x) * width - 1) {
         // A group takes a block of 8 values of y.
         const uint item = get_local_id(0);
         const int first_y = get_global_offset(0) + get_group_id(0) * 8;

@@ -68,6 +68,7 @@ void gather_opt(__global const float4 *a, __global const int *flags, __global co
                             sum[own_i].x += extra[k];
                     }
             }
+            barrier(CLK_LOCAL_MEM_FENCE);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -3,10 +3,10 @@ __kernel void project(__global float *a, __global float *r, __global const float
     __local char j_is_live[8];
     __local float q_tile[16] __attribute__((aligned(16)));
     if (get_local_size(0) == 16 && get_work_dim() <= 1 &&
-            ((long)first + (long)get_global_offset(0) + (long)get_global_size(0) <= 2147483648L &&
-            ((size_t)r - (size_t)q + 4 * (size_t)first) / 4 >= (size_t)rows &&
-            ((size_t)q - (size_t)r - 4 * (size_t)first) / 4 >=
-            get_global_offset(0) + get_global_size(0))) {
+        (long)first + (long)(get_global_offset(0) + get_global_size(0)) <= 2147483648L &&
+        ((size_t)r - (size_t)q + 4 * (size_t)first) / 4 >= (size_t)rows &&
+        ((size_t)q - (size_t)r - 4 * (size_t)first) / 4 >=
+            get_global_offset(0) + get_global_size(0)) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t item2 = get_local_id(0);
@@ -85,6 +85,7 @@ __kernel void project(__global float *a, __global float *r, __global const float
                         for (int i = 0; i < rows; i++)
                             a[i * cols + j] -= q[i] * r[j];
                 }
+                barrier(CLK_LOCAL_MEM_FENCE);
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }

@@ -3,8 +3,8 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
     __local float src_tile[16][8] __attribute__((aligned(16)));
     __local float dst_tile[8][17];
     if (get_local_size(0) == 16 && get_work_dim() <= 1 &&
-            (((size_t)dst - (size_t)src) / 4 >= (ulong)width * height &&
-            ((size_t)src - (size_t)dst) / 4 >= (ulong)width * height)) {
+        ((size_t)dst - (size_t)src) / 4 >= (ulong)width * height &&
+        ((size_t)src - (size_t)dst) / 4 >= (ulong)width * height) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t item2 = get_local_id(0);

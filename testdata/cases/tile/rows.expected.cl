@@ -68,4 +68,5 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
         int row = first_row + local_row;
         sums[row] = sum;
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
 }

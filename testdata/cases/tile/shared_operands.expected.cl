@@ -10,8 +10,8 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
         const size_t groups_x = (get_global_size(0) + 15) / 16;
         const size_t groups_y = (get_global_size(1) + 31) / 32;
         const size_t groups = groups_x * groups_y;
-        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group <
-                groups; group += get_num_groups(0) * get_num_groups(1)) {
+        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group < groups;
+             group += get_num_groups(0) * get_num_groups(1)) {
             const size_t group_x = group % groups_x;
             const size_t group_y = group / groups_x;
 
@@ -100,6 +100,7 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
                     }
                 }
             }
+            barrier(CLK_LOCAL_MEM_FENCE);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {

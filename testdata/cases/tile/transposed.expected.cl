@@ -50,4 +50,5 @@ void flip_opt(__global const float *src, __global float *dst, int width, int hei
             dst[x * height + y] = src_tile[local_y][local_x];
         }
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
 }

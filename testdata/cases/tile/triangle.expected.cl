@@ -160,5 +160,6 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
                 }
             }
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -3,15 +3,15 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
 {
     __local float src_tile[24][24];
     if (get_local_size(0) * get_local_size(1) == 64 && get_work_dim() <= 2 &&
-            (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 16) {
+        (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 16) {
         // Under the host's launch, its groups play groups of 64: spare ones do nothing, and too
         // few take turns.
         const size_t item2 = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8;
         const size_t groups_y = (get_global_size(1) + 7) / 8;
         const size_t groups = groups_x * groups_y;
-        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group <
-                groups; group += get_num_groups(0) * get_num_groups(1)) {
+        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group < groups;
+             group += get_num_groups(0) * get_num_groups(1)) {
             const size_t group_x = group % groups_x;
             const size_t group_y = group / groups_x;
 
@@ -54,11 +54,13 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
                 for (int dy = -radius; dy <= radius; dy++) {
                     for (int dx = -radius; dx <= radius; dx++)
                         if (x - dx >= 0 && x - dx < width)
-                            sum += weights[abs(dx)] * src_tile[local_y + (dy + radius)][local_x +
-                                    (dx_trips - 1 - (dx + radius))];
+                            sum += weights[abs(dx)] *
+                                   src_tile[local_y + (dy + radius)][local_x +
+                                       (dx_trips - 1 - (dx + radius))];
                 }
                 dst[y * width + x] = sum;
             }
+            barrier(CLK_LOCAL_MEM_FENCE);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
