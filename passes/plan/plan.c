@@ -79,7 +79,10 @@ void plan_offer(Planning *planning, Plan plan) {
 
 Planning plan_begin(FunctionState *state, const Settings *settings) {
     const Node *kernel = state->function;
-    return (Planning){state->runner->cx, settings, state, kernel,
+    return (Planning){state->runner->cx,
+                      settings,
+                      state,
+                      kernel,
                       settings_hint(settings, kernel->name->text),
                       .may_divide = settings->relaunch != RELAUNCH_NEVER,
                       .may_reshape = settings->relaunch == RELAUNCH_ADD};

@@ -237,8 +237,8 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
     plan.demand = costing.demand;
     plan.doubt += planning->may_reshape ? DOUBT : DROP_IN_DOUBT;
     if (tiling.items == 1 && tiling_has_loop(&tiling) && !request->spreads)
- plan.doubt += CPU_LOOP_DOUBT;
- plan_offer(planning, plan);
+        plan.doubt += CPU_LOOP_DOUBT;
+    plan_offer(planning, plan);
 }
 
 static void offer_blocks(Planning *planning, const Plan *base, const Tiling *tiling,

@@ -92,7 +92,7 @@ static void flag_axis(Emitter *emitter, int index, Node *is_live, Nodes *stateme
     const Tiling *tiling = emitter->tiling;
     const Axis *axis = &tiling->axes[index];
     CoordinateNames *names = &emitter->names[axis->coordinate];
-    
+
     const Type *type =
         type_array(cx, type_qualified(cx, type_basic(TYPE_CHAR), SPACE_LOCAL, false), axis->extent);
     names->flags = emit_variable(emitter, type, "%s_is_live", names->stem);

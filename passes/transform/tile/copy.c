@@ -24,8 +24,7 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
     Context *cx = emitter->cx;
     const Tiling *tiling = emitter->tiling;
     const TileLayout layout = tile_layout(tiling, operand);
-    const Type *type =
-        type_qualified(cx, operand->type, SPACE_LOCAL, false);
+    const Type *type = type_qualified(cx, operand->type, SPACE_LOCAL, false);
     type = type_array(cx, type, tiling_extent(tiling, layout.columns) + layout.padding);
     if (layout.rows != COORDINATE_NONE)
         type = type_array(cx, type, tiling_extent(tiling, layout.rows));
@@ -81,8 +80,8 @@ static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Node
     return loop;
 }
 
-// For each cell of the tile that falls to this work-item, runs `clear` unless that is NULL, and then
-// `move` under the tests.
+// For each cell of the tile that falls to this work-item, runs `clear` unless that is NULL, and
+// then `move` under the tests.
 static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Nodes *tests,
                            Node *clear, Node *move) {
     Context *cx = emitter->cx;
@@ -131,8 +130,8 @@ static Nodes tests_for_cell(const Emitter *emitter, const Operand *operand, Trip
     return tests;
 }
 
-static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *clear, Node *move,
-                 Nodes *statements) {
+static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *clear,
+                 Node *move, Nodes *statements) {
     Context *cx = emitter->cx;
     const Scope scope = emit_open_scope(emitter);
     if (window.counted)
@@ -154,8 +153,8 @@ void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, N
 
 void copy_from_tile(Emitter *emitter, const Operand *operand, TripWindow window,
                     Nodes *statements) {
-    Node *move =
-        quote_statement(emitter->cx, "$1 = $2;", operand->lvalue, build_tile_cell(emitter, operand));
+    Node *move = quote_statement(emitter->cx, "$1 = $2;", operand->lvalue,
+                                 build_tile_cell(emitter, operand));
     copy(emitter, operand, window, NULL, move, statements);
 }
 
@@ -175,7 +174,8 @@ void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *st
         emit_variable(emitter, type, "%s_ahead", access_stem(&operand->accesses.items[0]));
     Node *declaration = expand_declare_zeroed(cx, type, operand->ahead->name);
     VECTOR_PUSH(cx, statements, declaration);
-    copy(emitter, operand, window, NULL, quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
+    copy(emitter, operand, window, NULL,
+         quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
          statements);
 }
 

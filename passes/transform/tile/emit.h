@@ -35,7 +35,7 @@ typedef struct Emitter {
     Conjunctions guards;    // that the block's counts do not settle
     Map expanded;           // the variables that have an element for each of an item's points
     bool has_stored;        // to global memory, since the last barrier
-    Nodes arrays; // the declarations of local memory
+    Nodes arrays;           // the declarations of local memory
     int64_t local_bytes;
 } Emitter;
 

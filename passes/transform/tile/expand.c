@@ -90,7 +90,8 @@ static bool outlives(const Symbol *variable, const Nodes *statements) {
     return inside < variable->uses.count || variable->is_escaped;
 }
 
-static const char *obstacle_of(const Emitter *emitter, const Node *declaration, const Node *variable, bool is_assigned) {
+static const char *obstacle_of(const Emitter *emitter, const Node *declaration,
+                               const Node *variable, bool is_assigned) {
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
     if (!statement_variable(declaration) || variable->children[VARIABLE_ATTRIBUTES] ||
         node_holds(declaration->children[SPECIFIERS], NODE_ATTRIBUTE) ||

@@ -22,8 +22,7 @@ static Halo declare_halo(Emitter *emitter, const Window *window) {
     Context *cx = emitter->cx;
     const Tiling *tiling = emitter->tiling;
     Halo halo = {emitter, .window = window};
-    const Type *type =
-        type_qualified(cx, window->type, SPACE_LOCAL, false);
+    const Type *type = type_qualified(cx, window->type, SPACE_LOCAL, false);
     for (int axis = 0; axis < tiling->rank; axis++) {
         type = type_array(cx, type, tiling->axes[axis].extent + window->border[axis]);
         halo.places[axis] =

@@ -24,8 +24,8 @@ enum {
     VECTOR_WORDS = 4,    // a GPU's widest load from local memory
     CPU_EXTENT = 64,
     CPU_TILE_BYTES = 8 << 10, // that the results must leave
-    CPU_ROWS = 16, // that are walked side by side
-    
+    CPU_ROWS = 16,            // that are walked side by side
+
 };
 
 static int64_t smaller(int64_t one, int64_t other) {
@@ -152,17 +152,21 @@ static int64_t wanted_groups(const PassRun *run, int64_t busy) {
 }
 
 // Of the variables that each point keeps through a tiled loop.
-static int64_t kept_words(const Tiling *tiling) {
+static int64_t count_kept_words(const Tiling *tiling) {
+    Context *cx = tiling->nest.cx;
     Map seen = {0};
     int64_t bytes = 0;
     FOR_EACH (stage, &tiling->stages) {
-        FOR_EACH_NODE (node, stage->counted.loop) {
-            const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-            if (symbol_is_private(symbol) &&
-                !node_contains(stage->counted.loop, symbol->declaration) &&
+        Map earlier = {0};
+        bool is_before = true;
+        FOR_EACH_NODE (node, tiling->nest.run->function) {
+            is_before &= node != stage->counted.loop;
+            if (is_before && node->kind == NODE_VARIABLE)
+                map_add(cx, &earlier, node->symbol);
+            if (!is_before && node->kind == NODE_NAME && map_has(&earlier, node->symbol) &&
                 nest_variation(&tiling->nest, node) & VARIES_WITH_DATA &&
-                map_add(tiling->nest.cx, &seen, symbol))
-                bytes += larger(type_size(symbol->type), 4);
+                map_add(cx, &seen, node->symbol))
+                bytes += larger(type_size(node->symbol->type), 4);
         }
         FOR_EACH (operand, &stage->operands)
             bytes += operand->placement == IN_REGISTER ? larger(type_size(operand->type), 4) : 0;
@@ -173,7 +177,7 @@ static int64_t kept_words(const Tiling *tiling) {
 int64_t tiling_held_words(const Tiling *tiling) {
     if (!tiling_has_loop(tiling))
         return 0;
-    int64_t words = tiling_points(tiling) * kept_words(tiling) + fetched_words(tiling);
+    int64_t words = tiling_points(tiling) * tiling->kept_words + fetched_words(tiling);
     for (int axis = 0; axis < tiling->rank; axis++)
         words += axis_points(&tiling->axes[axis]);
     return words;
@@ -193,7 +197,7 @@ static int64_t block_points(const Tiling *tiling) {
 static void choose_square(Tiling *tiling) {
     const PassRun *run = tiling->nest.run;
     const bool fits_any_group = run->settings->relaunch != RELAUNCH_ADD && !run->hint;
-    const int64_t points = (fits_any_group ? FEW_WORDS : MOST_WORDS) / kept_words(tiling);
+    const int64_t points = (fits_any_group ? FEW_WORDS : MOST_WORDS) / tiling->kept_words;
     tiling->axes[0].extent = tiling->axes[1].extent = USUAL_ITEMS / 2;
     while (block_points(tiling) > tiling->items &&
            (block_points(tiling) > points * tiling->items ||
@@ -211,8 +215,9 @@ static void choose_row(Tiling *tiling) {
 
 static int64_t memory_budget(const Tiling *tiling) {
     enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
-    const int64_t results =
-        tiling->items == 1 && tiling_has_loop(tiling) ? block_points(tiling) * kept_words(tiling) * 4 : 0;
+    const int64_t results = tiling->items == 1 && tiling_has_loop(tiling)
+                                ? block_points(tiling) * tiling->kept_words * 4
+                                : 0;
     return tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES - results;
 }
 
@@ -224,7 +229,8 @@ static void choose_for_cpu(Tiling *tiling) {
                 operand->major == tiling->axes[0].coordinate)
                 tiling->axes[0].extent = CPU_ROWS;
     while (block_points(tiling) > 1 &&
-           (tiling_has_loop(tiling) ? memory_budget(tiling) < CPU_TILE_BYTES : tiling_local_bytes(tiling) > memory_budget(tiling)))
+           (tiling_has_loop(tiling) ? memory_budget(tiling) < CPU_TILE_BYTES
+                                    : tiling_local_bytes(tiling) > memory_budget(tiling)))
         halve_block(tiling);
 }
 
@@ -275,7 +281,9 @@ static void choose_depth(Tiling *tiling) {
 
 bool tiling_check_memory(const Tiling *tiling, int64_t bytes, int64_t room) {
     return bytes <= room || pass_declined(tiling->nest.run, tiling->nest.run->function,
-                                          "the tiles would take %" PRId64 " bytes of local memory, and there is room for %" PRId64, bytes, room > 0 ? room : 0);
+                                          "the tiles would take %" PRId64
+                                          " bytes of local memory, and there is room for %" PRId64,
+                                          bytes, room > 0 ? room : 0);
 }
 
 bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
@@ -284,6 +292,7 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     const int64_t gpu_items = host ? power_of_two_below(host) : USUAL_ITEMS;
     tiling->items =
         chosen(request->items, run->settings->target->kind == TARGET_GPU ? gpu_items : 1);
+    tiling->kept_words = count_kept_words(tiling);
     choose_block(tiling);
     tiling->axes[0].extent = chosen(request->width, tiling->axes[0].extent);
     tiling->axes[1].extent = chosen(request->height, tiling->axes[1].extent);
@@ -297,7 +306,7 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     }
     if (!tiling_check_memory(tiling, tiling_local_bytes(tiling), memory_budget(tiling)))
         return false;
-    const int64_t words = tiling_points(tiling) * kept_words(tiling);
+    const int64_t words = tiling_points(tiling) * tiling->kept_words;
     return tiling->items == 1 || words <= 4 * MOST_WORDS ||
            pass_declined(run, run->function,
                          "each work-item would keep %" PRId64 " bytes; take a smaller block",

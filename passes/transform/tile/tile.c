@@ -135,9 +135,10 @@ static void report(const Tiling *tiling, bool is_tested) {
                 VECTOR_PUSH(run->cx, &names, name);
         }
         pass_applied(run, stage->counted.loop ? stage->counted.loop : run->function,
-                     "%s %s through tiles of local memory, for %" PRId64 " old work-items at a time%s",
+                     "%s %s through tiles of local memory, for %" PRId64
+                     " old work-items at a time%s",
                      string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
-                     
+
                      tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1), test)
             ->pass = pass_tile.name;
     }

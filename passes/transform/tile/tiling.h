@@ -83,6 +83,7 @@ typedef struct Tiling {
     int64_t items;       // in a group; any beyond the axes' only help to copy
     int64_t depth;       // the trips that a tile holds
     int64_t parts;       // the groups that share one block's trips of the spread loop
+    int64_t kept_words;  // of the variables that a point keeps through a tiled loop
 } Tiling;
 
 // What the user asked for; 0 leaves a choice to the schedule.
