@@ -81,7 +81,8 @@ static void reject_other_language(Parser *p) {
                                   found->word, found->language));
 }
 
-// Hosts often keep a kernel in a file that they #include as a string, plain or raw.
+// Hosts often keep a kernel in a file that they #include as a string. A rewrite and lint look into
+// raw ones, and other commands do not.
 static void reject_host_string(Parser *p) {
     const Token *first = &p->tokens[1];
     const bool is_raw = name_is(first->name, "R") && first[1].name->text[0] == '"';

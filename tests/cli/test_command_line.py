@@ -61,7 +61,7 @@ class UsageTest(KernelTest):
             ("k.cl --diff -o ./k.cl", "both an input and the output"),
             ("k.cl -o x --html x", "both the output and the HTML page"),
             ("k.cl --out-dir .", "both an input and the rewrite of k.cl"),
-            ("k.cl d/k.cl --out-dir out", "both the rewrite of k.cl and the rewrite of d/k.cl"),
+            ("k.cl ./k.cl --out-dir out", "both the rewrite of k.cl and the rewrite of ./k.cl"),
             ("k.cl --out-dir new --report ./new//k.cl", "both the rewrite of k.cl and the report"),
             ("k.cl --out-dir new/..", "both an input and the rewrite of k.cl"),
             ("k.d -o k -MD", "both an input and a depfile"),
@@ -185,7 +185,7 @@ class MessageTest(KernelTest):
         self.assertIn(f"k.cl:4:5: applied: {remark.pop('message')} [unroll]\n", result.stderr)
         self.assertEqual(remark, {"file": "k.cl", "line": 4, "column": 5, "function": "clip",
                                   "pass": "unroll", "status": "applied"})
-        self.assertEqual(report["launch"], [{"kernel": "clip", "variant": "clip_opt",
+        self.assertEqual(report["launch"], [{"kernel": "clip", "variant": "clip_opt", "file": "k.cl",
                                              "global_divisor": [4, 1, 1],
                                              "local_divisor": [1, 1, 1], "any_local_size": True}])
         self.assertIn("clip_opt", self.clopt("-DN=2", "-pwiden", "--relaunch", "-q", "k.cl").stderr)

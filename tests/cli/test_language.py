@@ -68,7 +68,6 @@ IN_A_KERNEL = {
 }
 
 FILES = {
-    '@R"(void f(void) {\n})"': "a string for a host program",
     '@"void f(void) {}\\n"': "a string for a host program",
     "@real f(void);": "unknown type name 'real'",
     "void f(@real x);": "unknown type name 'real'",
@@ -82,8 +81,8 @@ FILES = {
     "void f(void) {@": "before the end of the file",
     "@__global__ void k(float *p) { p[threadIdx.x] = 0; }": "CUDA",
     "template <class T> @__device__ T f(T x);": "CUDA",
-    "@template <typename T> T f(T x);": "C++ for OpenCL",
-    "@namespace a { }": "C++ for OpenCL",
+    "@template <typename T> T f(T x);": "marks this as C++",
+    "@namespace a { }": "marks this as C++",
 }
 
 
