@@ -1,6 +1,6 @@
 // An address is a multiple of a power of two if each term of its polynomial is. Wrap-around keeps
 // the low bits, so the provisos do not matter here.
-#include "passes/transform/merge/lanes/conditions.h"
+#include "passes/transform/merge/lanes/align.h"
 
 #include "passes/analysis/affine.h"
 #include "passes/analysis/affine/reaching.h"
