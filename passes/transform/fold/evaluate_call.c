@@ -79,6 +79,10 @@ static bool of_builtin(Evaluation *evaluation, const Node *call, int lane, Value
     if (builtin->family == BUILTIN_CONVERT)
         return strchr(name, '_') == strrchr(name, '_') &&
                evaluate_lane(evaluation, call->children[1], call->type, lane, result);
+    if (query_of(call).kind == QUERY_GLOBAL_OFFSET && query_of(call).dimension >= 0) {
+        *result = value_of_integer(call->type, 0);
+        return evaluation->folder->run->settings->assume_no_offset;
+    }
     if (builtin->family != BUILTIN_MATH || call->count < 2 || call->count > MAX_ARGUMENTS + 1)
         return false;
     Value of[MAX_ARGUMENTS] = {0};

@@ -31,10 +31,11 @@ enum {
 typedef struct Outcome {
     const Node *loop;
     bool is_selected, is_unrolled;
-    bool is_candidate;               // it has a constant count, or a hint
-    size_t fewest_trips, most_trips; // where it was fully unrolled
-    const char *partial;             // how it was unrolled by a factor
-    const char *refusal;             // why some copy stays as it is
+    bool is_candidate;                 // it has a constant count, or a hint
+    bool is_left_to_driver, is_hinted; // under `#pragma unroll`; which this pass added
+    size_t fewest_trips, most_trips;   // where it was fully unrolled
+    const char *partial;               // how it was unrolled by a factor
+    const char *refusal;               // why some copy stays as it is
 } Outcome;
 
 typedef struct Unroller {
@@ -136,6 +137,14 @@ static const char *check_short(const Step *step, const CountedLoop *counted, int
     return NULL;
 }
 
+static const char *leave_to_driver(Unroller *unroller, Node *loop) {
+    FOR_EACH_NODE (inner, loop)
+        if (loop_repeats(inner))
+            outcome_of(unroller, inner)->is_left_to_driver = true;
+    outcome_of(unroller, loop)->is_hinted |= hint_nest(unroller->cx, loop);
+    return "the driver unrolls it by its hint; -p unroll would write it out";
+}
+
 static const char *check_full(Unroller *unroller, const CountedLoop *counted, Trips *trips) {
     Context *cx = unroller->cx;
     int64_t limit = limit_for(unroller, counted->loop);
@@ -159,6 +168,9 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
     const char *refusal = must_be_short(unroller, counted->loop)
                               ? check_short(unroller->run->step, counted, count, size)
                               : NULL;
+    if (!refusal && count > 1 && step_integer(unroller->run->step, "short") &&
+        hint_suffices(cx, counted->loop, size))
+        return leave_to_driver(unroller, counted->loop);
     return refusal ? refusal
                    : reserve_growth(unroller, count * budget_size(counted->body).nodes, size.nodes);
 }
@@ -273,7 +285,9 @@ static void report(PassRun *run, const Outcome *outcome) {
         pass_applied(run, outcome->loop, "%zu to %zu trips, fully unrolled", fewest, most);
     if (outcome->partial)
         pass_applied(run, outcome->loop, "%s", outcome->partial);
-    if (outcome->refusal && !outcome->is_candidate)
+    if (outcome->is_hinted && outcome->refusal)
+        pass_applied(run, outcome->loop, "added #pragma unroll, since the copies would be long");
+    else if (outcome->refusal && (!outcome->is_candidate || outcome->is_left_to_driver))
         pass_skipped(run, outcome->loop, "%s", outcome->refusal);
     else if (outcome->refusal)
         pass_declined(run, outcome->loop, "%s", outcome->refusal);

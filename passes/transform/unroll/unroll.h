@@ -36,6 +36,15 @@ Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trip
 // if they cannot stay breaks.
 Node *copies_prepare(PassRun *run, const CountedLoop *counted, Name **exit);
 
+// ---- hint.c ----
+
+enum { MAX_WRITTEN_STATEMENTS = 64 };
+
+// Whether a nest that would become this large had better be left to `#pragma unroll`.
+bool hint_suffices(Context *cx, const Node *loop, Size size);
+// Gives each loop of the nest that hint. Returns whether any lacked it.
+bool hint_nest(Context *cx, Node *loop);
+
 // ---- full.c ----
 
 // A variable whose value on every trip is known.

@@ -28,69 +28,54 @@ __kernel void k(__global const int *in, __global int *out, int n)
         }
     }
     const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
-    if (is_aligned) {
-        for (int j = 0; j < n; j++) {
-            int2 out_value[2];
-            #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++)
-                out_value[item_x] = *(__global int2 *)&out[i + item_x * 2] +
-                                    (rows[item_x][0][j] * 3 + rows[item_x][1][j] +
-                                     bytes[item_x][j] + pair[item_x][j & 1]);
+    for (int j = 0; j < n; j++) {
+        int2 out_value[2];
+        #pragma unroll
+        for (int item_x = 0; item_x < 2; item_x++) {
+            int2 out_loaded = is_aligned ? *(__global int2 *)&out[i + item_x * 2]
+                              : vload2(0, &out[i + item_x * 2]);
+            out_value[item_x] = out_loaded +
+                                (rows[item_x][0][j] * 3 + rows[item_x][1][j] + bytes[item_x][j] +
+                                 pair[item_x][j & 1]);
+        }
+        if (is_aligned) {
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 *(__global int2 *)&out[i + item_x * 2] = out_value[item_x];
-        }
-        int measured[2][2][4];
-        #pragma unroll
-        for (int item_x = 0; item_x < 2; item_x++) {
-            #pragma unroll
-            for (int lane = 0; lane < 2; lane++)
-                measured[item_x][lane][n] = value[item_x][lane];
-        }
-        for (int j = 0; j < n; j++) {
-            int2 operand[2];
-            #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++)
-                operand[item_x] = *(__global int2 *)&out[i + item_x * 2 + 32];
-            #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++)
-                *(__global int2 *)&out[i + item_x * 2 + 32] =
-                        (int2)((int)(operand[item_x].s0 +
-                                     (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
-                               (int)(operand[item_x].s1 +
-                                     (sizeof(measured[item_x][1]) + measured[item_x][1][n])));
-        }
-    } else {
-        for (int j = 0; j < n; j++) {
-            int2 out_value[2];
-            #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++)
-                out_value[item_x] = vload2(0, &out[i + item_x * 2]) +
-                                    (rows[item_x][0][j] * 3 + rows[item_x][1][j] +
-                                     bytes[item_x][j] + pair[item_x][j & 1]);
+        } else {
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 vstore2(out_value[item_x], 0, &out[i + item_x * 2]);
         }
-        int measured[2][2][4];
+    }
+    int measured[2][2][4];
+    #pragma unroll
+    for (int item_x = 0; item_x < 2; item_x++) {
         #pragma unroll
-        for (int item_x = 0; item_x < 2; item_x++) {
+        for (int lane = 0; lane < 2; lane++)
+            measured[item_x][lane][n] = value[item_x][lane];
+    }
+    for (int j = 0; j < n; j++) {
+        int2 operand[2];
+        if (is_aligned) {
             #pragma unroll
-            for (int lane = 0; lane < 2; lane++)
-                measured[item_x][lane][n] = value[item_x][lane];
-        }
-        for (int j = 0; j < n; j++) {
-            int2 operand[2];
+            for (int item_x = 0; item_x < 2; item_x++)
+                operand[item_x] = *(__global int2 *)&out[i + item_x * 2 + 32];
+        } else {
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 operand[item_x] = vload2(0, &out[i + item_x * 2 + 32]);
-            #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++)
-                vstore2((int2)((int)(operand[item_x].s0 +
-                                     (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
-                               (int)(operand[item_x].s1 +
-                                     (sizeof(measured[item_x][1]) + measured[item_x][1][n]))),
-                        0, &out[i + item_x * 2 + 32]);
+        }
+        #pragma unroll
+        for (int item_x = 0; item_x < 2; item_x++) {
+            int2 out_stored = (int2)((int)(operand[item_x].s0 +
+                                           (sizeof(measured[item_x][0]) + measured[item_x][0][n])),
+                                     (int)(operand[item_x].s1 +
+                                           (sizeof(measured[item_x][1]) + measured[item_x][1][n])));
+            if (is_aligned)
+                *(__global int2 *)&out[i + item_x * 2 + 32] = out_stored;
+            else
+                vstore2(out_stored, 0, &out[i + item_x * 2 + 32]);
         }
     }
 }

@@ -83,42 +83,22 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool is_aligned = (size_t)out % 8 == 0;
-    if (is_aligned) {
+    #pragma unroll
+    for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
-            #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                *(__global int2 *)&out[i] = (int2)((int)(v[item_z][item_y][0] +
-                                                         get_num_groups(0) * 100 +
-                                                         get_group_id(1) * 1000 +
-                                                         get_local_size(2) * 2 * 10000),
-                                                   (int)(v[item_z][item_y][1] +
-                                                         get_num_groups(0) * 100 +
-                                                         get_group_id(1) * 1000 +
-                                                         get_local_size(2) * 2 * 10000));
-            }
-        }
-    } else {
-        #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
-            #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                vstore2((int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 +
-                                     get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000),
-                               (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 +
-                                     get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000)),
-                        0, &out[i]);
-            }
+        for (int item_y = 0; item_y < 2; item_y++) {
+            const int i = x - get_global_offset(0) +
+                          get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
+                                                get_global_size(1) * 2 *
+                                                        (z + item_z - get_global_offset(2)));
+            int2 out_stored = (int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 +
+                                           get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000),
+                                     (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 +
+                                           get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000));
+            if (is_aligned)
+                *(__global int2 *)&out[i] = out_stored;
+            else
+                vstore2(out_stored, 0, &out[i]);
         }
     }
 
@@ -139,87 +119,53 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
     }
 
     int cells[2][2][2][3];
-    if (is_aligned) {
+    #pragma unroll
+    for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
+        for (int item_y = 0; item_y < 2; item_y++) {
+            const int i = x - get_global_offset(0) +
+                          get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
+                                                get_global_size(1) * 2 *
+                                                        (z + item_z - get_global_offset(2)));
+            int2 out_stored2 = signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
+                               -(pixel[item_z][item_y].s15 > 0.5f) +
+                               (int2)(any(signs[item_z][item_y].s0123),
+                                      any(signs[item_z][item_y].s4567)) +
+                               (signs[item_z][item_y] <<
+                                vload2(0, v[item_z][item_y]).s00001111).s26;
+            if (is_aligned)
+                *(__global int2 *)&out[i + 128] = out_stored2;
+            else
+                vstore2(out_stored2, 0, &out[i + 128]);
+            float4 pixel_lanes[2];
+            vstore8(pixel[item_z][item_y], 0, (float *)pixel_lanes);
+            Body twin[2];
+            Word word[2];
             #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                *(__global int2 *)&out[i + 128] =
-                        signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
-                        -(pixel[item_z][item_y].s15 > 0.5f) +
-                        (int2)(any(signs[item_z][item_y].s0123), any(signs[item_z][item_y].s4567)) +
-                        (signs[item_z][item_y] << vload2(0, v[item_z][item_y]).s00001111).s26;
-                float4 pixel_lanes[2];
-                vstore8(pixel[item_z][item_y], 0, (float *)pixel_lanes);
-                Body twin[2];
-                Word word[2];
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++) {
-                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz,
-                                 {x + lane, y + item_y * stride_y, z + item_z}};
-                    twin[lane] = body;
-                    twin[lane].place.zx += body.place.xy;
-                    twin[lane].tags[(int)((uint)i + lane) % 3] = 7;
-                    {
-                        Word word_start = {twin[lane].place.z};
-                        word[lane] = word_start;
-                    }
+            for (int lane = 0; lane < 2; lane++) {
+                Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz,
+                             {x + lane, y + item_y * stride_y, z + item_z}};
+                twin[lane] = body;
+                twin[lane].place.zx += body.place.xy;
+                twin[lane].tags[(int)((uint)i + lane) % 3] = 7;
+                {
+                    Word word_start = {twin[lane].place.z};
+                    word[lane] = word_start;
                 }
-                *(__global int2 *)&out[i + 256] =
-                        convert_int2(convert_uint2((uchar2)(word[0].bytes.z, word[1].bytes.z)) +
-                                     ((uint2)(word[0].bits, word[1].bits) >> 20) +
-                                     convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
-                                     convert_uint2((int2)(twin[0].count, twin[1].count)));
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++)
-                    fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
             }
-        }
-    } else {
-        #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
+            int2 out_stored3 = convert_int2(convert_uint2((uchar2)(word[0].bytes.z,
+                                                word[1].bytes.z)) +
+                                            ((uint2)(word[0].bits, word[1].bits) >> 20) +
+                                            convert_uint2((short2)(twin[0].tags[1],
+                                                twin[1].tags[1])) +
+                                            convert_uint2((int2)(twin[0].count, twin[1].count)));
+            if (is_aligned)
+                *(__global int2 *)&out[i + 256] = out_stored3;
+            else
+                vstore2(out_stored3, 0, &out[i + 256]);
             #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                vstore2(signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
-                        -(pixel[item_z][item_y].s15 > 0.5f) +
-                        (int2)(any(signs[item_z][item_y].s0123), any(signs[item_z][item_y].s4567)) +
-                        (signs[item_z][item_y] << vload2(0, v[item_z][item_y]).s00001111).s26,
-                        0, &out[i + 128]);
-                float4 pixel_lanes[2];
-                vstore8(pixel[item_z][item_y], 0, (float *)pixel_lanes);
-                Body twin[2];
-                Word word[2];
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++) {
-                    Body body = {v[item_z][item_y][lane], pixel_lanes[lane].xyz,
-                                 {x + lane, y + item_y * stride_y, z + item_z}};
-                    twin[lane] = body;
-                    twin[lane].place.zx += body.place.xy;
-                    twin[lane].tags[(int)((uint)i + lane) % 3] = 7;
-                    {
-                        Word word_start = {twin[lane].place.z};
-                        word[lane] = word_start;
-                    }
-                }
-                vstore2(convert_int2(convert_uint2((uchar2)(word[0].bytes.z, word[1].bytes.z)) +
-                                     ((uint2)(word[0].bits, word[1].bits) >> 20) +
-                                     convert_uint2((short2)(twin[0].tags[1], twin[1].tags[1])) +
-                                     convert_uint2((int2)(twin[0].count, twin[1].count))),
-                        0, &out[i + 256]);
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++)
-                    fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
-            }
+            for (int lane = 0; lane < 2; lane++)
+                fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -255,39 +201,23 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                         fract(pixel_lanes2[lane].w * 9.0f, &whole[item_z][item_y][lane]);
         }
     }
-    if (is_aligned) {
+    #pragma unroll
+    for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
-            #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                *(__global int2 *)&out[i + 384] =
-                        (int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
-                        ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
-                         (y + item_y * stride_y)) ^
-                        is_odd[item_z][item_y] ^ convert_int2(vload2(0, whole[item_z][item_y]));
-            }
-        }
-    } else {
-        #pragma unroll
-        for (int item_z = 0; item_z < 2; item_z++) {
-            #pragma unroll
-            for (int item_y = 0; item_y < 2; item_y++) {
-                const int i = x - get_global_offset(0) +
-                              get_global_size(0) * 2 *
-                                      (y + item_y * stride_y - get_global_offset(1) +
-                                                    get_global_size(1) * 2 *
-                                                            (z + item_z - get_global_offset(2)));
-                vstore2((int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
-                        ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
-                         (y + item_y * stride_y)) ^
-                        is_odd[item_z][item_y] ^ convert_int2(vload2(0, whole[item_z][item_y])),
-                        0, &out[i + 384]);
-            }
+        for (int item_y = 0; item_y < 2; item_y++) {
+            const int i = x - get_global_offset(0) +
+                          get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
+                                                get_global_size(1) * 2 *
+                                                        (z + item_z - get_global_offset(2)));
+            int2 out_stored4 = (int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
+                               ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
+                                (y + item_y * stride_y)) ^
+                               is_odd[item_z][item_y] ^
+                               convert_int2(vload2(0, whole[item_z][item_y]));
+            if (is_aligned)
+                *(__global int2 *)&out[i + 384] = out_stored4;
+            else
+                vstore2(out_stored4, 0, &out[i + 384]);
         }
     }
     #pragma unroll

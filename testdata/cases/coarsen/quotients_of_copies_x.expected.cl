@@ -7,15 +7,12 @@ __kernel void k(__global int *out, int length)
     const int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const int y = get_global_id(1);
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        #pragma unroll
-        for (int item_x = 0; item_x < 2; item_x++)
-            *(__global int4 *)&out[y * 32 + x + item_x * stride_x] =
-                    (x + item_x * stride_x + 7 * y + (int4)(0, 1, 2, 3)) / length;
-    } else {
-        #pragma unroll
-        for (int item_x = 0; item_x < 2; item_x++)
-            vstore4((x + item_x * stride_x + 7 * y + (int4)(0, 1, 2, 3)) / length, 0,
-                    &out[y * 32 + x + item_x * stride_x]);
+    #pragma unroll
+    for (int item_x = 0; item_x < 2; item_x++) {
+        int4 out_stored = (x + item_x * stride_x + 7 * y + (int4)(0, 1, 2, 3)) / length;
+        if (is_aligned)
+            *(__global int4 *)&out[y * 32 + x + item_x * stride_x] = out_stored;
+        else
+            vstore4(out_stored, 0, &out[y * 32 + x + item_x * stride_x]);
     }
 }

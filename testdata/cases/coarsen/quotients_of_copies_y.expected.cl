@@ -6,15 +6,12 @@ __kernel void k(__global int *out, int length)
     const int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const int y = get_global_id(1) * 2 - get_global_offset(1);
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++)
-            *(__global int4 *)&out[(y + item_y) * 32 + x] =
-                    (x + 7 * (y + item_y) + (int4)(0, 1, 2, 3)) / length;
-    } else {
-        #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++)
-            vstore4((x + 7 * (y + item_y) + (int4)(0, 1, 2, 3)) / length, 0,
-                    &out[(y + item_y) * 32 + x]);
+    #pragma unroll
+    for (int item_y = 0; item_y < 2; item_y++) {
+        int4 out_stored = (x + 7 * (y + item_y) + (int4)(0, 1, 2, 3)) / length;
+        if (is_aligned)
+            *(__global int4 *)&out[(y + item_y) * 32 + x] = out_stored;
+        else
+            vstore4(out_stored, 0, &out[(y + item_y) * 32 + x]);
     }
 }

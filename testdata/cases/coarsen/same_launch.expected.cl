@@ -24,21 +24,6 @@ __kernel void k(__global int *out)
                                                       get_global_size(0) +
                                                   (x + item_x * stride_x)];
             }
-            #pragma unroll
-            for (int item_y = 0; item_y < 3; item_y++) {
-                #pragma unroll
-                for (int item_x = 0; item_x < 2; item_x++)
-                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) +
-                                           (x + item_x * stride_x)] =
-                            (int4)((int)(operand[item_y][item_x].s0 +
-                                         (x + item_x * stride_x + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s1 +
-                                         (x + item_x * stride_x + 1 + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s2 +
-                                         (x + item_x * stride_x + 2 + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s3 +
-                                         (x + item_x * stride_x + 3 + 100 * (y + item_y))));
-            }
         } else {
             #pragma unroll
             for (int item_y = 0; item_y < 3; item_y++) {
@@ -48,19 +33,26 @@ __kernel void k(__global int *out)
                                                      &out[(y + item_y) * get_global_size(0) +
                                                           (x + item_x * stride_x)]);
             }
+        }
+        #pragma unroll
+        for (int item_y = 0; item_y < 3; item_y++) {
             #pragma unroll
-            for (int item_y = 0; item_y < 3; item_y++) {
-                #pragma unroll
-                for (int item_x = 0; item_x < 2; item_x++)
-                    vstore4((int4)((int)(operand[item_y][item_x].s0 +
-                                         (x + item_x * stride_x + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s1 +
-                                         (x + item_x * stride_x + 1 + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s2 +
-                                         (x + item_x * stride_x + 2 + 100 * (y + item_y))),
-                                   (int)(operand[item_y][item_x].s3 +
-                                         (x + item_x * stride_x + 3 + 100 * (y + item_y)))),
-                            0, &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
+            for (int item_x = 0; item_x < 2; item_x++) {
+                int4 out_stored = (int4)((int)(operand[item_y][item_x].s0 +
+                                               (x + item_x * stride_x + 100 * (y + item_y))),
+                                         (int)(operand[item_y][item_x].s1 +
+                                               (x + item_x * stride_x + 1 + 100 * (y + item_y))),
+                                         (int)(operand[item_y][item_x].s2 +
+                                               (x + item_x * stride_x + 2 + 100 * (y + item_y))),
+                                         (int)(operand[item_y][item_x].s3 +
+                                               (x + item_x * stride_x + 3 + 100 * (y + item_y))));
+                if (is_aligned)
+                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) +
+                                           (x + item_x * stride_x)] =
+                            out_stored;
+                else
+                    vstore4(out_stored, 0,
+                            &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
             }
         }
     } else {

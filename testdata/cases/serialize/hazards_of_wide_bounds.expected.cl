@@ -8,36 +8,26 @@ void k(__global const int *in, __global int *out, int n)
     const int lid = 0;
     __global int *cell = out + i;
     const bool is_aligned = ((size_t)in | (size_t)out) % 8 == 0 && get_global_offset(0) % 2 == 0;
-    if (is_aligned) {
-        for (int item_x = 0; item_x < 4; item_x++) {
-            const int2 own = *(__global const int2 *)&in[i + item_x * 2] / 9;
-            int2 mask = item_x * 2 + (int2)(0, 1) < own;
-            if (all(mask)) {
-                *(__global int2 *)&(cell + item_x * 2)[0] =
-                        *(__global int2 *)&(cell + item_x * 2)[0] + 1;
-            } else if (any(mask)) {
-                int own_lanes[2];
-                vstore2(own, 0, own_lanes);
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++)
-                    if (lid + item_x * 2 + lane < own_lanes[lane])
-                        (cell + item_x * 2 + lane)[0] += 1;
-            }
-        }
-    } else {
-        for (int item_x = 0; item_x < 4; item_x++) {
-            const int2 own = vload2(0, &in[i + item_x * 2]) / 9;
-            int2 mask = lid + item_x * 2 + (int2)(0, 1) < own;
-            if (all(mask)) {
-                vstore2(vload2(0, &(cell + item_x * 2)[0]) + 1, 0, &(cell + item_x * 2)[0]);
-            } else if (any(mask)) {
-                int own_lanes[2];
-                vstore2(own, 0, own_lanes);
-                #pragma unroll
-                for (int lane = 0; lane < 2; lane++)
-                    if (lid + item_x * 2 + lane < own_lanes[lane])
-                        (cell + item_x * 2 + lane)[0] += 1;
-            }
+    for (int item_x = 0; item_x < 4; item_x++) {
+        int2 in_loaded = is_aligned ? *(__global const int2 *)&in[i + item_x * 2]
+                         : vload2(0, &in[i + item_x * 2]);
+        const int2 own = in_loaded / 9;
+        int2 mask = item_x * 2 + (int2)(0, 1) < own;
+        if (all(mask)) {
+            int2 cell_loaded = is_aligned ? *(__global int2 *)&(cell + item_x * 2)[0]
+                               : vload2(0, &(cell + item_x * 2)[0]);
+            int2 cell_stored = cell_loaded + 1;
+            if (is_aligned)
+                *(__global int2 *)&(cell + item_x * 2)[0] = cell_stored;
+            else
+                vstore2(cell_stored, 0, &(cell + item_x * 2)[0]);
+        } else if (any(mask)) {
+            int own_lanes[2];
+            vstore2(own, 0, own_lanes);
+            #pragma unroll
+            for (int lane = 0; lane < 2; lane++)
+                if (lid + item_x * 2 + lane < own_lanes[lane])
+                    (cell + item_x * 2 + lane)[0] += 1;
         }
     }
     for (int item_x = 0; item_x < 4; item_x++) {
@@ -47,13 +37,14 @@ void k(__global const int *in, __global int *out, int n)
                 (cell + item_x * 2 + lane)[32] += 1;
     }
     if (7 < n)
-        if (is_aligned) {
-            for (int item_x = 0; item_x < 4; item_x++)
-                *(__global int2 *)&(cell + item_x * 2)[64] =
-                        *(__global int2 *)&(cell + item_x * 2)[64] + 1;
-        } else {
-            for (int item_x = 0; item_x < 4; item_x++)
-                vstore2(vload2(0, &(cell + item_x * 2)[64]) + 1, 0, &(cell + item_x * 2)[64]);
+        for (int item_x = 0; item_x < 4; item_x++) {
+            int2 cell_loaded2 = is_aligned ? *(__global int2 *)&(cell + item_x * 2)[64]
+                                : vload2(0, &(cell + item_x * 2)[64]);
+            int2 cell_stored2 = cell_loaded2 + 1;
+            if (is_aligned)
+                *(__global int2 *)&(cell + item_x * 2)[64] = cell_stored2;
+            else
+                vstore2(cell_stored2, 0, &(cell + item_x * 2)[64]);
         }
     else {
         for (int item_x = 0; item_x < 4; item_x++)
@@ -61,43 +52,42 @@ void k(__global const int *in, __global int *out, int n)
                 if (lid + item_x * 2 + lane < n)
                     (cell + item_x * 2 + lane)[64] += 1;
     }
-    if (is_aligned) {
-        for (int item_x = 0; item_x < 4; item_x++)
-            *(__global int2 *)&(cell + item_x * 2)[64] =
-                    *(__global int2 *)&(cell + item_x * 2)[64] + 2;
-        if (7 < n)
-            for (int item_x = 0; item_x < 4; item_x++)
-                *(__global int2 *)&(cell + item_x * 2)[96] =
-                        *(__global int2 *)&(cell + item_x * 2)[96] + 1;
-        else if (0 >= n)
-            for (int item_x = 0; item_x < 4; item_x++)
-                *(__global int2 *)&(cell + item_x * 2)[96] =
-                        *(__global int2 *)&(cell + item_x * 2)[96] + 2;
-        else {
-            for (int item_x = 0; item_x < 4; item_x++)
-                for (int lane = 0; lane < 2; lane++)
-                    if (lid + item_x * 2 + lane < n)
-                        (cell + item_x * 2 + lane)[96] += 1;
-                    else
-                        (cell + item_x * 2 + lane)[96] += 2;
+    for (int item_x = 0; item_x < 4; item_x++) {
+        int2 cell_loaded3 = is_aligned ? *(__global int2 *)&(cell + item_x * 2)[64]
+                            : vload2(0, &(cell + item_x * 2)[64]);
+        int2 cell_stored3 = cell_loaded3 + 2;
+        if (is_aligned)
+            *(__global int2 *)&(cell + item_x * 2)[64] = cell_stored3;
+        else
+            vstore2(cell_stored3, 0, &(cell + item_x * 2)[64]);
+    }
+    if (7 < n)
+        for (int item_x = 0; item_x < 4; item_x++) {
+            int2 cell_loaded4 = is_aligned ? *(__global int2 *)&(cell + item_x * 2)[96]
+                                : vload2(0, &(cell + item_x * 2)[96]);
+            int2 cell_stored4 = cell_loaded4 + 1;
+            if (is_aligned)
+                *(__global int2 *)&(cell + item_x * 2)[96] = cell_stored4;
+            else
+                vstore2(cell_stored4, 0, &(cell + item_x * 2)[96]);
         }
-    } else {
-        for (int item_x = 0; item_x < 4; item_x++)
-            vstore2(vload2(0, &(cell + item_x * 2)[64]) + 2, 0, &(cell + item_x * 2)[64]);
-        if (lid + 7 < n)
-            for (int item_x = 0; item_x < 4; item_x++)
-                vstore2(vload2(0, &(cell + item_x * 2)[96]) + 1, 0, &(cell + item_x * 2)[96]);
-        else if (lid >= n)
-            for (int item_x = 0; item_x < 4; item_x++)
-                vstore2(vload2(0, &(cell + item_x * 2)[96]) + 2, 0, &(cell + item_x * 2)[96]);
-        else {
-            for (int item_x = 0; item_x < 4; item_x++)
-                for (int lane = 0; lane < 2; lane++)
-                    if (lid + item_x * 2 + lane < n)
-                        (cell + item_x * 2 + lane)[96] += 1;
-                    else
-                        (cell + item_x * 2 + lane)[96] += 2;
+    else if (0 >= n)
+        for (int item_x = 0; item_x < 4; item_x++) {
+            int2 cell_loaded5 = is_aligned ? *(__global int2 *)&(cell + item_x * 2)[96]
+                                : vload2(0, &(cell + item_x * 2)[96]);
+            int2 cell_stored5 = cell_loaded5 + 2;
+            if (is_aligned)
+                *(__global int2 *)&(cell + item_x * 2)[96] = cell_stored5;
+            else
+                vstore2(cell_stored5, 0, &(cell + item_x * 2)[96]);
         }
+    else {
+        for (int item_x = 0; item_x < 4; item_x++)
+            for (int lane = 0; lane < 2; lane++)
+                if (lid + item_x * 2 + lane < n)
+                    (cell + item_x * 2 + lane)[96] += 1;
+                else
+                    (cell + item_x * 2 + lane)[96] += 2;
     }
     if (7 < n)
         for (int item_x = 0; item_x < 4; item_x++) {

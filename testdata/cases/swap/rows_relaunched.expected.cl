@@ -15,18 +15,17 @@ __kernel void scale_opt(__global int *a, __global const int *factor, int pitch)
     int column = first_x - get_global_offset(0) + get_global_offset(1);
     int4 a_value[2];
     const bool is_aligned = (size_t)a % 16 == 0 && (pitch | get_global_offset(1)) % 4 == 0;
+    #pragma unroll
+    for (int item_y = 0; item_y < 2; item_y++) {
+        int4 a_loaded = is_aligned ? *(__global int4 *)&a[(row + item_y) * pitch + column]
+                        : vload4(0, &a[(row + item_y) * pitch + column]);
+        a_value[item_y] = a_loaded * factor[row + item_y];
+    }
     if (is_aligned) {
-        #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++)
-            a_value[item_y] =
-                    *(__global int4 *)&a[(row + item_y) * pitch + column] * factor[row + item_y];
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             *(__global int4 *)&a[(row + item_y) * pitch + column] = a_value[item_y];
     } else {
-        #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++)
-            a_value[item_y] = vload4(0, &a[(row + item_y) * pitch + column]) * factor[row + item_y];
         #pragma unroll
         for (int item_y = 0; item_y < 2; item_y++)
             vstore4(a_value[item_y], 0, &a[(row + item_y) * pitch + column]);

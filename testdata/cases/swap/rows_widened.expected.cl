@@ -15,14 +15,9 @@ __kernel void scale(__global int *a, __global const int *factor, int pitch)
     int row = id_y + get_global_offset(0);
     int column = first_x - get_global_offset(0) + get_global_offset(1);
     const size_t end_x = get_global_offset(0) + get_global_size(1);
-    const bool is_aligned = (size_t)a % 16 == 0 && (pitch | get_global_offset(1)) % 4 == 0;
-    if (first_x + 3 < end_x) {
-        if (is_aligned) {
-            *(__global int4 *)&a[row * pitch + column] =
-                    *(__global int4 *)&a[row * pitch + column] * factor[row];
-        } else {
-            vstore4(vload4(0, &a[row * pitch + column]) * factor[row], 0, &a[row * pitch + column]);
-        }
+    if (first_x + 3 < end_x && (size_t)a % 16 == 0 && (pitch | get_global_offset(1)) % 4 == 0) {
+        *(__global int4 *)&a[row * pitch + column] =
+                *(__global int4 *)&a[row * pitch + column] * factor[row];
     } else {
         for (int lane = 0; lane < 4; lane++) {
             if (first_x + lane >= end_x)

@@ -7,9 +7,8 @@ __kernel void k(__global const int *in, __global int *out, int pitch, int base) 
     int at = base + x;
     __global int *own_out = out + y * pitch + x;
     const bool is_aligned = (size_t)out % 16 == 0 && (pitch | get_global_offset(0)) % 4 == 0;
-    if (is_aligned) {
+    if (is_aligned)
         *(__global int4 *)own_out = vload4(0, &in[y * pitch + at]);
-    } else {
+    else
         vstore4(vload4(0, &in[y * pitch + at]), 0, own_out);
-    }
 }

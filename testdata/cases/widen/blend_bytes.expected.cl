@@ -6,21 +6,13 @@ __kernel void blend_bytes(__global const uchar *a, int a_step, int a_offset,
 {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int y = get_global_id(1);
-    const bool is_aligned = ((size_t)a | a_step | a_offset | (size_t)dst | dst_step | dst_offset) %
-                                    8 == 0 &&
-                            get_global_offset(0) % 4 == 0;
-    if (x + 3 < cols && y < rows && x <= 8388604) {
+    if (x + 3 < cols && y < rows && x <= 8388604 &&
+        ((size_t)a | a_step | a_offset | (size_t)dst | dst_step | dst_offset) % 8 == 0 &&
+        get_global_offset(0) % 4 == 0) {
         int from = mad24(y, a_step, mad24(x, (int)sizeof(ushort), a_offset));
         int to = mad24(y, dst_step, mad24(x, (int)sizeof(ushort), dst_offset));
-        if (is_aligned) {
-            ushort4 value = *(__global const ushort4 *)(__global const ushort *)(a + from);
-            *(__global ushort4 *)(__global ushort *)(dst + to) =
-                    convert_ushort4_sat_rte(convert_float4(value) * weight);
-        } else {
-            ushort4 value = vload4(0, (__global const ushort *)(a + from));
-            vstore4(convert_ushort4_sat_rte(convert_float4(value) * weight), 0,
-                    (__global ushort *)(dst + to));
-        }
+        ushort4 value = *(__global const ushort4 *)(a + from);
+        *(__global ushort4 *)(dst + to) = convert_ushort4_sat_rte(convert_float4(value) * weight);
     } else {
         for (int lane = 0; lane < 4; lane++)
             if (x + lane < cols && y < rows) {

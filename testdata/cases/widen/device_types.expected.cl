@@ -16,12 +16,10 @@ __kernel void k(__global float *out, int seed)
         size[lane] = side + 1;
     }
     const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
-    if (is_aligned) {
-        *(__global float2 *)&out[i] = convert_float2(convert_int2((uint)wraps + (uint2)(0, 1)) % 7 +
-                                                     (int2)((int)size[0], (int)size[1]));
-    } else {
-        vstore2(convert_float2(convert_int2((uint)wraps + (uint2)(0, 1)) % 7 +
-                               (int2)((int)size[0], (int)size[1])),
-                0, &out[i]);
-    }
+    float2 out_stored = convert_float2(convert_int2((uint)wraps + (uint2)(0, 1)) % 7 +
+                                       (int2)((int)size[0], (int)size[1]));
+    if (is_aligned)
+        *(__global float2 *)&out[i] = out_stored;
+    else
+        vstore2(out_stored, 0, &out[i]);
 }

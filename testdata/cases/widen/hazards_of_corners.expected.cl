@@ -6,29 +6,35 @@ __kernel void k(__global const int *in, __global int *out, int n)
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int4 later = i + (int4)(0, 1, 2, 3);
     const bool is_aligned = ((size_t)out | (size_t)in) % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
+    if (is_aligned)
         *(__global int4 *)&out[i + 192] = later;
-    } else {
+    else
         vstore4(later, 0, &out[i + 192]);
-    }
     if (i + 3 < n - 1) {
         int4 hits = 0;
         int4 loaded = 0;
-        if (is_aligned) {
-            *(__global int4 *)&out[i + 160] = (int4)(7);
-            later += 9;
-            *(__global int4 *)&out[i] = later < n - 1 ? (int4)(1) : (int4)(2);
-            if (n)
+        int4 out_stored = (int4)(7);
+        if (is_aligned)
+            *(__global int4 *)&out[i + 160] = out_stored;
+        else
+            vstore4(out_stored, 0, &out[i + 160]);
+        later += 9;
+        int4 out_stored2 = later < n - 1 ? (int4)(1) : (int4)(2);
+        if (is_aligned)
+            *(__global int4 *)&out[i] = out_stored2;
+        else
+            vstore4(out_stored2, 0, &out[i]);
+        if (n) {
+            if (is_aligned)
                 loaded = *(__global const int4 *)&in[i];
-            *(__global int4 *)&out[i + 32] = loaded < n - 1 ? (int4)(3) : (int4)(4);
-        } else {
-            vstore4((int4)(7), 0, &out[i + 160]);
-            later += 9;
-            vstore4(later < n - 1 ? (int4)(1) : (int4)(2), 0, &out[i]);
-            if (n)
+            else
                 loaded = vload4(0, &in[i]);
-            vstore4(loaded < n - 1 ? (int4)(3) : (int4)(4), 0, &out[i + 32]);
         }
+        int4 out_stored3 = loaded < n - 1 ? (int4)(3) : (int4)(4);
+        if (is_aligned)
+            *(__global int4 *)&out[i + 32] = out_stored3;
+        else
+            vstore4(out_stored3, 0, &out[i + 32]);
         int hits_lanes[4];
         vstore4(hits, 0, hits_lanes);
         #pragma unroll
@@ -36,19 +42,18 @@ __kernel void k(__global const int *in, __global int *out, int n)
             if (hits_lanes[lane]++ > 100 || i + lane < n)
                 out[i + lane + 64] = 5;
         hits = vload4(0, hits_lanes);
-        if (is_aligned) {
+        if (is_aligned)
             *(__global int4 *)&out[i + 96] = hits;
-        } else {
+        else
             vstore4(hits, 0, &out[i + 96]);
-        }
         const char4 is_inside = convert_char4(-(i + (int4)(0, 1, 2, 3) < n - 1));
-        if (i + 3 < n - 1)
-            if (is_aligned) {
-                *(__global int4 *)&out[i + 128] = (int4)(6);
-            } else {
-                vstore4((int4)(6), 0, &out[i + 128]);
-            }
-        else {
+        if (i + 3 < n - 1) {
+            int4 out_stored4 = (int4)(6);
+            if (is_aligned)
+                *(__global int4 *)&out[i + 128] = out_stored4;
+            else
+                vstore4(out_stored4, 0, &out[i + 128]);
+        } else {
             char is_inside_lanes[4];
             vstore4(is_inside, 0, is_inside_lanes);
             #pragma unroll

@@ -71,9 +71,9 @@ __kernel void k(__global const int *in, __global int *out, __global int *flag, i
             w = mask4 ? w + j : w;
         }
     }
-    if (is_aligned) {
-        *(__global int4 *)&out[i] = w * 1000 + z;
-    } else {
-        vstore4(w * 1000 + z, 0, &out[i]);
-    }
+    int4 out_stored = w * 1000 + z;
+    if (is_aligned)
+        *(__global int4 *)&out[i] = out_stored;
+    else
+        vstore4(out_stored, 0, &out[i]);
 }

@@ -5,46 +5,46 @@ __kernel void k(__global const uint *low, __global int *out)
 {
     const uint u = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if ((long)low[0] + 6 >= (int)u && (int)u >= (long)low[0])
-        if (is_aligned) {
-            *(__global int4 *)&out[u] = (int4)(1);
-        } else {
-            vstore4((int4)(1), 0, &out[u]);
-        }
-    else {
+    if ((long)low[0] + 6 >= (int)u && (int)u >= (long)low[0]) {
+        int4 out_stored = (int4)(1);
+        if (is_aligned)
+            *(__global int4 *)&out[u] = out_stored;
+        else
+            vstore4(out_stored, 0, &out[u]);
+    } else {
         for (int lane = 0; lane < 4; lane++)
             if (u + lane - low[0] < 10)
                 out[u + lane] = 1;
     }
-    if ((long)low[0] + 2147483644 >= (int)u && (int)u >= (long)low[0])
-        if (is_aligned) {
-            *(__global int4 *)&out[u + 32] = (int4)(2);
-        } else {
-            vstore4((int4)(2), 0, &out[u + 32]);
-        }
-    else {
+    if ((long)low[0] + 2147483644 >= (int)u && (int)u >= (long)low[0]) {
+        int4 out_stored2 = (int4)(2);
+        if (is_aligned)
+            *(__global int4 *)&out[u + 32] = out_stored2;
+        else
+            vstore4(out_stored2, 0, &out[u + 32]);
+    } else {
         for (int lane = 0; lane < 4; lane++)
             if ((int)(u + lane - low[0] + 0x80000000u) < 0)
                 out[u + lane + 32] = 2;
     }
-    if (4 * (long)u <= 51 && 4 * (long)u >= 24)
-        if (is_aligned) {
-            *(__global int4 *)&out[u + 64] = (int4)(3);
-        } else {
-            vstore4((int4)(3), 0, &out[u + 64]);
-        }
-    else {
+    if (4 * (long)u <= 51 && 4 * (long)u >= 24) {
+        int4 out_stored3 = (int4)(3);
+        if (is_aligned)
+            *(__global int4 *)&out[u + 64] = out_stored3;
+        else
+            vstore4(out_stored3, 0, &out[u + 64]);
+    } else {
         for (int lane = 0; lane < 4; lane++)
             if ((size_t)(out + (u + lane)) - (size_t)(out + 6) < 40)
                 out[u + lane + 64] = 3;
     }
-    if ((int)u <= 12 && (int)u >= 6)
-        if (is_aligned) {
-            *(__global int4 *)&out[u + 96] = (int4)(4);
-        } else {
-            vstore4((int4)(4), 0, &out[u + 96]);
-        }
-    else {
+    if ((int)u <= 12 && (int)u >= 6) {
+        int4 out_stored4 = (int4)(4);
+        if (is_aligned)
+            *(__global int4 *)&out[u + 96] = out_stored4;
+        else
+            vstore4(out_stored4, 0, &out[u + 96]);
+    } else {
         for (int lane = 0; lane < 4; lane++)
             if (10 > u + lane - 6)
                 out[u + lane + 96] = 4;

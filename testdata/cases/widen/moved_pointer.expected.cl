@@ -8,10 +8,11 @@ __kernel void moved_pointer(__global const uchar *in, __global uchar *out, int p
     __global const uchar *own_in = in + y * pitch;
     __global uchar *own_out = out + y * pitch;
     const bool is_aligned = ((size_t)out | pitch | get_global_offset(0) | (size_t)in) % 4 == 0;
-    if (is_aligned) {
-        *(__global uchar4 *)&own_out[x] =
-                convert_uchar4(255 - convert_int4(*(__global const uchar4 *)&own_in[x]));
-    } else {
-        vstore4(convert_uchar4(255 - convert_int4(vload4(0, &own_in[x]))), 0, &own_out[x]);
-    }
+    uchar4 own_in_loaded =
+            is_aligned ? *(__global const uchar4 *)&own_in[x] : vload4(0, &own_in[x]);
+    uchar4 own_out_stored = convert_uchar4(255 - convert_int4(own_in_loaded));
+    if (is_aligned)
+        *(__global uchar4 *)&own_out[x] = own_out_stored;
+    else
+        vstore4(own_out_stored, 0, &own_out[x]);
 }

@@ -7,25 +7,20 @@ __kernel void k(__global const int *in, __global int *out, int far)
     int4 v = 0;
     int4 w = 0;
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        int4 mask = *(__global const int4 *)&in[i] > 0;
-        if (any(mask)) {
-            int4 mask2 = mask & (*(__global const int4 *)&in[i] > 1000);
-            if (any(mask2)) {
-                v = mask2 ? *(__global const int4 *)&in[i] : v;
-                w = mask2 ? (int4)(in[far]) : w;
-            }
+    int4 in_loaded = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
+    int4 mask = in_loaded > 0;
+    if (any(mask)) {
+        int4 in_loaded2 = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
+        int4 mask2 = mask & (in_loaded2 > 1000);
+        if (any(mask2)) {
+            int4 in_loaded3 = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
+            v = mask2 ? in_loaded3 : v;
+            w = mask2 ? (int4)(in[far]) : w;
         }
-        *(__global int4 *)&out[i] = v + w;
-    } else {
-        int4 mask = vload4(0, &in[i]) > 0;
-        if (any(mask)) {
-            int4 mask2 = mask & (vload4(0, &in[i]) > 1000);
-            if (any(mask2)) {
-                v = mask2 ? vload4(0, &in[i]) : v;
-                w = mask2 ? (int4)(in[far]) : w;
-            }
-        }
-        vstore4(v + w, 0, &out[i]);
     }
+    int4 out_stored = v + w;
+    if (is_aligned)
+        *(__global int4 *)&out[i] = out_stored;
+    else
+        vstore4(out_stored, 0, &out[i]);
 }

@@ -24,18 +24,14 @@ __kernel void k(__global int *out, __global struct Row *row)
                  vload2(0, v), vload2(0, v), vload2(0, v)};
     t[sizeof(v[0])] = 3;
     const bool is_aligned = (size_t)out % 8 == 0 && get_global_offset(0) % 2 == 0;
-    if (is_aligned) {
-        *(__global int2 *)&out[i] = (int2)((int)(twice(spread[0]).x + sizeof(measured[0]) +
-                                                 t[4].s0 + t[vec_step(v[0])].s0),
-                                           (int)(twice(spread[1]).x + sizeof(measured[1]) +
-                                                 t[4].s1 + t[vec_step(v[0])].s1));
-    } else {
-        vstore2((int2)((int)(twice(spread[0]).x + sizeof(measured[0]) + t[4].s0 +
-                             t[vec_step(v[0])].s0),
-                       (int)(twice(spread[1]).x + sizeof(measured[1]) + t[4].s1 +
-                             t[vec_step(v[0])].s1)),
-                0, &out[i]);
-    }
+    int2 out_stored = (int2)((int)(twice(spread[0]).x + sizeof(measured[0]) + t[4].s0 +
+                                   t[vec_step(v[0])].s0),
+                             (int)(twice(spread[1]).x + sizeof(measured[1]) + t[4].s1 +
+                                   t[vec_step(v[0])].s1));
+    if (is_aligned)
+        *(__global int2 *)&out[i] = out_stored;
+    else
+        vstore2(out_stored, 0, &out[i]);
     #pragma unroll
     for (int lane = 0; lane < 2; lane++)
         row->cells[i + lane] += 1;

@@ -9,12 +9,10 @@ __kernel void k(__global const int *in, __global int *out, uint seed)
     const long4 wide = convert_long4(convert_int4((uint)wrapping + (uint4)(0, 1, 2, 3)));
     long4 index = (wide >> 40) & 1;
     const bool is_aligned = (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        *(__global int4 *)&out[i] = (i + 100 + (int4)(0, 1, 2, 3)) % (i + 20 + (int4)(0, 1, 2, 3)) +
-                                    (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]);
-    } else {
-        vstore4((i + 100 + (int4)(0, 1, 2, 3)) % (i + 20 + (int4)(0, 1, 2, 3)) +
-                (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]),
-                0, &out[i]);
-    }
+    int4 out_stored = (i + 100 + (int4)(0, 1, 2, 3)) % (i + 20 + (int4)(0, 1, 2, 3)) +
+                      (int4)(in[index.s0], in[index.s1], in[index.s2], in[index.s3]);
+    if (is_aligned)
+        *(__global int4 *)&out[i] = out_stored;
+    else
+        vstore4(out_stored, 0, &out[i]);
 }

@@ -5,18 +5,13 @@ __kernel void k(__global const uchar *src, __global float *dst, __global int *ma
                 int offset, uint pitch, int cols) {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int y = get_global_id(1);
-    const bool is_aligned = ((size_t)dst | (size_t)src | step | offset | (size_t)marks) % 16 == 0 &&
-                            (pitch | get_global_offset(0)) % 4 == 0;
-    if (x + 3 < cols && x <= 8388604) {
+    if (x + 3 < cols && x <= 8388604 &&
+        ((size_t)dst | (size_t)src | step | offset | (size_t)marks) % 16 == 0 &&
+        (pitch | get_global_offset(0)) % 4 == 0) {
         __global const float *from = (__global const float *)(src + mad24(y, step, mad24(x, 4, offset)));
         size_t at = (uint)y * pitch + (uint)x;
-        if (is_aligned) {
-            *(__global float4 *)&dst[at] = *(__global const float4 *)from;
-            *(__global int4 *)&marks[at + 4] = x + (int4)(0, 1, 2, 3);
-        } else {
-            vstore4(vload4(0, from), 0, &dst[at]);
-            vstore4(x + (int4)(0, 1, 2, 3), 0, &marks[at + 4]);
-        }
+        *(__global float4 *)&dst[at] = *(__global const float4 *)from;
+        *(__global int4 *)&marks[at + 4] = x + (int4)(0, 1, 2, 3);
     } else {
         for (int lane = 0; lane < 4; lane++) {
             if (x + lane >= cols)

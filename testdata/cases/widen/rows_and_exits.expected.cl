@@ -16,22 +16,23 @@ __kernel void k(__global const int *in, __global int *out, int n)
     rows[2 * lid + 1][0] = rows_values2.s0;
     rows[2 * (lid + 1) + 1][0] = rows_values2.s1;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (is_aligned) {
-        *(__global int2 *)&out[i] = (int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
-                                    (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]);
-        const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
-        ({ if (n == 0) return; });
-        *(__global int2 *)&out[i + 32] = first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]);
-        const int stored = (out[1] = 5, (vload2(0, &out[0]) + vload2(0, &out[1])).x);
-        *(__global int2 *)&out[i] = (int2)(stored);
-    } else {
-        vstore2((int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
-                (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]),
-                0, &out[i]);
-        const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
-        ({ if (n == 0) return; });
-        vstore2(first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]), 0, &out[i + 32]);
-        const int stored = (out[1] = 5, (vload2(0, &out[0]) + vload2(0, &out[1])).x);
-        vstore2((int2)(stored), 0, &out[i]);
-    }
+    int2 out_stored = (int2)(rows[2 * lid][0], rows[2 * (lid + 1)][0]) -
+                      (int2)(rows[2 * lid + 1][0], rows[2 * (lid + 1) + 1][0]);
+    if (is_aligned)
+        *(__global int2 *)&out[i] = out_stored;
+    else
+        vstore2(out_stored, 0, &out[i]);
+    const int2 first = (int2)(in[2 * i], in[2 * (i + 1)]);
+    ({ if (n == 0) return; });
+    int2 out_stored2 = first + (int2)(in[2 * i + 1], in[2 * (i + 1) + 1]);
+    if (is_aligned)
+        *(__global int2 *)&out[i + 32] = out_stored2;
+    else
+        vstore2(out_stored2, 0, &out[i + 32]);
+    const int stored = (out[1] = 5, (vload2(0, &out[0]) + vload2(0, &out[1])).x);
+    int2 out_stored3 = (int2)(stored);
+    if (is_aligned)
+        *(__global int2 *)&out[i] = out_stored3;
+    else
+        vstore2(out_stored3, 0, &out[i]);
 }

@@ -15,27 +15,18 @@ __kernel void k(__global const int *in, __global int *out)
     for (int lane = 0; lane < 2; lane++)
         seen[lane] = in[i + lane];
     const bool is_aligned = ((size_t)in | (size_t)out) % 8 == 0 && get_global_offset(0) % 2 == 0;
-    if (is_aligned) {
-        int2 operand = *(__global const int2 *)&in[i];
-        *(__global int2 *)&out[i] = (int2)((int)(operand.s0 * 0.5), (int)(operand.s1 * 0.5));
-        #pragma unroll
-        for (int lane = 0; lane < 2; lane++) {
-            if (seen[lane] > 50) {
-                mark(out + (i + lane) + 32);
-                continue;
-            }
-            out[i + lane + 32] = 1;
+    int2 operand = is_aligned ? *(__global const int2 *)&in[i] : vload2(0, &in[i]);
+    int2 out_stored = (int2)((int)(operand.s0 * 0.5), (int)(operand.s1 * 0.5));
+    if (is_aligned)
+        *(__global int2 *)&out[i] = out_stored;
+    else
+        vstore2(out_stored, 0, &out[i]);
+    #pragma unroll
+    for (int lane = 0; lane < 2; lane++) {
+        if (seen[lane] > 50) {
+            mark(out + (i + lane) + 32);
+            continue;
         }
-    } else {
-        int2 operand = vload2(0, &in[i]);
-        vstore2((int2)((int)(operand.s0 * 0.5), (int)(operand.s1 * 0.5)), 0, &out[i]);
-        #pragma unroll
-        for (int lane = 0; lane < 2; lane++) {
-            if (seen[lane] > 50) {
-                mark(out + (i + lane) + 32);
-                continue;
-            }
-            out[i + lane + 32] = 1;
-        }
+        out[i + lane + 32] = 1;
     }
 }

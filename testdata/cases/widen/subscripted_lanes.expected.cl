@@ -5,17 +5,10 @@ __kernel void k(__global const int *in, __global int2 *out)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     const bool is_aligned = (size_t)in % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        int4 out_values = *(__global const int4 *)&in[i] + 1;
-        out[i][1] = out_values.s0;
-        out[i + 1][1] = out_values.s1;
-        out[i + 2][1] = out_values.s2;
-        out[i + 3][1] = out_values.s3;
-    } else {
-        int4 out_values = vload4(0, &in[i]) + 1;
-        out[i][1] = out_values.s0;
-        out[i + 1][1] = out_values.s1;
-        out[i + 2][1] = out_values.s2;
-        out[i + 3][1] = out_values.s3;
-    }
+    int4 in_loaded = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
+    int4 out_values = in_loaded + 1;
+    out[i][1] = out_values.s0;
+    out[i + 1][1] = out_values.s1;
+    out[i + 2][1] = out_values.s2;
+    out[i + 3][1] = out_values.s3;
 }

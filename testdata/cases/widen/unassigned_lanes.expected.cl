@@ -17,21 +17,17 @@ __kernel void k(__global const float *in, __global float *out, int n)
         }
     picked = vload4(0, picked_lanes);
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
-    if (is_aligned) {
-        if (n) {
+    if (n) {
+        if (is_aligned)
             saved[0] = *(__global const float4 *)&in[i];
-            limit = n;
-        }
-        picked = -(int4)(n != 0) && picked > 0.0f ? fabs(saved[0]) : picked;
-        picked = -(int4)(n != 0) && i + (int4)(0, 1, 2, 3) < limit - 1 ? (float4)(1.0f) : picked;
-        *(__global float4 *)&out[i] = picked;
-    } else {
-        if (n) {
+        else
             saved[0] = vload4(0, &in[i]);
-            limit = n;
-        }
-        picked = -(int4)(n != 0) && picked > 0.0f ? fabs(saved[0]) : picked;
-        picked = -(int4)(n != 0) && i + (int4)(0, 1, 2, 3) < limit - 1 ? (float4)(1.0f) : picked;
-        vstore4(picked, 0, &out[i]);
+        limit = n;
     }
+    picked = -(int4)(n != 0) && picked > 0.0f ? fabs(saved[0]) : picked;
+    picked = -(int4)(n != 0) && i + (int4)(0, 1, 2, 3) < limit - 1 ? (float4)(1.0f) : picked;
+    if (is_aligned)
+        *(__global float4 *)&out[i] = picked;
+    else
+        vstore4(picked, 0, &out[i]);
 }

@@ -6,8 +6,8 @@
 //
 // Local memory is given the alignment; the rest is tested. A test that is nearly sure to hold joins
 // the fast path's. Otherwise each access chooses for itself (choose.c), so no code stands twice.
-#include "passes/rewrite/version.h"
 #include "passes/transform/merge/lanes/align.h"
+#include "passes/rewrite/version.h"
 
 typedef struct Aligner {
     Merge *merge;
@@ -16,8 +16,8 @@ typedef struct Aligner {
 } Aligner;
 
 static bool is_aligned(Aligner *aligner, const Node *access, Conditions *conditions) {
-    return conditions_align(aligner->merge, align_pointer(access), type_size(align_moved_type(access)),
-                            conditions);
+    return conditions_align(aligner->merge, align_pointer(access),
+                            type_size(align_moved_type(access)), conditions);
 }
 
 static size_t count_aligned(Aligner *aligner, const Nodes *accesses) {
@@ -31,8 +31,8 @@ static size_t count_aligned(Aligner *aligner, const Nodes *accesses) {
 static void choose_conditions(Aligner *aligner, const Nodes *accesses) {
     for (int round = 0; round < 2; round++)
         FOR_EACH (access, accesses)
-            conditions_ask(aligner->merge, align_pointer(*access), type_size(align_moved_type(*access)),
-                           &aligner->conditions);
+            conditions_ask(aligner->merge, align_pointer(*access),
+                           type_size(align_moved_type(*access)), &aligner->conditions);
     const size_t aligned = count_aligned(aligner, accesses);
     FOR_EACH (condition, &aligner->conditions) {
         condition->is_withdrawn = true;
@@ -89,7 +89,8 @@ static Node *build_test(const Aligner *aligner) {
     for (int64_t modulus = 128; modulus > 1; modulus /= 2) {
         Node *bits = NULL;
         FOR_EACH (condition, &aligner->conditions) {
-            if (condition->is_withdrawn || is_certain(aligner->merge, condition) || condition->modulus != modulus)
+            if (condition->is_withdrawn || is_certain(aligner->merge, condition) ||
+                condition->modulus != modulus)
                 continue;
             Node *subject = condition->subject;
             if (subject->type->kind == TYPE_POINTER)

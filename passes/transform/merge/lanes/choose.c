@@ -53,8 +53,8 @@ static bool is_moved_as_is(const Node *value) {
 static bool only_copies(Context *cx, const Node *statement) {
     if (statement->kind == NODE_EXPRESSION) {
         const Node *move = node_strip(statement->children[OPERAND]);
-        const bool is_move = move->kind == NODE_ASSIGN ? move->op == OP_NONE
-                                                       : expression_is_vector_access(move);
+        const bool is_move =
+            move->kind == NODE_ASSIGN ? move->op == OP_NONE : expression_is_vector_access(move);
         return is_move && is_moved_as_is(move->children[1]);
     }
     if (statement->kind != NODE_FOR || !statement->children[LOOP_HINTS])
@@ -69,8 +69,8 @@ static bool only_copies(Context *cx, const Node *statement) {
 // The largest statement around the access that only copies; NULL if there is none.
 static Node *copy_around(Context *cx, const Node *access) {
     Node *copy = NULL;
-    for (Node *outer = node_statement(access);
-         outer->kind == NODE_BLOCK || only_copies(cx, outer); outer = outer->parent)
+    for (Node *outer = node_statement(access); outer->kind == NODE_BLOCK || only_copies(cx, outer);
+         outer = outer->parent)
         copy = outer->kind == NODE_BLOCK ? copy : outer;
     return copy;
 }
@@ -114,7 +114,8 @@ static bool can_go_ahead(const Node *load) {
 static void choose_for_load(Merge *merge, Node *load, Node *is_aligned) {
     Context *cx = merge->cx;
     const bool goes_ahead = can_go_ahead(load);
-    Node *choice = quote_expression(cx, "$1 ? $2 : $3", is_aligned, through_pointer(cx, load), load);
+    Node *choice =
+        quote_expression(cx, "$1 ? $2 : $3", is_aligned, through_pointer(cx, load), load);
     choice = edit_replace(cx, load, choice);
     if (goes_ahead)
         name_value(merge, choice, choice->children[IF_ELSE], "loaded");
@@ -127,8 +128,9 @@ static void choose_for_store(Merge *merge, Node *store, Node *is_aligned) {
         return;
     if (store->children[1]->kind != NODE_NAME)
         name_value(merge, store->children[1], store, "stored");
-    edit_replace(cx, statement,
-                 quote_statement(cx, "if ($1) $2; else $3;", is_aligned, through_pointer(cx, store), store));
+    edit_replace(
+        cx, statement,
+        quote_statement(cx, "if ($1) $2; else $3;", is_aligned, through_pointer(cx, store), store));
 }
 
 void align_choose(Merge *merge, const Nodes *accesses, Node *is_aligned) {
