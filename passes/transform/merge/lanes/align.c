@@ -141,6 +141,9 @@ static void apply_test(const Aligner *aligner, const Nodes *accesses, Node *test
         align_use_pointers(cx, accesses);
         return;
     }
+    // `stage` moves only the accesses that are made on every path.
+    if (aligner->merge->is_serial && aligner->merge->run->settings->target->kind == TARGET_DSP)
+        return;
     Name *name = pass_fresh_name(aligner->merge->run, "is_aligned");
     const Type *type = type_qualified(cx, type_basic(TYPE_BOOL), SPACE_PRIVATE, true);
     Node *first = node_child_holding(merge_body(aligner->merge), accesses->items[0]);
