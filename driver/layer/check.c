@@ -1,5 +1,5 @@
-// Results are compared as `verify` does: bit for bit, except that any NaN equals any NaN, and the
-// unused lane of a three-lane vector does not count.
+// Results are compared as `verify` does: bit for bit, except that any NaN equals any NaN, and
+// padding does not count.
 #include "driver/layer/check.h"
 
 #include <math.h>
@@ -51,47 +51,55 @@ static bool run(const Call *call, const Contender *contender, const Snapshot *be
     return has_run;
 }
 
-// Only for a lane of four or eight bytes, or a half's NaN.
-static double float_at(const char *lane, size_t size) {
-    uint16_t half = 0;
+// A float lane of four or eight bytes.
+static double float_at(const char *bytes, size_t size) {
     float single = 0;
     double full = 0;
-    memcpy(size == sizeof half     ? (void *)&half
-           : size == sizeof single ? (void *)&single
-                                   : &full,
-           lane, size);
-    if (size == sizeof half)
-        return (half & 0x7FFF) > 0x7C00 ? NAN : (double)half;
+    memcpy(size == sizeof single ? (void *)&single : &full, bytes, size);
     return size == sizeof single ? single : full;
 }
 
-static Element element_of(const Call *call, const Shape *shape, cl_uint index) {
-    const Element bytes = {.kind = LANE_UNSIGNED, .lane_bytes = 1, .width = 1};
-    if (shape->image.format == CL_FLOAT)
-        return (Element){.kind = LANE_FLOAT, .lane_bytes = sizeof(float), .width = 1};
-    const Element element = call->routine->parameters[index].element;
-    return element.kind == LANE_NONE || element.is_struct ? bytes : element;
+static bool is_half_nan(const char *bytes) {
+    uint16_t bits = 0;
+    memcpy(&bits, bytes, sizeof bits);
+    return (bits & 0x7FFF) > 0x7C00;
 }
 
-// Returns whether there is a difference, and describes the first.
-static bool differ(const char *expected, const char *found, size_t size, Element element,
-                   double tolerance, Difference *difference) {
-    const size_t step = element.lane_bytes;
-    if (memcmp(expected, found, size) == 0)
+static bool lanes_agree(const Lane *lane, const char *expected, const char *found, double tolerance,
+                        Difference *difference) {
+    if (memcmp(expected, found, lane->size) == 0)
+        return true;
+    difference->is_float = lane->is_float && lane->size > sizeof(cl_half);
+    if (!difference->is_float)
+        return lane->is_float && is_half_nan(expected) && is_half_nan(found);
+    const double one = difference->expected = float_at(expected, lane->size);
+    const double other = difference->found = float_at(found, lane->size);
+    return (isnan(one) && isnan(other)) ||
+           (tolerance > 0 && isfinite(one) &&
+            fabs(one - other) <= tolerance * (fabs(one) > 1 ? fabs(one) : 1));
+}
+
+// Returns whether an argument's contents differ, and describes the first difference.
+static bool differ(const Routine *routine, const Snapshot *expected, const Snapshot *found,
+                   cl_uint index, Difference *difference) {
+    const char *one = expected->contents[index], *other = found->contents[index];
+    const size_t size = found->shapes[index].size;
+    if (!other || memcmp(one, other, size) == 0)
         return false;
-    for (size_t lane = 0; lane < size / step; lane++) {
-        const char *one = expected + lane * step, *other = found + lane * step;
-        if (memcmp(one, other, step) == 0 || (element.width == 3 && lane % 4 == 3))
-            continue;
-        *difference = (Difference){.index = lane};
-        if (element.kind != LANE_FLOAT)
-            return true;
-        const double left = float_at(one, step), right = float_at(other, step);
-        *difference = (Difference){0, lane, step > 2, left, right};
-        const bool is_close = tolerance > 0 && isfinite(left) && step > 2 &&
-                              fabs(left - right) <= tolerance * (fabs(left) > 1 ? fabs(left) : 1);
-        if (!is_close && !(isnan(left) && isnan(right)))
-            return true;
+    const Parameter *parameter = &routine->parameters[index];
+    const bool is_float_image = found->shapes[index].image.format == CL_FLOAT;
+    const Lane plain = {0, is_float_image ? sizeof(float) : 1, is_float_image};
+    const Lane *lanes = parameter->lane_count ? routine->lanes + parameter->first_lane : &plain;
+    const size_t count = parameter->lane_count ? parameter->lane_count : 1;
+    const size_t period = parameter->lane_count ? parameter->period : plain.size;
+    for (size_t start = 0; start < size; start += period) {
+        *difference = (Difference){index, .index = start / period};
+        for (const Lane *lane = lanes; lane < lanes + count; lane++) {
+            const size_t at = start + lane->offset;
+            if (at + lane->size <= size &&
+                !lanes_agree(lane, one + at, other + at, routine->facts.tolerance, difference))
+                return true;
+        }
     }
     return false;
 }
@@ -102,15 +110,9 @@ static Finding compare(const Call *call, const Contender *contender, const Snaps
                        const Snapshot *expected, Difference *difference) {
     Snapshot found = {0};
     Finding finding = run(call, contender, before, &found) ? FINDING_SAME : FINDING_FAILED;
-    for (cl_uint i = 0; finding == FINDING_SAME && i < found.count; i++) {
-        const Shape *shape = &found.shapes[i];
-        if (found.contents[i] &&
-            differ(expected->contents[i], found.contents[i], shape->size,
-                   element_of(call, shape, i), call->routine->facts.tolerance, difference)) {
-            difference->argument = i;
+    for (cl_uint i = 0; finding == FINDING_SAME && i < found.count; i++)
+        if (differ(call->routine, expected, &found, i, difference))
             finding = FINDING_DIFFERENT;
-        }
-    }
     snapshot_free(&found);
     return finding;
 }

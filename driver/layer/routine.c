@@ -11,7 +11,7 @@
 
 static void free_routine(Routine *routine) {
     variant_free(routine->variant);
-    free(routine->parameters);
+    message_free(&routine->answer);
     free(routine->options);
     free(routine->name);
     free(routine);
@@ -27,15 +27,19 @@ void routines_free(Program *program) {
 static bool introduce(Routine *routine, const Kernel *kernel) {
     const uint64_t start = session_clock();
     const RequestKind kind = REQUEST_KERNEL;
-    Message answer = session_ask(
+    const Message *answer = &routine->answer;
+    routine->answer = session_ask(
         MESSAGE_OF(FIELD_OF(kind), FIELD_OF(routine->source), field_of_string(kernel->name)));
-    const bool is_known = message_read(&answer, 0, &routine->facts, sizeof routine->facts);
-    routine->facts.is_copyable &=
-        message_read(&answer, 1, routine->parameters, kernel->count * sizeof(Parameter));
-    routine->tally = &session_ledger()->tallies[routine->facts.number];
-    message_free(&answer);
     session_charge(start);
-    return is_known;
+    if (answer->count <= FACT_LANES ||
+        !message_read(answer, FACT_HEAD, &routine->facts, sizeof routine->facts))
+        return false;
+    routine->facts.is_copyable &=
+        answer->fields[FACT_PARAMETERS].size == kernel->count * sizeof(Parameter);
+    routine->parameters = answer->fields[FACT_PARAMETERS].bytes;
+    routine->lanes = answer->fields[FACT_LANES].bytes;
+    routine->tally = &session_ledger()->tallies[routine->facts.number];
+    return true;
 }
 
 static Routine *create(const Kernel *kernel, cl_device_id device, const Build *build) {
@@ -46,9 +50,8 @@ static Routine *create(const Kernel *kernel, cl_device_id device, const Build *b
                          .source = build->source,
                          .name = strdup(kernel->name),
                          .options = strdup(build->options),
-                         .parameters = calloc(kernel->count + 1, sizeof(Parameter)),
                          .variant = variant_create(kernel, device)};
-    if (routine->name && routine->options && routine->parameters && routine->variant &&
+    if (routine->name && routine->options && routine->variant &&
         introduce(routine, kernel))
         return routine;
     free_routine(routine);

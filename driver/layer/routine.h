@@ -12,7 +12,9 @@ struct Routine {
     uint32_t source;
     char *name, *options;
     KernelAnswer facts;
-    Parameter *parameters; // if it is copyable
+    Message answer;              // clopt's, which holds the next two
+    const Parameter *parameters; // if it is copyable
+    const Lane *lanes;
     Tally *tally;
     Variant *variant;
 };

@@ -20,7 +20,7 @@ enum { ASSUMED_TRIPS = 1000 };
 typedef enum ResultField {
     RESULT_FACTS,
     RESULT_OPTIONS,
-    RESULT_PARAMETERS,
+    RESULT_PARAMETERS, RESULT_LANES,
     RESULT_NAMES
 } ResultField;
 
@@ -72,17 +72,33 @@ static bool may_change_results(const RewriteRequest *request) {
     return request->options.mad_enable || request->settings.assume_ulp;
 }
 
+typedef VECTOR(Lane) Lanes;
+
+static Parameter describe_parameter(Context *cx, const Type *type, Lanes *lanes) {
+    static const ParameterKind kinds[] = {
+        [ARGUMENT_SCALAR] = PARAMETER_SCALAR,   [ARGUMENT_BUFFER] = PARAMETER_BUFFER,
+        [ARGUMENT_LOCAL] = PARAMETER_LOCAL,     [ARGUMENT_IMAGE] = PARAMETER_IMAGE,
+        [ARGUMENT_SAMPLER] = PARAMETER_SAMPLER,
+    };
+    Parameter parameter = {kinds[signature_kind(type)], signature_element(cx, type),
+                           .first_lane = lanes->count};
+    if (parameter.kind != PARAMETER_BUFFER || parameter.element.kind == LANE_NONE)
+        return parameter;
+    const Layout layout = layout_of_type(cx, type->element, parameter.element);
+    parameter.period = layout.bytes;
+    parameter.lane_count = layout.fields.count;
+    FOR_EACH (field, &layout.fields)
+        VECTOR_PUSH(cx, lanes,
+                    (Lane){field->offset, field->lane.lane_bytes, field->lane.kind == LANE_FLOAT});
+    return parameter;
+}
+
 typedef struct Subject {
     const Session *session;
     const SeenKernel *kernel;
 } Subject;
 
 static void inspect(Context *cx, const void *data, Fields *results) {
-    static const ParameterKind kinds[] = {
-        [ARGUMENT_SCALAR] = PARAMETER_SCALAR,   [ARGUMENT_BUFFER] = PARAMETER_BUFFER,
-        [ARGUMENT_LOCAL] = PARAMETER_LOCAL,     [ARGUMENT_IMAGE] = PARAMETER_IMAGE,
-        [ARGUMENT_SAMPLER] = PARAMETER_SAMPLER,
-    };
     const Subject *subject = data;
     const SeenSource *source = subject->kernel->source;
     const RewriteRequest request = source_request(cx, subject->session, source);
@@ -96,12 +112,13 @@ static void inspect(Context *cx, const void *data, Fields *results) {
     facts.prints = survey.prints;
     const Nodes nodes = function_parameters(cx, function);
     Parameter *parameters = NEW_ARRAY(cx, Parameter, nodes.count);
+    Lanes lanes = {0};
     for (size_t i = 0; i < nodes.count; i++)
-        parameters[i] = (Parameter){kinds[signature_kind(nodes.items[i]->type)],
-                                    signature_element(cx, nodes.items[i]->type)};
+        parameters[i] = describe_parameter(cx, nodes.items[i]->type, &lanes);
     VECTOR_PUSH(cx, results, field_copy(cx, &facts, sizeof facts));
     VECTOR_PUSH(cx, results, field_of_string(words_spell(cx, &request.options.words)));
     VECTOR_PUSH(cx, results, (Bytes){parameters, nodes.count * sizeof *parameters});
+    VECTOR_PUSH(cx, results, (Bytes){lanes.items, lanes.count * sizeof *lanes.items});
     FOR_EACH (node, &nodes)
         VECTOR_PUSH(cx, results, field_of_string((*node)->name->text));
 }
@@ -113,6 +130,8 @@ static void take_results(Context *cx, const Message *results, Inspection *inspec
     Parameter *parameters = NEW_ARRAY(cx, Parameter, count + 1);
     message_read(results, RESULT_PARAMETERS, parameters, count * sizeof *parameters);
     inspection->parameters = parameters;
+    const Bytes *lanes = &results->fields[RESULT_LANES];
+    inspection->lanes = field_copy(cx, lanes->bytes, lanes->size);
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(cx, &inspection->names,
                     string_duplicate(cx, message_string(results, RESULT_NAMES + i)));

@@ -12,6 +12,7 @@ struct Inspection {
     const char *options; // as a launch file gives them
     Strings names;       // of the parameters
     const Parameter *parameters;
+    Bytes lanes;
 };
 
 // Reads the source the first time.

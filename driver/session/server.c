@@ -33,14 +33,15 @@ static void answer_kernel(const Exchange *exchange) {
     if (session->capture)
         capture_add_source(session, kernel);
     KernelAnswer answer = {.number = kernel->number};
-    Bytes parameters = {0};
+    Bytes parameters = {0}, lanes = {0};
     if (session->capture || session->ledger->checks) {
         const Inspection *inspection = inspection_of(session, kernel);
         answer.is_copyable = !inspection->obstacle && !inspection->prints;
+        lanes = inspection->lanes;
         answer.tolerance = inspection->tolerance;
         parameters = (Bytes){inspection->parameters, inspection->names.count * sizeof(Parameter)};
     }
-    message_send(exchange->link, MESSAGE_OF(FIELD_OF(answer), parameters));
+    message_send(exchange->link, MESSAGE_OF(FIELD_OF(answer), parameters, lanes));
 }
 
 // Returns NULL, or what is wrong with the rule.

@@ -29,6 +29,10 @@ static int name_width(const SeenKernels *ranking) {
     return (int)width;
 }
 
+static const char *spell_time(Context *cx, const Tally *tally) {
+    return tally->time.commands ? seconds_spell(cx, tally_seconds(tally)) : "-";
+}
+
 static void put_rest(Context *cx, const Session *session, const SeenKernels *ranking, Text *out) {
     if (ranking->count > MOST_ROWS)
         text_printf(cx, out, "  and %zu more, which --json lists\n", ranking->count - MOST_ROWS);
@@ -125,7 +129,7 @@ Text summary_of_capture(Session *session, const char *folder) {
         const SeenKernel *kernel = ranking.items[i];
         const double seconds = tally_seconds(kernel->tally);
         text_printf(cx, &out, "  %-*s %9" PRIu64 " %10s %4.0f%%  %s\n", width, kernel->name,
-                    (uint64_t)kernel->tally->launches, seconds_spell(cx, seconds),
+                    (uint64_t)kernel->tally->launches, spell_time(cx, kernel->tally),
                     totals.kernels > 0 ? 100 * seconds / totals.kernels : 0,
                     describe_saved(cx, kernel));
     }
@@ -171,7 +175,7 @@ Text summary_of_run(const Session *session) {
         const Tally *tally = kernel->tally;
         text_printf(cx, &out, "  %-*s %9" PRIu64 " %10s  %s\n", width, kernel->name,
                     (uint64_t)tally->launches,
-                    tally->time.commands ? seconds_spell(cx, tally_seconds(tally)) : "-",
+                    spell_time(cx, tally),
                     describe_outcomes(cx, kernel));
     }
     put_rest(cx, session, &ranking, &out);

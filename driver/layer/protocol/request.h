@@ -14,7 +14,7 @@
 
 typedef enum RequestKind {
     REQUEST_SOURCE,  // a program is being built. The answer is the number of the source.
-    REQUEST_KERNEL,  // a kernel is first launched. The answer is a KernelAnswer and Parameters.
+    REQUEST_KERNEL, // a kernel is first launched. The answer is a list by FactField.
     REQUEST_VARIANT, // what should run instead of this launch? The answer is a VariantField list.
     REQUEST_SAMPLE,  // save this launch. The answer is empty.
 } RequestKind;
@@ -38,6 +38,8 @@ typedef struct DeviceDescription {
 
 typedef enum KernelField { KERNEL_SOURCE = 1, KERNEL_NAME } KernelField;
 
+typedef enum FactField { FACT_HEAD, FACT_PARAMETERS, FACT_LANES } FactField;
+
 typedef struct KernelAnswer {
     uint32_t number;  // of its tally in the ledger
     bool is_copyable; // its parameters are known, and it does nothing but write to them
@@ -55,7 +57,14 @@ typedef enum ParameterKind {
 typedef struct Parameter {
     ParameterKind kind;
     Element element;
+    // Of a buffer: its lanes, which repeat every `period` bytes. The bytes between are padding.
+    size_t period, first_lane, lane_count;
 } Parameter;
+
+typedef struct Lane {
+    size_t offset, size;
+    bool is_float;
+} Lane;
 
 // ---- REQUEST_VARIANT and REQUEST_SAMPLE
 

@@ -1,0 +1,3 @@
+#ifndef BIAS
+#define BIAS 1
+#endif

@@ -1,0 +1,152 @@
+/* Written by clopt. Give NAME_launch() the sizes that the original kernel NAME took:
+ *
+ *     clopt_range r = NAME_launch(dimensions, global, local);
+ *     kernel = clCreateKernel(program, r.kernel, &error);
+ *     clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, r.global,
+ *                            clopt_range_local(&r), 0, NULL, NULL);
+ *
+ * `local` may be NULL. Where the sizes do not fit the rewrite, the result names the original
+ * kernel and keeps them; if the rewrite has replaced the original, r.kernel is NULL. */
+
+/* The arithmetic of launch rules. clopt runs this text, and copies it into the headers that it
+ * writes for hosts, which may be C99 or C++. */
+#ifndef CLOPT_RANGE_DEFINED
+#define CLOPT_RANGE_DEFINED
+
+#include <stddef.h>
+
+typedef struct clopt_range {
+    const char *kernel;
+    size_t global[3];
+    size_t local[3]; /* all 0 if the driver picks */
+    int changed;     /* whether a rule was applied */
+} clopt_range;
+
+/* The new global size along a dimension is ceil(old / divisor) * multiplier, where `old` is the old
+ * one along `source`, and old % divisor must equal `remainder`. The new local size is the old one,
+ * or `required_local` unless that is 0, divided by `local_divisor`. */
+typedef struct clopt_size_rule {
+    unsigned source;
+    size_t divisor, remainder, multiplier;
+    size_t required_local, local_divisor;
+} clopt_size_rule;
+
+typedef struct clopt_range_rule {
+    const char *variant;
+    clopt_size_rule sizes[3];
+    int any_local_size; /* the kernel cannot tell its old group */
+    size_t group_limit; /* the most work-items in a new group; 0 for no limit */
+} clopt_range_rule;
+
+typedef enum clopt_misfit {
+    CLOPT_FITS,
+    CLOPT_MISFIT_GLOBAL,         /* the old global size leaves another remainder */
+    CLOPT_MISFIT_REQUIRED_LOCAL, /* the old local size is not the required one */
+    CLOPT_MISFIT_LOCAL,          /* the old local size does not divide */
+    CLOPT_MISFIT_GROUPS,         /* the new global size is no multiple of the new local size */
+    CLOPT_MISFIT_DIMENSIONS,     /* the new launch needs a dimension that the old one lacks */
+    CLOPT_MISFIT_GROUP_LIMIT
+} clopt_misfit;
+
+static inline const size_t *clopt_range_local(const clopt_range *range) {
+    return range->local[0] ? range->local : NULL;
+}
+
+static inline clopt_range clopt_range_of(const char *kernel, unsigned dimensions,
+                                         const size_t *global, const size_t *local) {
+    clopt_range range = {kernel, {1, 1, 1}, {0, 0, 0}, 0};
+    for (unsigned d = 0; d < 3; d++) {
+        if (d < dimensions)
+            range.global[d] = global[d];
+        if (local)
+            range.local[d] = d < dimensions ? local[d] : 1;
+    }
+    return range;
+}
+
+/* Sets the sizes of `range` along dimension `d`, where the dimensions before it are set. */
+static inline clopt_misfit clopt_size_apply(const clopt_range *old, unsigned dimensions,
+                                            const clopt_range_rule *rule, unsigned d,
+                                            clopt_range *range) {
+    const clopt_size_rule *size = &rule->sizes[d];
+    size_t global = old->global[size->source];
+    size_t local = size->required_local ? size->required_local : old->local[d];
+    int is_changed = size->source != d || size->divisor > 1 || size->required_local;
+    size_t items = 1;
+    if (old->local[d] && old->local[d] != local && !rule->any_local_size)
+        return CLOPT_MISFIT_REQUIRED_LOCAL;
+    if (global % size->divisor != size->remainder)
+        return CLOPT_MISFIT_GLOBAL;
+    if (local % size->local_divisor)
+        return CLOPT_MISFIT_LOCAL;
+    global = (global / size->divisor + (size->remainder != 0)) * size->multiplier;
+    local /= size->local_divisor;
+    if (local && rule->any_local_size && !size->required_local)
+        while (global % local)
+            local--;
+    /* An uneven last group is the host's own affair, unless the rule has changed its size. */
+    if (local && is_changed && global % local)
+        return CLOPT_MISFIT_GROUPS;
+    if (d >= dimensions && global != 1)
+        return CLOPT_MISFIT_DIMENSIONS;
+    range->global[d] = global;
+    range->local[d] = local;
+    for (unsigned each = 0; each <= d; each++)
+        items *= range->local[each];
+    return rule->group_limit && items > rule->group_limit ? CLOPT_MISFIT_GROUP_LIMIT : CLOPT_FITS;
+}
+
+/* The new launch, or the old one if its sizes do not fit the rule. */
+static inline clopt_range clopt_range_apply(clopt_range old, unsigned dimensions,
+                                            const clopt_range_rule *rule) {
+    clopt_range range = {rule->variant, {1, 1, 1}, {0, 0, 0}, 1};
+    for (unsigned d = 0; d < 3; d++)
+        if (clopt_size_apply(&old, dimensions, rule, d, &range) != CLOPT_FITS)
+            return old;
+    return range;
+}
+
+/* What a __local argument of `bytes` grows to, with `padding` more for every `period`. */
+static inline size_t clopt_padded_bytes(size_t bytes, size_t period, size_t padding) {
+    return bytes + (bytes + period - 1) / period * padding;
+}
+
+#endif
+
+#ifndef CLOPT_LAUNCH_2243D9CD
+#define CLOPT_LAUNCH_2243D9CD
+
+/* launch scale_opt with the global size divided by (4, 1, 1) and any local size that divides it; the old sizes must divide evenly */
+static inline clopt_range scale_launch(unsigned dimensions, const size_t *global,
+    const size_t *local)
+{
+    static const clopt_range_rule rule = {"scale_opt",
+        {{0, 4, 0, 1, 0, 1}, {1, 1, 0, 1, 0, 1}, {2, 1, 0, 1, 0, 1}}, 1, 0};
+    clopt_range old = clopt_range_of("scale", dimensions, global, local);
+    return clopt_range_apply(old, dimensions, &rule);
+}
+
+/* The launch is unchanged. */
+static inline clopt_range sample_launch(unsigned dimensions, const size_t *global,
+    const size_t *local)
+{
+    return clopt_range_of("sample", dimensions, global, local);
+}
+
+/* launch flip_opt with the same global size and the same local size; give tile 4 more bytes for every 32 or part thereof */
+static inline clopt_range flip_launch(unsigned dimensions, const size_t *global,
+    const size_t *local)
+{
+    static const clopt_range_rule rule = {"flip_opt",
+        {{0, 1, 0, 1, 0, 1}, {1, 1, 0, 1, 0, 1}, {2, 1, 0, 1, 0, 1}}, 0, 0};
+    clopt_range old = clopt_range_of("flip", dimensions, global, local);
+    return clopt_range_apply(old, dimensions, &rule);
+}
+
+/* The size to set for the __local argument tile, given the original's. */
+static inline size_t flip_tile_bytes(const clopt_range *range, size_t bytes)
+{
+    return range->changed ? clopt_padded_bytes(bytes, 32, 4) : bytes;
+}
+
+#endif

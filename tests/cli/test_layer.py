@@ -1,0 +1,169 @@
+"""A program cannot tell that it runs under `capture` or `run`."""
+
+import re
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from hosts import PASSES, HostTest, originals
+from support import CLOPT, ROOT, SANITIZED
+
+EVERY_SCENE = ("plain queries references errors threads unordered parts clones images tiles "
+               "shared linked binary rebuilt")
+TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
+foreign = unittest.skipIf(SANITIZED, "other programs cannot load a sanitized layer")
+
+
+class TransparencyTest(HostTest):
+    def test_run(self):
+        for option in "--eager", "--check":
+            with self.subTest(option):
+                record = self.play(EVERY_SCENE, "run", PASSES, option, env=TWO_DEVICES).record
+                self.assertEqual((record["launches"], record["rewritten"]), (125, 120))
+                self.assertEqual(originals(record), {
+                    "the sizes do not fit the rewrite": 2,
+                    "it takes shared virtual memory, or arguments that an extension sets": 1,
+                    "it was compiled and linked in separate steps": 1,
+                    "it was loaded from a binary": 1})
+        self.assertEqual([kernel["check"]["same"] for kernel in record["kernels"]
+                          if kernel["rewritten"]], [True] * 4)
+
+    def test_capture(self):
+        record = self.play(EVERY_SCENE, "capture", env=TWO_DEVICES).record
+        self.assertEqual(record["launches"], 125)
+
+    def test_child_processes_are_counted_together(self):
+        program = "sh", "-c", '"$0" plain & (cd . && "$0" plain); wait', self.host
+        [kernel] = self.under("run", PASSES, "--eager", program=program).record["kernels"]
+        self.assertEqual((kernel["launches"], kernel["rewritten"]), (12, 12))
+
+    @foreign
+    def test_a_loader_without_layers(self):
+        system = re.search(r"libOpenCL\S* => (\S+)", self.run_program("ldd", self.host).stdout)[1]
+        self.write("loader/libOpenCL.so.1",
+                   Path(system).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_UNUSED"))
+        record = self.play("plain queries images", "run", PASSES, "--check",
+                           env={"LD_LIBRARY_PATH": str(self.folder / "loader")}).record
+        self.assertEqual((record["launches"], record["rewritten"]), (8, 8))
+
+    @foreign
+    def test_a_preloaded_layer_under_a_loader_with_layers_sees_each_call_once(self):
+        program = "env", f"LD_PRELOAD={CLOPT.with_name('libclopt_layer.so')}", self.host, "plain"
+        record = self.under("run", PASSES, "--eager", program=program).record
+        self.assertEqual((record["launches"], record["rewritten"]), (6, 6))
+
+
+class ProcessTest(HostTest):
+    def test_streams_arguments_and_status(self):
+        for command in "capture", "run":
+            program = "sh", "-c", 'cat; echo "$1"; echo oops >&2; exit 7', "sh", "--help"
+            result = self.under(command, program=program, stdin="in\n", status=7)
+            self.assertEqual(result.stdout, "in\n--help\n")
+            self.assertRegex(result.stderr, "^oops\nclopt: saw no OpenCL program")
+
+    def test_a_closed_pipe_ends_the_program_as_usual(self):
+        self.under("run", program=["sh", "-c", "kill -PIPE $$"], status=-signal.SIGPIPE)
+
+    def test_a_signal_to_clopt_reaches_the_program(self):
+        script = "trap 'exit 9' TERM; echo ready; while :; do sleep 0.05; done"
+        with subprocess.Popen([CLOPT, "run", "-q", "--", "sh", "-c", script],
+                              stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            process.terminate()
+            self.assertEqual(process.wait(60), 9)
+
+    def test_nothing_is_left_behind(self):
+        (self.folder / "tmp").mkdir()
+        self.under("run", program=["true"], env={"TMPDIR": str(self.folder / "tmp")})
+        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
+    def test_mistakes(self):
+        for words, status, message in [
+                ("run -- ./missing", 127, "cannot run './missing'"),
+                ("capture -- ./layer_host.h", 126, "Permission denied"),
+                ("run -DN=1 -- true", 2, "the program gives its own build options"),
+                ("run --plan . -O2 -- true", 2, "a plan brings its own pipelines"),
+                ("run --plan . -- true", 1, ". is no plan"),
+                ("capture --check -- true", 2, "--check cannot be used"),
+                ("capture -o . -- true", 1, ". holds files and is no capture"),
+                ("run", 2, "usage: clopt run")]:
+            with self.subTest(words):
+                self.assertIn(message, self.clopt(*words.split(), status=status).stderr)
+
+
+class ChoiceTest(HostTest):
+    def test_a_small_kernel_is_not_worth_a_build(self):
+        record = self.play("plain", "run", PASSES).record
+        self.assertEqual([kernel["name"] for kernel in record["kernels"]], ["scale"])
+        # On a busy machine even this kernel may get hot, but never before its first launch.
+        self.assertIn("it had not run for long enough to repay a build", originals(record))
+
+    def write_scale(self, body, before=""):
+        self.write("layer_host.cl", f"""{before}
+            kernel void scale(global const int* in, global int* out, int factor) {{ {body} }}""")
+
+    def test_a_long_kernel_stands_trial_once(self):
+        self.write_scale("""int i = get_global_id(0), sum = 0;
+            for (int j = 0; j < factor; j++) for (int k = 0; k < factor; k++) sum += in[i] * j + k;
+            out[i] = sum;""")
+        trial = "it was timed against the rewrite"
+        self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
+        self.assertEqual(originals(self.play("plain", "run", PASSES).record), {})
+        [entry] = (self.folder / "cache/clopt").iterdir()
+        entry.write_bytes(entry.read_bytes()[:-9])
+        self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
+
+    def test_the_cache_knows_a_changed_header(self):
+        self.play("plain", "run", "-pfold,coarsen:x=4", "--eager")
+        self.write("layer_host.h", "#define BIAS 2\n")
+        record = self.play("plain", "run", "-pfold,coarsen:x=4", "--eager").record
+        self.assertEqual(record["rewritten"], 6)
+
+    def test_headers_that_drivers_may_find_in_either_place(self):
+        self.write("other/layer_host.h", "#define BIAS 2\n")
+        record = self.play("plain", "run", PASSES, "--eager", env={"HOST_OPTIONS": "-Iother"}).record
+        self.assertRegex(str(originals(record)), "headers of the same name': 6")
+
+    def test_a_source_that_clopt_cannot_read(self):
+        self.write_scale("out[get_global_id(0)] = (_BitInt(7))factor;")
+        record = self.play("plain", "run", PASSES, "--eager").record
+        self.assertRegex(str(originals(record)), "clopt cannot take its source: .*: 6")
+
+    def test_a_kernel_that_prints_is_not_run_twice(self):
+        self.write_scale('int i = get_global_id(0); out[i] = i; for (int k = 0; k < 2; k++) '
+                         'if (i == 0) printf("once\\n");')
+        result = self.play("plain", "run", "-punroll", "--check")
+        self.assertIn("the check of 'scale' is inconclusive: it prints", result.stderr)
+
+
+@foreign
+class RealProgramTest(HostTest):
+    def check_same_output(self, *program, kernel, env=None):
+        expected = self.run_program(*program, env={"XDG_CACHE_HOME": str(self.folder / "cache"),
+                                                   **(env or {})}).stdout
+        result = self.under("run", "--check", program=program, env=env)
+        self.assertEqual(result.stdout, expected)
+        self.assertIn(kernel, [each["name"] for each in result.record["kernels"]])
+        self.assertGreater(result.record["rewritten"], 0)
+        self.assertIn(" 0 different, 0 inconclusive", result.stderr)
+
+    def test_pyopencl(self):
+        self.check_same_output("/usr/bin/python3", ROOT / "tests/cli/layer_arrays.py", 4096, 2,
+                               kernel="fade")
+
+    def test_opencv(self):
+        self.check_same_output("/usr/bin/python3", ROOT / "tests/cli/layer_pictures.py", 256, 2,
+                               kernel="threshold",
+                               env={"OPENCV_OPENCL_DEVICE": "Portable Computing Language:CPU:"})
+
+    def test_ffmpeg(self):
+        self.check_same_output(
+            "ffmpeg", "-v", "error", "-init_hw_device", "opencl=cl:,device_type=cpu",
+            "-filter_hw_device", "cl", "-f", "lavfi", "-i", "testsrc=s=64x48:d=0.08", "-vf",
+            "format=yuv420p,hwupload,avgblur_opencl=3,unsharp_opencl,hwdownload,format=yuv420p",
+            "-f", "framemd5", "-", kernel="avgblur_horiz")
+
+
+if __name__ == "__main__":
+    unittest.main()
