@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Registry kernels;
+static Registry registry;
 // The program has an extension's function that sets arguments behind the layer's back.
 static atomic_bool has_other_setter;
 
@@ -35,7 +35,7 @@ static Kernel *follow(cl_kernel handle, Program *program) {
     if (!kernel)
         return NULL;
     *kernel = (Kernel){.handle = handle, .program = program, .references = 1};
-    if (!inspect(kernel) || !registry_add(&kernels, &kernel->entry, handle)) {
+    if (!inspect(kernel) || !registry_add(&registry, &kernel->entry, handle)) {
         free_kernel(kernel);
         return NULL;
     }
@@ -44,7 +44,7 @@ static Kernel *follow(cl_kernel handle, Program *program) {
 }
 
 Kernel *kernel_find(cl_kernel handle) {
-    return registry_find(&kernels, handle);
+    return registry_find(&registry, handle);
 }
 
 bool kernel_is_known(const Kernel *kernel) {
@@ -75,12 +75,12 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
     return kernel;
 }
 
-cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *made,
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
                                 cl_uint *num_kernels_ret) {
-    cl_uint own_count = 0, *count = num_kernels_ret || !made ? num_kernels_ret : &own_count;
-    const cl_int error = next()->clCreateKernelsInProgram(program, num_kernels, made, count);
-    for (cl_uint i = 0; error == CL_SUCCESS && made && i < *count; i++)
-        follow(made[i], program_find(program));
+    cl_uint own_count = 0, *count = num_kernels_ret || !kernels ? num_kernels_ret : &own_count;
+    const cl_int error = next()->clCreateKernelsInProgram(program, num_kernels, kernels, count);
+    for (cl_uint i = 0; error == CL_SUCCESS && kernels && i < *count; i++)
+        follow(kernels[i], program_find(program));
     return error;
 }
 
@@ -107,7 +107,7 @@ cl_int clRetainKernel(cl_kernel kernel) {
 cl_int clReleaseKernel(cl_kernel kernel) {
     Kernel *notes = kernel_find(kernel);
     if (notes && --notes->references == 0) {
-        registry_remove(&kernels, kernel);
+        registry_remove(&registry, kernel);
         program_release(notes->program);
         free_kernel(notes);
     }

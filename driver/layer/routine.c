@@ -51,8 +51,7 @@ static Routine *create(const Kernel *kernel, cl_device_id device, const Build *b
                          .name = strdup(kernel->name),
                          .options = strdup(build->options),
                          .variant = variant_create(kernel, device)};
-    if (routine->name && routine->options && routine->variant &&
-        introduce(routine, kernel))
+    if (routine->name && routine->options && routine->variant && introduce(routine, kernel))
         return routine;
     free_routine(routine);
     return NULL;

@@ -14,6 +14,7 @@
 #include "backend/paths.h"
 
 #define LAYER_NAME "libclopt_layer.so"
+#define LOADER_NAME "libOpenCL.so.1"
 #define LAYERS_VARIABLE "OPENCL_LAYERS"
 
 const char *environment_own_path(Context *cx) {
@@ -38,14 +39,17 @@ static const char *find_layer(Context *cx) {
                  places[1]);
 }
 
+// The file that holds a symbol of a library, as the dynamic linker finds it; or NULL.
+static const char *file_of(const char *library, const char *symbol) {
+    void *handle = dlopen(library, RTLD_LAZY);
+    Dl_info place;
+    return handle && dladdr(dlsym(handle, symbol), &place) ? place.dli_fname : NULL;
+}
+
 // A loader tells whether it has layers only by loading them, along with every driver. Looking for
 // the variable's name in its file is as sure, and starts nothing.
-static bool loader_lacks_layers(Context *cx) {
-    void *loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
-    Dl_info place;
-    FILE *file = loader && dladdr(dlsym(loader, "clGetPlatformIDs"), &place)
-                     ? fopen(place.dli_fname, "rb")
-                     : NULL;
+static bool has_layers(Context *cx, const char *loader) {
+    FILE *file = fopen(loader, "rb");
     if (!file)
         return false;
     Text bytes = {0};
@@ -53,7 +57,7 @@ static bool loader_lacks_layers(Context *cx) {
     for (size_t count; (count = fread(block, 1, sizeof block, file));)
         text_append(cx, &bytes, block, count);
     fclose(file);
-    return !memmem(text_string(&bytes), bytes.length, LAYERS_VARIABLE, strlen(LAYERS_VARIABLE));
+    return memmem(text_string(&bytes), bytes.length, LAYERS_VARIABLE, strlen(LAYERS_VARIABLE));
 }
 
 static void set(Context *cx, const char *variable, const char *value) {
@@ -67,19 +71,27 @@ static void append(Context *cx, const char *variable, const char *path) {
         set(cx, variable, old && *old ? string_format(cx, "%s:%s", old, path) : path);
 }
 
+static void preload(Context *cx, const char *layer) {
+    if (strchr(layer, ' '))
+        context_fail(cx, 0,
+                     "this OpenCL loader has no layers, and %s cannot be preloaded instead, since "
+                     "its path has a blank",
+                     layer);
+    append(cx, "LD_PRELOAD", layer);
+    // OpenCV opens a loader by name, which no preloading reaches. The system's lies beside libc.
+    const char *libc = file_of("libc.so.6", "getenv");
+    const char *system = string_format(cx, "%s" LOADER_NAME, libc ? path_folder(cx, libc) : "/");
+    if (!getenv("OPENCV_OPENCL_RUNTIME") && has_layers(cx, system))
+        set(cx, "OPENCV_OPENCL_RUNTIME", system);
+}
+
 void environment_prepare(const Session *session) {
     Context *cx = session->job->cx;
-    const char *layer = find_layer(cx);
+    const char *layer = find_layer(cx), *loader = file_of(LOADER_NAME, "clGetPlatformIDs");
     set(cx, SESSION_VARIABLE, session->folder);
     append(cx, LAYERS_VARIABLE, layer);
-    if (loader_lacks_layers(cx)) {
-        if (strchr(layer, ' '))
-            context_fail(cx, 0,
-                         "this OpenCL loader has no layers, and %s cannot be preloaded instead, "
-                         "since its path has a blank",
-                         layer);
-        append(cx, "LD_PRELOAD", layer);
-    }
+    if (loader && !has_layers(cx, loader))
+        preload(cx, layer);
     // These libraries would load binaries from their caches, and never show the source.
     set(cx, "PYOPENCL_NO_CACHE", "1");
     set(cx, "OPENCV_OPENCL_CACHE_ENABLE", "0");

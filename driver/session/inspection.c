@@ -20,7 +20,8 @@ enum { ASSUMED_TRIPS = 1000 };
 typedef enum ResultField {
     RESULT_FACTS,
     RESULT_OPTIONS,
-    RESULT_PARAMETERS, RESULT_LANES,
+    RESULT_PARAMETERS,
+    RESULT_LANES,
     RESULT_NAMES
 } ResultField;
 

@@ -72,8 +72,7 @@ const char *record_hindrance(const SeenKernel *kernel) {
     static const char *const reasons[] = {
         [HINDRANCE_NONE] = "no launch of it was copied",
         [HINDRANCE_KERNEL] = "it prints, or its parameters are not understood",
-        [HINDRANCE_ARGUMENT] = "it takes shared virtual memory, or another kind of argument that "
-                               "clopt cannot copy",
+        [HINDRANCE_ARGUMENT] = "clopt cannot copy an argument, such as shared virtual memory",
         [HINDRANCE_OVERLAP] = "two of its arguments are overlapping parts of one buffer",
         [HINDRANCE_USER_EVENT] = "a user event was pending, so clopt could not wait for its data",
         [HINDRANCE_DEVICE] = "the driver refused to copy its data, or to run on the copies",

@@ -174,8 +174,7 @@ Text summary_of_run(const Session *session) {
         const SeenKernel *kernel = ranking.items[i];
         const Tally *tally = kernel->tally;
         text_printf(cx, &out, "  %-*s %9" PRIu64 " %10s  %s\n", width, kernel->name,
-                    (uint64_t)tally->launches,
-                    spell_time(cx, tally),
+                    (uint64_t)tally->launches, spell_time(cx, tally),
                     describe_outcomes(cx, kernel));
     }
     put_rest(cx, session, &ranking, &out);

@@ -1,6 +1,7 @@
 """What the tests of `capture`, `tune DIR` and `run` share: a program that knows nothing of them."""
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -33,6 +34,14 @@ class HostTest(CommandTest):
         super().setUp()
         shutil.copy(ROOT / "tests/cli/layer_host.cl", self.folder)
         self.write("layer_host.h", HEADER)
+
+    def loader_without_layers(self):
+        """The environment in which such a loader comes first, as CUDA's does."""
+        system = re.search(r"libOpenCL\S* => (\S+)", self.run_program("ldd", self.host).stdout)[1]
+        loader = Path(system).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_UNUSED")
+        for name in "libOpenCL.so", "libOpenCL.so.1":
+            self.write(f"loader/{name}", loader)
+        return {"LD_LIBRARY_PATH": str(self.folder / "loader")}
 
     def under(self, command, *options, program, env=None, **settings):
         """Runs a program under `capture` or `run`. The result's `record` is what --json wrote."""

@@ -157,7 +157,8 @@ static void errors(cl_program program, cl_mem in, cl_mem out) {
     printf("%d\n", clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &huge, &huge, 0, NULL, NULL));
     printf("%d\n", clEnqueueNDRangeKernel(queue, kernel, 0, NULL, &items, NULL, 0, NULL, NULL));
     printf("%d\n", clBuildProgram(program, 0, NULL, "-DBIAS=7", NULL, NULL));
-    CHECK(clEnqueueNDRangeKernel(queue, bind(kernel, in, out, 5), 1, &one, &odd, &one, 0, NULL, NULL));
+    CHECK(clEnqueueNDRangeKernel(queue, bind(kernel, in, out, 5), 1, &one, &odd, &one, 0, NULL,
+                                 NULL));
     CHECK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
     printf("%x\n", contents(queue, out));
     clReleaseKernel(kernel);
@@ -201,11 +202,13 @@ static void threads(cl_program program, cl_mem in, cl_mem out) {
 
 static void unordered(cl_program program, cl_mem in, cl_mem out) {
     cl_command_queue any_order = clCreateCommandQueue(
-        context, devices[0], CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE, NULL);
+        context, devices[0], CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+        NULL);
     cl_kernel kernel = bind(clCreateKernel(program, "scale", NULL), in, out, 3);
     cl_event filled = NULL, scaled = NULL;
     cl_ulong end = 0;
-    CHECK(clEnqueueFillBuffer(any_order, in, &(cl_int){9}, sizeof(cl_int), 0, BYTES, 0, NULL, &filled));
+    CHECK(clEnqueueFillBuffer(any_order, in, &(cl_int){9}, sizeof(cl_int), 0, BYTES, 0, NULL,
+                              &filled));
     CHECK(clEnqueueNDRangeKernel(any_order, kernel, 1, NULL, &items, &group, 1, &filled, &scaled));
     CHECK(clFinish(any_order));
     CHECK(clGetEventProfilingInfo(scaled, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
@@ -244,9 +247,11 @@ static void clones(cl_program program, cl_mem in, cl_mem out) {
 static void images(cl_program program, cl_mem in, cl_mem out) {
     (void)in;
     const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 8};
-    cl_mem picture = clCreateImage(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                   &(cl_image_format){CL_RGBA, CL_SIGNED_INT32}, &shape, numbers, NULL);
-    cl_sampler sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+    cl_mem picture =
+        clCreateImage(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                      &(cl_image_format){CL_RGBA, CL_SIGNED_INT32}, &shape, numbers, NULL);
+    cl_sampler sampler =
+        clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
     cl_kernel kernel = clCreateKernel(program, "sample", NULL);
     CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &picture));
     CHECK(clSetKernelArg(kernel, 1, sizeof(cl_sampler), &sampler));
@@ -330,9 +335,8 @@ static const struct {
 } scenes[] = {
 #define SCENE(name) {#name, name},
     SCENE(plain) SCENE(queries) SCENE(references) SCENE(errors) SCENE(threads) SCENE(unordered)
-    SCENE(parts) SCENE(clones) SCENE(images) SCENE(tiles) SCENE(shared) SCENE(linked)
-    SCENE(binary) SCENE(rebuilt) SCENE(killed)
-};
+        SCENE(parts) SCENE(clones) SCENE(images) SCENE(tiles) SCENE(shared) SCENE(linked)
+            SCENE(binary) SCENE(rebuilt) SCENE(killed)};
 
 static void open_device(void) {
     cl_platform_id platforms[8];

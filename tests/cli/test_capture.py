@@ -106,7 +106,7 @@ class ExampleTest(HostTest):
         first = json.loads(self.read("work/results.json"))["suite/filter"]
         table = self.run_program(*command, "original", "cold").stdout
         second = json.loads(self.read("work/results.json"))["suite/filter"]
-        self.assertEqual((second["original"], list(second)), (first["original"], ["original", "cold"]))
+        self.assertEqual(second, {"original": first["original"], "cold": second["cold"]})
         self.assertRegex(table, r"\*\*geometric mean\*\* \| \| \d+\.\d\d of 1 \| - \| - \|")
 
 
@@ -155,7 +155,8 @@ class ReleasedFormatTest(HostTest):
 
     def test_what_the_driver_refuses_runs_as_the_original(self):
         variant = "void scale_opt"
-        self.edit("plan-1/scale.cl", variant, f"__attribute__((reqd_work_group_size(3,1,1))) {variant}")
+        self.edit("plan-1/scale.cl", variant,
+                  f"__attribute__((reqd_work_group_size(3,1,1))) {variant}")
         self.check_original_runs("the driver did not launch the rewrite")
         self.edit("plan-1/scale.cl", variant, f"nonsense {variant}")
         self.check_original_runs("the driver did not build the rewrite")
@@ -175,7 +176,8 @@ class ReleasedFormatTest(HostTest):
         result = self.under("run", "--plan", "plan-1", "--check", program=[self.host, "plain"],
                             env={"POCL_MAX_PTHREAD_COUNT": "1"})
         self.assertEqual(result.record["kernels"][0]["check"],
-                         {"same": None, "launches": 2, "reason": "the original differs from itself"})
+                         {"same": None, "launches": 2,
+                          "reason": "the original differs from itself"})
 
     def test_damaged_folders(self):
         for old, new, message in [('"format": 1', '"format": 2', "this plan has format 2"),

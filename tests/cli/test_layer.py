@@ -4,7 +4,6 @@ import re
 import signal
 import subprocess
 import unittest
-from pathlib import Path
 
 from hosts import PASSES, HostTest, originals
 from support import CLOPT, ROOT, SANITIZED
@@ -16,22 +15,21 @@ foreign = unittest.skipIf(SANITIZED, "other programs cannot load a sanitized lay
 
 
 class TransparencyTest(HostTest):
-    def test_run(self):
-        for option in "--eager", "--check":
-            with self.subTest(option):
-                record = self.play(EVERY_SCENE, "run", PASSES, option, env=TWO_DEVICES).record
-                self.assertEqual((record["launches"], record["rewritten"]), (125, 120))
-                self.assertEqual(originals(record), {
-                    "the sizes do not fit the rewrite": 2,
-                    "it takes shared virtual memory, or arguments that an extension sets": 1,
-                    "it was compiled and linked in separate steps": 1,
-                    "it was loaded from a binary": 1})
-        self.assertEqual([kernel["check"]["same"] for kernel in record["kernels"]
-                          if kernel["rewritten"]], [True] * 4)
-
-    def test_capture(self):
-        record = self.play(EVERY_SCENE, "capture", env=TWO_DEVICES).record
-        self.assertEqual(record["launches"], 125)
+    def test_every_scene(self):
+        program = [self.host, *EVERY_SCENE.split()]
+        expected = self.run_program(*program, env=TWO_DEVICES).stdout
+        self.assertEqual(re.findall(r"== (\w+)", expected), program[1:])
+        for words in ["capture"], ["run", PASSES, "--eager"], ["run", PASSES, "--check"]:
+            result = self.under(*words, program=program, env=TWO_DEVICES)
+            self.assertEqual(result.stdout, expected, words)
+            self.assertEqual(result.record["launches"], 125)
+        self.assertEqual(result.record["rewritten"], 120)
+        self.assertEqual(originals(result.record), {
+            "the sizes do not fit the rewrite": 2,
+            "it takes shared virtual memory, or arguments that an extension sets": 1,
+            "it was compiled and linked in separate steps": 1,
+            "it was loaded from a binary": 1})
+        self.assertIn("4 the same, 0 different, 0 inconclusive", result.stderr)
 
     def test_child_processes_are_counted_together(self):
         program = "sh", "-c", '"$0" plain & (cd . && "$0" plain); wait', self.host
@@ -40,11 +38,8 @@ class TransparencyTest(HostTest):
 
     @foreign
     def test_a_loader_without_layers(self):
-        system = re.search(r"libOpenCL\S* => (\S+)", self.run_program("ldd", self.host).stdout)[1]
-        self.write("loader/libOpenCL.so.1",
-                   Path(system).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_UNUSED"))
         record = self.play("plain queries images", "run", PASSES, "--check",
-                           env={"LD_LIBRARY_PATH": str(self.folder / "loader")}).record
+                           env=self.loader_without_layers()).record
         self.assertEqual((record["launches"], record["rewritten"]), (8, 8))
 
     @foreign
@@ -122,13 +117,20 @@ class ChoiceTest(HostTest):
 
     def test_headers_that_drivers_may_find_in_either_place(self):
         self.write("other/layer_host.h", "#define BIAS 2\n")
-        record = self.play("plain", "run", PASSES, "--eager", env={"HOST_OPTIONS": "-Iother"}).record
+        record = self.play("plain", "run", PASSES, "--eager",
+                           env={"HOST_OPTIONS": "-Iother"}).record
         self.assertRegex(str(originals(record)), "headers of the same name': 6")
 
-    def test_a_source_that_clopt_cannot_read(self):
-        self.write_scale("out[get_global_id(0)] = (_BitInt(7))factor;")
-        record = self.play("plain", "run", PASSES, "--eager").record
-        self.assertRegex(str(originals(record)), "clopt cannot take its source: .*: 6")
+    def test_options_that_the_program_does_not_pass(self):
+        record = self.play("plain", "run", "-pfold", "--eager",
+                           env={"POCL_EXTRA_BUILD_FLAGS": "-DBIAS=5"}).record
+        self.assertEqual(originals(record), {"the environment adds build options": 6})
+
+    def test_a_variable_that_outlives_a_launch(self):
+        self.write_scale("out[get_global_id(0)] = factor;", before="global int total;")
+        record = self.play("plain", "run", PASSES, "--eager",
+                           env={"HOST_OPTIONS": "-cl-std=CL2.0"}).record
+        self.assertRegex(str(originals(record)), "'total' keeps its value .*: 6")
 
     def test_a_kernel_that_prints_is_not_run_twice(self):
         self.write_scale('int i = get_global_id(0); out[i] = i; for (int k = 0; k < 2; k++) '
@@ -153,9 +155,11 @@ class RealProgramTest(HostTest):
                                kernel="fade")
 
     def test_opencv(self):
-        self.check_same_output("/usr/bin/python3", ROOT / "tests/cli/layer_pictures.py", 256, 2,
-                               kernel="threshold",
-                               env={"OPENCV_OPENCL_DEVICE": "Portable Computing Language:CPU:"})
+        for env in {}, self.loader_without_layers():
+            self.check_same_output(
+                "/usr/bin/python3", ROOT / "tests/cli/layer_pictures.py", 256, 2,
+                kernel="threshold",
+                env={"OPENCV_OPENCL_DEVICE": "Portable Computing Language:CPU:", **env})
 
     def test_ffmpeg(self):
         self.check_same_output(

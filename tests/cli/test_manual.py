@@ -19,6 +19,8 @@ class CommandsTest(CommandTest):
         (self.folder / "build").symlink_to(BUILD)
         # This very test is part of `./dev test`, so there the tests are only listed.
         script = "".join(blocks).replace("./dev test", "./dev test --show-only")
+        if SANITIZED:  # or the hosts could not load the layer
+            script = 'cc() { command cc -fsanitize=address,undefined "$@"; }\n' + script
         return self.run_program("bash", "-euxo", "pipefail", "-c", script, timeout=1200,
                                 env={"CLOPT_BUILD": str(BUILD), "TMPDIR": str(self.folder)})
 

@@ -14,7 +14,7 @@
 
 typedef enum RequestKind {
     REQUEST_SOURCE,  // a program is being built. The answer is the number of the source.
-    REQUEST_KERNEL, // a kernel is first launched. The answer is a list by FactField.
+    REQUEST_KERNEL,  // a kernel is first launched. The answer is a list by FactField.
     REQUEST_VARIANT, // what should run instead of this launch? The answer is a VariantField list.
     REQUEST_SAMPLE,  // save this launch. The answer is empty.
 } RequestKind;
