@@ -42,12 +42,17 @@ static const char *obstacle_of(Context *cx, const Node *node) {
     return NULL;
 }
 
+static bool check_size(PassRun *run) {
+    return node_size(run->function) <= LARGEST_KERNEL ||
+           pass_declined(run, run->function, "the kernel is too long to be reshaped");
+}
+
 static bool check_kernel(PassRun *run) {
     if (node_attribute(run->function, "reqd_work_group_size") ||
         function_prototype_attribute(run->function, "reqd_work_group_size"))
         return pass_declined(run, run->function, "reqd_work_group_size fixes the kernel's groups");
-    if (node_size(run->function) > LARGEST_KERNEL)
-        return pass_declined(run, run->function, "the kernel is too long to be reshaped");
+    if (!check_size(run))
+        return false;
     FOR_EACH_NODE (node, body_of(run)) {
         const char *obstacle = obstacle_of(run->cx, node);
         if (obstacle)
@@ -318,8 +323,9 @@ static bool check_parameters(PassRun *run) {
 }
 
 bool nest_normalize(PassRun *run) {
-    if (!check_kernel(run) || !queries_expose(run))
+    if (!check_size(run) || !queries_expose(run))
         return false;
+    queries_restore_global_ids(run);
     inline_helpers(run);
     if (!check_kernel(run))
         return false;

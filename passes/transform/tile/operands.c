@@ -2,6 +2,7 @@
 // the cell that they name.
 #include <stdlib.h>
 
+#include "passes/analysis/affine.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/tiling.h"
 
@@ -17,7 +18,11 @@ static bool names_same_cell(Context *cx, const Access *one, const Access *other,
         return false;
     const Node *first = substitute_locals(cx, one->node, region);
     const Node *second = substitute_locals(cx, other->node, region);
-    return first && second && node_equal(first, second);
+    if (!first || !second || node_equal(first, second))
+        return first && second;
+    const Affine left = affine_address(cx, one->node), right = affine_address(cx, other->node);
+    return type_equal(one->type, other->type) && !left.provisos.count && !right.provisos.count &&
+           polynomial_equal(left.value, right.value);
 }
 
 const char *access_stem(const Access *access) {
@@ -68,6 +73,8 @@ static void find_certain_access(Context *cx, Operand *operand, const Nodes *stat
         if (operand->variation & VARIES_WITH_DATA || (operand->is_written && !access->writes) ||
             !always_runs(cx, statements, access->node))
             continue;
+        if (!substitute_locals(cx, access->node, node_enclosing(access->node, NODE_FUNCTION)))
+            return; // its address is too long to be written out
         operand->lvalue = access->node;
         operand->type = type_unqualified(cx, access->type);
         return;

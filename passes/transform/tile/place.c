@@ -19,6 +19,22 @@ Variation tiling_variation(const Tiling *tiling) {
     return variation;
 }
 
+static void require_terms(Tiling *tiling, Node *test) {
+    if (!node_is_binary(node_strip(test), OP_AND)) {
+        guard_add(tiling->nest.cx, &tiling->requirements, test);
+        return;
+    }
+    require_terms(tiling, node_strip(test)->children[LEFT]);
+    require_terms(tiling, node_strip(test)->children[RIGHT]);
+}
+
+void tiling_require_tests(Tiling *tiling) {
+    Node *test = dependences_test(tiling->dependences);
+    tiling->tests_overlap |= test != NULL;
+    if (test)
+        require_terms(tiling, test);
+}
+
 // ---- Guards ----
 
 // The dimension whose id the expression is, in a type that holds any id; else -1.
@@ -218,6 +234,19 @@ static bool precedes_stores(const Tiling *tiling, const Operand *loaded, const O
     return true;
 }
 
+// A load may move ahead, and a store may be put off, unless the load is to see what was stored.
+static bool loads_before_store(Dependences *dependences, const Stage *stage, const Operand *loaded,
+                               const Operand *stored) {
+    const Access *load = &loaded->accesses.items[0], *store = &stored->accesses.items[0];
+    int64_t distance;
+    return !loaded->is_written && loaded->lvalue && stored->lvalue &&
+           loaded->placement != IN_REGISTER && stored->placement != IN_REGISTER &&
+           type_equal(loaded->type, stored->type) && load->length == 1 &&
+           access_distance(load, store, &distance) && distance != 0 &&
+           dependence_across_trips(dependences, stage->counted.loop, store, load, 0).verdict !=
+               DEPENDENCE_PERHAPS;
+}
+
 static Dependence conflict(const Tiling *tiling, Dependences *dependences, const Stage *stage,
                            const Operand *moved, const Operand *other) {
     const Access *access = &moved->accesses.items[0];
@@ -228,7 +257,9 @@ static Dependence conflict(const Tiling *tiling, Dependences *dependences, const
         return moved->placement == IN_TILE
                    ? dependence_across_trips(dependences, stage->counted.loop, access, access, 0)
                    : none;
-    if (!stage->counted.loop && precedes_stores(tiling, moved, other))
+    if (stage->counted.loop ? loads_before_store(dependences, stage, moved, other) ||
+                                  loads_before_store(dependences, stage, other, moved)
+                            : precedes_stores(tiling, moved, other))
         return none;
     FOR_EACH (own, &moved->accesses) {
         FOR_EACH (foreign, &other->accesses) {
@@ -281,6 +312,8 @@ const char *tiling_place_operands(Tiling *tiling) {
         FOR_EACH (operand, &stage->operands) {
             if (operand->lvalue)
                 (stage->counted.loop ? place_in_loop : place_transposed)(tiling, stage, operand);
+        }
+        FOR_EACH (operand, &stage->operands) {
             const char *refusal = check_operand(tiling, stage, operand);
             obstacle = refusal ? refusal : obstacle;
         }
@@ -291,36 +324,4 @@ const char *tiling_place_operands(Tiling *tiling) {
     }
     tiling->stages.count = kept;
     return obstacle;
-}
-
-// ---- Registers ----
-
-static Node *if_loop_runs(Context *cx, const Node *loop, Node *statement) {
-    Guard guard = {0};
-    guard_add(cx, &guard, guard_entry_test(cx, loop));
-    Node *test = guard_build(cx, &guard);
-    return test ? quote_statement(cx, "if ($1) $2", test, statement) : statement;
-}
-
-static void promote(PassRun *run, Node *loop, const Operand *operand) {
-    Context *cx = run->cx;
-    Name *name = pass_fresh_name(
-        run, string_format(cx, "%s_value", access_stem(&operand->accesses.items[0])));
-    Node *cell = substitute_locals(cx, operand->lvalue, loop);
-    Node *zero = build_conversion(cx, operand->type, build_int(cx, 0));
-    Node *load = quote_statement(cx, "$1 = $2;", build_name(cx, name, operand->type), cell);
-    Node *store = quote_statement(cx, "$1 = $2;", cell, build_name(cx, name, operand->type));
-    edit_insert_before(cx, loop, build_declaration(cx, operand->type, name, zero));
-    edit_insert_before(cx, loop, if_loop_runs(cx, loop, load));
-    if (operand->is_written)
-        edit_insert_after(cx, loop, if_loop_runs(cx, loop, store));
-    FOR_EACH (access, &operand->accesses)
-        edit_replace(cx, access->node, build_name(cx, name, operand->type));
-}
-
-void tiling_promote(Tiling *tiling) {
-    FOR_EACH (stage, &tiling->stages)
-        FOR_EACH (operand, &stage->operands)
-            if (operand->placement == IN_REGISTER)
-                promote(tiling->nest.run, stage->counted.loop, operand);
 }

@@ -190,7 +190,7 @@ static void halve_block(Tiling *tiling) {
     axes[tiling->rank == 2 && axes[1].extent >= axes[0].extent].extent /= 2;
 }
 
-static int64_t block_points(const Tiling *tiling) {
+int64_t tiling_block_points(const Tiling *tiling) {
     return tiling->axes[0].extent * (tiling->rank == 2 ? tiling->axes[1].extent : 1);
 }
 
@@ -199,8 +199,8 @@ static void choose_square(Tiling *tiling) {
     const bool fits_any_group = run->settings->relaunch != RELAUNCH_ADD && !run->hint;
     const int64_t points = (fits_any_group ? FEW_WORDS : MOST_WORDS) / tiling->kept_words;
     tiling->axes[0].extent = tiling->axes[1].extent = USUAL_ITEMS / 2;
-    while (block_points(tiling) > tiling->items &&
-           (block_points(tiling) > points * tiling->items ||
+    while (tiling_block_points(tiling) > tiling->items &&
+           (tiling_block_points(tiling) > points * tiling->items ||
             expected_groups(tiling) < wanted_groups(run, BUSY_GROUPS)))
         halve_block(tiling);
 }
@@ -216,7 +216,7 @@ static void choose_row(Tiling *tiling) {
 static int64_t memory_budget(const Tiling *tiling) {
     enum { RESERVED_BYTES = 2 << 10 }; // for the flags of live points, and for the driver
     const int64_t results = tiling->items == 1 && tiling_has_loop(tiling)
-                                ? block_points(tiling) * tiling->kept_words * 4
+                                ? tiling_block_points(tiling) * tiling->kept_words * 4
                                 : 0;
     return tiling->nest.run->settings->target->local_bytes - RESERVED_BYTES - results;
 }
@@ -228,7 +228,7 @@ static void choose_for_cpu(Tiling *tiling) {
             if (tiling->rank == 1 && operand->placement == IN_TILE &&
                 operand->major == tiling->axes[0].coordinate)
                 tiling->axes[0].extent = CPU_ROWS;
-    while (block_points(tiling) > 1 &&
+    while (tiling_block_points(tiling) > 1 &&
            (tiling_has_loop(tiling) ? memory_budget(tiling) < CPU_TILE_BYTES
                                     : tiling_local_bytes(tiling) > memory_budget(tiling)))
         halve_block(tiling);
@@ -238,7 +238,7 @@ static void choose_for_cpu(Tiling *tiling) {
 static void choose_for_windows(Tiling *tiling) {
     tiling->axes[0].extent = tiling->rank == 1 ? 4 * USUAL_ITEMS : WAVE_ITEMS;
     tiling->axes[1].extent = WAVE_ITEMS;
-    while (block_points(tiling) > tiling->items &&
+    while (tiling_block_points(tiling) > tiling->items &&
            (tiling_local_bytes(tiling) > memory_budget(tiling) ||
             (tiling->items > 1 && expected_groups(tiling) < BUSY_GROUPS)))
         halve_block(tiling);

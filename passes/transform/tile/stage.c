@@ -173,6 +173,13 @@ static TripWindow held_window(const Strips *strips) {
                         build_binary(emitter->cx, OP_LESS, trip, strips->held), NULL};
 }
 
+static bool has_written_tile(const Stage *stage) {
+    FOR_EACH (operand, &stage->operands)
+        if (operand->placement == IN_TILE && operand->is_written)
+            return true;
+    return false;
+}
+
 static void store_written_tiles(const Strips *strips, Nodes *body) {
     const size_t first = body->count;
     FOR_EACH (operand, &strips->stage->operands)
@@ -211,7 +218,7 @@ static Node *pipelined_loop(const Strips *strips) {
                                                      strips->done, build_depth(strips))));
     emit_statement(cx, &body, compute(strips));
     comment_from(emitter, &body, first, "Run the trips that the tiles hold.");
-    emit_barrier(emitter, &body, false);
+    emit_barrier(emitter, &body, has_written_tile(strips->stage));
 
     store_written_tiles(strips, &body);
     first = body.count;

@@ -85,11 +85,27 @@ static const char *why_no_stage(const Tiling *tiling) {
            "address that follows from the ids and the counter, and no load runs across the stores";
 }
 
-bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
-    if (!nest_normalize(run) || !nest_read(run, NULL, &tiling->nest))
-        return false;
+static bool read_kernel(PassRun *run, Tiling *tiling) {
+    tiling->stages.count = 0;
     tiling->dependences = dependences_create(run->cx, run->settings,
                                              run->function->children[FUNCTION_BODY], TEST_LAUNCH);
+    return nest_read(run, NULL, &tiling->nest);
+}
+
+static bool find_stages(PassRun *run, Tiling *tiling) {
+    tiling_find_stages(tiling);
+    if (tiling->nest.spread.loop || !tiling_forward_recurrences(tiling))
+        return true;
+    pass_refresh(run);
+    if (!read_kernel(run, tiling))
+        return false;
+    tiling_find_stages(tiling);
+    return true;
+}
+
+bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
+    if (!nest_normalize(run) || !read_kernel(run, tiling))
+        return false;
     if (request->spreads) {
         Node *loop = find_spread_loop(&tiling->nest, request->spread_line);
         if (!loop)
@@ -100,8 +116,8 @@ bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
     }
     if (!request->spreads && find_windows(tiling))
         return true;
-    if (request->tiles)
-        tiling_find_stages(tiling);
+    if (request->tiles && !find_stages(run, tiling))
+        return false;
     tiling_choose_axes(tiling);
     const char *obstacle = request->tiles ? tiling_place_operands(tiling) : NULL;
     if (!tiling->stages.count && !request->spreads)
@@ -111,9 +127,24 @@ bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
 
 // ---- Rewrite ----
 
-static void report(const Tiling *tiling, bool is_tested) {
+// "'a', 'b' and 'x' pass".
+static const char *name_tiled_buffers(Context *cx, const Stage *stage) {
+    Strings names = {0};
+    Map seen = {0};
+    FOR_EACH (operand, &stage->operands) {
+        const char *stem = access_stem(&operand->accesses.items[0]);
+        if (operand->placement == IN_TILE && map_add(cx, &seen, stem))
+            VECTOR_PUSH(cx, &names, stem);
+    }
+    const char *last = names.items[--names.count];
+    return names.count
+               ? string_format(cx, "'%s' and '%s' pass", string_join(cx, &names, "', '"), last)
+               : string_format(cx, "'%s' passes", last);
+}
+
+static void report(const Tiling *tiling) {
     PassRun *run = tiling->nest.run;
-    const char *test = is_tested ? ", under a test for overlap" : "";
+    const char *test = tiling->tests_overlap ? ", under a test for overlap" : "";
     if (tiling->nest.spread.loop)
         pass_applied(run, tiling->nest.spread.loop,
                      "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
@@ -125,28 +156,16 @@ static void report(const Tiling *tiling, bool is_tested) {
                      window->stem, test)
             ->pass = pass_tile.name;
     FOR_EACH (stage, &tiling->stages) {
-        Strings names = {0};
-        FOR_EACH (operand, &stage->operands) {
-            if (operand->placement != IN_TILE)
-                continue;
-            const char *name =
-                string_format(run->cx, "'%s'", access_stem(&operand->accesses.items[0]));
-            if (!names.count || strcmp(VECTOR_LAST(&names), name) != 0)
-                VECTOR_PUSH(run->cx, &names, name);
-        }
-        pass_applied(run, stage->counted.loop ? stage->counted.loop : run->function,
-                     "%s %s through tiles of local memory, for %" PRId64
-                     " old work-items at a time%s",
-                     string_join(run->cx, &names, " and "), names.count > 1 ? "pass" : "passes",
-
-                     tiling->axes[0].extent * (tiling->rank > 1 ? tiling->axes[1].extent : 1), test)
+        const char *message = string_format(
+            run->cx, "%s through tiles of local memory, for %" PRId64 " old work-items at a time%s",
+            name_tiled_buffers(run->cx, stage), tiling_block_points(tiling), test);
+        pass_applied(run, stage->counted.loop ? stage->counted.loop : run->function, "%s", message)
             ->pass = pass_tile.name;
     }
 }
 
 static bool rewrite(PassRun *run, Tiling *tiling) {
-    Node *test = dependences_test(tiling->dependences);
-    const Tiling planned = *tiling;
+    tiling_require_tests(tiling);
     BlockLaunch launch = {.repeat = tiling->parts, .items = tiling->items};
     for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
         launch.block[dimension] = tiling_extent(tiling, (Coordinate)dimension);
@@ -154,12 +173,11 @@ static bool rewrite(PassRun *run, Tiling *tiling) {
     pass_refresh(run);
     if (!nest_read(run, tiling->nest.spread.loop, &tiling->nest) || !tiling_emit(tiling))
         return false;
-    report(&planned, test);
+    report(tiling);
     pass_launch_in_blocks(run, launch);
     FOR_EACH (requirement, &tiling->requirements)
         pass_require(run, *requirement);
-    if (test)
-        pass_require(run, test);
+
     return true;
 }
 

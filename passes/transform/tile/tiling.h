@@ -2,6 +2,7 @@
 //
 //     normalize.c, nest.c    read the kernel as a loop nest
 //     operands.c, place.c    choose the axes, and the accesses that pass through tiles
+//     recurrence.c           keeps what one trip stores for the next in a variable
 //     window.c, image.c      or else find loads that neighbours have in common
 //     schedule.c             choose the sizes
 //     emit.c                 writes the kernel, with the files that emit.h names
@@ -76,7 +77,8 @@ typedef struct Tiling {
     VECTOR(Stage) stages;
     Windows windows; // a tiling has these or stages
     Dependences *dependences;
-    Guard requirements; // of the launch, besides the test for overlap
+    Guard requirements; // of the launch
+    bool tests_overlap;
 
     int rank;
     Axis axes[MAX_AXES]; // neighbouring work-items take neighbouring points along the first
@@ -118,8 +120,8 @@ bool tiling_check_spread(Tiling *tiling);
 void tiling_choose_axes(Tiling *tiling);
 // Drops the stages that are left without a tile. Returns why the last such stage was, or NULL.
 const char *tiling_place_operands(Tiling *tiling);
-// Edits the kernel, so that an operand that is placed in a register becomes a variable.
-void tiling_promote(Tiling *tiling);
+// Adds the tests that the answers about dependences have needed so far to the requirements.
+void tiling_require_tests(Tiling *tiling);
 // NULL if the block has one point along that coordinate.
 const Axis *tiling_axis(const Tiling *tiling, Coordinate coordinate);
 Variation tiling_variation(const Tiling *tiling);                    // of the points of one block
@@ -137,12 +139,20 @@ bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *resu
 // Whether each term of the guards is such a bound, or common to the block.
 bool tiling_is_rectangular(const Tiling *tiling);
 
+// registers.c and recurrence.c edit the kernel, which must then be typed and read again.
+void tiling_promote(Tiling *tiling);
+bool tiling_forward_recurrences(Tiling *tiling); // returns whether there were any
+// Puts a new variable in place of the operand, and returns its name. It starts as `cell`.
+Node *operand_to_variable(PassRun *run, const Operand *operand, Node *loop, Node *cell,
+                          const char *suffix);
+
 // schedule.c. The first two return false once they have declined.
 bool tiling_schedule(Tiling *tiling, const TileRequest *request);
 bool tiling_check_memory(const Tiling *tiling, int64_t bytes, int64_t room);
 bool tiling_has_loop(const Tiling *tiling);  // that is tiled
 int64_t axis_points(const Axis *axis);       // of one work-item
 int64_t tiling_points(const Tiling *tiling); // likewise, along all axes
+int64_t tiling_block_points(const Tiling *tiling);
 int64_t tiling_extent(const Tiling *tiling, Coordinate coordinate);
 
 // A tile as it lies in memory: `rows` may be none, and each row ends in `padding` spare cells.

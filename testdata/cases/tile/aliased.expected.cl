@@ -48,7 +48,7 @@ void shift_opt(__global const int *src, __global int *dst, int width)
                         dst_tile[local_y][trip] = src_tile[local_y][trip] + 1;
                 }
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
             // Store the results in memory order.
             #pragma unroll

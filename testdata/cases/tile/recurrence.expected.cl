@@ -48,7 +48,7 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
                         }
                     }
                 }
-                barrier(CLK_LOCAL_MEM_FENCE);
+                barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
                 // Store the results in memory order.
                 #pragma unroll
