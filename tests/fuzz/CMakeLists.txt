@@ -1,6 +1,6 @@
 # run.py builds these as programs. Any other build only compiles them, so that they do not rot.
 option(CLOPT_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)
-foreach(target source pipeline launch)
+foreach(target source strings pipeline launch capture plan)
   if(CLOPT_FUZZ)
     add_executable(fuzz_${target} ${target}.c)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)

@@ -6,6 +6,7 @@ fuzzer learns, and any input that makes a finding, stays in the build folder.
 """
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,29 @@ SCRIPT = """# seed
 O1,unroll:factor=4@k@7
 specialize:n=-1.5,widen:width=4
 """
+STRINGS = """// A host.
+const char *a = R"cl(kernel void a(global int *v) {
+    for (int i = 0; i < 2; i++) v[i] = i;
+)cl" /* seam */ R"cl(}
+)cl", *b = u8R"(__kernel void b(__global int *v) { if (*v > N) *v = N; })", c = '"';
+"""
+KERNEL = {"name": "k", "options": "-DN=4", "device": "a device", "seconds": 0.5}
+CAPTURE = {"format": 1, "wall_seconds": 2, "clopt_seconds": 0.1, "kernel_seconds": 1,
+           "transfer_seconds": 0.2,
+           "kernels": [{**KERNEL, "source": "k.cl", "saved": [{"file": "k.json", "seconds": 0.5}]},
+                       {**KERNEL, "saved": [], "reason": "none"}]}
+RULE = {"kernel": "k", "variant": "k_opt", "global_divisor": [4, 1, 1], "source": [1, 0, 2],
+        "required_local": [8, 8, 1], "any_local_size": True, "group_limit": 256, "batched": ["n"],
+        "local_growth": [{"name": "tile", "index": 1, "period": 128, "padding": 4}]}
+# The plan's sources are a file that is always there.
+PLAN = {"format": 1, "sources": [{**KERNEL, "original": "words", "rewritten": "words",
+                                  "kernels": [{"name": "k", "passes": "widen", "rule": RULE}]}]}
+OWN_SEEDS = {"strings": STRINGS, "pipeline": SCRIPT, "capture": json.dumps(CAPTURE),
+             "plan": json.dumps(PLAN)}
 WORDS = {
+    "strings": ["R", "u8R", ")cl", "cl(", "/*", "*/", "//", "kernel ", "#if ", "#endif"],
+    "capture": ["null", "true", "1e308", "[]", "{}"],
+    "plan": ["null", "local_divisor", "global_remainder", "global_multiplier", "2147483648"],
     "source": [
         "#define ", "#undef ", "#if ", "#ifdef ", "#ifndef ", "#elif ", "#else", "#endif", "#line ",
         "#include ", "#pragma ", "_Pragma(", "unroll", "once", "push_macro(", "pop_macro(",
@@ -51,10 +74,10 @@ def build(folder: Path, targets: list[str], jobs: int) -> None:
 def prepare(folder: Path, target: str) -> None:
     inputs = folder / "inputs"
     inputs.mkdir(parents=True, exist_ok=True)
-    for seed in (ROOT / "testdata").rglob(SEEDS[target]):
+    for seed in (ROOT / "testdata").rglob(SEEDS[target]) if target in SEEDS else []:
         shutil.copy(seed, inputs / "-".join(seed.parts[-2:]))
-    if target == "pipeline":
-        (inputs / "script").write_text(SCRIPT)
+    if target in OWN_SEEDS:
+        (inputs / "seed").write_text(OWN_SEEDS[target])
     (folder / "words").write_text("".join(f'"{word}"\n' for word in WORDS[target]))
 
 
@@ -77,12 +100,12 @@ def fuzz(build_folder: Path, target: str, seconds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--target", action="append", choices=list(SEEDS), help="default: all")
+    parser.add_argument("--target", action="append", choices=list(WORDS), help="default: all")
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
     parser.add_argument("--build", type=Path, default=ROOT / "build" / "fuzz")
     parser.add_argument("--jobs", type=int, default=1, help="for building")
     arguments = parser.parse_args()
-    targets, folder = arguments.target or list(SEEDS), arguments.build.resolve()
+    targets, folder = arguments.target or list(WORDS), arguments.build.resolve()
     build(folder, targets, arguments.jobs)
     results = [fuzz(folder, target, arguments.seconds) for target in targets]
     sys.exit(0 if all(results) else 1)

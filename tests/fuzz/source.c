@@ -1,17 +1,7 @@
 // Fuzzes the preprocessor and the parser, and with what they accept, -E, -O1 and --bundle.
-#include <string.h>
-
 #include "backend/preprocessed.h"
 #include "driver/rewrite.h"
 #include "tests/fuzz/target.h"
-
-// Headers come from the scratch folder alone.
-static bool names_other_folder(const Source *source) {
-    for (const char *at = source->bytes; at < source->bytes + source->length; at++)
-        if (at[0] && strchr("\"<.", at[0]) && at[1] == '/')
-            return true;
-    return false;
-}
 
 static void fuzz(Context *cx, Source *source) {
     if (names_other_folder(source))

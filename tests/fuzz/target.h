@@ -4,6 +4,7 @@
 #define CLOPT_TESTS_FUZZ_TARGET_H
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "frontend/support/source.h"
 
@@ -11,6 +12,14 @@
 static void fuzz(Context *cx, Source *source);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+// Headers come from the scratch folder alone.
+static inline bool names_other_folder(const Source *source) {
+    for (const char *at = source->bytes; at < source->bytes + source->length; at++)
+        if (at[0] && strchr("\"<.", at[0]) && at[1] == '/')
+            return true;
+    return false;
+}
 
 typedef struct Input {
     const uint8_t *bytes;

@@ -159,6 +159,15 @@ class ProgramTest(DeviceTest):
         program.scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
         self.assert_written(3 * self.values)
 
+    def test_the_devices_macros_count(self):
+        source = SCALE.replace("k < TAPS; k++)", "k < TAPS; k++)\n#if __OPENCL_VERSION__ < 120\n"
+                                                 "        sum = k;\n#else")
+        program = self.program(source.replace("factor;\n", "factor;\n#endif\n"))
+        scale = program.scale
+        scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
+        self.assertEqual(scale.launched.kernel, "scale_opt")
+        self.assert_written(2 * self.values)
+
     def test_what_clopt_cannot_take_is_built_as_it_is(self):
         with self.assertWarnsRegex(RuntimeWarning, "leaves the source as it is: .*'nonesuch'"):
             program = self.program(clopt_options="-p nonesuch")

@@ -32,6 +32,7 @@ def library() -> CDLL:
     result, sizes = POINTER(CResult), POINTER(c_size_t)
     for name, returned, parameters in [
         ("optimize", result, [c_char_p, c_size_t, c_char_p, c_char_p]),
+        ("optimize_for", result, [c_void_p, c_char_p, c_size_t, c_char_p, c_char_p]),
         ("remark_at", POINTER(CRemark), [c_void_p, c_size_t]),
         ("launch", c_char_p, [c_void_p, c_char_p, c_uint, sizes, sizes, sizes, sizes]),
         ("local_bytes", c_size_t, [c_void_p, c_char_p, c_uint, c_size_t]),

@@ -21,15 +21,6 @@ from .result import Error, Launch, Result, optimize, option_string
 __all__ = ["Kernel", "Program"]
 
 SIZE_LIMIT = 2**31  # rewrites take ids and sizes to be below this
-TARGETS_BY_VENDOR = {"nvidia": "nvidia", "advanced micro": "amd", "amd": "amd", "intel": "intel",
-                     "arm": "mali", "texas instruments": "dsp"}
-
-
-def _target(device: cl.Device) -> str:
-    if device.type & cl.device_type.CPU:
-        return "cpu"
-    vendor = device.vendor.lower()
-    return next((target for word, target in TARGETS_BY_VENDOR.items() if word in vendor), "gpu")
 
 
 class Program(cl.Program):
@@ -70,10 +61,14 @@ class Program(cl.Program):
         options, devices, _ = self._build_arguments
         # pyopencl adds its own include folder, and options from the environment.
         real_options, _ = self._process_build_options(context, options)
-        target = _target((devices or context.devices)[0])
         # The last --relaunch wins, and this one keeps the original kernels.
-        return optimize(source, f"--target {target} "
-                                f"{option_string(clopt_options)} --relaunch {decode(real_options)}")
+        words = (f"--assume no-other-macros {option_string(clopt_options)} --relaunch "
+                 f"{decode(real_options)}")
+        devices = devices or context.devices
+        if len({device.name for device in devices}) == 1:
+            return optimize(source, words, device=devices[0])
+        are_cpus = all(device.type & cl.device_type.CPU for device in devices)
+        return optimize(source, f"--target {'cpu' if are_cpus else 'gpu'} {words}")
 
     @functools.cached_property
     def _original(self) -> cl.Program:

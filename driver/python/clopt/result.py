@@ -11,7 +11,7 @@ import shlex
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ._native import DONE, CResult, Sizes, decode, encode, library
 
@@ -36,6 +36,13 @@ class Remark:
     def __str__(self) -> str:
         return (f"{self.file}:{self.line}:{self.column}: {self.status}: {self.message} "
                 f"[{self.pass_name}]")
+
+
+class Device(Protocol):
+    """An OpenCL device, such as pyopencl's."""
+
+    @property
+    def int_ptr(self) -> int: ...
 
 
 class Launch(NamedTuple):
@@ -121,14 +128,17 @@ def option_string(options: str | Sequence[str]) -> str:
 
 
 def optimize(source: str | bytes, options: str | Sequence[str] = "", *,
-             name: str | os.PathLike[str] | None = None) -> Result:
+             name: str | os.PathLike[str] | None = None, device: Device | None = None) -> Result:
     """Rewrites a source.
 
     `options` are those of clBuildProgram and of clopt, such as "-O2 -DRADIUS=2". `name` is the
-    source's path, for messages and for `#include "..."`.
+    source's path, for messages and for `#include "..."`. A `device` gives its target, limits and
+    macros.
     """
     text, words = encode(source), encode(option_string(options))
     if b"\0" in words:
         raise Error("the options hold a NUL character")
     path = None if name is None else os.fsencode(name)
-    return _adopt(library().clopt_optimize(text, len(text), words, path))
+    if device is None:
+        return _adopt(library().clopt_optimize(text, len(text), words, path))
+    return _adopt(library().clopt_optimize_for(device.int_ptr, text, len(text), words, path))
