@@ -216,9 +216,10 @@ static bool run_aside(Contest *contest) {
 static void hold_contest(Job *job, bool is_timed) {
     Context *cx = job->cx;
     Contest contest = {.job = job, .is_timed = is_timed};
-    load_rivals(&contest);
     process_isolate(job);
+    process_note_activity("it read the kernels and asked about the device");
     job_take_device(job);
+    load_rivals(&contest);
     if (!run_aside(&contest) && !contest.device.is_stuck) {
         job->status = contest.device.has_refused ? STATUS_DEVICE : STATUS_BAD_INPUT;
         return;

@@ -188,8 +188,9 @@ class ArgumentTest(VerdictTest):
 
 class DeviceChoiceTest(VerdictTest):
     def test_a_target_that_does_not_fit_the_device(self):
-        for target, warns in ("nvidia", True), ("cpu", False):
-            result = self.on_device("verify", "twice.json", "--target", target)
+        # --device chooses the target, unless that is given.
+        for options, warns in (["--target=nvidia"], True), (["--target=cpu"], False), ([], False):
+            result = self.on_device("verify", "twice.json", *options)
             self.assertEqual("warning: the rewrite is for --target" in result.stderr, warns)
 
     @unittest.skipIf(SANITIZED, "AddressSanitizer must be the first library that is loaded")
