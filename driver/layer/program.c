@@ -56,6 +56,8 @@ static DeviceDescription describe(cl_device_id device) {
     next()->clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof facts.name - 1, facts.name, NULL);
     next()->clGetDeviceInfo(device, CL_DEVICE_VENDOR, sizeof facts.vendor - 1, facts.vendor, NULL);
     next()->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof facts.type, &facts.type, NULL);
+    next()->clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof facts.local_bytes,
+                            &facts.local_bytes, NULL);
     return facts;
 }
 

@@ -24,6 +24,7 @@ static Invocation invocation_for(const Job *job, const CapturedKernel *kernel) {
     invocation.output = invocation.html = invocation.report = NULL;
     invocation.json = true;
     invocation.explain = false;
+    invocation.request.options.no_other_macros = true;
     if (!invocation.device)
         invocation.device = kernel->device;
     return invocation;

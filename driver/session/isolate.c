@@ -2,6 +2,7 @@
 #include "driver/session/isolate.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,10 @@ static void work_and_send(Context *cx, void *data) {
 }
 
 static _Noreturn void be_child(Errand errand) {
+    // A driver that it opens must not write among the program's output.
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
     signal(SIGALRM, SIG_DFL);
     alarm(MOST_SECONDS);
     Context *cx = context_create();

@@ -8,6 +8,7 @@
 
 #include "backend/report/rule_json.h"
 #include "driver/options/script.h"
+#include "driver/run/device/probe.h"
 #include "driver/session/cache.h"
 #include "driver/session/inspection.h"
 #include "driver/session/isolate.h"
@@ -78,6 +79,29 @@ const char *proposal_passes(Context *cx, const Rewrite *rewrite, const char *ker
     return string_join(cx, &names, ", ");
 }
 
+static bool wants_device(const Rewrite *rewrite) {
+    FOR_EACH (remark, &rewrite->remarks)
+        if (remark->flag && strstr(remark->flag, "--device"))
+            return true;
+    return false;
+}
+
+typedef struct SecondTry {
+    RewriteRequest request;
+    const SeenSource *source;
+    Rewrite *result;
+} SecondTry;
+
+// Opening the device takes a while, so that waits until a pass has asked for one of its macros.
+static void rewrite_with_device(Context *cx, void *data) {
+    SecondTry *attempt = data;
+    unsetenv(SESSION_VARIABLE); // or the layer would ask the very process that waits for this one
+    Probe *probe = NEW(cx, Probe);
+    *probe = probe_find(cx, attempt->source->device.name);
+    attempt->request.probe = probe;
+    *attempt->result = rewrite_source(cx, &attempt->request, source_file(cx, attempt->source));
+}
+
 // The results are a note, a rule and a text, or nothing if the text stays as it is.
 static void rewrite(Context *cx, const void *data, Fields *results) {
     const Occasion *occasion = data;
@@ -93,7 +117,10 @@ static void rewrite(Context *cx, const void *data, Fields *results) {
     }
     const LaunchHint hint = hint_for(cx, occasion);
     VECTOR_PUSH(cx, &request.settings.hints, hint);
-    const Rewrite result = rewrite_source(cx, &request, source_file(cx, kernel->source));
+    Rewrite result = rewrite_source(cx, &request, source_file(cx, kernel->source));
+    Context *fresh = wants_device(&result) ? context_create() : NULL;
+    if (fresh)
+        context_try(fresh, rewrite_with_device, &(SecondTry){request, kernel->source, &result});
     if (strcmp(text_string(&result.text), kernel->source->text) == 0)
         return;
 

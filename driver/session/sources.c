@@ -9,7 +9,7 @@
 
 #include "backend/bundle.h"
 #include "backend/paths.h"
-#include "driver/run/device/device.h"
+#include "driver/run/device/probe.h"
 #include "driver/session/isolate.h"
 #include "frontend/preprocess/history.h"
 
@@ -121,21 +121,21 @@ SeenKernel *sources_add_kernel(Session *session, SeenSource *source, const char 
 
 // ---- Reading
 
-static const Target *target_of(const DeviceDescription *device) {
-    DeviceInfo info = {.type = device->type};
+static const Target *target_of(Context *cx, const DeviceDescription *device, const Target *base) {
+    DeviceInfo info = {.type = device->type, .local_bytes = device->local_bytes};
     snprintf(info.vendor, sizeof info.vendor, "%s", device->vendor);
-    return device_target(&info);
+    return probe_target(cx, &info, base);
 }
 
 RewriteRequest source_request(Context *cx, const Session *session, const SeenSource *source) {
     const Invocation *invocation = &session->job->invocation;
     RewriteRequest request = invocation->request;
-    if (!invocation->has_target)
-        request.settings.target = target_of(&source->device);
+    request.settings.target =
+        target_of(cx, &source->device, invocation->has_target ? request.settings.target : NULL);
     BuildOptions given = {0};
     options_take_string(cx, &given, source->options, 0);
     // The headers are in the text, and warnings are the driver's business.
-    request.options = (BuildOptions){0};
+    request.options = (BuildOptions){.no_other_macros = true};
     FOR_EACH (word, &given.words)
         if (!string_starts_with(*word, "-I") && strcmp(*word, "-Werror") != 0)
             options_take(cx, &request.options, word, 1, 0);

@@ -126,6 +126,15 @@ class ChoiceTest(HostTest):
                            env={"POCL_EXTRA_BUILD_FLAGS": "-DBIAS=5"}).record
         self.assertEqual(originals(record), {"the environment adds build options": 6})
 
+    def test_macros_that_only_the_program_and_the_device_can_settle(self):
+        self.write_scale("""int i = get_global_id(0);
+            #if defined(cl_khr_fp64) && !defined(NEGATE)
+            out[i] = in[i] * factor;
+            #else
+            out[i] = -1;
+            #endif""")
+        self.assertEqual(self.play("plain", "run", PASSES, "--eager").record["rewritten"], 6)
+
     def test_a_variable_that_outlives_a_launch(self):
         self.write_scale("out[get_global_id(0)] = factor;", before="global int total;")
         record = self.play("plain", "run", PASSES, "--eager",

@@ -31,7 +31,7 @@ typedef enum SourceField {
 
 typedef struct DeviceDescription {
     char name[128], vendor[128];
-    uint64_t type;
+    uint64_t type, local_bytes;
 } DeviceDescription;
 
 // ---- REQUEST_KERNEL
