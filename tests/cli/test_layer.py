@@ -132,7 +132,8 @@ class ChoiceTest(HostTest):
             out[i] = in[i] * factor;
             #else
             out[i] = -1;
-            #endif""")
+            #endif
+            """)
         self.assertEqual(self.play("plain", "run", PASSES, "--eager").record["rewritten"], 6)
 
     def test_a_variable_that_outlives_a_launch(self):
