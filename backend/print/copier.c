@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "backend/diff/outline.h"
 #include "backend/print/gap.h"
 
 static const TokenStream *stream_of(const Copier *copier) {
@@ -60,9 +61,12 @@ static void copy_directive(Copier *copier, uint32_t index, Location end) {
     Output *output = copier->output;
     const Directive *directive = &stream_of(copier)->directives.items[index];
     if (is_conditional(directive)) {
-        if (map_has(&copier->dropped, &stream_of(copier)->directives.items[directive->group]))
+        if (copier->drops_all ||
+            map_has(&copier->dropped, &stream_of(copier)->directives.items[directive->group]))
             return;
-        VECTOR_PUSH(output->cx, &copier->copied, index);
+        const size_t at = output->text.length;
+        VECTOR_PUSH(output->cx, &copier->copied,
+                    (CopiedDirective){index, at, at + (end - directive->begin)});
     }
     text_append(output->cx, &output->text, gap_bytes(stream_of(copier), directive->begin),
                 end - directive->begin);
@@ -141,7 +145,8 @@ bool copier_holds_definition(const Copier *copier, Extent extent) {
     return false;
 }
 
-void copier_reset(Copier *copier) {
+void copier_reset(Copier *copier, bool drops_all) {
+    copier->drops_all = drops_all;
     copier->dropped = (Map){0};
     copier->copied.count = 0;
 }
@@ -160,31 +165,56 @@ static bool closes_before(const Directive *directives, uint32_t index, uint32_t 
     return index < past;
 }
 
+static bool has_whole_blocks(const char *bytes, size_t length) {
+    const Text text = {.bytes = (char *)bytes, .length = length};
+    int depth = 0;
+    for (Lexeme lexeme = {0}; lexeme.end < length && depth >= 0;) {
+        lexeme = outline_lexeme(&text, lexeme.end);
+        depth += (bytes[lexeme.begin] == '{') - (bytes[lexeme.begin] == '}');
+    }
+    return depth == 0;
+}
+
+// Whether the branch between two directives has come to end one block and start another.
+static bool now_straddles(const Copier *copier, const CopiedDirective *first,
+                          const CopiedDirective *next) {
+    const TokenStream *stream = stream_of(copier);
+    const Location begin = stream->directives.items[first->index].resume;
+    return first->end < next->begin &&
+           !has_whole_blocks(copier->output->text.bytes + first->end, next->begin - first->end) &&
+           has_whole_blocks(gap_bytes(stream, begin),
+                            stream->directives.items[next->index].begin - begin);
+}
+
 // Follows the copied directives as a preprocessor would, and drops each conditional that is not
 // copied whole, in order and properly nested. Those that open before the function's text or close
 // after it cannot be judged here; the check of the output sees to them.
-bool copier_check_function(Copier *copier, Extent extent, bool is_second_copy) {
+bool copier_check_function(Copier *copier, Extent extent) {
     Context *cx = copier->output->cx;
     const Directive *directives = stream_of(copier)->directives.items;
     const uint32_t first = gap_first_directive(stream_of(copier), extent.begin);
     const uint32_t past = gap_first_directive(stream_of(copier), extent.end);
-    VECTOR(uint32_t) open = {0}, broken = {0}; // the last directive seen of each; their groups
-    FOR_EACH (index, &copier->copied) {
-        const Directive *directive = &directives[*index];
-        const bool continues =
-            open.count && next_in_group(directives, VECTOR_LAST(&open), *index + 1) == *index;
+    VECTOR(const CopiedDirective *) open = {0}; // the last directive seen of each
+    VECTOR(uint32_t) broken = {0};              // their groups
+    FOR_EACH (copy, &copier->copied) {
+        const Directive *directive = &directives[copy->index];
+        const bool continues = open.count && next_in_group(directives, VECTOR_LAST(&open)->index,
+                                                           copy->index + 1) == copy->index;
+        if (continues && now_straddles(copier, VECTOR_LAST(&open), copy) &&
+            closes_before(directives, copy->index, past))
+            VECTOR_PUSH(cx, &broken, directive->group);
         if (directive->kind == DIRECTIVE_IF)
-            VECTOR_PUSH(cx, &open, *index);
+            VECTOR_PUSH(cx, &open, copy);
         else if (continues && directive->kind == DIRECTIVE_ELSE)
-            VECTOR_LAST(&open) = *index;
+            VECTOR_LAST(&open) = copy;
         else if (continues)
             open.count--;
-        else if (is_second_copy || directive->group >= first)
+        else if (directive->group >= first)
             VECTOR_PUSH(cx, &broken, directive->group);
     }
-    FOR_EACH (index, &open)
-        if (is_second_copy || closes_before(directives, *index, past))
-            VECTOR_PUSH(cx, &broken, directives[*index].group);
+    FOR_EACH (copy, &open)
+        if (closes_before(directives, (*copy)->index, past))
+            VECTOR_PUSH(cx, &broken, directives[(*copy)->index].group);
     FOR_EACH (group, &broken)
         map_add(cx, &copier->dropped, &directives[*group]);
     copier->copied.count = 0;

@@ -24,7 +24,7 @@ static void print_whole(Writer *writer, const Node *function, bool is_added) {
         output_set_copied(output, extent, false);
         print_once(writer, function, is_added);
         writer_flush(writer);
-        if (copier_check_function(&writer->copier, extent, is_added))
+        if (copier_check_function(&writer->copier, extent))
             return;
     }
 }
@@ -38,7 +38,7 @@ static void print_function(Writer *writer, const Node *function, bool is_added) 
         return;
     }
     const size_t start = writer_flush(writer)->text.length;
-    copier_reset(&writer->copier);
+    copier_reset(&writer->copier, is_added);
     print_whole(writer, function, is_added);
     writer->trivia = trivia_find(&writer->output, function);
     if (writer->trivia.entries) {
@@ -46,7 +46,7 @@ static void print_function(Writer *writer, const Node *function, bool is_added) 
         print_whole(writer, function, is_added);
     }
     writer->trivia = (Map){0};
-    copier_reset(&writer->copier);
+    copier_reset(&writer->copier, false);
 }
 
 // `next` is the first token that has not been printed.

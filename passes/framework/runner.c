@@ -7,6 +7,15 @@ static bool has_flag(const Context *cx, uint32_t token, TokenFlag flag) {
     return cx->tokens->tokens.items[token].flags & flag;
 }
 
+// Pragmas that change what code means name a setting and its value. One bare word that stands
+// before no loop is a mark for some tool of the author's, which compilers pass over.
+static bool is_mere_mark(const Context *cx, const Pragma *pragma) {
+    const Name *next = cx->tokens->tokens.items[pragma->before].name;
+    return !strpbrk(pragma->text, " (") && !name_is(next, "for") && !name_is(next, "while") &&
+           !name_is(next, "do") &&
+           cx->tokens->tokens.items[pragma->before].kind != TOKEN_LOOP_PRAGMA;
+}
+
 static const char *find_obstacle(Context *cx, const Node *function) {
     const Span span = function->span;
     if (function->flags & NODE_FROZEN)
@@ -20,8 +29,10 @@ static const char *find_obstacle(Context *cx, const Node *function) {
     if (is_all_fenced)
         return "the function is fenced off by '// clopt off'";
     FOR_EACH (pragma, &cx->tokens->pragmas)
-        if (span.first < pragma->before && pragma->before <= span.last)
-            return string_format(cx, "the function holds '#pragma %s', whose reach must not change",
+        if (span.first < pragma->before && pragma->before <= span.last && !is_mere_mark(cx, pragma))
+            return string_format(cx,
+                                 "the function holds '#pragma %s', and a rewrite could change "
+                                 "which code that applies to",
                                  pragma->text);
     return NULL;
 }

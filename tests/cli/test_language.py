@@ -166,6 +166,13 @@ class Language(CommandTest):
             source = f"void f(uchar4 u, char4 c) {{ {call}.x; }}"
             self.assertIn(f"'{result}'", self.clopt("-", stdin=source, status=1).stderr)
 
+    def test_a_bare_word_pragma_stops_no_pass(self):
+        source = "int f(int s) {{\n#pragma {}\nint t[2];\nfor (int j = 0; j < 2; j++) s++;\n}}"
+        for pragma, applied in (("keep_in_registers", 1), ("OPENCL FP_CONTRACT OFF", 0)):
+            result = self.clopt("-", "-p", "unroll", stdin=source.format(pragma))
+            self.assertIn(f"{applied} applied", result.stderr)
+            self.assertIn(f"#pragma {pragma}\nint t[2];", result.stdout)
+
     def test_tall_trees_work(self):
         for body in ("p[0] = " + " + ".join(f"p[{i}]" for i in range(4000)) + ";",
                      " else ".join(f"if (n == {i}) p[{i}] = 1 + 1;" for i in range(4000)),

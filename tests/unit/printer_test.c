@@ -140,6 +140,18 @@ TEST(drops_a_conditional_that_lost_a_part) {
     ck_assert_str_eq(printed(), "void f(int x) {\n#if 0\n    kept\n#endif\n    x++;\n}\n");
 }
 
+TEST(drops_a_conditional_that_would_straddle_a_block) {
+    Node *f = translate("void f(int x) {\n#if 1\n    x++;\n    x--;\n#else\n    x = 0;\n#endif\n"
+                        "    x *= 2;\n}\n");
+    Node *last = statement_of(f, 2);
+    edit_replace(cx, statement_of(f, 1),
+                 quote_statement(cx, "if (x) { $1 $2 }", statement_of(f, 1), last));
+    edit_remove(cx, last);
+    ck_assert_str_eq(
+        printed(),
+        "void f(int x) {\n    x++;\n    if (x) {\n        x--;\n        x *= 2;\n    }\n}\n");
+}
+
 TEST(wraps_long_new_lines) {
     Node *f = translate("int f(int a_rather_long_parameter_name) {\n    return 0;\n}\n");
     edit_replace(
@@ -242,6 +254,7 @@ SUITE("printer", keeps_the_text_around_a_change, adds_parentheses_and_keeps_toke
       takes_no_comment_from_a_branch_that_is_gone, indents_by_the_loop_and_not_by_its_pragma,
       spaces_a_sum_evenly, follows_line_ends_indent_and_braces,
       braces_an_if_that_would_take_the_else, drops_a_conditional_that_lost_a_part,
-      wraps_long_new_lines, wraps_at_the_loosest_operator_and_below_the_bracket,
+      drops_a_conditional_that_would_straddle_a_block, wraps_long_new_lines,
+      wraps_at_the_loosest_operator_and_below_the_bracket,
       the_check_sees_a_name_that_became_a_macro, undoing_restores_the_text,
       spells_every_kind_of_node, shows_the_comment_of_a_pass_once, pretty_changes_only_blanks)
