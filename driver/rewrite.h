@@ -4,6 +4,9 @@
 
 #include "passes/plan/pipeline.h"
 
+// Where the options let results change, they are still expected to agree this closely.
+#define RELAXED_TOLERANCE 1e-3
+
 // It may live in another context than the rewrite, so one request can serve many files.
 typedef struct RewriteRequest {
     BuildOptions options;

@@ -55,6 +55,8 @@ Testbed *testbed_load(Job *job, const char *path, bool must_parse) {
     usage_check_input(job, launch->source, "the source");
     usage_check_launch(job, launch);
     testbed->request = invocation_request(cx, &job->invocation, &launch->options);
+    if (testbed->request.settings.assume_regroup && launch->tolerance == 0)
+        launch->tolerance = RELAXED_TOLERANCE;
     const Source *source = source_try_read(cx, launch->source);
     if (!source)
         context_fail(cx, launch->source_at, "cannot read '%s': %s", launch->source,

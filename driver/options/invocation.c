@@ -196,6 +196,7 @@ static void read_scripts(Context *cx, Invocation *invocation) {
     Settings *settings = &request->settings;
     settings->assume_noalias |= scripted.request.settings.assume_noalias;
     settings->assume_ulp |= scripted.request.settings.assume_ulp;
+    settings->assume_regroup |= scripted.request.settings.assume_regroup;
     if (settings->relaunch == RELAUNCH_NEVER)
         settings->relaunch = scripted.request.settings.relaunch;
     if (!settings->target)

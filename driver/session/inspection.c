@@ -13,8 +13,6 @@
 
 // For a loop whose count depends on the launch. Such a loop is usually long.
 enum { ASSUMED_TRIPS = 1000 };
-// Where the options let results change, they are still expected to agree this closely.
-#define RELAXED_TOLERANCE 1e-3
 
 // The names of the parameters follow.
 typedef enum ResultField {
@@ -70,7 +68,8 @@ static void refuse_program_state(Context *cx) {
 }
 
 static bool may_change_results(const RewriteRequest *request) {
-    return request->options.mad_enable || request->settings.assume_ulp;
+    return request->options.mad_enable || request->settings.assume_ulp ||
+           request->settings.assume_regroup;
 }
 
 typedef VECTOR(Lane) Lanes;

@@ -34,7 +34,7 @@ typedef struct LaunchHint {
 typedef struct Settings {
     const Target *target;
     Relaunch relaunch;
-    bool assume_noalias, assume_ulp, assume_aligned, assume_no_offset;
+    bool assume_noalias, assume_ulp, assume_regroup, assume_aligned, assume_no_offset;
     VECTOR(LaunchHint) hints;
 } Settings;
 

@@ -12,6 +12,7 @@
     ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .scaled = {"groups"})            \
     ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile,                                      \
         .scaled = {"width", "height", "depth"})                                                    \
+    ROW(reduce, .phases = PHASE_RESHAPE, .family = family_reduce, .scaled = {"each", "run"})       \
     ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                                     \
     ROW(inline, .promise = 1.05, .is_harmless = true)                                              \
     ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}}, .promise = 1.3, .is_harmless = true)  \

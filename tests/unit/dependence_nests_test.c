@@ -38,7 +38,7 @@ static const char *random_loop(const char *counter, const char *start, const cha
                              start, counter);
     const char *comparison = PICK("<", "<", "<", "<=");
     return string_format(cx, "for (%s %s = %s; %s %s %s; %s += %s)", type, counter, start, counter,
-                         comparison, bound, counter, PICK("1", "1", "1", "2", "(m & 3)"));
+                         comparison, bound, counter, PICK("1", "1", "1", "2", "(m & 3)", "u"));
 }
 
 static const char *random_guard(void) {

@@ -107,6 +107,26 @@ static Extremes extremes_in(const View *view) {
     return (Extremes){view->reading.cx, can_name, view, {0}};
 }
 
+static bool sweep(Extremes *extremes, const Instance *instance, const Facts *facts,
+                  Footprint *footprint) {
+    const Polynomial end =
+        polynomial_add(extremes->cx, instance->offset, polynomial_constant(instance->size));
+    footprint->base = instance->base;
+    footprint->start = extreme_least(extremes, facts, instance->offset);
+    footprint->end = extreme_greatest(extremes, facts, end);
+    return footprint->start.is_valid && footprint->end.is_valid;
+}
+
+// The facts, given premises under which the counters do not wrap.
+static Facts facts_without_wraps(Extremes *extremes, const Domain *domain) {
+    Facts facts = facts_copy(extremes->cx, &domain->facts);
+    FOR_EACH (supposition, &domain->suppositions)
+        if (extreme_assume(extremes, &(Facts){domain->facts.items, supposition->known, 0},
+                           supposition->claim))
+            facts_add(extremes->cx, &facts, supposition->fact);
+    return facts;
+}
+
 static bool find_footprint(const View *view, Entry *entry) {
     const Instance *instance = entry->instance;
     if (entry->is_swept || !instance)
@@ -115,14 +135,12 @@ static bool find_footprint(const View *view, Entry *entry) {
     Extremes extremes = extremes_in(view);
     if (!can_name(view, &instance->base) || !meeting_assume_exact(instance, &extremes))
         return false;
-    const Facts *facts = &instance->domain.facts;
-    const Polynomial end =
-        polynomial_add(extremes.cx, instance->offset, polynomial_constant(instance->size));
-    entry->footprint.base = instance->base;
-    entry->footprint.start = extreme_least(&extremes, facts, instance->offset);
-    entry->footprint.end = extreme_greatest(&extremes, facts, end);
+    entry->has_footprint = sweep(&extremes, instance, &instance->domain.facts, &entry->footprint);
+    if (!entry->has_footprint && instance->domain.suppositions.count > 0) {
+        const Facts facts = facts_without_wraps(&extremes, &instance->domain);
+        entry->has_footprint = sweep(&extremes, instance, &facts, &entry->footprint);
+    }
     entry->premises = extremes.premises;
-    entry->has_footprint = entry->footprint.start.is_valid && entry->footprint.end.is_valid;
     return entry->has_footprint;
 }
 
@@ -174,8 +192,10 @@ static bool test_premises(Question *question, View *view) {
 // Of two footprints with one base.
 static bool may_end_before(Context *cx, const Entry *earlier, const Entry *later) {
     const Polynomial gap = polynomial_subtract(cx, later->footprint.start, earlier->footprint.end);
-    return extreme_is_plausible(cx, &earlier->instance->domain.facts, gap) &&
-           extreme_is_plausible(cx, &later->instance->domain.facts, gap);
+    Facts both = facts_copy(cx, &earlier->instance->domain.facts);
+    FOR_EACH (fact, &later->instance->domain.facts)
+        facts_add(cx, &both, *fact);
+    return extreme_is_plausible(cx, &both, gap);
 }
 
 static bool test_footprints(Question *question, View *view) {

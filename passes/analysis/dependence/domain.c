@@ -290,14 +290,26 @@ static void add_counter(Domain *domain, const CountedLoop *counted) {
         return;
     domain_admit(domain, now);
     Counter counter = {counted->loop, variable, now, induction->stride, 0, now};
-    Polynomial start = INVALID;
-    if (may_wrap(domain, counted, now, step))
+    const bool wraps = may_wrap(domain, counted, now, step);
+    const int64_t direction = counter.stride < 0 ? -1 : 1;
+    const Polynomial start =
+        induction->start ? read_value(domain, induction->start, type, induction->start) : INVALID;
+    const Polynomial progress =
+        polynomial_scale(cx, polynomial_subtract(cx, now, start), direction);
+    if (wraps) {
+        const Range range = range_on_every_device(type);
+        const Polynomial room =
+            polynomial_subtract(cx, polynomial_constant(direction > 0 ? range.most : range.least),
+                                polynomial_add(cx, now, step));
         counter.modulus = INT64_C(1) << (type_bits(type) < 32 ? type_bits(type) : 32);
-    else if (induction->start)
-        start = read_value(domain, induction->start, type, induction->start);
-    const Polynomial distance = polynomial_subtract(cx, now, start);
-    facts_add(cx, &domain->facts, polynomial_scale(cx, distance, counter.stride < 0 ? -1 : 1));
-    if (start.is_valid && counter.stride != 1 && counter.stride != -1) {
+        if (counted->loop->kind != NODE_DO)
+            VECTOR_PUSH(cx, &domain->suppositions,
+                        (Supposition){polynomial_scale(cx, room, direction), domain->facts.count,
+                                      progress});
+    } else {
+        facts_add(cx, &domain->facts, progress);
+    }
+    if (!wraps && start.is_valid && counter.stride != 1 && counter.stride != -1) {
         const Polynomial trip = facts_unknown(cx);
         const Polynomial value = polynomial_add(cx, start, polynomial_multiply(cx, step, trip));
         facts_add(cx, &domain->facts, trip);

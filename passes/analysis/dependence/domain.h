@@ -16,12 +16,20 @@ typedef struct Counter {
     Polynomial value; // of the variable, in terms of the position
 } Counter;
 
+// What would be known of a counter that cannot be proven not to wrap, as after `i += size`.
+typedef struct Supposition {
+    Polynomial claim; // it does not wrap if that is >= 0
+    size_t known;     // under this many of the first facts, which hold on every trip
+    Polynomial fact;  // that it stays on one side of its start
+} Supposition;
+
 typedef struct Domain {
     Reading reading;
     const Node *place;
     Facts facts; // the outermost first; each atom stands for its value at the place
     Atoms atoms;
     VECTOR(Counter) counters;
+    VECTOR(Supposition) suppositions;
     int flags_followed; // variables that hold a test
 } Domain;
 

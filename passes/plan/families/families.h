@@ -6,6 +6,7 @@
 
 Family family_swap;
 Family family_spread, family_tile;
+Family family_reduce;
 Family family_merge; // widen, coarsen, serialize, pack and the group's size
 Family family_stage;
 

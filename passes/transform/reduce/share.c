@@ -1,0 +1,294 @@
+// A group stands for one of the old work-items, and shares the trips of its loop:
+//
+//     uint sum_part = 0;
+//     { what the loop needs; for (trip = item; trip < trips; trip += 256) sum_part += ...; }
+//     add the parts up in local memory, to sum_total
+//     if (item == 0) { the old body, with `sum += sum_total;` in the place of the loop }
+//
+// So the barriers stand under no test, and each store is still made once. The loop's loads come
+// before the stores that used to precede it, which they must therefore not meet.
+#include <inttypes.h>
+
+#include "passes/analysis/lone.h"
+#include "passes/rewrite/compose.h"
+#include "passes/rewrite/guard.h"
+#include "passes/transform/inline/queries.h"
+#include "passes/transform/reduce/reduce.h"
+
+enum { MAX_LOOPS = 8, MAX_ACCUMULATORS = 8 };
+
+typedef struct Sharing {
+    PassRun *run;
+    Context *cx;
+    int64_t items;
+    Node *item;
+    Node *rest; // the block that one work-item runs in the end
+    Guard tests;
+    int64_t local_bytes;
+} Sharing;
+
+typedef struct Candidate {
+    Deal deal;
+    Accumulators accumulators;
+    Slice slice;
+} Candidate;
+
+// ---- Check ----
+
+static Dependence worst_against(Dependences *dependences, const Access *store,
+                                const Accesses *others, const Accumulator *own) {
+    Dependence dependence = {.verdict = DEPENDENCE_NONE};
+    FOR_EACH (other, others)
+        if (dependence.verdict != DEPENDENCE_PERHAPS &&
+            !(own && accumulator_has_use(own, other->node)))
+            dependence = dependence_in_item(dependences, store, other);
+    return dependence;
+}
+
+// An accumulator in memory is read when the rest runs, so earlier stores to it are in order.
+static Dependence check_memory(Context *cx, Dependences *dependences, const Candidate *candidate) {
+    const Accesses inside = accesses_of(cx, candidate->deal.counted.loop);
+    Accesses early = {0};
+    FOR_EACH (load, &candidate->slice.loads)
+        VECTOR_PUSH(cx, &early, *load);
+    FOR_EACH (access, &inside)
+        if (!accumulators_find(&candidate->accumulators, access->node))
+            VECTOR_PUSH(cx, &early, *access);
+    Dependence dependence = {.verdict = DEPENDENCE_NONE};
+    FOR_EACH (store, &candidate->slice.stores)
+        if (dependence.verdict != DEPENDENCE_PERHAPS)
+            dependence = worst_against(dependences, store, &early, NULL);
+    FOR_EACH (accumulator, &candidate->accumulators) {
+        Access cell;
+        if (dependence.verdict != DEPENDENCE_PERHAPS && access_of(cx, accumulator->target, &cell))
+            dependence = worst_against(dependences, &cell, &inside, accumulator);
+    }
+    return dependence;
+}
+
+static bool check_accumulators(Sharing *sharing, const Node *loop,
+                               const Accumulators *accumulators) {
+    PassRun *run = sharing->run;
+    int64_t bytes = sharing->local_bytes;
+    FOR_EACH (accumulator, accumulators) {
+        bytes += sharing->items * type_size(reduction_part_type(accumulator->reduction));
+        if (type_is_floating(accumulator->reduction.cell) && !run->settings->assume_regroup)
+            return pass_needs_flag(
+                run, loop, "--assume regroup",
+                "a group could share this loop, but its floats would be combined in another order");
+    }
+    if (accumulators->count > MAX_ACCUMULATORS || bytes > run->settings->target->local_bytes)
+        return pass_declined(run, loop, "the loop has too many results for a group to combine");
+    sharing->local_bytes = bytes;
+    return true;
+}
+
+static bool check_loop(Sharing *sharing, const Node *loop, Candidate *candidate) {
+    static const char *const SUBJECT = "a group cannot share this loop";
+    Context *cx = sharing->cx;
+    PassRun *run = sharing->run;
+    const CountedLoop *counted = &candidate->deal.counted;
+    const char *obstacle = deal_plan(run, loop, &candidate->deal);
+    obstacle = obstacle ? obstacle : accumulators_obstacle(cx, counted, &candidate->accumulators);
+    obstacle = obstacle ? obstacle
+                        : slice_find(cx, sharing->rest, counted, &candidate->accumulators,
+                                     &candidate->slice);
+    if (obstacle)
+        return pass_declined(run, loop, "%s, since %s", SUBJECT, obstacle);
+    Dependences *dependences =
+        dependences_create(cx, run->settings, run->function->children[FUNCTION_BODY], TEST_LAUNCH);
+    const Dependence dependence = check_memory(cx, dependences, candidate);
+    if (dependence.verdict == DEPENDENCE_PERHAPS)
+        return kernel_decline(run, loop, SUBJECT, dependence);
+    if (!check_accumulators(sharing, loop, &candidate->accumulators))
+        return false;
+    if (dependences_need_test(dependences))
+        guard_add(cx, &sharing->tests, dependences_test(dependences));
+    return true;
+}
+
+// ---- Rewrite ----
+
+// The statements that each accumulator adds to each stage.
+typedef struct Stages {
+    Nodes starts, stores, steps, totals, updates;
+    Node *gap;
+} Stages;
+
+static void add_accumulator(const Sharing *sharing, const Accumulator *accumulator,
+                            Stages *stages) {
+    Context *cx = sharing->cx;
+    PassRun *run = sharing->run;
+    const Reduction reduction = accumulator->reduction;
+    const Type *type = reduction_part_type(reduction);
+    const Type *array =
+        type_array(cx, type_qualified(cx, type, SPACE_LOCAL, false), sharing->items);
+    Access cell;
+    const Symbol *named = access_of(cx, accumulator->target, &cell) ? access_variable(&cell)
+                                                                    : accumulator->target->symbol;
+    Node *part = kernel_name(run, named, "part", type),
+         *parts = kernel_name(run, named, "parts", array);
+    Node *total = kernel_name(run, named, "total", type);
+    Node *own = quote_expression(cx, "$1[$2]", parts, sharing->item);
+    Node *other = quote_expression(cx, "$1[$2 + $3]", parts, sharing->item, stages->gap);
+    edit_insert_child(cx, sharing->rest->parent, 0,
+                      build_declaration(cx, array, parts->name, NULL));
+    VECTOR_PUSH(cx, &stages->starts,
+                build_declaration(cx, type, part->name, reduction_identity(cx, reduction)));
+    VECTOR_PUSH(cx, &stages->stores, quote_statement(cx, "$1 = $2;", own, part));
+    VECTOR_PUSH(cx, &stages->steps, reduction_update(cx, reduction, own, other));
+    VECTOR_PUSH(cx, &stages->totals,
+                quote_statement(cx, "const $1 $2 = $3[0];", build_type(cx, type), total, parts));
+    Node *update = reduction_update(cx, reduction, accumulator->target, total);
+    if (accumulator->is_in_memory)
+        update =
+            quote_statement(cx, "if ($1) $2", reduction_is_touched(cx, reduction, total), update);
+    VECTOR_PUSH(cx, &stages->updates, update);
+    FOR_EACH (use, &accumulator->uses)
+        edit_replace(cx, *use, node_clone(cx, part));
+}
+
+static Node *build_tree(const Sharing *sharing, const Stages *stages) {
+    Context *cx = sharing->cx;
+    int64_t widest = 1;
+    while (2 * widest < sharing->items)
+        widest *= 2;
+    Node *takes_part =
+        quote_expression(cx, 2 * widest == sharing->items ? "$1 < $2" : "$1 < $2 && $1 + $2 < $3",
+                         sharing->item, stages->gap, build_int(cx, sharing->items));
+    return quote_statement(
+        cx, "for (uint $1 = $2; $1 > 0; $1 /= 2) { barrier(CLK_LOCAL_MEM_FENCE); if ($3) $4 }",
+        stages->gap, build_int(cx, widest), takes_part,
+        statement_unbraced(build_block(cx, &stages->steps)));
+}
+
+static void insert_all(const Sharing *sharing, const Nodes *statements) {
+    FOR_EACH (statement, statements)
+        edit_insert_before(sharing->cx, sharing->rest, *statement);
+}
+
+static void rewrite(const Sharing *sharing, const Candidate *candidate) {
+    Context *cx = sharing->cx;
+    PassRun *run = sharing->run;
+    Stages stages = {.gap = kernel_name(run, NULL, "gap", type_basic(TYPE_UINT))};
+    FOR_EACH (accumulator, &candidate->accumulators)
+        add_accumulator(sharing, accumulator, &stages);
+    edit_comment(cx, stages.starts.items[0],
+                 "The work-items of the group take turns with the trips of a loop.");
+    edit_comment(cx, stages.stores.items[0], "Their parts are combined in a tree.");
+    VECTOR_PUSH(cx, &stages.starts,
+                slice_build(run, &candidate->slice,
+                            deal_build(run, &candidate->deal, sharing->item, sharing->items)));
+    VECTOR_PUSH(cx, &stages.stores, build_tree(sharing, &stages));
+    VECTOR_PUSH(cx, &stages.stores, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
+    insert_all(sharing, &stages.starts);
+    insert_all(sharing, &stages.stores);
+    insert_all(sharing, &stages.totals);
+    edit_splice(cx, candidate->deal.counted.loop, build_block(cx, &stages.updates));
+    pass_refresh(run);
+}
+
+// ---- The kernel ----
+
+// `if (test) return; rest` becomes `if (!test) { rest }`, in a block after which the kernel ends.
+static void nest_exits(Context *cx, Node *block) {
+    FOR_EACH_CHILD (branch, block) {
+        Node *last = branch->kind == NODE_IF && !branch->children[IF_ELSE]
+                         ? statement_final(branch->children[IF_THEN])
+                         : NULL;
+        if (!node_is(last, NODE_RETURN) || last->children[OPERAND])
+            continue;
+        Node *rest = compose_take_rest(cx, branch), *test = branch->children[IF_CONDITION];
+        if (statement_unbraced(branch->children[IF_THEN]) == last) {
+            rest = edit_replace(cx, branch,
+                                quote_statement(cx, "if ($1) $2", compose_not(cx, test), rest))
+                       ->children[IF_THEN];
+        } else {
+            edit_remove(cx, last);
+            rest = edit_set_child(cx, branch, IF_ELSE, rest);
+        }
+        nest_exits(cx, rest);
+        return;
+    }
+}
+
+// The next outermost loop with a reduction that has not been tried.
+static Node *next_loop(PassRun *run, const Node *root, Map *tried, Accumulators *accumulators) {
+    for (Node *node = (Node *)root; node;
+         node = node_is_loop(node) ? node_skip(root, node) : node_next(root, node)) {
+        if (!loop_repeats(node) || !map_add(run->cx, tried, node))
+            continue;
+        *accumulators = accumulators_in(run->cx, node);
+        if (accumulators->count && pass_selects(run, node))
+            return node;
+    }
+    return NULL;
+}
+
+static void finish(Sharing *sharing, bool is_lone) {
+    Context *cx = sharing->cx;
+    PassRun *run = sharing->run;
+    Node *rest = edit_replace(cx, sharing->rest,
+                              quote_statement(cx, "if ($1 == 0) $2", sharing->item, sharing->rest));
+    edit_comment(cx, rest, "One of them does the rest.");
+    Answers answers = {0};
+    for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
+        answers.position[dimension] = query_build(cx, (Query){QUERY_GROUP_ID, dimension});
+    // The old work-items that do nothing need no group of their own.
+    if (is_lone)
+        answers.position[0] =
+            build_binary(cx, OP_MULTIPLY, answers.position[0], build_int(cx, sharing->items));
+    queries_answer(cx, rest->parent, &answers);
+    FOR_EACH (test, &sharing->tests)
+        pass_require(run, *test);
+    pass_launch_in_blocks(run,
+                          (BlockLaunch){{is_lone ? sharing->items : 1}, .items = sharing->items});
+}
+
+static bool share(PassRun *run, const Node *at) {
+    Context *cx = run->cx;
+    if (!kernel_prepare(run, at, "sharing a loop"))
+        return false;
+    if (node_holds(run->function, NODE_LABEL))
+        return pass_declined(run, at, "a group cannot share a loop of a kernel that uses goto");
+    const bool is_lone = lone_item_stores(cx, run->function);
+    Sharing sharing = {run, cx, kernel_group_items(run),
+                       kernel_name(run, NULL, "item", type_basic(TYPE_UINT)),
+                       .rest = kernel_enclose_body(run, false)};
+    if (!sharing.rest)
+        return false;
+    nest_exits(cx, sharing.rest);
+    edit_insert_before(cx, sharing.rest,
+                       quote_statement(cx, "const uint $1 = get_local_id(0);", sharing.item));
+    pass_refresh(run);
+    Map tried = {0};
+    int shared = 0;
+    Candidate candidate;
+    for (Node *loop; shared < MAX_LOOPS &&
+                     (loop = next_loop(run, sharing.rest, &tried, &candidate.accumulators));) {
+        if (!check_loop(&sharing, loop, &candidate))
+            continue;
+        pass_applied(run, loop, "the %" PRId64 " work-items of a group share the loop",
+                     sharing.items);
+        rewrite(&sharing, &candidate);
+        shared++;
+    }
+    if (shared)
+        finish(&sharing, is_lone);
+    return shared > 0;
+}
+
+void share_loops(PassRun *run) {
+    Accumulators accumulators;
+    const Node *at = next_loop(run, run->function, &(Map){0}, &accumulators);
+    const EditMark mark = edit_mark(run->cx);
+    if (!at)
+        return;
+    if (!share(run, at))
+        edit_undo(run->cx, mark);
+    else if (run->settings->target->kind != TARGET_GPU)
+        pass_warn(run, at,
+                  "the work-items of a group run one after another here, so sharing a loop gains "
+                  "nothing");
+    pass_refresh(run);
+}
