@@ -17,6 +17,7 @@ static const double CPU_LOOP_DOUBT = 4; // lanes do better, where the launch can
 
 // On a GPU, in instructions or registers.
 static const double PROLOGUE = 60;
+static const double REFILL = 40;
 static const double POINT = 20;         // its place, bounds and indices, outside a tiled loop
 static const double COPIED_CELL = 14;   // its address, test, load and store
 static const double FUSED_SHARE = 0.85; // of the arithmetic in a tiled loop
@@ -153,6 +154,7 @@ static void add_gpu_stage(Costing *costing, const Stage *stage) {
         demand->instructions += copied * COPIED_CELL + used;
         demand->transactions += 2 * copied * words + used;
     }
+    demand->instructions += refills * REFILL;
     demand->round_trips += refills + 1 + (tiling_points(tiling) == 1 ? trips * CHAIN_TRIPS : 0);
     demand->barriers += stage->counted.loop ? 2 * refills : 1;
 }
@@ -231,6 +233,9 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
     step_set(cx, step, "items", tiling.items);
     if (tiling_has_loop(&tiling))
         step_set(cx, step, "depth", tiling.depth);
+    // Clamping saves branches. In a drop-in, it costs more in registers than that gains.
+    if (tiling_has_loop(&tiling) && tiling.items > 1 && planning->may_reshape)
+        step_set(cx, step, "clamp", 1);
 
     Costing costing = begin_costing(&tiling, base->profile);
     (tiling.items == 1 ? count_for_cpu : count_for_gpu)(&costing);
@@ -249,10 +254,12 @@ static void offer_blocks(Planning *planning, const Plan *base, const Tiling *til
     offer(planning, base, *tiling, &request);
     if (proposed.items == 1 || !tiling_has_loop(tiling))
         return;
-    request.width = proposed.axes[0].extent / 2;
-    request.height = proposed.rank == 2 ? proposed.axes[1].extent / 2 : 0;
-    if (proposed.rank == 2 && request.width * request.height >= proposed.items)
-        offer(planning, base, *tiling, &request);
+    request.width = proposed.axes[0].extent;
+    request.height = proposed.rank == 2 ? proposed.axes[1].extent : 0;
+    if (request.width * request.height <= proposed.items)
+        return;
+    *(request.height >= request.width ? &request.height : &request.width) /= 2;
+    offer(planning, base, *tiling, &request);
 }
 
 // Asks the pass what it would do, and takes back the edits that this needs.

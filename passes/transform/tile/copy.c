@@ -42,12 +42,29 @@ void copy_declare_tile(Emitter *emitter, Operand *operand) {
 
 // ---- Which cells a work-item copies ----
 
-static void define_place(Emitter *emitter, Coordinate coordinate, Node *value) {
-    if (coordinate != COORDINATE_NONE)
-        emit_define(emitter, emit_declaration(emitter, emitter->names[coordinate].place, value));
+// What one copy does for each cell of the tile that falls to a work-item.
+typedef struct Move {
+    Node *clear; // runs first, unless it is NULL
+    Nodes tests;
+    Node *statement;
+    Node *last_trip; // if not NULL, a cell beyond that trip or the block stands for the last one
+} Move;
+
+static void define_place(Emitter *emitter, const Move *move, Coordinate coordinate, Node *value) {
+    Context *cx = emitter->cx;
+    if (coordinate == COORDINATE_NONE)
+        return;
+    const CoordinateNames *names = &emitter->names[coordinate];
+    if (move->last_trip && coordinate == COORDINATE_TRIP)
+        value = quote_expression(
+            cx, "min($1, $2)", build_conversion(cx, move->last_trip->type, value), move->last_trip);
+    else if (move->last_trip)
+        value = quote_expression(cx, "min($1, $2 - 1)",
+                                 build_conversion(cx, names->count->type, value), names->count);
+    emit_define(emitter, emit_declaration(emitter, names->place, value));
 }
 
-static void define_places(Emitter *emitter, const Operand *operand) {
+static void define_places(Emitter *emitter, const Operand *operand, const Move *move) {
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items;
     const int64_t length = tiling_extent(emitter->tiling, operand->minor);
@@ -65,8 +82,8 @@ static void define_places(Emitter *emitter, const Operand *operand) {
         major = compose_scaled_offset(cx, build_binary(cx, OP_DIVIDE, item, build_int(cx, length)),
                                       items / length, major);
     }
-    define_place(emitter, operand->major, major);
-    define_place(emitter, operand->minor, minor);
+    define_place(emitter, move, operand->major, major);
+    define_place(emitter, move, operand->minor, minor);
 }
 
 static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Nodes *body) {
@@ -80,19 +97,17 @@ static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Node
     return loop;
 }
 
-// For each cell of the tile that falls to this work-item, runs `clear` unless that is NULL, and
-// then `move` under the tests.
-static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Nodes *tests,
-                           Node *clear, Node *move) {
+static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Move *move) {
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items, cells = cells_of(emitter, operand);
     const Scope scope = emit_open_scope(emitter);
     if (items > 1)
-        define_places(emitter, operand);
+        define_places(emitter, operand, move);
     Nodes code = {0};
-    if (clear)
-        emit_statement(cx, &code, emit_take(emitter, &code, clear));
-    const Nodes guarded = emit_under(emitter, tests, &(Nodes){&move, 1, 1});
+    if (move->clear)
+        emit_statement(cx, &code, emit_take(emitter, &code, move->clear));
+    Node *statement = move->statement;
+    const Nodes guarded = emit_under(emitter, &move->tests, &(Nodes){&statement, 1, 1});
     emit_append(cx, &code, &guarded);
     emit_close_scope(emitter, scope);
     if (items == 1) {
@@ -130,32 +145,32 @@ static Nodes tests_for_cell(const Emitter *emitter, const Operand *operand, Trip
     return tests;
 }
 
-static void copy(Emitter *emitter, const Operand *operand, TripWindow window, Node *clear,
-                 Node *move, Nodes *statements) {
-    Context *cx = emitter->cx;
+static Node *copy(Emitter *emitter, const Operand *operand, TripWindow window, Move move) {
     const Scope scope = emit_open_scope(emitter);
     if (window.counted)
         emit_define_counter(emitter, window.counted, window.first);
-    const Nodes tests = tests_for_cell(emitter, operand, window);
-    Node *code = for_own_cells(emitter, operand, &tests, clear, move);
-    VECTOR_PUSH(cx, statements, code);
+    if (!move.last_trip)
+        move.tests = tests_for_cell(emitter, operand, window);
+    Node *code = for_own_cells(emitter, operand, &move);
     emit_close_scope(emitter, scope);
+    return code;
 }
 
 // In a loop, points that do not exist may read their cells too.
 void copy_to_tile(Emitter *emitter, const Operand *operand, TripWindow window, Nodes *statements) {
     Context *cx = emitter->cx;
     Node *cell = build_tile_cell(emitter, operand);
-    Node *move = quote_statement(cx, "$1 = $2;", cell, operand->lvalue);
-    Node *clear = window.counted ? quote_statement(cx, "$1 = 0;", cell) : NULL;
-    copy(emitter, operand, window, clear, move, statements);
+    const Move move = {window.counted ? quote_statement(cx, "$1 = 0;", cell) : NULL,
+                       .statement = quote_statement(cx, "$1 = $2;", cell, operand->lvalue)};
+    emit_statement(cx, statements, copy(emitter, operand, window, move));
 }
 
 void copy_from_tile(Emitter *emitter, const Operand *operand, TripWindow window,
                     Nodes *statements) {
-    Node *move = quote_statement(emitter->cx, "$1 = $2;", operand->lvalue,
-                                 build_tile_cell(emitter, operand));
-    copy(emitter, operand, window, NULL, move, statements);
+    Context *cx = emitter->cx;
+    Node *cell = build_tile_cell(emitter, operand);
+    const Move move = {.statement = quote_statement(cx, "$1 = $2;", operand->lvalue, cell)};
+    emit_statement(cx, statements, copy(emitter, operand, window, move));
 }
 
 // ---- Fetching ahead ----
@@ -174,14 +189,19 @@ void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *st
         emit_variable(emitter, type, "%s_ahead", access_stem(&operand->accesses.items[0]));
     Node *declaration = expand_declare_zeroed(cx, type, operand->ahead->name);
     VECTOR_PUSH(cx, statements, declaration);
-    copy(emitter, operand, window, NULL,
-         quote_statement(cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
-         statements);
+    const bool clamps = emitter->tiling->clamps && !emitter->guards.count;
+    const Move move = {.statement = quote_statement(
+                           cx, "$1 = $2;", build_register(emitter, operand), operand->lvalue),
+                       .last_trip = clamps ? window.last_trip : NULL};
+    Node *code = copy(emitter, operand, window, move);
+    emit_statement(cx, statements,
+                   clamps ? quote_statement(cx, "if ($1) $2", window.holds_any, code) : code);
 }
 
 void copy_commit(Emitter *emitter, const Operand *operand, Nodes *statements) {
-    Node *move = quote_statement(emitter->cx, "$1 = $2;", build_tile_cell(emitter, operand),
-                                 build_register(emitter, operand));
-    Node *code = for_own_cells(emitter, operand, &(Nodes){0}, NULL, move);
-    VECTOR_PUSH(emitter->cx, statements, code);
+    Context *cx = emitter->cx;
+    const Move move = {.statement =
+                           quote_statement(cx, "$1 = $2;", build_tile_cell(emitter, operand),
+                                           build_register(emitter, operand))};
+    emit_statement(cx, statements, for_own_cells(emitter, operand, &move));
 }

@@ -114,6 +114,7 @@ typedef struct TripWindow {
     const CountedLoop *counted; // NULL in a stage without a loop
     Node *first;
     Node *holds_trip, *holds_any; // tests for the trip at hand, and for any; NULL if that is sure
+    Node *last_trip;              // of the loop, counted from `first`; only for copy_ahead()
 } TripWindow;
 
 // Declares the tile, and puts its cell for the point at hand in place of the operand's accesses.

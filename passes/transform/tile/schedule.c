@@ -292,6 +292,7 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     const int64_t gpu_items = host ? power_of_two_below(host) : USUAL_ITEMS;
     tiling->items =
         chosen(request->items, run->settings->target->kind == TARGET_GPU ? gpu_items : 1);
+    tiling->clamps = request->clamps;
     tiling->kept_words = count_kept_words(tiling);
     choose_block(tiling);
     tiling->axes[0].extent = chosen(request->width, tiling->axes[0].extent);

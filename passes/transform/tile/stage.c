@@ -13,7 +13,7 @@
 #include "passes/rewrite/compose.h"
 #include "passes/transform/tile/emit.h"
 
-enum { UNROLLED_TRIPS = 16 };
+enum { UNROLLED_TRIPS = 32 };
 
 // The variables of one tiled loop.
 typedef struct Strips {
@@ -170,7 +170,7 @@ static TripWindow held_window(const Strips *strips) {
     const Emitter *emitter = strips->emitter;
     Node *trip = emitter->names[COORDINATE_TRIP].place;
     return (TripWindow){&strips->stage->counted, strips->done,
-                        build_binary(emitter->cx, OP_LESS, trip, strips->held), NULL};
+                        .holds_trip = build_binary(emitter->cx, OP_LESS, trip, strips->held)};
 }
 
 static bool has_written_tile(const Stage *stage) {
@@ -201,7 +201,7 @@ static Node *pipelined_loop(const Strips *strips) {
     const TripWindow window = {
         &strips->stage->counted, next,
         quote_expression(cx, "$1 + $2 < $3", next, emitter->names[COORDINATE_TRIP].place, trips),
-        build_binary(cx, OP_LESS, next, trips)};
+        build_binary(cx, OP_LESS, next, trips), quote_expression(cx, "$1 - $2 - 1", trips, next)};
     Nodes body = {0};
     FOR_EACH (operand, &strips->stage->operands)
         if (operand->placement == IN_TILE && operand->is_read)

@@ -35,6 +35,7 @@ static TileRequest read_request(const PassRun *run) {
             if (step_text(step, keys[i]))
                 *fields[i] = step_integer(step, keys[i]);
         request.tiles |= tiles;
+        request.clamps |= tiles && step_integer(step, "clamp");
         request.spreads |= !tiles;
         request.spread_line = tiles ? request.spread_line : step->line;
     }
@@ -213,7 +214,8 @@ const Pass pass_tile = {
     .run = run_tile,
     .flags = PASS_KERNELS_ONLY | PASS_MERGES,
     .keys = {BLOCK_KEYS,
-             {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0}},
+             {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0},
+             {"clamp", "1 to fetch the last cell again in place of a test", KEY_INTEGER, 0, 1, 0}},
 };
 
 const Pass pass_spread = {

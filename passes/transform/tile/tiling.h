@@ -85,12 +85,13 @@ typedef struct Tiling {
     int64_t items;       // in a group; any beyond the axes' only help to copy
     int64_t depth;       // the trips that a tile holds
     int64_t parts;       // the groups that share one block's trips of the spread loop
+    bool clamps;         // a fetch beyond the block repeats its last cell, and needs no test
     int64_t kept_words;  // of the variables that a point keeps through a tiled loop
 } Tiling;
 
 // What the user asked for; 0 leaves a choice to the schedule.
 typedef struct TileRequest {
-    bool tiles, spreads;
+    bool tiles, spreads, clamps;
     uint32_t spread_line; // of the loop
     int64_t width, height, depth, items, parts;
 } TileRequest;

@@ -43,7 +43,7 @@ void shift_opt(__global const int *src, __global int *dst, int width)
             {
                 const int local_y = item;
                 if (local_y < y_count) {
-                    #pragma unroll 16
+                    #pragma unroll 32
                     for (int trip = 0; trip < x_held; trip++)
                         dst_tile[local_y][trip] = src_tile[local_y][trip] + 1;
                 }

@@ -47,7 +47,7 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
         {
             const int local_row = item;
             if (local_row < row_count) {
-                #pragma unroll 16
+                #pragma unroll 32
                 for (int trip = 0; trip < k_held; trip++)
                     sum += a_tile[local_row][trip];
             }

@@ -1,0 +1,112 @@
+__kernel void distances(__global const float *p, __global const float *q, __global float *out,
+                        int rows, int cols, int dims)
+{
+    int row = get_global_id(0), col = get_global_id(1);
+    if (row < rows && col < cols) {
+        float sum = 0.0f;
+        for (int k = 0; k < dims; k++) {
+            float d = p[row * dims + k] - q[k * cols + col];
+            sum += d * d;
+        }
+        out[row * cols + col] = sum;
+    }
+}
+
+// Launch distances_opt with a global size of (ceil(x / 16) * 16, ceil(y / 32), z) in place of
+// (x, y, z) and a local size of (16, 1, 1); x % 16 must be 8; y % 32 must be 12.
+__kernel __attribute__((reqd_work_group_size(16, 1, 1)))
+void distances_opt(__global const float *p, __global const float *q, __global float *out,
+                        int rows, int cols, int dims)
+{
+    const size_t old_size_x = get_num_groups(0) * 16 - 8;
+    const size_t old_size_y = get_num_groups(1) * 32 - 20;
+    __local float p_tile[8][20] __attribute__((aligned(16)));
+    __local float q_tile[8][32] __attribute__((aligned(16)));
+
+    // A group takes a block of 16 values of row by 32 values of col.
+    const uint item = get_local_id(0);
+    const int first_row = get_global_offset(0) + get_group_id(0) * 16;
+    int row_count = min((int)(old_size_x - get_group_id(0) * 16), 16);
+    const int first_col = get_global_offset(1) + get_group_id(1) * 32;
+    int col_count = min((int)(old_size_y - get_group_id(1) * 32), 32);
+    if (first_row >= rows)
+        return;
+    row_count = min(row_count, rows - first_row);
+    if (first_col >= cols)
+        return;
+    col_count = min(col_count, cols - first_col);
+    float sum[16][2] = {{0}};
+    const uint k_trips = max(dims, 0);
+    for (uint next = 0; next < k_trips + 8; next += 8) {
+        // Fetch the next trips' cells in memory order.
+        float p_ahead[8] = {0};
+        if (next < k_trips) {
+            #pragma unroll
+            for (int cell = 0; cell < 8; cell++) {
+                const int local_row = min((int)(item / 8 + 2 * cell), row_count - 1);
+                int row = first_row + local_row;
+                const int trip = min(item % 8, k_trips - next - 1);
+                int k = next + trip;
+                p_ahead[cell] = p[row * dims + k];
+            }
+        }
+        float q_ahead[16] = {0};
+        if (next < k_trips) {
+            #pragma unroll
+            for (int cell = 0; cell < 16; cell++) {
+                const int trip = min((uint)(cell / 2), k_trips - next - 1);
+                int k = next + trip;
+                const int local_col = min((int)(item + 16 * (cell % 2)), col_count - 1);
+                int col = first_col + local_col;
+                q_ahead[cell] = q[k * cols + col];
+            }
+        }
+
+        // Run the trips that the tiles hold.
+        const uint k_done = next - 8;
+        const int k_held = next ? min(k_trips - k_done, 8u) : 0;
+        #pragma unroll 8
+        for (int trip = 0; trip < k_held; trip++) {
+            #pragma unroll
+            for (int own_row = 0; own_row < 16; own_row++) {
+                #pragma unroll
+                for (int own_col = 0; own_col < 2; own_col++) {
+                    const int local_row = item / 16 * 4 + own_row % 4 + own_row / 4 * 4;
+                    const int local_col = item % 16 * 2 + own_col;
+                    float d = p_tile[trip][local_row] - q_tile[trip][local_col];
+                    sum[own_row][own_col] += d * d;
+                }
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        // Refill the tiles.
+        #pragma unroll
+        for (int cell = 0; cell < 8; cell++) {
+            const int trip = item % 8;
+            const int local_row = item / 8 + 2 * cell;
+            p_tile[trip][local_row] = p_ahead[cell];
+        }
+        #pragma unroll
+        for (int cell = 0; cell < 16; cell++) {
+            const int trip = cell / 2;
+            const int local_col = item + 16 * (cell % 2);
+            q_tile[trip][local_col] = q_ahead[cell];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
+    #pragma unroll
+    for (int own_row = 0; own_row < 16; own_row++) {
+        #pragma unroll
+        for (int own_col = 0; own_col < 2; own_col++) {
+            const int local_row = item / 16 * 4 + own_row % 4 + own_row / 4 * 4;
+            const int local_col = item % 16 * 2 + own_col;
+            if (local_row < row_count && local_col < col_count) {
+                int row = first_row + local_row;
+                int col = first_col + local_col;
+                out[row * cols + col] = sum[own_row][own_col];
+            }
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
