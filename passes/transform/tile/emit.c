@@ -6,6 +6,14 @@
 
 // ---- Names ----
 
+static bool counts_along(const Nest *nest, const Node *value, Coordinate coordinate) {
+    Polynomial step;
+    return nest_variation(nest, value) == variation_along(coordinate) &&
+           polynomial_split(nest->cx, polynomial_of(nest->cx, value, POLYNOMIAL_INDEX),
+                            atom_query(QUERY_GLOBAL_ID, (int)coordinate), &step, NULL) &&
+           polynomial_equal(step, polynomial_constant(1));
+}
+
 // What the author calls the coordinate.
 static const char *stem_of(const Nest *nest, Coordinate coordinate) {
     static const char *const usual[] = {"x", "y", "z"};
@@ -14,8 +22,7 @@ static const char *stem_of(const Nest *nest, Coordinate coordinate) {
     FOR_EACH (statement, &nest->statements) {
         const Node *variable = statement_variable(*statement);
         if (nest_is_definition(nest, *statement) && type_is_integer(variable->type) &&
-            nest_variation(nest, variable->children[VARIABLE_INITIALIZER]) ==
-                variation_along(coordinate))
+            counts_along(nest, variable->children[VARIABLE_INITIALIZER], coordinate))
             return variable->name->text;
     }
     return usual[coordinate];

@@ -12,6 +12,18 @@ enum {
     NEIGHBOUR_STRIDE = 4, // in elements: so close that a wave still uses what it fetches
 };
 
+static bool is_declared_before(const void *region, const Node *expression) {
+    const Symbol *symbol = expression_symbol(expression);
+    return symbol_is_private(symbol) && !node_contains(region, symbol->declaration);
+}
+
+// Whatever may have wrapped before the region stays inside its variable.
+Polynomial exact_address(Context *cx, const Node *lvalue, const Node *region) {
+    const Reading reading = {cx, POLYNOMIAL_INDEX, .is_opaque = is_declared_before, .data = region};
+    const Affine address = affine_read_address(&reading, lvalue);
+    return address.provisos.count ? (Polynomial){0} : address.value;
+}
+
 static bool names_same_cell(Context *cx, const Access *one, const Access *other,
                             const Node *region) {
     if (one->kind != ACCESS_LVALUE || other->kind != ACCESS_LVALUE)
@@ -20,9 +32,9 @@ static bool names_same_cell(Context *cx, const Access *one, const Access *other,
     const Node *second = substitute_locals(cx, other->node, region);
     if (!first || !second || node_equal(first, second))
         return first && second;
-    const Affine left = affine_address(cx, one->node), right = affine_address(cx, other->node);
-    return type_equal(one->type, other->type) && !left.provisos.count && !right.provisos.count &&
-           polynomial_equal(left.value, right.value);
+    return type_equal(one->type, other->type) &&
+           polynomial_equal(exact_address(cx, one->node, region),
+                            exact_address(cx, other->node, region));
 }
 
 const char *access_stem(const Access *access) {

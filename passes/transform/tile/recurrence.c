@@ -6,7 +6,7 @@
 //         row[x] += row[x - 1];                  row[x] += last;
 //                                                last = row[x];
 //                                            }
-#include "passes/analysis/affine.h"
+
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/tiling.h"
 
@@ -17,18 +17,17 @@ static bool follows_store(Context *cx, const Stage *stage, const Operand *loaded
     if (loaded->is_written || !stored->is_written || !loaded->lvalue || !stored->lvalue ||
         !type_equal(loaded->type, stored->type))
         return false;
-    const Affine load = affine_address(cx, loaded->lvalue),
-                 store = affine_address(cx, stored->lvalue);
+    const Polynomial load = exact_address(cx, loaded->lvalue, stage->counted.loop);
+    const Polynomial store = exact_address(cx, stored->lvalue, stage->counted.loop);
     const Atom counter = atom_variable(stage->counted.counter.variable);
     const Polynomial earlier = polynomial_add(cx, polynomial_atom(cx, counter),
                                               polynomial_constant(-stage->counted.counter.stride));
-    const Atoms atoms = polynomial_atoms(cx, store.value);
+    const Atoms atoms = polynomial_atoms(cx, store);
     FOR_EACH (atom, &atoms)
         if (!atom_equal(atom, &counter) && atom->kind != ATOM_BASE && atom->kind != ATOM_QUERY &&
             !(atom->node && effects_is_invariant(atom->node, stage->counted.loop)))
             return false;
-    return !load.provisos.count && !store.provisos.count &&
-           polynomial_equal(load.value, polynomial_substitute(cx, store.value, counter, earlier));
+    return polynomial_equal(load, polynomial_substitute(cx, store, counter, earlier));
 }
 
 // No store may reach the cell between the end of one trip and the load in the next.

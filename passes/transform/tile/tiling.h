@@ -104,6 +104,8 @@ void tiling_find_stages(Tiling *tiling);
 Operands operands_of(const Nest *nest, const Node *region, const Nodes *statements);
 // Whether a loop makes the same trips for all points.
 bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted);
+// In bytes, for comparing two in one region; not valid if a part of it may wrap there.
+Polynomial exact_address(Context *cx, const Node *lvalue, const Node *region);
 // The name of the buffer, for those of new variables.
 const char *access_stem(const Access *access);
 // Whether a tile, or a variable, can hold what an access moves.
