@@ -1,15 +1,10 @@
-// Turns expressions of one shape into a vector expression. C converts scalars silently and OpenCL
-// converts vectors not at all, so each operand is asked for in the type that its operator works in.
-// What the lanes share stays scalar; what has no vector form is computed lane by lane.
-#include <string.h>
-
+// Expressions of one shape as the lanes of rewrite/vectorizer.h: which of their operations can be
+// done at once, and how their loads and stores are joined.
+#include "frontend/support/map.h"
 #include "passes/analysis/contraction.h"
 #include "passes/rewrite/substitute.h"
+#include "passes/rewrite/vectorizer.h"
 #include "passes/transform/pack/pack.h"
-
-static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type);
-static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type);
-static Node *combine(Packing *packing, const Lanes *lanes);
 
 static const Type *vector_of(const Packing *packing, const Type *type) {
     return type_vector(packing->cx, type_basic(type->kind), packing->width);
@@ -146,12 +141,14 @@ Node *vectorize_fast_load(Packing *packing, const Node *element) {
     return !is_gpu(packing) || test_alignment(packing, &access) ? load(packing, element) : NULL;
 }
 
-// The vector of which the lanes are the components, in order; or NULL.
+// The vector of which the lanes are the components, in order; or NULL. The lanes `(a * b).x` and
+// `(a * b).y` are not fused with a sum, and `a * b` would be.
 static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
     for (int i = 0; i < packing->width; i++) {
         const Node *member = lanes->at[i];
         int selected[SIMD_MAX_LANES];
         if (member->kind != NODE_MEMBER || member->op != OP_DOT ||
+            contraction_product(member->children[OPERAND]) ||
             type_width(member->children[OPERAND]->type) != packing->width ||
             swizzle_lanes(member, selected) != 1 || selected[0] != i ||
             !node_equal(member->children[OPERAND], lanes->at[0]->children[OPERAND]))
@@ -160,42 +157,35 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
     return node_clone(packing->cx, lanes->at[0]->children[OPERAND]);
 }
 
-// ---- Arithmetic ----
+// ---- Which operations have a vector form ----
+
+static bool can_combine(const Packing *packing, const Lanes *lanes);
 
 // Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
-// Nor may one appear: the lanes `(a * b).x`, `(a * b).y` are not fused, and `a * b` would be.
-static Node *addend(Packing *packing, const Lanes *lanes, const Type *type) {
-    bool has_product = false;
+static bool keeps_product(const Packing *packing, const Lanes *terms, const Type *type) {
     for (int i = 0; i < packing->width; i++)
-        has_product |= contraction_product(lanes->at[i]) && type_equal(lanes->at[i]->type, type);
-    if (has_product)
-        return node_is_binary(lanes->at[0], OP_MULTIPLY) ? combine(packing, lanes) : NULL;
-    Node *value = value_as(packing, lanes, type);
-    return type_width(value->type) > 1 && contraction_product(value) ? NULL : value;
+        if (contraction_product(terms->at[i]) && type_equal(terms->at[i]->type, type))
+            return node_is_binary(terms->at[0], OP_MULTIPLY) && can_combine(packing, terms);
+    return true;
 }
 
-static Node *as_vector(const Packing *packing, Node *value, const Type *type) {
-    return build_conversion(packing->cx, vector_of(packing, type), value);
-}
-
-static Node *combine_binary(Packing *packing, const Lanes *lanes) {
+static bool can_combine_binary(const Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
-    Operator op = first->op;
-    const Type *type = first->type;
-    if (expression_is_truth(first) || op == OP_COMMA)
-        return NULL;
-    Lanes lefts = operands_of(packing, lanes, LEFT), rights = operands_of(packing, lanes, RIGHT);
+    const Lanes lefts = operands_of(packing, lanes, LEFT),
+                rights = operands_of(packing, lanes, RIGHT);
     for (int i = 0; i < packing->width; i++)
         if (!type_is_arithmetic(lefts.at[i]->type) || !type_is_arithmetic(rights.at[i]->type))
-            return NULL;
-    bool is_sum = (op == OP_ADD || op == OP_SUBTRACT) && type_is_floating(type);
-    Node *left = is_sum ? addend(packing, &lefts, type) : value_as(packing, &lefts, type);
-    Node *right = is_sum ? addend(packing, &rights, type) : value_as(packing, &rights, type);
-    if (!left || !right)
-        return NULL;
-    if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || type_width(right->type) == 1)
-        left = as_vector(packing, left, type);
-    return build_binary(packing->cx, op, left, right);
+            return false;
+    if (expression_is_logical(first) || first->op == OP_COMMA)
+        return false;
+    const Type *compared = vectorizer_operands_type(packing->cx, first);
+    for (int i = 0; i < packing->width && expression_is_comparison(first); i++)
+        if (!simd_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||
+            !type_equal(vectorizer_operands_type(packing->cx, lanes->at[i]), compared))
+            return false;
+    return (first->op != OP_ADD && first->op != OP_SUBTRACT) ||
+           (keeps_product(packing, &lefts, first->type) &&
+            keeps_product(packing, &rights, first->type));
 }
 
 // Both arms will be evaluated, so each must be harmless, or be evaluated by the test anyway.
@@ -210,97 +200,96 @@ static bool may_evaluate_arms(const Node *choice) {
     return true;
 }
 
-static const Type *compared_type(Context *cx, const Node *test) {
-    const Type *type = type_common(cx, test->children[LEFT]->type, test->children[RIGHT]->type);
-    return type ? type : type_basic(TYPE_UNKNOWN);
-}
-
-static Node *combine_choice(Packing *packing, const Lanes *lanes) {
-    Context *cx = packing->cx;
-    Lanes tests = operands_of(packing, lanes, IF_CONDITION);
-    if (!expression_is_comparison(tests.at[0]) || !are_alike(packing, &tests))
-        return NULL;
-    const Type *type = lanes->at[0]->type, *compared = compared_type(cx, tests.at[0]);
-    if (!simd_has_vectors(compared) || compared->kind == TYPE_DOUBLE ||
-        type_size(compared) != type_size(type))
-        return NULL;
+static bool can_combine_choice(const Packing *packing, const Lanes *lanes) {
+    const Lanes tests = operands_of(packing, lanes, IF_CONDITION);
+    if (!expression_is_comparison(tests.at[0]) || !can_combine(packing, &tests))
+        return false;
     for (int i = 0; i < packing->width; i++)
-        if (!type_equal(compared_type(cx, tests.at[i]), compared) ||
-            !may_evaluate_arms(lanes->at[i]))
-            return NULL;
-    Lanes lefts = operands_of(packing, &tests, LEFT), rights = operands_of(packing, &tests, RIGHT);
-    Lanes thens = operands_of(packing, lanes, IF_THEN),
-          elses = operands_of(packing, lanes, IF_ELSE);
-    Node *left = vector_as(packing, &lefts, compared),
-         *right = value_as(packing, &rights, compared);
-    Node *then = vector_as(packing, &thens, type), *otherwise = vector_as(packing, &elses, type);
-    return quote_expression(cx, "select($1, $2, $3)", otherwise, then,
-                            build_binary(cx, tests.at[0]->op, left, right));
+        if (!may_evaluate_arms(lanes->at[i]))
+            return false;
+    return true;
 }
 
-// convert_uchar4_sat for convert_uchar_sat.
-static const char *vector_conversion_name(const Packing *packing, const Node *call) {
-    const char *stem =
-        string_format(packing->cx, "convert_%s", type_builtin_name(packing->cx, call->type));
-    return string_format(packing->cx, "%s%d%s", stem, packing->width,
-                         call_name(call) + strlen(stem));
-}
-
-static Node *combine_call(Packing *packing, const Lanes *lanes) {
-    Context *cx = packing->cx;
+static bool can_combine_call(const Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
     const Builtin *builtin = call_builtin(first);
     if (!simd_has_call(packing->run, builtin) ||
         (builtin->family != BUILTIN_MATH && builtin->family != BUILTIN_CONVERT))
-        return NULL;
+        return false;
     for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
-        const Type *type = call_parameter_type(cx, first, argument);
+        const Type *type = call_parameter_type(packing->cx, first, argument);
         for (int i = 0; i < packing->width; i++)
             if (!simd_has_vectors(type) ||
-                !type_equal(type, call_parameter_type(cx, lanes->at[i], argument)))
-                return NULL;
+                !type_equal(type, call_parameter_type(packing->cx, lanes->at[i], argument)))
+                return false;
     }
-    Nodes arguments = {0};
-    for (uint32_t argument = 0; argument + 1 < first->count; argument++) {
-        Lanes operands = operands_of(packing, lanes, argument + 1);
-        Node *vector = vector_as(packing, &operands, call_parameter_type(cx, first, argument));
-        VECTOR_PUSH(cx, &arguments, vector);
-    }
-    bool converts = builtin->family == BUILTIN_CONVERT;
-    return build_builtin_call(
-        cx, converts ? vector_conversion_name(packing, first) : call_name(first), &arguments);
+    return true;
 }
 
-// A vector of the lanes' own type; NULL if they have no vector form.
-static Node *combine(Packing *packing, const Lanes *lanes) {
+static bool has_vectors(const Node *value) {
+    return simd_has_vectors(value->type) &&
+           (value->type->kind != TYPE_DOUBLE || expression_needs_double(value));
+}
+
+static bool can_combine(const Packing *packing, const Lanes *lanes) {
     const Node *first = lanes->at[0];
-    if (!simd_has_vectors(first->type) ||
-        (first->type->kind == TYPE_DOUBLE && !expression_needs_double(first)))
-        return NULL;
-    if (are_consecutive(packing, lanes))
-        return load(packing, first);
-    if (!are_alike(packing, lanes))
-        return NULL;
+    if (!has_vectors(first) || !are_alike(packing, lanes))
+        return false;
     switch (first->kind) {
-    case NODE_MEMBER:
-        return whole_vector(packing, lanes);
     case NODE_BINARY:
-        return combine_binary(packing, lanes);
+        return can_combine_binary(packing, lanes);
     case NODE_CONDITIONAL:
-        return combine_choice(packing, lanes);
+        return can_combine_choice(packing, lanes);
     case NODE_CALL:
-        return combine_call(packing, lanes);
-    case NODE_CAST:
-    case NODE_UNARY: {
-        if (first->op == OP_NOT || first->op == OP_DEREFERENCE)
-            return NULL;
-        Lanes operands = operands_of(packing, lanes, first->count - 1);
-        Node *operand = vector_as(packing, &operands, first->type);
-        return first->kind == NODE_CAST ? operand : build_unary(packing->cx, first->op, operand);
-    }
+        return can_combine_call(packing, lanes);
+    case NODE_UNARY:
+        return first->op != OP_NOT && first->op != OP_DEREFERENCE;
     default:
-        return NULL;
+        return first->kind == NODE_CAST;
     }
+}
+
+// ---- As a source of lanes ----
+
+typedef struct Bundles {
+    Packing *packing;
+    Map lanes; // from each expression of the first lane
+} Bundles;
+
+static void add_bundle(Bundles *bundles, Lanes lanes) {
+    Packing *packing = bundles->packing;
+    const Node *first = lanes.at[0];
+    Lanes *kept = NEW(packing->cx, Lanes);
+    *kept = lanes;
+    map_put(packing->cx, &bundles->lanes, first, kept);
+    if (!can_combine(packing, &lanes))
+        return;
+    for (uint32_t i = first->kind == NODE_CALL || first->kind == NODE_CAST; i < first->count; i++)
+        add_bundle(bundles, operands_of(packing, &lanes, i));
+}
+
+static Packing *packing_of(const Vectorizer *vectorizer) {
+    return ((const Bundles *)vectorizer->client)->packing;
+}
+
+static const Lanes *lanes_of(const Vectorizer *vectorizer, const Node *expression) {
+    return map_get(&((const Bundles *)vectorizer->client)->lanes, node_strip(expression));
+}
+
+static const Type *wide_type(const Vectorizer *vectorizer, const Type *type) {
+    return vector_of(packing_of(vectorizer), type);
+}
+
+static bool differs(const Vectorizer *vectorizer, const Node *expression) {
+    return !are_all_equal(packing_of(vectorizer), lanes_of(vectorizer, expression));
+}
+
+static Node *shared(const Vectorizer *vectorizer, const Node *expression) {
+    return node_clone(vectorizer->cx, node_strip(expression));
+}
+
+static bool has_form(const Vectorizer *vectorizer, const Node *expression) {
+    return can_combine(packing_of(vectorizer), lanes_of(vectorizer, expression));
 }
 
 static Node *scalar_as(const Packing *packing, const Node *value, const Type *type) {
@@ -319,7 +308,9 @@ static bool is_at_hand(const Node *value) {
                     : constant_evaluate(value, NULL, &(Value){0});
 }
 
-static Node *gather(Packing *packing, const Lanes *lanes, const Type *type) {
+static Node *gather(const Vectorizer *vectorizer, const Node *expression, const Type *type) {
+    Packing *packing = packing_of(vectorizer);
+    const Lanes *lanes = lanes_of(vectorizer, expression);
     Nodes elements = {0};
     bool is_free = true;
     for (int i = 0; i < packing->width; i++) {
@@ -330,16 +321,23 @@ static Node *gather(Packing *packing, const Lanes *lanes, const Type *type) {
     return build_vector(packing->cx, vector_of(packing, type), &elements);
 }
 
-// The lanes converted to `type`: a scalar if they are all the same, else a vector.
-static Node *value_as(Packing *packing, const Lanes *lanes, const Type *type) {
-    if (are_all_equal(packing, lanes))
-        return scalar_as(packing, lanes->at[0], type);
-    Node *vector = combine(packing, lanes);
-    return vector ? as_vector(packing, vector, type) : gather(packing, lanes, type);
+static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Type *type) {
+    Packing *packing = packing_of(vectorizer);
+    const Lanes *lanes = lanes_of(vectorizer, expression);
+    if (has_form(vectorizer, expression))
+        return NULL;
+    Node *vector = !has_vectors(expression)          ? NULL
+                   : are_consecutive(packing, lanes) ? load(packing, expression)
+                                                     : whole_vector(packing, lanes);
+    return vector ? vector : gather(vectorizer, expression, type);
 }
 
 static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type) {
-    return as_vector(packing, value_as(packing, lanes, type), type);
+    static const LaneSource STATEMENTS = {wide_type, differs, shared, has_form, leaf, gather};
+    Bundles bundles = {.packing = packing};
+    add_bundle(&bundles, *lanes);
+    const Vectorizer vectorizer = {packing->cx, packing->width, &STATEMENTS, .client = &bundles};
+    return vectorizer_value(&vectorizer, lanes->at[0], type);
 }
 
 // ---- Statements ----

@@ -1,9 +1,9 @@
 // Comparisons of another width than their choice, an index that may trap, and shapes that stay.
 __kernel void k(__global const long *restrict wide, __global int *restrict out, int n, int none) {
     int at = get_global_id(0) * 16;
-    if ((size_t)&out[at] % 8 == 0 && (size_t)&wide[at] % 16 == 0) {
-        const long2 wide_lanes = *(__global const long2 *)&wide[at];
-        *(__global int2 *)&out[at] = (int2)(wide_lanes.s0 > 0 ? 1 : 2, wide_lanes.s1 > 0 ? 1 : 2);
+    if ((size_t)&wide[at] % 16 == 0 && (size_t)&out[at] % 8 == 0) {
+        *(__global int2 *)&out[at] =
+                convert_int2(*(__global const long2 *)&wide[at] > 0) ? (int2)(1) : (int2)(2);
     } else {
         out[at] = wide[at] > 0 ? 1 : 2;
         out[at + 1] = wide[at + 1] > 0 ? 1 : 2;

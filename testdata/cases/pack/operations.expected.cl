@@ -6,11 +6,10 @@ __kernel void k(__global const char *restrict c, __global const float *restrict 
     int at = get_global_id(0) * 32;
     int j = 0;
     for (; j < (n & -4); j += 4) {
-        const char4 c_lanes = vload4(0, &c[at + j]);
         vstore4(vload4(0, &ints[at + j]) +
                 ((convert_int4(vload4(0, &c[at + j])) << 9) / ((int4)(j, j + 1, j + 2, j + 3) + 1) +
                  ((int4)(1) << (convert_int4(vload4(0, &c[at + j])) & 7)) +
-                 (int4)(c_lanes.s0 < 0, c_lanes.s1 < 0, c_lanes.s2 < 0, c_lanes.s3 < 0)),
+                 -(convert_int4(vload4(0, &c[at + j])) < 0)),
                 0, &ints[at + j]);
         vstore4(convert_uchar4(convert_int4(vload4(0, &bytes[at + j])) >> n), 0, &bytes[at + j]);
         vstore4(convert_uchar4(convert_int4(vload4(0, &bytes[at + j])) +
@@ -19,10 +18,10 @@ __kernel void k(__global const char *restrict c, __global const float *restrict 
                                     3)) +
                                 convert_int4(abs(vload4(0, &c[at + j]))))),
                 0, &bytes[at + j]);
-        float4 x = select((float4)(gain), vload4(0, &f[at + j]), vload4(0, &f[at + j]) > 0.0f);
+        float4 x = vload4(0, &f[at + j]) > 0 ? vload4(0, &f[at + j]) : (float4)(gain);
         x = (float4)(gain) * gain + x;
         const float4 f_lanes = vload4(0, &f[at + j]);
-        vstore4(fmin(x, (float4)(2.0f)) *
+        vstore4(fmin(x, (float4)(2)) *
                 (float4)(exp(f_lanes.s0), exp(f_lanes.s1), exp(f_lanes.s2), exp(f_lanes.s3)) +
                 convert_float4(convert_int4((float4)((float)c[2 * j], (float)c[2 * (j + 1)],
                                                      (float)c[2 * (j + 2)], (float)c[2 * (j + 3)]) *

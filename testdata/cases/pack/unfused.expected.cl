@@ -4,8 +4,8 @@ __kernel void k(__global const float4 *restrict in, __global float *restrict out
     int i = get_global_id(0) * 4;
     float4 a = in[i], b = in[i + 1], product = a * b;
     if ((size_t)&out[i] % 16 == 0) {
-        *(__global float4 *)&out[i] = (float4)((a * b).x - product.x, (a * b).y - product.y,
-                                               (a * b).z - product.z, (a * b).w - product.w);
+        *(__global float4 *)&out[i] =
+                (float4)((a * b).x, (a * b).y, (a * b).z, (a * b).w) - product;
     } else {
         out[i] = (a * b).x - product.x;
         out[i + 1] = (a * b).y - product.y;

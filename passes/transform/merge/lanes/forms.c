@@ -10,10 +10,6 @@ bool lanes_differ(const Lanes *lanes, const Node *node) {
     return shape_varies(lanes->layout->shape, node);
 }
 
-const Type *vector_operands_type(const Lanes *lanes, const Node *binary) {
-    return type_common(lanes->cx, binary->children[LEFT]->type, binary->children[RIGHT]->type);
-}
-
 bool vector_is_place(const Lanes *lanes, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
     if (node->kind == NODE_MEMBER)
@@ -109,7 +105,8 @@ static bool binary_has_form(Lanes *lanes, const Node *node) {
     if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
         !type_is_arithmetic(type_lane(right->type)))
         return false;
-    return !expression_is_truth(node) || lanes_type(lanes, vector_operands_type(lanes, node));
+    return !expression_is_truth(node) ||
+           lanes_type(lanes, vectorizer_operands_type(lanes->cx, node));
 }
 
 static bool conditional_has_form(Lanes *lanes, const Node *node) {
@@ -122,22 +119,13 @@ static bool conditional_has_form(Lanes *lanes, const Node *node) {
                                           can_speculate(node->children[IF_ELSE], test));
 }
 
-// The type in which the vector form takes an argument, for one item.
-const Type *vector_argument_type(const Lanes *lanes, const Node *call, uint32_t index) {
-    const Type *type = call_parameter_type(lanes->cx, call, index - 1);
-    if (!type || !type_is_arithmetic(type_lane(type)) || type->kind == TYPE_BOOL)
-        return NULL;
-    return type_vector(lanes->cx, type_unqualified(lanes->cx, type_lane(type)),
-                       type_width(call->type));
-}
-
 static bool call_has_form(Lanes *lanes, const Node *call) {
     const Builtin *builtin = call_builtin(call);
     if (!simd_has_call(lanes->layout->merge->run, builtin))
         return false;
     for (uint32_t i = 1; i < call->count; i++) {
         const Type *given = call->children[i]->type;
-        if (!lanes_type(lanes, vector_argument_type(lanes, call, i)) ||
+        if (!lanes_type(lanes, vectorizer_argument_type(lanes->cx, call, i)) ||
             given->kind == TYPE_UNKNOWN ||
             (builtin->family == BUILTIN_REINTERPRET && type_width(given) != type_width(call->type)))
             return false;

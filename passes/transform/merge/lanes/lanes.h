@@ -2,6 +2,7 @@
 #ifndef CLOPT_PASSES_TRANSFORM_MERGE_LANES_LANES_H
 #define CLOPT_PASSES_TRANSFORM_MERGE_LANES_LANES_H
 
+#include "passes/rewrite/vectorizer.h"
 #include "passes/transform/merge/items/layout.h"
 
 typedef struct Lanes {
@@ -20,9 +21,6 @@ const Type *lanes_type(const Lanes *lanes, const Type *type);
 bool lanes_differ(const Lanes *lanes, const Node *node);
 // Whether it is an integer that grows by a constant from lane to lane, and by which.
 bool lanes_step(Lanes *lanes, const Node *node, int64_t *step);
-// The types, for one item, in which a vector form takes its operands, and its child `index`.
-const Type *vector_operands_type(const Lanes *lanes, const Node *binary);
-const Type *vector_argument_type(const Lanes *lanes, const Node *call, uint32_t index);
 
 // Whether its outermost operation is done for all lanes at once.
 bool vector_has_form(Lanes *lanes, const Node *expression);
@@ -39,13 +37,10 @@ bool vector_is_known(const Node *node, const Node *known);
 
 // ---- vector.c ----
 
-// The value of a pure expression in all lanes, converted to `type`, which has a wide form.
+// As their namesakes in rewrite/vectorizer.h.
 Node *vector_of(Lanes *lanes, const Node *expression, const Type *type);
-// The same for an operand beside a vector: it stays a scalar if it is the same in all lanes.
 Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand);
-// -1 in the lanes where a test holds and 0 elsewhere, in whichever signed type comes naturally.
 Node *vector_mask(Lanes *lanes, const Node *test);
-// A mask in the type that selects between vectors of the wide form of `type`.
 Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type);
 
 // Such a variable, element or component, as the vector that it became.

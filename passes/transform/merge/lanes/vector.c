@@ -1,48 +1,13 @@
-// An expression for all lanes at once. Vectors neither promote nor convert their operands, and
-// their truth is -1, so what C did silently is spelled out:
-//
-//     (src[i] * gain) >> 8        (convert_int4(vload4(0, &src[i])) * gain) >> 8
-//     x > 0 ? x : exp(x)          x > 0 ? x : (float4)(exp(x.s0), exp(x.s1), exp(x.s2), exp(x.s3))
-//
-// An item's own vectors lie side by side: two float4 make one float8.
-#include <string.h>
-
+// Neighbouring work-items as the lanes of rewrite/vectorizer.h: their variables, their loads and
+// stores, values that grow from lane to lane, and whatever each must compute for itself.
 #include "passes/analysis/contraction.h"
 #include "passes/transform/merge/lanes/lanes.h"
 
-static bool is_sum(const Node *node) {
-    return node_is_binary(node, OP_ADD) || node_is_binary(node, OP_SUBTRACT);
-}
-
-// The components `picks` of each item, where an item has `width` of them.
-static Node *pick(const Lanes *lanes, Node *vector, int width, const int *picks, int count) {
-    Text swizzle = {0};
-    text_put(lanes->cx, &swizzle, "s");
-    for (int lane = 0; lane < lanes->layout->merge->width; lane++)
-        for (int i = 0; i < count; i++)
-            text_printf(lanes->cx, &swizzle, "%x", (unsigned)(lane * width + picks[i]));
-    return build_member(lanes->cx, vector, text_string(&swizzle));
-}
-
-static Node *pick_member(const Lanes *lanes, Node *vector, const Node *member) {
-    int picks[SIMD_MAX_LANES];
-    const int count = swizzle_lanes(member, picks);
-    return pick(lanes, vector, type_width(member->children[OPERAND]->type), picks, count);
-}
+static Vectorizer vectorizer_of(Lanes *lanes);
 
 static Node *reversed(const Lanes *lanes, Node *vector) {
     const char *swizzle = &"fedcba9876543210"[16 - lanes->layout->merge->width];
     return build_member(lanes->cx, vector, string_format(lanes->cx, "s%s", swizzle));
-}
-
-// To the wide form of `type`; where an item had a scalar and needs a vector, it is repeated.
-static Node *converted(const Lanes *lanes, Node *vector, const Type *type) {
-    const Type *wide = lanes_type(lanes, type);
-    const int width = type_width(vector->type);
-    vector = build_conversion(lanes->cx, type_vector(lanes->cx, wide->element, width), vector);
-    return width == wide->length
-               ? vector
-               : pick(lanes, vector, 1, (int[SIMD_MAX_LANES]){0}, type_width(type));
 }
 
 Node *vector_name(Lanes *lanes, Node *value, const char *stem) {
@@ -56,8 +21,9 @@ Node *vector_name(Lanes *lanes, Node *value, const char *stem) {
 
 Node *vector_place(Lanes *lanes, const Node *lvalue) {
     const Node *node = node_strip(lvalue);
+    const Vectorizer vectorizer = vectorizer_of(lanes);
     if (node->kind == NODE_MEMBER)
-        return pick_member(lanes, vector_place(lanes, node->children[OPERAND]), node);
+        return vectorizer_swizzle(&vectorizer, vector_place(lanes, node->children[OPERAND]), node);
     return layout_whole_vector(lanes->layout, node);
 }
 
@@ -147,28 +113,6 @@ static Node *lane_by_lane(Lanes *lanes, const Node *expression, const Type *type
     return build_vector(lanes->cx, lanes_type(lanes, type), &values);
 }
 
-static Node *splat(Lanes *lanes, const Node *expression, const Type *type) {
-    Context *cx = lanes->cx;
-    const Type *wide = lanes_type(lanes, type);
-    Node *value = layout_first(lanes->layout, node_strip(expression));
-    if (!expression_is_scalar(value)) {
-        int picks[SIMD_MAX_LANES];
-        for (int i = 0; i < type_width(type); i++)
-            picks[i] = i;
-        return pick(lanes, value, 0, picks, type_width(type));
-    }
-    if (value->type->kind == TYPE_UNKNOWN)
-        value = build_conversion(cx, type_unqualified(cx, type), value);
-    if (!expression_is_scalar(value))
-        return splat(lanes, value, type);
-    // A driver may take `(int4)(flag)` for a cast, which makes true -1.
-    if (value->type->kind == TYPE_BOOL)
-        value = build_conversion(cx, wide->element, value);
-    Nodes elements = {0};
-    VECTOR_PUSH(cx, &elements, value);
-    return build_vector(cx, wide, &elements);
-}
-
 // first + (0, step, 2 * step, ...)
 static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type *type) {
     Context *cx = lanes->cx;
@@ -181,142 +125,7 @@ static Node *ramp(Lanes *lanes, const Node *expression, int64_t step, const Type
     Node *first = build_conversion(cx, wide->element, layout_first(lanes->layout, expression));
     Node *sum =
         build_binary(cx, step < 0 ? OP_SUBTRACT : OP_ADD, first, build_vector(cx, wide, &offsets));
-    return converted(lanes, sum, type);
-}
-
-// Drivers fuse a product with the sum that it feeds, but only at the same width.
-static Node *widened_product(Lanes *lanes, const Node *expression) {
-    const Node *node = node_strip(expression);
-    const Node *operand = contraction_operand_of_same_type(node);
-    if (node->kind == NODE_UNARY)
-        return build_unary(lanes->cx, node->op, widened_product(lanes, operand));
-    if (operand)
-        return widened_product(lanes, operand);
-    if (lanes_differ(lanes, node))
-        return vector_of(lanes, node, node->type);
-    return build_binary(lanes->cx, OP_MULTIPLY, vector_of(lanes, node->children[LEFT], node->type),
-                        vector_operand(lanes, node->children[RIGHT], node->type, false));
-}
-
-Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
-    const Type *own = expression->type;
-    if (is_summand && contraction_product_of_same_type(expression) && type_equal(own, type))
-        return widened_product(lanes, expression);
-    if (lanes_differ(lanes, expression) || !type_is_arithmetic(own))
-        return vector_of(lanes, expression, type);
-    Node *value = layout_first(lanes->layout, expression);
-    const bool is_ranked = !own->is_enum && !own->has_device_width && own->kind != TYPE_BOOL &&
-                           own->kind <= type_lane(type)->kind;
-    return is_ranked ? value : build_conversion(lanes->cx, lanes_type(lanes, type)->element, value);
-}
-
-static Node *binary_form(Lanes *lanes, const Node *node, const Type *type) {
-    const bool is_shift = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
-    const Node *left = node->children[LEFT];
-    Node *first =
-        is_shift ? vector_of(lanes, left, type) : vector_operand(lanes, left, type, is_sum(node));
-    Node *second = vector_operand(lanes, node->children[RIGHT], type, is_sum(node));
-    return build_binary(lanes->cx, node->op, first, second);
-}
-
-static const char *wide_call_name(const Lanes *lanes, const Node *call) {
-    const BuiltinFamily family = call_builtin(call)->family;
-    const char *name = call_name(call);
-    if (family != BUILTIN_CONVERT && family != BUILTIN_REINTERPRET)
-        return name;
-    const char *type = strchr(name, '_') + 1;
-    return string_format(lanes->cx, "%.*s%s%s", (int)(type - name), name,
-                         type_builtin_name(lanes->cx, lanes_type(lanes, call->type)),
-                         type + strcspn(type, "_"));
-}
-
-// A scalar bound is spread too, though min() and its kin would take it: Oclgrind gets those wrong.
-static Node *call_form(Lanes *lanes, const Node *call) {
-    Context *cx = lanes->cx;
-    const bool tests_for_zero =
-        call_builtin(call)->family == BUILTIN_SELECT && expression_is_scalar(call);
-    Nodes arguments = {0};
-    for (uint32_t i = 1; i < call->count; i++) {
-        const Node *given = call->children[i];
-        Node *argument = i == 3 && tests_for_zero
-                             ? vector_mask_for(lanes, vector_mask(lanes, given), call->type)
-                             : vector_of(lanes, given, vector_argument_type(lanes, call, i));
-        VECTOR_PUSH(cx, &arguments, argument);
-    }
-    return build_builtin_call(cx, wide_call_name(lanes, call), &arguments);
-}
-
-static Node *conditional_form(Lanes *lanes, const Node *node) {
-    const Node *test = node->children[IF_CONDITION];
-    Lanes arms = *lanes;
-    Node *choice = NULL;
-    if (!expression_is_scalar(test)) {
-        choice = vector_of(lanes, test, test->type);
-    } else if (lanes_differ(lanes, test)) {
-        choice = vector_mask_for(lanes, vector_mask(lanes, test), node->type);
-    } else {
-        choice = layout_first(lanes->layout, test);
-        arms.prelude = NULL;
-    }
-    Node *then = vector_of(&arms, node->children[IF_THEN], node->type);
-    Node *otherwise = vector_of(&arms, node->children[IF_ELSE], node->type);
-    return quote_expression(lanes->cx, "$1 ? $2 : $3", choice, then, otherwise);
-}
-
-// Whether it is 1 or 0 for a scalar, where its vector form gives -1 or 0.
-static bool is_truth(const Node *node) {
-    const Builtin *builtin = call_builtin(node);
-    return expression_is_truth(node) || (builtin && builtin->family == BUILTIN_RELATIONAL);
-}
-
-Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type) {
-    const Type *lane = type_integer(type_bits(lanes_type(lanes, type)->element), true);
-    return converted(lanes, mask, type_vector(lanes->cx, lane, type_width(type)));
-}
-
-Node *vector_mask(Lanes *lanes, const Node *test) {
-    Context *cx = lanes->cx;
-    const Type *integer = type_basic(TYPE_INT);
-    Node *node = node_strip(test);
-    if (!is_truth(node))
-        node = build_binary(cx, OP_NOT_EQUAL, node, build_int(cx, 0));
-    if (node->type->kind == TYPE_UNKNOWN)
-        node = build_conversion(cx, integer, node);
-    if (!lanes_differ(lanes, node))
-        return build_unary(cx, OP_NEGATE, splat(lanes, node, integer));
-    if (node->kind == NODE_CAST || !vector_has_form(lanes, node))
-        return build_unary(cx, OP_NEGATE, lane_by_lane(lanes, node, integer));
-    lanes->layout->merge->vector_operations++;
-    if (node->kind == NODE_CALL)
-        return call_form(lanes, node);
-    if (node->kind == NODE_UNARY)
-        return build_unary(cx, OP_NOT, vector_mask(lanes, node->children[OPERAND]));
-    if (!expression_is_logical(node))
-        return binary_form(lanes, node, vector_operands_type(lanes, node));
-    Node *left = vector_mask_for(lanes, vector_mask(lanes, node->children[LEFT]), integer);
-    Node *right = vector_mask_for(lanes, vector_mask(lanes, node->children[RIGHT]), integer);
-    return build_binary(cx, node->op, left, right);
-}
-
-static Node *operation_form(Lanes *lanes, const Node *node) {
-    if (is_truth(node) && expression_is_scalar(node))
-        return build_unary(lanes->cx, OP_NEGATE,
-                           vector_mask_for(lanes, vector_mask(lanes, node), node->type));
-    if (node->kind == NODE_CAST || node->kind == NODE_VECTOR)
-        return vector_of(lanes, node->children[CAST_OPERAND], node->type);
-    if (node->kind == NODE_MEMBER) {
-        const Node *base = node->children[OPERAND];
-        return pick_member(lanes, vector_of(lanes, base, base->type), node);
-    }
-    lanes->layout->merge->vector_operations++;
-    if (node->kind == NODE_BINARY)
-        return binary_form(lanes, node,
-                           is_truth(node) ? vector_operands_type(lanes, node) : node->type);
-    if (node->kind != NODE_UNARY)
-        return node->kind == NODE_CALL ? call_form(lanes, node) : conditional_form(lanes, node);
-    const Node *operand = node->children[OPERAND];
-    return build_unary(lanes->cx, node->op,
-                       vector_of(lanes, operand, is_truth(node) ? operand->type : node->type));
+    return build_conversion(cx, lanes_type(lanes, type), sum);
 }
 
 // `i < n ? a[i] : 0` may load as a vector whenever all lanes do load.
@@ -338,7 +147,7 @@ static bool is_guarded_load(Lanes *lanes, const Node *node) {
             vector_reaches_neighbours(lanes, node->children[IF_ELSE]));
 }
 
-// In the wide form of the node's own type.
+// In the wide form of the node's own type; NULL for an operation that has a vector form.
 static Node *own_form(Lanes *lanes, const Node *node) {
     const Type *wide = lanes_type(lanes, node->type);
     const int direction = vector_direction(lanes, node);
@@ -355,48 +164,73 @@ static Node *own_form(Lanes *lanes, const Node *node) {
         return is_guarded_load(lanes, node) ? guarded_form(lanes, node)
                                             : lane_by_lane(lanes, node, node->type);
     if (node->kind != NODE_NAME)
-        return operation_form(lanes, node);
+        return NULL;
     const Type *array = type_array(lanes->cx, wide->element, wide->length);
     return simd_load(lanes->cx, type_width(wide), build_name(lanes->cx, node->name, array));
 }
 
-// The operand of a promotion from `type`, or the expression itself.
-static const Node *unpromoted(const Node *expression, const Type *type) {
-    const Node *node = node_strip(expression);
-    const bool promotes = node->kind == NODE_CAST && type_equal(node->type, type_promoted(type));
-    return promotes ? node_strip(node->children[CAST_OPERAND]) : node;
+// ---- As a source of lanes ----
+
+static Lanes lanes_of(const Vectorizer *vectorizer) {
+    Lanes lanes = *(const Lanes *)vectorizer->client;
+    lanes.prelude = vectorizer->is_conditional ? NULL : lanes.prelude;
+    return lanes;
 }
 
-// min() or max() of two narrow values, wanted in their own type, needs no detour through int.
-static Node *narrow_extreme(Lanes *lanes, const Node *call, const Type *type) {
-    if (!(call_is(call, "min") || call_is(call, "max")) || !type_is_integer(type) ||
-        type_bits(type) >= 32 || call->type->kind != TYPE_INT)
-        return NULL;
-    Nodes arguments = {0};
-    for (uint32_t i = 1; i < call->count; i++)
-        if (!type_equal(unpromoted(call->children[i], type)->type, type))
-            return NULL;
-    for (uint32_t i = 1; i < call->count; i++)
-        VECTOR_PUSH(lanes->cx, &arguments,
-                    vector_of(lanes, unpromoted(call->children[i], type), type));
-    lanes->layout->merge->vector_operations++;
-    return build_builtin_call(lanes->cx, call_name(call), &arguments);
+static const Type *wide_type(const Vectorizer *vectorizer, const Type *type) {
+    return lanes_type(vectorizer->client, type);
+}
+
+static bool differs(const Vectorizer *vectorizer, const Node *expression) {
+    return lanes_differ(vectorizer->client, expression);
+}
+
+static Node *shared(const Vectorizer *vectorizer, const Node *expression) {
+    return layout_first(lanes_of(vectorizer).layout, expression);
+}
+
+static bool has_form(const Vectorizer *vectorizer, const Node *expression) {
+    return vector_has_form(vectorizer->client, expression);
+}
+
+static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Type *type) {
+    Lanes lanes = lanes_of(vectorizer);
+    int64_t step = 0;
+    if (lanes_type(&lanes, expression->type))
+        return own_form(&lanes, expression);
+    return lanes_step(&lanes, expression, &step) && type_is_integer(type) && type_bits(type) == 32
+               ? ramp(&lanes, expression, step, type)
+               : lane_by_lane(&lanes, expression, type);
+}
+
+static Node *gather(const Vectorizer *vectorizer, const Node *expression, const Type *type) {
+    Lanes lanes = lanes_of(vectorizer);
+    return lane_by_lane(&lanes, expression, type);
+}
+
+static Vectorizer vectorizer_of(Lanes *lanes) {
+    static const LaneSource WORK_ITEMS = {wide_type, differs, shared, has_form, leaf, gather};
+    Merge *merge = lanes->layout->merge;
+    return (Vectorizer){lanes->cx, merge->width, &WORK_ITEMS, lanes,
+                        .operations = &merge->vector_operations};
 }
 
 Node *vector_of(Lanes *lanes, const Node *expression, const Type *type) {
-    const Node *node = node_strip(expression);
-    int64_t step = 0;
-    if (type->kind == TYPE_BOOL && node->type->kind != TYPE_BOOL)
-        return build_unary(lanes->cx, OP_NEGATE,
-                           vector_mask_for(lanes, vector_mask(lanes, node), type));
-    if (!lanes_differ(lanes, node))
-        return splat(lanes, node, type);
-    Node *extreme = narrow_extreme(lanes, node, type);
-    if (extreme)
-        return extreme;
-    if (lanes_type(lanes, node->type))
-        return converted(lanes, own_form(lanes, node), type);
-    if (!lanes_step(lanes, node, &step) || !type_is_integer(type) || type_bits(type) != 32)
-        return lane_by_lane(lanes, node, type);
-    return ramp(lanes, node, step, type);
+    const Vectorizer vectorizer = vectorizer_of(lanes);
+    return vectorizer_value(&vectorizer, expression, type);
+}
+
+Node *vector_operand(Lanes *lanes, const Node *expression, const Type *type, bool is_summand) {
+    const Vectorizer vectorizer = vectorizer_of(lanes);
+    return vectorizer_operand(&vectorizer, expression, type, is_summand);
+}
+
+Node *vector_mask(Lanes *lanes, const Node *test) {
+    const Vectorizer vectorizer = vectorizer_of(lanes);
+    return vectorizer_mask(&vectorizer, test);
+}
+
+Node *vector_mask_for(Lanes *lanes, Node *mask, const Type *type) {
+    const Vectorizer vectorizer = vectorizer_of(lanes);
+    return vectorizer_mask_for(&vectorizer, mask, type);
 }
