@@ -82,6 +82,8 @@ class Builder:
         self.scope = Scope()
         self.helpers: list[Helper] = []
         self.macros: set[str] = set()  # the function-like ones that were used
+        self.definitions: dict[str, Lines] = {}  # of the helpers that statements asked for
+        self.quirks: set[str] = set()  # what the kernel does that OpenCL does not quite define
         self.focus = ""
         self.result: str | None = None  # the type that the helper at hand returns
         self.names = 0
@@ -94,6 +96,16 @@ class Builder:
         result = fallback() if key in self.pruned else make()
         self.random = outer
         return result
+
+    @contextmanager
+    def own_stream(self) -> Iterator[None]:
+        """The choices after it do not depend on how many are made within."""
+        outer, self.random = self.random, Random(self.key())
+        yield
+        self.random = outer
+
+    def file_scope(self) -> Lines:
+        return [line for lines in self.definitions.values() for line in lines]
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

@@ -6,7 +6,6 @@ Building is the cost, so the originals of a batch share one program, and their r
 from __future__ import annotations
 
 import json
-import math
 import multiprocessing
 import os
 import re
@@ -15,22 +14,22 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from random import Random
 from typing import Any, Union
 
-from builder import ASSIGNED
-from kernel import Buffer, Case, Launch
+from buffers import difference, filled
+from case import BUFFER_NAMES, LOCK, Case, Launch
 from native import NativeDevice
 from opencl import Argument, Device, DeviceError, LocalBytes
-from values import BITS, SIZES, is_signed, limits
+from rules import Rule, launch_file, local_bytes, relaunched
+from values import SIZES
 
 DEVICES = ("pocl", "native", "fused", "oclgrind", "nvidia")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
-POOL_LENGTH, GUARD_LENGTH, PATIENCE = 1 << 12, 64, 20
-BUFFER_NAMES = ("a", "b", "out", "reals", "ints")
+PATIENCE = 20
+SIDES = ("original", "rewrite")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
 # device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
 UNFUSED = "#pragma OPENCL FP_CONTRACT OFF\n"
@@ -44,7 +43,7 @@ class Trial:
     case: Case
     output: str = ""
     applied: set[str] = field(default_factory=set)
-    rule: dict[str, Any] | None = None
+    rule: Rule | None = None
     kind: str | None = None  # of failure
     detail: str = ""
     compared: int = 0  # launches
@@ -54,93 +53,50 @@ class Trial:
 
     @property
     def needs_running(self) -> bool:
-        return not self.kind and self.output != self.case.source
+        return not self.kind and self.output != self.case.kernel.source
+
+
+def check_emitted_launch(trial: Trial, emitted: dict[str, Any]) -> None:
+    """The report's rule must give the launch that clopt itself wrote."""
+    hint, rule = trial.case.kernel.hint, trial.rule
+    sizes = relaunched(hint, rule)
+    expected = (rule["variant"], *sizes) if rule and sizes else (trial.case.name, hint.size,
+                                                                 hint.local)
+    found = emitted["kernel"], tuple(emitted["global"]), tuple(emitted.get("local") or ()) or None
+    if found != expected and "batched" not in (rule or {}):
+        trial.fail("the rule and the launch file disagree", f"{expected} and {found}")
 
 
 def rewrite(clopt: Path, case: Case, folder: Path) -> Trial:
-    trial, report = Trial(case), folder / "report.json"
-    command = [str(clopt), "-q", "-", *case.defines, *case.flags, "--report", str(report)]
+    trial = Trial(case)
+    source, output, report, given, emitted = (
+        folder / name for name in ("in.cl", "out.cl", "report.json", "in.json", "out.json"))
+    source.write_text(case.kernel.source)
+    command = [clopt, "-q", source, *case.kernel.defines, *case.flags, "-o", output, "--report",
+               report]
+    if case.has_launch_file:
+        given.write_text(json.dumps(launch_file(case, source.name)))
+        command += ["--launch", given, "--emit-launch", emitted]
     try:
-        result = subprocess.run(command, input=case.source, capture_output=True, text=True,
+        result = subprocess.run([str(word) for word in command], capture_output=True, text=True,
                                 timeout=PATIENCE, check=False)
     except subprocess.TimeoutExpired:
         trial.fail("clopt hangs", "")
         return trial
+    if "cannot be launched" in result.stderr:  # the pipeline's keys do not suit the launch file
+        return Trial(case, case.kernel.source)
     if result.returncode:
         trial.fail("clopt crashes" if result.returncode < 0 else "clopt refuses", result.stderr)
         return trial
     found = json.loads(report.read_text())
-    trial.output, trial.rule = result.stdout, next(iter(found["launch"]), None)
+    trial.output, trial.rule = output.read_text(), next(iter(found["rules"]), None)
     trial.applied = {each["pass"] for each in found["remarks"] if each["status"] == "applied"}
     for each in found["remarks"]:
         if OWN_FAULT.search(each["message"]):
             trial.fail(f"{each['pass']} is undone", each["message"])
+    if case.has_launch_file:
+        check_emitted_launch(trial, json.loads(emitted.read_text()))
     return trial
-
-
-def element_format(type_: str) -> str:
-    if type_ not in BITS:
-        return "d" if type_ == "double" else "f"
-    letter = {8: "b", 16: "h", 32: "i", 64: "q"}[BITS[type_]]
-    return letter if is_signed(type_) else letter.upper()
-
-
-@cache
-def pool(type_: str, is_small: bool, is_edge: bool) -> bytes:
-    random = Random(f"{type_} {is_small} {is_edge}")
-    values: list[float]
-    if type_ in BITS:
-        low, high = limits(type_)
-        if is_small and type_ in ("int", "long"):
-            low, high = -ASSIGNED, ASSIGNED
-        edges: list[float] = [low, high, 0, 1, high // 2 + 1, max(low, -1)]
-        values = [random.randint(*random.choice([(low, high), (max(low, -9), 9), (0, 100)]))
-                  for _ in range(POOL_LENGTH + 1)]
-    else:
-        edges = [math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, 3e38, 1e-38]
-        values = [random.choice([random.uniform(-2, 2), random.randint(-4, 4) / 2])
-                  for _ in range(POOL_LENGTH + 1)]
-    values = [
-        random.choice(edges) if is_edge and random.random() < 0.5 else each for each in values
-    ]
-    return struct.pack(f"{len(values)}{element_format(type_)}", *values)
-
-
-def filled(buffer: Buffer, is_edge: bool, random: Random) -> bytearray:
-    values = pool(buffer.type, buffer.is_small, is_edge)
-    start = random.randrange(POOL_LENGTH) * struct.calcsize(element_format(buffer.type))
-    size = (buffer.count + GUARD_LENGTH) * SIZES[buffer.type]
-    return bytearray((values * (size // len(values) + 2))[start:start + size])
-
-
-def difference(buffer: Buffer, before: bytearray, after: bytearray) -> str | None:
-    """Bit for bit, except that any NaN equals any other."""
-    if before == after:
-        return None
-    letter = element_format(buffer.type)
-    pairs = zip(memoryview(before).cast(letter), memoryview(after).cast(letter))
-    return next((f"[{index}] is {new!r}, not {old!r}" for index, (old, new) in enumerate(pairs)
-                 if (old != new or old == 0) and repr(old) != repr(new)), None)
-
-
-def relaunched(launch: Launch, rule: dict[str, Any] | None) -> tuple[list[int], list[int]] | None:
-    """The rewritten kernel's global and local size; None if the rule rejects this launch."""
-    size, local = list(launch.size), list(launch.local)
-    if not rule:
-        return size, local
-    if "batched" in rule:
-        return None if any(launch.offset) else ([8], [8])
-    padded = [*local, 1, 1][:3]
-    if rule.get("required_local", padded) != padded:
-        return None
-    for axis, (whole, part) in enumerate(zip([*size, 1, 1], padded)):
-        if whole % rule["global_divisor"][axis] or part % rule["local_divisor"][axis]:
-            return None
-    size = [each // divisor for each, divisor in zip(size, rule["global_divisor"])]
-    local = [each // divisor for each, divisor in zip(local, rule["local_divisor"])]
-    if "any_local_size" in rule and "required_local" not in rule:
-        local = [math.gcd(*pair) for pair in zip(size, local)]
-    return None if any(whole % part for whole, part in zip(size, local)) else (size, local)
 
 
 class Batch:
@@ -148,28 +104,26 @@ class Batch:
 
     def __init__(self, device: AnyDevice, machine: Machine, trials: list[Trial]) -> None:
         self.device = device
-        options = " ".join([*machine.options,
-                            *(each for trial in trials for each in trial.case.defines)])
+        defines = [each for trial in trials for each in trial.case.kernel.defines]
         self.programs: list[Any] = []
-        for side, texts in (("original", [trial.case.source for trial in trials]),
-                            ("rewrite", [trial.output for trial in trials])):
+        for side, texts in zip(SIDES, ([trial.case.kernel.source for trial in trials],
+                                       [trial.output for trial in trials])):
             try:
-                self.programs.append(device.build(machine.prelude + "".join(texts), options))
+                self.programs.append(device.build([machine.prelude, *texts],
+                                                  " ".join(machine.options(side) + defines)))
             except DeviceError as error:
                 raise DeviceError(f"the {side} does not build", str(error)) from error
 
     def run(self, trial: Trial, launch: Launch, is_rewrite: bool) -> list[bytearray]:
         case, random = trial.case, Random(launch.seed)
-        buffers = [filled(each, launch.is_edge, random) for each in case.buffers]
+        buffers = [filled(each, launch.is_edge, random) for each in case.kernel.buffers]
+        struct.pack_into("I", buffers[4], LOCK * SIZES["uint"], 0)
         buffers[0] = buffers[2 if launch.is_aliased else 0]
         rule = trial.rule if is_rewrite else None
-        size, local = relaunched(launch, rule) or ([], [])
+        size, local = relaunched(launch, rule) or ((), None)
         name, extra = rule["variant"] if rule else case.name, list[Argument]()
-        if case.scratch:
-            needed = SIZES[case.scratch[0]] * case.scratch[1]
-            for growth in (rule or {}).get("local_growth", []):
-                needed += -(-needed // growth["period"]) * growth["padding"]
-            extra = [LocalBytes(needed)]
+        if scratch := case.kernel.scratch:
+            extra = [LocalBytes(local_bytes(SIZES[scratch[0]] * scratch[1], rule))]
         n, h, m, k, pitch = launch.integers
         sequence: list[tuple[Argument, Argument]] = [(k, launch.alpha)]
         if trial.rule and "batched" in trial.rule:
@@ -194,17 +148,16 @@ class Machine:
 
     name: str  # one of DEVICES
     runtime: Path | None = None  # of the native and the fused device
+    optimized: tuple[str, ...] = ()  # the SIDES that are built with the driver's optimizer on
 
     @property
     def prelude(self) -> str:
         return PLAIN_MAD if self.name == "fused" else UNFUSED + PLAIN_MAD
 
-
-    @property
-    def options(self) -> list[str]:
+    def options(self, side: str) -> list[str]:
         # NVIDIA divides inexactly, but exactly once a pass has made both operands constants.
         exact = ["-cl-fp32-correctly-rounded-divide-sqrt"] * (self.name == "nvidia")
-        return ["-w", "-cl-opt-disable", *exact]
+        return ["-w", *["-cl-opt-disable"] * (side not in self.optimized), *exact]
 
     def open(self, folder: Path) -> AnyDevice:
         if self.runtime:
@@ -216,24 +169,27 @@ class Machine:
         if self.name == "nvidia":
             os.environ.update(CUDA_CACHE_DISABLE="1")
             return Device("libOpenCL.so.1", "NVIDIA")
-        os.environ.update(POCL_CACHE_DIR=str(folder), POCL_DEVICES="basic",
-                          POCL_WORK_GROUP_SPECIALIZATION="0", POCL_WORK_GROUP_METHOD="loops")
+        # One build then serves every group size.
+        os.environ.update(POCL_CACHE_DIR=str(folder), POCL_WORK_GROUP_SPECIALIZATION="0",
+                          POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")
+        if not self.optimized:
+            os.environ.update(POCL_WORK_GROUP_METHOD="loops")
         return Device("libOpenCL.so.1", "Portable Computing Language")
 
 
-def compare(batch: Batch, trial: Trial, log: Path) -> None:
-    for number, launch in enumerate(trial.case.launches):
-        if not relaunched(launch, trial.rule):
+def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
+    for number, launch in enumerate(trial.case.kernel.launches):
+        if machine.name in launch.unfit_devices or not relaunched(launch, trial.rule):
             continue
         results = []
-        for side in "original", "rewrite":
+        for side in SIDES:
             seen = log.stat().st_size if log.exists() else 0
             results.append(batch.run(trial, launch, side == "rewrite"))
             if log.exists() and log.stat().st_size > seen:
                 trial.fail(f"the {side} is unsafe", log.read_text(errors="replace")[seen:][:1000])
                 return
         trial.compared += 1
-        for name, buffer, before, after in zip(BUFFER_NAMES, trial.case.buffers, *results):
+        for name, buffer, before, after in zip(BUFFER_NAMES, trial.case.kernel.buffers, *results):
             found = difference(buffer, before, after)
             if found:
                 trial.fail("wrong result", f"{name}{found} in launch {number}: {launch}")
@@ -255,7 +211,7 @@ def run_trials(device: AnyDevice, machine: Machine, trials: list[Trial],
         return
     for trial in trials:
         try:
-            compare(batch, trial, log)
+            compare(batch, machine, trial, log)
         except DeviceError as error:
             trial.fail("a launch is refused", str(error))
         yield trial

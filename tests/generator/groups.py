@@ -8,11 +8,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from builder import Array, Builder, Lines, braced, held
-from expressions import index, integer, value_for
+from expressions import condition, index, integer, value_for
+from idioms import whole_input
 from statements import block, drained
 from values import Expr, binary, fit, number
 
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
+LOCAL_FENCE_FOR_BUFFERS = "a barrier orders loads and stores of a buffer, but fences local memory"
 
 
 @dataclass
@@ -21,6 +23,8 @@ class Group:
     height: int
     declarations: Lines = field(default_factory=list)
     scratch: tuple[str, int] | None = None  # the element type and count of the __local argument
+    row: str = ""  # a number that the items of a row share
+    mirrored: Expr | None = None  # another item's cell of `a`, which may be its cell of `out`
 
     @property
     def x(self) -> Expr:
@@ -146,19 +150,89 @@ def halo(g: Builder, group: Group) -> Lines:
     ]
 
 
+def shift(g: Builder, group: Group) -> Lines:
+    """Each item reads from its left, so the items on the right may be missing."""
+    tile = new_tile(g, group, group.height, group.width)
+    left = Expr("max(lx - 1, 0)", "int", 0, group.width - 1)
+    return [f"{tile.at(group.y, group.x).text} = {value_for(g, tile.type).text};", BARRIER,
+            read_into_variable(g, tile.at(group.y, left))]
+
+
+def shared_flag(g: Builder, group: Group) -> Lines:
+    """The items of a row all store the same values to one cell."""
+    name, source = g.name("flag"), whole_input(g)
+    first = f"{source.name}[{group.row}] > 99" if source else "0"
+    group.declarations.append(f"__local int {name}[{group.height}];")
+    return [f"{name}[ly] = {first};", BARRIER,
+            f"if (lx == {g.between(0, 7)} && {condition(g).at(6)})", f"    {name}[ly] = 1;",
+            BARRIER, read_into_variable(g, Expr(f"{name}[ly]", "int", 0, 1))]
+
+
+def uniform_test(g: Builder) -> str:
+    return g.one_of("m > 3", "k < 0", "k & 1", "get_group_id(0) != 1",
+                    "get_group_id(0) * get_local_size(0) < n")
+
+
+def summed(g: Builder, group: Group, total: str) -> Lines:
+    """Cooperation in a scope of its own, whose last value goes to `total`."""
+    lines = cooperation(g, group)
+    seen = g.scope.variables[-1].value
+    return [*lines, f"{total} += {seen.text}{'.y' * (seen.type == 'float4')};", *block(g, 1)]
+
+
 def rounds(g: Builder, group: Group) -> Lines:
-    """A loop with barriers, as in a tiled matrix product."""
-    name, total = g.name("t"), g.declare(held(g.name("v"), "float"), is_writable=True).text
-    bound = g.one_of(number(2), number(3), Expr("m / 4", "int", 0, 3, 13))
+    """A loop with barriers, as in a tiled matrix product. The group may skip trips or leave."""
+    name, total = g.name("t"), g.name("v")
+    bound = g.one_of("2", "3", "m / 4", "m / 4")
     with g.nested(3, ()):
         g.declare(Expr(name, "int", 0, 2), is_counter=True)
-        lines = exchange(g, group)
-        seen = g.scope.variables[-1].value
-        lines += [f"{total} += {seen.text}{'.y' * (seen.type == 'float4')};", *block(g, 1), BARRIER]
+        lines = [f"if ({name} == k + 3)", "    continue;"] * g.chance(0.2)
+        lines += [*summed(g, group, total), barrier_call(g), *block(g, g.one_of(0, 0, 1))]
+        lines += [f"if ({name} == m - 3)", "    break;"] * g.chance(0.2)
+    g.declare(held(total, "float"), is_writable=True)
     return [f"float {total} = 0.0f;",
-            *braced(f"for (int {name} = 0; {name} < {bound.text}; {name}++)", lines)]
+            *braced(f"for (int {name} = 0; {name} < {bound}; {name}++)", lines)]
+
+
+def barrier_call(g: Builder) -> str:
+    if g.chance(0.8):
+        return BARRIER
+    name = f"meet{g.tag}"
+    g.definitions[name] = [f"void {name}(void) {{ {BARRIER} }}"]
+    return f"{name}();"
+
+
+def some_groups(g: Builder, group: Group) -> Lines:
+    """Barriers in one arm of a test that the group agrees on, or in both."""
+    total = g.name("v")
+    with g.nested():
+        lines = braced(f"if ({uniform_test(g)})", summed(g, group, total))
+    if g.chance(0.4):
+        with g.nested():
+            lines += braced("else", summed(g, group, total) if g.chance(0.3) else block(g, 2))
+    g.declare(held(total, "float"), is_writable=True)
+    return [f"float {total} = 0.0f;", *lines]
+
+
+def opening(g: Builder, group: Group) -> Lines:
+    """What comes before any store to `out`: whole groups leave, or read it by way of `a`."""
+    lines = [f"if (!({uniform_test(g)}))", "    return;"] * g.chance(0.25)
+    if not group.mirrored or g.chance(0.3):
+        return lines
+    name, fences = g.name("tile"), "CLK_LOCAL_MEM_FENCE"
+    if g.chance(0.5):
+        fences += " | CLK_GLOBAL_MEM_FENCE"
+    else:
+        g.quirks.add(LOCAL_FENCE_FOR_BUFFERS)
+    group.declarations.append(f"__local {group.mirrored.type} {name}[{group.size}];")
+    cell = replace(group.mirrored, text=f"{name}[{group.item.text}]")
+    return [*lines, f"{cell.text} = {group.mirrored.text};", f"barrier({fences});",
+            read_into_variable(g, cell)]
 
 
 def cooperation(g: Builder, group: Group) -> Lines:
-    return g.weighted({exchange: 9 if g.focus == "pad" else 3, reduction: 1.5, rounds: 2, halo: 2,
-                       own_cells: 30 if g.focus == "privatize" else 2})(g, group)
+    nesting = (2, 0.5, 0)[min(g.scope.depth, 2)]
+    return g.weighted({exchange: 9 if g.focus == "pad" else 3, reduction: 1.5, halo: 2, shift: 1,
+                       own_cells: 12 if g.focus == "privatize" else 2,
+                       shared_flag: 3 if g.focus == "privatize" else 0.7, rounds: nesting,
+                       some_groups: nesting})(g, group)

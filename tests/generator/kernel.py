@@ -1,67 +1,21 @@
-"""From a seed to a whole case: a kernel, a pipeline that aims at it, and launches.
-
-Every kernel takes the same kinds of arguments, so that one program can hold many:
-
-    a, b          inputs; `a` may be the same buffer as `out`
-    out           a cell, a row or a column of it belongs to each work-item
-    reals, ints   receive the final values of the variables; ints[0..7] are for atomics
-    n, h          bounds of the ids      m      a trip count      k      a small signed number
-    pitch         the length of a row    alpha  any float
-"""
+"""A kernel of mixed statements, in which each work-item has a share of `out` to itself."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from builder import Array, Builder, Helper, Lines, Scope, braced, held
+from case import INPUT_LENGTH, MAX_PITCH, MAX_X, Buffer, Kernel, Launch, signature
 from expressions import MACROS, cell, scalar_type, update, value_for
-from groups import Group, cooperation
+from groups import LOCAL_FENCE_FOR_BUFFERS, Group, cooperation, opening, shift
+from hazards import hazard
 from statements import AIMED, block
-from values import Expr, any_of
+from values import Expr, any_of, number
 
-PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specialize", "inline",
-          "promote", "privatize", "scalarize", "mad", "wgsize", "serialize", "stage", "batch",
-          "interior")
-# Merging has the most that can go wrong, and the next five are the hardest to reach.
-FOCUS_WEIGHTS = {**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 3, "stage": 3,
-                 "mad": 2.2, "privatize": 2, "inline": 2, "interior": 1.5, "batch": 1.3,
-                 "wgsize": 0.5, "O1": 0.5, "O2": 1}
-NEED_RELAUNCH = ("wgsize", "serialize", "stage", "batch")
-TARGETS = ("gpu", "nvidia", "amd", "intel", "mali", "cpu", "dsp")
-MAX_X, MAX_PITCH, MAX_M, OBSERVED, INPUT_LENGTH = 71, 80, 12, 6, 8192
-
-
-@dataclass(frozen=True)
-class Buffer:
-    type: str
-    count: int
-    is_small: bool = True  # its integers are within ASSIGNED
-
-
-@dataclass(frozen=True)
-class Launch:
-    size: tuple[int, ...]
-    local: tuple[int, ...]
-    offset: tuple[int, ...]
-    integers: tuple[int, ...]  # n, h, m, k, pitch
-    alpha: float
-    is_edge: bool  # half of the inputs are NaN, infinities, -0 or limits
-    is_aliased: bool
-    seed: int
-
-
-@dataclass
-class Case:
-    seed: int
-    pruned: frozenset[int]
-    parts: list[int]
-    name: str
-    source: str
-    defines: list[str]
-    flags: list[str]
-    buffers: list[Buffer]
-    scratch: tuple[str, int] | None
-    launches: list[Launch]
+MAX_M, OBSERVED = 12, 6
+COOPERATION_CHANCES = {"pad": 1, "privatize": 1, "serialize": 0.7, "coarsen": 0.5, "O2": 0.7,
+                       "O1": 0.7, "stage": 0, "batch": 0, "specialize": 0.15, "interior": 0.1}
 
 
 @dataclass
@@ -90,18 +44,17 @@ class Shape:
 
 
 def choose_shape(g: Builder) -> Shape:
-    cooperates = g.chance({
-        "pad": 1, "privatize": 1, "serialize": 0.6, "coarsen": 0.25, "widen": 0.1, "wgsize": 0.3,
-        "stage": 0, "batch": 0
-    }.get(g.focus, 0.04))
+    cooperates = g.chance(COOPERATION_CHANCES.get(g.focus, 0.4))
     local = g.one_of((32,), (16,), (32,), (8, 4), (16, 4), (16, 8) if cooperates else (8, 2))
-    guard = "none" if cooperates else g.weighted({"none": 4, "return": 3, "if": 3, "stride": 0.4})
+    guard = g.weighted({"none": 12, "return": 0.5, "if": 1} if cooperates and g.focus != "pad" else
+                       {"none": 1} if cooperates else
+                       {"none": 4, "return": 3, "if": 3, "stride": 0.4})
     if guard == "stride" or g.focus == "stage":
         local = local[:1]
     elif not cooperates and g.chance(0.1):
         local = (8, 2, 2)
 
-    may_alias = g.chance(0.25)
+    may_alias = g.chance(0.4 if g.focus in ("privatize", "promote") else 0.25)
     return Shape(local, Group(local[0], (*local, 1)[1]) if cooperates else None, guard,
                  g.chance(0.25), may_alias, not may_alias and g.chance(0.3))
 
@@ -155,6 +108,7 @@ def identity(g: Builder, shape: Shape) -> Lines:
         group = shape.group
         lines.append("const int lx = get_local_id(0), ly = get_local_id(1);")
         lines += [f"const int lid = ly * {group.width} + lx;"] * (group.height > 1)
+        group.row = "y" if shape.pitch_is_size and group.height > 1 else "i / pitch"
         g.declare(group.x)
     for query, least in ("get_global_size(0)", 1), ("get_global_offset(0)", 0), ("get_global_id(0)",
                                                                                  0):
@@ -181,9 +135,9 @@ def declare_buffers(g: Builder, shape: Shape) -> list[Buffer]:
                          "cell": 30 if g.focus == "stage" else 6})
     length = {"cell": 1, "column": 3, "row": g.one_of(4, 8, 13, 16)}[layout]
 
-    def own(name: str, at: Expr) -> Expr:
-        where = {"cell": "i", "column": f"{at.at(13)} * {shape.items} + i",
-                 "row": f"i * {length} + {at.at(13)}"}[layout]
+    def own(name: str, at: Expr, item: str = "i") -> Expr:
+        where = {"cell": item, "column": f"{at.at(13)} * {shape.items} + {item}",
+                 "row": f"{item} * {length} + {at.at(13)}"}[layout]
         return held(f"{name}[{where}]", main)
 
     def anywhere(name: str, type_: str, is_small: bool) -> Array:
@@ -197,6 +151,8 @@ def declare_buffers(g: Builder, shape: Shape) -> list[Buffer]:
         else anywhere("a", first, True), anywhere("b", second, is_small),
         Array(lambda at: own("out", at), length, g.key(), is_writable=True, is_global=True,
               name="out")]
+    if shape.group and shape.may_alias:
+        shape.group.mirrored = own("a", number(0), f"(i + {shape.group.width - 1} - 2 * lx)")
     cells = shape.items * length
     return [Buffer(first, cells if shape.may_alias else INPUT_LENGTH),
             Buffer(second, INPUT_LENGTH, is_small), Buffer(main, cells),
@@ -217,30 +173,46 @@ def observations(g: Builder, shape: Shape, first: int) -> Lines:
     return lines
 
 
-def work(g: Builder, shape: Shape) -> Lines:
-    first, group = len(g.scope.variables), shape.group
+def own_work(g: Builder, shape: Shape, first: int) -> Lines:
+    """What a work-item does after the last barrier."""
     out = next(each for each in g.scope.arrays if each.name == "out")
-    lines = block(g, g.between(0, 2))
-    for _ in range(g.one_of(1, 1, 2) if group else 0):
-        lines += g.part(lambda: cooperation(g, group), list) + block(g, g.between(0, 1))
+    lines = []
     g.scope.jumps = ("continue",) if shape.guard == "stride" else ("return",)
     if g.focus in AIMED:
         lines += g.part(lambda: AIMED[g.focus](g), list)
+    if g.chance(0.2):
+        lines += g.part(lambda: hazard(g), list)
     lines += block(g, g.between(0, 1 if g.focus == "stage" else 3))
     lines += g.part(lambda: [update(g, cell(g, out), 3) + ";"], list)
     return lines + observations(g, shape, first)
 
 
+def work(g: Builder, shape: Shape) -> Lines:
+    first, group = len(g.scope.variables), shape.group
+    together = cooperation if shape.guard == "none" else shift
+    lines = g.part(lambda: opening(g, group), list) if group and shape.guard == "none" else []
+    lines += block(g, g.between(0, 2))
+    for _ in range(g.one_of(1, 1, 2) if group else 0):
+        lines += g.part(lambda: together(g, group), list) + block(g, g.between(0, 1))
+    if not group or g.chance(0.5):
+        return lines + own_work(g, shape, first)
+    with g.nested():
+        return lines + braced("if (x < n)", own_work(g, shape, first))
+
+
 def guarded(g: Builder, shape: Shape) -> Lines:
     is_flat = len(shape.local) == 1
+    if shape.guard == "none":
+        return work(g, shape)
+    if shape.group:
+        return (braced("if (x < n)", work(g, shape)) if shape.guard == "if" else
+                ["if (x >= n)", "    return;", *work(g, shape)])
     if shape.guard == "return":
         before = block(g, g.one_of(0, 0, 0, 1))
         test = g.one_of("x >= n", "!(x < n)", "n <= x", "x < 1 || x > n", "x > n - 1", "x == n",
                         "x >= k")
         return [*before, f"if ({test}{'' if is_flat else ' || y >= h'})", "    return;",
                 *work(g, shape)]
-    if shape.guard == "none":
-        return work(g, shape)
     test = g.one_of("x < n", "x < n", "x + 1 <= n", "x > 0 && x < n", "i < n * 4", "x - 2 < n",
                     "2 * x < n", "n - x > 0", "x != 3")
     with g.nested(5 if shape.guard == "stride" else 1):
@@ -251,54 +223,14 @@ def guarded(g: Builder, shape: Shape) -> Lines:
         return braced(f"if ({test}{'' if is_flat else ' && y < h'})", work(g, shape))
 
 
-def signature(g: Builder, shape: Shape, buffers: list[Buffer]) -> Lines:
-    restrict = "restrict " if shape.is_restrict else ""
-    pointers = [f"__global {'const ' * (name in 'ab')}{buffer.type} *{restrict}{name}"
-                for name, buffer in zip(("a", "b", "out", "reals", "ints"), buffers)]
-    scalars = "int n, int h, int m, int k, int pitch, float alpha"
-    if shape.group and shape.group.scratch:
-        scalars += f", __local {shape.group.scratch[0]} *scratch"
-    lines = [f"__kernel void k{g.tag}({', '.join(pointers[:3])},",
-             f"    {', '.join(pointers[3:])},", f"    {scalars})"]
-    if shape.group and g.chance(0.7):
+def heading(g: Builder, shape: Shape, buffers: list[Buffer]) -> Lines:
+    scratch = shape.group.scratch if shape.group else None
+    lines = signature(f"k{g.tag}", buffers, shape.is_restrict,
+                      f"__local {scratch[0]} *scratch" if scratch else "")
+    if shape.group and g.chance(0.6):
         sizes = ", ".join(map(str, (*shape.local, 1, 1)[:3]))
         lines.insert(0, f"__attribute__((reqd_work_group_size({sizes})))")
     return lines
-
-
-def step(g: Builder, name: str, shape: Shape) -> str:
-    group = ":".join(f"{axis}={size}" for axis, size in zip("xyz", shape.local))
-    coarsening = g.one_of("x=2", "x=4", "x=2:stride=2", "x=2:stride=4",
-                          *(("y=2", "x=2:y=2") * 2 if len(shape.local) > 1 else ()))
-    keys = {"unroll": g.one_of("", "", "factor=2", "factor=3", "factor=4"),
-            "widen": f"width={g.one_of(2, 4, 4, 8, 16)}", "coarsen": coarsening,
-            "pack": g.one_of("", "width=2", "width=4", "width=8"), "wgsize": group,
-            "specialize": g.one_of("m=4", "m=4", "m=0", "m=4:k=-3", "n=32", "alpha=2"),
-            "serialize": group, "batch": "vary=alpha+k",
-            "stage": g.one_of("", "buffers=1", "block=8", "block=5")}.get(name)
-    text = f"{name}:{keys}" if keys else name
-    return f"serialize:{group},{text}" if name == "stage" else text
-
-
-def pipeline_flags(g: Builder, shape: Shape) -> list[str]:
-    flags = ["--target", g.one_of(*TARGETS[:4] if g.focus == "pad" else TARGETS)]
-    may_relaunch = g.chance(0.7 if g.focus in ("widen", "coarsen") else 0.3)
-    flags += ["--relaunch=replace"] * (may_relaunch or g.focus in NEED_RELAUNCH)
-    flags += ["--assume", "noalias"] * (g.chance(0.2) and not shape.may_alias)
-    flags += ["-cl-mad-enable"] * (g.chance(0.1) or g.focus == "mad")
-    if g.focus in ("O1", "O2"):
-        return [*flags, "-" + g.focus]
-    others = [name for name in PASSES if name not in ("serialize", "stage", "batch")]
-
-    def other() -> list[str]:
-        return g.part(lambda: [step(g, g.one_of(*others), shape)], list)
-
-    before = [each for _ in range(g.one_of(0, 0, 1, 1, 2, 3)) for each in other()]
-    aimed = g.part(lambda: [step(g, g.focus, shape)], list)
-    after = [each for _ in range(0 if g.focus == "batch" else g.one_of(0, 0, 1, 2))
-             for each in other()]
-    steps = before + ["unroll"] * (g.focus == "scalarize") + aimed + after
-    return [*flags, "-p", ",".join(steps)] if steps else ["-O0"]
 
 
 def choose_launch(g: Builder, shape: Shape, number_: int) -> Launch:
@@ -317,19 +249,25 @@ def choose_launch(g: Builder, shape: Shape, number_: int) -> Launch:
                   shape.may_alias and number_ != 1, g.key())
 
 
-def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) -> Case:
-    """Variants of one seed differ only in their names."""
-    g = Builder(seed, pruned, f"_{seed}" + f"_{variant}" * bool(variant))
-    g.focus = g.weighted(FOCUS_WEIGHTS)
+def fitted(g: Builder, shape: Shape, launch: Launch, tells_group: bool) -> Launch:
+    """Says where the launch cannot run, and may leave the group to the driver."""
+    n, ends = launch.integers[0], (0, launch.offset[0])
+    if shape.group and shape.guard != "none" and any((n - end) % shape.local[0] for end in ends):
+        return replace(launch, unfit_devices=("pocl", "oclgrind"))
+    if launch.is_aliased and LOCAL_FENCE_FOR_BUFFERS in g.quirks:
+        return replace(launch, unfit_devices=("oclgrind",))
+    return replace(launch, local=None) if launch.seed % 5 == 0 and not tells_group else launch
+
+
+def mixed_kernel(g: Builder) -> Kernel:
     shape, size = choose_shape(g), g.between(1, 8)
     launches = [choose_launch(g, shape, each) for each in range(4)]
-    flags = pipeline_flags(g, shape)
     head = file_constants(g, size)
     for _ in range(g.between(1, 3) if g.focus == "inline" else g.one_of(0, 0, 1)):
         head += g.part(lambda: helper(g), list)
     g.scope.own_names = set()
-    for name, low, high in (("n", 0, MAX_X), ("m", 0, MAX_M), ("k", -5, 5), ("pitch", 72,
-                                                                             MAX_PITCH)):
+    for name, low, high in (("n", 0, MAX_X), ("m", 0, MAX_M), ("k", -5, 5),
+                            ("pitch", MAX_X + 1, MAX_PITCH)):
         g.declare(Expr(name, "int", low, high))
     g.declare(Expr("alpha", "float"), is_writable=g.chance(0.15))
     lines = identity(g, shape)
@@ -337,6 +275,9 @@ def generate(seed: int, pruned: frozenset[int] = frozenset(), variant: int = 0) 
     lines += guarded(g, shape)
     lines = (shape.group.declarations if shape.group else []) + lines
     macros = [f"#define {name}{g.tag}{MACROS[name]}" for name in sorted(g.macros)]
-    source = "\n".join([*macros, *head, "", *signature(g, shape, buffers), *braced("", lines), ""])
-    return Case(seed, pruned, g.parts, f"k{g.tag}", source, [f"-DSIZE{g.tag}={size}"], flags,
-                buffers, shape.group.scratch if shape.group else None, launches)
+    source = "\n".join([*macros, *head, *g.file_scope(), "", *heading(g, shape, buffers),
+                        *braced("", lines), ""])
+    tells_group = bool(re.search("get_(local|group|num)_", source))
+    return Kernel(source, buffers, [fitted(g, shape, each, tells_group) for each in launches],
+                  launches[0], [f"-DSIZE{g.tag}={size}"],
+                  shape.group.scratch if shape.group else None)

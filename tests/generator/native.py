@@ -7,6 +7,7 @@ failures. It knows only the built-ins of native_builtins.cl.
 from __future__ import annotations
 
 import ctypes
+import math
 import platform
 import re
 import subprocess
@@ -47,21 +48,19 @@ class NativeDevice:
         self.folder = folder
         self.builds = self.launches = 0
 
-    def build(self, source: str, options: str) -> Program:
+    def build(self, sources: Sequence[str], options: str) -> Program:
         self.builds += 1
         path = self.folder / f"program{self.builds}.so"
-        compile_library(path, *options.split(), WAIT, "-x", "cl", "-", source=source)
-        kernels = re.findall(r"void\s+(k_\w+)\((.*?)(?=__kernel|\Z)", source, re.S)
+        compile_library(path, *options.split(), WAIT, "-x", "cl", "-", source="".join(sources))
+        waiting = {name for source in sources if re.search("barrier|wait_group", source)
+                   for name in re.findall(r"void\s+(k_\w+)\(", source)}
         try:
-            return Program(
-                ctypes.CDLL(str(path)),
-                {name
-                 for name, body in kernels if re.search("barrier|wait_group", body)})
+            return Program(ctypes.CDLL(str(path)), waiting)
         except OSError as error:
             raise DeviceError(str(error)) from error
 
     def run(self, program: Program, name: str, arguments: Sequence[Argument], size: Sequence[int],
-            local: Sequence[int], offset: Sequence[int]) -> None:
+            local: Sequence[int] | None, offset: Sequence[int]) -> None:
         memory: dict[int, ctypes.Array[ctypes.c_char]] = {}
         words, real = [], 0.0
         for argument in arguments:
@@ -76,6 +75,7 @@ class NativeDevice:
         # Pairs of launches run the items of a group in turn forwards and backwards, which shows a
         # missing barrier.
         self.launches += 1
+        local = local or [math.gcd(each, 12) for each in size[:2]]
         shape = [*(*size, 1, 1)[:3], *(*local, 1, 1)[:3], *(*offset, 0, 0)[:3]]
         self.runtime.run_kernel(program.library[name], ctypes.c_float(real),
                                 (ctypes.c_ssize_t * 16)(*words), sizes(shape),

@@ -92,8 +92,17 @@ size_t DEFINE get_global_id(uint axis) {
 static bool is_first_item(void) { return !(get_local_id(0) | get_local_id(1) | get_local_id(2)); }
 void DEFINE barrier(cl_mem_fence_flags flags) { wait_for_group(); }
 void DEFINE mem_fence(cl_mem_fence_flags flags) {}
-uint DEFINE atomic_add(volatile global uint *p, uint a) { return (*p += a) - a; }
-uint DEFINE atomic_inc(volatile global uint *p) { return (*p)++; }
+
+#define ATOMIC(T, space, f, value, ...) \
+    T DEFINE atomic_##f(volatile space T *p, ##__VA_ARGS__) { T old = *p; *p = value; return old; }
+#define ATOMICS(T, space) \
+    ATOMIC(T, space, add, (uint)old + a, T a) ATOMIC(T, space, sub, (uint)old - a, T a) \
+    ATOMIC(T, space, inc, (uint)old + 1) ATOMIC(T, space, dec, (uint)old - 1) \
+    ATOMIC(T, space, min, a < old ? a : old, T a) ATOMIC(T, space, max, a > old ? a : old, T a) \
+    ATOMIC(T, space, and, old & a, T a) ATOMIC(T, space, or, old | a, T a) \
+    ATOMIC(T, space, xor, old ^ a, T a) ATOMIC(T, space, xchg, a, T a) \
+    ATOMIC(T, space, cmpxchg, old == a ? b : old, T a, T b)
+ATOMICS(int, global) ATOMICS(uint, global) ATOMICS(int, local) ATOMICS(uint, local)
 
 INTEGERS(char, CHAR_MIN, CHAR_MAX, UCHAR_MAX)
 INTEGERS(short, SHRT_MIN, SHRT_MAX, USHRT_MAX)

@@ -6,7 +6,7 @@
 #include <ucontext.h>
 
 enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID, QUERY_COUNT };
-enum { AXES = 3, MAX_ITEMS = 256, STACK_SIZE = 1 << 20 };
+enum { AXES = 3, MAX_ITEMS = 1024, STACK_SIZE = 1 << 19 };
 
 // 64-bit Linux passes integers and pointers alike in 8-byte slots, and floats apart from them.
 typedef intptr_t Word;

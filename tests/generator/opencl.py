@@ -62,16 +62,16 @@ class Device:
         self.call(name, *arguments, c_size_t(len(result)), result, None)
         return result.value.decode(errors="replace")
 
-    def build(self, source: str, options: str) -> c_void_p:
+    def build(self, sources: Sequence[str], options: str) -> c_void_p:
         program = self.create("ProgramWithSource", self.context, 1,
-                              byref(c_char_p(source.encode())), None)
+                              byref(c_char_p("".join(sources).encode())), None)
         if self.library.clBuildProgram(program, 0, None, options.encode(), None, None):
             raise DeviceError(self.text("GetProgramBuildInfo", program, self.device,
                                         PROGRAM_BUILD_LOG))
         return program
 
     def run(self, program: c_void_p, name: str, arguments: Sequence[Argument], size: Sequence[int],
-            local: Sequence[int], offset: Sequence[int]) -> None:
+            local: Sequence[int] | None, offset: Sequence[int]) -> None:
         kernel = self.create("Kernel", program, name.encode())
         hosts = {id(each): (ctypes.c_char * len(each)).from_buffer(each)
                  for each in arguments if isinstance(each, bytearray)}
@@ -85,7 +85,7 @@ class Device:
                      else c_float(argument) if isinstance(argument, float) else c_int(argument))
             self.call("SetKernelArg", kernel, index, c_size_t(ctypes.sizeof(value)), byref(value))
         self.call("EnqueueNDRangeKernel", self.queue, kernel, len(size), sizes(offset), sizes(size),
-                  sizes(local), 0, None, None)
+                  sizes(local) if local else None, 0, None, None)
         for key, host in hosts.items():
             self.call("EnqueueReadBuffer", self.queue, buffers[key], 1, c_size_t(0),
                       c_size_t(len(host)), host, 0, None, None)

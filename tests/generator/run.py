@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Generates kernels, rewrites each by a random pipeline, and compares the results.
+"""Generates kernels, rewrites each by a preset or a random pipeline, and compares the results.
 
 A seed always gives the same case. A failure is printed with its seed, and with --reduce is pruned
 to a small kernel that still fails in the same way.
@@ -14,13 +14,14 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from execution import DEVICES, Machine, Trial, execute, try_cases
-from kernel import PASSES, generate
+from execution import DEVICES, OCLGRIND, SIDES, Machine, Trial, execute, try_cases
 from native import build_runtime
+from pipelines import PASSES, PRESETS
+from seeds import generate
 
 ROOT = Path(__file__).resolve().parents[2]
 CANDIDATES = 24  # tried in one program at each step of a reduction
@@ -30,13 +31,14 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
     """Prunes parts, outer ones first, for as long as the failure stays."""
     tried: set[int] = set()
     while keys := [key for key in trial.case.parts if key not in tried][:CANDIDATES]:
-        seed, pruned = trial.case.seed, trial.case.pruned
+        pruned = trial.case.pruned
+        again = partial(generate, trial.case.seed, trial.case.focus)
         tried.update(keys)
-        singles = try_cases(clopt, [generate(seed, pruned | {key}, variant + 1)
+        singles = try_cases(clopt, [again(pruned | {key}, variant + 1)
                                     for variant, key in enumerate(keys)], machine)
         needless = [key for key, each in zip(keys, singles) if each.kind == trial.kind]
         # What can go singly may not all go together: keep the longest run of them that can.
-        runs = try_cases(clopt, [generate(seed, pruned.union(needless[:count]), count)
+        runs = try_cases(clopt, [again(pruned.union(needless[:count]), count)
                                  for count in range(1, len(needless) + 1)], machine)
         kept = max((count for count, each in enumerate(runs, 1) if each.kind == trial.kind),
                    default=0)
@@ -46,22 +48,29 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
     return trial
 
 
-def is_the_drivers_fault(trial: Trial, machine: Machine) -> bool:
-    """PoCL miscompiles some kernels. Oclgrind, with no optimizer, has the last word."""
-    if machine.name in ("oclgrind", "fused") or trial.kind not in ("wrong result",
-                                                        "the driver crashes or hangs"):
-        return False
-    again = Trial(trial.case, trial.output, trial.applied, trial.rule)
-    return not execute([again], Machine("oclgrind"))[0].kind
+def excuse(trial: Trial, machine: Machine) -> str | None:
+    """Why a failure is the driver's alone, if it is. One that only the rewrite sets off under the
+    driver's optimizer is clopt's, since users would meet it."""
+    case = trial.case
+    if trial.kind not in ("wrong result", "the driver crashes or hangs"):
+        return None
+    if machine.optimized:
+        itself = execute([Trial(case, case.kernel.source)], replace(machine, optimized=SIDES[1:]))
+        return "the driver miscompiles the original" if itself[0].kind else None
+    if machine.name not in ("pocl", "nvidia") or not Path(OCLGRIND).exists():
+        return None
+    again = execute([Trial(case, trial.output, trial.applied, trial.rule)], Machine("oclgrind"))[0]
+    return "equal on Oclgrind only" if again.compared and not again.kind else None
 
 
 def describe(trial: Trial, with_text: bool) -> str:
     case = trial.case
     lines = [f"seed {case.seed}: {trial.kind or 'passes'}: {trial.detail.strip()[:1000]}",
-             f"  clopt {' '.join(case.defines + case.flags)}  (applied: "
+             f"  clopt {' '.join(case.kernel.defines + case.flags)}"
+             f"{f' --launch <{case.kernel.hint}>' * case.has_launch_file}  (applied: "
              f"{', '.join(sorted(trial.applied)) or 'nothing'})"]
     if with_text:
-        lines += [case.source, "// ---- rewritten ----", trial.output]
+        lines += [case.kernel.source, "// ---- rewritten ----", trial.output]
     return "\n".join(lines)
 
 
@@ -74,6 +83,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--reduce", action="store_true", help="reduce and print what fails")
     parser.add_argument("--show", action="store_true", help="print every kernel and its rewrite")
     parser.add_argument("--device", choices=DEVICES, default="pocl")
+    parser.add_argument("--optimize", type=int, default=50, metavar="PERCENT",
+                        help="the share of the programs that PoCL or NVIDIA builds with its "
+                        "optimizer on")
+    parser.add_argument("--focus", choices=PASSES + PRESETS, help="aim every kernel at this")
     parser.add_argument("--least", type=int, default=0,
                         help="fail unless each pass is applied in this many compared kernels")
     parser.add_argument("--clopt", type=Path,
@@ -85,16 +98,24 @@ def parse_arguments() -> argparse.Namespace:
 class Tally:
     outcomes: Counter[str] = field(default_factory=Counter)
     applied: Counter[str] = field(default_factory=Counter)
+    with_barriers: int = 0  # of the equal ones
     messages: list[str] = field(default_factory=list)
 
 
+def for_batch(options: argparse.Namespace, machine: Machine, seeds: range) -> Machine:
+    """Spreads the optimized batches evenly, starting with the first."""
+    number = (seeds.start - options.first) // options.batch
+    is_optimized = number * options.optimize % 100 < options.optimize
+    has_optimizer = machine.name in ("pocl", "nvidia")
+    return replace(machine, optimized=SIDES) if is_optimized and has_optimizer else machine
+
+
 def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Tally:
-    tally = Tally()
-    for trial in try_cases(options.clopt, [generate(seed) for seed in seeds], machine):
-        if trial.kind and is_the_drivers_fault(trial, machine):
-            outcome = "equal on Oclgrind only"
-            tally.messages.append(
-                f"seed {trial.case.seed}: {trial.kind} on {machine.name}, not on Oclgrind")
+    tally, machine = Tally(), for_batch(options, machine, seeds)
+    cases = [generate(seed, options.focus) for seed in seeds]
+    for trial in try_cases(options.clopt, cases, machine):
+        if outcome := excuse(trial, machine):
+            tally.messages.append(f"seed {trial.case.seed}: {trial.kind}, but {outcome}")
         elif trial.kind:
             outcome = "failed"
             shown = reduce(options.clopt, trial, machine) if options.reduce else trial
@@ -104,7 +125,9 @@ def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Ta
             if options.show:
                 tally.messages.append(describe(trial, True))
         tally.outcomes[outcome] += 1
-        tally.applied.update(trial.applied if outcome == "equal" else ())
+        if outcome == "equal":
+            tally.applied.update(trial.applied)
+            tally.with_barriers += "barrier" in trial.case.kernel.source
     return tally
 
 
@@ -112,6 +135,7 @@ def search(options: argparse.Namespace, machine: Machine) -> int:
     started = time.monotonic()
     outcomes: Counter[str] = Counter()
     applied: Counter[str] = Counter(dict.fromkeys(PASSES, 0))
+    with_barriers = 0
     seeds = range(options.first, options.first + options.count)
     batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
     with ProcessPoolExecutor(options.jobs) as pool:
@@ -120,8 +144,10 @@ def search(options: argparse.Namespace, machine: Machine) -> int:
                 print(message, flush=True)
             outcomes.update(tally.outcomes)
             applied.update(tally.applied)
+            with_barriers += tally.with_barriers
     print(f"{options.count} kernels in {time.monotonic() - started:.0f} s:",
           ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+    print(f"{with_barriers} of the equal ones have barriers")
     print("applied:", ", ".join(f"{name} {count}" for name, count in applied.items()))
     rare = [name for name in PASSES if applied[name] < options.least]
     if rare:

@@ -10,8 +10,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from builder import ASSIGNED, Array, Builder, Lines, braced, held, indented
+from case import LOCK
 from expressions import (COMPARISONS, cell, condition, constant, integer, leaf, scalar_type, update,
                          value_for)
+from hazards import hazard
 from idioms import IDIOMS, bordered_stencil
 from values import REALS, Expr, binary, cast, converted, exactly, fit, number
 
@@ -301,7 +303,7 @@ def accumulation(g: Builder) -> Lines:
 def atomic(g: Builder) -> Lines:
     if g.result or not g.named("i"):
         return []
-    at, amount = fit(integer(g, 0), 0, 7), cast(integer(g, 1), "uint")
+    at, amount = fit(integer(g, 0), 0, LOCK - 1), cast(integer(g, 1), "uint")
     return [
         g.one_of(f"atomic_add(&ints[{at.text}], {amount.text});",
                  f"atomic_inc(ints + {at.at(13)});")
@@ -311,7 +313,8 @@ def atomic(g: Builder) -> Lines:
 def statement(g: Builder) -> Lines:
     weights = {
         declaration: 5, assignment: 7, extremum_branch: 0.8, hidden_assignment: 0.7, jump: 0.8,
-        private_array: 0.5, record: 0.2, packable: 0.4, atomic: 0.15, preprocessed: 0.15
+        private_array: 0.5, record: 0.2, packable: 0.4, atomic: 0.15, preprocessed: 0.15,
+        hazard: 1.2
     }
     if g.scope.depth < 3:
         weights |= {branch: 2.5, loop: 2.5, accumulation: 0.5, switch: 0.4, skip_ahead: 0.1}
