@@ -11,9 +11,12 @@ class Generator(CommandTest):
     def spoiler(self, old, new):
         """A program that runs clopt, and then replaces some text in its output."""
         path = self.write("spoiler", f"""#!{sys.executable}
-import subprocess, sys
-output = subprocess.check_output([{str(CLOPT)!r}, *sys.argv[1:]], text=True)
-sys.stdout.write(output.replace({old!r}, {new!r}))
+import pathlib, subprocess, sys
+status = subprocess.call([{str(CLOPT)!r}, *sys.argv[1:]])
+output = pathlib.Path(sys.argv[sys.argv.index("-o") + 1])
+if status == 0:
+    output.write_text(output.read_text().replace({old!r}, {new!r}))
+sys.exit(status)
 """)
         path.chmod(0o755)
         return path
@@ -23,7 +26,9 @@ sys.stdout.write(output.replace({old!r}, {new!r}))
                                 status=status, timeout=1400).stdout
 
     def test_every_pass_is_reached_and_right(self):
-        self.generate("--device", "native", "--count", 400, "--least", 3)
+        summary = self.generate("--device", "native", "--count", 400, "--least", 2)
+        equal, with_barriers = map(int, re.search(r"(\d+) equal.*\n(\d+) of", summary).groups())
+        self.assertGreaterEqual(3 * with_barriers, equal)
 
     def test_no_multiply_add_is_formed_or_split(self):
         self.assertRegex(self.generate("--device", "fused", "--first", 501, "--count", 200),
@@ -34,8 +39,9 @@ sys.stdout.write(output.replace({old!r}, {new!r}))
         self.assertIn("wrong result", self.generate("--device", "fused", "--clopt", spoiler,
                                                     "--count", 60, status=1))
 
-    def test_on_pocl(self):
-        self.assertRegex(self.generate("--first", 401, "--count", 40), r"\b[23]\d equal")
+    def test_on_pocl_with_and_without_its_optimizer(self):
+        self.assertRegex(self.generate("--first", 401, "--count", 24, "--batch", 12),
+                         r"\b[12]\d equal")
 
     def test_kernels_and_rewrites_are_free_of_races(self):
         self.assertRegex(self.generate("--device", "oclgrind", "--first", 441, "--count", 20),
@@ -45,7 +51,7 @@ sys.stdout.write(output.replace({old!r}, {new!r}))
         spoiler = self.spoiler("ints[8 + i] =", "ints[8 + i] = 1 +")
         options = "--device", "native", "--clopt", spoiler
         seed = re.search(r"seed (\d+): wrong result: ints",
-                         self.generate(*options, "--count", 12, status=1))[1]
+                         self.generate(*options, "--count", 24, status=1))[1]
         whole, reduced = (self.generate(*options, "--first", seed, "--count", 1, flag, status=1)
                           for flag in ("--show", "--reduce"))
         self.assertIn("wrong result: ints", reduced)

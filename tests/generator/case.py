@@ -41,6 +41,11 @@ class Launch:
     # Where the launch is undefined by the letter but works on GPUs: the devices that take offence.
     unfit_devices: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        values = (f"{name}={value}" for name, value in zip(INTEGER_NAMES, self.integers))
+        return (f"global={self.size} local={self.local} offset={self.offset} {' '.join(values)} "
+                f"alpha={self.alpha}{' a=out' * self.is_aliased}")
+
 
 @dataclass
 class Kernel:

@@ -79,6 +79,7 @@ class NativeDevice:
         shape = [*(*size, 1, 1)[:3], *(*local, 1, 1)[:3], *(*offset, 0, 0)[:3]]
         self.runtime.run_kernel(program.library[name], ctypes.c_float(real),
                                 (ctypes.c_ssize_t * 16)(*words), sizes(shape),
+                                ctypes.c_size_t(len(size)),
                                 name in program.waiting, self.launches // 2 % 2)
         for argument in arguments:
             if isinstance(argument, bytearray):

@@ -78,8 +78,9 @@
 // native_runtime.c has these.
 size_t query_launch(int what, uint axis);
 void wait_for_group(void);
-enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID };
+enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID, DIMENSIONS };
 
+uint DEFINE get_work_dim(void) { return query_launch(DIMENSIONS, 0); }
 size_t DEFINE get_global_size(uint axis) { return query_launch(GLOBAL_SIZE, axis); }
 size_t DEFINE get_local_size(uint axis) { return query_launch(LOCAL_SIZE, axis); }
 size_t DEFINE get_global_offset(uint axis) { return query_launch(OFFSET, axis); }

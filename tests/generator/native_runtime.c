@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID, QUERY_COUNT };
+enum { GLOBAL_SIZE, LOCAL_SIZE, OFFSET, GROUP_ID, LOCAL_ID, DIMENSIONS, QUERY_COUNT };
 enum { AXES = 3, MAX_ITEMS = 1024, STACK_SIZE = 1 << 19 };
 
 // 64-bit Linux passes integers and pointers alike in 8-byte slots, and floats apart from them.
@@ -27,7 +27,7 @@ static struct {
 size_t query_launch(int what, unsigned axis);
 void wait_for_group(void);
 void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][AXES],
-                bool has_barriers, bool is_reversed);
+                size_t dimensions, bool has_barriers, bool is_reversed);
 
 size_t query_launch(int what, unsigned axis) {
     return axis < AXES ? launch.answers[what][axis] : what <= LOCAL_SIZE;
@@ -84,10 +84,11 @@ static void run_group(bool has_barriers, bool is_reversed) {
 
 // `sizes` holds the global size, the local size and the offset.
 void run_kernel(Kernel *kernel, float real, const Word *words, const size_t sizes[3][AXES],
-                bool has_barriers, bool is_reversed) {
+                size_t dimensions, bool has_barriers, bool is_reversed) {
     launch.kernel = kernel;
     launch.real = real;
     launch.words = words;
+    launch.answers[DIMENSIONS][0] = dimensions;
     for (int what = GLOBAL_SIZE; what <= OFFSET; what++)
         for (int axis = 0; axis < AXES; axis++)
             launch.answers[what][axis] = sizes[what][axis];

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 from builder import Builder
 
 PRESETS = ("O1", "O2")
-RESHAPING = ("swap",)
+RESHAPING = ("swap", "spread", "tile")
 PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specialize", "inline",
           "promote", "privatize", "scalarize", "mad", "wgsize", "serialize", "stage", "batch",
           "interior", *RESHAPING)
@@ -17,7 +19,11 @@ def step(g: Builder, name: str, local: tuple[int, ...]) -> str:
     group = ":".join(f"{axis}={size}" for axis, size in zip("xyz", local))
     coarsening = g.one_of("x=2", "x=4", "x=2:stride=2", "x=2:stride=4",
                           *(("y=2", "x=2:y=2") * 2 if len(local) > 1 else ()))
-    keys = {"unroll": g.one_of("", "", "factor=2", "factor=3", "factor=4"),
+    block = g.one_of("", "", f"items={math.prod(local)}", "width=16:items=32", "width=8:height=8",
+                     "width=32:height=16:items=64")
+    keys = {"tile": g.one_of(block, block, f"{block or 'width=16'}:depth={g.one_of(4, 16)}"),
+            "spread": g.one_of(block, f"{block or 'width=16'}:groups={g.one_of(1, 3)}"),
+            "unroll": g.one_of("", "", "factor=2", "factor=3", "factor=4"),
             "widen": f"width={g.one_of(2, 4, 4, 8, 16)}", "coarsen": coarsening,
             "pack": g.one_of("", "width=2", "width=4", "width=8"), "wgsize": group,
             "specialize": g.one_of("m=4", "m=4", "m=0", "m=4:k=-3", "n=32", "alpha=2"),
@@ -40,6 +46,7 @@ def steps(g: Builder, local: tuple[int, ...]) -> list[str]:
     aimed = g.part(lambda: [step(g, g.focus, local)], list)
     after = [each for _ in range(0 if g.focus == "batch" else g.one_of(0, 0, 1, 2))
              for each in other()]
+    aimed += ["tile"] * (g.focus == "spread" and g.chance(0.4))
     return before + ["unroll"] * (g.focus == "scalarize") + aimed + after
 
 

@@ -232,7 +232,7 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
         search_block(guards, node, 0, is_leading, is_last);
         return;
     }
-    if (call_is(node, "mul24") || call_is(node, "mad24"))
+    if (node->kind == NODE_CALL && (call_is(node, "mul24") || call_is(node, "mad24")))
         assume_small_factor(guards, node);
     guards->has_passed_jump |= (effects_of_node(node) & EFFECTS_JUMP) != 0;
     const bool looks_at_values = !guards->merge->keeps_groups;
