@@ -18,10 +18,10 @@ typedef struct Address {
     // POLYNOMIAL_INDEX, and is not valid where it is not known.
     Polynomial offset;
     // The same from `base`, which is the root or, where the way from there is not known, the
-    // pointer variable that is: `p` for `p[1]` in a loop that moves p.
-    Symbol *base;
+    // pointer variable that is: `p` for `p[1]` in a loop that moves p at will.
+    Atom base;
     Polynomial relative;
-    // It lies somewhere within the element at `offset`: a member, or a lane.
+    // It is a member or a lane of what the offset and the length describe.
     bool is_inside;
 } Address;
 
@@ -56,6 +56,9 @@ bool address_is_invariant(const Node *lvalue, const Node *region);
 const Symbol *access_variable(const Access *access);
 // Its name in quotes, or "memory", for remarks.
 const char *access_describe(Context *cx, const Access *access);
+// The outermost struct or vector of which an lvalue is a member or a lane, which for `p->m` is
+// given as `p`; else the lvalue itself.
+const Node *access_whole(const Node *lvalue);
 // A pointer to the first element that it touches, as it is written; NULL for a call.
 Node *access_pointer(Context *cx, const Access *access);
 // What the root's offsets count: float for `float a[4][4]` and for `float *a`.

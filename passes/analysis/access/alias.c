@@ -31,6 +31,7 @@ bool access_separate(const Settings *settings, const Access *left, const Access 
 }
 
 bool access_distance(const Access *left, const Access *right, int64_t *distance) {
-    return left->address.base && left->address.base == right->address.base &&
+    return left->address.relative.is_valid &&
+           atom_equal(&left->address.base, &right->address.base) &&
            polynomial_difference(left->address.relative, right->address.relative, distance);
 }

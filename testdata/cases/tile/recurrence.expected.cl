@@ -1,6 +1,6 @@
 __kernel void smooth(__global const float *src, __global float *dst, int width, int height, float decay)
 {
-    __local float src_tile[16][8] __attribute__((aligned(16)));
+    __local float src_tile[8][17];
     __local float dst_tile[8][17];
     if (get_local_size(0) == 16 && get_work_dim() <= 1 &&
         ((size_t)dst - (size_t)src) / 4 >= (ulong)width * height &&
@@ -24,8 +24,8 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
                 float src_ahead[8] = {0};
                 #pragma unroll
                 for (int cell = 0; cell < 8; cell++) {
-                    const int local_y = item % 8;
-                    const int trip = item / 8 + 2 * cell;
+                    const int local_y = cell;
+                    const int trip = item;
                     if (local_y < y_count && next + trip < x_trips) {
                         int y = first_y + local_y;
                         __global const float *src2 = src + y * width;
@@ -43,7 +43,7 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
                     if (local_y < y_count) {
                         #pragma unroll 16
                         for (int trip = 0; trip < x_held; trip++) {
-                            state = decay * state + src_tile[trip][local_y];
+                            state = decay * state + src_tile[local_y][trip];
                             dst_tile[local_y][trip] = state;
                         }
                     }
@@ -66,9 +66,9 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
                 // Refill the tiles.
                 #pragma unroll
                 for (int cell = 0; cell < 8; cell++) {
-                    const int trip = item / 8 + 2 * cell;
-                    const int local_y = item % 8;
-                    src_tile[trip][local_y] = src_ahead[cell];
+                    const int local_y = cell;
+                    const int trip = item;
+                    src_tile[local_y][trip] = src_ahead[cell];
                 }
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
