@@ -19,6 +19,8 @@ enum { POLL_MILLISECONDS = 50, USUAL_MOST_WORKERS = 8 };
 // A worker has hung after this long, or after this many times what the originals took to set up.
 #define LEAST_PATIENCE_SECONDS 15.0
 #define PATIENCE_FACTOR 10.0
+// Of the budget, what further workers may spend on running the originals.
+#define SET_UP_SHARE 0.2
 // Of the device's memory, and what a worker takes of it besides its buffers.
 #define USABLE_MEMORY 0.7
 #define WORKER_BYTES 0.6e9
@@ -139,8 +141,13 @@ static size_t wanted_size(const Pool *pool) {
 static void fail_to_start(Pool *pool, Worker *worker, ExitStatus status) {
     *worker = pool->workers[--pool->size];
     pool->workers[pool->size] = (Worker){0};
-    if (!pool->size || (status == STATUS_INCONCLUSIVE && pool->set_up_seconds == 0))
+    if (!pool->size || (worker == pool->workers && pool->set_up_seconds == 0))
         job_fail(pool->problem->job, status, "%s", pool->loss);
+}
+
+static void set_up(Pool *pool, Worker *worker) {
+    send_order(pool, worker, (Order){.kind = ORDER_SET_UP}, "");
+    worker->state = WORKER_SETTING_UP;
 }
 
 // Returns false if the worker was lost while it built.
@@ -154,14 +161,16 @@ static bool advance(Pool *pool, Worker *worker, bool has_answered) {
             fail_to_start(pool, worker, answer.status);
         return state != WORKER_BUILDING;
     }
-    if (state == WORKER_OPENING) {
-        pool->device = answer.device;
-        send_order(pool, worker, (Order){.kind = ORDER_SET_UP}, "");
-    }
     worker->build_seconds = pool_clock(pool) - worker->busy_since;
-    worker->state = state == WORKER_OPENING      ? WORKER_SETTING_UP
+    worker->state = state == WORKER_OPENING      ? WORKER_WAITING
                     : state == WORKER_SETTING_UP ? WORKER_IDLE
                                                  : WORKER_BUILT;
+    if (state == WORKER_OPENING)
+        pool->device = answer.device;
+    if (state == WORKER_SETTING_UP)
+        pool->round_seconds = answer.round_seconds;
+    if (state == WORKER_OPENING && (pool->set_up_seconds > 0 || worker == pool->workers))
+        set_up(pool, worker);
     return true;
 }
 
@@ -227,7 +236,7 @@ static void await_originals(Pool *pool) {
         pool_poll(pool);
 }
 
-void pool_open(Pool *pool, const Problem *problem) {
+void pool_open(Pool *pool, const Problem *problem, double budget) {
     double start = clock_seconds();
     pool->problem = problem;
     pool->size = 1;
@@ -238,6 +247,11 @@ void pool_open(Pool *pool, const Problem *problem) {
         pool_start(pool, &pool->workers[pool->size]);
     await_originals(pool);
     pool->set_up_seconds = clock_seconds() - start;
+    // Each runs the originals twice, on the one device.
+    while (pool->size > 1 && 2 * pool->round_seconds * (double)pool->size > SET_UP_SHARE * budget)
+        stop_worker(&pool->workers[--pool->size]);
+    for (Worker *worker = NULL; (worker = pool_find(pool, WORKER_WAITING));)
+        set_up(pool, worker);
 }
 
 Worker *pool_settle(Pool *pool) {

@@ -1,6 +1,7 @@
 // Gathers the launch files by kernel, and settles one set of build options for them all.
 #include "driver/tune/problem.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/paths.h"
@@ -49,10 +50,37 @@ static void add_testbed(Problem *problem, Testbed *testbed) {
     VECTOR_PUSH(cx, &problem->kernels.items[i].testbeds, testbed);
 }
 
+static int64_t common_divisor(int64_t left, int64_t right) {
+    return right == 0 ? left : common_divisor(right, left % right);
+}
+
+LaunchHint problem_hint(Context *cx, const TunedKernel *kernel) {
+    const Launch *heaviest = kernel->testbeds.items[0]->launch;
+    FOR_EACH (testbed, &kernel->testbeds)
+        heaviest = (*testbed)->launch->weight > heaviest->weight ? (*testbed)->launch : heaviest;
+    LaunchHint hint = launch_hint(cx, heaviest);
+    FOR_EACH (testbed, &kernel->testbeds) {
+        const LaunchHint other = launch_hint(cx, (*testbed)->launch);
+        for (size_t d = 0; d < LENGTH_OF(hint.global); d++)
+            hint.global_step[d] =
+                common_divisor(hint.global_step[d], llabs(other.global[d] - hint.global[d]));
+        FOR_EACH (argument, &hint.arguments) {
+            const ArgumentHint there = hint_argument(&other, argument->name);
+            argument->has_value &= there.has_value && there.value == argument->value;
+        }
+    }
+    return hint;
+}
+
 Problem problem_load(Job *job) {
     Problem problem = {.job = job};
     FOR_EACH (path, &job->invocation.operands)
         add_testbed(&problem, testbed_load(job, *path, true));
+    FOR_EACH (kernel, &problem.kernels) {
+        LaunchHint sizes = problem_hint(job->cx, kernel);
+        sizes.arguments.count = 0;
+        VECTOR_PUSH(job->cx, &problem.request.settings.hints, sizes);
+    }
     return problem;
 }
 

@@ -1,17 +1,23 @@
-// A best-first search. After the seeds and the preset, it turns one knob of a measured candidate,
-// picking the turn with the best expected time: that of the candidate, divided by what the same
-// turn gained elsewhere or, if it is new, by the knob's promise. Gains that were found apart are
-// thus soon tried together. Rewriting is cheap and building is not, so each proposal is rewritten
-// here first, and is dropped if its sizes do not fit or its output has been seen.
+// A best-first search. It takes the planner's best plans first. Then it goes on to a neighbour of a
+// measured candidate, the one with the best expected time: that of the candidate, divided by what
+// the same move gained elsewhere or, if it is new, by its promise. Gains that were found apart are
+// thus soon tried together. Now and then it takes a further plan, in case the estimates mislead.
+// Rewriting is cheap and building is not, so each proposal is rewritten here first, and is dropped
+// if its sizes do not fit or its output has been seen.
 #include "driver/tune/search.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "frontend/frontend.h"
 #include "frontend/support/name.h"
 
-enum { PARENTS_CONSIDERED = 6 };
+enum {
+    FIRST_PLANS = 8,   // that are tried before any neighbour
+    TURN_OF_PLANS = 4, // afterwards, one candidate in so many is a plan
+    PARENTS_CONSIDERED = 6,
+};
+#define GAIN_OF_FAILURE 0.5
 #define CHARGE_FOR_A_STEP 0.005
 
 // ---- Drafts
@@ -35,7 +41,7 @@ static bool has_applied(Context *cx, const Rewrite *rewrite, const char *step) {
     const Pass *pass = pass_find(string_copy(cx, step, strcspn(step, ":")));
     FOR_EACH (remark, &rewrite->remarks) {
         const Pass *author = remark->status == REMARK_APPLIED ? pass_find(remark->pass) : NULL;
-        if (author && (!pass || author == pass || (author->flags & pass->flags & PASS_MERGES)))
+        if (author && (!pass || author == pass || author->run == pass->run))
             return true;
     }
     return false;
@@ -84,95 +90,136 @@ static Candidate *propose(Search *search, const Candidate *proposal) {
     return candidate;
 }
 
-static Candidate *propose_choice(Search *search, Candidate proposal) {
-    if (!is_new(search, &proposal.choice, sizeof proposal.choice))
+static Candidate *propose_steps(Search *search, Candidate proposal) {
+    Context *cx = search->problem->job->cx;
+    const char *spelled = pipeline_spell(cx, &proposal.proposed, ",");
+    if (!is_new(search, spelled, strlen(spelled)))
         return NULL;
-    proposal.has_choice = true;
-    proposal.steps = space_steps(search->problem->job->cx, &search->space, &proposal.choice);
+    FOR_EACH (step, &proposal.proposed)
+        VECTOR_PUSH(cx, &proposal.steps, step_spell(cx, step));
     return propose(search, &proposal);
 }
 
-// ---- Turning knobs
+// ---- Neighbours
 
-static double expected_gain(const Search *search, KnobKind kind, int from, int to) {
-    const Knob *knob = &search->space.knobs[kind];
-    const Experience *experience = &search->experience[kind][to];
-    if (experience->gain > 0 && experience->from == from)
-        return experience->gain;
-    // Leaving a pass out, and leaping far along an ordered knob, are less likely to pay.
-    double doubt = knob->is_ordered && from && to ? abs(to - from) : to ? 1 : 3;
-    double gain = 1 + (knob->promise - 1) / (doubt * doubt);
-    return experience->gain > 0 ? gain * sqrt(fmin(experience->gain, 1)) : gain;
-}
+typedef struct Choice {
+    Candidate *parent; // NULL if every move has been tried
+    Move *move;
+    double seconds; // expected
+} Choice;
 
-static void consider_turns(Search *search, const Candidate *parent, Candidate *best) {
+static void consider_moves(Search *search, Candidate *parent, Choice *best) {
     Context *cx = search->problem->job->cx;
-    for (KnobKind kind = 0; kind < KNOB_COUNT; kind++) {
-        for (size_t to = 0; to < search->space.knobs[kind].steps.count; to++) {
-            Candidate turn = {.choice = parent->choice, .parent = parent, .turned = kind};
-            turn.choice.positions[kind] = (uint8_t)to;
-            turn.seconds = parent->seconds /
-                           expected_gain(search, kind, parent->choice.positions[kind], (int)to);
-            if ((!best->parent || turn.seconds < best->seconds) &&
-                !map_has(&search->seen,
-                         name_intern(cx, (const char *)&turn.choice, sizeof turn.choice)))
-                *best = turn;
-        }
+    if (!parent->has_moves)
+        parent->moves = space_neighbours(cx, &search->space, &parent->proposed);
+    parent->has_moves = true;
+    FOR_EACH (move, &parent->moves) {
+        const double *gain = map_get(&search->gains, name_of(cx, move->name));
+        const double seconds = parent->seconds / (gain ? *gain : move->promise);
+        if (!best->parent || seconds < best->seconds)
+            *best = (Choice){parent, move, seconds};
     }
 }
 
-// Its parent is NULL if every turn has been tried.
-static Candidate best_turn(Search *search, const Candidates *ranking) {
-    Candidate best = {0};
-    size_t parents = 0;
-    FOR_EACH (parent, ranking)
-        if ((*parent)->has_choice && parents++ < PARENTS_CONSIDERED)
-            consider_turns(search, *parent, &best);
+static Choice choose_move(Search *search, const Candidates *ranking) {
+    Choice best = {0};
+    for (size_t i = 0; i < ranking->count && i < PARENTS_CONSIDERED; i++)
+        consider_moves(search, ranking->items[i], &best);
     return best;
 }
 
+static Candidate *take_move(Search *search, Choice choice) {
+    const Move move = *choice.move;
+    *choice.move = VECTOR_LAST(&choice.parent->moves);
+    choice.parent->moves.count--;
+    return propose_steps(
+        search, (Candidate){.proposed = move.steps, .parent = choice.parent, .move = move.name});
+}
+
+static Candidate *take_start(Search *search) {
+    const size_t index = search->starts_taken++;
+    return propose_steps(
+        search, (Candidate){.proposed = search->space.starts.items[index], .is_preset = !index});
+}
+
+static Candidate *take_preset(Search *search) {
+    Candidate preset = {.is_preset = true, .has_moves = true};
+    search->has_tried_preset = true;
+    VECTOR_PUSH(search->problem->job->cx, &preset.proposed, (Step){.preset = "O2"});
+    return propose_steps(search, preset);
+}
+
 Candidate *search_next(Search *search, double deadline) {
-    Candidates ranking = search_ranking(search);
+    const Candidates ranking = search_ranking(search);
     Candidate *next = NULL;
     while (!next && clock_seconds() < deadline) {
-        size_t seed = search->seeds_taken++;
-        if (seed < search->space.seeds.count) {
-            next = propose_choice(search, (Candidate){.choice = search->space.seeds.items[seed],
-                                                      .is_preset = seed == 0});
-        } else if (seed == search->space.seeds.count) {
-            Candidate preset = {.is_preset = true};
-            VECTOR_PUSH(search->problem->job->cx, &preset.steps, "O2");
-            next = propose(search, &preset);
-        } else {
-            Candidate turn = best_turn(search, &ranking);
-            if (!turn.parent)
-                break;
-            next = propose_choice(search, turn);
-        }
+        const bool has_start = search->starts_taken < search->space.starts.count;
+        const size_t count = search->candidates.count;
+        const bool is_turn_of_plan = count <= FIRST_PLANS || count % TURN_OF_PLANS == 0;
+        const Choice choice = has_start && is_turn_of_plan ? (Choice){0} : choose_move(search, &ranking);
+        if (!search->has_tried_preset && (count > FIRST_PLANS / 2 || !has_start))
+            next = take_preset(search);
+        else if (choice.parent)
+            next = take_move(search, choice);
+        else if (has_start)
+            next = take_start(search);
+        else
+            break;
     }
     return next;
 }
 
 void search_record(Search *search, const Candidate *candidate) {
-    static const double gain_of_failure = 0.5;
-    const Candidate *parent = candidate->parent;
-    if (!parent)
+    Context *cx = search->problem->job->cx;
+    if (!candidate->parent)
         return;
-    KnobKind kind = candidate->turned;
-    search->experience[kind][candidate->choice.positions[kind]] =
-        (Experience){candidate->verdict == VERDICT_TIMED ? parent->seconds / candidate->seconds
-                                                         : gain_of_failure,
-                     parent->choice.positions[kind]};
+    double *gain = NEW(cx, double);
+    *gain = candidate->verdict == VERDICT_TIMED ? candidate->parent->seconds / candidate->seconds
+                                                : GAIN_OF_FAILURE;
+    map_put(cx, &search->gains, name_of(cx, candidate->move), gain);
 }
 
-Search *search_create(const Problem *problem, const TunedKernel *kernel, const DeviceInfo *device,
-                      double original_seconds) {
+// ---- The start
+
+static void survey_kernel(Context *cx, void *data) {
+    Search *search = data;
+    const Problem *problem = search->problem;
+    Settings settings = problem->request.settings;
+    memset(&settings.hints, 0, sizeof settings.hints);
+    VECTOR_PUSH(cx, &settings.hints, problem_hint(cx, search->kernel));
+    frontend_translate(cx, &problem->request.options,
+                       testbed_source(cx, search->kernel->testbeds.items[0]));
+    search->space = space_create(problem->job->cx, cx, &settings, search->kernel->name);
+}
+
+// A sequence of launches may become one. The planner knows single launches only.
+static void start_with_batch(Search *search) {
+    Context *cx = search->problem->job->cx;
+    Strings varied = {0};
+    FOR_EACH (argument, &search->kernel->testbeds.items[0]->launch->arguments)
+        if ((*argument)->is_sequence)
+            VECTOR_PUSH(cx, &varied, (*argument)->name);
+    if (!varied.count || search->problem->request.settings.relaunch == RELAUNCH_NEVER)
+        return;
+    Steps batch = {0};
+    VECTOR_PUSH(cx, &batch, (Step){.pass = pass_find("batch")});
+    step_set_text(cx, batch.items, "vary", string_join(cx, &varied, "+"));
+    VECTOR_PUSH(cx, &search->space.starts, batch);
+    Steps *starts = search->space.starts.items;
+    memmove(starts + 1, starts, (search->space.starts.count - 1) * sizeof *starts);
+    starts[0] = batch;
+}
+
+Search *search_create(const Problem *problem, const TunedKernel *kernel, double original_seconds) {
     Search *search = NEW(problem->job->cx, Search);
     search->problem = problem;
     search->kernel = kernel;
-    search->space = space_create(problem, kernel, device);
+    const char *error = job_attempt(problem->job, survey_kernel, search);
+    if (error)
+        context_fail(problem->job->cx, 0, "%s", error);
+    start_with_batch(search);
     Candidate *original =
-        propose_choice(search, (Candidate){.verdict = VERDICT_TIMED, .seconds = original_seconds});
+        propose_steps(search, (Candidate){.verdict = VERDICT_TIMED, .seconds = original_seconds});
     if (original->verdict != VERDICT_TIMED)
         context_fail(problem->job->cx, 0, "%s", original->note);
     return search;
@@ -182,7 +229,7 @@ bool search_ran_out_of_time(const Search *search) {
     for (size_t i = 1; i < search->candidates.count; i++)
         if (search->candidates.items[i]->verdict != VERDICT_PENDING)
             return false;
-    return search->candidates.count > 1 || search->seeds_taken <= search->space.seeds.count;
+    return search->candidates.count > 1 || !search->has_tried_preset;
 }
 
 double candidate_cost(const Candidate *candidate, double seconds) {

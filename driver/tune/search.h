@@ -2,8 +2,10 @@
 #ifndef CLOPT_DRIVER_TUNE_SEARCH_H
 #define CLOPT_DRIVER_TUNE_SEARCH_H
 
-#include "driver/tune/space.h"
+#include "driver/run/device/device.h"
+#include "driver/tune/problem.h"
 #include "frontend/support/map.h"
+#include "passes/plan/space.h"
 
 typedef enum Verdict {
     VERDICT_PENDING, // not measured, or not yet
@@ -18,34 +20,29 @@ struct Candidate {
     Verdict verdict;
     double seconds;   // if timed
     const char *note; // else why not
-    bool is_preset;   // -O2, or the seed that follows it
+    bool is_preset;   // -O2, or the plan that it would take
 
-    Choice choice;
-    bool has_choice;         // -O2 itself has none
-    const Candidate *parent; // from which one knob was turned, or NULL
-    KnobKind turned;
+    Steps proposed;          // with those that do nothing here, but may in a neighbour
+    const Candidate *parent; // of which it is a neighbour, or NULL
+    const char *move;        // by which
+    Moves moves;             // to its own neighbours, once they are listed; the untried are left
+    bool has_moves;
 };
 
 typedef VECTOR(Candidate *) Candidates;
-
-// What turning a knob to a position did, the last time.
-typedef struct Experience {
-    double gain; // 0 if it has not been tried
-    uint8_t from;
-} Experience;
 
 typedef struct Search {
     const Problem *problem;
     const TunedKernel *kernel;
     Space space;
     Candidates candidates; // each with another output; the original first
-    size_t seeds_taken;
-    Map seen; // choices and outputs, by their interned bytes
-    Experience experience[KNOB_COUNT][MAX_POSITIONS];
+    size_t starts_taken;
+    bool has_tried_preset;
+    Map seen;  // pipelines and outputs, by their interned bytes
+    Map gains; // from the interned name of a move to what it gained the last time
 } Search;
 
-Search *search_create(const Problem *problem, const TunedKernel *kernel, const DeviceInfo *device,
-                      double original_seconds);
+Search *search_create(const Problem *problem, const TunedKernel *kernel, double original_seconds);
 // NULL if nothing new can be proposed until more is measured, or past the deadline.
 Candidate *search_next(Search *search, double deadline);
 // Learns from a candidate that has its verdict.

@@ -21,9 +21,9 @@ static void tune_kernels(Context *cx, void *data) {
     Campaign *campaign = data;
     Problem *problem = &campaign->problem;
     const Invocation *invocation = &problem->job->invocation;
-    double end =
-        clock_seconds() + (invocation->budget > 0 ? invocation->budget : DEFAULT_BUDGET_SECONDS);
-    pool_open(&campaign->pool, problem);
+    const double budget = invocation->budget > 0 ? invocation->budget : DEFAULT_BUDGET_SECONDS;
+    const double end = clock_seconds() + budget;
+    pool_open(&campaign->pool, problem, budget);
     problem_fit_device(problem, &campaign->pool.device);
 
     // From here on there is something to keep, so Ctrl-C waits to be noticed.
@@ -83,12 +83,23 @@ static void write_results(Context *cx, void *data) {
         write_launches(cx, &campaign->problem, &rewrite);
 }
 
+// A search is too costly to lose to a mistyped folder.
+static void check_outputs(Job *job) {
+    const Invocation *given = &job->invocation;
+    const char *const paths[] = {given->output,      given->emit_script, given->emit_launch,
+                                 given->emit_header, given->html,        given->report};
+    for (size_t i = 0; i < LENGTH_OF(paths); i++)
+        if (paths[i])
+            outputs_probe(job->cx, paths[i]);
+}
+
 void command_tune(Job *job) {
     if (tune_is_for_capture(job)) {
         command_tune_capture(job);
         return;
     }
     Campaign campaign = {.problem = problem_load(job)};
+    check_outputs(job);
     bool is_tuned = context_try(job->cx, tune_kernels, &campaign);
     pool_close(&campaign.pool);
     if (!is_tuned || !job_in_context(job, write_results, &campaign))

@@ -18,6 +18,10 @@ enum { FASTEST_FINALISTS = 4, BUGS_REPORTED = 3 };
 #define FINALIST_FACTOR 1.25
 // The final may take this share of a kernel's time, at most.
 #define FINAL_SHARE 0.3
+// If the budget holds fewer runs of the original, each candidate runs once, and there is no final.
+#define FEWEST_RUNS 20
+// What a single run must then gain.
+#define LEAST_HASTY_GAIN 1.1
 #define LEAST_SUGGESTED_GAIN 1.03
 
 static const TimingPlan brief_plan = {.least_runs = 3, .most_runs = 15, .seconds = 0.06};
@@ -31,6 +35,7 @@ typedef struct Tuner {
     Pool *pool;
     size_t kernel;
     Tuning tuning;
+    double deadline;
     double best_seconds;
     size_t measured, bugs;
     double build_seconds; // a running mean
@@ -120,6 +125,8 @@ static void measure_built(Tuner *tuner, Worker *worker) {
                    .seed = SEARCH_SEED,
                    .plan = device_is_cpu(&tuner->pool->device) ? brief_plan_on_cpu : brief_plan,
                    .hopeless_seconds = HOPELESS_FACTOR * tuner->best_seconds};
+    if (tuner->tuning.is_hasty)
+        order.plan = (TimingPlan){0};
     Answer answer;
     bool has_answered = pool_measure(tuner->pool, worker, order, &answer);
     conclude(tuner, worker->candidate, has_answered ? answer.results : NULL);
@@ -134,7 +141,7 @@ static bool hand_out(Tuner *tuner, Worker *worker, double deadline) {
     if (!candidate)
         return false;
     worker->candidate = candidate;
-    pool_build(tuner->pool, worker, (Order){.kernel = tuner->kernel},
+    pool_build(tuner->pool, worker, (Order){.kernel = tuner->kernel, .is_slow = tuner->tuning.is_hasty},
                search_pipeline(search, &candidate->steps));
     return true;
 }
@@ -165,11 +172,25 @@ static bool step_search(Tuner *tuner, double last_call) {
     return true;
 }
 
+// One run of each launch, for a candidate with this mean.
+static double round_of(const Tuner *tuner, double seconds) {
+    return seconds * (double)tuner->pool->problem->kernels.items[tuner->kernel].testbeds.count;
+}
+
+// What a candidate, or a final, that begins now may still take.
+static double time_to_reserve(const Tuner *tuner, double longest_final) {
+    const double original = round_of(tuner, tuner->tuning.search->candidates.items[0]->seconds);
+    const double round = original + FASTEST_FINALISTS * round_of(tuner, tuner->best_seconds);
+    if (tuner->tuning.is_hasty)
+        return original;
+    return fmin(longest_final, 2 * (final_plan.seconds + tuner->build_seconds + original) +
+                                   (double)(final_plan.least_runs + 1) * round);
+}
+
 static void run_search(Tuner *tuner, double deadline) {
     double longest_final = FINAL_SHARE * (deadline - clock_seconds());
     while (!is_interrupted()) {
-        double end =
-            deadline - fmin(longest_final, 2 * (final_plan.seconds + tuner->build_seconds));
+        const double end = deadline - time_to_reserve(tuner, longest_final);
         show_progress(tuner, deadline);
         if (clock_seconds() > end || !step_search(tuner, end - tuner->build_seconds / 2))
             break;
@@ -202,10 +223,18 @@ static size_t hold_heat(Pool *pool, Order order, const Entry *entries, size_t co
     return 0;
 }
 
-static TimingPlan plan_of_final(const Tuner *tuner) {
-    size_t runs = (size_t)job_of(tuner)->invocation.runs;
-    return runs ? (TimingPlan){runs, runs, .warm_up_seconds = final_plan.warm_up_seconds}
-                : final_plan;
+static TimingPlan plan_of_final(const Tuner *tuner, const Candidates *finalists) {
+    const size_t runs = (size_t)job_of(tuner)->invocation.runs;
+    if (runs)
+        return (TimingPlan){runs, runs, .warm_up_seconds = final_plan.warm_up_seconds};
+    double round = tuner->tuning.search->candidates.items[0]->seconds;
+    FOR_EACH (finalist, finalists)
+        round += (*finalist)->seconds;
+    // Recording the original and verifying take about two rounds.
+    const double left = fmax(tuner->deadline - clock_seconds(), final_plan.seconds);
+    TimingPlan plan = final_plan;
+    plan.least_runs = (size_t)fmax(fmin(left / round_of(tuner, round) - 2, (double)plan.least_runs), 1);
+    return plan;
 }
 
 // The fastest few, and what the preset would choose, which may just have been timed at a bad
@@ -235,7 +264,7 @@ static bool run_final(Tuner *tuner) {
     Answer answer;
     Order order = {.kernel = tuner->kernel,
                    .seed = FINAL_SEED,
-                   .plan = plan_of_final(tuner),
+                   .plan = plan_of_final(tuner, &finalists),
                    .with_original = true};
     size_t blamed = hold_heat(tuner->pool, order, entries, finalists.count, &answer);
     if (blamed < finalists.count) {
@@ -264,11 +293,22 @@ static bool run_final(Tuner *tuner) {
     return has_survivor;
 }
 
+static void settle_without_final(Tuner *tuner) {
+    Tuning *tuning = &tuner->tuning;
+    const Candidate *original = tuning->search->candidates.items[0];
+    const Candidate *best = search_ranking(tuning->search).items[0];
+    tuning->winner = original->seconds >= LEAST_HASTY_GAIN * best->seconds ? best : original;
+    tuning->original.median = original->seconds;
+    tuning->best.median = tuning->winner->seconds;
+}
+
 static void try_flags(Tuner *tuner) {
     Tuning *tuning = &tuner->tuning;
     const BuildOptions *options = &tuner->pool->problem->request.options;
     const char *pipeline = search_pipeline(tuning->search, &tuning->winner->steps);
     Entry entries[3] = {{pipeline, ""}};
+    if (FEWEST_RUNS * round_of(tuner, tuner->best_seconds) > fmax(tuner->deadline - clock_seconds(), final_plan.seconds))
+        return;
     size_t count = 1;
     if (!options->denorms_are_zero)
         entries[count++] = (Entry){pipeline, "-cl-denorms-are-zero"};
@@ -289,20 +329,31 @@ static void try_flags(Tuner *tuner) {
     }
 }
 
+static double time_original(const Tuner *tuner, TimingPlan plan) {
+    const Order order = {
+        .kernel = tuner->kernel, .seed = SEARCH_SEED, .plan = plan, .with_original = true};
+    Answer answer;
+    hold_heat(tuner->pool, order, NULL, 0, &answer);
+    return answer.original.lower;
+}
+
 Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
     const Problem *problem = pool->problem;
-    Tuner tuner = {.pool = pool, .kernel = kernel};
+    Tuner tuner = {.pool = pool, .kernel = kernel, .deadline = deadline};
     while (is_starting(pool))
         pool_poll(pool);
-    Answer answer;
-    hold_heat(
-        pool,
-        (Order){.kernel = kernel, .seed = SEARCH_SEED, .plan = brief_plan, .with_original = true},
-        NULL, 0, &answer);
-    tuner.best_seconds = answer.original.lower;
+    tuner.best_seconds = time_original(&tuner, (TimingPlan){0});
+    tuner.tuning.is_hasty = FEWEST_RUNS * round_of(&tuner, tuner.best_seconds) >
+                            fmax(deadline - clock_seconds(), 2 * final_plan.seconds);
+    if (!tuner.tuning.is_hasty)
+        tuner.best_seconds = time_original(&tuner, brief_plan);
     tuner.tuning.search =
-        search_create(problem, &problem->kernels.items[kernel], &pool->device, tuner.best_seconds);
+        search_create(problem, &problem->kernels.items[kernel], tuner.best_seconds);
     run_search(&tuner, deadline);
+    if (tuner.tuning.is_hasty) {
+        settle_without_final(&tuner);
+        return tuner.tuning;
+    }
     while (!run_final(&tuner))
         continue;
     if (tuner.tuning.search->space.has_floats && !is_interrupted())
@@ -312,7 +363,7 @@ Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
 
 void tuner_confirm(Pool *pool, size_t kernel, const char *pipeline) {
     Answer answer;
-    Order order = {.kernel = kernel, .seed = FINAL_SEED, .plan = brief_plan};
+    Order order = {.kernel = kernel, .seed = FINAL_SEED, .is_slow = true};
     bool is_lost = hold_heat(pool, order, &(Entry){pipeline, ""}, 1, &answer) == 0;
     if (is_lost || answer.results->verdict != VERDICT_TIMED)
         job_fail(pool->problem->job,

@@ -13,6 +13,7 @@ typedef struct Tuning {
     Search *search;
     const Candidate *winner; // the original, unless another beat it clearly
     Timing original, best;   // side by side, on fresh inputs
+    bool is_hasty; // the budget allowed no final, so these are single runs from the search
     VECTOR(Suggestion) suggestions;
 } Tuning;
 

@@ -13,6 +13,7 @@
 typedef struct Station {
     Trial original;
     uint64_t seed;
+    double seconds; // of one run
 } Station;
 
 // A candidate, built for each launch of its kernel.
@@ -56,6 +57,8 @@ static const char *record_originals(Context *cx, Server *server, const TunedKern
         station->seed = server->order.seed;
         workspace_fill(cx, station->original.workspace, station->seed);
         const Baseline baseline = trial_record(cx, &station->original);
+        station->seconds = baseline.seconds;
+        server->answer.round_seconds += baseline.seconds;
         is_telling |= !baseline.doubt;
         doubt = doubt ? doubt : testbed_doubt(cx, *testbed, &baseline);
     }
@@ -125,7 +128,7 @@ static void build_entrant(Context *cx, void *data) {
         Trial trial = trial_create(cx, station->original.workspace, &file, launch);
         VECTOR_PUSH(cx, &entrant->trials, trial);
         // A CPU's driver finishes compiling at the first launch.
-        if (device_is_cpu(&server->device.info)) {
+        if (device_is_cpu(&server->device.info) && !server->order.is_slow) {
             workspace_restore(cx, trial.workspace, RESTORE_WRITTEN);
             trial_run(cx, &trial);
         }
@@ -177,7 +180,7 @@ static void screen_entrant(const Server *server, Entrant *entrant) {
     if (result->verdict != VERDICT_PENDING)
         return;
     result->timing = (Timing){1, 1, 1, 0};
-    if (order->hopeless_seconds > 0 && check.seconds > order->hopeless_seconds) {
+    if (!order->plan.most_runs || (order->hopeless_seconds > 0 && check.seconds > order->hopeless_seconds)) {
         result->timing = (Timing){check.seconds, check.seconds, check.seconds, 1};
         result->verdict = VERDICT_TIMED;
     }
@@ -192,6 +195,11 @@ static void blend(Timing *mean, const Timing *timing, double weight) {
 static void time_launch(Context *cx, Server *server, size_t index) {
     const TunedKernel *kernel = ordered_kernel(server);
     const Station *station = map_get(&server->stations, kernel->testbeds.items[index]);
+    if (!server->order.plan.most_runs) {
+        const Timing once = {station->seconds, station->seconds, station->seconds, 1};
+        blend(&server->answer.original, &once, share_of(kernel, index));
+        return;
+    }
     Trial trials[MAX_ENTRANTS + 1] = {station->original};
     Timing *means[MAX_ENTRANTS + 1] = {&server->answer.original};
     size_t count = server->order.with_original;

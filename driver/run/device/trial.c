@@ -142,7 +142,7 @@ static const char *doubt_of_writes(Context *cx, Workspace *workspace) {
 static const char *doubt_of_second_run(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
     const char *doubt = NULL;
-    run_afresh(cx, original);
+    const double seconds = run_afresh(cx, original);
     refuse_strays(cx, original);
     FOR_EACH (store, &workspace->stores) {
         const char *difference = compare_with_expected(cx, workspace, store);
@@ -158,12 +158,12 @@ static const char *doubt_of_second_run(Context *cx, const Trial *original) {
 
 Baseline trial_record(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
-    run_afresh(cx, original);
+    const double seconds = run_afresh(cx, original);
     refuse_strays(cx, original);
     const char *of_writes = doubt_of_writes(cx, workspace);
     workspace_keep(cx, workspace);
     const char *of_second_run = doubt_of_second_run(cx, original);
-    return (Baseline){of_second_run ? of_second_run : of_writes};
+    return (Baseline){of_second_run ? of_second_run : of_writes, seconds};
 }
 
 Checked trial_check(Context *cx, const Trial *trial) {
