@@ -6,6 +6,7 @@
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
+#include "passes/transform/inline/queries.h"
 
 enum {
     MOST_DECLINES = 2, // of one pass, after which its other plans are not tried
@@ -116,15 +117,27 @@ static const LaunchHint *follow_rule(Context *cx, const LaunchHint *old, const L
     return hint;
 }
 
+bool preset_observes_group(FunctionState *kernel) {
+    const Runner *runner = kernel->runner;
+    const Effects effects = effects_of(kernel->function);
+    if (!(effects & EFFECT_GROUP) || (effects & EFFECT_BARRIER))
+        return effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER);
+    const Checkpoint checkpoint = runner_begin_trial(kernel);
+    queries_restore_global_ids(&(PassRun){runner->cx, runner->settings, kernel->function, .state = kernel});
+    const bool observes = effects_of(kernel->function) & EFFECTS_OBSERVING_GROUP;
+    runner_roll_back(kernel, &checkpoint);
+    return observes;
+}
+
 static void take_profile(Course *course) {
-    const FunctionState *state = course->state;
+    FunctionState *state = course->state;
     const Outcome *outcome = &state->outcome;
     Planning *planning = &course->planning;
     *planning = plan_begin(course->state, state->runner->settings);
     if (outcome->has_rule && planning->hint)
         planning->hint = follow_rule(planning->cx, planning->hint, &outcome->rule);
     planning->may_divide &= !outcome->reshaping.is_replayed;
-    course->profile = profile_of(planning->cx, planning->settings, state->function, planning->hint);
+    course->profile = profile_of(planning->cx, planning->settings, state->function, planning->hint, preset_observes_group(state));
 }
 
 static Plans list_first_round(Course *course) {

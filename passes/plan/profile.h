@@ -21,6 +21,7 @@ typedef struct Stream {
     bool is_reused;   // one of its cells is read several times, so it is held in a register
     bool follows_row; // another stream reads what this one reads a row earlier
     int bytes;        // of one access
+    int turn; // how often the kernel had gone from loads to stores, or back, before it
     int columns;      // cells
     double start, span;
     double runs;                   // how often one work-item accesses each column
@@ -72,7 +73,7 @@ typedef struct Profile {
 
 // `hint` may be NULL.
 Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
-                   const LaunchHint *hint);
+                   const LaunchHint *hint, bool observes_group);
 
 // Work-items in the launch.
 double profile_items(const Profile *profile);

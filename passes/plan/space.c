@@ -126,8 +126,7 @@ static void add_start(Builder *builder, const Plan *plan) {
 
 static void survey(Builder *builder, FunctionState *state) {
     builder->kernel = state->function;
-    builder->observes_group =
-        effects_of(state->function) & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER);
+    builder->observes_group = preset_observes_group(state);
     FOR_EACH_NODE (node, state->function)
         builder->space.has_floats |= node->type && type_is_floating(type_lane(node->type));
     add_specializations(builder);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `clopt -O1` beside `clang -fsyntax-only` on real kernels, and on inputs of growing size.
+"""Measures a preset beside `clang -fsyntax-only` on real kernels, and on inputs of growing size.
 
 Times are CPU seconds, user and system, of one process a file, and the least of several runs.
 Memory is the largest resident size. The exit status is 1 if a target is missed.

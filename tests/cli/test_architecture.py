@@ -6,6 +6,7 @@ import unittest
 from support import BUILD, ROOT, SANITIZED, CommandTest
 
 LAYERS = ["frontend", "passes", "backend", "driver"]
+HEIGHTS = {"framework": 0, "analysis": 1, "rewrite": 2, "transform": 3, "plan": 4, "lint": 4}
 
 
 def includes(folder):
@@ -23,11 +24,18 @@ class ArchitectureTest(CommandTest):
             self.assertEqual([(path, header) for path, header in found
                               if header.split("/")[0] not in LAYERS[:depth + 1]], [])
 
-    def test_what_passes_share_includes_no_pass(self):
-        allowed = "frontend/|passes/(framework|analysis|rewrite)/"
-        for folder in "passes/analysis", "passes/rewrite":
-            self.assertEqual([(path, header) for path, header in includes(folder)
-                              if not re.match(allowed, header)], [])
+    def test_includes_point_one_way_within_passes(self):
+        self.assertEqual({path.name for path in (ROOT / "passes").iterdir()}, set(HEIGHTS))
+        for folder, height in HEIGHTS.items():
+            below = {folder} | {other for other in HEIGHTS if HEIGHTS[other] < height}
+            self.assertEqual([(path, header) for path, header in includes(f"passes/{folder}")
+                              if header.startswith("passes/")
+                              and header.split("/")[1] not in below], [])
+
+    def test_no_pass_asks_whether_a_preset_runs_it(self):
+        self.assertEqual([str(path) for folder in ("analysis", "rewrite", "transform")
+                          for path in (ROOT / "passes" / folder).rglob("*.[ch]")
+                          if re.search(r"(->|\.)preset\b", path.read_text())], [])
 
     @unittest.skipIf(SANITIZED, "other programs cannot link a sanitized library")
     def test_adding_a_pass(self):

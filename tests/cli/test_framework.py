@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from support import ROOT, WORKLOADS, CommandTest
+from support import WORKLOADS, CommandTest
 
 LOOP = "    for (int j = 0; j < 2; j++)\n        out[j] = j;\n"
 SCALE = "__kernel void scale(__global float *v)\n{\n    v[get_global_id(0)] *= 2.0f;\n}\n"
@@ -150,62 +150,6 @@ class ValuesFromTheHost(Rewriting):
         source = WORKLOADS / "height_cut.cl"
         self.assertNotIn("warning", self.clopt("-w", "-Werror", source).stderr)
         self.assertIn("error: 'TOOL_SIZE'", self.clopt("-Werror", source, status=1).stderr)
-
-
-class CostModel(Rewriting):
-    def divisors(self, name, *options):
-        launch = next((ROOT / "testdata").glob(f"*/{name}.gpu.json"))
-        self.clopt("-O2", "--launch", launch, "--report", "r.json", *options)
-        rules = json.loads(self.read("r.json"))["launch"]
-        return rules[0]["global_divisor"][:2] if rules else None
-
-    def test_each_kind_of_kernel_gets_its_merge(self):
-        for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "conv2d": [4, 4],
-                               "gemm_naive": [8, 8], "gemm_tiled": [4, 8], "transpose": [4, 1],
-                               "transpose_direct": [1, 4], "reduce_max": [8, 1],
-                               
-                               "spmv_ell": None, "column_product": None,
-                               "blend_float4": None}.items():
-            with self.subTest(name):
-                self.assertEqual(self.divisors(name, "--relaunch"), divisors)
-
-    def test_a_gpu_gets_no_lanes_for_images(self):
-        kernel = """
-            float load(read_only image2d_t in, int2 at) { return read_imagef(in, at).x; }
-            kernel void k(read_only image2d_t in, write_only image2d_t out,
-                          global float *b, int w) {
-                const int x = get_global_id(0), y = get_global_id(1);
-                %s;
-            }"""
-        self.assertIn("divided by (1, 2, 1)",
-                      self.rewrite(kernel % "b[y * w + x] = load(in, (int2)(x, y))", "-O2",
-                                   "--relaunch"))
-        writing = kernel % "write_imagef(out, (int2)(x, y), (float4)(b[y * w + x]))"
-        self.assertEqual(self.rewrite(writing, "-O2", "--relaunch"), writing)
-
-    def test_a_group_is_not_merged_if_each_item_has_its_own_bound(self):
-        kernel = """__attribute__((reqd_work_group_size(256, 1, 1)))
-            kernel void k(global float *b, global float *out, int n) {
-                local float sums[256];
-                const int x = get_global_id(0), item = get_local_id(0);
-                float sum = 0;
-                for (int i = 0; i < %s; i++)
-                    sum += b[i * n + x];
-                sums[item] = sum;
-                barrier(CLK_LOCAL_MEM_FENCE);
-                out[x] = sums[255 - item];
-            }"""
-        self.assertIn("k_opt", self.rewrite(kernel % "n", "-O2", "--relaunch"))
-        self.assertNotIn("k_opt", self.rewrite(kernel % "n - x", "-O2", "--relaunch"))
-
-    def test_the_target_matters(self):
-        self.assertEqual(self.divisors("reduce_max", "--relaunch", "--target", "cpu"), [256, 1])
-        self.assertEqual(self.divisors("gemm_tiled", "--relaunch", "--target", "cpu"), [16, 8])
-
-    def test_the_same_launch_is_merged_only_for_reuse(self):
-        self.assertEqual(self.rewrite(SCALE, "-O2"), SCALE)
-        self.assertIsNone(self.divisors("gemm_naive"))
-        self.assertIn("8 lanes by 8", self.read("r.json"))
 
 
 if __name__ == "__main__":

@@ -388,14 +388,13 @@ static Profile walk_kernel(Walk walk, const LaunchHint *hint) {
 }
 
 Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
-                   const LaunchHint *hint) {
-    const Effects effects = effects_of(kernel->children[FUNCTION_BODY]);
+                   const LaunchHint *hint, bool observes_group) {
     Walk walk = {
         cx, kernel,
         .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
         .profile = {.group = group_shape(cx, kernel, hint),
                     .dimensions = group_id_dimensions(cx, kernel),
-                    .observes_group = effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER)}};
+                    .observes_group = observes_group}};
     set_launch(&walk.profile, hint);
     if (hint)
         FOR_EACH (argument, &hint->arguments)

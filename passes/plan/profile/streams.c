@@ -74,7 +74,9 @@ static void widen(Stream *stream, const Stream *access) {
     stream->start = fmin(stream->start, access->start);
     stream->span = end - stream->start;
     stream->runs = fmax(stream->runs, access->runs);
-    stream->is_scalar |= access->is_scalar;
+    // Cells that one work-item takes in turns with its stores cannot be joined.
+    stream->is_scalar |= access->is_scalar ||
+                         (access->turn != stream->turn && fabs(stream->step[X]) > stream->bytes && !stream->stores);
     stream->is_masked &= access->is_masked;
     if ((stream->columns + 1) * stream->bytes <= stream->span)
         stream->columns++;
@@ -125,8 +127,11 @@ void streams_find_rows(Streams *streams) {
 
 void streams_join(Context *cx, Profile *profile) {
     Streams streams = {0};
-    FOR_EACH (access, &profile->streams)
+    FOR_EACH (access, &profile->streams) {
+        const Stream *before = access == profile->streams.items ? access : access - 1;
+        access->turn = before->turn + (access->stores != before->stores);
         add_access(cx, &streams, access);
+    }
     streams_find_rows(&streams);
     FOR_EACH (stream, &streams)
         if (stream->space != SPACE_LOCAL)
