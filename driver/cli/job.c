@@ -202,7 +202,8 @@ void job_add_rewrite(Job *job, Context *cx, const Rewrite *rewrite) {
     Text text = {0};
     if (job->invocation.explain) {
         bool color = job_uses_color(job, STDERR_FILENO);
-        FOR_EACH (remark, &rewrite->remarks)
+        const Remarks ordered = remarks_by_weight(cx, &rewrite->remarks);
+        FOR_EACH (remark, &ordered)
             remark_render(cx, remark, color, &text);
     }
     FOR_EACH (rule, &rewrite->rules) {

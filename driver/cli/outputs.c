@@ -69,6 +69,17 @@ static void write_temporary(Context *cx, Output *output) {
     write_and_close(cx, output, descriptor);
 }
 
+void outputs_probe(Context *cx, const char *path) {
+    struct stat status;
+    errno = EISDIR;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        fail_to_write(cx, path);
+    Output output = {.path = path};
+    write_temporary(cx, &output);
+    if (output.temporary)
+        unlink(output.temporary);
+}
+
 static void write_stream(Context *cx, const Output *output) {
     int descriptor = strcmp(output->path, "-") == 0 ? dup(STDOUT_FILENO)
                                                     : open(output->path, O_WRONLY | O_APPEND);

@@ -22,6 +22,9 @@ bool outputs_is_stream(const char *path);
 // Copies the path and the text. Nothing is written yet.
 void outputs_add(Context *cx, Outputs *outputs, const char *path, const Text *text);
 
+// Fails, as outputs_commit() would, if the file could not be written now. It changes nothing.
+void outputs_probe(Context *cx, const char *path);
+
 // Writes all and flushes standard output, or fails and leaves the files as they were.
 void outputs_commit(Context *cx, Outputs *outputs);
 

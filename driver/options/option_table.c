@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/options/sizes.h"
+
 enum {
     SCOPES_COMPARING = SCOPE_VERIFY | SCOPE_BENCH,
     SCOPES_RUNNING = SCOPES_COMPARING | SCOPE_TUNE,
@@ -89,6 +91,11 @@ static void take_relaunch(const OptionUse *use) {
                                                                                 : RELAUNCH_REPLACE;
 }
 
+static void take_sizes(const OptionUse *use) {
+    VECTOR_PUSH(use->cx, &use->invocation->request.settings.hints,
+                sizes_parse(use->cx, use->value, use->location));
+}
+
 static void take_preset(const OptionUse *use) {
     use->invocation->preset = use->option->name + 1;
     use->invocation->has_pipeline = true;
@@ -163,6 +170,8 @@ static const Option options[] = {
      "allow such a rule, in the kernel itself"},
     {"--launch", "FILE", SCOPE_REWRITE | SCOPE_LINT, TEXT(launch),
      "take options and hints from a launch file"},
+    {"--sizes", "SIZES", SCOPE_REWRITE | SCOPE_SCRIPT | SCOPE_LIBRARY, CALL(take_sizes),
+     "hint at a kernel's launch, as in blur:1920x1080:16x8"},
     {"--pretty", NULL, SCOPES_WITH_PIPELINE, FLAG(request.pretty),
      "pretty-print all code, not only what changed"},
     {"--bundle", NULL, SCOPES_WITH_PIPELINE, FLAG(request.bundle), "inline the includes"},

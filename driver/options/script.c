@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/words.h"
+#include "driver/options/sizes.h"
 
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
@@ -91,6 +92,8 @@ const char *script_spell(Context *cx, const RewriteRequest *request) {
         text_printf(cx, &text, "%s\n", words_spell(cx, &request->options.words));
     FOR_EACH (name, &request->options.kept_macros)
         text_printf(cx, &text, "--keep %s\n", *name);
+    FOR_EACH (hint, &settings->hints)
+        text_printf(cx, &text, "--sizes %s\n", sizes_spell(cx, hint));
     const struct {
         bool is_set;
         const char *line;

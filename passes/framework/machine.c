@@ -13,9 +13,9 @@ const Machine machine_gpu = {
     .instruction_time = 0.1,
     .transaction_time = 0.57,
     .byte_time = 0.00033,
-    .partial_time = 0.019,
-    .latency = 410,
-    .barrier_time = 46,
+    .partial_time = 0.021,
+    .latency = 430,
+    .barrier_time = 49,
     .atomic_time = 0.26,
     .least_gain = 0.03,
 };

@@ -16,6 +16,23 @@ const char *remark_refusal(Context *cx, const char *reason, const char *flag) {
     return flag ? string_format(cx, "%s; %s would allow it", reason, flag) : reason;
 }
 
+enum { TIER_VERDICT, TIER_APPLIED, TIER_FLAG, TIER_OTHER, TIER_COUNT };
+
+static int tier_of(const Remark *remark) {
+    if (remark->rank == RANK_VERDICT)
+        return TIER_VERDICT;
+    return remark->status == REMARK_APPLIED ? TIER_APPLIED : remark->flag ? TIER_FLAG : TIER_OTHER;
+}
+
+Remarks remarks_by_weight(Context *cx, const Remarks *remarks) {
+    Remarks ordered = {0};
+    for (int tier = 0; tier < TIER_COUNT; tier++)
+        FOR_EACH (remark, remarks)
+            if (tier_of(remark) == tier)
+                VECTOR_PUSH(cx, &ordered, *remark);
+    return ordered;
+}
+
 // Remarks at one place stay in the order in which they were made.
 static int compare_places(const void *left, const void *right) {
     const Remark *a = *(const Remark *const *)left, *b = *(const Remark *const *)right;

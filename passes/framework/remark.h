@@ -37,6 +37,9 @@ const char *remark_status_name(RemarkStatus status);
 // The message of a decline: the reason, and the flag that would allow it unless that is NULL.
 const char *remark_refusal(Context *cx, const char *reason, const char *flag);
 
+// What matters first: verdicts on whole kernels, rewrites, what an option would allow, the rest.
+Remarks remarks_by_weight(Context *cx, const Remarks *remarks);
+
 // Puts remarks in source order, and drops the repeats that copies of a statement give rise to.
 void remarks_sort(Context *cx, Remarks *remarks);
 

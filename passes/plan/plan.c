@@ -9,6 +9,7 @@
 #include "passes/plan/table.h"
 
 static const double DOUBT_OF_LIMIT = 0.03; // a host must then keep to it
+static const double REGISTER_MARGIN = 1.15; // where no host is told of a limit
 
 Plan plan_extend(Planning *planning, const Plan *base, const char *format, ...) {
     Context *cx = planning->cx;
@@ -51,7 +52,8 @@ static bool has_step(const Plan *plan, const char *pass) {
 static bool fits_registers(Planning *planning, Plan *plan) {
     const Target *target = planning->settings->target;
     const Demand *original = &planning->plans.items[0].demand;
-    const int limit = estimate_group_limit(target, plan->demand.registers);
+    const bool may_state_limit = planning->hint || planning->may_divide;
+    const int limit = estimate_group_limit(target, plan->demand.registers * (may_state_limit ? 1 : REGISTER_MARGIN));
     if (limit < plan->demand.group_items)
         return false;
     // A merge that keeps the groups makes them smaller.
@@ -64,7 +66,7 @@ static bool fits_registers(Planning *planning, Plan *plan) {
         return true;
     plan->doubt += DOUBT_OF_LIMIT;
     step_set(planning->cx, plan_add(planning, plan, "wgsize"), "most", limit);
-    return planning->hint || planning->may_divide;
+    return may_state_limit;
 }
 
 void plan_offer(Planning *planning, Plan plan) {

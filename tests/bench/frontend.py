@@ -52,16 +52,17 @@ def print_row(name: str, first: Cost, second: Cost, is_met: bool) -> None:
         f"{second.mebibytes / first.mebibytes:6.1f}x  {'ok' if is_met else 'MISSED'}", flush=True)
 
 
-def compare_with_clang(clopt: str, package: str, folder: Path, runs: int) -> bool:
+def compare_with_clang(clopt: list[str], package: str, folder: Path, runs: int) -> bool:
     ours, theirs = [], []
     for kernel in corpus.kernels(package, folder):
         if (kernel.root / kernel.path).exists():
             words = [*kernel.options, kernel.path]
-            ours.append(measure([clopt, "-O1", *words], kernel.root, runs))
+            ours.append(measure([*clopt, *words], kernel.root, runs))
             theirs.append(measure(["clang", "-x", "cl", "-fsyntax-only", *words], kernel.root,
                                   runs))
     first, second = total(ours), total(theirs)
-    is_met = (second.seconds >= LEAST_SPEEDUPS[package] * first.seconds
+    least = LEAST_SPEEDUPS[package] if "-O1" in clopt else 1
+    is_met = (second.seconds >= least * first.seconds
               and first.mebibytes <= second.mebibytes)
     print_row(package, first, second, is_met)
     return is_met
@@ -95,12 +96,12 @@ def more_macros(count: int) -> str:
     return macros + kernel_around("k", "".join(f"    ADD{i}(sum, id);\n" for i in range(4 * count)))
 
 
-def compare_sizes(clopt: str, generate: Callable[[int], str], size: int, runs: int) -> bool:
+def compare_sizes(clopt: list[str], generate: Callable[[int], str], size: int, runs: int) -> bool:
     costs = []
     with tempfile.TemporaryDirectory() as name:
         for count in (size, 10 * size):
             (Path(name) / "input.cl").write_text(generate(count))
-            costs.append(measure([clopt, "-O1", "input.cl"], Path(name), runs))
+            costs.append(measure([*clopt, "input.cl"], Path(name), runs))
     is_met = all(large <= MOST_GROWTH * small for small, large in zip(*costs))
     print_row(generate.__name__.replace("_", " "), costs[0], costs[1], is_met)
     return is_met
@@ -113,11 +114,12 @@ def main() -> None:
                         help="for the packages")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--size", type=int, default=300, help="of the smaller generated inputs")
+    parser.add_argument("--preset", default="-O1", help="as in --preset='-O2 --relaunch'")
     parser.add_argument("--only", choices=["corpus", "growth"])
     arguments = parser.parse_args()
-    clopt, results = str(arguments.clopt.resolve()), []
+    clopt, results = [str(arguments.clopt.resolve()), *arguments.preset.split()], []
     if arguments.only != "growth":
-        print(f"{'':16} {'clopt -O1':>19} {'clang':>19} {'time':>7} {'memory':>7}")
+        print(f"{'':16} {'clopt':>19} {'clang':>19} {'time':>7} {'memory':>7}")
         try:
             results += [
                 compare_with_clang(clopt, package, arguments.folder, arguments.runs)

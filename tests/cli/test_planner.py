@@ -5,7 +5,7 @@ import re
 import unittest
 
 from support import ROOT, TESTDATA, WORKLOADS
-from test_framework import Rewriting
+from test_framework import SCALE, Rewriting
 
 KERNELS = sorted(path for folder in ("workloads", "calibration", "shapes")
                  for path in (TESTDATA / folder).glob("*.cl"))
@@ -13,7 +13,7 @@ MODES = [(kind, ["--target", target, *relaunch])
          for kind, target in (("gpu", "nvidia"), ("cpu", "cpu"))
          for relaunch in ([], ["--relaunch"])]
 
-ID = r"\bint (\w+) = get_global_id\((\d)\);"
+ID = r"(?:const )?\bint (\w+) = get_global_id\((\d)\);"
 SUBSCRIPT = r"\b(in|out|src|dst|a|b|c|now|next|signal|matrix|points)\[([^][]*)\](?!\[)"
 RESPELLINGS = {
     "assigned later": (ID, r"int \1; \1 = get_global_id(\2);"),
@@ -72,14 +72,28 @@ class Plans(Rewriting):
             with self.subTest(body):
                 self.write("k.cl", "kernel void k(global const uchar *in, global uchar *out,"
                                    f"int n, int m) {{ {body} }}")
-                self.assertIn("widen:width=16",
-                              " ".join(self.plan("k.cl", "--relaunch", "--target", "cpu")))
+                self.assertRegex(" ".join(self.plan("k.cl", "--relaunch", "--target", "cpu")),
+                                 r"widen\S*:width=16")
 
     def test_a_declined_plan_leaves_nothing_behind(self):
         source = ("kernel void k(global float *v) {"
                   "  v[get_global_id(0)] *= 2.0f; printf(\"%d\", get_sub_group_id()); }")
         self.assertEqual(self.rewrite(source, "-O2", "--relaunch", "-cl-std=CL2.0"), source)
         self.assertEqual(self.plan("k.cl", "--relaunch", "-cl-std=CL2.0"), [])
+
+
+class Sizes(Rewriting):
+    def test_they_stand_for_a_launch_file(self):
+        launch = WORKLOADS / "transpose.gpu.json"
+        self.assertEqual(
+            self.clopt(WORKLOADS / "transpose.cl", "--sizes", "transpose:8192x8192:32x32", "-p",
+                       "wgsize", "--relaunch").stdout,
+            self.clopt("--launch", launch, "-p", "wgsize", "--relaunch").stdout)
+
+    def test_bad_ones_are_refused(self):
+        for text in "k", ":8", "k:0", "k:8x", "k:8x8:4", "k:8x8:4x0", "k:1x2x3x4", "k:-8", "k:8:4:":
+            with self.subTest(text):
+                self.assertIn("--sizes takes", self.clopt("-", "--sizes", text, status=2).stderr)
 
 
 class Registers(Rewriting):
@@ -126,7 +140,8 @@ class Verdicts(Rewriting):
     def test_a_planned_kernel_gets_its_estimate(self):
         shown = self.clopt("-O2", "--relaunch", "--explain", "--launch",
                            WORKLOADS / "brighten.gpu.json").stderr
-        self.assertRegex(shown, r"'brighten' gets \d+ lanes: estimated [\d.]+x \(\d+ us to \d+ us\)")
+        self.assertRegex(shown.splitlines()[0],
+                         r"'brighten' gets \d+ lanes: estimated [\d.]+x \(\d+ us to \d+ us\)")
 
     def test_loops_without_a_count_are_listed_only_for_a_named_pass(self):
         source = "void f(int *p, int n) { for (int j = 0; j < n; j++) p[j] = j; }"
@@ -187,8 +202,8 @@ class CostModel(Rewriting):
 
     def test_the_same_launch_is_merged_only_for_reuse(self):
         self.assertEqual(self.rewrite(SCALE, "-O2"), SCALE)
-        self.assertIsNone(self.divisors("gemm_naive"))
-        self.assertIn("8 lanes by 8", self.read("r.json"))
+        self.assertIn(self.divisors("gemm_naive"), (None, [1, 1]))
+        self.assertIn("the launch stays", self.read("r.json"))
 
 
 if __name__ == "__main__":

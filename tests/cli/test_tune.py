@@ -103,6 +103,20 @@ class TuneTest(DeviceTest):
         self.assertRegex(table, r"scale on .*: \d tried\n(.*\n)*\* +[\d.]+x")
         self.assertIn("__kernel void scale(", self.read("fast.cl"))
 
+    def test_a_slow_kernel_is_run_seldom_and_says_so(self):
+        self.write("slow.cl", """__kernel void slow(__global uint* v, int n) {
+            uint x = v[get_global_id(0)];
+            for (int i = 0; i < n; i++)
+                x = x * x + i;
+            v[get_global_id(0)] = x;
+        }""")
+        self.write("slow.json", {"source": "slow.cl", "kernel": "slow", "global": [16],
+                                 "local": [16], "args": [{"name": "v", "count": 16},
+                                                         {"name": "n", "value": 1 << 26}]})
+        result = self.on_device("tune", "slow.json", "--relaunch", "--budget", 1, "-o", "fast.cl")
+        self.assertRegex(result.stdout, r": [123] tried")
+        self.assertNotIn("fresh inputs", result.stdout)
+
     def test_what_cannot_be_tuned_is_refused(self):
         self.write_scale()
         self.write("idle.cl", SCALE.replace("out[i] =", "if (factor < 0) out[i] ="))
@@ -112,6 +126,8 @@ class TuneTest(DeviceTest):
             (["idle.json"], 1, "no candidate could be verified"),
             (["scale.json", "idle.json"], 1, "this is not the source of scale.json"),
             (["scale.json", "loose.json"], 1, "loose.json builds with -cl-mad-enable"),
+            (["scale.json", "--budget", 3000, "-o", "no/k.cl"], 1, "cannot write no/k.cl"),
+            (["scale.json", "--budget", 3000, "--html", "."], 1, "cannot write .: Is a directory"),
             (["scale.json", "-o", "scale.cl"], 2, "both the source and the output"),
         ]:
             self.assertIn(message, self.on_device("tune", *arguments, status=status).stderr)

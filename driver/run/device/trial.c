@@ -142,7 +142,7 @@ static const char *doubt_of_writes(Context *cx, Workspace *workspace) {
 static const char *doubt_of_second_run(Context *cx, const Trial *original) {
     Workspace *workspace = original->workspace;
     const char *doubt = NULL;
-    const double seconds = run_afresh(cx, original);
+    run_afresh(cx, original);
     refuse_strays(cx, original);
     FOR_EACH (store, &workspace->stores) {
         const char *difference = compare_with_expected(cx, workspace, store);

@@ -15,6 +15,7 @@ enum {
 
 // In instructions.
 static const double PROLOGUE = 4;
+static const double ADDRESS = 2; // of each stream
 static const double GATHERED_LANE = 2;
 static const double MASKED_LANE = 6; // a branch for each, or a store
 static const double LONG_GATHER =
@@ -99,11 +100,12 @@ Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const M
             (work->arithmetic - work->serial) * vectors + work->serial * lanes * SERIAL_LANE;
     const double overflow = fmax(
         profile->live_words * vectors * (merge->serializes ? 1 : copies) / VECTOR_REGISTERS - 1, 0);
+    const double addressing = work->addressing + ADDRESS * (double)profile->streams.count;
     const double indexings = merge->serializes
                                  ? copies
                                  : sqrt(copies) * (1 + (lanes - 1) * share_for_each_lane(profile));
     demand.instructions +=
-        PROLOGUE + work->addressing * indexings + operations * copies * (1 + SPILL * overflow);
+        PROLOGUE + addressing * indexings + operations * copies * (1 + SPILL * overflow);
     // The driver vectorizes the loops that stand for a group, unless they hold long loops or
     // a stencil.
     if (merge->serializes && !has_long_loop(profile) && !is_stencil(profile))

@@ -10,36 +10,37 @@
 enum { LINE_BYTES = 128, WORD_BYTES = 4 };
 
 // In instructions.
-static const double PROLOGUE = 12;
+static const double PROLOGUE = 16;
 static const double ADDRESS = 16; // of each row of a stream
-static const double BARRIER = 6.6;
-static const double MASKED_LANE = 1.6; // on top of each operation of a divergent loop
-static const double WIDE_LANE = 26;    // on top of each operation on 64-bit lanes
-static const double GROUP_LANE = 1.8;  // on top of each test of a local id
+static const double BARRIER = 9.8;
+static const double MASKED_LANE = 1.5; // on top of each operation of a divergent loop
+static const double WIDE_LANE = 28;    // on top of each operation on 64-bit lanes
+static const double GROUP_LANE = 2.1;  // on top of each test of a local id
 // The share of their work that the driver finds neighbouring copies of a window to have in common.
-static const double COMMON_WORK = 0.48;
+static const double COMMON_WORK = 0.4;
 
 // In transactions.
-static const double GATHER = 9.7; // an access that the data steer
-static const double IMAGE_ACCESS = 2.8;
+static const double GATHER = 11; // an access that the data steer
+static const double IMAGE_ACCESS = 2.5;
 static const double LOCAL_ATOMIC = 4;
 static const double BROADCAST = 1.8; // a load of one cell for the whole wave
 // Of a partial store, if the rest of its line follows at once.
-static const double NEAR_PART = 0.072;
+static const double NEAR_PART = 0.06;
 // The share of the bandwidth that accesses of one word leave unused.
-static const double NARROW = 0.13;
+static const double NARROW = 0.15;
 
 // In round trips.
-static const double LOOP_WORD = 0.34; // a word that a loop loads; the driver overlaps a few trips
-static const double CACHED_WORD = 0.0078; // likewise, if others have loaded it before
+static const double LOOP_WORD = 0.32; // a word that a loop loads; the driver overlaps a few trips
+static const double CACHED_WORD = 0.0072; // likewise, if others have loaded it before
 static const double EXTRA_WORD = 0.12;    // a word that is loaded beside others, outside loops
-static const double LOOP_STORE = 0.91;
-static const double MASKED_LOAD = 0.081; // one that waits for another
+static const double LOOP_STORE = 0.95;
+static const double MASKED_LOAD = 0.077; // one that waits for another
 
 // In registers.
 static const double BASE_REGISTERS = 9.6;
 static const double LIVE_WORD = 1.1;
 static const double HELD_WORD = 0.84;    // loaded, and needed again later
+static const double STENCIL_WORD = 0.5; // of a window, whose rows are loaded ahead
 static const double PASSING_WORD = 0.21; // loaded, and used at once
 static const double MOST_PASSING = 14;   // the compiler delays further loads
 static const double MERGED_ITEM = 0.46;
@@ -158,7 +159,7 @@ static void add_stream(Costing *costing, const Stream *stream) {
         return;
     const bool is_held = stream->is_reused ||
                          (costing->merge->copies_y > 1 && rows < (double)costing->merge->copies_y);
-    demand->registers += is_held ? words * HELD_WORD : 0;
+    demand->registers += words * (is_held ? HELD_WORD : stream->follows_row && stream->columns > 1 ? STENCIL_WORD : 0);
     costing->passing_words += is_held ? 0 : words;
     if (stream->space == SPACE_GLOBAL)
         add_latency(costing, stream, stream->runs * words);

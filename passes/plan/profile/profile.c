@@ -55,6 +55,15 @@ static void count(Walk *walk, const Place *place, double cost, bool is_serial) {
         work->serial += place->runs * cost;
 }
 
+// Such index arithmetic is charged to the accesses that it serves, however it is spelled.
+static bool is_affine(const Node *node) {
+    if (node->kind == NODE_CALL)
+        return call_is(node, "mad24") || call_is(node, "mul24") || query_of(node).kind != QUERY_NONE;
+    return node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY ||
+           node->op == OP_SHIFT_LEFT || node->op == OP_INCREMENT || node->op == OP_DECREMENT ||
+           node->op == OP_NEGATE;
+}
+
 // ---- Memory ----
 
 static void add_access(Walk *walk, const Place *place, Stream stream, const Sample *address) {
@@ -127,6 +136,8 @@ static void note_builtin(Walk *walk, const Node *call, const Builtin *builtin, c
     Work *work = &walk->profile.work;
     const double lanes = call->type ? type_width(call->type) : 1;
     const Node *first = call->count > 1 ? call->children[1] : NULL;
+    if (place->is_addressing && is_affine(call))
+        return;
     switch (first ? builtin->family : BUILTIN_WORK_ITEM) {
     case BUILTIN_LOAD:
     case BUILTIN_STORE:
@@ -246,6 +257,7 @@ static void visit_loop(Walk *walk, const Node *loop, const Place *place) {
     VECTOR_PUSH(walk->cx, &walk->profile.loops, (LoopProfile){loop, trips, inside.runs});
     visit(walk, loop_body(loop), &inside);
     inside.is_addressing = !inside.is_serial;
+    count(walk, &inside, 1, false);
     FOR_EACH_CHILD (part, loop)
         if (part != loop_body(loop))
             visit(walk, part, part == loop_init(loop) ? place : &inside);
@@ -278,20 +290,29 @@ static void visit_branch(Walk *walk, const Node *branch, const Place *place) {
 
 // ---- Everything else ----
 
-// Whether it only places the work-item: it follows from ids, counters and arguments, and is never
-// changed.
-static bool is_index(Walk *walk, const Node *variable) {
-    const Type *type = variable->type;
-    if (type->kind == TYPE_POINTER)
-        return true;
-    const Node *value = type_is_integer(type) ? effects_sole_value(variable->symbol) : NULL;
-    if (!value || (effects_of(value) & (EFFECTS_READ | EFFECT_ATOMIC)))
+static bool follows_from_indices(const Walk *walk, const Node *value, const Symbol *itself) {
+    if (effects_of(value) & (EFFECTS_READ | EFFECT_ATOMIC))
         return false;
     FOR_EACH_NODE (node, value)
-        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) && node->symbol != itself &&
             node->symbol->kind != SYMBOL_PARAMETER && !map_has(&walk->indices, node->symbol))
             return false;
     return true;
+}
+
+// Whether it only places the work-item: it follows from ids, counters and arguments, and no loop
+// carries it.
+static bool is_index(const Walk *walk, const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    const Node *loop = node_enclosing_loop(variable);
+    if (!type_is_integer(variable->type))
+        return variable->type->kind == TYPE_POINTER;
+    FOR_EACH (use, &symbol->uses)
+        if ((effects_use(*use) & USE_WRITE) &&
+            (node_enclosing_loop(*use) != loop || !follows_from_indices(walk, node_user(*use), symbol)))
+            return false;
+    const Node *first = variable->children[VARIABLE_INITIALIZER];
+    return !first || follows_from_indices(walk, first, symbol);
 }
 
 static void note_variable(Walk *walk, const Node *variable, Place *inside) {
@@ -310,16 +331,25 @@ static void note_variable(Walk *walk, const Node *variable, Place *inside) {
 static void note_operator(Walk *walk, const Node *node, const Place *place) {
     const bool divides = node->op == OP_DIVIDE || node->op == OP_REMAINDER;
     const Type *type = node->type;
-    if (!type || node->op == OP_COMMA || node->op == OP_ADDRESS ||
+    if (!type || node->op == OP_COMMA || node->op == OP_ADDRESS || node->op == OP_DEREFERENCE ||
         (node->op == OP_NONE && node->kind != NODE_CONDITIONAL))
+        return;
+    if (place->is_addressing && is_affine(node))
         return;
     count(walk, place, type_width(type) * (divides ? DIVISION_COST : 1), false);
     if (!place->is_addressing && type_is_integer(type) && type_bits(type) > 32)
         walk->profile.work.wide += place->runs;
 }
 
+static bool computes_address(const Walk *walk, const Node *node) {
+    const Symbol *target = expression_is_assignment(node) ? expression_symbol(node->children[LEFT]) : NULL;
+    return node->kind == NODE_INDEX || node_is_unary(node, OP_DEREFERENCE) ||
+           (target && (map_has(&walk->indices, target) || type_is_address(target->type)));
+}
+
 static void visit_parts(Walk *walk, const Node *node, const Place *place) {
     Place inside = *place;
+    inside.is_addressing |= computes_address(walk, node);
     if (node->kind == NODE_VARIABLE)
         note_variable(walk, node, &inside);
     else if (call_builtin(node))
@@ -327,14 +357,8 @@ static void visit_parts(Walk *walk, const Node *node, const Place *place) {
     else if (node->kind == NODE_CALL && call_definition(node))
         note_helper(walk, node, call_definition(node), place);
     else if (node_is_expression(node) && node->kind != NODE_MEMBER)
-        note_operator(walk, node, place);
+        note_operator(walk, node, &inside);
     note_lvalue(walk, node, place);
-    // Constant parts of a subscript vanish into the instruction, or are shared.
-    if (node->kind == NODE_INDEX) {
-        inside.is_addressing = true;
-        inside.runs =
-            place->runs * (effects_of(node->children[INDEX_VALUE]) & EFFECTS_READ ? 1 : 0);
-    }
     FOR_EACH_CHILD (child, node)
         visit(walk, child, &inside);
 }
