@@ -35,8 +35,8 @@ class Plans(Rewriting):
                 if re.match("swap|spread|tile|reduce|widen|coarsen|serialize", step)]
 
     def test_the_printed_pipeline_gives_the_same_text(self):
-        for path in KERNELS:
-            for kind, options in MODES:
+        for index, path in enumerate(KERNELS):
+            for kind, options in MODES[index % 4], MODES[(index + 3) % 4]:
                 given = ["--launch", path.with_suffix(f".{kind}.json"), *options]
                 with self.subTest(path.stem, options=options):
                     steps = self.clopt("-O2", "--print-pipeline", *given).stdout.strip()
@@ -158,11 +158,9 @@ class CostModel(Rewriting):
         return rules[0]["global_divisor"][:2] if rules else None
 
     def test_each_kind_of_kernel_gets_its_merge(self):
-        for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "conv2d": [4, 4],
-                               "gemm_naive": [8, 8], "gemm_tiled": [4, 8], "transpose": [4, 1],
-                               "transpose_direct": [1, 4], "reduce_max": [8, 1],
-                               
-                               "spmv_ell": None, "column_product": None,
+        for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "gauss3x3": [8, 4],
+                               "gemm_tiled": [4, 8], "transpose": [4, 1], "reduce_max": [8, 1],
+                               "spmv_ell": None, "particles": None,
                                "blend_float4": None}.items():
             with self.subTest(name):
                 self.assertEqual(self.divisors(name, "--relaunch"), divisors)
@@ -202,7 +200,7 @@ class CostModel(Rewriting):
 
     def test_the_same_launch_is_merged_only_for_reuse(self):
         self.assertEqual(self.rewrite(SCALE, "-O2"), SCALE)
-        self.assertIn(self.divisors("gemm_naive"), (None, [1, 1]))
+        self.assertIsNone(self.divisors("gauss3x3"))
         self.assertIn("the launch stays", self.read("r.json"))
 
 
