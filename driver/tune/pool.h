@@ -33,13 +33,14 @@ typedef struct Pool {
     Worker workers[MAX_WORKERS];
     size_t size;
     double set_up_seconds; // what the first worker took
-    double round_seconds; // for one run of each original
+    double round_seconds;  // for one run of each original
     double paused_seconds; // for which builds have stood still
     const char *loss;      // why the last worker was lost: "it crashed the driver: ..."
 } Pool;
 
 // Starts the first worker and waits until it has run the originals; fails if it cannot. The others
-// start beside it, as many as the budget can afford. `pool` starts zeroed, and must be closed even if this fails.
+// start beside it, as many as the budget can afford. `pool` starts zeroed, and must be closed even
+// if this fails.
 void pool_open(Pool *pool, const Problem *problem, double budget);
 void pool_close(Pool *pool);
 

@@ -13,8 +13,8 @@ typedef struct Problem {
     Job *job;
     VECTOR(Testbed *) testbeds; // in the order of the command line
     VECTOR(TunedKernel) kernels;
-    // Without steps, and with no hints but the sizes, so that a script can say all of it. Macros that differ between the
-    // launches are kept symbolic.
+    // Without steps, and with no hints but the sizes, so that a script can say all of it. Macros
+    // that differ between the launches are kept symbolic.
     RewriteRequest request;
 } Problem;
 

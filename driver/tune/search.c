@@ -156,7 +156,8 @@ Candidate *search_next(Search *search, double deadline) {
         const bool has_start = search->starts_taken < search->space.starts.count;
         const size_t count = search->candidates.count;
         const bool is_turn_of_plan = count <= FIRST_PLANS || count % TURN_OF_PLANS == 0;
-        const Choice choice = has_start && is_turn_of_plan ? (Choice){0} : choose_move(search, &ranking);
+        const Choice choice =
+            has_start && is_turn_of_plan ? (Choice){0} : choose_move(search, &ranking);
         if (!search->has_tried_preset && (count > FIRST_PLANS / 2 || !has_start))
             next = take_preset(search);
         else if (choice.parent)

@@ -56,7 +56,9 @@ static void write_outcome(Context *cx, const Tuning *tuning, Text *out) {
         text_printf(cx, out, "%s: %s to %s, %.2fx, %s\n", kernel,
                     seconds_spell(cx, tuning->original.median),
                     seconds_spell(cx, tuning->best.median),
-                    tuning->original.median / tuning->best.median, tuning->is_hasty ? "from single runs; a larger --budget would allow a final" : "verified again on fresh inputs");
+                    tuning->original.median / tuning->best.median,
+                    tuning->is_hasty ? "from single runs; a larger --budget would allow a final"
+                                     : "verified again on fresh inputs");
     else
         text_printf(cx, out, "%s: %s; %s, so the original stays\n", kernel,
                     seconds_spell(cx, tuning->original.median),

@@ -141,7 +141,8 @@ static bool hand_out(Tuner *tuner, Worker *worker, double deadline) {
     if (!candidate)
         return false;
     worker->candidate = candidate;
-    pool_build(tuner->pool, worker, (Order){.kernel = tuner->kernel, .is_slow = tuner->tuning.is_hasty},
+    pool_build(tuner->pool, worker,
+               (Order){.kernel = tuner->kernel, .is_slow = tuner->tuning.is_hasty},
                search_pipeline(search, &candidate->steps));
     return true;
 }
@@ -233,7 +234,8 @@ static TimingPlan plan_of_final(const Tuner *tuner, const Candidates *finalists)
     // Recording the original and verifying take about two rounds.
     const double left = fmax(tuner->deadline - clock_seconds(), final_plan.seconds);
     TimingPlan plan = final_plan;
-    plan.least_runs = (size_t)fmax(fmin(left / round_of(tuner, round) - 2, (double)plan.least_runs), 1);
+    plan.least_runs =
+        (size_t)fmax(fmin(left / round_of(tuner, round) - 2, (double)plan.least_runs), 1);
     return plan;
 }
 
@@ -307,7 +309,8 @@ static void try_flags(Tuner *tuner) {
     const BuildOptions *options = &tuner->pool->problem->request.options;
     const char *pipeline = search_pipeline(tuning->search, &tuning->winner->steps);
     Entry entries[3] = {{pipeline, ""}};
-    if (FEWEST_RUNS * round_of(tuner, tuner->best_seconds) > fmax(tuner->deadline - clock_seconds(), final_plan.seconds))
+    if (FEWEST_RUNS * round_of(tuner, tuner->best_seconds) >
+        fmax(tuner->deadline - clock_seconds(), final_plan.seconds))
         return;
     size_t count = 1;
     if (!options->denorms_are_zero)

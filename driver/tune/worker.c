@@ -180,7 +180,8 @@ static void screen_entrant(const Server *server, Entrant *entrant) {
     if (result->verdict != VERDICT_PENDING)
         return;
     result->timing = (Timing){1, 1, 1, 0};
-    if (!order->plan.most_runs || (order->hopeless_seconds > 0 && check.seconds > order->hopeless_seconds)) {
+    if (!order->plan.most_runs ||
+        (order->hopeless_seconds > 0 && check.seconds > order->hopeless_seconds)) {
         result->timing = (Timing){check.seconds, check.seconds, check.seconds, 1};
         result->verdict = VERDICT_TIMED;
     }

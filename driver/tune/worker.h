@@ -26,7 +26,7 @@ typedef struct Order {
     size_t pipeline_length;
     char flag[FLAG_SIZE]; // a build option that changes results, so the entrant is not verified
 
-    TimingPlan plan; // with no runs, each time is that of the run that was verified
+    TimingPlan plan;         // with no runs, each time is that of the run that was verified
     double hopeless_seconds; // an entrant this slow is run only once; 0 for no such limit
     bool with_original;
     bool is_slow; // a launch takes a good part of the budget, so none is made just to warm up

@@ -8,7 +8,7 @@
 #include "passes/plan/families/merge.h"
 #include "passes/plan/table.h"
 
-static const double DOUBT_OF_LIMIT = 0.03; // a host must then keep to it
+static const double DOUBT_OF_LIMIT = 0.03;  // a host must then keep to it
 static const double REGISTER_MARGIN = 1.15; // where no host is told of a limit
 
 Plan plan_extend(Planning *planning, const Plan *base, const char *format, ...) {
@@ -53,7 +53,8 @@ static bool fits_registers(Planning *planning, Plan *plan) {
     const Target *target = planning->settings->target;
     const Demand *original = &planning->plans.items[0].demand;
     const bool may_state_limit = planning->hint || planning->may_divide;
-    const int limit = estimate_group_limit(target, plan->demand.registers * (may_state_limit ? 1 : REGISTER_MARGIN));
+    const int limit = estimate_group_limit(target, plan->demand.registers *
+                                                       (may_state_limit ? 1 : REGISTER_MARGIN));
     if (limit < plan->demand.group_items)
         return false;
     // A merge that keeps the groups makes them smaller.

@@ -123,7 +123,8 @@ bool preset_observes_group(FunctionState *kernel) {
     if (!(effects & EFFECT_GROUP) || (effects & EFFECT_BARRIER))
         return effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER);
     const Checkpoint checkpoint = runner_begin_trial(kernel);
-    queries_restore_global_ids(&(PassRun){runner->cx, runner->settings, kernel->function, .state = kernel});
+    queries_restore_global_ids(
+        &(PassRun){runner->cx, runner->settings, kernel->function, .state = kernel});
     const bool observes = effects_of(kernel->function) & EFFECTS_OBSERVING_GROUP;
     runner_roll_back(kernel, &checkpoint);
     return observes;
@@ -137,7 +138,8 @@ static void take_profile(Course *course) {
     if (outcome->has_rule && planning->hint)
         planning->hint = follow_rule(planning->cx, planning->hint, &outcome->rule);
     planning->may_divide &= !outcome->reshaping.is_replayed;
-    course->profile = profile_of(planning->cx, planning->settings, state->function, planning->hint, preset_observes_group(state));
+    course->profile = profile_of(planning->cx, planning->settings, state->function, planning->hint,
+                                 preset_observes_group(state));
 }
 
 static Plans list_first_round(Course *course) {

@@ -21,7 +21,7 @@ typedef struct Stream {
     bool is_reused;   // one of its cells is read several times, so it is held in a register
     bool follows_row; // another stream reads what this one reads a row earlier
     int bytes;        // of one access
-    int turn; // how often the kernel had gone from loads to stores, or back, before it
+    int turn;         // how often the kernel had gone from loads to stores, or back, before it
     int columns;      // cells
     double start, span;
     double runs;                   // how often one work-item accesses each column

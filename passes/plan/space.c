@@ -118,8 +118,9 @@ static void add_start(Builder *builder, const Plan *plan) {
         if (i == plan->early_steps && plan->profile)
             add_groundwork(builder, &steps);
         if (i < plan->steps.count)
-            VECTOR_PUSH(builder->cx, &steps,
-                        without_caution(builder->cx, plan->steps.items[i], builder->settings->target));
+            VECTOR_PUSH(
+                builder->cx, &steps,
+                without_caution(builder->cx, plan->steps.items[i], builder->settings->target));
     }
     VECTOR_PUSH(builder->owner, &builder->space.starts, copy_to_owner(builder, &steps));
 }

@@ -23,7 +23,7 @@ double trial_run(Context *cx, const Trial *trial);
 
 typedef struct Baseline {
     const char *doubt; // why agreeing with it would show nothing, as in "wrote nothing"; or NULL
-    double seconds; // of its first run
+    double seconds;    // of its first run
 } Baseline;
 
 // Runs the original, and keeps its results as the expected ones. Fails if it writes out of bounds.

@@ -40,7 +40,7 @@ static const double MASKED_LOAD = 0.077; // one that waits for another
 static const double BASE_REGISTERS = 9.6;
 static const double LIVE_WORD = 1.1;
 static const double HELD_WORD = 0.84;    // loaded, and needed again later
-static const double STENCIL_WORD = 0.5; // of a window, whose rows are loaded ahead
+static const double STENCIL_WORD = 0.5;  // of a window, whose rows are loaded ahead
 static const double PASSING_WORD = 0.21; // loaded, and used at once
 static const double MOST_PASSING = 14;   // the compiler delays further loads
 static const double MERGED_ITEM = 0.46;
@@ -159,7 +159,9 @@ static void add_stream(Costing *costing, const Stream *stream) {
         return;
     const bool is_held = stream->is_reused ||
                          (costing->merge->copies_y > 1 && rows < (double)costing->merge->copies_y);
-    demand->registers += words * (is_held ? HELD_WORD : stream->follows_row && stream->columns > 1 ? STENCIL_WORD : 0);
+    demand->registers += words * (is_held                                      ? HELD_WORD
+                                  : stream->follows_row && stream->columns > 1 ? STENCIL_WORD
+                                                                               : 0);
     costing->passing_words += is_held ? 0 : words;
     if (stream->space == SPACE_GLOBAL)
         add_latency(costing, stream, stream->runs * words);

@@ -58,7 +58,8 @@ static void count(Walk *walk, const Place *place, double cost, bool is_serial) {
 // Such index arithmetic is charged to the accesses that it serves, however it is spelled.
 static bool is_affine(const Node *node) {
     if (node->kind == NODE_CALL)
-        return call_is(node, "mad24") || call_is(node, "mul24") || query_of(node).kind != QUERY_NONE;
+        return call_is(node, "mad24") || call_is(node, "mul24") ||
+               query_of(node).kind != QUERY_NONE;
     return node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY ||
            node->op == OP_SHIFT_LEFT || node->op == OP_INCREMENT || node->op == OP_DECREMENT ||
            node->op == OP_NEGATE;
@@ -309,7 +310,8 @@ static bool is_index(const Walk *walk, const Node *variable) {
         return variable->type->kind == TYPE_POINTER;
     FOR_EACH (use, &symbol->uses)
         if ((effects_use(*use) & USE_WRITE) &&
-            (node_enclosing_loop(*use) != loop || !follows_from_indices(walk, node_user(*use), symbol)))
+            (node_enclosing_loop(*use) != loop ||
+             !follows_from_indices(walk, node_user(*use), symbol)))
             return false;
     const Node *first = variable->children[VARIABLE_INITIALIZER];
     return !first || follows_from_indices(walk, first, symbol);
@@ -342,7 +344,8 @@ static void note_operator(Walk *walk, const Node *node, const Place *place) {
 }
 
 static bool computes_address(const Walk *walk, const Node *node) {
-    const Symbol *target = expression_is_assignment(node) ? expression_symbol(node->children[LEFT]) : NULL;
+    const Symbol *target =
+        expression_is_assignment(node) ? expression_symbol(node->children[LEFT]) : NULL;
     return node->kind == NODE_INDEX || node_is_unary(node, OP_DEREFERENCE) ||
            (target && (map_has(&walk->indices, target) || type_is_address(target->type)));
 }
@@ -413,12 +416,11 @@ static Profile walk_kernel(Walk walk, const LaunchHint *hint) {
 
 Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
                    const LaunchHint *hint, bool observes_group) {
-    Walk walk = {
-        cx, kernel,
-        .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
-        .profile = {.group = group_shape(cx, kernel, hint),
-                    .dimensions = group_id_dimensions(cx, kernel),
-                    .observes_group = observes_group}};
+    Walk walk = {cx, kernel,
+                 .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
+                 .profile = {.group = group_shape(cx, kernel, hint),
+                             .dimensions = group_id_dimensions(cx, kernel),
+                             .observes_group = observes_group}};
     set_launch(&walk.profile, hint);
     if (hint)
         FOR_EACH (argument, &hint->arguments)

@@ -75,8 +75,9 @@ static void widen(Stream *stream, const Stream *access) {
     stream->span = end - stream->start;
     stream->runs = fmax(stream->runs, access->runs);
     // Cells that one work-item takes in turns with its stores cannot be joined.
-    stream->is_scalar |= access->is_scalar ||
-                         (access->turn != stream->turn && fabs(stream->step[X]) > stream->bytes && !stream->stores);
+    stream->is_scalar |=
+        access->is_scalar ||
+        (access->turn != stream->turn && fabs(stream->step[X]) > stream->bytes && !stream->stores);
     stream->is_masked &= access->is_masked;
     if ((stream->columns + 1) * stream->bytes <= stream->span)
         stream->columns++;
