@@ -8,6 +8,7 @@
 #define PASSES(ROW)                                                                                \
     ROW(fold, .phases = PHASE_LIGHT | PHASE_FIRST, .caution = {{"all", "0"}},                                \
         .promise = 1.01, .is_harmless = true)                                                      \
+    ROW(strength, .phases = PHASE_FIRST, .promise = 1.3, .is_harmless = true)                      \
     ROW(swap, .phases = PHASE_RESHAPE, .family = family_swap, .promise = 1.1)                                \
     ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .scaled = {"groups"})            \
     ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile,                                      \
