@@ -119,11 +119,17 @@ static int64_t sign_extended(Element element, uint64_t bits) {
     return (int64_t)((bits ^ sign_bit(element)) - sign_bit(element));
 }
 
+// The sign is kept from cl_half_to_float(), which would shift it out of an int.
+static double half_to_double(Element element, uint64_t bits) {
+    const double size = cl_half_to_float((cl_half)(bits & ~sign_bit(element)));
+    return bits & sign_bit(element) ? -size : size;
+}
+
 double lane_to_double(Element element, uint64_t bits) {
     if (element.kind != LANE_FLOAT)
         return element.kind == LANE_SIGNED ? (double)sign_extended(element, bits) : (double)bits;
     if (element.lane_bytes == 2)
-        return cl_half_to_float((cl_half)bits);
+        return half_to_double(element, bits);
     if (element.lane_bytes == 4)
         return (FloatBits){.bits = (uint32_t)bits}.value;
     return (DoubleBits){.bits = bits}.value;
