@@ -185,7 +185,8 @@ class MessageTest(KernelTest):
         self.assertIn(f"k.cl:4:5: applied: {remark.pop('message')} [unroll]\n", result.stderr)
         self.assertEqual(remark, {"file": "k.cl", "line": 4, "column": 5, "function": "clip",
                                   "pass": "unroll", "status": "applied"})
-        self.assertEqual(report["launch"], [{"kernel": "clip", "variant": "clip_opt", "file": "k.cl",
+        self.assertEqual(report["launch"],
+                         [{"kernel": "clip", "variant": "clip_opt", "file": "k.cl",
                                              "global_divisor": [4, 1, 1],
                                              "local_divisor": [1, 1, 1], "any_local_size": True}])
         self.assertIn("clip_opt", self.clopt("-DN=2", "-pwiden", "--relaunch", "-q", "k.cl").stderr)

@@ -162,7 +162,8 @@ class Language(CommandTest):
     def test_integer_dot_products(self):
         self.clopt(LANGUAGE / "integer_dot.cl", "-cl-std=CL3.1", "-Werror")
         for call, result in (("dot(u, u)", "uint"), ("dot(u, c)", "int"),
-                             ("dot_acc_sat(u, u, 1)", "uint"), ("dot_4x8packed_su_int(1, 2)", "int")):
+                             ("dot_acc_sat(u, u, 1)", "uint"),
+                             ("dot_4x8packed_su_int(1, 2)", "int")):
             source = f"void f(uchar4 u, char4 c) {{ {call}.x; }}"
             self.assertIn(f"'{result}'", self.clopt("-", stdin=source, status=1).stderr)
 

@@ -87,7 +87,8 @@ class LintTest(CommandTest):
         named = set()
         for name in WORKLOAD_PROBLEMS:
             launch = WORKLOADS / f"{name}.gpu.json"
-            for options in re.findall(r"or run (-p .*) \[", self.clopt("lint", "--launch", launch).stdout):
+            for options in re.findall(r"or run (-p .*) \[",
+                                      self.clopt("lint", "--launch", launch).stdout):
                 last = re.search(r"(\w+)[^, ]*( --relaunch)?$", options)[1]
                 result = self.clopt("--launch", launch, "--explain", *options.split())
                 self.assertRegex(result.stderr, rf"applied: .*\[{last}\]")

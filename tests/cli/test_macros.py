@@ -34,8 +34,10 @@ class UsersWord(PinTest):
                                  *self.WORD, pipeline=["-O1"])
 
     def test_answers_that_the_host_has_got(self):
-        text = kernel("#if __has_builtin(__builtin_expect) && !defined __N && __V > 2\ns++;\n#endif")
-        answers = ["__has_builtin=__has_builtin", "__has_builtin(__builtin_expect)=1", "__N", "__V=3"]
+        text = kernel("#if __has_builtin(__builtin_expect) && !defined __N && __V > 2\n"
+                      "s++;\n#endif")
+        answers = ["__has_builtin=__has_builtin", "__has_builtin(__builtin_expect)=1", "__N",
+                   "__V=3"]
         output = self.optimize(text, *(f"--device-macro={answer}" for answer in answers),
                                pipeline=["-O1"])
         self.assertNotIn(LOOP, output)
@@ -66,4 +68,5 @@ class RealDevice(PinTest):
 
     def test_missing_device(self):
         self.write("k.cl", kernel())
-        self.assertIn("no device matches", self.clopt("k.cl", "--device", "abacus", status=4).stderr)
+        self.assertIn("no device matches",
+                      self.clopt("k.cl", "--device", "abacus", status=4).stderr)

@@ -300,7 +300,8 @@ class Obstacles(PinTest):
 
     def test_hint_names_every_flag_that_is_needed(self):
         text = kernel("#if defined(A) || B || defined(cl_khr_fp16)\ns *= N;\n#endif")
-        self.assert_declined(text, "; --assume no-other-macros --device SPEC would allow it", pipeline=["-O1"])
+        self.assert_declined(text, "; --assume no-other-macros --device SPEC would allow it",
+                             pipeline=["-O1"])
         self.assert_declined(text, "--keep", "-DN=1+1", "--keep", "N", pipeline=["-O1"])
         self.assertNotIn("would allow", self.result.stderr)
 
@@ -379,7 +380,8 @@ class OwnMacros(PinTest):
         self.assert_edit_is_refused(self.sample("own_define.cl"), "RADIUS", "RADIUS 1", "RADIUS 2")
 
     def test_branch_that_is_skipped_today(self):
-        self.assert_edit_is_refused(self.sample("inactive_branch.cl"), "DEBUG", "DEBUG 0", "DEBUG 1")
+        self.assert_edit_is_refused(self.sample("inactive_branch.cl"), "DEBUG", "DEBUG 0",
+                                    "DEBUG 1")
 
     def test_each_kind_of_value(self):
         for old, new in (("0.5f", "0.25f"), ("(1 << 3)", "(1 << 2)"), ("2 * 3 + 1", "2 * 3"),
@@ -398,11 +400,13 @@ class OwnMacros(PinTest):
     def test_define_that_is_added_or_removed(self):
         text = kernel("#ifdef N\ns++;\n#endif", "// #define N")
         self.assert_edit_is_refused(self.optimize(text), "without N", "// #define", "#define")
-        self.assert_edit_is_refused(self.optimize(text.replace("// ", "")), "with N", "#define N", "")
+        self.assert_edit_is_refused(self.optimize(text.replace("// ", "")), "with N", "#define N",
+                                    "")
 
     def test_wherever_it_is_defined(self):
         helper = "#define N 2\nfloat f(float x) { return x * N; }\n#undef N"
-        again = kernel("s *= N;", "#define N 5", name="first") + kernel("s *= N;", "#undef N\n#define N 2")
+        again = kernel("s *= N;", "#define N 5", name="first") + kernel("s *= N;",
+                                                                        "#undef N\n#define N 2")
         for text in (kernel("#define N 2\ns *= N;"), kernel("s = f(s);", helper), again):
             with self.subTest(text=text):
                 self.assert_edit_is_refused(self.optimize(text), "_N_", "N 2\n", "N 3\n")

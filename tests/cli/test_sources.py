@@ -131,8 +131,8 @@ class ManyFiles(CommandTest):
         self.assertEqual(self.read("old.cl"), "old")
 
     def test_rules_name_their_file(self):
-        self.clopt(*self.paths, "--out-dir", "out", "-p", "widen", "--relaunch", "--report", "r.json",
-                   "--html", "r.html")
+        self.clopt(*self.paths, "--out-dir", "out", "-p", "widen", "--relaunch", "--report",
+                   "r.json", "--html", "r.html")
         report = json.loads(self.read("r.json"))
         for key in ("launch", "rules"):
             self.assertEqual([rule["file"] for rule in report[key]], self.paths)
