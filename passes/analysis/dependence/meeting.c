@@ -17,7 +17,7 @@ static bool is_same_in_launch(const Node *expression, int depth) {
         return false;
     FOR_EACH_NODE (node, expression) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol_is_private(symbol) ||
+        if (!symbol || !symbol_is_private(symbol) ||
             (symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol)))
             continue;
         const Node *value = effects_sole_value(symbol);

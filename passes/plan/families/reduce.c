@@ -12,6 +12,7 @@ enum {
     TREE_STEP = 6,       // instructions
     TRIPS_IN_FLIGHT = 8, // more than in a loop that is not unrolled
     FEWEST_TRIPS = 4,    // for each work-item of a group that shares a loop
+    USUAL_BLOCK = 8192,
     MOST_EACH = 1 << 16,
     GROUPS_IN_UNIT = 4,
 };
@@ -29,7 +30,7 @@ static int64_t wanted_items(const Planning *planning, const Profile *profile) {
 static void offer_gathering(Planning *planning, const Plan *base, int64_t items, int64_t each) {
     const Profile *profile = base->profile;
     Plan plan = plan_extend(planning, base, "the atomics of %lld work-items gathered",
-                            (long long)(items * each));
+                            (long long)items * each);
     Step *step = plan_add(planning, &plan, "reduce");
     step_set(planning->cx, step, "loops", 0);
     step_set(planning->cx, step, "items", items);
@@ -59,7 +60,7 @@ static void offer_gatherings(Planning *planning, const Plan *base) {
     while ((double)(2 * each) <= most && each < MOST_EACH)
         each *= 2;
     // A guessed launch may be much smaller.
-    for (; !base->profile->has_sizes && items * each > 32 * USUAL_ITEMS;)
+    while (!base->profile->has_sizes && items * each > USUAL_BLOCK)
         each /= 2;
     offer_gathering(planning, base, items, each);
     if (each >= 4)

@@ -93,7 +93,8 @@ static bool match(Context *cx, const Node *statement, Update *update) {
     Node *write = is_branch ? statement_assignment(statement->children[IF_THEN])
                   : statement->kind == NODE_EXPRESSION ? node_strip(statement->children[OPERAND])
                                                        : NULL;
-    if (!expression_is_assignment(write) || node_is(statement->parent->parent, NODE_BLOCK_VALUE))
+    if (!write || !expression_is_assignment(write) ||
+        node_is(statement->parent->parent, NODE_BLOCK_VALUE))
         return false;
     *update = (Update){.target = node_strip(write->children[OPERAND]), .operation = OPERATION_ADD};
     const Type *type = update->target->type;
@@ -198,7 +199,7 @@ static const char *check_variables(Context *cx, const CountedLoop *counted,
         return string_format(cx, "'%s' is used after it", counter->name->text);
     FOR_EACH_NODE (node, counted->loop) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol_is_private(symbol) || symbol == counter ||
+        if (!symbol || !symbol_is_private(symbol) || symbol == counter ||
             node_contains(counted->body, symbol->declaration))
             continue;
         const Accumulator *accumulator = accumulators_find(accumulators, node);

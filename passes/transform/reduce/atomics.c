@@ -29,7 +29,7 @@ static bool match_name(const char *name, Atomic *atomic) {
 static bool match(Context *cx, Node *statement, Atomic *atomic) {
     Node *call =
         statement->kind == NODE_EXPRESSION ? node_strip(statement->children[OPERAND]) : NULL;
-    if (node_is(call, NODE_CAST) && call->type->kind == TYPE_VOID)
+    if (call && call->kind == NODE_CAST && call->type->kind == TYPE_VOID)
         call = node_strip(call->children[CAST_OPERAND]);
     const Builtin *builtin = call ? call_builtin(call) : NULL;
     if (!builtin || builtin->family != BUILTIN_ATOMIC || !match_name(call_name(call), atomic) ||

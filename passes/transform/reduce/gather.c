@@ -227,9 +227,11 @@ static void rewrite(Gathering *gathering, Node *once) {
     add_barrier(gathering, &statements);
     play_old_items(gathering, body, &statements);
     add_barrier(gathering, &statements);
-    edit_comment(cx, flushes.items[0], "Each cell that the group has touched gets one atomic.");
-    FOR_EACH (flush, &flushes)
+    FOR_EACH (flush, &flushes) {
+        if (flush == flushes.items)
+            edit_comment(cx, *flush, "Each cell that the group has touched gets one atomic.");
         VECTOR_PUSH(cx, &statements, *flush);
+    }
     edit_splice(cx, once, build_block(cx, &statements));
 }
 

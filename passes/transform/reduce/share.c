@@ -162,9 +162,12 @@ static Node *build_tree(const Sharing *sharing, const Stages *stages) {
         statement_unbraced(build_block(cx, &stages->steps)));
 }
 
-static void insert_all(const Sharing *sharing, const Nodes *statements) {
-    FOR_EACH (statement, statements)
-        edit_insert_before(sharing->cx, sharing->rest, *statement);
+static void insert_all(const Sharing *sharing, const Nodes *statements, const char *comment) {
+    FOR_EACH (statement, statements) {
+        Node *inserted = edit_insert_before(sharing->cx, sharing->rest, *statement);
+        if (comment && statement == statements->items)
+            edit_comment(sharing->cx, inserted, comment);
+    }
 }
 
 static void rewrite(const Sharing *sharing, const Candidate *candidate) {
@@ -173,17 +176,15 @@ static void rewrite(const Sharing *sharing, const Candidate *candidate) {
     Stages stages = {.gap = kernel_name(run, NULL, "gap", type_basic(TYPE_UINT))};
     FOR_EACH (accumulator, &candidate->accumulators)
         add_accumulator(sharing, accumulator, &stages);
-    edit_comment(cx, stages.starts.items[0],
-                 "The work-items of the group take turns with the trips of a loop.");
-    edit_comment(cx, stages.stores.items[0], "Their parts are combined in a tree.");
     VECTOR_PUSH(cx, &stages.starts,
                 slice_build(run, &candidate->slice,
                             deal_build(run, &candidate->deal, sharing->item, sharing->items)));
     VECTOR_PUSH(cx, &stages.stores, build_tree(sharing, &stages));
     VECTOR_PUSH(cx, &stages.stores, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
-    insert_all(sharing, &stages.starts);
-    insert_all(sharing, &stages.stores);
-    insert_all(sharing, &stages.totals);
+    insert_all(sharing, &stages.starts,
+               "The work-items of the group take turns with the trips of a loop.");
+    insert_all(sharing, &stages.stores, "Their parts are combined in a tree.");
+    insert_all(sharing, &stages.totals, NULL);
     edit_splice(cx, candidate->deal.counted.loop, build_block(cx, &stages.updates));
     pass_refresh(run);
 }
@@ -196,7 +197,7 @@ static void nest_exits(Context *cx, Node *block) {
         Node *last = branch->kind == NODE_IF && !branch->children[IF_ELSE]
                          ? statement_final(branch->children[IF_THEN])
                          : NULL;
-        if (!node_is(last, NODE_RETURN) || last->children[OPERAND])
+        if (!last || last->kind != NODE_RETURN || last->children[OPERAND])
             continue;
         Node *rest = compose_take_rest(cx, branch), *test = branch->children[IF_CONDITION];
         if (statement_unbraced(branch->children[IF_THEN]) == last) {
