@@ -104,7 +104,11 @@ Text print_unit(Context *cx, const PrintOptions *options) {
             print_added(writer, child, note, next);
             continue;
         }
-        writer_gap(writer, next);
+        const Extent *outdated = map_get(&options->outdated_notes, child);
+        if (outdated)
+            writer_gap_without(writer, next, *outdated);
+        else
+            writer_gap(writer, next);
         writer_comment(writer, note);
         if (child->flags & (NODE_DIRTY | NODE_FRESH))
             print_function(writer, child, false);

@@ -263,6 +263,17 @@ void writer_gap_preamble(Writer *writer, uint32_t before) {
     writer->copied_until = end;
 }
 
+void writer_gap_without(Writer *writer, uint32_t before, Extent lines) {
+    const Extent gap = gap_extent(writer, before);
+    writer_flush(writer);
+    if (gap.begin > lines.begin || lines.end > gap.end) {
+        writer_gap(writer, before);
+        return;
+    }
+    copier_copy(&writer->copier, (Extent){gap.begin, lines.begin}, writer->shift);
+    copier_copy(&writer->copier, (Extent){lines.end, gap.end}, writer->shift);
+}
+
 static bool is_comment(const Writer *writer, Extent trivia) {
     return *gap_bytes(writer->stream, trivia.begin) == '/';
 }

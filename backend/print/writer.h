@@ -60,6 +60,8 @@ void writer_swap_tail(Writer *writer, uint32_t dropped, uint32_t printed);
 // A gap up to the comment that belongs to the next declaration: past its last directive or blank
 // line.
 void writer_gap_preamble(Writer *writer, uint32_t before);
+// A whole gap but for some of its lines.
+void writer_gap_without(Writer *writer, uint32_t before, Extent lines);
 bool writer_gap_breaks_line(const Writer *writer, uint32_t before);
 
 // Brackets the code that takes the place of original tokens.

@@ -1,7 +1,18 @@
 // Gives the unit its final form, once the passes have rewritten each function in place.
-#include <ctype.h>
-
+#include "passes/framework/checksum.h"
 #include "passes/framework/runner.h"
+
+typedef struct Variant {
+    const Node *kernel;
+    LaunchRule rule;
+} Variant;
+
+typedef struct Assembler {
+    Runner *runner;
+    Context *cx;
+    Assembly assembly;
+    VECTOR(Variant) variants;
+} Assembler;
 
 void runner_withdraw(FunctionState *state, const char *reason) {
     state->obstacle = reason;
@@ -28,13 +39,42 @@ static void restore(Context *cx, const FunctionState *state) {
         edit_remove(cx, *added);
 }
 
-static void state_rule(Context *cx, Assembly *assembly, const Node *kernel,
-                       const LaunchRule *rule) {
-    char *note = string_format(cx, "%s.", launch_rule_describe(cx, rule));
-    note[0] = (char)toupper((unsigned char)note[0]);
-    map_put(cx, &assembly->notes, kernel, note);
-    VECTOR_PUSH(cx, &assembly->rules, *rule);
+// ---- In place ----
+
+// Whether a second run would take generated code for the author's, and rewrite it again.
+static bool needs_note(const FunctionState *state) {
+    const Outcome *outcome = &state->outcome;
+    if (state->note || outcome->reshaping.is_begun || outcome->is_merged)
+        return true;
+    FOR_EACH_NODE (node, state->function)
+        if (node->flags & NODE_FALLBACK)
+            return true;
+    return false;
 }
+
+static void note_rewritten(Assembler *assembler, const FunctionState *state, const LaunchRule *rule) {
+    Context *cx = assembler->cx;
+    Assembly *assembly = &assembler->assembly;
+    const Note note = {.passes = state->outcome.passes, .rule = rule};
+    map_put(cx, &assembly->notes, state->function, (char *)note_spell(cx, &note));
+    if (state->note)
+        map_put(cx, &assembly->outdated_notes, state->function, (Extent *)&state->note->extent);
+    if (rule)
+        VECTOR_PUSH(cx, &assembly->rules, *rule);
+}
+
+// The rule of a kernel that an earlier run has replaced holds until this one changes it.
+static void restate_rule(Assembler *assembler, const FunctionState *state) {
+    const Note *note = state->note;
+    if (!note || !note->rule || note->original ||
+        launch_rule_find(&assembler->runner->recalled_rules, note->rule->kernel))
+        return;
+    LaunchRule rule = *note->rule;
+    rule.earlier = note->rule;
+    VECTOR_PUSH(assembler->cx, &assembler->assembly.rules, rule);
+}
+
+// ---- Beside the original ----
 
 static Name *variant_name(Context *cx, const Name *kernel) {
     Name *name = name_of(cx, string_format(cx, "%s_opt", kernel->text));
@@ -43,40 +83,67 @@ static Name *variant_name(Context *cx, const Name *kernel) {
     return name;
 }
 
-static void assemble_rule(Runner *runner, const FunctionState *state, Assembly *assembly) {
-    Context *cx = runner->cx;
-    Node *kernel = state->function;
-    const Outcome *outcome = &state->outcome;
-    LaunchRule rule = outcome->has_rule ? outcome->rule : launch_rule_identity(kernel->name->text);
-    rule.group_limit = outcome->group_limit;
-    if (outcome->has_rule && settings_keep_original(runner->settings)) {
-        Node *original = edit_replace(cx, kernel, state->pristine);
-        kernel = edit_insert_after(cx, original, kernel);
-        kernel->flags |= NODE_ADDED;
-        edit_rename(cx, kernel, variant_name(cx, original->name));
-        rule.variant = kernel->name->text;
+static void add_variant(Assembler *assembler, const Node *kernel, const LaunchRule *rule) {
+    VECTOR_PUSH(assembler->cx, &assembler->variants, (Variant){kernel, *rule});
+    VECTOR_PUSH(assembler->cx, &assembler->assembly.rules, *rule);
+}
+
+static void put_beside_original(Assembler *assembler, const FunctionState *state, LaunchRule rule) {
+    Context *cx = assembler->cx;
+    Node *original = edit_replace(cx, state->function, state->pristine);
+    Node *kernel = edit_insert_after(cx, original, state->function);
+    kernel->flags |= NODE_ADDED;
+    edit_rename(cx, kernel, variant_name(cx, original->name));
+    rule.variant = kernel->name->text;
+    rule.earlier = NULL;
+    add_variant(assembler, kernel, &rule);
+}
+
+// The checksums are those of the originals as they are printed, so all else must be in place.
+static void note_variants(Assembler *assembler) {
+    Context *cx = assembler->cx;
+    const Map index = assembler->variants.count ? checksum_index(cx) : (Map){0};
+    FOR_EACH (variant, &assembler->variants) {
+        const Nodes reached = checksum_reach(cx, &index, variant->rule.kernel);
+        const Note note = {.original = variant->rule.kernel, .checksum = checksum_of(cx, &reached), .rule = &variant->rule};
+        map_put(cx, &assembler->assembly.notes, variant->kernel, (char *)note_spell(cx, &note));
     }
-    state_rule(cx, assembly, kernel, &rule);
+}
+
+// ---- The unit ----
+
+static void assemble_changed(Assembler *assembler, const FunctionState *state) {
+    const Outcome *outcome = &state->outcome;
+    LaunchRule rule = outcome->has_rule ? outcome->rule : launch_rule_identity(state->function->name->text);
+    rule.group_limit = outcome->group_limit;
+    if (outcome->has_rule && settings_keep_original(assembler->runner->settings) && !runner_was_replaced(state))
+        put_beside_original(assembler, state, rule);
+    else if (outcome->has_rule || outcome->group_limit)
+        note_rewritten(assembler, state, &rule);
+    else if (needs_note(state))
+        note_rewritten(assembler, state, NULL);
+    FOR_EACH (added_rule, &outcome->added_rules)
+        FOR_EACH (added, &outcome->added)
+            if (name_is((*added)->name, added_rule->variant))
+                add_variant(assembler, *added, added_rule);
 }
 
 Assembly runner_assemble(Runner *runner, size_t kept) {
     Context *cx = runner->cx;
-    Assembly assembly = {0};
+    Assembler assembler = {runner, .cx = cx};
     for (size_t i = 0; i < runner->functions.count; i++) {
         const FunctionState *state = &runner->functions.items[i];
-        if (!state->outcome.is_changed)
-            continue;
-        if (i >= kept || state->obstacle) {
+        const bool is_kept = state->outcome.is_changed && i < kept && !state->obstacle;
+        if (is_kept)
+            assemble_changed(&assembler, state);
+        else
+            restate_rule(&assembler, state);
+        if (!is_kept && state->outcome.is_changed)
             restore(cx, state);
-            continue;
-        }
-        assembly.is_changed = true;
-        if (state->outcome.has_rule || state->outcome.group_limit)
-            assemble_rule(runner, state, &assembly);
-        FOR_EACH (rule, &state->outcome.added_rules)
-            FOR_EACH (added, &state->outcome.added)
-                if (name_is((*added)->name, rule->variant))
-                    state_rule(cx, &assembly, *added, rule);
+        assembler.assembly.is_changed |= is_kept;
     }
-    return assembly;
+    FOR_EACH (rule, &runner->recalled_rules)
+        VECTOR_PUSH(cx, &assembler.assembly.rules, *rule);
+    note_variants(&assembler);
+    return assembler.assembly;
 }

@@ -34,7 +34,32 @@ LaunchRule launch_rule_copy(Context *cx, const LaunchRule *rule) {
     copy.batched = (Strings){0};
     FOR_EACH (name, &rule->batched)
         VECTOR_PUSH(cx, &copy.batched, string_duplicate(cx, *name));
+    if (rule->earlier) {
+        LaunchRule *earlier = NEW(cx, LaunchRule);
+        *earlier = launch_rule_copy(cx, rule->earlier);
+        copy.earlier = earlier;
+    }
     return copy;
+}
+
+// Both rules only divide, since no other replaces a kernel.
+LaunchRule launch_rule_since_earlier(const LaunchRule *rule) {
+    const LaunchRule *earlier = rule->earlier;
+    LaunchRule rest = *rule;
+    if (!earlier)
+        return rest;
+    for (int d = 0; d < 3; d++) {
+        rest.global_divisor[d] /= earlier->global_divisor[d];
+        rest.local_divisor[d] /= earlier->local_divisor[d];
+        rest.required_local[d] /= earlier->local_divisor[d];
+    }
+    if (earlier->local_growth.count) {
+        rest.local_growth.items += earlier->local_growth.count;
+        rest.local_growth.count -= earlier->local_growth.count;
+        rest.local_growth.capacity = 0;
+    }
+    rest.earlier = NULL;
+    return rest;
 }
 
 const LaunchRule *launch_rule_find(const LaunchRules *rules, const char *kernel) {

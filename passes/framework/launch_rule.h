@@ -42,6 +42,8 @@ typedef struct LaunchRule {
     // one group of any size, and takes, after the old arguments, the number of launches and the
     // three old global sizes, each as a uint.
     Strings batched;
+    // What this rule includes of an earlier run, which had replaced the kernel already; or NULL.
+    const struct LaunchRule *earlier;
 } LaunchRule;
 
 typedef VECTOR(LaunchRule) LaunchRules;
@@ -50,6 +52,8 @@ typedef VECTOR(LaunchRule) LaunchRules;
 LaunchRule launch_rule_identity(const char *kernel);
 // A copy that shares nothing with the rule, and lives in `cx`.
 LaunchRule launch_rule_copy(Context *cx, const LaunchRule *rule);
+// The rule for a host that follows `earlier` already; the same rule if there is none.
+LaunchRule launch_rule_since_earlier(const LaunchRule *rule);
 // The rule for single launches of a kernel, as opposed to a batch; or NULL.
 const LaunchRule *launch_rule_find(const LaunchRules *rules, const char *kernel);
 
@@ -72,5 +76,8 @@ int64_t launch_batch_group(const Target *target);
 
 // One sentence for people: "launch blur_opt with the global size divided by (4, 1, 1) ...".
 const char *launch_rule_describe(Context *cx, const LaunchRule *rule);
+// Reads such a sentence into an identity rule that names the kernel and its variant. The sentence
+// does not tell the indices of `local_growth`. False unless it is just what the result would give.
+bool launch_rule_read(Context *cx, const char *sentence, LaunchRule *rule);
 
 #endif

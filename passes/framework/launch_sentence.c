@@ -1,7 +1,9 @@
-// Puts a launch rule into words.
+// Puts a launch rule into words, and reads those back.
 #include "passes/framework/launch_rule.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool is_one(const int64_t sizes[3]) {
     return sizes[0] == 1 && sizes[1] == 1 && sizes[2] == 1;
@@ -17,7 +19,9 @@ static const char *describe_local_size(Context *cx, const LaunchRule *rule) {
         int64_t now[3];
         for (int i = 0; i < 3; i++)
             now[i] = rule->required_local[i] / rule->local_divisor[i];
-        return is_one(rule->local_divisor) || !launch_rule_only_divides(rule)
+        if (rule->any_local_size)
+            return string_format(cx, "a local size of %s, whatever it was", spell_sizes(cx, now));
+        return is_one(rule->local_divisor)
                    ? string_format(cx, "a local size of %s", spell_sizes(cx, now))
                    : string_format(cx, "a local size of %s in place of %s", spell_sizes(cx, now),
                                    spell_sizes(cx, rule->required_local));
@@ -89,4 +93,107 @@ const char *launch_rule_describe(Context *cx, const LaunchRule *rule) {
             text_printf(cx, &text, " for every %" PRId64 " or part thereof", growth->period);
     }
     return text_string(&text);
+}
+
+// ---- Reading ----
+//
+// The reader takes what it finds and skips the rest. Writing the result out again checks it.
+
+// Moves past `words` if they come next.
+static bool take(const char **at, const char *words) {
+    const bool is_next = string_starts_with(*at, words);
+    *at += is_next ? strlen(words) : 0;
+    return is_next;
+}
+
+// Moves past the next `words`, if there are any.
+static bool seek(const char **at, const char *words) {
+    const char *found = strstr(*at, words);
+    *at = found ? found + strlen(words) : *at;
+    return found != NULL;
+}
+
+// One that is out of range is read as another, which fails the check.
+static int64_t take_number(const char **at, int64_t least) {
+    char *end = NULL;
+    const long long number = strtoll(*at, &end, 10);
+    *at = end;
+    return number < least || number > INT32_MAX ? least : number;
+}
+
+static const char *take_name(Context *cx, const char **at) {
+    const size_t length = strcspn(*at, " ,:");
+    *at += length;
+    return string_copy(cx, *at - length, length);
+}
+
+static void take_sizes(const char **at, int64_t sizes[3]) {
+    for (int d = 0; d < 3; d++) {
+        take(at, d == 0 ? "(" : ", ");
+        sizes[d] = take_number(at, 1);
+    }
+    take(at, ")");
+}
+
+static void read_global_size(const char **at, LaunchRule *rule) {
+    if (take(at, "the global size divided by "))
+        take_sizes(at, rule->global_divisor);
+    if (!take(at, "a global size of ("))
+        return;
+    for (int d = 0; d < 3; d++) {
+        take(at, "ceil(");
+        rule->source[d] = take(at, "x") ? 0 : take(at, "y") ? 1 : take(at, "z") ? 2 : d;
+        if (take(at, " / "))
+            rule->global_divisor[d] = take_number(at, 1);
+        take(at, ")");
+        if (take(at, " * "))
+            rule->global_multiplier[d] = take_number(at, 1);
+        take(at, ", ");
+    }
+}
+
+static void read_local_size(const char **at, LaunchRule *rule) {
+    rule->any_local_size = take(at, "any local size");
+    if (take(at, "the local size divided by "))
+        take_sizes(at, rule->local_divisor);
+    if (!take(at, "a local size of "))
+        return;
+    int64_t now[3];
+    take_sizes(at, now);
+    memcpy(rule->required_local, now, sizeof now);
+    rule->any_local_size = take(at, ", whatever it was");
+    if (take(at, " in place of "))
+        take_sizes(at, rule->required_local);
+    for (int d = 0; d < 3; d++)
+        rule->local_divisor[d] = (rule->required_local[d] + now[d] - 1) / now[d];
+}
+
+static void read_conditions(Context *cx, const char *at, LaunchRule *rule) {
+    for (int d = 0; d < 3; d++)
+        if (rule->global_divisor[d] > 1 && seek(&at, " must be "))
+            rule->global_remainder[d] = take_number(&at, 0);
+    if (seek(&at, "; a group may have at most "))
+        rule->group_limit = take_number(&at, 1);
+    while (seek(&at, "; give ")) {
+        LocalGrowth growth = {.name = take_name(cx, &at), .period = LOCAL_GROWTH_ONCE};
+        growth.padding = take_number(&at, 0);
+        if (take(&at, " more bytes for every "))
+            growth.period = take_number(&at, 1);
+        VECTOR_PUSH(cx, &rule->local_growth, growth);
+    }
+}
+
+bool launch_rule_read(Context *cx, const char *sentence, LaunchRule *rule) {
+    const char *at = sentence;
+    if (seek(&at, " in place of many launches of ")) {
+        rule->kernel = take_name(cx, &at);
+        for (bool has_more = take(&at, ": pass "); has_more; has_more = take(&at, ", "))
+            VECTOR_PUSH(cx, &rule->batched, take_name(cx, &at));
+    } else if (seek(&at, " with ")) {
+        read_global_size(&at, rule);
+        seek(&at, " and ");
+        read_local_size(&at, rule);
+        read_conditions(cx, at, rule);
+    }
+    return strcmp(launch_rule_describe(cx, rule), sentence) == 0;
 }

@@ -34,6 +34,8 @@ static const char *relaunch_obstacle(const PassRun *run) {
     const Reshaping *reshaping = &run->state->outcome.reshaping;
     if (reshaping->is_replayed && !reshaping->has_blocks)
         return "an earlier pass has reshaped it under the host's launch";
+    if (runner_was_replaced(run->state) && run->settings->relaunch != RELAUNCH_REPLACE)
+        return "an earlier run has replaced the original, so only --relaunch=replace can go on";
     return signature_obstacle(run, settings_keep_original(run->settings));
 }
 

@@ -3,6 +3,7 @@
 #define CLOPT_PASSES_FRAMEWORK_RUNNER_H
 
 #include "frontend/support/map.h"
+#include "passes/framework/note.h"
 #include "passes/framework/pass.h"
 #include "passes/framework/pins/pins.h"
 
@@ -20,6 +21,8 @@ typedef struct Reshaping {
 // What the passes have made of a function. A pass that is undone leaves it as it was.
 typedef struct Outcome {
     bool is_changed;
+    bool is_merged;
+    Strings passes; // that changed it, each once; those of earlier runs too
     bool has_rule;
     LaunchRule rule;
     Reshaping reshaping;
@@ -38,6 +41,7 @@ typedef struct FunctionState {
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
     bool is_on_trial;           // what is done now may be rolled back
+    const Note *note; // that an earlier run has left above it, or NULL
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;
@@ -59,6 +63,7 @@ struct Runner {
     const Upkeep *upkeep;
     VECTOR(FunctionState) functions; // helpers, then kernels
     Map unknown_names;               // that the source uses without declaring them
+    LaunchRules recalled_rules; // of the variants that an earlier run has added
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.
@@ -68,6 +73,11 @@ struct Runner {
 
 // `cx` holds a typed unit.
 Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkeep);
+
+// Takes in the notes of earlier runs. Call it once, with all the steps that are to run.
+void runner_recall(Runner *runner, const Steps *steps);
+// Whether an earlier run has put a kernel that needs another launch in this one's place.
+bool runner_was_replaced(const FunctionState *state);
 
 // These take passes, not presets. `only` is the one function to run on, or NULL for all. The second
 // runs one of the steps, and returns whether it changed anything.
@@ -106,7 +116,8 @@ void runner_withdraw(FunctionState *state, const char *reason);
 typedef struct Assembly {
     bool is_changed;
     LaunchRules rules;
-    Map notes; // from a FUNCTION to the comment that states its launch rule
+    Map notes; // from a FUNCTION to the text of its note
+    Map outdated_notes; // from a FUNCTION to the Extent of the note that this replaces
 } Assembly;
 
 // Edits the unit into its final form: the first `kept` functions as rewritten and the rest as they

@@ -68,8 +68,21 @@ void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle 
     }
 }
 
-static void commit(FunctionState *state) {
+static void record(FunctionState *state, const Pass *pass) {
+    Outcome *outcome = &state->outcome;
+    outcome->is_merged |= (pass->flags & PASS_MERGES) != 0;
+    FOR_EACH (name, &outcome->passes)
+        if (strcmp(*name, pass->name) == 0)
+            return;
+    VECTOR_PUSH(state->runner->cx, &outcome->passes, pass->name);
+}
+
+static void commit(FunctionState *state, const Step *step) {
     Runner *runner = state->runner;
+    if (step->pass->flags & PASS_MERGES)
+        FOR_EACH (merged, &state->merges)
+            record(state, merged->pass);
+    record(state, step->pass);
     state->outcome.is_changed = true;
     runner->upkeep->settle(state->function);
     if (!state->is_on_trial)
@@ -133,6 +146,6 @@ bool transaction_run(FunctionState *state, const Step *step) {
         state->outcome = before;
         return false;
     }
-    commit(state);
+    commit(state, step);
     return true;
 }

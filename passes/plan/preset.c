@@ -247,6 +247,7 @@ Runner *preset_create_runner(Context *cx, const Settings *settings) {
 }
 
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
+    runner_recall(runner, pipeline);
     for (size_t i = 0; i < pipeline->count; i++) {
         const size_t remarks = runner->remarks.count;
         if (pipeline->items[i].pass)

@@ -114,13 +114,18 @@ static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *
 // ---- Choosing the rule
 
 // The kernel's batch if there is a sequence for it or nothing else, else its other rule, or NULL.
+// A launch suits its source as that stands, and so follows what an earlier run has stated there.
 static const LaunchRule *choose_rule(Context *cx, const Launch *launch, const LaunchRules *rules) {
     const LaunchRule *single = NULL, *batch = NULL;
     FOR_EACH (rule, rules)
         if (strcmp(rule->kernel, launch->kernel) == 0)
             *(rule->batched.count ? &batch : &single) = rule;
     bool prefers_batch = batch && launch->steps > 1 && !batch_obstacle(cx, launch, batch);
-    return single && !prefers_batch ? single : batch;
+    if (!single || prefers_batch)
+        return batch;
+    LaunchRule *rest = NEW(cx, LaunchRule);
+    *rest = launch_rule_since_earlier(single);
+    return rest;
 }
 
 // Returns why the rule does not fit, or NULL.
@@ -148,4 +153,13 @@ Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules
         return copy_launch(cx, launch);
     return rule->batched.count ? apply_batch(cx, launch, rule, target)
                                : apply_rule(cx, launch, rule, range);
+}
+
+const Launch *launch_catch_up(Context *cx, const Launch *launch, const LaunchRules *rules) {
+    const LaunchRule *rule = launch_rule_find(rules, launch->kernel);
+    if (!rule || !rule->earlier)
+        return launch;
+    LaunchRule earlier = *rule->earlier;
+    const char *obstacle = NULL;
+    return launch_apply(cx, launch, &(LaunchRules){.items = &earlier, .count = 1}, NULL, &obstacle);
 }

@@ -38,6 +38,10 @@ int64_t launch_items(const Launch *launch);
 Launch *launch_apply(Context *cx, const Launch *launch, const LaunchRules *rules,
                      const Target *target, const char **obstacle);
 
+// For a launch that was written before an earlier run replaced its kernel: the one that follows the
+// rule which that run stated.
+const Launch *launch_catch_up(Context *cx, const Launch *launch, const LaunchRules *rules);
+
 // Whether launch_apply() would meet no obstacle.
 bool launch_fits(Context *cx, const Launch *launch, const LaunchRules *rules);
 
