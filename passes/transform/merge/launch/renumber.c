@@ -8,12 +8,18 @@
 // Under the same launch the sizes stay, and the work-items that are left over return at once.
 #include "passes/transform/merge/merge.h"
 
+// Spare groups cost little while working ones run beside them, and a CPU's threads each take many
+// groups in a row. So along the last dimension, runs of work-items that work alternate with longer
+// ones that return. A run is enough groups to reach all of a GPU's multiprocessors.
+static const int64_t WORKING_RUN[GROUP_DIMENSIONS] = {1 << 15, 16, 4};
+
 typedef struct Numbering {
     Merge *merge;
     Context *cx;
     const Axis *axis;
     int dimension;
     Nodes *preamble;
+    Node *worker; // where working and spare items alternate: the number among the former
 } Numbering;
 
 static Node *ask(const Numbering *numbering, QueryKind kind) {
@@ -38,6 +44,8 @@ static Node *define_size(const Numbering *numbering, const char *stem, Node *val
 
 // The new work-item's number among those that share out a group, or else the whole range.
 static Node *position(const Numbering *numbering) {
+    if (numbering->worker)
+        return numbering->worker;
     if (numbering->merge->keeps_groups)
         return ask(numbering, QUERY_LOCAL_ID);
     return build_binary(numbering->cx, OP_SUBTRACT, ask(numbering, QUERY_GLOBAL_ID),
@@ -84,6 +92,8 @@ static Node *first_global_id(const Numbering *numbering, Node *first) {
     Context *cx = numbering->cx;
     const Axis *axis = numbering->axis;
     Node *offset = ask(numbering, QUERY_GLOBAL_OFFSET);
+    if (numbering->worker)
+        return build_binary(cx, OP_ADD, offset, first);
     if (axis->stride == 1 || (axis->stride == 0 && !numbering->merge->keeps_groups)) {
         const int64_t scale = axis->stride == 1 ? axis_factor(axis) : axis->lanes;
         Node *id = times(cx, ask(numbering, QUERY_GLOBAL_ID), scale);
@@ -122,14 +132,23 @@ static bool needs_name(const Numbering *numbering, const Nodes *calls) {
     return false;
 }
 
+static void dismiss_spare_items(Numbering *numbering, bool alternates) {
+    Context *cx = numbering->cx;
+    Node *is_spare = NULL;
+    if (alternates) {
+        Node *run = build_int(cx, WORKING_RUN[numbering->dimension]);
+        Node *factor = build_int(cx, axis_factor(numbering->axis));
+        Node *place = define_size(numbering, "place", position(numbering));
+        numbering->worker = define_size(numbering, "worker", quote_expression(cx, "$1 / $2 / $3 * $2 + $1 % $2", place, run, factor));
+        is_spare = quote_expression(cx, "$1 / $2 % $3 != 0", place, run, factor);
+    }
+    is_spare = compose_join(cx, OP_OR, is_spare, build_binary(cx, OP_GREATER_EQUAL, position(numbering), extent(numbering)));
+    VECTOR_PUSH(cx, numbering->preamble, quote_statement(cx, "if ($1) return;", is_spare));
+}
+
 static void renumber_axis(const Numbering *numbering, const Nodes *calls) {
     Context *cx = numbering->cx;
     const Merge *merge = numbering->merge;
-
-    if (!merge->relaunches)
-        VECTOR_PUSH(
-            cx, numbering->preamble,
-            quote_statement(cx, "if ($1 >= $2) return;", position(numbering), extent(numbering)));
     Node *local_id = merge->is_serial ? build_conversion(cx, type_size_t(), build_int(cx, 0))
                                       : first_position(numbering);
     Node *global_id = first_global_id(numbering, local_id);
@@ -152,13 +171,17 @@ void merge_renumber(Merge *merge) {
     Node *body = merge_body(merge);
     const Nodes calls = node_collect(cx, body, NODE_CALL);
     const Nodes variables = node_collect(cx, body, NODE_VARIABLE);
+    const Dimensions used = group_id_dimensions(cx, merge->run->function) | merge->merged;
     Nodes preamble = {0};
     FOR_EACH_DIMENSION (dimension, merge->merged) {
         const Axis *axis = &merge->axes[dimension];
         FOR_EACH (variable, &variables)
             if (axis->distance->kind == NODE_NAME && (*variable)->name == axis->distance->name)
                 edit_remove(cx, *variable);
-        renumber_axis(&(Numbering){merge, cx, axis, dimension, &preamble}, &calls);
+        Numbering numbering = {merge, cx, axis, dimension, .preamble = &preamble};
+        if (!merge->relaunches)
+            dismiss_spare_items(&numbering, used >> dimension == 1);
+        renumber_axis(&numbering, &calls);
     }
     for (uint32_t i = 0; i < preamble.count; i++)
         edit_insert_child(cx, body, i, preamble.items[i]);
