@@ -148,9 +148,16 @@ void job_write(Job *job, const char *path, const Text *text) {
     outputs_add(job->cx, &job->outputs, path, text);
 }
 
+static bool is_same_file(Context *cx, const char *one, const char *other) {
+    return strcmp(path_absolute(cx, one), path_absolute(cx, other)) == 0;
+}
+
 void job_write_launch(Job *job, Context *cx, const char *path, const Launch *launch,
                       const BuildOptions *options, const Rewrite *rewrite, const char *result) {
     const char *obstacle = NULL;
+    // A launch file follows the rules stated in its own source, unless that is rewritten in place.
+    if (!is_same_file(cx, launch->source, rewrite->source->path) || (result && is_same_file(cx, result, launch->source)))
+        launch = launch_catch_up(cx, launch, &rewrite->rules);
     launch = launch_apply(cx, launch, &rewrite->rules, rewrite->target, &obstacle);
     if (obstacle)
         context_report(cx, SEVERITY_WARNING, 0, "%s keeps the original kernel: %s", path, obstacle);

@@ -47,7 +47,7 @@ static json_t *kernel_entries(Context *cx, const Writer *writer, const Rewrite *
     FOR_EACH (kernel, &writer->captured->kernels) {
         if (!is_winner_here(writer, kernel))
             continue;
-        const LaunchRule *rule = launch_rule_find(&rewrite->rules, kernel->name);
+        const LaunchRule *rule = launch_rule_find_rest(cx, &rewrite->rules, kernel->name);
         json_t *entry = json_pack("{ss ss so}", "name", kernel->name, "passes",
                                   proposal_passes(cx, rewrite, kernel->name), "speedup",
                                   json_rounded(kernel->speedup));

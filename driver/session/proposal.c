@@ -124,7 +124,7 @@ static void rewrite(Context *cx, const void *data, Fields *results) {
     if (strcmp(text_string(&result.text), kernel->source->text) == 0)
         return;
 
-    const LaunchRule *rule = launch_rule_find(&result.rules, kernel->name);
+    const LaunchRule *rule = launch_rule_find_rest(cx, &result.rules, kernel->name);
     VECTOR_PUSH(cx, results, field_of_string(proposal_passes(cx, &result, kernel->name)));
     const Text rule_text = rule ? json_text(cx, rule_to_json(cx, rule)) : (Text){0};
     VECTOR_PUSH(cx, results, field_of_string(text_string(&rule_text)));

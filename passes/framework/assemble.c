@@ -44,7 +44,7 @@ static void restore(Context *cx, const FunctionState *state) {
 // Whether a second run would take generated code for the author's, and rewrite it again.
 static bool needs_note(const FunctionState *state) {
     const Outcome *outcome = &state->outcome;
-    if (state->note || outcome->reshaping.is_begun || outcome->is_merged)
+    if (state->note || outcome->reshaping.is_begun || outcome->needs_note)
         return true;
     FOR_EACH_NODE (node, state->function)
         if (node->flags & NODE_FALLBACK)

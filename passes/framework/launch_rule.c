@@ -42,31 +42,31 @@ LaunchRule launch_rule_copy(Context *cx, const LaunchRule *rule) {
     return copy;
 }
 
-// Both rules only divide, since no other replaces a kernel.
-LaunchRule launch_rule_since_earlier(const LaunchRule *rule) {
-    const LaunchRule *earlier = rule->earlier;
-    LaunchRule rest = *rule;
-    if (!earlier)
-        return rest;
-    for (int d = 0; d < 3; d++) {
-        rest.global_divisor[d] /= earlier->global_divisor[d];
-        rest.local_divisor[d] /= earlier->local_divisor[d];
-        rest.required_local[d] /= earlier->local_divisor[d];
-    }
-    if (earlier->local_growth.count) {
-        rest.local_growth.items += earlier->local_growth.count;
-        rest.local_growth.count -= earlier->local_growth.count;
-        rest.local_growth.capacity = 0;
-    }
-    rest.earlier = NULL;
-    return rest;
-}
-
 const LaunchRule *launch_rule_find(const LaunchRules *rules, const char *kernel) {
     FOR_EACH (rule, rules)
         if (!rule->batched.count && strcmp(rule->kernel, kernel) == 0)
             return rule;
     return NULL;
+}
+
+// Both rules only divide, since no other replaces a kernel.
+const LaunchRule *launch_rule_find_rest(Context *cx, const LaunchRules *rules, const char *kernel) {
+    const LaunchRule *whole = launch_rule_find(rules, kernel);
+    if (!whole || !whole->earlier)
+        return whole;
+    const LaunchRule *earlier = whole->earlier;
+    LaunchRule *rest = NEW(cx, LaunchRule);
+    *rest = *whole;
+    rest->earlier = NULL;
+    for (int d = 0; d < 3; d++) {
+        rest->global_divisor[d] /= earlier->global_divisor[d];
+        rest->local_divisor[d] /= earlier->local_divisor[d];
+        rest->required_local[d] /= earlier->local_divisor[d];
+    }
+    memset(&rest->local_growth, 0, sizeof rest->local_growth);
+    for (size_t i = earlier->local_growth.count; i < whole->local_growth.count; i++)
+        VECTOR_PUSH(cx, &rest->local_growth, whole->local_growth.items[i]);
+    return rest;
 }
 
 bool launch_rule_only_divides(const LaunchRule *rule) {

@@ -52,10 +52,10 @@ typedef VECTOR(LaunchRule) LaunchRules;
 LaunchRule launch_rule_identity(const char *kernel);
 // A copy that shares nothing with the rule, and lives in `cx`.
 LaunchRule launch_rule_copy(Context *cx, const LaunchRule *rule);
-// The rule for a host that follows `earlier` already; the same rule if there is none.
-LaunchRule launch_rule_since_earlier(const LaunchRule *rule);
 // The rule for single launches of a kernel, as opposed to a batch; or NULL.
 const LaunchRule *launch_rule_find(const LaunchRules *rules, const char *kernel);
+// The same, for a host that runs the input as it stands, and so follows `earlier` already.
+const LaunchRule *launch_rule_find_rest(Context *cx, const LaunchRules *rules, const char *kernel);
 
 // Whether each new global size is the old one, divided without a remainder.
 bool launch_rule_only_divides(const LaunchRule *rule);

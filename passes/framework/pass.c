@@ -85,6 +85,10 @@ void pass_warn(PassRun *run, const Node *at, const char *format, ...) {
         VECTOR_PUSH(run->cx, &run->state->warnings, warning);
 }
 
+void pass_leave_note(PassRun *run) {
+    run->state->outcome.needs_note = true;
+}
+
 void pass_refresh(PassRun *run) {
     sema_function(run->cx, run->function);
 }

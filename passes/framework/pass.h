@@ -104,6 +104,10 @@ Remark *pass_skipped(PassRun *run, const Node *at, const char *format, ...) PRIN
 // For a rewrite that was asked for by name, though the target is expected to lose by it.
 void pass_warn(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 
+// For a rewrite that the pass would make again on its own output. The function gets a comment by
+// which a later run knows it. Fallbacks, merges and new launches have one anyway.
+void pass_leave_note(PassRun *run);
+
 // Binds and types the function again. Call it between editing and analysing.
 void pass_refresh(PassRun *run);
 

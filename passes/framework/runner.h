@@ -21,7 +21,7 @@ typedef struct Reshaping {
 // What the passes have made of a function. A pass that is undone leaves it as it was.
 typedef struct Outcome {
     bool is_changed;
-    bool is_merged;
+    bool needs_note; // a second run would rewrite it again, were it not told
     Strings passes; // that changed it, each once; those of earlier runs too
     bool has_rule;
     LaunchRule rule;

@@ -70,7 +70,7 @@ void transaction_retract(FunctionState *state, size_t first_remark, PinObstacle 
 
 static void record(FunctionState *state, const Pass *pass) {
     Outcome *outcome = &state->outcome;
-    outcome->is_merged |= (pass->flags & PASS_MERGES) != 0;
+    outcome->needs_note |= (pass->flags & PASS_MERGES) != 0;
     FOR_EACH (name, &outcome->passes)
         if (strcmp(*name, pass->name) == 0)
             return;

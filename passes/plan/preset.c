@@ -246,6 +246,16 @@ Runner *preset_create_runner(Context *cx, const Settings *settings) {
     return runner_create(cx, settings, &upkeep_of_passes);
 }
 
+// The passes that only -O2 runs change what its planner sees, so a second -O2 would plan anew.
+static void note_planned_functions(Runner *runner) {
+    FOR_EACH (state, &runner->functions) {
+        FOR_EACH (pass, &state->outcome.passes) {
+            const PassRow *row = row_find(*pass);
+            state->outcome.needs_note |= row && row->phases && !(row->phases & PHASE_LIGHT);
+        }
+    }
+}
+
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
     for (size_t i = 0; i < pipeline->count; i++) {
@@ -258,6 +268,7 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
             runner_warn_of_idle_scope(runner, &pipeline->items[i]);
     }
     runner_finish(runner);
+    note_planned_functions(runner);
 }
 
 Plans preset_list_plans(FunctionState *kernel) {

@@ -114,18 +114,13 @@ static Launch *apply_batch(Context *cx, const Launch *launch, const LaunchRule *
 // ---- Choosing the rule
 
 // The kernel's batch if there is a sequence for it or nothing else, else its other rule, or NULL.
-// A launch suits its source as that stands, and so follows what an earlier run has stated there.
 static const LaunchRule *choose_rule(Context *cx, const Launch *launch, const LaunchRules *rules) {
-    const LaunchRule *single = NULL, *batch = NULL;
+    const LaunchRule *single = launch_rule_find_rest(cx, rules, launch->kernel), *batch = NULL;
     FOR_EACH (rule, rules)
-        if (strcmp(rule->kernel, launch->kernel) == 0)
-            *(rule->batched.count ? &batch : &single) = rule;
+        if (rule->batched.count && strcmp(rule->kernel, launch->kernel) == 0)
+            batch = rule;
     bool prefers_batch = batch && launch->steps > 1 && !batch_obstacle(cx, launch, batch);
-    if (!single || prefers_batch)
-        return batch;
-    LaunchRule *rest = NEW(cx, LaunchRule);
-    *rest = launch_rule_since_earlier(single);
-    return rest;
+    return single && !prefers_batch ? single : batch;
 }
 
 // Returns why the rule does not fit, or NULL.

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/schedule.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/swap/swap.h"
 
@@ -48,9 +49,11 @@ static int choose_dimension(PassRun *run, Dimensions used) {
 // ---- Check ----
 
 static bool check_independent(PassRun *run) {
+    const ScheduleReliance reliance = schedule_find_reliance(run->cx, run->function);
+    if (reliance.reason)
+        return pass_declined(run, reliance.at, "%s", reliance.reason);
     const Effects effects = effects_of(run->function);
-    const Effects shared = effects & (EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_UNKNOWN |
-                                      EFFECT_FENCE | EFFECT_VOLATILE);
+    const Effects shared = effects & (EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_UNKNOWN);
     if (shared)
         return pass_declined(run, run->function,
                              "its work-items may depend on their neighbours, through %s",

@@ -253,6 +253,7 @@ static void unroll_in_part(Unroller *unroller, const PartialPlan *plan) {
     } else {
         partial_unroll_strips(unroller->run, &plan->strip);
     }
+    pass_leave_note(unroller->run);
     outcome->partial = string_format(cx, "unrolled by %lld%s", (long long)factor, manner);
 }
 
