@@ -89,7 +89,7 @@ class Edits(SecondRun):
     def test_no_rule_leads_to_a_variant_whose_original_has_changed(self):
         options = "-p", "widen:width=4", "--relaunch"
         text, rules = self.assert_settles(SHIFT, *options)
-        self.write("k.cl", text.replace("x + 1;", "(x + 1); // the same", 1))
+        self.write("k.cl", text.replace("x + 1;", "(x + 1); /* the same */", 1))
         self.assertEqual(self.rewrite(*options)[1], rules)
         _, [rule] = self.assert_settles(text.replace("x + 1", "x + 2", 1), *options)
         self.assertEqual(rule["variant"], "shift_opt2")

@@ -1,8 +1,8 @@
 // The rule of a batch has no room for that of a merge.
 __kernel void k(__global int *out, int at) { out[get_global_id(0)] += at; }
 
-// Launch k_opt with the global size divided by (2, 1, 1) and any local size that divides it; the
-// old sizes must divide evenly.
+// Made by clopt from k (checksum e65d16ee). Launch k_opt with the global size divided by (2, 1, 1)
+// and any local size that divides it; the old sizes must divide evenly.
 __kernel void k_opt(__global int *out, int at) {
     const int stride_x = get_global_size(0);
     int out_value[2];

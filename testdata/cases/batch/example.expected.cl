@@ -10,9 +10,9 @@ __kernel void cut(__global float *height, int at, float depth)
     height[at + x] -= depth;
 }
 
-// Launch cut_batch once, as a single work-group, in place of many launches of cut: pass at as
-// arrays with a value for each launch, and after the old arguments the number of launches and the
-// three old global sizes; they have no offset.
+// Made by clopt from cut (checksum ab53283f). Launch cut_batch once, as a single work-group, in
+// place of many launches of cut: pass at as arrays with a value for each launch, and after the old
+// arguments the number of launches and the three old global sizes; they have no offset.
 __kernel void cut_batch(__global float *height, __global const int *at, float depth, uint launches,
                         uint size_x, uint size_y, uint size_z)
 {

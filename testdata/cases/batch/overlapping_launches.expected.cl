@@ -19,9 +19,9 @@ void k(__global const int *restrict from, __global int *restrict to, int source,
     to[target + at] = from[source + limit - at] * 3 + get_global_id(1);
 }
 
-// Launch k_batch once, as a single work-group, in place of many launches of k: pass source, target
-// as arrays with a value for each launch, and after the old arguments the number of launches and
-// the three old global sizes; they have no offset.
+// Made by clopt from k (checksum b1a92762). Launch k_batch once, as a single work-group, in place
+// of many launches of k: pass source, target as arrays with a value for each launch, and after the
+// old arguments the number of launches and the three old global sizes; they have no offset.
 __kernel void k_batch(__global const int *from, __global int *to, __global const int *source,
                       __global const int *target, int limit, uint launches, uint size_x,
                       uint size_y, uint size_z)

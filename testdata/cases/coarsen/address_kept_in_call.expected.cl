@@ -1,12 +1,16 @@
 // The argument of a built-in keeps the address, so `value` must outlive the item's first turn.
+// Rewritten by clopt: coarsen.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
-    if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
+    const size_t place_x = get_global_id(0) - get_global_offset(0);
+    const size_t worker_x = place_x / 32768 / 4 * 32768 + place_x % 32768;
+    if (place_x / 32768 % 4 != 0 || worker_x >= (get_global_size(0) + 3) / 4)
         return;
     const int stride_x = (get_global_size(0) + 3) / 4;
-    int i = get_global_id(0);
+    const size_t first_x = get_global_offset(0) + worker_x;
+    int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
-    if (get_global_id(0) + 3 * stride_x < end_x) {
+    if (first_x + 3 * stride_x < end_x) {
         int *kept[4];
         int value[4];
         int size[4];
@@ -26,7 +30,7 @@ __kernel void k(__global const int *in, __global int *out, int n)
     } else {
         for (int item_x = 0; item_x < 4; item_x++) {
             int *kept;
-            if (get_global_id(0) + item_x * stride_x >= end_x)
+            if (first_x + item_x * stride_x >= end_x)
                 continue;
             int value = in[i + item_x * stride_x];
             int size = abs(*(kept = &value));

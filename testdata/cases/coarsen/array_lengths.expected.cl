@@ -1,8 +1,8 @@
 // Arrays whose lengths or types come from a typedef or from another variable. `n` is 3.
 typedef int Triple[3];
 
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (4, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

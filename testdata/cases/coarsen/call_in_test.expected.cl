@@ -1,6 +1,6 @@
 // The test for all items is built over the name `max` too, which has no step to shift by.
-// Launch k with the global size divided by (32, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (32, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global uint *out, int least) {
     const size_t block_x = (get_global_id(0) - get_global_offset(0)) / 4 * 4;
     const int stride_x = min((int)(get_global_size(0) - block_x), 4) * 16;

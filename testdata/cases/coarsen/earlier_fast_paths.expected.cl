@@ -1,12 +1,15 @@
 // The tests of earlier passes join the guard; here the buffers overlap, so the general code runs.
+// Rewritten by clopt: specialize, promote, widen, coarsen.
 __kernel void k(__global const int *a, __global int *c, int n)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
         return;
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 1) / 2)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 2 * 16 + place_y % 16;
+    if (place_y / 16 % 2 != 0 || worker_y >= (get_global_size(1) + 1) / 2)
         return;
-    const size_t first_y = get_global_id(1) * 2 - get_global_offset(1);
+    const size_t first_y = get_global_offset(1) + worker_y * 2;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     const size_t end_y = get_global_offset(1) + get_global_size(1);
     if (first_x + 3 < end_x && first_y + 1 < end_y && n == 8 && (size_t)a - (size_t)c >= 256 &&

@@ -1,6 +1,6 @@
 // What a value gains from one strided copy to the next may exceed an int, or go all the way round.
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global long *out)
 {
     const int stride_x = get_global_size(0);

@@ -1,6 +1,6 @@
 // The second time round, the counter goes on from where it was.
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int n)
 {
     const int stride_x = get_global_size(0);

@@ -23,8 +23,8 @@ void swap_with(__local int *line, int *value, int other)
 }
 void fill(int *cells, int value) { cells[0] = cells[1] = cells[2] = value; }
 
-// Launch k with the global size divided by (2, 2, 2) and the local size divided by (2, 2, 2); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (2, 2, 2) and the
+// local size divided by (2, 2, 2); the old sizes must divide evenly.
 __kernel void k(__read_only image2d_t image, __global const int *in, __global int *out,
                 __global half *halves, __global int *count)
 {

@@ -1,6 +1,6 @@
 // The first test reads a variable that changes later, and the last branch hides a name.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int size)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

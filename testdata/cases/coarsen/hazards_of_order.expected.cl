@@ -6,8 +6,8 @@ int next(int *state)
     return ++*state;
 }
 
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and the local
+// size divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,8 +1,8 @@
 // Indices that cannot be computed again where they are needed. `n` is 3.
 enum { part = 3 };
 
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int stride_x = get_global_size(0);

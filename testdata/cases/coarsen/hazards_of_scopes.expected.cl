@@ -1,8 +1,8 @@
 // Each block tempts merging to move a declaration, a counter or a jump. `n` is 3.
 __constant int outer = 11;
 
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and the local
+// size divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,7 +1,7 @@
 // Loads that only seem common to the merged items, or rows of one stencil. `n` is 3, and `in` ends
 // at 256.
-// Launch k with the global size divided by (2, 2, 1) and the local size divided by (2, 2, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 2, 1) and the local
+// size divided by (2, 2, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n, __global const int *other)
 {
     const int stride_x = get_local_size(0);

@@ -1,14 +1,17 @@
 // An index that is declared again must still mean the variables that it was declared with.
 __constant int scale = 3;
 
+// Rewritten by clopt: widen, coarsen.
 __kernel void k(__global const int *in, __global int *out, int w)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 1) / 2)
         return;
     const size_t first_x = get_global_id(0) * 2 - get_global_offset(0);
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 1) / 2)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 2 * 16 + place_y % 16;
+    if (place_y / 16 % 2 != 0 || worker_y >= (get_global_size(1) + 1) / 2)
         return;
-    const size_t first_y = get_global_id(1) * 2 - get_global_offset(1);
+    const size_t first_y = get_global_offset(1) + worker_y * 2;
     int x = first_x;
     int y = first_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);

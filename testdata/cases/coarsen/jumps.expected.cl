@@ -1,12 +1,15 @@
 // Every kind of jump ends or steers one item only; parameters and old-style counters are its own.
+// Rewritten by clopt: coarsen.
 __kernel void k(__global const int *in, __global int *out, int n, int mode)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 1) / 2)
         return;
     const int stride_x = (get_global_size(0) + 1) / 2;
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 1) / 2)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 2 * 16 + place_y % 16;
+    if (place_y / 16 % 2 != 0 || worker_y >= (get_global_size(1) + 1) / 2)
         return;
-    const size_t first_y = get_global_id(1) * 2 - get_global_offset(1);
+    const size_t first_y = get_global_offset(1) + worker_y * 2;
     int x = get_global_id(0);
     int y = first_y;
     __global int *own_out = out + (y * 16 + x);

@@ -1,6 +1,6 @@
 // The first and the last copy pass the test, and in that order, but those between them do not.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global uchar *out)
 {
     const int stride_x = get_global_size(0);

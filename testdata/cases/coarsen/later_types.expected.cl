@@ -1,8 +1,11 @@
 // A test that moves to the top of the kernel cannot name a type that is declared below it.
+// Rewritten by clopt: coarsen.
 __kernel void k(__global int *out, int width, int height) {
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 1) / 2)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 2 * 16 + place_y % 16;
+    if (place_y / 16 % 2 != 0 || worker_y >= (get_global_size(1) + 1) / 2)
         return;
-    const size_t first_y = get_global_id(1) * 2 - get_global_offset(1);
+    const size_t first_y = get_global_offset(1) + worker_y * 2;
     const int x = get_global_id(0);
     const int y = first_y;
     const size_t end_y = get_global_offset(1) + get_global_size(1);

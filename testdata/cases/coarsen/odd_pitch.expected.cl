@@ -1,12 +1,15 @@
 // Rows of an odd pitch and a launch offset fail the test for alignment, and keep their vectors.
+// Rewritten by clopt: widen, coarsen.
 __kernel void k(__global const float *in, __global float *out, int pitch, int height)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
         return;
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 1) / 2)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 2 * 16 + place_y % 16;
+    if (place_y / 16 % 2 != 0 || worker_y >= (get_global_size(1) + 1) / 2)
         return;
-    const size_t first_y = get_global_id(1) * 2 - get_global_offset(1);
+    const size_t first_y = get_global_offset(1) + worker_y * 2;
     int x = first_x;
     int y = first_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);

@@ -1,6 +1,6 @@
 // The arrays move to the top of the kernel, and the pointers that are declared with them must not.
-// Launch k with the global size divided by (2, 1, 1) and the local size divided by (2, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and the local
+// size divided by (2, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int stride_x = get_local_size(0);

@@ -1,6 +1,6 @@
 // Each item makes each call, even one whose arguments are the same for all.
-// Launch k with the global size divided by (2, 1, 1) and the local size divided by (2, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and the local
+// size divided by (2, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int size)
 {
     const int i = get_global_id(0) * 2 - get_global_offset(0);

@@ -1,6 +1,6 @@
 // The lanes may have one quotient, and their copies further along x another.
-// Launch k with the global size divided by (8, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (8, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int length)
 {
     const int stride_x = get_global_size(0) * 4;

@@ -1,6 +1,6 @@
 // The lanes may have one quotient, and their copies in the next row another.
-// Launch k with the global size divided by (4, 2, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (4, 2, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int length)
 {
     const int x = get_global_id(0) * 4 - get_global_offset(0) * 3;

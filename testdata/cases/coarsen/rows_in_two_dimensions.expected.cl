@@ -1,6 +1,6 @@
 // Neighbouring loads that cannot be made ahead as the rows of a stencil. `width` is 9.
-// Launch k with the global size divided by (2, 2, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 2, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int width, int n)
 {
     const int x = get_global_id(0) * 2 - get_global_offset(0);

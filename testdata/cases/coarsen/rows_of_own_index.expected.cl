@@ -1,6 +1,6 @@
 // Rows are not shared where their index is in an array that has no element for the extra row.
-// Launch k with the global size divided by (1, 2, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (1, 2, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int w)
 {
     int y = get_global_id(1) * 2 - get_global_offset(1);

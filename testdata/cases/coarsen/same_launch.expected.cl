@@ -1,13 +1,16 @@
 // Under the same launch no size has to divide, and an offset need not be round.
+// Rewritten by clopt: widen, coarsen.
 __kernel void k(__global int *out)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 7) / 8)
         return;
     const int stride_x = (get_global_size(0) + 7) / 8 * 4;
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
-    if (get_global_id(1) - get_global_offset(1) >= (get_global_size(1) + 2) / 3)
+    const size_t place_y = get_global_id(1) - get_global_offset(1);
+    const size_t worker_y = place_y / 16 / 3 * 16 + place_y % 16;
+    if (place_y / 16 % 3 != 0 || worker_y >= (get_global_size(1) + 2) / 3)
         return;
-    const size_t first_y = get_global_id(1) * 3 - get_global_offset(1) * 2;
+    const size_t first_y = get_global_offset(1) + worker_y * 3;
     int x = first_x - get_global_offset(0);
     size_t y = first_y;
     const size_t end_x = get_global_offset(0) + get_global_size(0);

@@ -1,6 +1,6 @@
 // In OpenCL 2.0 the last group may be smaller, so its own size does not tell where it starts.
-// Launch k with the global size divided by (2, 1, 1) and the local size divided by (2, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (2, 1, 1) and the local
+// size divided by (2, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global int *out)
 {
     const int stride_x = get_local_size(0);

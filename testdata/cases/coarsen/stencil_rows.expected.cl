@@ -1,6 +1,6 @@
 // Each item's lower row is the next item's upper row.
-// Launch smooth with the global size divided by (1, 4, 1) and any local size that divides it; the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch smooth with the global size divided by (1, 4, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void smooth(__global const int *in, __global int *out, int width, int height)
 {
     int x = get_global_id(0);

@@ -1,6 +1,6 @@
 // A stride that does not divide the group leaves a shorter last block.
-// Launch k with the global size divided by (3, 1, 1) and the local size divided by (3, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (3, 1, 1) and the local
+// size divided by (3, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, __local int *line)
 {
     const size_t block_x = get_local_id(0) / 4 * 4;

@@ -1,6 +1,6 @@
 // The last test only seems to imply the one before, since its shift wraps. `big` is 2^30 - 1.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int big, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

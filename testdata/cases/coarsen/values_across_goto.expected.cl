@@ -1,6 +1,6 @@
 // `count` and `kept` last across jumps, so neither declaration may move closer to its uses.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

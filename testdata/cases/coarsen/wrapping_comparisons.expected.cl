@@ -1,8 +1,8 @@
 // Each test holds for the first and the last of some merged items, or seems to, but not for all.
 // The x ids run from 106000 to 106063. The kernel asks for its group so that no fast path joins the
 // tests into one.
-// Launch k with the global size divided by (4, 4, 1) and the local size divided by (4, 4, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: coarsen. Launch k with the global size divided by (4, 4, 1) and the local
+// size divided by (4, 4, 1); the old sizes must divide evenly.
 __kernel void k(__global int *out, int seed, int low, uint pitch)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -2,6 +2,7 @@
 // One that the author's constant chooses is next to it already.
 float scaled(float v, float gain, int on) { return on ? v * gain : v; }
 
+// Rewritten by clopt: fold, inline, specialize.
 __kernel void k(__global const float *in, __global float8 *out, int mode) {
     if (mode == 1) {
         const int i = get_global_id(0);

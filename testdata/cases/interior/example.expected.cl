@@ -1,3 +1,4 @@
+// Rewritten by clopt: interior.
 __kernel void k(__global const float *in, __global float *out, int n) {
     int x = get_global_id(0);
     if (x >= n)

@@ -1,4 +1,5 @@
 // `most` is INT_MAX, so the id plus the loop's bound does not fit an int.
+// Rewritten by clopt: interior.
 __kernel void k(__global const int *in, __global int *out, int most, int width) {
     const int i = get_global_id(0);
     int sum = 0;

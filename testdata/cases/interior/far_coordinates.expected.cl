@@ -1,4 +1,5 @@
 // The coordinates come within one of INT_MAX and INT_MIN, where adding a margin would overflow.
+// Rewritten by clopt: interior.
 __kernel void k(__global int *out, int seed, int n, int margin) {
     int i = get_global_id(0);
     int s = get_global_id(0) + seed;

@@ -1,4 +1,5 @@
 // Each limit only seems idle away from the edges. `n` is 3, and `width` is 30.
+// Rewritten by clopt: interior.
 __kernel void k(__global const int *in, __global int *out, int n, int width, int most) {
     const int i = get_global_id(0);
     __global int *cell = out + i;

@@ -1,4 +1,5 @@
 // Each limit only seems idle, given a loop's range or a variable's value. `n` is 3, and `width` 30.
+// Rewritten by clopt: interior.
 __kernel void k(__global const int *in, __global int *out, int n, int width) {
     const int i = get_global_id(0);
     __global int *cell = out + i;

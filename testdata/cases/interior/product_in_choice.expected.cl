@@ -1,4 +1,5 @@
 // The ?: keeps the product from being fused with the sum, as long as its test is not constant.
+// Rewritten by clopt: interior.
 __kernel void k(__global const float *in, __global float *out, float weight, int n) {
     int x = get_global_id(0);
     if ((long)x + 1 < n) {

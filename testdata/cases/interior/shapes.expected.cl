@@ -1,4 +1,5 @@
 // Clamps, selects, fix-ups, skipped neighbours and wrap-around, in and out of loops.
+// Rewritten by clopt: interior.
 __kernel void k(__global const int *in, __global int *out, int w, int h, int r) {
     int x = get_global_id(0), y = get_global_id(1);
     if ((long)x + 1 < w && (long)y + 2 < h && x >= 3 && x >= r && (long)x + r < w && y >= 1) {

@@ -1,5 +1,6 @@
 // The two pointers are one buffer. The distance between them, and their alignment, differ from one
 // work-item to the next.
+// Rewritten by clopt: pack.
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
     int to = i * 64 + 24 + i / 36, from = i * 64 + 6 + i % 36;

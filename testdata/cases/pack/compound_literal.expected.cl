@@ -1,4 +1,5 @@
 // The compound literal ends with its block, so its last use goes under the test for alignment too.
+// Rewritten by clopt: pack.
 __kernel void k(__global const int *restrict in, __global int *restrict out)
 {
     int i = get_global_id(0), *pair, a, b, c, d;

@@ -1,4 +1,5 @@
 // Comparisons of another width than their choice, an index that may trap, and shapes that stay.
+// Rewritten by clopt: pack.
 __kernel void k(__global const long *restrict wide, __global int *restrict out, int n, int none) {
     int at = get_global_id(0) * 16;
     if ((size_t)&wide[at] % 16 == 0 && (size_t)&out[at] % 8 == 0) {

@@ -1,3 +1,4 @@
+// Rewritten by clopt: pack.
 __kernel void add(__global const float *restrict a, __global const float *restrict b,
                   __global float *restrict out) {
     int j = get_global_id(0) * 4;

@@ -1,5 +1,6 @@
 // Loads that can be packed beside those that cannot: skipped, moved or overwritten before their
 // turn, or never aligned for all work-items. `a` and `c` are one buffer.
+// Rewritten by clopt: pack.
 __kernel void k(__global const int *a, __global int *c, __global const int *restrict b, int n) {
     int i = get_global_id(0), row = i * 64;
     int s = 0, at = row, to = row + i % 16;

@@ -1,4 +1,5 @@
 // What the statements declare is used later, so the rest of the block goes under the test too.
+// Rewritten by clopt: pack.
 __kernel void k(__global const int *in, __global int *out) {
     int i = get_global_id(0);
     if ((size_t)&in[4 * i] % 16 == 0) {

@@ -1,4 +1,5 @@
 // With partial=0, private values are stored as a vector, but not lanes that are loaded one by one.
+// Rewritten by clopt: pack.
 __kernel void k(__global const int *restrict in, __global int *restrict out, int pitch) {
     int i = get_global_id(0);
     int a = in[i], b = in[i + pitch], c = in[i + 2 * pitch], d = in[i + 3 * pitch];

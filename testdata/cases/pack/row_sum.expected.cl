@@ -1,3 +1,4 @@
+// Rewritten by clopt: pack.
 __kernel void row_sums(__global const float *matrix, __global float *sums, int n) {
     int row = get_global_id(0);
     float sum = 0.0f;

@@ -1,4 +1,5 @@
 // `entry` is written out where it is used, and with it a read of the table.
+// Rewritten by clopt: pack.
 __kernel void k(__global int *out, int n) {
     int row = get_global_id(0) * n;
     int table[4] = {1, 2, row, n};

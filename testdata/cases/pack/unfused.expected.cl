@@ -1,5 +1,6 @@
 // The lanes of a product are not fused with the sums that they feed, but the whole product would
 // be: it would give the rounding error of the product where these give zero.
+// Rewritten by clopt: pack.
 __kernel void k(__global const float4 *restrict in, __global float *restrict out) {
     int i = get_global_id(0) * 4;
     float4 a = in[i], b = in[i + 1], product = a * b;

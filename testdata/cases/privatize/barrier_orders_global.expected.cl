@@ -1,4 +1,5 @@
 // The barrier names only local memory, but the kernel leans on it for a buffer too.
+// Rewritten by clopt: privatize.
 __kernel void k(__global const int *in, __global int *out) {
     int mine;
     int lid = get_local_id(0);

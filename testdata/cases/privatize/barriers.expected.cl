@@ -1,4 +1,5 @@
 // Only the barriers with no shared access on one side go.
+// Rewritten by clopt: privatize.
 __kernel void k(__global const int *in, __global int *restrict out) {
     int mine;
     __local int shared[16];

@@ -1,4 +1,5 @@
 // Parts side by side, interleaved, by column, by two ids and behind pointers.
+// Rewritten by clopt: privatize.
 __kernel void k(__global const int *in, __global int *out, int n) {
     int side[4];
     int woven[4];

@@ -1,4 +1,5 @@
 // No store is sure to happen, but the group's shape tells the owners apart, where it does.
+// Rewritten by clopt: privatize.
 __kernel __attribute__((reqd_work_group_size(8, 4, 1)))
 void k(__global const int *in, __global int *out) {
     int own;

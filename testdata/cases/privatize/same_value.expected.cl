@@ -1,5 +1,6 @@
 // Several items store one value to a cell of `row` and `pair`, and one of them then stores another
 // for all to read. Only `own` has a cell for each.
+// Rewritten by clopt: privatize.
 __kernel __attribute__((reqd_work_group_size(8, 4, 1)))
 void k(__global const int *in, __global int *out) {
     int own;

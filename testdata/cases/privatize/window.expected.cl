@@ -6,6 +6,7 @@
 CLOPT_NEED(WINDOW, 3)
 // clopt pins end
 
+// Rewritten by clopt: privatize.
 __kernel void k(__global const int *in, __global int *restrict out) {
     int scratch[WINDOW];
     int i = get_global_id(0);

@@ -1,5 +1,6 @@
 // The two pointers are one buffer, and each work-item puts its cell at another place around the
 // stretch that its loops read: before it, on its ends, inside it and after it.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, int n, int pitch) {
     int i = get_global_id(0);
     int row = i * 64 + 24, cell = row - 16 + i % 40;

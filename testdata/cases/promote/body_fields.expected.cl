@@ -1,5 +1,6 @@
 // Each body sums the pull of the others into fields of its own struct.
 typedef struct { float x, y, mass, ax, ay; } body;
+// Rewritten by clopt: promote.
 kernel void body_fields(global body *bodies, uint count, float soft)
 {
     uint i = get_global_id(0);

@@ -1,3 +1,4 @@
+// Rewritten by clopt: promote.
 __kernel void dots(__global const int *a, __global int *c, int n) {
     int i = get_global_id(0);
     if (n > 0 && ((size_t)a - (size_t)c) / 4 >= get_global_offset(0) + get_global_size(0) &&

@@ -32,6 +32,7 @@ void out_of_reach(__global int *out, int n) {
     }
 }
 
+// Rewritten by clopt: promote.
 __kernel void k(__global int *out, int n) {
     before_loop(out, n);
     at_return(out, n);

@@ -1,6 +1,7 @@
 // The arguments of a helper may be one pointer, whatever is assumed of the kernel's.
 typedef __global int cell;
 
+// Rewritten by clopt: promote.
 void accumulate(cell *total, cell *values, int n) {
     if (n > 0 && (size_t)values - (size_t)total >= 4 &&
         ((size_t)total - (size_t)values) / 4 >= (size_t)n) {

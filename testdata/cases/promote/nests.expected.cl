@@ -1,5 +1,6 @@
 // Ranges that the outer loop cannot know, or that differ between two inner loops; an element that
 // is wider than the cell; and an index that is stale by the time it is used. All is one buffer.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, int n) {
     int i = get_global_id(0);
     int row = i * 64 + 16, cell = row + i % 16;

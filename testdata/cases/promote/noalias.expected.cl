@@ -1,4 +1,5 @@
 // A gather has no footprint to test, so only the user's word helps.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global const int *index, __global int *c, int n) {
     int i = get_global_id(0);
     if (n > 0) {

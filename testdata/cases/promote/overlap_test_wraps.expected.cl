@@ -1,4 +1,5 @@
 // A loop with a huge bound that leaves early.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, long n) {
     int i = get_global_id(0);
     if (n > 0L && ((size_t)a - (size_t)c - 32) / 4 >= get_global_offset(0) + get_global_size(0) &&

@@ -1,6 +1,7 @@
 // Vectors that are aligned only to their lanes can overlap in part.
 typedef int4 __attribute__((aligned(4))) Loose;
 
+// Rewritten by clopt: promote.
 __kernel void k(__global int *data, int n, int shift) {
     __global Loose *sum = (__global Loose *)(data + get_global_id(0) * 32 + shift);
     __global Loose *terms = (__global Loose *)(data + get_global_id(0) * 32 + 4);

@@ -1,6 +1,7 @@
 // With restrict no test for overlap is needed, only one that the loop runs.
 typedef struct { int low, high; } Pair;
 
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *restrict a, __global const int *restrict start,
                 __global int *restrict sum, __global Pair *restrict pairs,
                 __global int4 *restrict lanes, int n) {

@@ -1,4 +1,5 @@
 // The inner loop has no trips, so the pitch is never loaded, and the test may not load it either.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, __constant int *pitches, int n, int none,
                 int far) {
     int i = get_global_id(0);

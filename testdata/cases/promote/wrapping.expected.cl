@@ -1,4 +1,5 @@
 // Counters and indices that wrap, overflow or trap where the loop never gets. `a` and `c` are one buffer.
+// Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, int n, int zero) {
     int i = get_global_id(0) * 512;
     if (250 < n + 250 && (uint)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&

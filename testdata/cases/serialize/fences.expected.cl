@@ -1,7 +1,7 @@
 // The second barrier also orders the stores before the atomic that announces them. The other
 // kernels need theirs for an image and for a group copy.
-// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize. Launch k with the global size divided by (16, 1, 1) and a local
+// size of (1, 1, 1) in place of (16, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global int *out, __global int *done, __local int *line)
 {
@@ -15,8 +15,8 @@ void k(__global int *out, __global int *done, __local int *line)
         atomic_inc(done);
 }
 
-// Launch image with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place
-// of (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize. Launch image with the global size divided by (16, 1, 1) and a
+// local size of (1, 1, 1) in place of (16, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void image(__read_write image2d_t image, __global float4 *out)
 {
@@ -28,8 +28,8 @@ void image(__read_write image2d_t image, __global float4 *out)
         out[first_x + item_x] = read_imagef(image, (int2)((first_x + item_x) ^ 1, 0));
 }
 
-// Launch copy with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize. Launch copy with the global size divided by (16, 1, 1) and a
+// local size of (1, 1, 1) in place of (16, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void copy(__global int *out, __local int *line)
 {

@@ -1,6 +1,6 @@
 // Tests on the local id that must not become the end of the loop over the items. `n` is 3.
-// Launch k with the global size divided by (8, 1, 1) and a local size of (1, 1, 1) in place of
-// (8, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: widen, serialize. Launch k with the global size divided by (8, 1, 1) and a
+// local size of (1, 1, 1) in place of (8, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global int *out, int n)
 {

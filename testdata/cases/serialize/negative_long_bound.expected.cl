@@ -11,8 +11,8 @@ __kernel __attribute__((reqd_work_group_size(8, 1, 1))) void k(__global int *out
     out[get_global_id(0)] = tile[7 - lid];
 }
 
-// Launch k_opt with the global size divided by (8, 1, 1) and a local size of (1, 1, 1) in place of
-// (8, 1, 1); the old sizes must divide evenly.
+// Made by clopt from k (checksum cc06196a). Launch k_opt with the global size divided by (8, 1, 1)
+// and a local size of (1, 1, 1) in place of (8, 1, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k_opt(__global int *out, long bound)
 {
     const size_t first_x = get_global_id(0) * 8 - get_global_offset(0) * 7;

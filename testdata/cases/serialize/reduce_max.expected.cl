@@ -1,6 +1,7 @@
 // Largest value of each work-group by a tree in local memory.
-// Launch reduce_max with the global size divided by (256, 1, 1) and a local size of (1, 1, 1) in
-// place of (256, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: minmax, serialize. Launch reduce_max with the global size divided by
+// (256, 1, 1) and a local size of (1, 1, 1) in place of (256, 1, 1); the old sizes must divide
+// evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void reduce_max(__global const int* in, __global int* out, __local int* best)
 {

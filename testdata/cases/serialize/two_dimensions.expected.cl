@@ -1,6 +1,6 @@
 // The group comes from the attribute; values cross barriers, and guards on local ids end the loops.
-// Launch k with the global size divided by (8, 4, 1) and a local size of (1, 1, 1) in place of
-// (8, 4, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize. Launch k with the global size divided by (8, 4, 1) and a local
+// size of (1, 1, 1) in place of (8, 4, 1); the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global int *out, int rows, uint columns)
 {

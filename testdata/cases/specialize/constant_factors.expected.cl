@@ -1,6 +1,7 @@
 // Each product would be rounded once its factors are constants, or leave the sum to the other one.
 float offset(const float by) { return by * 0.1f - 1.0f; }
 
+// Rewritten by clopt: specialize, inline.
 __kernel void k(__global const float *in, __global float *out, int steps, float gain) {
     if (steps == 10 && gain == 2.0f) {
         const int i = get_global_id(0);

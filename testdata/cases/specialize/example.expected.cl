@@ -1,3 +1,4 @@
+// Rewritten by clopt: specialize.
 __kernel void k(__global const float *in, __global float *out, int length) {
     if (length == 4) {
         int i = get_global_id(0);

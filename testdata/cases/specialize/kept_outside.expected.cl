@@ -1,6 +1,7 @@
 // What exists once stays ahead of the test, and an argument that may not be assigned is left as it is.
 struct Cell { int value; };
 
+// Rewritten by clopt: specialize.
 __kernel void k(__global int *out, const int n, float bias, int scale) {
     __constant int table[2] = {4, 5};
     static __global int base;

@@ -1,4 +1,5 @@
 // Local memory stays at the kernel's scope, labels are not repeated, and two steps share one test.
+// Rewritten by clopt: specialize.
 __kernel void k(__global const int *in, __global int *out, uchar steps, int count, float gain) {
     __local int tile[16];
     if (steps == 3 && gain == 0.5f && count == 2) {
@@ -28,6 +29,7 @@ __kernel void k(__global const int *in, __global int *out, uchar steps, int coun
 }
 
 // The author's own `else` is no fallback to share.
+// Rewritten by clopt: specialize.
 __kernel void branching(__global int *out, uchar steps) {
     if (steps == 3) {
         if (out[0]) {

@@ -1,4 +1,5 @@
 // With one buffer for both, each trip loads what the last one stored.
+// Rewritten by clopt: spread, replay.
 __kernel void shift(__global const int *src, __global int *dst, int width)
 {
     if (((size_t)src - (size_t)dst - 4) / 4 >=

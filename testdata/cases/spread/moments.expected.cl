@@ -14,8 +14,9 @@ __kernel void moments(__global const float *table, __global float *out, int samp
     }
 }
 
-// Launch moments_opt with a global size of (ceil(x / 32) * 2, y, z) in place of (x, y, z) and a
-// local size of (1, 1, 1); x % 32 must be 16.
+// Made by clopt from moments (checksum 089e8bc5). Launch moments_opt with a global size of (ceil(x
+// / 32) * 2, y, z) in place of (x, y, z) and a local size of (1, 1, 1), whatever it was; x % 32
+// must be 16.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void moments_opt(__global const float *table, __global float *out, int samples, int features)
 {

@@ -6,8 +6,9 @@ __kernel void scale_rows(__global float *a, float factor, int cols)
         a[row * cols + col] *= factor;
 }
 
-// Launch scale_rows_opt with a global size of (ceil(x / 8) * 1024, y, z) in place of (x, y, z) and
-// a local size of (256, 1, 1); x % 8 must be 5.
+// Made by clopt from scale_rows (checksum a9b41f22). Launch scale_rows_opt with a global size of
+// (ceil(x / 8) * 1024, y, z) in place of (x, y, z) and a local size of (256, 1, 1), whatever it
+// was; x % 8 must be 5.
 __kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void scale_rows_opt(__global float *a, float factor, int cols)
 {

@@ -1,3 +1,4 @@
+// Rewritten by clopt: spread, tile, replay.
 __kernel void correlate(__global float *out, __global const float *table, int features, int samples)
 {
     __local char f_is_live[8];

@@ -1,6 +1,6 @@
 // The items that leave must not have their cells written.
-// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize. Launch k with the global size divided by (16, 1, 1) and a local
+// size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global int *out) {
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;

@@ -1,6 +1,6 @@
 // Once a loop over the items is unrolled, it can no longer be limited to a block.
-// Launch k with the global size divided by (8, 1, 1) and a local size of (1, 1, 1) in place of
-// (8, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, unroll. Launch k with the global size divided by (8, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global int *out, int length) {
     int i = get_global_id(0) * 8 - get_global_offset(0) * 7;

@@ -1,6 +1,6 @@
 // A halo past the buffer's room takes the general code.
-// Launch k with the global size divided by (32, 1, 1) and a local size of (1, 1, 1) in place of
-// (32, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (32, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *signal, __constant int *taps, __global int *out, int length, int n) {
     __local int signal_block[2][75];

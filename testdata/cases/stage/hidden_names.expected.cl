@@ -1,6 +1,6 @@
 // A place in a buffer cannot be written with a name that is hidden where the access stands.
-// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (16, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global const int *other, __global int *out, int first) {
     __local int in_block[2][8];

@@ -1,6 +1,6 @@
 // One buffer is both read and written, by vectors.
-// Launch k with the global size divided by (32, 1, 1) and a local size of (1, 1, 1) in place of
-// (32, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: widen, serialize, stage. Launch k with the global size divided by (32, 1, 1)
+// and a local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global int *data, __global const int *other) {
     __local int data_block[2][12];

@@ -1,5 +1,5 @@
-// Launch k with the global size divided by (256, 1, 1) and a local size of (1, 1, 1) in place of
-// (256, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (256, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const float *in, __global float *out) {
     __local float out_block[2][64];

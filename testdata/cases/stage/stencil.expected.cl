@@ -1,6 +1,6 @@
 // The box is one window. The cross takes two, since its corners are never read.
-// Launch k with the global size divided by (8, 5, 1) and a local size of (1, 1, 1) in place of
-// (8, 5, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (8, 5, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *box, __global const int *cross, __global int *out, int pitch) {
     __local int box_block[2][3][9];

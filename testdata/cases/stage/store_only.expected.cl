@@ -1,6 +1,6 @@
 // restrict lets both stores be staged; a buffer that is also reached directly is not.
-// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (16, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global int *restrict even, __global int *restrict odd, __global int *restrict low) {
     __local int even_block[2][8];

@@ -1,6 +1,6 @@
 // No asynchronous copy takes `bool`, and the size of `size_t` is the device's.
-// Launch k with the global size divided by (8, 1, 1) and a local size of (1, 1, 1) in place of
-// (8, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (8, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const uchar *restrict bytes, __global bool *restrict flags,
                 __global size_t *restrict sizes) {

@@ -1,7 +1,7 @@
 // `back` is -3 as an unsigned number, so the first index is right only in 32 bits. `mask` equals
 // `shift` only in 32 bits, so it cannot stand for it in the second.
-// Launch k with the global size divided by (16, 1, 1) and a local size of (1, 1, 1) in place of
-// (16, 1, 1); the old sizes must divide evenly.
+// Rewritten by clopt: serialize, stage. Launch k with the global size divided by (16, 1, 1) and a
+// local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void k(__global const int *in, __global const int *other, __global int *out, uint back,
                 int shift) {

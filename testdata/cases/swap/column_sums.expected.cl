@@ -1,4 +1,5 @@
 // The inner loop walks down a column. Each sum still adds its rows in order afterwards.
+// Rewritten by clopt: swap.
 __kernel void column_sums(__global const float *restrict a, __global float *restrict sums, int rows,
                           int columns)
 {

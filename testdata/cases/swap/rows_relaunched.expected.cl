@@ -5,8 +5,9 @@ __kernel void scale(__global int *a, __global const int *factor, int pitch)
     a[row * pitch + column] *= factor[row];
 }
 
-// Launch scale_opt with a global size of (y / 4, x / 2, z) in place of (x, y, z) and any local
-// size that divides it; the old sizes must divide evenly.
+// Made by clopt from scale (checksum fe560345). Launch scale_opt with a global size of (y / 4, x /
+// 2, z) in place of (x, y, z) and any local size that divides it; the old sizes must divide
+// evenly.
 __kernel void scale_opt(__global int *a, __global const int *factor, int pitch)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

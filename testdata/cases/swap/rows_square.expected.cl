@@ -1,4 +1,5 @@
 // Dimension 0 walks down the rows, against the layout.
+// Rewritten by clopt: swap, coarsen, replay.
 __kernel void scale(__global int *a, __global const int *factor, int pitch)
 {
     // Under the host's launch, each work-item plays one of a range whose dimensions are exchanged.
@@ -9,9 +10,11 @@ __kernel void scale(__global int *a, __global const int *factor, int pitch)
         id_x = item % get_global_size(1);
         id_y = item / get_global_size(1);
     }
-    if (id_y >= (get_global_size(0) + 3) / 4)
+    const size_t place_y = id_y;
+    const size_t worker_y = place_y / 16 / 4 * 16 + place_y % 16;
+    if (place_y / 16 % 4 != 0 || worker_y >= (get_global_size(0) + 3) / 4)
         return;
-    const size_t first_y = (id_y + get_global_offset(1)) * 4 - get_global_offset(1) * 3;
+    const size_t first_y = get_global_offset(1) + worker_y * 4;
     int row = first_y - get_global_offset(1) + get_global_offset(0);
     int column = id_x + get_global_offset(1);
     const size_t end_y = get_global_offset(1) + get_global_size(0);

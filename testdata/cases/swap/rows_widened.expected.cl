@@ -1,4 +1,5 @@
 // Dimension 0 walks down the rows, against the layout.
+// Rewritten by clopt: swap, widen, replay.
 __kernel void scale(__global int *a, __global const int *factor, int pitch)
 {
     // Under the host's launch, each work-item plays one of a range whose dimensions are exchanged.

@@ -1,4 +1,5 @@
 // The outer loop carries each sum, the counters are declared ahead, and the buffers may be one.
+// Rewritten by clopt: swap.
 __kernel void product(__global const int *a, __global const int *b, __global int *c, int n)
 {
     int i, j, k;

@@ -11,8 +11,8 @@ void number(__global int *cells)
     cells[(x * 8 + y) * get_global_size(2) + z] += x * 100 + y * 10 + z;
 }
 
-// Launch number_opt with a global size of (z, y, x) in place of (x, y, z) and any local size that
-// divides it.
+// Made by clopt from number (checksum fa0e7a50). Launch number_opt with a global size of (z, y, x)
+// in place of (x, y, z) and any local size that divides it.
 __kernel void number_opt(__global int *cells)
 {
     int x = get_global_id(2) - get_global_offset(2) + get_global_offset(0), y = get_global_id(1),

@@ -4,6 +4,7 @@ int layer(void)
     return get_group_id(2) * get_local_size(2) + get_local_id(2);
 }
 
+// Rewritten by clopt: swap, replay.
 __kernel __attribute__((reqd_work_group_size(3, 1, 2)))
 void number(__global int *cells)
 {

@@ -6,8 +6,9 @@ __kernel void shift(__global const int *src, __global int *dst, int width)
         dst[y * width + x + 1] = src[y * width + x] + 1;
 }
 
-// Launch shift_opt with a global size of (x / 8 * 16, y, z) in place of (x, y, z) and a local size
-// of (16, 1, 1); the old sizes must divide evenly.
+// Made by clopt from shift (checksum d8fe40a5). Launch shift_opt with a global size of (x / 8 *
+// 16, y, z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it was; the old sizes
+// must divide evenly.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void shift_opt(__global const int *src, __global int *dst, int width)
 {

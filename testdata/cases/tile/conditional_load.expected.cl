@@ -12,8 +12,9 @@ __kernel void gather(__global const float4 *a, __global const int *flags, __glob
     out[i] = sum;
 }
 
-// Launch gather_opt with a global size of (ceil(x / 32) * 16, y, z) in place of (x, y, z) and a
-// local size of (16, 1, 1); x % 32 must be 20.
+// Made by clopt from gather (checksum e0a86904). Launch gather_opt with a global size of (ceil(x /
+// 32) * 16, y, z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it was; x % 32
+// must be 20.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void gather_opt(__global const float4 *a, __global const int *flags, __global const float *extra,
                      __global float4 *out, int n)

@@ -1,5 +1,6 @@
 // Each pixel compares its 8x8 window with the aligned block that it lies in.
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+// Rewritten by clopt: tile, replay.
 kernel void image_windows(read_only image2d_t frame, write_only image2d_t cost)
 {
     __local uint4 frame_tile[30][46];

@@ -1,3 +1,4 @@
+// Rewritten by clopt: tile, replay.
 __kernel void project(__global float *a, __global float *r, __global const float *q, int first, int rows, int cols)
 {
     __local char j_is_live[8];

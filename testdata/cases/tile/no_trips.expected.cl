@@ -11,8 +11,9 @@ __kernel void update(__global const int *a, __global const int *b, __global int 
     }
 }
 
-// Launch update_opt with a global size of (ceil(x / 32) * 16, ceil(y / 16), z) in place of
-// (x, y, z) and a local size of (16, 1, 1); x % 32 must be 16; y % 16 must be 8.
+// Made by clopt from update (checksum e922288c). Launch update_opt with a global size of (ceil(x /
+// 32) * 16, ceil(y / 16), z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it
+// was; x % 32 must be 16; y % 16 must be 8.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void update_opt(__global const int *a, __global const int *b, __global int *c, int n, int depth)
 {

@@ -21,8 +21,9 @@ __kernel void nearest(__global const float *points, __global const float *centre
     label[i] = index;
 }
 
-// Launch nearest_opt with a global size of (ceil(x / 8) * 16, y, z) in place of (x, y, z) and a
-// local size of (16, 1, 1); x % 8 must be 5.
+// Made by clopt from nearest (checksum b679bdcd). Launch nearest_opt with a global size of (ceil(x
+// / 8) * 16, y, z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it was; x % 8
+// must be 5.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void nearest_opt(__global const float *points, __global const float *centres, __global int *label,
                       int features, int clusters)

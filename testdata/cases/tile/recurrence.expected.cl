@@ -1,3 +1,4 @@
+// Rewritten by clopt: tile, replay.
 __kernel void smooth(__global const float *src, __global float *dst, int width, int height, float decay)
 {
     __local float src_tile[8][17];

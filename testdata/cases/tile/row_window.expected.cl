@@ -7,8 +7,9 @@ __kernel void fir(__global const short *signal, __global int *out)
     out[i] = sum;
 }
 
-// Launch fir_opt with a global size of (ceil(x / 64) * 32, y, z) in place of (x, y, z) and a local
-// size of (32, 1, 1); x % 64 must be 22.
+// Made by clopt from fir (checksum 5b904fd7). Launch fir_opt with a global size of (ceil(x / 64) *
+// 32, y, z) in place of (x, y, z) and a local size of (32, 1, 1), whatever it was; x % 64 must be
+// 22.
 __kernel __attribute__((reqd_work_group_size(32, 1, 1)))
 void fir_opt(__global const short *signal, __global int *out)
 {

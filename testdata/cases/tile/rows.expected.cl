@@ -10,8 +10,9 @@ __kernel void row_sums(__global const float *a, __global float *sums, int rows, 
     sums[row] = sum;
 }
 
-// Launch row_sums_opt with a global size of (x / 32 * 256, y, z) in place of (x, y, z) and a local
-// size of (256, 1, 1); the old sizes must divide evenly.
+// Made by clopt from row_sums (checksum f68431bc). Launch row_sums_opt with a global size of (x /
+// 32 * 256, y, z) in place of (x, y, z) and a local size of (256, 1, 1), whatever it was; the old
+// sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void row_sums_opt(__global const float *a, __global float *sums, int rows, int cols)
 {

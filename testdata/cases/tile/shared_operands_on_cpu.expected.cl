@@ -1,3 +1,4 @@
+// Rewritten by clopt: tile, replay.
 __kernel void distances(__global const float *p, __global const float *q, __global float *out,
                         int rows, int cols, int dims)
 {

@@ -6,8 +6,9 @@ __kernel void flip(__global const float *src, __global float *dst, int width, in
         dst[x * height + y] = src[y * width + x];
 }
 
-// Launch flip_opt with a global size of (x / 32 * 256, ceil(y / 32), z) in place of (x, y, z) and
-// a local size of (256, 1, 1); x % 32 must be 0; y % 32 must be 8.
+// Made by clopt from flip (checksum 322f0105). Launch flip_opt with a global size of (x / 32 *
+// 256, ceil(y / 32), z) in place of (x, y, z) and a local size of (256, 1, 1), whatever it was; x
+// % 32 must be 0; y % 32 must be 8.
 __kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void flip_opt(__global const float *src, __global float *dst, int width, int height)
 {

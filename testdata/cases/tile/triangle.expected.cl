@@ -10,8 +10,9 @@ __kernel void lower(__global const float *a, __global const float *mean, __globa
     out[row * n + col] = sum;
 }
 
-// Launch lower_opt with a global size of (ceil(x / 32) * 16, ceil(y / 16), z) in place of
-// (x, y, z) and a local size of (16, 1, 1); x % 32 must be 8; y % 16 must be 8.
+// Made by clopt from lower (checksum 87c74746). Launch lower_opt with a global size of (ceil(x /
+// 32) * 16, ceil(y / 16), z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it
+// was; x % 32 must be 8; y % 16 must be 8.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void lower_opt(__global const float *a, __global const float *mean, __global float *out, int n, int depth)
 {

@@ -1,3 +1,4 @@
+// Rewritten by clopt: tile, replay.
 __kernel void blur(__global const float *src, __constant float *weights, __global float *dst,
                    int width, int height, int radius)
 {

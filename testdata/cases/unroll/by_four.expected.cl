@@ -1,3 +1,4 @@
+// Rewritten by clopt: unroll.
 __kernel void total(__global const int *in, __global int *out, int n) {
     int i = get_global_id(0);
     int sum = 0;

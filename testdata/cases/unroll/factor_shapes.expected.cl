@@ -1,4 +1,5 @@
 // Loops of unknown length, with bounds at the ends of their types too.
+// Rewritten by clopt: unroll.
 __kernel void k(__global const uint *a, __global uint *out, int n, int low) {
     int i = get_global_id(0);
     uint h = 1, count = i % 7;

@@ -1,4 +1,5 @@
 // Where no test can speak for several trips, each copy keeps its own.
+// Rewritten by clopt: unroll.
 __kernel void k(__global const uint *a, __global uint *out, int n) {
     int i = get_global_id(0);
     uint h = 1;

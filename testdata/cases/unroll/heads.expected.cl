@@ -1,4 +1,5 @@
 // What else a head does stays, and names that leave their loop meet no namesake.
+// Rewritten by clopt: unroll.
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
     int s = 0, j = 7;

@@ -1,6 +1,7 @@
 // Hints outrank what a preset would do by itself.
 #define ROLLED _Pragma("nounroll")
 
+// Rewritten by clopt: unroll.
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
     int s = 0;

@@ -1,5 +1,6 @@
 // A goto lets a later loop go on from the counter that an unrolled one left. Rounding a bound down
 // suits only a counter that starts at zero, and size_t may be narrower than long.
+// Rewritten by clopt: unroll.
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
     int s = 0, j;

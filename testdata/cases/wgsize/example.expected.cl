@@ -1,4 +1,4 @@
-// Launch k with the same global size and a local size of (16, 1, 1).
+// Rewritten by clopt: wgsize. Launch k with the same global size and a local size of (16, 1, 1).
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void k(__global const int *in, __global int *out, __local int *sums) {
     int lid = get_local_id(0);

@@ -1,6 +1,6 @@
 // The pointers and the index get their ids after they are declared.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int pitch, int base) {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int y = get_global_id(1);

@@ -1,6 +1,6 @@
 // An image library's calling convention: byte pointers, with steps and offsets in bytes.
-// Launch blend_bytes with the global size divided by (4, 1, 1) and any local size that divides it;
-// the old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch blend_bytes with the global size divided by (4, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void blend_bytes(__global const uchar *a, int a_step, int a_offset,
                           __global uchar *dst, int dst_step, int dst_offset, int rows, int cols, float weight)
 {

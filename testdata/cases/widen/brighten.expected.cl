@@ -1,6 +1,6 @@
 // Gain and offset on 8-bit pixels, clipped by two branches.
-// Launch brighten with the global size divided by (16, 1, 1) and any local size that divides it;
-// the old sizes must divide evenly.
+// Rewritten by clopt: minmax, widen. Launch brighten with the global size divided by (16, 1, 1)
+// and any local size that divides it; the old sizes must divide evenly.
 __kernel void brighten(__global const uchar* src, __global uchar* dst, int gain, int offset, int n)
 {
     int i = get_global_id(0) * 16 - get_global_offset(0) * 15;

@@ -2,8 +2,8 @@
 // an enum, and size_t. An int that may wrap counts up in uint.
 enum Side { LEFT, RIGHT };
 
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (2, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global float *out, int seed)
 {
     const size_t first_x = get_global_id(0) * 2 - get_global_offset(0);

@@ -1,4 +1,5 @@
 // Clamped and mirrored neighbours are contiguous away from the edges, and exact at them.
+// Rewritten by clopt: unroll, widen.
 __kernel void k(__global const int *in, __global int *out, int width, int height)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)

@@ -1,6 +1,6 @@
 // An earlier pass leaves a slow path within a branch that the lanes disagree on.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: pack, widen. Launch k with the global size divided by (4, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

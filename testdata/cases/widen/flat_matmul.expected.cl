@@ -1,6 +1,6 @@
 // A matrix product on a one-dimensional range: row and column come from / and %.
-// Launch flat_matmul with the global size divided by (4, 1, 1) and any local size that divides it;
-// the old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch flat_matmul with the global size divided by (4, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 kernel void flat_matmul(global const float *a, global const float *b, global float *c, int inner, int cols)
 {
     int cell = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,7 +1,7 @@
 // A driver fuses a product with a sum through a cast to its own type, a comma and a constant ?:,
 // and not through any other ?:.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const float *in, __global float *out, float a, float b, int n)
 {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

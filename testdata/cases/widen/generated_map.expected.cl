@@ -1,6 +1,6 @@
 // The shape that array libraries generate: a base with a byte offset, and a strided loop.
-// Launch generated_map with the global size divided by (4, 1, 1) and any local size that divides
-// it; the old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch generated_map with the global size divided by (4, 1, 1) and
+// any local size that divides it; the old sizes must divide evenly.
 __kernel void generated_map(__global float *y_base, long y_offset, __global const float *x_base, long x_offset,
                             float a, long n)
 {

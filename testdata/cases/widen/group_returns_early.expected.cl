@@ -9,8 +9,8 @@ __kernel void k(__global const int *in, __global int *out, int n) {
     if (g < n) out[g] = t;
 }
 
-// Launch k_opt with the global size divided by (16, 1, 1) and the local size divided by
-// (16, 1, 1); the old sizes must divide evenly.
+// Made by clopt from k (checksum c7742382). Launch k_opt with the global size divided by
+// (16, 1, 1) and the local size divided by (16, 1, 1); the old sizes must divide evenly.
 __kernel void k_opt(__global const int *in, __global int *out, int n) {
     __local int s[256] __attribute__((aligned(64)));
     int l = get_local_id(0) * 16;

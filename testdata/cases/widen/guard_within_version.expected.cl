@@ -1,6 +1,6 @@
 // The whole body is an earlier pass's test, with the bounds guard inside; both must survive.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: specialize, widen. Launch k with the global size divided by (4, 1, 1) and
+// any local size that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int offset, int n)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

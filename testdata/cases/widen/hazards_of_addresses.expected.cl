@@ -2,8 +2,8 @@
 // only seem to be aligned. `n` is 3.
 __constant int table[36] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8};
 
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and the local size
+// divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n, __global int *other,
                 __local int *const line)
 {

@@ -2,8 +2,8 @@
 // and `width` is 30.
 __constant int outer = 11;
 
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n, int width)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,7 +1,7 @@
 // Each value only seems to grow by a step from item to item, or to be worth computing again, and
 // each test only seems to be settled by the first and the last item. `n` is 3.
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and the local size
+// divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n, int minus, int own)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

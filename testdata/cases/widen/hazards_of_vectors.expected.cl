@@ -1,7 +1,7 @@
 // Each block tempts widen into a vector, a mask or a vote that would be wrong. `n` is 3, and `in`
 // ends at 256.
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and the local size
+// divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // Loads that must not share a window, and stores that must not be joined. `n` is 2.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *io, __global int *out, int n,
                 __global const int *moving)
 {

@@ -1,10 +1,13 @@
 // The same within a guard that wraps the kernel, under the old launch, whose size does not divide.
 // `n` is 3, and `width` is 40.
+// Rewritten by clopt: widen.
 __kernel void k(__global const int *in, __global int *out, int n, int width)
 {
-    if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
+    const size_t place_x = get_global_id(0) - get_global_offset(0);
+    const size_t worker_x = place_x / 32768 / 4 * 32768 + place_x % 32768;
+    if (place_x / 32768 % 4 != 0 || worker_x >= (get_global_size(0) + 3) / 4)
         return;
-    const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
+    const size_t first_x = get_global_offset(0) + worker_x * 4;
     const int i = first_x;
     __global int *cell = out + i;
     const size_t end_x = get_global_offset(0) + get_global_size(0);

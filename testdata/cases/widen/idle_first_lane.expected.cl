@@ -1,6 +1,6 @@
 // What the first lane would compute, had it not been idle, says nothing about the others.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global long *out, int low) {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     if (i >= 2 && (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {

@@ -6,8 +6,8 @@ int weigh(int r, int g, int b)
     return (66 * r + 129 * g + 25 * b + 128) >> 8;
 }
 
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const uchar *rgb, __global uchar *grey, __global uchar *pairs)
 {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

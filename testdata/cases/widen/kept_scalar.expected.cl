@@ -3,8 +3,8 @@
 // is made an int before it fills a vector.
 typedef int __attribute__((aligned(1))) loose_int;
 
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (2, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global const float4 *points, __global int *out,
                 __global float *lengths, __global const loose_int *loose, long count)
 {

@@ -1,6 +1,6 @@
 // The ids cross 2^23, past which mul24 need not multiply.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int first) {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     if (i <= 8388604) {

@@ -1,6 +1,6 @@
 // An unsigned value that is loaded through a pointer is no address, and may wrap. `low[0]` is 6.
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and the local size
+// divided by (4, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const uint *low, __global int *out)
 {
     const uint u = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // A __local argument is moved up to a vector's boundary, within the room that the rule adds.
-// Launch k with the global size divided by (4, 1, 1) and the local size divided by (4, 1, 1); the
-// old sizes must divide evenly; give line 16 more bytes.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and the local size
+// divided by (4, 1, 1); the old sizes must divide evenly; give line 16 more bytes.
 __kernel void k(__global const int *in, __global int *out, __local int *line)
 {
     line = (__local int *)(((size_t)line + 15) & ~(size_t)15);

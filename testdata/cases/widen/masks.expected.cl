@@ -1,9 +1,12 @@
 // Nested branches and loops that the lanes disagree on, with nothing that an idle lane must not do.
+// Rewritten by clopt: widen.
 __kernel void k(__global const int *in, __global int *out, int limit)
 {
-    if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
+    const size_t place_x = get_global_id(0) - get_global_offset(0);
+    const size_t worker_x = place_x / 32768 / 4 * 32768 + place_x % 32768;
+    if (place_x / 32768 % 4 != 0 || worker_x >= (get_global_size(0) + 3) / 4)
         return;
-    const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
+    const size_t first_x = get_global_offset(0) + worker_x * 4;
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && ((size_t)in | (size_t)out) % 16 == 0 &&

@@ -1,6 +1,6 @@
 // The same as int i = get_global_id(0) + base.
-// Launch moved_index with the global size divided by (4, 1, 1) and any local size that divides it;
-// the old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch moved_index with the global size divided by (4, 1, 1) and any
+// local size that divides it; the old sizes must divide evenly.
 __kernel void moved_index(__global const uchar *in, __global uchar *out, int base)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

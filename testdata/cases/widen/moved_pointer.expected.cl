@@ -1,6 +1,6 @@
 // The same as indexing with y * pitch + x.
-// Launch moved_pointer with the global size divided by (4, 1, 1) and any local size that divides
-// it; the old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch moved_pointer with the global size divided by (4, 1, 1) and
+// any local size that divides it; the old sizes must divide evenly.
 __kernel void moved_pointer(__global const uchar *in, __global uchar *out, int pitch)
 {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // Loads through a pointer that moves between them do not share a window.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int pitch)
 {
     __global const int *own_in = in;

@@ -1,4 +1,5 @@
 // Sums of products that pass through zero between the lanes: a bottom-up image's, and a hash.
+// Rewritten by clopt: widen.
 __kernel void k(__global long *out, int pitch, uint limit)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)

@@ -1,6 +1,6 @@
 // Lanes that have no common quotient, being below zero. `n` is 7.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -6,8 +6,8 @@ struct __attribute__((packed)) Row {
 
 int4 twice(int4 v) { return v * 2; }
 
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (2, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, __global struct Row *row)
 {
     int i = get_global_id(0) * 2 - get_global_offset(0);

@@ -1,6 +1,6 @@
 // Each variable is first used where no test decides, and still may have no value. `n` is 0.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const float *in, __global float *out, int n)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // The pointers and the long index come from 32-bit offsets, and all items access them.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const uchar *src, __global float *dst, __global int *marks, int step,
                 int offset, uint pitch, int cols) {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;

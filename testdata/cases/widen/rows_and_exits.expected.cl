@@ -1,7 +1,7 @@
 // No vector spans two rows of an array, and no load goes ahead of a return or of a store within its
 // statement. `n` is 0.
-// Launch k with the global size divided by (2, 1, 1) and the local size divided by (2, 1, 1); the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (2, 1, 1) and the local size
+// divided by (2, 1, 1); the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, int n)
 {
     __local int rows[8][1];

@@ -1,11 +1,14 @@
 // Promotions and conversions of every scalar type, in operators, shifts and compound assignments.
+// Rewritten by clopt: widen.
 __kernel void k(__global const char *c, __global const ushort *s, __global const long *l,
                 __global const float *f, __global const double *d, __global long *out,
                 __global uchar *bytes, __global double *reals, uint bias, char small)
 {
-    if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 7) / 8)
+    const size_t place_x = get_global_id(0) - get_global_offset(0);
+    const size_t worker_x = place_x / 32768 / 8 * 32768 + place_x % 32768;
+    if (place_x / 32768 % 8 != 0 || worker_x >= (get_global_size(0) + 7) / 8)
         return;
-    const size_t first_x = get_global_id(0) * 8 - get_global_offset(0) * 7;
+    const size_t first_x = get_global_offset(0) + worker_x * 8;
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 7 < end_x && ((size_t)l | (size_t)out | (size_t)reals | (size_t)d) % 64 == 0 &&

@@ -1,5 +1,5 @@
-// Launch scale with the global size divided by (4, 1, 1) and any local size that divides it; the
-// old sizes must divide evenly.
+// Rewritten by clopt: widen. Launch scale with the global size divided by (4, 1, 1) and any local
+// size that divides it; the old sizes must divide evenly.
 __kernel void scale(__global const float *in, __global float *out, float gain, int n)
 {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // The remainder must not move ahead of the test of its divisor, into that of the fast path.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int n, int zero)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

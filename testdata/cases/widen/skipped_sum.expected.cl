@@ -1,6 +1,6 @@
 // Only the items that are flagged compute i + lag; in the others it would overflow.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global int *out, int lag, int n) {
     int i = get_global_id(0) * 4 - get_global_offset(0) * 3;
     if ((long)i + lag + 3 < n && (size_t)out % 16 == 0 && get_global_offset(0) % 4 == 0) {

@@ -5,8 +5,8 @@ void mark(__global int *cell)
     *cell = -1;
 }
 
-// Launch k with the global size divided by (2, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (2, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out)
 {
     const int i = get_global_id(0) * 2 - get_global_offset(0);

@@ -1,9 +1,12 @@
 // A window ends at a store, and where its index changes.
+// Rewritten by clopt: widen.
 __kernel void k(__global int *a, __global const int *b, __global int *out)
 {
-    if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)
+    const size_t place_x = get_global_id(0) - get_global_offset(0);
+    const size_t worker_x = place_x / 32768 / 4 * 32768 + place_x % 32768;
+    if (place_x / 32768 % 4 != 0 || worker_x >= (get_global_size(0) + 3) / 4)
         return;
-    const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
+    const size_t first_x = get_global_offset(0) + worker_x * 4;
     int i = first_x;
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && ((size_t)a | (size_t)b | (size_t)out) % 16 == 0 &&

@@ -1,6 +1,6 @@
 // Loops that start at an id, or break on one, run as vectors while all lanes are in range.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int *out, uint n)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,6 +1,6 @@
 // A subscript of a vector in memory is a place to store to.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global const int *in, __global int2 *out)
 {
     const int i = get_global_id(0) * 4 - get_global_offset(0) * 3;

@@ -1,4 +1,5 @@
 // Unsigned values that pass through zero between the lanes, in tests and in conversions.
+// Rewritten by clopt: widen.
 __kernel void k(__global long *out, uint n, uint seed, int shift)
 {
     if (get_global_id(0) - get_global_offset(0) >= (get_global_size(0) + 3) / 4)

@@ -1,7 +1,7 @@
 // Values that are no indices, and wrap around between two lanes, as the language allows them to.
 // The ids run from 106000 to 106063.
-// Launch k with the global size divided by (4, 1, 1) and any local size that divides it; the old
-// sizes must divide evenly.
+// Rewritten by clopt: widen. Launch k with the global size divided by (4, 1, 1) and any local size
+// that divides it; the old sizes must divide evenly.
 __kernel void k(__global long *out, int seed, uint bits, long far, int low)
 {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
