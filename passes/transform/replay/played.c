@@ -157,6 +157,16 @@ static void answer_for_wanted_group(const Turns *turns, Node *body) {
     queries_answer(cx, body, &answers);
 }
 
+static bool ends_with_local_barrier(const Node *block) {
+    const Node *last = statement_final(block);
+    if (!node_is(last, NODE_EXPRESSION) || !call_is(last->children[OPERAND], "barrier"))
+        return false;
+    FOR_EACH_NODE (flag, last)
+        if (flag->kind == NODE_NAME && name_is(flag->name, "CLK_LOCAL_MEM_FENCE"))
+            return true;
+    return false;
+}
+
 // One wanted group, as a block.
 static Node *build_turn(Turns *turns, Node *body) {
     const Replay *replay = turns->replay;
@@ -171,7 +181,7 @@ static Node *build_turn(Turns *turns, Node *body) {
                                grid_linearize(cx, &turns->host_items), build_int(cx, turns->items),
                                grid_total(cx, &turns->host_items), body);
     replay_prepend(replay, body, &ids);
-    if (turns->cooperates)
+    if (turns->cooperates && !ends_with_local_barrier(body))
         edit_insert_child(cx, body, body->count,
                           quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
     return body;
@@ -207,7 +217,7 @@ static bool play_groups(Replay *replay) {
                    .host_groups = host_grid(replay, count, QUERY_GROUP_ID, QUERY_NUM_GROUPS),
                    .host_items = host_grid(replay, count, QUERY_LOCAL_ID, QUERY_LOCAL_SIZE),
                    .group = replay_name(replay, "group", -1),
-                   .item = replay_name(replay, "item", -1)};
+                   .item = replay_name(replay, "member", -1)};
     Node *body = replay_take_body(replay, true);
     if (!body)
         return false;
