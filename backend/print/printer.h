@@ -8,7 +8,7 @@
 typedef struct PrintOptions {
     PinBlocks pins;
     Map notes;           // from a FUNCTION to the text of a comment above it
-    Map outdated_notes; // from a FUNCTION to the Extent of a comment above it that is to go
+    Map outdated_notes;  // from a FUNCTION to the Extent of a comment above it that is to go
     bool edit_arguments; // of macros, where that saves writing an invocation out
 } PrintOptions;
 

@@ -156,7 +156,8 @@ void job_write_launch(Job *job, Context *cx, const char *path, const Launch *lau
                       const BuildOptions *options, const Rewrite *rewrite, const char *result) {
     const char *obstacle = NULL;
     // A launch file follows the rules stated in its own source, unless that is rewritten in place.
-    if (!is_same_file(cx, launch->source, rewrite->source->path) || (result && is_same_file(cx, result, launch->source)))
+    if (!is_same_file(cx, launch->source, rewrite->source->path) ||
+        (result && is_same_file(cx, result, launch->source)))
         launch = launch_catch_up(cx, launch, &rewrite->rules);
     launch = launch_apply(cx, launch, &rewrite->rules, rewrite->target, &obstacle);
     if (obstacle)

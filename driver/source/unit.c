@@ -29,7 +29,8 @@ static Printing print_checked(Runner *runner, size_t kept) {
     const Assembly assembly = runner_assemble(runner, kept);
     if (!assembly.is_changed)
         return (Printing){.text = original_text(cx), .rules = assembly.rules};
-    PrintOptions options = {pins_blocks(runner->pins), assembly.notes, assembly.outdated_notes, .edit_arguments = true};
+    PrintOptions options = {pins_blocks(runner->pins), assembly.notes, assembly.outdated_notes,
+                            .edit_arguments = true};
     Printing printing = {print_unit(cx, &options), assembly.rules, NULL};
     if (!reread_check(cx, &printing.text))
         return printing;

@@ -52,7 +52,8 @@ static bool needs_note(const FunctionState *state) {
     return false;
 }
 
-static void note_rewritten(Assembler *assembler, const FunctionState *state, const LaunchRule *rule) {
+static void note_rewritten(Assembler *assembler, const FunctionState *state,
+                           const LaunchRule *rule) {
     Context *cx = assembler->cx;
     Assembly *assembly = &assembler->assembly;
     const Note note = {.passes = state->outcome.passes, .rule = rule};
@@ -105,7 +106,9 @@ static void note_variants(Assembler *assembler) {
     const Map index = assembler->variants.count ? checksum_index(cx) : (Map){0};
     FOR_EACH (variant, &assembler->variants) {
         const Nodes reached = checksum_reach(cx, &index, variant->rule.kernel);
-        const Note note = {.original = variant->rule.kernel, .checksum = checksum_of(cx, &reached), .rule = &variant->rule};
+        const Note note = {.original = variant->rule.kernel,
+                           .checksum = checksum_of(cx, &reached),
+                           .rule = &variant->rule};
         map_put(cx, &assembler->assembly.notes, variant->kernel, (char *)note_spell(cx, &note));
     }
 }
@@ -114,9 +117,11 @@ static void note_variants(Assembler *assembler) {
 
 static void assemble_changed(Assembler *assembler, const FunctionState *state) {
     const Outcome *outcome = &state->outcome;
-    LaunchRule rule = outcome->has_rule ? outcome->rule : launch_rule_identity(state->function->name->text);
+    LaunchRule rule =
+        outcome->has_rule ? outcome->rule : launch_rule_identity(state->function->name->text);
     rule.group_limit = outcome->group_limit;
-    if (outcome->has_rule && settings_keep_original(assembler->runner->settings) && !runner_was_replaced(state))
+    if (outcome->has_rule && settings_keep_original(assembler->runner->settings) &&
+        !runner_was_replaced(state))
         put_beside_original(assembler, state, rule);
     else if (outcome->has_rule || outcome->group_limit)
         note_rewritten(assembler, state, &rule);

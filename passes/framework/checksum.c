@@ -12,7 +12,8 @@ static void add_declaration(Context *cx, Map *index, const Name *name, Node *dec
 }
 
 static bool declares(const Node *declaration, const Node *node) {
-    return (node->kind == NODE_VARIABLE && node->parent == declaration) || node->kind == NODE_ENUMERATOR ||
+    return (node->kind == NODE_VARIABLE && node->parent == declaration) ||
+           node->kind == NODE_ENUMERATOR ||
            (node->kind == NODE_TAGGED && node->name && node->children[TAGGED_MEMBERS]);
 }
 
@@ -43,7 +44,8 @@ Nodes checksum_reach(Context *cx, const Map *index, const char *name) {
     reach_name(cx, index, name_of(cx, name), &seen, &reached);
     for (size_t i = 0; i < reached.count; i++)
         FOR_EACH_NODE (node, reached.items[i])
-            if (node->kind == NODE_NAME || node->kind == NODE_TYPEDEF_NAME || node->kind == NODE_TAGGED)
+            if (node->kind == NODE_NAME || node->kind == NODE_TYPEDEF_NAME ||
+                node->kind == NODE_TAGGED)
                 reach_name(cx, index, node->name, &seen, &reached);
     return reached;
 }
@@ -59,7 +61,8 @@ unsigned checksum_of(Context *cx, const Nodes *declarations) {
                 children++;
             // The printer may write a cast so that it reads back as a vector literal.
             const NodeKind kind = node->kind == NODE_VECTOR ? NODE_CAST : node->kind;
-            text_printf(cx, &text, "%d %d %u %s\n", (int)kind, (int)node->op, children, node->name ? node->name->text : "");
+            text_printf(cx, &text, "%d %d %u %s\n", (int)kind, (int)node->op, children,
+                        node->name ? node->name->text : "");
         }
     }
     unsigned checksum = 0;

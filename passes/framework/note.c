@@ -15,11 +15,15 @@ static const char LAUNCH[] = "Launch ";
 const char *note_spell(Context *cx, const Note *note) {
     Strings sentences = {0};
     if (note->original)
-        VECTOR_PUSH(cx, &sentences, string_format(cx, "%s%s%s%08x).", MADE, note->original, CHECKSUM, note->checksum));
+        VECTOR_PUSH(
+            cx, &sentences,
+            string_format(cx, "%s%s%s%08x).", MADE, note->original, CHECKSUM, note->checksum));
     else
-        VECTOR_PUSH(cx, &sentences, string_format(cx, "%s%s.", REWRITTEN, string_join(cx, &note->passes, ", ")));
+        VECTOR_PUSH(cx, &sentences,
+                    string_format(cx, "%s%s.", REWRITTEN, string_join(cx, &note->passes, ", ")));
     if (note->rule)
-        VECTOR_PUSH(cx, &sentences, string_format(cx, "L%s.", launch_rule_describe(cx, note->rule) + 1));
+        VECTOR_PUSH(cx, &sentences,
+                    string_format(cx, "L%s.", launch_rule_describe(cx, note->rule) + 1));
     return string_join(cx, &sentences, " ");
 }
 
@@ -49,15 +53,18 @@ static const char *next_line(const char *line, Gap gap) {
 static bool opens_note(const char *comment, const Node *function) {
     if (string_starts_with(comment, REWRITTEN) || string_starts_with(comment, MADE))
         return true;
-    return string_starts_with(comment, LAUNCH) && string_starts_with(comment + strlen(LAUNCH), function->name->text);
+    return string_starts_with(comment, LAUNCH) &&
+           string_starts_with(comment + strlen(LAUNCH), function->name->text);
 }
 
 // Joins the lines of the note that starts at `*line`, and moves that past them. It ends with the
 // first line that ends a sentence and is not followed by the rule.
 static const char *take_lines(Context *cx, const char **line, Gap gap) {
     Text text = {0};
-    for (const char *comment = comment_of_line(*line); comment && *line < gap.end; comment = comment_of_line(*line)) {
-        if (text.length && text.bytes[text.length - 1] == '.' && !string_starts_with(comment, "Launch"))
+    for (const char *comment = comment_of_line(*line); comment && *line < gap.end;
+         comment = comment_of_line(*line)) {
+        if (text.length && text.bytes[text.length - 1] == '.' &&
+            !string_starts_with(comment, "Launch"))
             break;
         size_t length = strcspn(comment, "\r\n");
         while (length && isspace((unsigned char)comment[length - 1]))
@@ -102,7 +109,8 @@ static const char *guess_original(Context *cx, const Node *function) {
     return stem->is_written ? stem->text : NULL;
 }
 
-static const LaunchRule *read_rule(Context *cx, const char *sentence, const Node *function, const char *original) {
+static const LaunchRule *read_rule(Context *cx, const char *sentence, const Node *function,
+                                   const char *original) {
     LaunchRule *rule = NEW(cx, LaunchRule);
     const int length = (int)strlen(sentence) - 2;
     *rule = launch_rule_identity(original ? original : function->name->text);
@@ -111,7 +119,8 @@ static const LaunchRule *read_rule(Context *cx, const char *sentence, const Node
         return NULL;
     const Nodes parameters = function_parameters(cx, function);
     FOR_EACH (growth, &rule->local_growth) {
-        while (growth->index < parameters.count && !name_is(parameters.items[growth->index]->name, growth->name))
+        while (growth->index < parameters.count &&
+               !name_is(parameters.items[growth->index]->name, growth->name))
             growth->index++;
         if (growth->index == parameters.count)
             return NULL;
@@ -145,7 +154,8 @@ const Note *note_read(Context *cx, const Node *function) {
     uint32_t before = first - 1;
     while (before && (cx->tokens->tokens.items[before].flags & TOKEN_IN_HEADER))
         before--;
-    const Location begin = before ? token_extent(cx->tokens, before).end : source->base + source->start;
+    const Location begin =
+        before ? token_extent(cx->tokens, before).end : source->base + source->start;
     const Gap gap = {source->bytes + (begin - source->base),
                      source->bytes + (token_extent(cx->tokens, first).begin - source->base)};
     const Note *last = NULL;

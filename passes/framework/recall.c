@@ -34,8 +34,10 @@ static void recall_rewritten(FunctionState *state, const Steps *steps) {
     const Note *note = state->note;
     Outcome *outcome = &state->outcome;
     FOR_EACH (step, steps)
-        if ((!step->function || name_is(state->function->name, step->function)) && repeats(note, step))
-            leave_alone(state, "clopt has rewritten the function already, as the comment above it says");
+        if ((!step->function || name_is(state->function->name, step->function)) &&
+            repeats(note, step))
+            leave_alone(state,
+                        "clopt has rewritten the function already, as the comment above it says");
     FOR_EACH (pass, &note->passes)
         VECTOR_PUSH(cx, &outcome->passes, *pass);
     if (!note->rule)
@@ -56,12 +58,15 @@ static void recall_variant(FunctionState *state, const Map *index, const Map *st
     if (!reached.count || !note->rule)
         return;
     if (checksum_of(cx, &reached) != note->checksum) {
-        warn(state, string_format(cx, "'%s' may have changed since clopt made '%s' of it, so no launch rule leads there any more; delete '%s'",
+        warn(state, string_format(cx,
+                                  "'%s' may have changed since clopt made '%s' of it, so no launch "
+                                  "rule leads there any more; delete '%s'",
                                   note->original, variant, variant));
         return;
     }
     VECTOR_PUSH(cx, &runner->recalled_rules, *note->rule);
-    const char *reason = string_format(cx, "clopt has made '%s' of this code already; delete that kernel to start over", variant);
+    const char *reason = string_format(
+        cx, "clopt has made '%s' of this code already; delete that kernel to start over", variant);
     Nodes kept = checksum_reach(cx, index, variant);
     FOR_EACH (declaration, &reached)
         VECTOR_PUSH(cx, &kept, *declaration);
@@ -86,7 +91,8 @@ void runner_recall(Runner *runner, const Steps *steps) {
         has_variants |= state->note->original != NULL;
         if (state->note->is_garbled) {
             leave_alone(state, "the launch rule above the kernel cannot be read");
-            warn(state, "the launch rule in the comment above this kernel has been edited, so clopt cannot state it again");
+            warn(state, "the launch rule in the comment above this kernel has been edited, so "
+                        "clopt cannot state it again");
         } else if (!state->note->original) {
             recall_rewritten(state, steps);
         }

@@ -22,7 +22,7 @@ typedef struct Reshaping {
 typedef struct Outcome {
     bool is_changed;
     bool needs_note; // a second run would rewrite it again, were it not told
-    Strings passes; // that changed it, each once; those of earlier runs too
+    Strings passes;  // that changed it, each once; those of earlier runs too
     bool has_rule;
     LaunchRule rule;
     Reshaping reshaping;
@@ -41,7 +41,7 @@ typedef struct FunctionState {
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
     bool is_on_trial;           // what is done now may be rolled back
-    const Note *note; // that an earlier run has left above it, or NULL
+    const Note *note;           // that an earlier run has left above it, or NULL
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;
@@ -63,7 +63,7 @@ struct Runner {
     const Upkeep *upkeep;
     VECTOR(FunctionState) functions; // helpers, then kernels
     Map unknown_names;               // that the source uses without declaring them
-    LaunchRules recalled_rules; // of the variants that an earlier run has added
+    LaunchRules recalled_rules;      // of the variants that an earlier run has added
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.
@@ -116,7 +116,7 @@ void runner_withdraw(FunctionState *state, const char *reason);
 typedef struct Assembly {
     bool is_changed;
     LaunchRules rules;
-    Map notes; // from a FUNCTION to the text of its note
+    Map notes;          // from a FUNCTION to the text of its note
     Map outdated_notes; // from a FUNCTION to the Extent of the note that this replaces
 } Assembly;
 

@@ -116,7 +116,9 @@ class Relaunching(Rewriting):
             "2.0f;", "2.0f; // gain\n    for (int j = 0; j < 1; j++) v[get_global_id(0)] += j;")
         output = self.rewrite(source, "-p", "unroll,widen:width=4", "--relaunch")
         self.assertTrue(output.startswith(
-            source + "\n// Launch scale_opt with the global size divided by (4, 1, 1)"))
+            source + "\n// Made by clopt from scale (checksum "))
+        self.assertIn("Launch scale_opt with the global size divided by (4, 1, 1)",
+                      output.replace("\n// ", " "))
         self.assertEqual(output.count("// gain"), 2)
         self.assertIn("launch scale_opt", self.stderr)
 

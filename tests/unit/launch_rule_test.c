@@ -31,8 +31,8 @@ static const char *applied(const char *members, NdRange range) {
     const LaunchRule rule = rule_of(members);
     const char *misfit = launch_rule_apply(cx, &rule, &range);
     return misfit ? misfit
-                  : string_format(cx, "%" PRId64 "x%" PRId64 "/%" PRId64 "x%" PRId64, range.global[0],
-                                  range.global[1], range.local[0], range.local[1]);
+                  : string_format(cx, "%" PRId64 "x%" PRId64 "/%" PRId64 "x%" PRId64,
+                                  range.global[0], range.global[1], range.local[0], range.local[1]);
 }
 
 TEST(blocks_admit_one_remainder_and_any_old_group) {
@@ -45,12 +45,15 @@ TEST(blocks_admit_one_remainder_and_any_old_group) {
 TEST(a_rule_adds_no_dimension) {
     const char *swapped = "{'source': [1, 0, 2], 'any_local_size': true}";
     ck_assert_str_eq(applied(swapped, (NdRange){2, .global = {8, 1, 1}}), "1x8/0x0");
-    ck_assert_str_eq(applied(swapped, (NdRange){1, .global = {8, 1, 1}}), "the launch has no dimension y");
+    ck_assert_str_eq(applied(swapped, (NdRange){1, .global = {8, 1, 1}}),
+                     "the launch has no dimension y");
 }
 
 TEST(the_limit_is_on_the_new_group) {
-    const char *limited = "{'global_divisor': [2, 1, 1], 'local_divisor': [2, 1, 1], 'group_limit': 128}";
-    ck_assert_str_eq(applied(limited, (NdRange){2, {64, 64, 1}, .local = {16, 16, 1}}), "32x64/8x16");
+    const char *limited =
+        "{'global_divisor': [2, 1, 1], 'local_divisor': [2, 1, 1], 'group_limit': 128}";
+    ck_assert_str_eq(applied(limited, (NdRange){2, {64, 64, 1}, .local = {16, 16, 1}}),
+                     "32x64/8x16");
     ck_assert_str_eq(applied(limited, (NdRange){2, .global = {64, 64, 1}}), "32x64/0x0");
     ck_assert_str_eq(applied(limited, (NdRange){2, {64, 64, 1}, .local = {32, 16, 1}}),
                      "a group would have more than 128 work-items");
@@ -72,7 +75,8 @@ TEST(a_rule_survives_json_and_words) {
         const LaunchRule rule = rule_of(rules[i]);
         LaunchRule spoken = launch_rule_identity("k"), stored;
         spoken.variant = "k_opt";
-        ck_assert_msg(launch_rule_read(cx, launch_rule_describe(cx, &rule), &spoken), "%s", rules[i]);
+        ck_assert_msg(launch_rule_read(cx, launch_rule_describe(cx, &rule), &spoken), "%s",
+                      rules[i]);
         json_t *written = rule_to_json(cx, &rule);
         ck_assert_pstr_eq(rule_from_json(cx, written, &stored), NULL);
         json_t *from_words = rule_to_json(cx, &spoken);
@@ -87,10 +91,12 @@ TEST(a_damaged_rule_is_refused) {
     LaunchRule rule;
     ck_assert_str_eq(read_members("{'global_divisor': [0, 1, 1]}", &rule),
                      "'global_divisor' must be three integers from 1 to 2147483647");
-    ck_assert_str_eq(read_members("{'source': [0, 0, 2]}", &rule), "'source' must name each dimension once");
+    ck_assert_str_eq(read_members("{'source': [0, 0, 2]}", &rule),
+                     "'source' must name each dimension once");
     ck_assert_ptr_nonnull(read_members("{'local_growth': [{'name': 'a'}]}", &rule));
     rule = launch_rule_identity("k");
-    ck_assert(!launch_rule_read(cx, "launch k with the global size divided by (0, 1, 1) and the same local size", &rule));
+    ck_assert(!launch_rule_read(
+        cx, "launch k with the global size divided by (0, 1, 1) and the same local size", &rule));
 }
 
 SUITE("launch rules", blocks_admit_one_remainder_and_any_old_group, a_rule_adds_no_dimension,

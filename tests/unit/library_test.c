@@ -76,11 +76,13 @@ TEST(gives_text_remarks_and_rules) {
 static const char *launched(const clopt_result *result, size_t x, size_t y, const size_t *local) {
     size_t sizes[3], group[3];
     const char *name = clopt_launch(result, "k", 2, (size_t[]){x, y}, local, sizes, group);
-    return string_format(cx, "%s %zux%zu/%zux%zu", name ? name : "none", sizes[0], sizes[1], group[0], group[1]);
+    return string_format(cx, "%s %zux%zu/%zux%zu", name ? name : "none", sizes[0], sizes[1],
+                         group[0], group[1]);
 }
 
 TEST(applies_rules_that_it_does_not_list) {
-    static const char rows[] = "__kernel void k(__global int *a) { a[get_global_id(0) * 64 + get_global_id(1)]++; }";
+    static const char rows[] =
+        "__kernel void k(__global int *a) { a[get_global_id(0) * 64 + get_global_id(1)]++; }";
     clopt_result *result = optimize(rows, "-p swap,widen:width=4 --relaunch");
     ck_assert_ptr_null(clopt_rule_at(result, 0));
     ck_assert_str_eq(launched(result, 6, 64, NULL), "k_opt 16x6/0x0");
@@ -101,9 +103,11 @@ TEST(applies_rules_that_it_does_not_list) {
 TEST(grows_the_local_arguments_of_the_variant_only) {
     clopt_result *result = optimize(
         "__kernel void k(__global int *a, __local int *t) { int i = get_local_id(0); t[i * 32] = i;"
-        "barrier(CLK_LOCAL_MEM_FENCE); a[i] = t[(31 - i) * 32]; }", "-p pad --relaunch");
+        "barrier(CLK_LOCAL_MEM_FENCE); a[i] = t[(31 - i) * 32]; }",
+        "-p pad --relaunch");
     const clopt_local_growth growth = clopt_rule_at(result, 0)->growth[0];
-    ck_assert_uint_eq(clopt_local_bytes(result, "k_opt", 1, growth.period + 1), growth.period + 1 + 2 * growth.padding);
+    ck_assert_uint_eq(clopt_local_bytes(result, "k_opt", 1, growth.period + 1),
+                      growth.period + 1 + 2 * growth.padding);
     ck_assert_uint_eq(clopt_local_bytes(result, "k_opt", 0, 4096), 4096);
     ck_assert_uint_eq(clopt_local_bytes(result, "k", 1, 4096), 4096);
     clopt_free(result);
@@ -240,8 +244,9 @@ TEST(any_allocation_may_fail) {
     ck_assert_int_gt(failures, 160);
 }
 
-SUITE("library", asks_the_hosts_device_about_its_macros, gives_text_remarks_and_rules, applies_rules_that_it_does_not_list, grows_the_local_arguments_of_the_variant_only, gives_the_driver_no_option_to_undefine,
-      takes_nothing_and_ignores_what_follows_the_length, tells_bad_input_from_bad_options,
-      threads_get_the_same_result, the_hosts_rounding_mode_is_ignored_and_kept,
-      deep_source_needs_no_deep_stack, shows_a_result_as_a_diff_and_as_a_page,
-      any_allocation_may_fail)
+SUITE("library", asks_the_hosts_device_about_its_macros, gives_text_remarks_and_rules,
+      applies_rules_that_it_does_not_list, grows_the_local_arguments_of_the_variant_only,
+      gives_the_driver_no_option_to_undefine, takes_nothing_and_ignores_what_follows_the_length,
+      tells_bad_input_from_bad_options, threads_get_the_same_result,
+      the_hosts_rounding_mode_is_ignored_and_kept, deep_source_needs_no_deep_stack,
+      shows_a_result_as_a_diff_and_as_a_page, any_allocation_may_fail)

@@ -1,14 +1,15 @@
 // The sum is kept in memory, so the loop's loads must not meet it.
+// Rewritten by clopt: reduce, replay.
 __kernel void k(__global const int *in, __global int *out, int n) {
     __local uint out_parts[32];
     if (get_local_size(0) == 32 && get_work_dim() <= 1 && (size_t)in - (size_t)out - 8 >= 4 &&
         ((size_t)out - (size_t)in + 8) / 4 >= (size_t)n) {
         // Under the host's launch, its groups play groups of 32: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 31) / 32;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
-            const uint item = item2;
+            const uint item = member;
 
             // The work-items of the group take turns with the trips of a loop.
             uint out_part = 0;

@@ -7,8 +7,9 @@ __kernel void k(__global const int *in, __global int *out, int n) {
         out[2] += in[i];
 }
 
-// Launch k_opt with a global size of (x / 32 * 32, y, z) in place of (x, y, z) and a local size of
-// (32, 1, 1); the old sizes must divide evenly.
+// Made by clopt from k (checksum 0dac9c05). Launch k_opt with a global size of (x / 32 * 32, y, z)
+// in place of (x, y, z) and a local size of (32, 1, 1), whatever it was; the old sizes must divide
+// evenly.
 __kernel __attribute__((reqd_work_group_size(32, 1, 1)))
 void k_opt(__global const int *in, __global int *out, int n) {
     __local uint out_parts[32];

@@ -7,8 +7,9 @@ __kernel void lone_sum(__global const int *data, __global int *total, int n) {
     }
 }
 
-// Launch lone_sum_opt with a global size of (x / 64 * 64, y, z) in place of (x, y, z) and a local
-// size of (64, 1, 1); the old sizes must divide evenly.
+// Made by clopt from lone_sum (checksum 482ba51a). Launch lone_sum_opt with a global size of (x /
+// 64 * 64, y, z) in place of (x, y, z) and a local size of (64, 1, 1), whatever it was; the old
+// sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(64, 1, 1)))
 void lone_sum_opt(__global const int *data, __global int *total, int n) {
     __local uint sum_parts[64];

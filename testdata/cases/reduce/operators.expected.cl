@@ -1,5 +1,6 @@
 // A group for each row. Parts of `sum` overflow though the whole does not, and the second loop needs
 // the first one's result. 48 is no power of two, and no count divides by it.
+// Rewritten by clopt: reduce, replay.
 __kernel void k(__global const int *in, __global long *restrict out, int rows, uint cols) {
     __local ulong distance_parts[48];
     __local uint mixed_parts[48];
@@ -13,12 +14,12 @@ __kernel void k(__global const int *in, __global long *restrict out, int rows, u
     if (get_local_size(0) == 48 && get_work_dim() <= 1) {
         // Under the host's launch, its groups play groups of 48: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         for (size_t group = get_group_id(0); group < get_global_size(0);
              group += get_num_groups(0)) {
             __global const int *own_in = in;
             __global long *own_out = out;
-            const uint item = item2;
+            const uint item = member;
 
             // The work-items of the group take turns with the trips of a loop.
             uint sum_part = 0;

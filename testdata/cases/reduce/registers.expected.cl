@@ -1,5 +1,6 @@
 // The kernel has groups of its own, so only its loops gather. The second makes no update, and so
 // must not touch its cell, which lies far outside the buffer.
+// Rewritten by clopt: reduce.
 __kernel void k(__global const int *in, __global int *hits, int n, int far) {
     int group = get_group_id(0);
     if ((long)get_local_size(0) + n <= 2147483648L &&

@@ -4,6 +4,7 @@ typedef struct { int sum; uint seen; int least; } Totals;
 void count(volatile __global int *cell) {
     atomic_dec(cell);
 }
+// Rewritten by clopt: reduce, replay.
 __kernel void k(__global const int *in, __global int *restrict masked, __global uint *restrict clamped,
                 __global int *restrict signs, __global int *restrict open, __global Totals *restrict totals,
                 __global int *restrict copy, int width) {
@@ -17,14 +18,14 @@ __kernel void k(__global const int *in, __global int *restrict masked, __global 
     if (get_local_size(0) * get_local_size(1) == 16 && get_work_dim() <= 2) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(1) * get_local_size(0) + get_local_id(0);
+        const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 63) / 64;
         const size_t groups = groups_x * get_global_size(1);
         for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group < groups;
              group += get_num_groups(0) * get_num_groups(1)) {
             const size_t group_x = group % groups_x;
             const size_t group_y = group / groups_x;
-            const uint item = item2;
+            const uint item = member;
             for (int cell2 = item; cell2 < 20; cell2 += 16)
                 masked_part[cell2] = 0;
             for (int cell2 = item; cell2 < 38; cell2 += 16)

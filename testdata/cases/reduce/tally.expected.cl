@@ -1,13 +1,14 @@
+// Rewritten by clopt: reduce, replay.
 __kernel void tally(__global const uchar *data, __global uint *bins, int n) {
     __local uint bins_part[256];
     if (get_local_size(0) == 64 && get_work_dim() <= 1 && (size_t)data - (size_t)bins >= 1024 &&
         (size_t)bins - (size_t)data >= (size_t)n) {
         // Under the host's launch, its groups play groups of 64: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 511) / 512;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
-            const uint item = item2;
+            const uint item = member;
             for (int cell = item; cell < 256; cell += 64)
                 bins_part[cell] = 0;
             barrier(CLK_LOCAL_MEM_FENCE);

@@ -4,8 +4,9 @@ __kernel void k(__global const uint *data, __global uint *bins, int n) {
         atomic_inc(&bins[n + data[i] % 8]);
 }
 
-// Launch k_opt with a global size of (x / 32 * 32, y, z) in place of (x, y, z) and a local size of
-// (32, 1, 1); the old sizes must divide evenly.
+// Made by clopt from k (checksum 16176a74). Launch k_opt with a global size of (x / 32 * 32, y, z)
+// in place of (x, y, z) and a local size of (32, 1, 1), whatever it was; the old sizes must divide
+// evenly.
 __kernel __attribute__((reqd_work_group_size(32, 1, 1)))
 void k_opt(__global const uint *data, __global uint *bins, int n) {
     __local uint bins_part[1024];

@@ -4,8 +4,8 @@ __kernel void tally(__global const uchar *data, __global uint *bins, int n) {
         atomic_inc(&bins[data[i]]);
 }
 
-// Launch tally_opt with the global size divided by (1024, 1, 1) and a local size of (1, 1, 1); the
-// old sizes must divide evenly.
+// Made by clopt from tally (checksum 300489ae). Launch tally_opt with the global size divided by
+// (1024, 1, 1) and a local size of (1, 1, 1), whatever it was; the old sizes must divide evenly.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void tally_opt(__global const uchar *data, __global uint *bins, int n) {
     const size_t old_size_x = get_num_groups(0) * 1024;

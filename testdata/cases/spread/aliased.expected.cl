@@ -10,9 +10,9 @@ __kernel void shift(__global const int *src, __global int *dst, int width)
         // few take turns.
         const size_t groups_x = get_global_size(0) * 2;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
-            for (size_t item2 = get_local_id(0); item2 < 16; item2 += get_local_size(0)) {
+            for (size_t member = get_local_id(0); member < 16; member += get_local_size(0)) {
                 // A group takes a block of 1 values of y by 32 values of x.
-                const uint item = item2;
+                const uint item = member;
                 const int first_y = get_global_offset(0) + group / 2;
                 int y_count = min((int)(get_global_size(0) - group / 2), 1);
 

@@ -13,11 +13,11 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
             (ulong)features * features - features - 1) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8 * 2;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
             // A group takes a block of 8 values of f by 16 values of g.
-            const uint item = item2;
+            const uint item = member;
             const int first_f = get_global_offset(0) + group / 2 * 8;
             int f_count = min((int)(get_global_size(0) - group / 2 * 8), 8);
             if (first_f >= features - 1)

@@ -1,3 +1,4 @@
+// Rewritten by clopt: strength.
 __kernel void k(__global const float *in, __global const float4 *wide, __global float *out) {
     int i = get_global_id(0), n = 0;
     __global float *row = out + i * 12;

@@ -12,8 +12,9 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
     }
 }
 
-// Launch distances_opt with a global size of (ceil(x / 16) * 16, ceil(y / 32), z) in place of
-// (x, y, z) and a local size of (16, 1, 1); x % 16 must be 8; y % 32 must be 12.
+// Made by clopt from distances (checksum f3ddb525). Launch distances_opt with a global size of
+// (ceil(x / 16) * 16, ceil(y / 32), z) in place of (x, y, z) and a local size of
+// (16, 1, 1), whatever it was; x % 16 must be 8; y % 32 must be 12.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void distances_opt(__global const float *p, __global const float *q, __global float *out,
                         int rows, int cols, int dims)

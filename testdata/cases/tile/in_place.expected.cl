@@ -10,11 +10,11 @@ __kernel void project(__global float *a, __global float *r, __global const float
             get_global_offset(0) + get_global_size(0)) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
             // A group takes a block of 8 values of j.
-            const uint item = item2;
+            const uint item = member;
             const int first_j = get_global_offset(0) + group * 8;
             int j_count = min((int)(get_global_size(0) - group * 8), 8);
 

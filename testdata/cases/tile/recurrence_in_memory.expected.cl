@@ -1,3 +1,4 @@
+// Rewritten by clopt: tile, replay.
 __kernel void sweep(__global float *x, __global float *b, int n)
 {
     __local float x_tile[8][9];
@@ -11,11 +12,11 @@ __kernel void sweep(__global float *x, __global float *b, int n)
         ((size_t)x - (size_t)b) / 4 >= (ulong)(get_global_offset(0) + get_global_size(0)) * n - 1) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(0);
+        const size_t member = get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8;
         for (size_t group = get_group_id(0); group < groups_x; group += get_num_groups(0)) {
             // A group takes a block of 8 values of row.
-            const uint item = item2;
+            const uint item = member;
             const int first_row = get_global_offset(0) + group * 8;
             int row_count = min((int)(get_global_size(0) - group * 8), 8);
             float x_last = 0;

@@ -6,8 +6,9 @@ __kernel void scan(__global uint *sums, int width)
         sums[start + x] += sums[start + x - 1];
 }
 
-// Launch scan_opt with a global size of (x / 8 * 16, y, z) in place of (x, y, z) and a local size
-// of (16, 1, 1); the old sizes must divide evenly.
+// Made by clopt from scan (checksum b6e348d5). Launch scan_opt with a global size of (x / 8 *
+// 16, y, z) in place of (x, y, z) and a local size of (16, 1, 1), whatever it was; the old sizes
+// must divide evenly.
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void scan_opt(__global uint *sums, int width)
 {

@@ -7,7 +7,7 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
     if (get_local_size(0) * get_local_size(1) == 16 && get_work_dim() <= 2) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(1) * get_local_size(0) + get_local_id(0);
+        const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 15) / 16;
         const size_t groups_y = (get_global_size(1) + 31) / 32;
         const size_t groups = groups_x * groups_y;
@@ -17,7 +17,7 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
             const size_t group_y = group / groups_x;
 
             // A group takes a block of 16 values of row by 32 values of col.
-            const uint item = item2;
+            const uint item = member;
             const int first_row = get_global_offset(0) + group_x * 16;
             int row_count = min((int)(get_global_size(0) - group_x * 16), 16);
             const int first_col = get_global_offset(1) + group_y * 32;
@@ -101,7 +101,6 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
                     }
                 }
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {

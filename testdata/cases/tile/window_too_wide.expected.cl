@@ -7,7 +7,7 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
         (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 18) {
         // Under the host's launch, its groups play groups of 64: spare ones do nothing, and too
         // few take turns.
-        const size_t item2 = get_local_id(1) * get_local_size(0) + get_local_id(0);
+        const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8;
         const size_t groups_y = (get_global_size(1) + 7) / 8;
         const size_t groups = groups_x * groups_y;
@@ -17,7 +17,7 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
             const size_t group_y = group / groups_x;
 
             // A group takes a block of 8 values of y by 8 values of x.
-            const uint item = item2;
+            const uint item = member;
             const int first_y = get_global_offset(1) + group_y * 8;
             int y_count = min((int)(get_global_size(1) - group_y * 8), 8);
             const int first_x = get_global_offset(0) + group_x * 8;
@@ -61,7 +61,6 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
                 }
                 dst[y * width + x] = sum;
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {

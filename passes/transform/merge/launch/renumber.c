@@ -139,10 +139,14 @@ static void dismiss_spare_items(Numbering *numbering, bool alternates) {
         Node *run = build_int(cx, WORKING_RUN[numbering->dimension]);
         Node *factor = build_int(cx, axis_factor(numbering->axis));
         Node *place = define_size(numbering, "place", position(numbering));
-        numbering->worker = define_size(numbering, "worker", quote_expression(cx, "$1 / $2 / $3 * $2 + $1 % $2", place, run, factor));
+        numbering->worker =
+            define_size(numbering, "worker",
+                        quote_expression(cx, "$1 / $2 / $3 * $2 + $1 % $2", place, run, factor));
         is_spare = quote_expression(cx, "$1 / $2 % $3 != 0", place, run, factor);
     }
-    is_spare = compose_join(cx, OP_OR, is_spare, build_binary(cx, OP_GREATER_EQUAL, position(numbering), extent(numbering)));
+    is_spare =
+        compose_join(cx, OP_OR, is_spare,
+                     build_binary(cx, OP_GREATER_EQUAL, position(numbering), extent(numbering)));
     VECTOR_PUSH(cx, numbering->preamble, quote_statement(cx, "if ($1) return;", is_spare));
 }
 
