@@ -195,6 +195,8 @@ static void read_scripts(Context *cx, Invocation *invocation) {
     request->bundle |= scripted.request.bundle;
     Settings *settings = &request->settings;
     settings->assume_noalias |= scripted.request.settings.assume_noalias;
+    settings->assume_aligned |= scripted.request.settings.assume_aligned;
+    settings->assume_no_offset |= scripted.request.settings.assume_no_offset;
     settings->assume_ulp |= scripted.request.settings.assume_ulp;
     settings->assume_regroup |= scripted.request.settings.assume_regroup;
     if (settings->relaunch == RELAUNCH_NEVER)

@@ -4,8 +4,7 @@
 
 #include "passes/analysis/effects.h"
 
-// Each question looks at every use.
-enum { MAX_USES = 256, MAX_WRITES = 32 };
+enum { MAX_WRITES = 32 };
 
 static const Definition UNKNOWN = {DEFINITION_UNKNOWN, NULL};
 
@@ -98,7 +97,7 @@ static bool search_siblings(const Nodes *writes, const Node *child, Definition *
 static Definition search(Context *cx, const Symbol *symbol, const Node *place,
                          const Node *entered) {
     Nodes writes = {0};
-    if (!reaching_writes(cx, symbol, MAX_USES, &writes) || writes.count > MAX_WRITES ||
+    if (!reaching_writes(cx, symbol, REACHING_MAX_USES, &writes) || writes.count > MAX_WRITES ||
         !node_is_live(place) || reaching_may_jump(cx, place))
         return UNKNOWN;
     for (const Node *outer = place; (outer = node_enclosing(outer, NODE_SWITCH));)

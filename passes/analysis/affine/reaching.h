@@ -5,6 +5,9 @@
 
 #include "frontend/sema/form.h"
 
+// Each question looks at every use of the variable.
+enum { REACHING_MAX_USES = 256 };
+
 typedef enum DefinitionKind {
     DEFINITION_UNKNOWN,
     DEFINITION_ENTRY, // what a parameter was given

@@ -7,6 +7,9 @@
 #include "passes/analysis/affine/reaching.h"
 #include "passes/analysis/loop.h"
 
+// A loop is analysed for each use of an induction variable.
+enum { MAX_LOOP_NODES = 4096 };
+
 static const Polynomial INVALID = {0};
 
 // ---- Writes ----
@@ -55,21 +58,31 @@ typedef struct Passage {
 static bool keeps_variable(Context *cx, const Symbol *symbol, Passage passage) {
     if (!symbol_is_private(symbol))
         return true;
-    return passage.loop ? !effects_writes(passage.loop, symbol)
-                        : reaching_is_same(cx, symbol, passage.from, passage.to);
+    if (!passage.loop)
+        return reaching_is_same(cx, symbol, passage.from, passage.to);
+    Nodes writes = {0};
+    if (!reaching_writes(cx, symbol, REACHING_MAX_USES, &writes))
+        return false;
+    FOR_EACH (write, &writes)
+        if (node_contains(passage.loop, *write))
+            return false;
+    return true;
+}
+
+static bool keeps_atom(Context *cx, const Atom *atom, Passage passage) {
+    if (atom->kind != ATOM_VARIABLE && atom->kind != ATOM_OPAQUE)
+        return atom->kind != ATOM_IMPURE;
+    FOR_EACH_NODE (node, atom->node)
+        if (!keeps_variable(cx, node->symbol, passage))
+            return false;
+    return true;
 }
 
 static bool keeps_atoms(Context *cx, Polynomial value, Passage passage) {
-    const Atoms atoms = polynomial_atoms(cx, value);
-    FOR_EACH (atom, &atoms) {
-        if (atom->kind == ATOM_IMPURE)
-            return false;
-        if (atom->kind != ATOM_VARIABLE && atom->kind != ATOM_OPAQUE)
-            continue;
-        FOR_EACH_NODE (node, atom->node)
-            if (!keeps_variable(cx, node->symbol, passage))
+    for (size_t i = 0; i < value.count; i++)
+        for (int j = 0; j < value.terms[i].degree; j++)
+            if (!keeps_atom(cx, value.terms[i].atoms[j], passage))
                 return false;
-    }
     return value.is_valid;
 }
 
@@ -81,6 +94,23 @@ static Polynomial carried(Reader *reader, Polynomial value, size_t first, Passag
     return keeps_atoms(reader->cx, value, passage) ? value : INVALID;
 }
 
+// A quick look, before any variable is followed: the rounds of a hash would use up the whole budget
+// only to fail on their own first atoms.
+static bool may_carry(Reader *reader, const Node *write, Passage passage) {
+    Reader glance = {reader->cx,
+                     {reader->cx, .flags = POLYNOMIAL_NO_WRAP},
+                     .sees_addresses = reader->sees_addresses,
+                     .budget = reader->budget};
+    const Polynomial value = read_write(&glance, write);
+    for (size_t i = 0; i < value.count; i++) {
+        const Atom *atom = value.terms[i].atoms[0];
+        if (atom->kind != ATOM_VARIABLE && !keeps_atom(reader->cx, atom, passage) &&
+            !node_is(atom->node, NODE_POSTFIX))
+            return false;
+    }
+    return true;
+}
+
 static Polynomial read_definition(Reader *reader, Symbol *symbol, Definition definition,
                                   const Node *use);
 
@@ -88,6 +118,8 @@ static Polynomial read_definition(Reader *reader, Symbol *symbol, Definition def
 
 static Polynomial read_amount(Reader *reader, const Node *write, const Node *loop,
                               const Node *use) {
+    if (!may_carry(reader, write, (Passage){.loop = loop}))
+        return INVALID;
     const size_t first = reader->provisos.count;
     const Symbol *outer = reader->held;
     reader->held = use->symbol;
@@ -97,9 +129,8 @@ static Polynomial read_amount(Reader *reader, const Node *write, const Node *loo
     return carried(reader, amount, first, (Passage){.loop = loop});
 }
 
-// What each trip adds to the variable.
-static Polynomial read_trip(Reader *reader, const CountedLoop *counted, const Node *use) {
-    const Node *loop = counted->loop;
+// What each trip adds to the variable, unless a `continue` skips some of it.
+static Polynomial read_trip(Reader *reader, const Node *loop, const Node *use) {
     Nodes writes = {0};
     Polynomial sum = polynomial_constant(0);
     reaching_writes(reader->cx, use->symbol, SIZE_MAX, &writes);
@@ -108,12 +139,15 @@ static Polynomial read_trip(Reader *reader, const CountedLoop *counted, const No
         if (!part || part == loop_init(loop))
             continue;
         if (part == loop_condition(loop) || !reaching_is_certain(*write, part) ||
-            (part == counted->body && (counted->effects & EFFECT_CONTINUES)))
+            ((*write)->kind == NODE_ASSIGN && (*write)->op == OP_NONE &&
+             !effects_mentions((*write)->children[RIGHT], use->symbol)))
             return INVALID;
         FOR_EACH (other, &writes)
             if (*other != *write && node_contains(*write, *other))
                 return INVALID;
         sum = polynomial_add(reader->cx, sum, read_amount(reader, *write, loop, use));
+        if (!sum.is_valid)
+            break;
     }
     return sum;
 }
@@ -132,17 +166,30 @@ static bool counts_trips(const CountedLoop *counted) {
            (counter->stride == 1 || counter->stride == -1);
 }
 
+static bool is_large(const Node *loop) {
+    size_t size = 0;
+    FOR_EACH_NODE (node, loop)
+        if (++size > MAX_LOOP_NODES)
+            return true;
+    return false;
+}
+
 static Polynomial read_induction(Reader *reader, const Node *loop, const Node *use) {
     Context *cx = reader->cx;
+    if (effects_mentions(loop_condition(loop), use->symbol))
+        return INVALID;
+    const Polynomial amount = read_trip(reader, loop, use);
     CountedLoop counted;
-    if (effects_mentions(loop_condition(loop), use->symbol) || loop_analyze(cx, loop, &counted) ||
+    if (!amount.is_valid || is_large(loop) || loop_analyze(cx, loop, &counted) ||
         !counts_trips(&counted))
         return INVALID;
+    const bool may_skip =
+        (counted.effects & EFFECT_CONTINUES) && effects_writes(counted.body, use->symbol);
     Symbol *counter = counted.counter.variable;
-    if (!reaching_is_same(cx, counter, counted.body, use))
+    if (may_skip || !reaching_is_same(cx, counter, counted.body, use))
         return INVALID;
     const int64_t stride = counted.counter.stride;
-    Polynomial rate = polynomial_divide(cx, read_trip(reader, &counted, use), llabs(stride));
+    Polynomial rate = polynomial_divide(cx, amount, llabs(stride));
     if (!rate.is_valid)
         return INVALID;
     rate = polynomial_scale(cx, rate, stride < 0 ? -1 : 1);
@@ -168,11 +215,13 @@ static Polynomial read_definition(Reader *reader, Symbol *symbol, Definition def
         return polynomial_atom(reader->cx, atom_base(symbol));
     if (definition.kind == DEFINITION_TRIP && symbol == use->symbol)
         return read_induction(reader, definition.node, use);
-    if (definition.kind != DEFINITION_WRITE)
+    const Passage passage = {definition.node, use, NULL};
+    if (definition.kind != DEFINITION_WRITE ||
+        (symbol->is_changed && !may_carry(reader, definition.node, passage)))
         return INVALID;
     const size_t first = reader->provisos.count;
     const Polynomial value = read_write(reader, definition.node);
-    return carried(reader, value, first, (Passage){definition.node, use, NULL});
+    return carried(reader, value, first, passage);
 }
 
 Polynomial read_variable(Reader *reader, const Node *name) {
