@@ -1,10 +1,14 @@
 // clopt capture and clopt run: a whole program under the layer. Both end as the program did.
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include "backend/paths.h"
 #include "driver/cli/commands.h"
 #include "driver/session/capture.h"
 #include "driver/session/plan.h"
@@ -82,7 +86,12 @@ static _Noreturn void intercept(Interception interception) {
     end_as(interception.fate);
 }
 
-static void refuse_build_options(Job *job) {
+// A mistake must show before the program runs, and not after.
+static void check_usage(Job *job) {
+    const char *json = job->invocation.json_file;
+    if (json && !outputs_is_stream(json) &&
+        access(string_format(job->cx, "%s.", path_folder(job->cx, json)), W_OK) != 0)
+        context_fail(job->cx, 0, "cannot write %s: %s", json, strerror(errno));
     const Strings *words = &job->invocation.request.options.words;
     if (words->count)
         job_fail(job, STATUS_BAD_USAGE,
@@ -92,7 +101,7 @@ static void refuse_build_options(Job *job) {
 }
 
 void command_capture(Job *job) {
-    refuse_build_options(job);
+    check_usage(job);
     const char *folder = job->invocation.output ? job->invocation.output : DEFAULT_CAPTURE;
     intercept((Interception){.session = {job, .capture = capture_create(job->cx, folder)},
                              .folder = folder});
@@ -101,7 +110,7 @@ void command_capture(Job *job) {
 void command_run(Job *job) {
     Invocation *invocation = &job->invocation;
     RewriteRequest *request = &invocation->request;
-    refuse_build_options(job);
+    check_usage(job);
     if (invocation->plan && invocation->has_pipeline)
         job_fail(job, STATUS_BAD_USAGE, "a plan brings its own pipelines; give one or the other");
     if (!invocation->has_pipeline) {

@@ -42,43 +42,53 @@ static bool read_range(const Order *order, NdRange *range) {
     return true;
 }
 
-static bool is_timed(const Ledger *ledger, const Tally *tally) {
+static bool is_timed(const Tally *tally) {
+    const TimingPolicy timing = session_ledger()->timing;
     const uint64_t number = tally->launches;
-    return ledger->timing == TIME_EVERYTHING ||
-           (ledger->timing == TIME_SOME_LAUNCHES &&
+    return timing == TIME_EVERYTHING ||
+           (timing == TIME_SOME_LAUNCHES &&
             (number < LAUNCHES_ALWAYS_TIMED || number % TIMING_PERIOD == 0));
 }
 
-static cl_int launch_followed(const Call *call, const Order *order, cl_event *wanted) {
-    const Ledger *ledger = session_ledger();
-    Tally *tally = call->routine->tally;
-    Stratum *stratum = ledger->captures ? sample_launch(call) : NULL;
-    Choice choice =
-        ledger->captures ? (Choice){.outcome = OUTCOME_NO_VARIANT} : variant_choose(call);
-    Stopwatch *part = stratum ? &stratum->time : choice.trial;
-    const bool times = part || is_timed(ledger, tally);
+// The timer gets a reference to the launch's event, and so does the program if it wants one.
+static void watch(cl_event event, cl_event *wanted, Tally *tally, Stopwatch *part) {
+    if (wanted) {
+        *wanted = event;
+        next()->clRetainEvent(event);
+    }
+    timer_watch(event, &tally->time, part);
+}
 
+static cl_int launch_for_capture(const Call *call, const Order *order, cl_event *wanted) {
+    Tally *tally = call->routine->tally;
     cl_event event = NULL;
-    if (choice.outcome == OUTCOME_REWRITTEN &&
-        variant_enqueue(call, &choice, wanted || times ? &event : NULL) != CL_SUCCESS)
+    Sample sample = sample_take(call);
+    const cl_int error = enqueue_original(call, order, &event);
+    Stratum *stratum = sample_finish(call, &sample, error == CL_SUCCESS);
+    if (error != CL_SUCCESS)
+        return error;
+    tally->launches++;
+    watch(event, wanted, tally, stratum ? &stratum->time : NULL);
+    return CL_SUCCESS;
+}
+
+static cl_int launch_for_run(const Call *call, const Order *order, cl_event *wanted) {
+    Tally *tally = call->routine->tally;
+    Choice choice = variant_choose(call);
+    const bool times = choice.trial || is_timed(tally);
+    cl_event own = NULL, *event = times ? &own : wanted;
+    if (choice.outcome == OUTCOME_REWRITTEN && variant_enqueue(call, &choice, event) != CL_SUCCESS)
         choice.outcome = OUTCOME_REFUSED;
     if (choice.outcome != OUTCOME_REWRITTEN) {
-        const cl_int error = enqueue_original(call, order, wanted || times ? &event : NULL);
+        const cl_int error = enqueue_original(call, order, event);
         if (error != CL_SUCCESS)
             return error;
         variant_note_original(call);
     }
-
     tally->launches++;
     tally->outcomes[choice.outcome]++;
-    if (stratum)
-        stratum->launches++;
-    if (wanted)
-        *wanted = event;
-    if (wanted && times)
-        next()->clRetainEvent(event);
     if (times)
-        timer_watch(event, &tally->time, part);
+        watch(own, wanted, tally, choice.trial);
     return CL_SUCCESS;
 }
 
@@ -87,7 +97,8 @@ static cl_int launch(Call call, const Order *order, cl_event *wanted) {
     if (call.kernel && read_range(order, &call.range))
         call.routine = routine_for(call.kernel, call.queue);
     if (call.routine)
-        return launch_followed(&call, order, wanted);
+        return session_ledger()->captures ? launch_for_capture(&call, order, wanted)
+                                          : launch_for_run(&call, order, wanted);
     const cl_int error = enqueue_original(&call, order, wanted);
     if (error == CL_SUCCESS && session_ledger())
         session_ledger()->untracked_launches++;

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#include "driver/layer/snapshot.h"
 #include "driver/layer/variation.h"
 
 // Later launches of a known class leave the last strata to new classes.
@@ -39,43 +38,36 @@ static void send(const Call *call, const Snapshot *snapshot, uint32_t stratum) {
 
 // A kernel's first sample is saved even without its data. Others get only the first half of the
 // room, so that kernels which come late still find some.
-static Stratum *save(const Call *call, Snapshot *snapshot, uint64_t count) {
+static bool copy_memory(const Call *call, Sample *sample) {
     const Ledger *ledger = session_ledger();
-    Tally *tally = call->routine->tally;
-    const bool has_room =
-        ledger->data_saved + snapshot->size <= ledger->data_limit / (count ? 2 : 1);
-    if (!has_room && count)
-        return NULL;
-    if (has_room && !snapshot_read(call, snapshot)) {
-        tally->hindrance = HINDRANCE_DEVICE;
-        return NULL;
-    }
-    // Another thread or process may have got there first.
-    if (!atomic_compare_exchange_strong(&tally->stratum_count, &count, count + 1))
-        return &tally->strata[count - 1];
-    tally->strata[count].size_class = size_class_of(&call->range);
-    send(call, snapshot, (uint32_t)count);
-    return &tally->strata[count];
-}
-
-static Stratum *open_stratum(const Call *call, uint64_t count) {
-    Snapshot snapshot;
-    const Hindrance hindrance = snapshot_survey(call, &snapshot);
-    const uint64_t start = session_clock();
-    Stratum *stratum = hindrance ? NULL : save(call, &snapshot, count);
+    Hindrance hindrance = snapshot_survey(call, &sample->snapshot);
+    const uint64_t limit = ledger->data_limit / (sample->number ? 2 : 1);
+    const bool has_room = ledger->data_saved + sample->snapshot.size <= limit;
+    if (!hindrance && has_room && !snapshot_read(call, &sample->snapshot))
+        hindrance = HINDRANCE_DEVICE;
     if (hindrance)
         call->routine->tally->hindrance = hindrance;
-    snapshot_free(&snapshot);
+    return !hindrance && (has_room || !sample->number);
+}
+
+static Stratum *open_stratum(const Call *call, const Sample *sample) {
+    Tally *tally = call->routine->tally;
+    uint64_t number = sample->number;
+    // Another thread or process may have got there first.
+    if (!atomic_compare_exchange_strong(&tally->stratum_count, &number, number + 1))
+        return &tally->strata[number - 1];
+    tally->strata[number].size_class = size_class_of(&call->range);
+    const uint64_t start = session_clock();
+    send(call, &sample->snapshot, (uint32_t)number);
     session_charge(start);
-    return stratum;
+    return &tally->strata[number];
 }
 
 static uint64_t distance(uint64_t one, uint64_t other) {
     return one > other ? one - other : other - one;
 }
 
-Stratum *sample_launch(const Call *call) {
-    variation_note(call);
+Sample sample_take(const Call *call) {
     Tally *tally = call->routine->tally;
     const uint64_t size_class = size_class_of(&call->range), count = tally->stratum_count;
     Stratum *nearest = NULL;
@@ -90,6 +82,23 @@ Stratum *sample_launch(const Call *call) {
     const bool wants_sample = nearest && full
                                   ? nearest->launches == full && count < MAX_STRATA_FOR_REPEATS
                                   : count < MAX_STRATA;
-    Stratum *opened = wants_sample ? open_stratum(call, count) : NULL;
-    return opened ? opened : nearest;
+    Sample sample = {nearest, .number = count};
+    if (wants_sample) {
+        const uint64_t start = session_clock();
+        sample.is_taken = copy_memory(call, &sample);
+        session_charge(start);
+    }
+    return sample;
+}
+
+Stratum *sample_finish(const Call *call, Sample *sample, bool is_launched) {
+    Stratum *stratum = NULL;
+    if (is_launched) {
+        variation_note(call);
+        stratum = sample->is_taken ? open_stratum(call, sample) : sample->nearest;
+    }
+    if (stratum)
+        stratum->launches++;
+    snapshot_free(&sample->snapshot);
+    return stratum;
 }

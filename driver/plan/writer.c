@@ -9,6 +9,7 @@
 #include "driver/options/script.h"
 #include "driver/plan/rounds.h"
 #include "driver/session/folder.h"
+#include "driver/session/inspection.h"
 #include "driver/session/proposal.h"
 #include "frontend/support/name.h"
 
@@ -98,8 +99,10 @@ Strings plan_write(Job *job, const Captured *captured, const char *folder) {
             context_unwind(cx);
         }
     }
-    const Text index =
-        json_text(cx, json_pack("{si so}", "format", plan_kind.format, "sources", writer.sources));
+    const double tolerance = request_tolerance(&job->invocation.request);
+    const Text index = json_text(
+        cx, json_pack("{si so* so}", "format", plan_kind.format, "tolerance",
+                      tolerance > 0 ? json_real(tolerance) : NULL, "sources", writer.sources));
     job->outputs.folder = folder;
     job_write(job, folder_path(cx, folder, plan_kind.index), &index);
     return stems;

@@ -26,6 +26,19 @@ struct Capture {
     double next_checkpoint;
 };
 
+static void commit(Context *cx, void *outputs) {
+    outputs_commit(cx, outputs);
+}
+
+static void commit_privately(Context *cx, const Capture *capture, Outputs *outputs) {
+    const mode_t mask = umask(S_IRWXG | S_IRWXO);
+    outputs->folder = capture->folder;
+    const bool is_written = context_try(cx, commit, outputs);
+    umask(mask);
+    if (!is_written)
+        context_unwind(cx);
+}
+
 static void list_old_files(Context *cx, const Json *index, Strings *files) {
     FOR_EACH (kernel, &index_list(cx, index, "kernels")->items) {
         if (json_member(*kernel, "source"))
@@ -42,6 +55,7 @@ Capture *capture_create(Context *cx, const char *folder) {
     if (index)
         list_old_files(cx, index, &capture->old_files);
     map_add(cx, &capture->names, name_of(cx, capture_kind.index));
+    commit_privately(cx, capture, &(Outputs){0});
     return capture;
 }
 
@@ -54,19 +68,6 @@ static void begin(Context *cx, Capture *capture) {
     FOR_EACH (file, &capture->old_files)
         unlink(folder_path(cx, capture->folder, *file));
     data_store_clear(cx, &capture->data);
-}
-
-static void commit(Context *cx, void *outputs) {
-    outputs_commit(cx, outputs);
-}
-
-static void commit_privately(Context *cx, const Capture *capture, Outputs *outputs) {
-    const mode_t mask = umask(S_IRWXG | S_IRWXO);
-    outputs->folder = capture->folder;
-    const bool is_written = context_try(cx, commit, outputs);
-    umask(mask);
-    if (!is_written)
-        context_unwind(cx);
 }
 
 // KERNEL.EXTENSION, or KERNEL.2.EXTENSION and so on. A file of the user's keeps its name.

@@ -4,7 +4,7 @@
 
 #include "driver/session/session.h"
 
-// Fails unless the folder is missing, empty or an earlier capture. It writes nothing yet.
+// Fails unless the folder is missing, empty or an earlier capture. It only makes the folder.
 Capture *capture_create(Context *cx, const char *folder);
 
 // Saves the kernel's source, unless it is there already.

@@ -32,6 +32,8 @@ const Json *folder_read_index(Context *cx, const char *folder, const FolderKind 
 }
 
 const Json *folder_claim(Context *cx, const char *folder, const FolderKind *kind) {
+    if (access(folder, W_OK) != 0 && errno != ENOENT)
+        context_fail(cx, 0, "cannot write a %s to %s: %s", kind->noun, folder, strerror(errno));
     if (access(folder_path(cx, folder, kind->index), F_OK) == 0)
         return folder_read_index(cx, folder, kind);
     DIR *listing = opendir(folder);

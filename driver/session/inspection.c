@@ -67,9 +67,10 @@ static void refuse_program_state(Context *cx) {
     }
 }
 
-static bool may_change_results(const RewriteRequest *request) {
-    return request->options.mad_enable || request->settings.assume_ulp ||
-           request->settings.assume_regroup;
+double request_tolerance(const RewriteRequest *request) {
+    const bool is_relaxed = request->options.mad_enable || request->settings.assume_ulp ||
+                            request->settings.assume_regroup;
+    return is_relaxed ? RELAXED_TOLERANCE : 0;
 }
 
 typedef VECTOR(Lane) Lanes;
@@ -108,7 +109,7 @@ static void inspect(Context *cx, const void *data, Fields *results) {
 
     Survey survey = {.cx = cx};
     Inspection facts = {.operations = count_function(&survey, function),
-                        .tolerance = may_change_results(&request) ? RELAXED_TOLERANCE : 0};
+                        .tolerance = request_tolerance(&request)};
     facts.prints = survey.prints;
     const Nodes nodes = function_parameters(cx, function);
     Parameter *parameters = NEW_ARRAY(cx, Parameter, nodes.count);

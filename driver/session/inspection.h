@@ -18,4 +18,7 @@ struct Inspection {
 // Reads the source the first time.
 const Inspection *inspection_of(Session *session, SeenKernel *kernel);
 
+// How far a rewrite under these options and assumptions may differ, as in a launch file.
+double request_tolerance(const RewriteRequest *request);
+
 #endif

@@ -12,6 +12,7 @@ typedef struct PlannedKernel {
 } PlannedKernel;
 
 struct Plan {
+    double tolerance;
     VECTOR(PlannedKernel) kernels;
 };
 
@@ -34,7 +35,10 @@ static const char *read_rule(Context *cx, const Json *kernel) {
 
 const Plan *plan_read(Context *cx, const char *folder) {
     Plan *plan = NEW(cx, Plan);
-    const Json *sources = index_list(cx, folder_read_index(cx, folder, &plan_kind), "sources");
+    const Json *index = folder_read_index(cx, folder, &plan_kind);
+    const Json *sources = index_list(cx, index, "sources");
+    if (json_member(index, "tolerance"))
+        plan->tolerance = index_number(cx, index, "tolerance");
     FOR_EACH (source, &sources->items) {
         PlannedKernel planned = {
             .device = index_string(cx, *source, "device"),
@@ -50,6 +54,10 @@ const Plan *plan_read(Context *cx, const char *folder) {
         }
     }
     return plan;
+}
+
+double plan_tolerance(const Plan *plan) {
+    return plan->tolerance;
 }
 
 Proposal plan_propose(Context *cx, const Plan *plan, const SeenKernel *kernel) {

@@ -7,6 +7,9 @@
 // Reads all of it, so that a damaged plan fails before the program starts.
 const Plan *plan_read(Context *cx, const char *folder);
 
+// That the assumptions allow under which it was tuned.
+double plan_tolerance(const Plan *plan);
+
 // Offers a rewrite only if the source, its headers, its options and the device are the plan's.
 Proposal plan_propose(Context *cx, const Plan *plan, const SeenKernel *kernel);
 

@@ -1,11 +1,12 @@
 // Answers the requests of driver/layer/protocol/request.h, one at a time.
+#include <math.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "backend/report/rule_json.h"
 #include "driver/session/capture.h"
 #include "driver/session/inspection.h"
-#include "driver/session/proposal.h"
+#include "driver/session/plan.h"
 #include "driver/session/sources.h"
 #include "passes/framework/launch_range.h"
 
@@ -38,7 +39,8 @@ static void answer_kernel(const Exchange *exchange) {
         const Inspection *inspection = inspection_of(session, kernel);
         answer.is_copyable = !inspection->obstacle && !inspection->prints;
         lanes = inspection->lanes;
-        answer.tolerance = inspection->tolerance;
+        answer.tolerance =
+            fmax(inspection->tolerance, session->plan ? plan_tolerance(session->plan) : 0);
         parameters = (Bytes){inspection->parameters, inspection->names.count * sizeof(Parameter)};
     }
     message_send(exchange->link, MESSAGE_OF(FIELD_OF(answer), parameters, lanes));

@@ -27,16 +27,23 @@ static const char *make_folder(Context *cx) {
     return folder;
 }
 
-// The file is sparse: only the tallies in use take room.
-static Ledger *make_ledger(Context *cx, const char *path) {
-    int file = open(path, O_RDWR | O_CREAT | O_EXCL, 0600);
-    void *memory = file >= 0 && ftruncate(file, sizeof(Ledger)) == 0
-                       ? mmap(NULL, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                       : MAP_FAILED;
+// The file is sparse. What is used of it is allocated first, since on a full disk a store to a hole
+// would kill the program.
+bool session_reserve_tally(const Session *session, uint32_t number) {
+    const size_t size = offsetof(Ledger, tallies) + (number + 1) * sizeof(Tally);
+    errno = posix_fallocate(session->ledger_file, 0, (off_t)size);
+    return errno == 0;
+}
+
+static void make_ledger(Session *session, const char *path) {
+    const int file = session->ledger_file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    void *memory =
+        file >= 0 && ftruncate(file, sizeof(Ledger)) == 0 && session_reserve_tally(session, 0)
+            ? mmap(NULL, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+            : MAP_FAILED;
     if (memory == MAP_FAILED)
-        fail_to_make(cx, path);
-    close(file);
-    return memory;
+        fail_to_make(session->job->cx, path);
+    session->ledger = memory;
 }
 
 static int make_listener(Context *cx, const char *path) {
@@ -55,9 +62,9 @@ static const char *path_of(const Session *session, const char *name) {
 
 void session_open(Session *session) {
     Context *cx = session->job->cx;
-    session->listener = -1;
+    session->listener = session->ledger_file = -1;
     session->folder = make_folder(cx);
-    session->ledger = make_ledger(cx, path_of(session, SESSION_LEDGER));
+    make_ledger(session, path_of(session, SESSION_LEDGER));
     session->listener = make_listener(cx, path_of(session, SESSION_SOCKET));
 }
 
@@ -69,6 +76,8 @@ void session_close(Session *session) {
             json_decref(launch->contents);
     if (session->listener >= 0)
         close(session->listener);
+    if (session->ledger_file >= 0)
+        close(session->ledger_file);
     if (session->ledger)
         munmap(session->ledger, sizeof(Ledger));
     unlink(path_of(session, SESSION_SOCKET));

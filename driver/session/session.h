@@ -44,7 +44,7 @@ struct SeenKernel {
 typedef struct Session {
     Job *job;
     const char *folder; // private, and gone at the end
-    int listener;
+    int listener, ledger_file;
     Ledger *ledger;
     Capture *capture; // NULL for `run`
     const Plan *plan; // or NULL
@@ -56,6 +56,9 @@ typedef struct Session {
 // Makes the folder, the socket and the ledger. The session must be closed even if this fails.
 void session_open(Session *session);
 void session_close(Session *session);
+
+// False if the disk has no room for that tally.
+bool session_reserve_tally(const Session *session, uint32_t number);
 
 // Runs the job's operands as a command, and serves it until it ends. Returns what waitpid() tells.
 int session_run(Session *session);

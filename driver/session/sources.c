@@ -109,7 +109,7 @@ SeenKernel *sources_add_kernel(Session *session, SeenSource *source, const char 
         if (strcmp((*kernel)->name, name) == 0)
             return *kernel;
     const uint32_t number = (uint32_t)session->kernels.count;
-    if (number == MAX_TALLIES)
+    if (number == MAX_TALLIES || !session_reserve_tally(session, number))
         return NULL;
     SeenKernel *kernel = NEW(cx, SeenKernel);
     *kernel = (SeenKernel){source, string_duplicate(cx, name), number,

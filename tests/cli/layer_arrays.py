@@ -22,6 +22,6 @@ for step in range(steps + 1):
     a += b
     if step == 0:
         queue.finish()
-        start = time.perf_counter()
+        start = time.process_time()
 print(zlib.crc32(a.get()))
-print(f"loop: {time.perf_counter() - start:.3f} s", file=sys.stderr)
+print(f"loop: {time.process_time() - start:.3f} s of CPU time", file=sys.stderr)

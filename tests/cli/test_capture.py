@@ -43,6 +43,10 @@ class CaptureTest(HostTest):
             self.assertEqual(kernel["saved"], [])
             self.assertIn(reason, kernel["reason"])
 
+    def test_a_launch_that_the_driver_refuses_is_not_saved(self):
+        [kernel] = self.play("errors", "capture").record["kernels"]
+        self.assertEqual([saved["launches"] for saved in kernel["saved"]], [1, 1, 1])
+
     def test_a_killed_program_leaves_a_capture(self):
         self.under("capture", "-o", "seen", program=[self.host, "killed"], status=-signal.SIGKILL)
         self.assertEqual(json.loads(self.read("seen/capture.json"))["launches"], 6)
@@ -167,6 +171,21 @@ class ReleasedFormatTest(HostTest):
         self.assertIn("gave other results, so the original ran from then on: 'out' differs first "
                       "at index 1", result.stderr)
         self.assertIs(result.record["kernels"][0]["check"]["same"], False)
+
+    def test_floats_are_compared_as_verify_does(self):
+        original = "out[i] = in[i] * factor + BIAS;"
+        for name in "layer_host.cl", "plan-1/scale.original.cl":
+            self.edit(name, "in, __global int* out", "in, __global float* out")
+            self.edit(name, original, "out[i] = i ? 1 : NAN;")
+        for values, tolerance, same in [("1, 1, 1", 0, True), ("1, 1.0001f, 1", 0, False),
+                                        ("1, 1.0001f, 1", 0.01, True), ("1, NAN, 1", 0.01, False)]:
+            self.write("plan-1/scale.cl", f"""
+                kernel void scale_opt(global int* in, global float4* out, int factor) {{
+                    out[get_global_id(0)] = (float4)(get_global_id(0) ? 1 : -NAN, {values}); }}""")
+            self.write("plan-1/plan.json",
+                       {**json.loads(self.read("plan-1/plan.json")), "tolerance": tolerance})
+            result = self.under("run", "--plan", "plan-1", "--check", program=[self.host, "plain"])
+            self.assertIs(result.record["kernels"][0]["check"]["same"], same, values)
 
     def test_a_kernel_that_differs_from_itself_is_inconclusive(self):
         # On one thread of PoCL, local memory keeps what the last group left there.

@@ -82,6 +82,8 @@ class ProcessTest(HostTest):
                 ("run --plan . -- true", 1, ". is no plan"),
                 ("capture --check -- true", 2, "--check cannot be used"),
                 ("capture -o . -- true", 1, ". holds files and is no capture"),
+                ("capture -o layer_host.h/seen -- true", 1, "Not a directory"),
+                ("run --json missing/run.json -- true", 1, "cannot write missing/run.json"),
                 ("run", 2, "usage: clopt run")]:
             with self.subTest(words):
                 self.assertIn(message, self.clopt(*words.split(), status=status).stderr)
@@ -168,7 +170,7 @@ class RealProgramTest(HostTest):
         for env in {}, self.loader_without_layers():
             self.check_same_output(
                 "/usr/bin/python3", ROOT / "tests/cli/layer_pictures.py", 256, 2,
-                kernel="threshold",
+                kernel="morph",
                 env={"OPENCV_OPENCL_DEVICE": "Portable Computing Language:CPU:", **env})
 
     def test_ffmpeg(self):
