@@ -13,9 +13,9 @@ const Machine machine_gpu = {
     .instruction_time = 0.1,
     .transaction_time = 0.57,
     .byte_time = 0.00033,
-    .partial_time = 0.021,
+    .partial_time = 0.031,
     .latency = 430,
-    .barrier_time = 49,
+    .barrier_time = 52,
     .atomic_time = 0.26,
     .least_gain = 0.03,
 };
@@ -29,5 +29,6 @@ const Machine machine_cpu = {
     .byte_time = 0.02,
     .barrier_time = 0.8,
     .atomic_time = 2,
+    .image_instructions = 100,
     .least_gain = 0.25,
 };

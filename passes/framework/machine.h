@@ -18,6 +18,7 @@ typedef struct Machine {
     double latency;          // of global memory
     double barrier_time;     // for which a group waits; on a CPU, for each work-item
     double atomic_time;      // of a global atomic among many on few cells
+    double image_instructions; // for an access, where the driver has no hardware for it
 
     double least_gain; // the share that an estimate must promise to be believed
 } Machine;

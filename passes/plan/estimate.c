@@ -13,9 +13,9 @@ enum {
 static const double USUAL_SHARE = 0.29;
 
 // Two resources that are equally busy take 2^(1/OVERLAP) times as long as one.
-static const double OVERLAP = 3.2;
+static const double OVERLAP = 3.6;
 // How many instruction times lie between two instructions of one wave.
-static const double DEPENDENT_ISSUE = 9.4;
+static const double DEPENDENT_ISSUE = 11;
 
 static double handed_out(double registers) {
     return ceil(fmax(registers, 1) / REGISTER_GRAIN) * REGISTER_GRAIN;

@@ -16,7 +16,8 @@ typedef struct Demand {
     double partial_stores; // sectors of which a wave writes only a part
     double round_trips;    // to global memory, each waiting for the one before
     double barriers;
-    double registers; // at most
+    double registers;
+    double further_registers; // that a compiler takes only now and then
 
     double local_bytes;  // of a group
     double memory_bytes; // of the launch

@@ -47,13 +47,17 @@ static bool has_step(const Plan *plan, const char *pass) {
     return false;
 }
 
+static double registers_at_most(const Demand *demand) {
+    return demand->registers + demand->further_registers;
+}
+
 // A drop-in must launch wherever the original does: in the launch file's group, which then becomes
 // a stated limit, or else in the target's largest. A variant's rule can always state one.
 static bool fits_registers(Planning *planning, Plan *plan) {
     const Target *target = planning->settings->target;
     const Demand *original = &planning->plans.items[0].demand;
     const bool may_state_limit = planning->hint || planning->may_divide;
-    const int limit = estimate_group_limit(target, plan->demand.registers *
+    const int limit = estimate_group_limit(target, registers_at_most(&plan->demand) *
                                                        (may_state_limit ? 1 : REGISTER_MARGIN));
     if (limit < plan->demand.group_items)
         return false;
@@ -61,7 +65,7 @@ static bool fits_registers(Planning *planning, Plan *plan) {
     const double shrinks = planning->plans.items[0].profile->observes_group
                                ? plan->demand.group_items / original->group_items
                                : 1;
-    if (limit >= estimate_group_limit(target, original->registers) * shrinks ||
+    if (limit >= estimate_group_limit(target, registers_at_most(original)) * shrinks ||
         node_attribute(planning->kernel, "reqd_work_group_size") || has_step(plan, "wgsize") ||
         (planning->is_early && planning->may_reshape))
         return true;
@@ -121,7 +125,7 @@ Plans plan_list(Planning *planning, const Profile *profile, bool is_early) {
     VECTOR_PUSH(planning->cx, &planning->plans, original);
     planning->is_early = is_early;
     planning->host_groups = ceil(profile_items(profile) / (double)group_items(&profile->group));
-    for (size_t index = 0; row_at(index); index++) {
+    for (size_t index = 0; row_at(index) && !profile->is_too_large; index++) {
         const PassRow *row = row_at(index);
         if (!row->family || is_early != ((row->phases & PHASE_RESHAPE) != 0))
             continue;

@@ -9,6 +9,8 @@
 //   - the options allow unsafe math, since the result rounds differently;
 //   - they also rule out infinities and NaN, for a root and for powr, which differ there;
 //   - the base can be evaluated more than once, or ahead of its statement.
+//
+// With abs=1, `abs` of a vector becomes the smaller of it and its negative, both unsigned.
 #include <math.h>
 
 #include "passes/analysis/effects.h"
@@ -214,12 +216,27 @@ static Nodes calls_in_postorder(Context *cx, const Node *body) {
     return ordered;
 }
 
+// PoCL takes such a vector apart, and calls a function for each lane.
+static void reduce_absolute(PassRun *run, Node *call) {
+    Context *cx = run->cx;
+    Node *operand = call->children[1];
+    if (operand->type->kind != TYPE_VECTOR || !type_is_signed(type_lane(operand->type)) ||
+        !effects_is_pure(operand) || !pass_selects(run, call))
+        return;
+    Node *bits = build_builtin_call(cx, string_format(cx, "as_%s", type_builtin_name(cx, call->type)),
+                                    &(Nodes){&operand, 1, 1});
+    pass_applied(run, call, "abs became a minimum");
+    edit_replace(cx, call, quote_expression(cx, "min($1, -$2)", bits, node_clone(cx, bits)));
+}
+
 static void run_strength(PassRun *run) {
     const Nodes calls = calls_in_postorder(run->cx, run->function->children[FUNCTION_BODY]);
     Map hoisted = {0};
     FOR_EACH (call, &calls) {
         Power power;
-        if (read_power(*call, &power) && pass_selects(run, *call) && check(run, &power))
+        if (step_integer(run->step, "abs") && call_is(*call, "abs"))
+            reduce_absolute(run, *call);
+        else if (read_power(*call, &power) && pass_selects(run, *call) && check(run, &power))
             rewrite(run, &power, &hoisted);
     }
 }
@@ -228,4 +245,5 @@ const Pass pass_strength = {
     .name = "strength",
     .summary = "turns small constant powers into products and roots, under unsafe math",
     .run = run_strength,
+    .keys = {{"abs", "1 also writes abs of a vector with min, which is exact", KEY_INTEGER, 0, 1, 0}},
 };

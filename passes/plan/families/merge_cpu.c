@@ -3,10 +3,12 @@
 // unless they must be loaded one by one.
 #include <math.h>
 
+#include "passes/framework/machine.h"
 #include "passes/plan/families/merge.h"
 
 enum {
     LINE_BYTES = 64,
+    PAGE_BYTES = 4096,
     WORD_BYTES = 4,
     DRIVER_LANES = 8,
     DRIVER_OPERATIONS = 250, // the most that it vectorizes
@@ -22,12 +24,14 @@ static const double LONG_GATHER =
     1.5; // times as much a lane, once the pointers leave the registers
 static const double SERIAL_LANE = 1.1;
 static const double SPILL = 0.25; // for each operation, and each time that the registers overflow
+// In transactions, for a leap to another page that no loop lets the hardware foresee.
+static const double NEW_PAGE = 8;
 // Of the operations between two barriers, the share that is left in a loop of one's own.
 static const double SERIAL_LOOP = 0.2;
 
 static bool is_stencil(const Profile *profile) {
     FOR_EACH (stream, &profile->streams)
-        if (stream->follows_row || (stream_is_dense(stream, X) && stream->columns > 2 &&
+        if (stream->follows_row || (stream_is_dense(stream, X) && stream->columns > 2 && stream->runs >= 1 &&
                                     stream->span > fabs(stream->step[X])))
             return true;
     return false;
@@ -81,10 +85,11 @@ static void add_stream(const Target *target, const Stream *stream, const Merge *
             (stream->is_masked || stream->stores ? MASKED_LANE : GATHERED_LANE) *
             (lanes > DRIVER_LANES && !is_near ? LONG_GATHER : 1);
 
-    // An access misses the first cache unless the one before it was near.
-    const double distance = fabs(stream->loop ? stream->trip_step : stream->step[X]);
-    if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->bytes < LINE_BYTES)
-        demand->transactions += count * copies * (is_near ? 1 : lanes);
+    // An access misses the first cache unless the one before it was near. A loop that stands for a
+    // group goes from work-item to work-item.
+    const double distance = fabs(stream->loop && !merge->serializes ? stream->trip_step : stream->step[X]);
+    if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->span < LINE_BYTES)
+        demand->transactions += count * copies * (is_near ? 1 : lanes) * (!stream->loop && distance >= PAGE_BYTES ? NEW_PAGE : 1);
 }
 
 Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const Merge *merge) {
@@ -112,5 +117,6 @@ Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const M
         demand.instructions *= SERIAL_LOOP;
     else if (merge_factor(merge) == 1 && driver_vectorizes(profile))
         demand.instructions /= DRIVER_LANES;
+    demand.instructions += (work->image_reads + work->image_writes) * lanes * copies * target->machine->image_instructions;
     return demand;
 }

@@ -10,31 +10,31 @@
 enum { LINE_BYTES = 128, WORD_BYTES = 4 };
 
 // In instructions.
-static const double PROLOGUE = 16;
-static const double ADDRESS = 16; // of each row of a stream
-static const double BARRIER = 9.8;
-static const double MASKED_LANE = 1.5; // on top of each operation of a divergent loop
-static const double WIDE_LANE = 28;    // on top of each operation on 64-bit lanes
+static const double PROLOGUE = 30;
+static const double ADDRESS = 17; // of each row of a stream
+static const double BARRIER = 11;
+static const double MASKED_LANE = 1.4; // on top of each operation of a divergent loop
+static const double WIDE_LANE = 29;    // on top of each operation on 64-bit lanes
 static const double GROUP_LANE = 2.1;  // on top of each test of a local id
 // The share of their work that the driver finds neighbouring copies of a window to have in common.
-static const double COMMON_WORK = 0.4;
+static const double COMMON_WORK = 0.36;
 
 // In transactions.
-static const double GATHER = 11; // an access that the data steer
-static const double IMAGE_ACCESS = 2.5;
+static const double GATHER = 12; // an access that the data steer
+static const double IMAGE_ACCESS = 2.3;
 static const double LOCAL_ATOMIC = 4;
-static const double BROADCAST = 1.8; // a load of one cell for the whole wave
+static const double BROADCAST = 1.7; // a load of one cell for the whole wave
 // Of a partial store, if the rest of its line follows at once.
-static const double NEAR_PART = 0.06;
+static const double NEAR_PART = 0.061;
 // The share of the bandwidth that accesses of one word leave unused.
 static const double NARROW = 0.15;
 
 // In round trips.
-static const double LOOP_WORD = 0.32; // a word that a loop loads; the driver overlaps a few trips
-static const double CACHED_WORD = 0.0072; // likewise, if others have loaded it before
-static const double EXTRA_WORD = 0.12;    // a word that is loaded beside others, outside loops
-static const double LOOP_STORE = 0.95;
-static const double MASKED_LOAD = 0.077; // one that waits for another
+static const double LOOP_WORD = 0.31; // a word that a loop loads; the driver overlaps a few trips
+static const double CACHED_WORD = 0.0053; // likewise, if others have loaded it before
+static const double EXTRA_WORD = 0.11;    // a word that is loaded beside others, outside loops
+static const double LOOP_STORE = 0.96;
+static const double MASKED_LOAD = 0.072; // one that waits for another
 
 // In registers.
 static const double BASE_REGISTERS = 9.6;
@@ -159,9 +159,9 @@ static void add_stream(Costing *costing, const Stream *stream) {
         return;
     const bool is_held = stream->is_reused ||
                          (costing->merge->copies_y > 1 && rows < (double)costing->merge->copies_y);
-    demand->registers += words * (is_held                                      ? HELD_WORD
-                                  : stream->follows_row && stream->columns > 1 ? STENCIL_WORD
-                                                                               : 0);
+    demand->registers += is_held ? words * HELD_WORD : 0;
+    if (!is_held && stream->follows_row && stream->columns > 1)
+        demand->further_registers += words * STENCIL_WORD;
     costing->passing_words += is_held ? 0 : words;
     if (stream->space == SPACE_GLOBAL)
         add_latency(costing, stream, stream->runs * words);

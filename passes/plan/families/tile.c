@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "passes/analysis/lone.h"
+#include "passes/framework/machine.h"
 #include "passes/framework/runner.h"
 #include "passes/plan/families/families.h"
 #include "passes/plan/table.h"
@@ -13,6 +15,8 @@ enum { FEWEST_TRIPS = 16, FEWEST_IMAGE_READS = 4, WORD_BYTES = 4 };
 static const double DOUBT = 0.05;         // tiles make long code
 static const double DROP_IN_DOUBT = 0.25; // and a drop-in uses them only in groups of one size
 
+// Nothing overlaps the first fetch and the last stores, which tells where tiles are refilled seldom.
+static const double UNHIDDEN_FETCH = 2;
 static const double CPU_LOOP_DOUBT = 4; // lanes do better, where the launch can be merged
 
 // On a GPU, in instructions or registers.
@@ -29,6 +33,7 @@ static const double CHAIN_TRIPS = 0.012;   // round trips for each trip of a poi
 // On a CPU, in instructions.
 static const double CPU_LANES = 6; // that the driver's vectors are worth
 static const double CPU_COPIED_CELL = 4;
+static const double COPIES_OF_PIXEL = 2; // into the tiles whose borders hold it
 static const double CPU_CACHED_READ = 0.1; // the share that is left of an image's read
 
 typedef struct Costing {
@@ -186,16 +191,17 @@ static void count_for_gpu(Costing *costing) {
 
 // ---- A CPU ----
 
-static void count_for_cpu(Costing *costing) {
+static void count_for_cpu(Costing *costing, const Machine *machine) {
     const Tiling *tiling = costing->tiling;
     const Work *work = &costing->profile->work;
     const Traffic traffic = count_traffic(costing);
     Demand *demand = &costing->demand;
-    double operations = work->arithmetic, copied = 0;
+    double operations = work->arithmetic, copied = 0, images = work->image_reads + work->image_writes;
     FOR_EACH (window, &tiling->windows) {
         const double reads = window_reads(costing, window);
         const double cached = window->is_image ? fmin(reads / work->image_reads, 1) : 0;
         operations += reads - work->serial * cached * (1 - CPU_CACHED_READ);
+        images += window->is_image ? COPIES_OF_PIXEL - cached * work->image_reads : 0;
         copied += 2 * costing->points * (1 + work->serial * cached / reads);
     }
     FOR_EACH (stage, &tiling->stages)
@@ -206,7 +212,7 @@ static void count_for_cpu(Costing *costing) {
     operations = is_vector ? operations / CPU_LANES : operations + work->addressing;
     demand->instructions =
         costing->points * (operations / costing->spread_trips + traffic.near + traffic.scattered) +
-        copied * CPU_COPIED_CELL;
+        copied * CPU_COPIED_CELL + costing->points * images * machine->image_instructions;
     demand->transactions = costing->points * traffic.scattered;
 }
 
@@ -238,11 +244,17 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
         step_set(cx, step, "clamp", 1);
 
     Costing costing = begin_costing(&tiling, base->profile);
-    (tiling.items == 1 ? count_for_cpu : count_for_gpu)(&costing);
+    if (tiling.items == 1)
+        count_for_cpu(&costing, planning->settings->target->machine);
+    else
+        count_for_gpu(&costing);
     plan.demand = costing.demand;
     plan.doubt += planning->may_reshape ? DOUBT : DROP_IN_DOUBT;
     if (tiling.items == 1 && tiling_has_loop(&tiling) && !request->spreads)
         plan.doubt += CPU_LOOP_DOUBT;
+    FOR_EACH (stage, &tiling.stages)
+        if (stage->counted.loop && tiling.items > 1)
+            plan.doubt += UNHIDDEN_FETCH / refills_of(&costing, stage);
     plan_offer(planning, plan);
 }
 
@@ -265,6 +277,8 @@ static void offer_blocks(Planning *planning, const Plan *base, const Tiling *til
 // Asks the pass what it would do, and takes back the edits that this needs.
 static void explore(Planning *planning, const Plan *base, TileRequest request) {
     FunctionState *state = planning->state;
+    if (lone_item_stores(planning->cx, planning->kernel))
+        return;
     const Checkpoint checkpoint = runner_begin_trial(state);
     const Step step = {.pass = row_find("tile")->pass};
     PassRun run = {planning->cx, planning->settings,     state->function,

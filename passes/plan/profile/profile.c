@@ -19,7 +19,8 @@ enum {
     LIBRARY_CALL_COST = 20, // of exp, sin and the like
     IMAGE_COST = 8,
     PIXEL_BYTES = 8,
-    MAX_HELPER_NODES = 1 << 14, // that are walked for one kernel
+    MAX_NODES = 1 << 15, // that are walked for one kernel, its helpers included
+    MAX_CALLS = 16, // within each other
 };
 
 static const double SELDOM = 0.125; // how often a branch runs that a typical work-item skips
@@ -28,9 +29,9 @@ static const double SELDOM = 0.125; // how often a branch runs that a typical wo
 typedef struct Place {
     double runs;
     const Node *loop;
-    int depth; // of loops
+    int depth, calls; // loops and calls around it
     double counts[DIRECTIONS];
-    bool is_masked, is_serial, is_addressing, is_in_helper;
+    bool is_masked, is_serial, is_addressing;
 } Place;
 
 typedef struct Walk {
@@ -39,7 +40,7 @@ typedef struct Walk {
     const Uniformity *uniformity; // once it is needed
     Sampler sampler;
     bool keeps_inexact_scalar;
-    size_t helper_nodes;
+    size_t nodes;
     Map indices; // variables that hold no data
     Map images;
     Profile profile;
@@ -93,7 +94,7 @@ static void note_lvalue(Walk *walk, const Node *node, const Place *place) {
         return;
     if (node->type->space == SPACE_PRIVATE) {
         walk->profile.spills_arrays |=
-            node->kind == NODE_INDEX && !place->is_in_helper && !walk->profile.spills_arrays &&
+            node->kind == NODE_INDEX && !place->calls && !walk->profile.spills_arrays &&
             !registers_can_index(walk->cx, node->children[INDEX_VALUE], node);
         return;
     }
@@ -164,6 +165,7 @@ static void note_builtin(Walk *walk, const Node *call, const Builtin *builtin, c
         count(walk, place, DIVISION_COST, true);
         break;
     case BUILTIN_MATH:
+        walk->profile.takes_absolute |= call_is(call, "abs");
         if (!(builtin->flags & BUILTIN_EXACT) && !call_is(call, "mad"))
             count(walk, place, LIBRARY_CALL_COST * lanes, walk->keeps_inexact_scalar);
         else
@@ -176,9 +178,12 @@ static void note_builtin(Walk *walk, const Node *call, const Builtin *builtin, c
 
 // The helper's parameters take the values of this call.
 static void note_helper(Walk *walk, const Node *call, const Node *helper, const Place *place) {
-    if (walk->helper_nodes > MAX_HELPER_NODES || node_contains(helper, call))
+    if (walk->profile.is_too_large)
         return;
-    walk->helper_nodes += node_size(helper) + MAX_HELPER_NODES / 256;
+    walk->nodes += node_size(helper);
+    walk->profile.is_too_large = walk->nodes > MAX_NODES || place->calls >= MAX_CALLS;
+    if (walk->profile.is_too_large)
+        return;
     const Nodes parameters = function_parameters(walk->cx, helper);
     Map known = {0};
     for (uint32_t i = 0; i < parameters.count && i + 1 < call->count; i++) {
@@ -188,7 +193,7 @@ static void note_helper(Walk *walk, const Node *call, const Node *helper, const 
     }
     const Map outside = walk->sampler.known;
     Place inside = *place;
-    inside.is_in_helper = true;
+    inside.calls++;
     walk->sampler.known = known;
     visit(walk, helper->children[FUNCTION_BODY], &inside);
     walk->sampler.known = outside;
@@ -367,7 +372,7 @@ static void visit_parts(Walk *walk, const Node *node, const Place *place) {
 }
 
 static void visit(Walk *walk, const Node *node, const Place *place) {
-    if ((node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF || node->count == 0)
+    if (walk->profile.is_too_large || (node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF || node->count == 0)
         return;
     if (loop_repeats(node))
         visit_loop(walk, node, place);
@@ -425,6 +430,14 @@ Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
     if (hint)
         FOR_EACH (argument, &hint->arguments)
             walk.profile.local_bytes += argument->local_bytes;
+    // A helper that is called twice counts twice, which only the walk can tell.
+    const Nodes functions = function_with_callees(cx, kernel);
+    size_t nodes = 0;
+    FOR_EACH (function, &functions)
+        nodes += node_size(*function);
+    walk.profile.is_too_large = nodes > MAX_NODES;
+    if (walk.profile.is_too_large)
+        return walk.profile;
     const Profile profile = walk_kernel(walk, hint);
     if (hint || !walks_own_row(&profile))
         return profile;
