@@ -67,8 +67,8 @@ typedef struct Profile {
     bool has_divergent_loop; // whose trips differ between neighbours
     bool has_own_bound;      // a counted loop whose end differs within a group that it observes
     bool spills_arrays;      // a private array is indexed at run time
-    bool takes_absolute; // of an integer
-    bool is_too_large; // to be looked at, so nothing else is known
+    bool takes_absolute;     // of an integer
+    bool is_too_large;       // to be looked at, so nothing else is known
     int live_words;          // the most 32-bit words of data in variables at one time
     int64_t private_bytes, local_bytes; // in arrays
 } Profile;

@@ -60,7 +60,8 @@ static const char *explain(const Planning *planning, const Profile *profile) {
     const Estimate *estimate = &planning->plans.items[0].estimate;
     const Stream *scattered = find_scattered(profile);
     if (profile->is_too_large)
-        return "with its helpers it is too large to plan; passes that are named with -p would still be tried";
+        return "with its helpers it is too large to plan; passes that are named with -p would "
+               "still be tried";
     if (!profile->dimensions)
         return "it asks for no id, so all work-items do the same; sharing its work out by "
                "get_global_id would change that";
@@ -125,7 +126,7 @@ static void state_estimate(FunctionState *state, const Planning *planning, const
         text_printf(cx, &text, ", still limited by %s", bound_name(estimate->bound));
     else
         text_printf(cx, &text, ", limited by %s before and by %s after",
-                bound_name(verdict->original.bound), bound_name(estimate->bound));
+                    bound_name(verdict->original.bound), bound_name(estimate->bound));
     add_verdict(state, REMARK_ADVICE, text_string(&text));
 }
 

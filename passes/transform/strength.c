@@ -223,8 +223,9 @@ static void reduce_absolute(PassRun *run, Node *call) {
     if (operand->type->kind != TYPE_VECTOR || !type_is_signed(type_lane(operand->type)) ||
         !effects_is_pure(operand) || !pass_selects(run, call))
         return;
-    Node *bits = build_builtin_call(cx, string_format(cx, "as_%s", type_builtin_name(cx, call->type)),
-                                    &(Nodes){&operand, 1, 1});
+    Node *bits =
+        build_builtin_call(cx, string_format(cx, "as_%s", type_builtin_name(cx, call->type)),
+                           &(Nodes){&operand, 1, 1});
     pass_applied(run, call, "abs became a minimum");
     edit_replace(cx, call, quote_expression(cx, "min($1, -$2)", bits, node_clone(cx, bits)));
 }
@@ -245,5 +246,6 @@ const Pass pass_strength = {
     .name = "strength",
     .summary = "turns small constant powers into products and roots, under unsafe math",
     .run = run_strength,
-    .keys = {{"abs", "1 also writes abs of a vector with min, which is exact", KEY_INTEGER, 0, 1, 0}},
+    .keys = {{"abs", "1 also writes abs of a vector with min, which is exact", KEY_INTEGER, 0, 1,
+              0}},
 };

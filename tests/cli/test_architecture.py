@@ -26,7 +26,7 @@ class ArchitectureTest(CommandTest):
 
     def test_includes_point_one_way_within_passes(self):
         self.assertEqual({path.name for path in (ROOT / "passes").iterdir()}, set(HEIGHTS))
-        for folder, height in list(HEIGHTS.items())[1:]:
+        for folder, height in HEIGHTS.items():
             below = {folder} | {other for other in HEIGHTS if HEIGHTS[other] < height}
             self.assertEqual([(path, header) for path, header in includes(f"passes/{folder}")
                               if header.startswith("passes/")

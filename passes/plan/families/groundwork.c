@@ -13,6 +13,7 @@ bool groundwork_peels_border(const Planning *planning, const Profile *profile) {
     double accesses = 0;
     FOR_EACH (stream, &profile->streams)
         accesses += stream_is_shared(stream, X) ? 0 : stream->runs * stream->columns;
-    return !profile->is_too_large && !profile->observes_group && (planning->settings->target->kind != TARGET_CPU ||
-                                        planning->may_divide || accesses >= STENCIL_ACCESSES);
+    return !profile->is_too_large && !profile->observes_group &&
+           (planning->settings->target->kind != TARGET_CPU || planning->may_divide ||
+            accesses >= STENCIL_ACCESSES);
 }

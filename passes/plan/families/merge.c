@@ -178,7 +178,8 @@ static void add_steps(Planning *planning, const Profile *profile, const Merge *m
         if (merge->copies_x > 1 || merge->is_strided)
             step_set(cx, step, "stride", !merge->is_strided);
     }
-    if (merge->lanes > 1 && profile->takes_absolute && planning->settings->target->kind == TARGET_CPU)
+    if (merge->lanes > 1 && profile->takes_absolute &&
+        planning->settings->target->kind == TARGET_CPU)
         step_set(cx, plan_add(planning, plan, "strength"), "abs", 1);
     if (merge->packs)
         plan_add(planning, plan, "pack");

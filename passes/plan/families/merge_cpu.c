@@ -31,8 +31,8 @@ static const double SERIAL_LOOP = 0.2;
 
 static bool is_stencil(const Profile *profile) {
     FOR_EACH (stream, &profile->streams)
-        if (stream->follows_row || (stream_is_dense(stream, X) && stream->columns > 2 && stream->runs >= 1 &&
-                                    stream->span > fabs(stream->step[X])))
+        if (stream->follows_row || (stream_is_dense(stream, X) && stream->columns > 2 &&
+                                    stream->runs >= 1 && stream->span > fabs(stream->step[X])))
             return true;
     return false;
 }
@@ -87,9 +87,11 @@ static void add_stream(const Target *target, const Stream *stream, const Merge *
 
     // An access misses the first cache unless the one before it was near. A loop that stands for a
     // group goes from work-item to work-item.
-    const double distance = fabs(stream->loop && !merge->serializes ? stream->trip_step : stream->step[X]);
+    const double distance =
+        fabs(stream->loop && !merge->serializes ? stream->trip_step : stream->step[X]);
     if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->span < LINE_BYTES)
-        demand->transactions += count * copies * (is_near ? 1 : lanes) * (!stream->loop && distance >= PAGE_BYTES ? NEW_PAGE : 1);
+        demand->transactions += count * copies * (is_near ? 1 : lanes) *
+                                (!stream->loop && distance >= PAGE_BYTES ? NEW_PAGE : 1);
 }
 
 Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const Merge *merge) {
@@ -117,6 +119,7 @@ Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const M
         demand.instructions *= SERIAL_LOOP;
     else if (merge_factor(merge) == 1 && driver_vectorizes(profile))
         demand.instructions /= DRIVER_LANES;
-    demand.instructions += (work->image_reads + work->image_writes) * lanes * copies * target->machine->image_instructions;
+    demand.instructions += (work->image_reads + work->image_writes) * lanes * copies *
+                           target->machine->image_instructions;
     return demand;
 }

@@ -15,7 +15,8 @@ enum { FEWEST_TRIPS = 16, FEWEST_IMAGE_READS = 4, WORD_BYTES = 4 };
 static const double DOUBT = 0.05;         // tiles make long code
 static const double DROP_IN_DOUBT = 0.25; // and a drop-in uses them only in groups of one size
 
-// Nothing overlaps the first fetch and the last stores, which tells where tiles are refilled seldom.
+// Nothing overlaps the first fetch and the last stores, which tells where tiles are refilled
+// seldom.
 static const double UNHIDDEN_FETCH = 2;
 static const double CPU_LOOP_DOUBT = 4; // lanes do better, where the launch can be merged
 
@@ -33,7 +34,7 @@ static const double CHAIN_TRIPS = 0.012;   // round trips for each trip of a poi
 // On a CPU, in instructions.
 static const double CPU_LANES = 6; // that the driver's vectors are worth
 static const double CPU_COPIED_CELL = 4;
-static const double COPIES_OF_PIXEL = 2; // into the tiles whose borders hold it
+static const double COPIES_OF_PIXEL = 2;   // into the tiles whose borders hold it
 static const double CPU_CACHED_READ = 0.1; // the share that is left of an image's read
 
 typedef struct Costing {
@@ -196,7 +197,8 @@ static void count_for_cpu(Costing *costing, const Machine *machine) {
     const Work *work = &costing->profile->work;
     const Traffic traffic = count_traffic(costing);
     Demand *demand = &costing->demand;
-    double operations = work->arithmetic, copied = 0, images = work->image_reads + work->image_writes;
+    double operations = work->arithmetic, copied = 0,
+           images = work->image_reads + work->image_writes;
     FOR_EACH (window, &tiling->windows) {
         const double reads = window_reads(costing, window);
         const double cached = window->is_image ? fmin(reads / work->image_reads, 1) : 0;

@@ -20,7 +20,7 @@ enum {
     IMAGE_COST = 8,
     PIXEL_BYTES = 8,
     MAX_NODES = 1 << 15, // that are walked for one kernel, its helpers included
-    MAX_CALLS = 16, // within each other
+    MAX_CALLS = 16,      // within each other
 };
 
 static const double SELDOM = 0.125; // how often a branch runs that a typical work-item skips
@@ -372,7 +372,8 @@ static void visit_parts(Walk *walk, const Node *node, const Place *place) {
 }
 
 static void visit(Walk *walk, const Node *node, const Place *place) {
-    if (walk->profile.is_too_large || (node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF || node->count == 0)
+    if (walk->profile.is_too_large || (node->flags & NODE_FALLBACK) || node->kind == NODE_SIZEOF ||
+        node->count == 0)
         return;
     if (loop_repeats(node))
         visit_loop(walk, node, place);
