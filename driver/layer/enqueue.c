@@ -42,21 +42,23 @@ static bool read_range(const Order *order, NdRange *range) {
     return true;
 }
 
-static bool is_timed(const Tally *tally) {
+// For how many launches the next one is timed; 0 if it is not.
+static uint64_t timing_weight(const Tally *tally) {
     const TimingPolicy timing = session_ledger()->timing;
     const uint64_t number = tally->launches;
-    return timing == TIME_EVERYTHING ||
-           (timing == TIME_SOME_LAUNCHES &&
-            (number < LAUNCHES_ALWAYS_TIMED || number % TIMING_PERIOD == 0));
+    if (timing != TIME_SOME_LAUNCHES || number < LAUNCHES_ALWAYS_TIMED)
+        return timing != TIME_NOTHING;
+    return number % TIMING_PERIOD == 0 ? TIMING_PERIOD : 0;
 }
 
 // The timer gets a reference to the launch's event, and so does the program if it wants one.
-static void watch(cl_event event, cl_event *wanted, Tally *tally, Stopwatch *part) {
+static void watch(cl_event event, cl_event *wanted, Tally *tally, uint64_t weight,
+                  Stopwatch *part) {
     if (wanted) {
         *wanted = event;
         next()->clRetainEvent(event);
     }
-    timer_watch(event, &tally->time, part);
+    timer_watch(event, &tally->time, weight, part);
 }
 
 static cl_int launch_for_capture(const Call *call, const Order *order, cl_event *wanted) {
@@ -68,15 +70,15 @@ static cl_int launch_for_capture(const Call *call, const Order *order, cl_event 
     if (error != CL_SUCCESS)
         return error;
     tally->launches++;
-    watch(event, wanted, tally, stratum ? &stratum->time : NULL);
+    watch(event, wanted, tally, 1, stratum ? &stratum->time : NULL);
     return CL_SUCCESS;
 }
 
 static cl_int launch_for_run(const Call *call, const Order *order, cl_event *wanted) {
     Tally *tally = call->routine->tally;
     Choice choice = variant_choose(call);
-    const bool times = choice.trial || is_timed(tally);
-    cl_event own = NULL, *event = times ? &own : wanted;
+    const uint64_t weight = choice.trial ? 1 : timing_weight(tally);
+    cl_event own = NULL, *event = weight ? &own : wanted;
     if (choice.outcome == OUTCOME_REWRITTEN && variant_enqueue(call, &choice, event) != CL_SUCCESS)
         choice.outcome = OUTCOME_REFUSED;
     if (choice.outcome != OUTCOME_REWRITTEN) {
@@ -87,8 +89,8 @@ static cl_int launch_for_run(const Call *call, const Order *order, cl_event *wan
     }
     tally->launches++;
     tally->outcomes[choice.outcome]++;
-    if (times)
-        watch(own, wanted, tally, choice.trial);
+    if (weight)
+        watch(own, wanted, tally, weight, choice.trial);
     return CL_SUCCESS;
 }
 

@@ -11,7 +11,8 @@ enum { COLLECTION_PERIOD = 64 };
 typedef struct Watch {
     struct Watch *prev, *next;
     cl_event event;
-    Stopwatch *stopwatches[2];
+    Stopwatch *total, *part;
+    uint64_t weight;
 } Watch;
 
 static Watch *watches; // the oldest first
@@ -27,16 +28,19 @@ static bool read_clock(cl_event event, cl_profiling_info moment, cl_ulong *time)
     return next()->clGetEventProfilingInfo(event, moment, sizeof *time, time, NULL) == CL_SUCCESS;
 }
 
+static void add(Stopwatch *stopwatch, uint64_t nanoseconds, uint64_t weight) {
+    stopwatch->nanoseconds += nanoseconds * weight;
+    stopwatch->commands += weight;
+}
+
 static void conclude(Watch *watch) {
     cl_ulong start = 0, end = 0;
     const bool is_timed = read_clock(watch->event, CL_PROFILING_COMMAND_START, &start) &&
                           read_clock(watch->event, CL_PROFILING_COMMAND_END, &end) && end >= start;
-    for (size_t i = 0; is_timed && i < LENGTH_OF(watch->stopwatches); i++) {
-        if (watch->stopwatches[i]) {
-            watch->stopwatches[i]->nanoseconds += end - start;
-            watch->stopwatches[i]->commands++;
-        }
-    }
+    if (is_timed)
+        add(watch->total, end - start, watch->weight);
+    if (is_timed && watch->part)
+        add(watch->part, end - start, 1);
     next()->clReleaseEvent(watch->event);
     free(watch);
 }
@@ -70,14 +74,14 @@ void timer_collect(void) {
     collect(COLLECTION_PERIOD);
 }
 
-void timer_watch(cl_event event, Stopwatch *total, Stopwatch *part) {
+void timer_watch(cl_event event, Stopwatch *total, uint64_t weight, Stopwatch *part) {
     static Counter count;
     Watch *watch = malloc(sizeof *watch);
     if (!watch) {
         next()->clReleaseEvent(event);
         return;
     }
-    *watch = (Watch){.event = event, .stopwatches = {total, part}};
+    *watch = (Watch){.event = event, .total = total, .part = part, .weight = weight};
     pthread_mutex_lock(&lock);
     DL_APPEND(watches, watch);
     pthread_mutex_unlock(&lock);

@@ -4,9 +4,9 @@
 
 #include "driver/layer/layer.h"
 
-// Takes over a reference to the event. Its time will be added to both stopwatches, of which the
-// second may be NULL.
-void timer_watch(cl_event event, Stopwatch *total, Stopwatch *part);
+// Takes over a reference to the event. Its time will be added to `total` as that of `weight`
+// commands, and once to `part` unless that is NULL.
+void timer_watch(cl_event event, Stopwatch *total, uint64_t weight, Stopwatch *part);
 // Reads and releases the events of all commands that have ended.
 void timer_collect(void);
 // Whether it holds a reference to the event.

@@ -19,7 +19,7 @@ static cl_int end(const Transfer *transfer, cl_bool has_waited, cl_int error) {
         if (transfer->wanted)
             next()->clRetainEvent(*transfer->wanted);
         timer_watch(transfer->wanted ? *transfer->wanted : transfer->own,
-                    &session_ledger()->transfers, NULL);
+                    &session_ledger()->transfers, 1, NULL);
     }
     if (has_waited)
         timer_collect();

@@ -324,6 +324,14 @@ static void rebuilt(cl_program program, cl_mem in, cl_mem out) {
     CHECK(rename("moved.h", "layer_host.h"));
 }
 
+static void shrinking(cl_program program, cl_mem in, cl_mem out) {
+    cl_kernel kernel = bind(clCreateKernel(program, "scale", NULL), in, out, 3);
+    for (size_t size = ITEMS; size > ITEMS - 12; size--)
+        CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &(size_t){1}, 0, NULL, NULL));
+    printf("%x\n", contents(queue, out));
+    clReleaseKernel(kernel);
+}
+
 static void killed(cl_program program, cl_mem in, cl_mem out) {
     plain(program, in, out);
     raise(SIGKILL);
@@ -333,10 +341,11 @@ static const struct {
     const char *name;
     void (*play)(cl_program program, cl_mem in, cl_mem out);
 } scenes[] = {
-#define SCENE(name) {#name, name},
-    SCENE(plain) SCENE(queries) SCENE(references) SCENE(errors) SCENE(threads) SCENE(unordered)
-        SCENE(parts) SCENE(clones) SCENE(images) SCENE(tiles) SCENE(shared) SCENE(linked)
-            SCENE(binary) SCENE(rebuilt) SCENE(killed)};
+    {"plain", plain},     {"queries", queries},     {"references", references}, {"errors", errors},
+    {"threads", threads}, {"unordered", unordered}, {"parts", parts},           {"clones", clones},
+    {"images", images},   {"tiles", tiles},         {"shared", shared},         {"linked", linked},
+    {"binary", binary},   {"rebuilt", rebuilt},     {"shrinking", shrinking},   {"killed", killed},
+};
 
 static void open_device(void) {
     cl_platform_id platforms[8];

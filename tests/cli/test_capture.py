@@ -52,6 +52,13 @@ class CaptureTest(HostTest):
         self.assertEqual(json.loads(self.read("seen/capture.json"))["launches"], 6)
         self.clopt("verify", "seen/scale.json", "--device", "PoCL")
 
+    def test_so_does_one_that_is_killed_along_with_clopt(self):
+        script = '"$0" plain; until grep -q scale.2.json seen/capture.json; do sleep 0.1; done; '
+        self.clopt("capture", "-o", "seen", "--", "sh", "-c", script + "kill -KILL 0", self.host,
+                   status=-signal.SIGKILL, start_new_session=True, env={"TMPDIR": str(self.folder)})
+        self.assertFalse(json.loads(self.read("seen/capture.json"))["ended"])
+        self.clopt("verify", "seen/scale.2.json", "--device", "PoCL")
+
     def test_a_new_capture_replaces_only_the_old_one(self):
         self.play("plain", "capture", "-o", "seen")
         self.write("seen/flip.json", "mine")
@@ -139,12 +146,14 @@ class ReleasedFormatTest(HostTest):
         words = "tune", "capture-1", "-o", "plan", "--budget", "0.1", "--json"
         self.assertIn("no device matches 'DEVICE'", self.clopt(*words, status=4).stderr)
         kernels = json.loads(self.clopt(*words, "--device", "PoCL").stdout)["kernels"]
-        self.assertEqual([(kernel["kernel"], kernel["reason"]) for kernel in kernels], [
-            ("scale", "it was compiled and linked in separate steps"),
-            ("scale", "no candidate was measured"),
-            ("sample", "the --budget ran out before its turn"),
-            ("flip", "the --budget ran out before its turn")])
-        self.assertEqual(json.loads(self.read("plan/plan.json")), {"format": 1, "sources": []})
+        self.assertEqual([(kernel["kernel"], kernel["seconds"]) for kernel in kernels], [
+            ("scale", 1.1928e-05), ("scale", 1.0346e-05),
+            ("sample", 9.364e-06), ("flip", 8.543e-06)])
+        self.assertIn("linked in separate steps", kernels[0]["reason"])
+        self.assertIn(kernels[1].get("reason"),
+                      [None, "no candidate was measured", "nothing was clearly faster"])
+        self.assertIn("the --budget ran out", kernels[3]["reason"])
+        self.assertEqual(json.loads(self.read("plan/plan.json"))["format"], 1)
 
     def check_original_runs(self, reason, **options):
         record = self.play("plain", "run", "--plan", "plan-1", **options).record

@@ -111,6 +111,10 @@ class ChoiceTest(HostTest):
         entry.write_bytes(entry.read_bytes()[:-9])
         self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
 
+    def test_sizes_that_do_not_fit_run_as_the_original(self):
+        record = self.play("shrinking", "run", "-pwiden:width=4", "--check").record
+        self.assertEqual(originals(record), {"the sizes do not fit the rewrite": 9})
+
     def test_the_cache_knows_a_changed_header(self):
         self.play("plain", "run", "-pfold,coarsen:x=4", "--eager")
         self.write("layer_host.h", "#define BIAS 2\n")

@@ -1,6 +1,8 @@
 // What both sides conclude from a tally.
 #include "driver/layer/protocol/ledger.h"
 
+#include <math.h>
+
 // A variant may be this much slower in a pair, which is noise.
 #define TRIAL_MARGIN 1.02
 
@@ -9,13 +11,21 @@ double tally_seconds(const Tally *tally) {
     return timed > 0 ? 1e-9 * (double)tally->time.nanoseconds * (double)tally->launches / timed : 0;
 }
 
+// Pairs are fair to launches whose work varies. The best times are fair on a busy machine, since
+// disturbances only ever add time.
 bool tally_lost_trial(const Tally *tally) {
+    double best[2] = {INFINITY, INFINITY};
     int losses = 0;
     for (int i = 0; i < TRIAL_PAIRS; i++) {
         const double original = (double)tally->trial[i][0].nanoseconds;
-        losses += original > 0 && (double)tally->trial[i][1].nanoseconds > TRIAL_MARGIN * original;
+        const double variant = (double)tally->trial[i][1].nanoseconds;
+        if (original == 0 || variant == 0)
+            return false;
+        losses += variant > TRIAL_MARGIN * original;
+        best[0] = original < best[0] ? original : best[0];
+        best[1] = variant < best[1] ? variant : best[1];
     }
-    return 2 * losses > TRIAL_PAIRS;
+    return 2 * losses > TRIAL_PAIRS && best[1] > TRIAL_MARGIN * best[0];
 }
 
 bool tally_argument_varies(const Tally *tally, uint32_t index) {

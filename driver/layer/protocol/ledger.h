@@ -96,7 +96,7 @@ typedef struct Ledger {
 
 // Of all its launches, estimated from those that were timed.
 double tally_seconds(const Tally *tally);
-// Whether the variant lost most pairs of its trial.
+// Whether the variant's trial is over, and it proved slower.
 bool tally_lost_trial(const Tally *tally);
 bool tally_argument_varies(const Tally *tally, uint32_t index);
 

@@ -1,0 +1,35 @@
+// What `run` concludes from the layer's counters.
+#include "driver/layer/protocol/ledger.h"
+#include "tests/unit/support.h"
+
+static const struct {
+    uint64_t nanoseconds[TRIAL_PAIRS][2]; // the original's, then the variant's
+    bool is_lost;
+} trials[] = {
+    {{{100, 120}, {100, 120}, {100, 120}}, true},
+    {{{100, 120}, {900, 120}, {100, 120}}, true},  // the original was disturbed once
+    {{{100, 900}, {100, 900}, {100, 50}}, false},  // the variant was disturbed twice
+    {{{100, 101}, {100, 101}, {100, 101}}, false}, // within noise
+    {{{100, 120}, {100, 120}, {100, 0}}, false},   // not over yet
+    {{{10, 15}, {100, 80}, {1000, 800}}, false},   // the work grows
+};
+
+START_TEST(a_trial_is_lost_only_clearly) {
+    for (size_t i = 0; i < LENGTH_OF(trials); i++) {
+        Tally tally = {0};
+        for (int pair = 0; pair < TRIAL_PAIRS; pair++)
+            for (int side = 0; side < 2; side++)
+                tally.trial[pair][side].nanoseconds = trials[i].nanoseconds[pair][side];
+        ck_assert_msg(tally_lost_trial(&tally) == trials[i].is_lost, "trial %zu", i);
+    }
+}
+END_TEST
+
+START_TEST(untimed_launches_count_as_the_mean) {
+    ck_assert_double_eq(tally_seconds(&(Tally){.launches = 5}), 0);
+    ck_assert_double_eq_tol(tally_seconds(&(Tally){.launches = 10, .time = {2, 4000}}), 2e-5,
+                            1e-12);
+}
+END_TEST
+
+SUITE("ledger", a_trial_is_lost_only_clearly, untimed_launches_count_as_the_mean)
