@@ -71,11 +71,12 @@ static void take_target(const OptionUse *use) {
 }
 
 static void take_assumption(const OptionUse *use) {
-    const char *names[] = {"noalias", "ulp", "aligned", "no-offset", "no-other-macros"};
+    const char *names[] = {"noalias", "ulp", "regroup", "aligned", "no-offset", "no-other-macros"};
     Settings *settings = &use->invocation->request.settings;
-    bool *flags[] = {&settings->assume_noalias, &settings->assume_ulp, &settings->assume_aligned,
-                     &settings->assume_no_offset,
-                     &use->invocation->request.options.no_other_macros};
+    bool *flags[] = {
+        &settings->assume_noalias,   &settings->assume_ulp,
+        &settings->assume_regroup,   &settings->assume_aligned,
+        &settings->assume_no_offset, &use->invocation->request.options.no_other_macros};
     *flags[choose(use, names, LENGTH_OF(names))] = true;
 }
 
@@ -162,7 +163,7 @@ static const Option options[] = {
     {"--target", "NAME", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_target),
      "the kind of device; see 'clopt targets'"},
     {"--assume", "FACT", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_assumption),
-     "noalias, ulp, aligned, no-offset or no-other-macros"},
+     "noalias, ulp, regroup, aligned, no-offset or no-other-macros"},
     {"--relaunch", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),
      "allow another launch, in a new kernel NAME_opt"},
     {"--relaunch=divide", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),

@@ -100,6 +100,7 @@ const char *script_spell(Context *cx, const RewriteRequest *request) {
     } flags[] = {
         {settings->assume_noalias, "--assume noalias\n"},
         {settings->assume_ulp, "--assume ulp\n"},
+        {settings->assume_regroup, "--assume regroup\n"},
         {settings->assume_aligned, "--assume aligned\n"},
         {settings->assume_no_offset, "--assume no-offset\n"},
         {request->options.no_other_macros, "--assume no-other-macros\n"},
