@@ -59,7 +59,7 @@ static Reach reach_of(const Nest *nest, const Node *expression, int lane, int de
         return (Reach){true, query_of(node).dimension, 0, 0};
     if (symbol && effects_sole_value(symbol))
         return reach_of(nest, effects_sole_value(symbol), lane, depth);
-    if (symbol_is_private(symbol) && symbol->kind == SYMBOL_VARIABLE)
+    if (symbol && symbol_is_private(symbol) && symbol->kind == SYMBOL_VARIABLE)
         return reach_of_counter(nest, symbol);
     if (node->kind == NODE_CAST || call_is(node, "clamp"))
         return reach_of(nest, node->children[1], lane, depth);

@@ -186,7 +186,7 @@ static bool check_jumps(Nest *nest, const Nodes *statements) {
 static bool check_carried_variables(Nest *nest, const Node *loop) {
     FOR_EACH_NODE (node, loop) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol_is_private(symbol) || node_contains(loop, symbol->declaration))
+        if (!symbol || !symbol_is_private(symbol) || node_contains(loop, symbol->declaration))
             continue;
         if (effects_writes(loop, symbol))
             return pass_declined(nest->run, loop,

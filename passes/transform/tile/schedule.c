@@ -22,7 +22,10 @@ enum {
     LONGEST_DEPTH = 256, // beyond it, filling the first tile takes too long
     SECTOR_POINTS = 8,   // fewer along a row waste part of each memory transaction
     VECTOR_WORDS = 4,    // a GPU's widest load from local memory
-    CPU_EXTENT = 64,
+    SPILLING_WORDS = 256, // of results, beyond which no GPU has the registers
+ ROW_GROUPS = 256, // two for each multiprocessor, so that one computes while one copies
+ WINDOW_ROW = 1024, // points of a one-dimensional block
+ CPU_EXTENT = 64,
     CPU_TILE_BYTES = 8 << 10, // that the results must leave
     CPU_ROWS = 16,            // that are walked side by side
 
@@ -209,7 +212,7 @@ static void choose_row(Tiling *tiling) {
     Axis *axis = &tiling->axes[0];
     axis->extent = tiling->items;
     while (axis->extent > SECTOR_POINTS &&
-           expected_groups(tiling) < wanted_groups(tiling->nest.run, 2 * BUSY_GROUPS))
+           expected_groups(tiling) < wanted_groups(tiling->nest.run, ROW_GROUPS))
         axis->extent /= 2;
 }
 
@@ -236,7 +239,7 @@ static void choose_for_cpu(Tiling *tiling) {
 
 // A larger block copies less border for each point.
 static void choose_for_windows(Tiling *tiling) {
-    tiling->axes[0].extent = tiling->rank == 1 ? 4 * USUAL_ITEMS : WAVE_ITEMS;
+    tiling->axes[0].extent = tiling->rank == 1 ? WINDOW_ROW : WAVE_ITEMS;
     tiling->axes[1].extent = WAVE_ITEMS;
     while (tiling_block_points(tiling) > tiling->items &&
            (tiling_local_bytes(tiling) > memory_budget(tiling) ||
@@ -308,7 +311,7 @@ bool tiling_schedule(Tiling *tiling, const TileRequest *request) {
     if (!tiling_check_memory(tiling, tiling_local_bytes(tiling), memory_budget(tiling)))
         return false;
     const int64_t words = tiling_points(tiling) * tiling->kept_words;
-    return tiling->items == 1 || words <= 4 * MOST_WORDS ||
+    return tiling->items == 1 || words <= SPILLING_WORDS ||
            pass_declined(run, run->function,
                          "each work-item would keep %" PRId64 " bytes; take a smaller block",
                          words * 4);

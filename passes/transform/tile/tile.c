@@ -137,10 +137,10 @@ static const char *name_tiled_buffers(Context *cx, const Stage *stage) {
         if (operand->placement == IN_TILE && map_add(cx, &seen, stem))
             VECTOR_PUSH(cx, &names, stem);
     }
+    if (names.count < 2)
+        return string_format(cx, "'%s' passes", string_join(cx, &names, ""));
     const char *last = names.items[--names.count];
-    return names.count
-               ? string_format(cx, "'%s' and '%s' pass", string_join(cx, &names, "', '"), last)
-               : string_format(cx, "'%s' passes", last);
+    return string_format(cx, "'%s' and '%s' pass", string_join(cx, &names, "', '"), last);
 }
 
 static void report(const Tiling *tiling) {
