@@ -1,5 +1,5 @@
-# One test for each Check suite under unit/, each Python module under cli/, and each folder of cases
-# or traps. Any other folder here with a CMakeLists.txt adds its own.
+# One test for each Check suite under unit/, each Python module under cli/, and each folder of cases.
+# Any other folder here with a CMakeLists.txt adds its own.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
@@ -58,7 +58,7 @@ foreach(module IN LISTS modules)
 endforeach()
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/testdata
-     ../testdata/cases/* ../testdata/traps/*)
+     ../testdata/cases/* )
 foreach(folder IN LISTS folders)
   clopt_add_test(${folder} ${Python3_EXECUTABLE} tests/run_cases.py --jobs 1 ${folder}/)
 endforeach()

@@ -1,18 +1,21 @@
 #!/usr/bin/env python3
-"""Rewrites the kernels of testdata/cases and testdata/traps, and runs each beside its original.
+"""Rewrites the kernels of testdata/cases, and runs each beside its original.
 
 A test is a launch file whose `test` key says what to do:
 
     passes           the pipeline; empty means -O0
-    expect           rewrite (the pass must apply), decline (it must not) or safe (either)
+    expect           rewrite (the pass must apply), decline (it must not, and say why), ignore (it
+                     must see no candidate) or safe (any of these)
     flags            more options, such as ["--relaunch"]
     remarks          substrings that must appear among the remarks
     pretty           also pass --pretty
     rebuild_options  built with these instead, the output must be refused or still be right
+    trap             it tempts passes into a wrong rewrite: it also runs without --relaunch, and
+                     the suite tries every other pass on it
 
-NAME.expected.cl, if it is there, must equal the output. A trap is rewritten with and without
---relaunch, and `expect` speaks of the former. Builds are what takes the time, so an output is run
-only if it differs from the source and from the test's other outputs.
+An output that differs from the source must equal NAME.expected.cl, and a case that expects a
+decline must name its remark. Builds are what takes the time, so an output is run only if it
+differs from the source and from the test's other outputs.
 """
 
 from __future__ import annotations
@@ -36,8 +39,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TESTDATA = ROOT / "testdata"
-TEST_KEYS = {"passes", "expect", "flags", "remarks", "pretty", "rebuild_options"}
-EXPECTATIONS = {"rewrite", "safe", "decline"}
+TEST_KEYS = {"passes", "expect", "flags", "remarks", "pretty", "rebuild_options", "trap"}
+EXPECTATIONS = {"rewrite", "safe", "decline", "ignore"}
 INTEGER_TYPES = {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"}
 RELAUNCH = ("--relaunch",)
 TIMEOUT = 900
@@ -61,7 +64,7 @@ class Test:
 
     @property
     def is_trap(self) -> bool:
-        return self.path.parent.parent.name == "traps"
+        return bool(self.spec.get("trap"))
 
     @property
     def spec(self) -> dict[str, Any]:
@@ -72,7 +75,8 @@ class Test:
         passes = self.spec.get("passes", "")
         command = (("-p", passes) if passes else ("-O0",)) + tuple(self.spec.get("flags", []))
         command += ("--pretty",) if self.spec.get("pretty") else ()
-        return [command, command + RELAUNCH] if self.is_trap else [command]
+        drop_in = tuple(word for word in command if word not in RELAUNCH)
+        return [drop_in, command] if self.is_trap else [command]
 
     def group_keys(self) -> str:
         """The work-group as a pass's keys; where the driver picks, some size that divides."""
@@ -115,6 +119,7 @@ def cross_commands(test: Test) -> list[Command]:
                  "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize",
                  "mad", "interior", f"wgsize:{group}", f"serialize:{group}",
                  f"serialize:{group},stage", "O1"]
+    pipelines += ["swap", "spread", "tile:items=16", "spread,tile:items=16", "reduce", "strength"]
     groundwork = "inline,fold,privatize,promote,unroll,scalarize,interior,minmax,pad"
     if scalars := test.integer_scalars():
         values = ":".join(f"{scalar['name']}={scalar['value']}" for scalar in scalars)
@@ -188,6 +193,10 @@ class Runner:
             outcome.fail(output.command, "the launch's sizes do not fit the rewrite")
         if spec["expect"] == "decline" and (applied or (changed and len(passes) == 1)):
             outcome.fail(output.command, f"it was not declined{said}")
+        if spec["expect"] == "ignore" and (changed or output.remarks):
+            outcome.fail(output.command, f"it was not ignored{said}")
+        if spec["expect"] == "decline" and not spec.get("remarks"):
+            outcome.fail(output.command, f"the case names no remark{said}")
         for wanted in spec.get("remarks", []):
             if wanted not in said:
                 outcome.fail(output.command, f"no remark says {wanted!r}{said}")
@@ -195,9 +204,12 @@ class Runner:
     def check_text(self, outcome: Outcome, output: Output) -> None:
         test = outcome.test
         path = test.path.with_suffix(".expected.cl")
-        if self.options.update and not test.is_trap:
-            if path.exists() or output.text != test.source.read_bytes():
+        is_changed = output.text != test.source.read_bytes()
+        if self.options.update:
+            if is_changed or path.exists():
                 path.write_bytes(output.text)
+        elif is_changed and not path.exists() and TESTDATA in test.path.parents:
+            outcome.fail(output.command, f"there is no {path.name}; --update writes it")
         elif path.exists() and path.read_bytes() != output.text:
             before, after = (text.decode(errors="replace").splitlines(keepends=True)
                              for text in (path.read_bytes(), output.text))
@@ -297,9 +309,8 @@ def oclgrind_environment(folder: Path, log: Path) -> dict[str, str]:
 def find_tests(filters: list[str]) -> list[Test]:
     files = [Path(word).resolve() for word in filters if Path(word).is_file()]
     words = [word.removeprefix("testdata/") for word in filters if not Path(word).is_file()]
-    for kind in ("cases", "traps"):
-        files += [path for path in sorted((TESTDATA / kind).rglob("*.json"))
-                  if not filters or any(word in str(path.relative_to(TESTDATA)) for word in words)]
+    files += [path for path in sorted((TESTDATA / "cases").rglob("*.json"))
+              if not filters or any(word in str(path.relative_to(TESTDATA)) for word in words)]
     return [Test(path, json.loads(path.read_text(encoding="utf-8"))) for path in files]
 
 
@@ -308,8 +319,9 @@ def parse_options() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER",
-        help="part of a test's path, such as traps/widen, or a launch file anywhere")
+        help="part of a test's path, such as cases/widen, or a launch file anywhere")
     add("--update", action="store_true", help="write the expected files of the chosen cases")
+    add("--traps", action="store_true", help="only the cases that are traps")
     add("--cross", action="store_true", help="also under every other pass and preset")
     add("--merges", action="store_true", help="also at each width and factor, and serialized")
     add("-p", "--pipeline", action="append", default=[],
@@ -328,7 +340,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    tests = find_tests(options.filters)
+    tests = [test for test in find_tests(options.filters) if test.is_trap or not options.traps]
     if not tests:
         sys.exit(f"no test matches {' '.join(options.filters)}")
     start = time.monotonic()

@@ -34,7 +34,11 @@ class RunnerTest(DeviceTest):
         for complaint in ("it was not rewritten", "no remark says 'trips'", "-// more"):
             self.assertIn(complaint, report)
         self.write_scale(test={"passes": "widen", "expect": "decline"})
-        self.assertIn("it was not declined", self.run_cases("scale.json", "--no-run", status=1))
+        report = self.run_cases("scale.json", "--no-run", status=1)
+        self.assertIn("it was not declined", report)
+        self.assertIn("the case names no remark", report)
+        self.write_scale(test={"passes": "widen", "expect": "ignore"})
+        self.assertIn("it was not ignored", self.run_cases("scale.json", "--no-run", status=1))
 
     def test_wrong_results_races_and_stray_reads_are_caught(self):
         self.write_scale(test={"passes": "", "expect": "safe"})

@@ -1,7 +1,7 @@
 """Every trap under every other pass, preset, width and factor.
 
 Oclgrind, which builds quickly, runs all of them and checks for races and stray accesses too. PoCL
-runs a fixed sample; `tests/run_cases.py --cross --merges traps/` runs all of them there.
+runs a fixed sample; `tests/run_cases.py --cross --merges --traps` runs all of them there.
 """
 
 import sys
@@ -16,10 +16,10 @@ class CrossTest(CommandTest):
 
     def test_under_oclgrind(self):
         self.run_cases("--cross", "--merges", "--oclgrind", "--sample", 20 if SANITIZED else 100,
-                       "traps/")
+                       "--traps")
 
     def test_on_pocl(self):
-        self.run_cases("--cross", "--merges", "--no-own", "--sample", 6, "traps/")
+        self.run_cases("--cross", "--merges", "--no-own", "--sample", 6, "--traps")
 
 
 if __name__ == "__main__":

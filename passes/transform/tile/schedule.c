@@ -12,20 +12,20 @@
 
 enum {
     USUAL_ITEMS = 256,
-    USUAL_SIZE = 4096,   // of a dimension, or a loop, that nothing is known of
-    BUSY_GROUPS = 128,   // that keep a large GPU's multiprocessors busy
-    WAVE_ITEMS = 32,     // along the first axis, so that a wave stores one stretch
-    SQUARE_ITEMS = 16,   // the same for a square of results
-    MOST_WORDS = 64,     // of results that one work-item keeps
-    FEW_WORDS = 16,      // the same where a group of any size must fit the registers
-    FETCHED_CELLS = 32,  // that one work-item holds for the next tiles
-    LONGEST_DEPTH = 256, // beyond it, filling the first tile takes too long
-    SECTOR_POINTS = 8,   // fewer along a row waste part of each memory transaction
-    VECTOR_WORDS = 4,    // a GPU's widest load from local memory
+    USUAL_SIZE = 4096,    // of a dimension, or a loop, that nothing is known of
+    BUSY_GROUPS = 128,    // that keep a large GPU's multiprocessors busy
+    WAVE_ITEMS = 32,      // along the first axis, so that a wave stores one stretch
+    SQUARE_ITEMS = 16,    // the same for a square of results
+    MOST_WORDS = 64,      // of results that one work-item keeps
+    FEW_WORDS = 16,       // the same where a group of any size must fit the registers
+    FETCHED_CELLS = 32,   // that one work-item holds for the next tiles
+    LONGEST_DEPTH = 256,  // beyond it, filling the first tile takes too long
+    SECTOR_POINTS = 8,    // fewer along a row waste part of each memory transaction
+    VECTOR_WORDS = 4,     // a GPU's widest load from local memory
     SPILLING_WORDS = 256, // of results, beyond which no GPU has the registers
- ROW_GROUPS = 256, // two for each multiprocessor, so that one computes while one copies
- WINDOW_ROW = 1024, // points of a one-dimensional block
- CPU_EXTENT = 64,
+    ROW_GROUPS = 256,     // two for each multiprocessor, so that one computes while one copies
+    WINDOW_ROW = 1024,    // points of a one-dimensional block
+    CPU_EXTENT = 64,
     CPU_TILE_BYTES = 8 << 10, // that the results must leave
     CPU_ROWS = 16,            // that are walked side by side
 
