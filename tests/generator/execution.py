@@ -6,6 +6,7 @@ Building is the cost, so the originals of a batch share one program, and their r
 from __future__ import annotations
 
 import json
+import math
 import multiprocessing
 import os
 import re
@@ -29,6 +30,7 @@ from values import SIZES
 DEVICES = ("pocl", "native", "fused", "oclgrind", "nvidia")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
 PATIENCE = 20
+MOST_ITEMS = 1 << 16  # of a launch on a CPU, where more could be taken for a hang
 SIDES = ("original", "rewrite")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
 # device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
@@ -179,7 +181,9 @@ class Machine:
 
 def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
     for number, launch in enumerate(trial.case.kernel.launches):
-        if machine.name in launch.unfit_devices or not relaunched(launch, trial.rule):
+        sizes = relaunched(launch, trial.rule)
+        if machine.name in launch.unfit_devices or not sizes or (
+                machine.name != "nvidia" and math.prod(sizes[0]) > MOST_ITEMS):
             continue
         results = []
         for side in SIDES:

@@ -7,7 +7,7 @@ import math
 from builder import Builder
 
 PRESETS = ("O1", "O2")
-RESHAPING = ("swap", "spread", "tile")
+RESHAPING = ("swap", "spread", "tile", "reduce")
 PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specialize", "inline",
           "promote", "privatize", "scalarize", "mad", "wgsize", "serialize", "stage", "batch",
           "interior", *RESHAPING)
