@@ -17,7 +17,7 @@
 #include <stdlib.h>
 
 #include "frontend/support/map.h"
-#include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
 #include "passes/analysis/range.h"
 #include "passes/rewrite/compose.h"
 #include "passes/rewrite/version.h"
@@ -172,6 +172,36 @@ static const char *describe(Context *cx, const Assumptions *assumptions) {
     return string_join(cx, &parts, ", ");
 }
 
+// Those that could be unrolled: each run makes the same trips, and makes them all.
+static size_t count_fixed_loops(Context *cx, const Node *root) {
+    size_t count = 0;
+    FOR_EACH_NODE (node, root) {
+        CountedLoop counted;
+        count += loop_repeats(node) && !node_is_in_fallback(node) &&
+                 !loop_analyze(cx, node, &counted) && loop_trip_count(&counted) >= 0 &&
+                 !(counted.effects & (EFFECT_BREAKS | EFFECT_RETURNS | EFFECT_GOTO));
+    }
+    return count;
+}
+
+static void add_fast_copy(PassRun *run, Stretch body, Node *test, const Assumptions *assumptions) {
+    Context *cx = run->cx;
+    const EditMark mark = edit_mark(cx);
+    const size_t fixed_loops = count_fixed_loops(cx, run->function);
+    Node *fast = version_split(run, body, test, NULL);
+    FOR_EACH (assumption, assumptions)
+        substitute(run, fast, assumption);
+    pass_refresh(run);
+    if (!step_integer(run->step, "up-to") || count_fixed_loops(cx, run->function) > fixed_loops) {
+        pass_applied(run, run->function, "added a fast copy for %s", describe(cx, assumptions));
+        return;
+    }
+    edit_undo(cx, mark);
+    pass_refresh(run);
+    pass_skipped(run, run->function, "a copy for %s would give no loop a fixed number of trips",
+                 describe(cx, assumptions));
+}
+
 static void run_specialize(PassRun *run) {
     const Stretch body = version_whole_body(run->function);
     if (!body.first || !pass_selects(run, run->function))
@@ -190,10 +220,7 @@ static void run_specialize(PassRun *run) {
         pass_declined(run, run->function, "the kernel cannot be copied: %s", obstacle);
         return;
     }
-    Node *fast = version_split(run, body, test, NULL);
-    FOR_EACH (assumption, &assumptions)
-        substitute(run, fast, assumption);
-    pass_applied(run, run->function, "added a fast copy for %s", describe(run->cx, &assumptions));
+    add_fast_copy(run, body, test, &assumptions);
 }
 
 const Pass pass_specialize = {
@@ -204,6 +231,6 @@ const Pass pass_specialize = {
     .keys = {{.name = "ARGUMENT",
               .summary = "the value to expect; with no keys, the launch file's loop bounds",
               .kind = KEY_ANY_NAME},
-             {"up-to", "the largest loop bound to take from the launch file", KEY_INTEGER, 1,
+             {"up-to", "take loop bounds up to this, and only if a loop gets a fixed count", KEY_INTEGER, 1,
               INT32_MAX, 0}},
 };

@@ -4,7 +4,7 @@
 #include "passes/transform/unroll/unroll.h"
 
 // Deep triangular nests are costly to count, so the work for one function is bounded.
-enum { MAX_WORK = 1 << 20 };
+enum { MAX_WORK = 1 << 20, MAX_CALL_DEPTH = 64 };
 
 // The counters of the loops around a statement.
 typedef struct Frame {
@@ -75,11 +75,35 @@ static Size copies_size(Budget *budget, const CountedLoop *counted, const Trips 
     return size;
 }
 
+static Size inlined_size(Budget *budget, const Node *root, int depth);
+
+static Size helper_size(Budget *budget, const Node *helper, int depth) {
+    Size *size = map_get(&budget->helpers, helper);
+    if (!size) {
+        size = NEW(budget->cx, Size);
+        map_put(budget->cx, &budget->helpers, helper, size); // what a recursive call finds
+        if (depth < MAX_CALL_DEPTH)
+            *size = inlined_size(budget, helper->children[FUNCTION_BODY], depth + 1);
+    }
+    return *size;
+}
+
+// Drivers inline helpers, so each copy of a call is a copy of all that it calls.
+static Size inlined_size(Budget *budget, const Node *root, int depth) {
+    Size size = budget_size(root);
+    FOR_EACH_NODE (node, root) {
+        const Node *helper = node->kind == NODE_CALL ? call_definition(node) : NULL;
+        if (helper && size.statements < MAX_WORK)
+            size.statements += helper_size(budget, helper, depth).statements;
+    }
+    return size;
+}
+
 static Size size_in_place(Budget *budget, const Node *statement, Frame *frame) {
     Size size = {is_counted_statement(statement), 1, loop_repeats(statement)};
     FOR_EACH_CHILD (child, statement)
         add_size(&size, node_is_statement(child) ? statement_size(budget, child, frame)
-                                                 : budget_size(child));
+                                                 : inlined_size(budget, child, 0));
     return size;
 }
 

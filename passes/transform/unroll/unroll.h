@@ -18,6 +18,7 @@ typedef struct Size {
 typedef struct Budget {
     Context *cx;
     Map loops;    // what is known of inner loops; empty it when the function changes
+    Map helpers;  // the Size of each, with all that it calls
     int64_t work; // done so far; past a bound, everything counts as too large
     int64_t limit;
 } Budget;
@@ -25,7 +26,7 @@ typedef struct Budget {
 // Of a statement as it stands.
 Size budget_size(const Node *statement);
 // Of a loop once it is unrolled, along with each loop inside that fits in `limit` statements.
-// Counting stops somewhere past the limit.
+// The statements of helpers count at each call. Counting stops somewhere past the limit.
 Size budget_unrolled_size(Budget *budget, const CountedLoop *counted, const Trips *trips,
                           int64_t limit);
 
