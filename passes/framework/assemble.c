@@ -31,6 +31,11 @@ void runner_finish(Runner *runner) {
         if (!transaction_run(state, &step) && runner->remarks.count > remarks)
             runner_withdraw(state, VECTOR_LAST(&runner->remarks).message);
     }
+    if (runner->starved && !runner->cx->options->no_warnings)
+        context_report(runner->cx, SEVERITY_WARNING, 0,
+                       "the memory for %s ran out, so %zu of its %zu functions missed some or all "
+                       "rewrites; split the file",
+                       runner->cx->tokens->main->path, runner->starved, runner->functions.count);
 }
 
 static void restore(Context *cx, const FunctionState *state) {

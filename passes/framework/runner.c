@@ -1,6 +1,7 @@
 // Decides which step runs on which function, and in what order.
 #include "passes/framework/runner.h"
 
+#include "passes/framework/limits.h"
 #include "passes/framework/step.h"
 
 static bool has_flag(const Context *cx, uint32_t token, TokenFlag flag) {
@@ -20,6 +21,8 @@ static const char *find_obstacle(Context *cx, const Node *function) {
     const Span span = function->span;
     if (function->flags & NODE_FROZEN)
         return "the function holds blocks, assembly or other code that is not looked into";
+    if (limits_nesting(function) > MAX_NESTING)
+        return string_format(cx, "the function nests more than %d levels deep", MAX_NESTING);
     bool is_all_fenced = true;
     for (uint32_t token = span.first; token <= span.last; token++) {
         if (has_flag(cx, token, TOKEN_IN_HEADER))
@@ -82,9 +85,19 @@ Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkee
     *runner = (Runner){cx, settings, .pins = pins_create(cx), .upkeep = upkeep};
     upkeep->settle(cx->unit);
     add_functions(runner, false);
+    const size_t helpers = runner->functions.count;
     add_functions(runner, true);
+    limits_grant_memory(cx, runner->functions.count - helpers);
     collect_unknown_names(runner);
     return runner;
+}
+
+const char *runner_find_obstacle(FunctionState *state) {
+    if (!state->obstacle && !limits_leave_memory(state->runner->cx)) {
+        state->obstacle = "earlier rewrites have used up the memory for this file";
+        state->runner->starved++;
+    }
+    return state->obstacle;
 }
 
 static bool holds_line(Context *cx, const Node *function, uint32_t line) {

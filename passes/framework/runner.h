@@ -64,6 +64,7 @@ struct Runner {
     VECTOR(FunctionState) functions; // helpers, then kernels
     Map unknown_names;               // that the source uses without declaring them
     LaunchRules recalled_rules;      // of the variants that an earlier run has added
+    size_t starved;                  // functions that steps had to skip for lack of memory
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.
@@ -109,6 +110,9 @@ Refusal runner_try(FunctionState *state, const Steps *steps);
 
 // Gives each reshaped kernel its final form. Call it once, after the last step.
 void runner_finish(Runner *runner);
+
+// Why no step may run on the function now, or NULL. Once memory is short, that stays its obstacle.
+const char *runner_find_obstacle(FunctionState *state);
 
 // Takes back all that was done to a function, and turns its remarks into declines.
 void runner_withdraw(FunctionState *state, const char *reason);

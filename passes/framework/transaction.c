@@ -3,9 +3,6 @@
 // that it depends on can be pinned.
 #include "passes/framework/runner.h"
 
-// What must be left of the context's limit for a step to start: enough for it, and for printing.
-enum { RESERVED_BYTES = 160 << 20 };
-
 typedef struct Transaction {
     PassRun run;
     EditMark mark;
@@ -99,11 +96,8 @@ static bool has_applied_since(const Remarks *remarks, size_t first) {
 }
 
 static bool may_start(PassRun *run) {
-    if (run->state->obstacle)
+    if (runner_find_obstacle(run->state))
         return pass_declined(run, run->function, "%s", run->state->obstacle);
-    if (run->cx->allocated + RESERVED_BYTES > run->cx->limit)
-        return pass_declined(run, run->function,
-                             "earlier rewrites have used up the memory for this file");
     // Such passes reason about the launch, which a caller's launch is not.
     if ((run->step->pass->flags & PASS_KERNELS_ONLY) && run->function->symbol->is_called)
         return pass_declined(run, run->function, "another function calls this kernel");

@@ -218,9 +218,12 @@ static void run_o2(Runner *runner, const Step *preset) {
             VECTOR_PUSH(runner->cx, &courses, (Course){.state = state});
     run_phase(runner, PHASE_FIRST, preset);
     FOR_EACH (course, &courses)
-        play_first_round(course);
+        if (!runner_find_obstacle(course->state))
+            play_first_round(course);
     clean(runner, preset, &courses);
     FOR_EACH (course, &courses) {
+        if (runner_find_obstacle(course->state))
+            continue;
         if (!course->is_closed)
             play_second_round(course, preset);
         verdict_state(course->state, &course->planning, &course->profile, &course->verdict);

@@ -231,6 +231,6 @@ const Pass pass_specialize = {
     .keys = {{.name = "ARGUMENT",
               .summary = "the value to expect; with no keys, the launch file's loop bounds",
               .kind = KEY_ANY_NAME},
-             {"up-to", "take loop bounds up to this, and only if a loop gets a fixed count", KEY_INTEGER, 1,
-              INT32_MAX, 0}},
+             {"up-to", "take loop bounds up to this, and only if a loop gets a fixed count",
+              KEY_INTEGER, 1, INT32_MAX, 0}},
 };

@@ -35,6 +35,17 @@ class Limits(CommandTest):
             file.truncate(1 << 31)
         self.assertRegex(self.translate(1).stderr, "k.cl.*MiB")
 
+    def test_deep_nests_are_declined_with_a_reason(self):
+        for level, end, reason in (("if (v > 1) { v /= 2; ", "}", "nests more than 64 levels"),
+                                   ("if (v == 1) v = 2; else ", "", "nests more than 64 deep")):
+            for depth, is_merged in (64, True), (65, False):
+                with self.subTest(level=level, depth=depth):
+                    result = self.clopt("-", "-p", "coarsen:x=2", "--relaunch", "--explain", stdin=(
+                        "kernel void k(global int *p) { int v = p[get_global_id(0)]; "
+                        f"{level * depth} v++; {end * depth} p[get_global_id(0)] = v; }}"))
+                    self.assertEqual("k_opt" in result.stdout, is_merged)
+                    self.assertEqual(reason in result.stderr, not is_merged)
+
     def test_large_but_within_the_limits(self):
         for name, make in limits.TAKEN.items():
             with self.subTest(name):

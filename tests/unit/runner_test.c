@@ -23,6 +23,7 @@ TEST(a_step_is_declined_near_the_limit) {
     const Remark remark = unroll_with_room(100 << 20);
     ck_assert_int_eq(remark.status, REMARK_DECLINED);
     ck_assert_ptr_nonnull(strstr(remark.message, "used up the memory"));
+    ck_assert_ptr_nonnull(strstr(last_message(), "1 of its 1 functions missed"));
 }
 
 SUITE("runner", a_step_runs_while_there_is_room, a_step_is_declined_near_the_limit)

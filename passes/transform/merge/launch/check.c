@@ -1,5 +1,6 @@
 // What rules merging out.
 #include "passes/analysis/schedule.h"
+#include "passes/framework/limits.h"
 #include "passes/rewrite/version.h"
 #include "passes/transform/merge/analysis/shape.h"
 
@@ -97,6 +98,10 @@ static bool check_function(Merge *merge, const Node *function, Map *seen) {
 }
 
 bool merge_check_kernel(Merge *merge) {
+    if (limits_nesting_with_arms(merge->run->function) > MAX_NESTING)
+        return pass_declined(merge->run, merge->run->function,
+                             "with each 'else if' and ?: as a level, it nests more than %d deep",
+                             MAX_NESTING);
     const ScheduleReliance reliance = schedule_find_reliance(merge->cx, merge->run->function);
     if (reliance.reason)
         return pass_declined(merge->run, reliance.at, "%s", reliance.reason);
