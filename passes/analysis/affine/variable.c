@@ -225,9 +225,9 @@ static Polynomial read_definition(Reader *reader, Symbol *symbol, Definition def
 }
 
 Polynomial read_variable(Reader *reader, const Node *name) {
-    Symbol *symbol = name->kind == NODE_NAME ? name->symbol : NULL;
+    Symbol *symbol = expression_symbol(name);
     if (!(reader->reading.flags & POLYNOMIAL_THROUGH_VARIABLES) || symbol == reader->held ||
-        !symbol_is_private(symbol) || symbol->type->is_volatile || !symbol->declaration)
+        !symbol || !symbol_is_private(symbol) || symbol->type->is_volatile || !symbol->declaration)
         return INVALID;
     // This needs no search, and serves a name that is not in the tree too.
     const bool is_fixed = symbol->kind == SYMBOL_VARIABLE && !symbol_may_change(symbol);
