@@ -14,7 +14,7 @@
 #include "driver/session/folder.h"
 
 enum { DEFAULT_BUDGET_SECONDS = 60, SHORTEST_ROUND_SECONDS = 3 };
-// Of the time of all kernels that can be tuned.
+// Of the time that all kernels would take with the winners so far.
 #define LEAST_KERNEL_SHARE 0.01
 
 // The user's options, for other launches and with no output of the user's.
@@ -62,37 +62,44 @@ static bool is_interrupted(void) {
     return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) == 1;
 }
 
-// Notes the kernels that are not worth a round, and returns the claims of the others in sum.
-static double select_kernels(Captured *captured) {
-    double total = 0, claims = 0;
-    FOR_EACH (kernel, &captured->kernels)
-        total += kernel->note ? 0 : kernel->seconds;
-    FOR_EACH (kernel, &captured->kernels) {
-        if (!kernel->note && kernel->seconds < LEAST_KERNEL_SHARE * total)
-            kernel->note = "it takes less than 1% of the time";
-        claims += kernel->note ? 0 : sqrt(kernel->seconds);
+// One large gain can make kernels matter that did not before.
+static bool is_negligible(const Captured *captured, const CapturedKernel *kernel) {
+    double total = 0;
+    FOR_EACH (other, &captured->kernels)
+        total += other < kernel ? captured_expected_seconds(other) : other->seconds;
+    return kernel->seconds < LEAST_KERNEL_SHARE * total;
+}
+
+// For the same reason, up to half of what is left is kept for short rounds of those that follow.
+static double length_of_round(const Captured *captured, const CapturedKernel *kernel, double left) {
+    double claims = 0, reserve = 0;
+    FOR_EACH (other, &captured->kernels) {
+        if (other > kernel && !other->note) {
+            claims += sqrt(other->seconds);
+            reserve += SHORTEST_ROUND_SECONDS;
+        }
     }
-    return claims;
+    const double claim = sqrt(kernel->seconds);
+    const double share = claims > 0 ? left * claim / (claim + claims) : left;
+    return fmin(left, fmax(fmin(share, left - fmin(reserve, left / 2)), SHORTEST_ROUND_SECONDS));
 }
 
 static void search(Job *job, Captured *captured) {
     const double budget = job->invocation.budget;
     const double end = clock_seconds() + (budget > 0 ? budget : DEFAULT_BUDGET_SECONDS);
-    double claims = select_kernels(captured);
     size_t rounds = 0, refusals = 0;
     const char *refusal = NULL;
     FOR_EACH (kernel, &captured->kernels) {
-        const double left = end - clock_seconds(), claim = sqrt(kernel->seconds);
+        const double left = end - clock_seconds();
+        if (!kernel->note && is_negligible(captured, kernel))
+            kernel->note = "it takes less than 1% of the time";
         if (!kernel->note && rounds && (is_interrupted() || left < SHORTEST_ROUND_SECONDS / 2.0))
             kernel->note = "the --budget ran out before its turn";
         if (kernel->note)
             continue;
-        const double share = claims > claim ? left * claim / claims : left;
-        claims -= claim;
         rounds++;
-        if (hold_round(job, kernel, fmin(left, fmax(share, SHORTEST_ROUND_SECONDS))) ==
-                STATUS_DEVICE &&
-            !refusals++)
+        const ExitStatus status = hold_round(job, kernel, length_of_round(captured, kernel, left));
+        if (status == STATUS_DEVICE && !refusals++)
             refusal = kernel->note;
     }
     if (refusal && refusals == rounds)

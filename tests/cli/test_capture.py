@@ -89,9 +89,9 @@ class ExampleTest(HostTest):
         # The costly kernel must get the budget, however the machine's load has timed them.
         index = json.loads(self.read("seen/capture.json"))
         for kernel in index["kernels"]:
-            kernel["seconds"] = {"blur": 1, "brighten": 0.001}[kernel["name"]]
+            kernel["seconds"] = {"blur": 1, "brighten": 1e-6}[kernel["name"]]
         self.write("seen/capture.json", index)
-        output = self.clopt("tune", "seen", "--relaunch", "--budget", "8", "--jobs", "1",
+        output = self.clopt("tune", "seen", "--relaunch", "--budget", "10", "--jobs", "1",
                             "-o", "plan", "--html", "plan.html").stdout
         self.assertIn("brighten stays: it takes less than 1% of the time", output)
         self.assertRegex(output, r"Expected: \S+ in the kernels .* in the whole program")
