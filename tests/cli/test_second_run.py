@@ -63,7 +63,7 @@ class OtherPasses(SecondRun):
         text, [rule] = self.rewrite("-p", "widen:width=4", "--relaunch=replace",
                                     "--launch", "k.json", "--emit-launch", "new.json")
         self.assertEqual(rule["global_divisor"], [8, 1, 1])
-        self.assertTrue(text.startswith("// Scales.\n// Rewritten by clopt: coarsen, widen. "), text)
+        self.assertRegex(text, r"^// Scales.\n// Rewritten by clopt: coarsen, widen. ")
         self.assertEqual(text.count("Launch"), 1)
         self.assertEqual(json.loads(self.read("new.json"))["global"], [8])
         self.on_device("verify", "scale.json", "new.json")
