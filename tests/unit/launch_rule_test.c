@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "backend/report/rule_json.h"
+#include "driver/rewrite.h"
 #include "tests/unit/support.h"
 
 static const char *const BLOCKS =
@@ -99,5 +100,35 @@ TEST(a_damaged_rule_is_refused) {
         cx, "launch k with the global size divided by (0, 1, 1) and the same local size", &rule));
 }
 
-SUITE("launch rules", blocks_admit_one_remainder_and_any_old_group, a_rule_adds_no_dimension,
-      the_limit_is_on_the_new_group, a_rule_survives_json_and_words, a_damaged_rule_is_refused)
+// Tiles a kernel that was seen with 1024 x 1024 work-items, and with sizes `step` apart from that.
+static Rewrite tile_for_varying_sizes(int64_t step) {
+    static const char flip[] =
+        "__kernel void k(__global const int *in, __global int *out, int n) {"
+        "int x = get_global_id(0), y = get_global_id(1); out[x * n + y] = in[y * n + x]; }";
+    RewriteRequest *request = NEW(cx, RewriteRequest);
+    request->settings = (Settings){.target = target_find("gpu"), .relaunch = RELAUNCH_ADD};
+    VECTOR_PUSH(cx, &request->settings.hints,
+                (LaunchHint){"k", 2, {1024, 1024, 1}, .global_step = {step, step, 0}});
+    pipeline_parse(cx, &request->steps, "tile:width=32:height=32:items=256", 0);
+    return rewrite_source(cx, request, source_add(cx, "k.cl", flip, strlen(flip)));
+}
+
+TEST(sizes_that_vary_get_a_finer_grain) {
+    const Rewrite rewrite = tile_for_varying_sizes(48);
+    NdRange range = {2, .global = {1024 + 48, 1024 - 48, 1}};
+    ck_assert_uint_eq(rewrite.rules.count, 1);
+    ck_assert_pstr_eq(launch_rule_apply(cx, rewrite.rules.items, &range), NULL);
+    ck_assert_int_eq(range.global[1], (1024 - 48) / 16);
+    ck_assert_ptr_nonnull(strstr(text_string(&rewrite.text), "get_group_id(1) >= groups_y"));
+}
+
+TEST(a_grain_that_is_too_fine_keeps_the_hosts_launch) {
+    const Rewrite rewrite = tile_for_varying_sizes(1);
+    ck_assert_uint_eq(rewrite.rules.count, 0);
+    ck_assert_ptr_nonnull(strstr(text_string(&rewrite.text), "Rewritten by clopt: tile, replay."));
+}
+
+SUITE("launch rules", sizes_that_vary_get_a_finer_grain,
+      a_grain_that_is_too_fine_keeps_the_hosts_launch, blocks_admit_one_remainder_and_any_old_group,
+      a_rule_adds_no_dimension, the_limit_is_on_the_new_group, a_rule_survives_json_and_words,
+      a_damaged_rule_is_refused)

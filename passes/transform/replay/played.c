@@ -73,9 +73,12 @@ static void play_items(Replay *replay) {
     }
     if (!differ)
         return;
-    // A square range needs no division.
-    Node *item = replay_define(replay, &renumbering, replay_name(replay, "item", -1),
-                               grid_linearize(cx, &host));
+    // A square range needs no division. Another may have more items than a 32-bit size_t counts.
+    Node *item = replay_name(replay, "item", -1);
+    Grid wide = host;
+    wide.ids[host.count - 1] = quote_expression(cx, "(ulong)$1", host.ids[host.count - 1]);
+    VECTOR_PUSH(cx, &renumbering,
+                quote_statement(cx, "const ulong $1 = $2;", item, grid_linearize(cx, &wide)));
     for (int i = 0; i < host.count; i++)
         VECTOR_PUSH(
             cx, &renumbering,

@@ -6,7 +6,7 @@ __kernel void scale(__global int *a, __global const int *factor, int pitch)
     size_t id_x = get_global_id(0) - get_global_offset(0);
     size_t id_y = get_global_id(1) - get_global_offset(1);
     if (get_global_size(0) != get_global_size(1)) {
-        const size_t item = id_y * get_global_size(0) + id_x;
+        const ulong item = (ulong)id_y * get_global_size(0) + id_x;
         id_x = item % get_global_size(1);
         id_y = item / get_global_size(1);
     }

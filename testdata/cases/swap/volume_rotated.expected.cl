@@ -13,7 +13,7 @@ void number(__global int *cells)
     size_t id_y = get_global_id(1) - get_global_offset(1);
     size_t id_z = get_global_id(2) - get_global_offset(2);
     if (get_global_size(0) != get_global_size(1) || get_global_size(0) != get_global_size(2)) {
-        const size_t item = (id_z * get_global_size(1) + id_y) * get_global_size(0) + id_x;
+        const ulong item = ((ulong)id_z * get_global_size(1) + id_y) * get_global_size(0) + id_x;
         id_x = item % get_global_size(2);
         id_y = item / get_global_size(2) % get_global_size(0);
         id_z = item / get_global_size(2) / get_global_size(0);
