@@ -163,7 +163,7 @@ static const Option options[] = {
     {"--target", "NAME", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_target),
      "the kind of device; see 'clopt targets'"},
     {"--assume", "FACT", SCOPES_ANALYSING | SCOPE_RUN, CALL(take_assumption),
-     "noalias, ulp, regroup, aligned, no-offset or no-other-macros"},
+     "noalias, ulp, no-other-macros and others"},
     {"--relaunch", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),
      "allow another launch, in a new kernel NAME_opt"},
     {"--relaunch=divide", NULL, SCOPES_REWRITING | SCOPE_RUN, CALL(take_relaunch),
