@@ -1,6 +1,7 @@
 // Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`. Where they
 // disagree, make gets its way: it would miss a change in silence, while ninja takes a name that it
-// misreads for a missing file, and only rebuilds too often.
+// misreads for a missing file, and only rebuilds too often. The exception is an absolute target,
+// which is what CMake names: it reads the file itself, and must find that name as it stands.
 #include "backend/host/depfile.h"
 
 #include <glob.h>
@@ -9,7 +10,7 @@
 #include "backend/paths.h"
 #include "frontend/preprocess/history.h"
 
-typedef enum Role { ROLE_TARGET, ROLE_PREREQUISITE } Role;
+typedef enum Role { ROLE_TARGET, ROLE_PLAIN } Role;
 
 // make reads brackets as a pattern, and takes them as they stand only if that matches no file.
 static bool matches_as_pattern(const char *path) {
@@ -72,16 +73,24 @@ void depfile_append(Context *cx, const char *target, const Strings *extra, bool 
     FOR_EACH (path, extra)
         add_prerequisite(cx, &list, *path);
 
-    put_path(cx, out, target, ROLE_TARGET);
+    const Role role = list.are_absolute ? ROLE_PLAIN : ROLE_TARGET;
+    const bool suits_make = role == ROLE_TARGET || !strpbrk(target, "=%");
+    if (!suits_make)
+        context_report(cx, SEVERITY_WARNING, 0,
+                       "CMake and ninja can read the depfile of %s, but make cannot, because of "
+                       "its '=' or '%%'; in a Makefile, name the output by a relative path",
+                       target);
+    put_path(cx, out, target, role);
     // make takes `target: a=b` for an assignment, but not after a word that expands to nothing.
-    text_put(cx, out, list.paths.count && strchr(list.paths.items[0], '=') ? ": $<" : ":");
+    const bool needs_filler = suits_make && list.paths.count && strchr(list.paths.items[0], '=');
+    text_put(cx, out, needs_filler ? ": $<" : ":");
     FOR_EACH (path, &list.paths) {
         text_put(cx, out, " \\\n  ");
-        put_path(cx, out, *path, ROLE_PREREQUISITE);
+        put_path(cx, out, *path, ROLE_PLAIN);
     }
     text_put(cx, out, "\n");
     for (size_t i = sources; with_phony_rules && i < list.paths.count; i++) {
-        put_path(cx, out, list.paths.items[i], ROLE_TARGET);
+        put_path(cx, out, list.paths.items[i], role);
         text_put(cx, out, ":\n");
     }
 }

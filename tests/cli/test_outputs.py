@@ -5,7 +5,7 @@ import os
 import resource
 import unittest
 
-from support import WORKLOADS, CommandTest
+from support import CLOPT, WORKLOADS, CommandTest
 
 BEFORE = "__kernel void f(__global int* a)\n{\n    a[0] = 1 ? 6 : 7;\n}\n"
 AFTER = BEFORE.replace("1 ? 6 : 7", "6")
@@ -56,6 +56,24 @@ class OutputTest(CommandTest):
                 self.run_program(*make)
                 os.utime(source, (0, source.with_suffix(".out").stat().st_mtime + 1))
                 self.run_program(*make, status=1)
+
+    def test_cmake_reads_a_depfile_whose_target_is_odd(self):
+        header = self.write("a=b/k.h", "")
+        self.write("a=b/k.cl", '#include "k.h"\n')
+        self.write("a=b/CMakeLists.txt", f"""cmake_minimum_required(VERSION 3.21)
+            project(k NONE)
+            add_custom_command(OUTPUT new.cl DEPFILE new.cl.d COMMENT Rewriting COMMAND "{CLOPT}"
+                               ${{CMAKE_SOURCE_DIR}}/k.cl -o ${{CMAKE_BINARY_DIR}}/new.cl -MD)
+            add_custom_target(k ALL DEPENDS new.cl)""")
+        for generator in "Ninja", "Unix Makefiles":
+            with self.subTest(generator):
+                out = self.folder / "a=b" / generator.split()[0]
+                os.utime(header, (1000, 1000))
+                self.run_program("cmake", "-S", "a=b", "-B", out, "-G", generator)
+                self.run_program("cmake", "--build", out)
+                self.assertNotIn("Rewriting", self.run_program("cmake", "--build", out).stdout)
+                os.utime(header, (0, (out / "new.cl").stat().st_mtime + 1))
+                self.assertIn("Rewriting", self.run_program("cmake", "--build", out).stdout)
 
     def test_phony_rules_let_make_outlive_a_header(self):
         self.write("Makefile", "new.cl:\n\ttrue\ninclude new.cl.d\n")
