@@ -2,6 +2,8 @@
 // such as a pointer that becomes an integer, is let through.
 #include "frontend/sema/checker.h"
 
+#include "frontend/options.h"
+
 #include "frontend/syntax/parse.h"
 
 static bool points_alike(const Type *to, const Type *from) {
@@ -26,6 +28,13 @@ static _Noreturn void fail_conversion(Sema *s, const Node *value, const Type *to
     const Type *from = type_decayed(s->cx, value->type);
     to = type_unqualified(s->cx, to);
     const bool has_function = from->kind == TYPE_VECTOR && type_width(from) == type_width(to);
+    if (options_standard(s->cx->options) < 200 && from->kind == TYPE_POINTER &&
+        to->kind == TYPE_POINTER && to->element->space == SPACE_PRIVATE &&
+        (from->element->space == SPACE_GLOBAL || from->element->space == SPACE_LOCAL))
+        sema_fail(s, value,
+                  "'%s' does not convert to '%s'; a pointer without an address space is generic "
+                  "only under -cl-std=CL2.0 or CL3.0",
+                  sema_spell(s, from), sema_spell(s, to));
     sema_fail(s, value, "'%s' does not convert to '%s'%s%s", sema_spell(s, from), sema_spell(s, to),
               has_function ? " without convert_" : "",
               has_function ? type_builtin_name(s->cx, to) : "");

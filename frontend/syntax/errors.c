@@ -2,6 +2,8 @@
 // in another language, so those are looked for first.
 #include "frontend/syntax/parser.h"
 
+#include "frontend/options.h"
+
 static Location location_of(const Parser *p, uint32_t token) {
     return p->is_template ? 0 : token_location(p->cx->tokens, token);
 }
@@ -12,6 +14,9 @@ void parser_fail(Parser *p, uint32_t token, const char *message) {
 }
 
 void parse_fail_unknown_type(Context *cx, Location location, const Name *name) {
+    if (options_standard(cx->options) < 200 && (name_is(name, "generic") || name_is(name, "pipe")))
+        context_fail(cx, location, "'%s' is a word of OpenCL C 2.0; pass -cl-std=CL2.0 or CL3.0",
+                     name->text);
     context_fail(cx, location, "unknown type name '%s'; if the host defines it, pass -D%s=...",
                  name->text, name->text);
 }

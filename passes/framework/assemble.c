@@ -14,6 +14,14 @@ typedef struct Assembler {
     VECTOR(Variant) variants;
 } Assembler;
 
+// The user speaks for the host of this file, and not for all that include its headers.
+bool runner_keeps_original(const FunctionState *state) {
+    Context *cx = state->runner->cx;
+    return settings_keep_original(state->runner->settings) ||
+           (state->runner->settings->relaunch == RELAUNCH_REPLACE &&
+            source_is_borrowed(cx, node_location(cx, state->function)));
+}
+
 void runner_withdraw(FunctionState *state, const char *reason) {
     state->obstacle = reason;
     transaction_retract(state, 0, (PinObstacle){reason, NULL});
@@ -125,8 +133,7 @@ static void assemble_changed(Assembler *assembler, const FunctionState *state) {
     LaunchRule rule =
         outcome->has_rule ? outcome->rule : launch_rule_identity(state->function->name->text);
     rule.group_limit = outcome->group_limit;
-    if (outcome->has_rule && settings_keep_original(assembler->runner->settings) &&
-        !runner_was_replaced(state))
+    if (outcome->has_rule && runner_keeps_original(state) && !runner_was_replaced(state))
         put_beside_original(assembler, state, rule);
     else if (outcome->has_rule || outcome->group_limit)
         note_rewritten(assembler, state, &rule);

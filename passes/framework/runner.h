@@ -117,6 +117,9 @@ const char *runner_find_obstacle(FunctionState *state);
 // Takes back all that was done to a function, and turns its remarks into declines.
 void runner_withdraw(FunctionState *state, const char *reason);
 
+// Whether a kernel that needs another launch is added beside its original, and does not replace it.
+bool runner_keeps_original(const FunctionState *state);
+
 typedef struct Assembly {
     bool is_changed;
     LaunchRules rules;

@@ -36,7 +36,8 @@ static bool is_named_like_a_size(const Symbol *parameter) {
     for (size_t i = 0; i < LENGTH_OF(STEMS); i++)
         if (string_starts_with(parameter->name->text, STEMS[i]))
             return true;
-    return false;
+    const char *name = parameter->name->text;
+    return name[0] == 'n' && parameter->name->length == 2 && strchr("xyzijk", name[1]);
 }
 
 // As `k` is in `signal[i + k]`, and not in `matrix[i * n + k]`.

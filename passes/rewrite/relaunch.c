@@ -36,7 +36,7 @@ static const char *relaunch_obstacle(const PassRun *run) {
         return "an earlier pass has reshaped it under the host's launch";
     if (runner_was_replaced(run->state) && run->settings->relaunch != RELAUNCH_REPLACE)
         return "an earlier run has replaced the original, so only --relaunch=replace can go on";
-    return signature_obstacle(run, settings_keep_original(run->settings));
+    return signature_obstacle(run, runner_keeps_original(run->state));
 }
 
 // Merging the items of a block leaves the number of groups as it is, so the host need not know.

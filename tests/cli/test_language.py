@@ -28,6 +28,8 @@ IN_A_KERNEL = {
     "@GLOBAL_AS float *q = p;": "unknown type name 'GLOBAL_AS'",
     "int4 i = @v;": "'float4' does not convert to 'int4' without convert_int4",
     "float *q = @p;": "'__global float *' does not convert to 'float *'",
+    "int *q = @(__local int *)0;": "generic only under -cl-std=CL2.0",
+    "volatile @generic float *q = p;": "pass -cl-std=CL2.0",
     "v = @(float4)(1, 2, 3);": "'float4' takes 4 values, not 3",
     "n = @v.s4;": "'float4' has no member 's4'",
     "@v.xx = 1;": "names a lane twice",

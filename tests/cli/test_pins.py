@@ -390,6 +390,10 @@ class OwnMacros(PinTest):
                 output = self.optimize(kernel("s *= N;", f"#define N {old}"))
                 self.assert_edit_is_refused(output, "_N", f"N {old}", f"N {new}")
 
+    def test_choice_of_a_function_like_macro(self):
+        before = "#define ADD(x) (x + 1)\n#define SUB(x) (x - 1)\n#define N ADD"
+        self.assert_edit_is_refused(self.optimize(kernel("s = N(s);", before)), "_N_", "N ADD", "N SUB")
+
     def test_header(self):
         self.write("h.h", "#define R 1\n#define N (2 * R + 1)\n")
         output = self.optimize(kernel("s *= N;", '#include "h.h"'))

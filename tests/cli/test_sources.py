@@ -34,6 +34,12 @@ class Headers(CommandTest):
         self.assertEqual(result.stdout.count(UNROLLED), 2)
         self.assertRegex(result.stderr, r"^twice\.h:5:5: applied.*\nk\.cl:5:5: applied")
 
+    def test_kernel_of_a_header_keeps_its_launch(self):
+        self.clopt("k.cl", "--bundle", "-p", "widen", "--relaunch=replace", "--report", "r.json")
+        rules = json.loads(self.read("r.json"))["rules"]
+        self.assertEqual({rule["kernel"]: rule["variant"] for rule in rules},
+                         {"twice": "twice_opt", "own": "own"})
+
     def test_helper_that_nothing_calls_stays(self):
         helper = "int f(int s) { for (int j = 0; j < 2; j++) s *= 3; return s; }\n"
         self.write("twice.h", helper)

@@ -29,6 +29,8 @@ static bool expand(Value *value, const Macro *macro) {
     value->is_free |= macro->is_symbolic;
     for (const Token *token = macro->body; token < macro->body + macro->length; token++) {
         const Macro *inner = macro_index_definition(value->macros, token->name, value->place);
+        if (inner && inner->kind == MACRO_FUNCTION) // alone it is a name, and called it is code
+            inner = NULL;
         if (++value->steps > MAX_STEPS || (inner && !expand(value, inner)))
             return false;
         if (!inner)
