@@ -6,7 +6,7 @@ import unittest
 from support import BUILD, ROOT, SANITIZED, CommandTest
 
 LAYERS = ["frontend", "passes", "backend", "driver"]
-HEIGHTS = {"framework": 0, "analysis": 1, "rewrite": 2, "transform": 3, "plan": 4, "lint": 4}
+HEIGHTS = {"framework": 0, "analysis": 1, "rewrite": 2, "transform": 3, "plan": 4, "lint": 5}
 
 
 def includes(folder):
