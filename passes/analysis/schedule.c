@@ -12,6 +12,7 @@
 #include "frontend/sema/builtin.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/lockstep.h"
 #include "passes/analysis/loop.h"
 
 enum { EFFECTS_OBSERVE = EFFECT_ATOMIC | EFFECT_VOLATILE };
@@ -209,6 +210,9 @@ static const char *lockstep_reason(const Node *node, unsigned *global_uses) {
 }
 
 ScheduleReliance schedule_find_reliance(Context *cx, const Node *function) {
+    const Node *load = lockstep_find_load(cx, function);
+    if (load)
+        return (ScheduleReliance){LOCKSTEP_REASON, load};
     if (!(effects_of(function->children[FUNCTION_BODY]) & (EFFECTS_OBSERVE | EFFECT_FENCE)))
         return (ScheduleReliance){0};
     const Nodes functions = function_with_callees(cx, function);

@@ -3,6 +3,7 @@
 // share, and may merge work-items. A round takes the best plan that the passes accept.
 #include "passes/plan/preset.h"
 
+#include "passes/analysis/lockstep.h"
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
@@ -246,7 +247,11 @@ static void run_preset(Runner *runner, const Step *preset) {
 }
 
 Runner *preset_create_runner(Context *cx, const Settings *settings) {
-    return runner_create(cx, settings, &upkeep_of_passes);
+    Runner *runner = runner_create(cx, settings, &upkeep_of_passes);
+    FOR_EACH (state, &runner->functions)
+        if (!state->obstacle && lockstep_find_load(cx, state->function))
+            state->obstacle = LOCKSTEP_REASON;
+    return runner;
 }
 
 // The passes that only -O2 runs change what its planner sees, so a second -O2 would plan anew.

@@ -16,6 +16,7 @@
 // must not observe its group, and must write nothing that a barrier does not order, as images are.
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
+#include "passes/analysis/schedule.h"
 #include "passes/framework/pass.h"
 
 typedef struct Batch {
@@ -106,6 +107,9 @@ static bool check_kernel(PassRun *run) {
     if (forbidden)
         return pass_declined(run, kernel, "the kernel may observe its group, through %s",
                              effects_describe(forbidden));
+    const ScheduleReliance reliance = schedule_find_reliance(run->cx, kernel);
+    if (reliance.reason)
+        return pass_declined(run, reliance.at, "%s", reliance.reason);
     const Nodes functions = function_with_callees(run->cx, kernel);
     FOR_EACH (function, &functions)
         FOR_EACH_NODE (node, *function)

@@ -53,5 +53,17 @@ TEST(finds_lockstep) {
     expect(NULL, "m[x] = v[x];");
 }
 
+#define SHARED "local int s[256]; const int l = get_local_id(0);"
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
+
+TEST(finds_lockstep_that_has_no_fence) {
+    expect("neighbour", SHARED "if (l < 32) { s[l] += s[l + 32]; s[l] += s[l + 16]; }");
+    expect("neighbour", SHARED "for (int d = 1; d < n; d *= 2) if (l >= d) s[l] += s[l - d];");
+    expect(NULL, SHARED "for (int d = n; d; d /= 2) { if (l < d) s[l] += s[l + d];" BARRIER "}");
+    expect(NULL, SHARED "s[l] = n;" BARRIER "x = s[l + 1];");
+    expect(NULL, SHARED "s[2 * l] = n; s[2 * l + 1] = n; x = s[2 * l] + s[2 * l + 1];");
+    expect(NULL, SHARED "s[l] = n; s[l + 128] = n; x = s[l] + s[l + 128];");
+}
+
 SUITE("schedule", finds_waits, tells_locks_from_retries, passes_atomics_that_decide_no_exit,
-      finds_lockstep)
+      finds_lockstep, finds_lockstep_that_has_no_fence)
