@@ -38,6 +38,12 @@ class VerifyTest(DeviceTest):
             self.assertEqual((launch["global"], launch["local"]), ([min(items, most)],) * 2)
             self.assertIn(f"#define cut_batch_group {most} ", self.read("new.h"))
 
+    def test_regrouped_sums_are_compared_within_a_stated_bound(self):
+        case = TESTDATA / "cases/reduce/floats_kept.json"
+        result = self.on_device("verify", case, "-p", "reduce:items=32", "--relaunch",
+                                "--assume", "regroup")
+        self.assertIn("gives the same results, within 0.001", result.stdout)
+
     def test_a_relaunched_rewrite_is_run_with_its_own_sizes(self):
         self.write_scale()
         [result] = self.results("scale.json", "-p", "widen:width=4", "--relaunch", status=0)
