@@ -25,7 +25,7 @@ static size_t below(size_t limit) {
 
 static const char *random_index(void) {
     const char *outer = PICK("i", "i", "i", "x", "y", "j", "(i + 1)", "(n - i)", "(y * n + i)");
-    const char *pitch = PICK("1", "2", "-1", "4", "n", "m", "m", "(m + 1)", "u");
+    const char *pitch = PICK("1", "2", "-1", "4", "8", "n", "m", "m", "(m + 1)", "u");
     const char *inner = PICK("j", "j", "j", "i", "x", "0", "j / 2", "min(j, m)", "x + j", "j - 1");
     return string_format(cx, "%s * %s + %s + %s", outer, pitch, inner,
                          PICK("0", "0", "0", "1", "n", "x * n * m"));

@@ -49,6 +49,7 @@ TEST(trips_of_the_first_loop) {
            "a[x * m + j] = 0; " LOOP "a[x * m + j]++; a[j * m + x] = a[x * m + j]; }"},
         {DEPENDENCE_TESTED, LOOP "a[i] = b[i];"},
         {DEPENDENCE_TESTED, LOOP "a[i * m] = 0;"},
+        {DEPENDENCE_TESTED, LOOP INNER "a[i * 100 + j] = 0;"},
         {DEPENDENCE_TESTED, LOOP "for (int j = 0; j < 8; j++) a[i * m + j] = 0;"},
         {DEPENDENCE_TESTED, "for (uint i = 0; i < u; i++) a[i * u]++;"},
         {DEPENDENCE_TESTED, LOOP "a[i] = a[i + z];"},

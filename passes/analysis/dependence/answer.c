@@ -192,6 +192,8 @@ static bool test_premises(Question *question, View *view) {
 // Of two footprints with one base.
 static bool may_end_before(Context *cx, const Entry *earlier, const Entry *later) {
     const Polynomial gap = polynomial_subtract(cx, later->footprint.start, earlier->footprint.end);
+    if (polynomial_equal(earlier->footprint.start, later->footprint.start))
+        return false;
     Facts both = facts_copy(cx, &earlier->instance->domain.facts);
     FOR_EACH (fact, &later->instance->domain.facts)
         facts_add(cx, &both, *fact);

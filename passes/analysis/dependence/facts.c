@@ -3,9 +3,11 @@
 // `rows` and `rest` are, and `rows` may be split again for a further dimension.
 #include "passes/analysis/dependence/facts.h"
 
+#include <stdlib.h>
+
 #include "passes/analysis/dependence/solver.h"
 
-enum { MAX_UNKNOWNS = 48, MAX_DIMENSIONS = 4, MAX_PITCHES_TRIED = 4 };
+enum { MAX_UNKNOWNS = 48, MAX_DIMENSIONS = 4, MAX_PITCHES_TRIED = 4, SHORTEST_ROW = 32 };
 
 void facts_add(Context *cx, Facts *facts, Polynomial fact) {
     if (fact.is_valid && (fact.count > 0 || fact.constant < 0))
@@ -208,6 +210,27 @@ static Splits find_splits(Context *cx, Polynomial value) {
     return splits;
 }
 
+// The solver needs no help with a constant pitch, but an assumer can see to it that the rest stays
+// within a row. The pitch is the least factor that is large enough for one.
+static bool split_at_constant(Context *cx, Polynomial value, Split *split) {
+    int64_t pitch = INT64_MAX;
+    for (size_t i = 0; i < value.count; i++) {
+        const int64_t factor = llabs(value.terms[i].factor);
+        pitch = factor >= SHORTEST_ROW && factor < pitch ? factor : pitch;
+    }
+    if (pitch == INT64_MAX)
+        return false;
+    Polynomial whole_rows = polynomial_constant(value.constant / pitch * pitch);
+    for (size_t i = 0; i < value.count; i++)
+        if (value.terms[i].factor % pitch == 0)
+            whole_rows = polynomial_add(
+                cx, whole_rows,
+                (Polynomial){.is_valid = true, .count = 1, .terms = &value.terms[i]});
+    *split = (Split){polynomial_constant(pitch), polynomial_divide(cx, whole_rows, pitch),
+                     polynomial_subtract(cx, value, whole_rows)};
+    return split->rest.is_valid;
+}
+
 // With pitch >= 0, a zero where rows >= 1 takes rest <= -pitch, and one where rows <= -1 takes
 // rest >= pitch.
 static bool rows_stay_apart(Context *cx, const Facts *facts, Split split, const Assumer *assumer) {
@@ -233,7 +256,12 @@ static bool exclude_zero(Context *cx, const Facts *facts, Polynomial value, cons
         return false;
     if (refute(cx, facts, (Polynomial[]){value, negated(cx, value)}, 2))
         return true;
-    const Splits splits = dimensions < MAX_DIMENSIONS ? find_splits(cx, value) : (Splits){0};
+    if (dimensions == MAX_DIMENSIONS)
+        return false;
+    Splits splits = find_splits(cx, value);
+    Split constant;
+    if (splits.count == 0 && assumer && split_at_constant(cx, value, &constant))
+        VECTOR_PUSH(cx, &splits, constant);
     // What an assumer has taken on stays, so it gets one try.
     const size_t tries = assumer ? 1 : MAX_PITCHES_TRIED;
     for (size_t i = 0; i < splits.count && i < tries; i++) {

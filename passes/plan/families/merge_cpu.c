@@ -20,6 +20,8 @@ static const double PROLOGUE = 4;
 static const double ADDRESS = 2; // of each stream
 static const double GATHERED_LANE = 2;
 static const double MASKED_LANE = 6; // a branch for each, or a store
+// Merged items each branch around a store that the data decide, where the driver would mask it.
+static const double MISSED_BRANCH = 30;
 static const double LONG_GATHER =
     1.5; // times as much a lane, once the pointers leave the registers
 static const double SERIAL_LANE = 1.1;
@@ -74,9 +76,11 @@ static void add_stream(const Target *target, const Stream *stream, const Merge *
     const bool is_near = stream_is_dense(stream, X) || stream_is_shared(stream, X);
     if (stream_is_shared(stream, X))
         demand->instructions += count;
+    else if (stream->is_masked && stream->stores && merge_factor(merge) > 1 && !merge->serializes)
+        demand->instructions += count * copies * lanes * MISSED_BRANCH;
     else if (lanes == 1)
         demand->instructions += count * copies;
-    else if (has_vector_form(stream) && !(stream->is_masked && !stream->stores))
+    else if (has_vector_form(stream) && !stream->is_masked)
         demand->instructions +=
             count * copies * ceil(lanes * stream->bytes * 8 / target->vector_bits);
     else

@@ -132,32 +132,37 @@ static bool read_branch(const Minmax *minmax, Node *statement, Branch *branch) {
     return branch->writes_back || (second && node_equal(second->children[LEFT], branch->target));
 }
 
-static bool check_target(Minmax *minmax, const Branch *branch) {
+static bool check_target(Minmax *minmax, const Branch *branch, Node **test) {
     const Effects effects = branch->target ? effects_within_target(minmax->cx, branch->target) : 0;
     if (effects)
         return pass_declined(minmax->run, branch->statement, "what is stored to holds %s",
                              effects_describe(effects));
     return !branch->writes_back ||
-           store_check_write_back(minmax, branch->statement, branch->target);
+           store_check_write_back(minmax, branch->statement, branch->target, test);
 }
 
 static void rewrite_branch(Minmax *minmax, const Branch *branch) {
     Context *cx = minmax->cx;
-    Node *value = NULL;
+    Node *value = NULL, *test = NULL;
     const Match found = match(minmax, branch->statement, &branch->choice, &value);
-    if ((found != MATCH_CALL && found != MATCH_SELECT) || !check_target(minmax, branch))
+    if ((found != MATCH_CALL && found != MATCH_SELECT) || !check_target(minmax, branch, &test))
         return;
     store_report(minmax, branch->statement, branch->writes_back ? branch->target : NULL,
                  found == MATCH_CALL ? call_name(value) : "an exact select");
     if (found == MATCH_SELECT)
         value = choice_build(minmax, &branch->choice);
+    Node *original = test ? node_clone(cx, branch->statement) : NULL;
     // The first arm's statement stays, and with it the comments around it.
     edit_replace(cx, branch->choice.arms[0], value);
     Node *kept = branch->statement->children[IF_THEN];
-    if (kept->kind == NODE_BLOCK)
+    if (test) {
+        Node *guard = quote_statement(cx, "if ($1) $2 else { $3 }", test, kept, original);
+        edit_replace(cx, branch->statement, guard)->children[IF_ELSE]->flags |= NODE_FALLBACK;
+    } else if (kept->kind == NODE_BLOCK) {
         edit_splice(cx, branch->statement, kept);
-    else
+    } else {
         edit_replace(cx, branch->statement, kept);
+    }
     if (branch->following)
         edit_remove(cx, branch->following);
 }

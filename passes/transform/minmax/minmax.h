@@ -64,8 +64,8 @@ bool store_is_register(const Node *target);
 // Whether the target stays the same cell when `stored` is stored to.
 bool store_is_steady(const Node *target, const Node *stored);
 // Whether the target, which the test of `branch` loads, may be stored to though the branch is not
-// taken. Declines if not.
-bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target);
+// taken. Declines if not. Unless `test` is NULL, that may be so only under the test left in it.
+bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target, Node **test);
 // Remarks that `branch` became `what`, and that `target` is now always stored to, if that matters.
 void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what);
 

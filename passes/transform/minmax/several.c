@@ -77,8 +77,8 @@ static bool check_swap(Minmax *minmax, const Node *branch, const Swap *swap) {
                              swap->temporary->name->text);
     if (!store_is_steady(swap->second, swap->first))
         return pass_declined(run, branch, "the swap's first store may move its second cell");
-    return store_check_write_back(minmax, branch, swap->first) &&
-           store_check_write_back(minmax, branch, swap->second);
+    return store_check_write_back(minmax, branch, swap->first, NULL) &&
+           store_check_write_back(minmax, branch, swap->second, NULL);
 }
 
 // Once `first` is overwritten, the temporary has to speak for it.
@@ -190,7 +190,7 @@ static void rewrite_search(Minmax *minmax, Node *branch) {
     if (!keeper || !minmax_selects(minmax, branch) ||
         !extremum_check(minmax, &choice, &extremum, branch) ||
         !check_companions(minmax, branch, keeper) ||
-        !store_check_write_back(minmax, branch, keeper->children[LEFT]))
+        !store_check_write_back(minmax, branch, keeper->children[LEFT], NULL))
         return;
     const char *what = NULL;
     Node *best = build_either(minmax, &choice, &extremum, branch, &what);

@@ -48,7 +48,7 @@ static bool find_load(Context *cx, const Node *branch, const Node *target, Acces
 }
 
 // A load by way of another pointer gets the same value whether or not that is written back.
-static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *target) {
+static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *target, Node **test) {
     Context *cx = minmax->cx;
     const Node *body = minmax->run->function->children[FUNCTION_BODY];
     const Accesses accesses = accesses_of(cx, body);
@@ -56,13 +56,17 @@ static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *tar
     Access load;
     if (accesses.count > MAX_ACCESSES || !find_load(cx, branch, target, &load))
         return rival;
-    Dependences *dependences = dependences_create(cx, minmax->run->settings, body, TEST_NEVER);
+    Dependences *dependences =
+        dependences_create(cx, minmax->run->settings, body, test ? TEST_LAUNCH : TEST_NEVER);
     rival = dependence_race(dependences, &load, &load);
     FOR_EACH (other, &accesses)
-        if (rival.verdict == DEPENDENCE_NONE &&
+        if (rival.verdict != DEPENDENCE_PERHAPS &&
             (other->writes || other->address.root == load.address.root))
             rival = dependence_race(dependences, &load, other);
-    return rival;
+    if (test)
+        *test = dependences_test(dependences);
+    const bool is_hidden = test && *test && !effects_names_reach(cx, *test, branch);
+    return is_hidden ? (Dependence){.verdict = DEPENDENCE_PERHAPS} : rival;
 }
 
 // ---- Check and report ----
@@ -73,7 +77,7 @@ static bool may_lose(const Minmax *minmax, const Node *target) {
            minmax->run->settings->target->kind == TARGET_GPU;
 }
 
-bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target) {
+bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *target, Node **test) {
     PassRun *run = minmax->run;
     if (target->type->space == SPACE_PRIVATE)
         return true;
@@ -83,10 +87,10 @@ bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *targ
             "a store that always runs is slower on a GPU than a branch that is seldom taken");
     static const char *const SHARED =
         "the store would always run, and another work-item may use its cell";
-    const Dependence rival = find_rival(minmax, branch, target);
+    const Dependence rival = find_rival(minmax, branch, target, test);
     if (rival.noalias_would_do)
         return pass_needs_flag(run, branch, "--assume noalias", "%s", SHARED);
-    return rival.verdict == DEPENDENCE_NONE || pass_declined(run, branch, "%s", SHARED);
+    return rival.verdict != DEPENDENCE_PERHAPS || pass_declined(run, branch, "%s", SHARED);
 }
 
 void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {

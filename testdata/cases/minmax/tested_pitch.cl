@@ -1,0 +1,7 @@
+// Each work-item has a cell of its own only if no row is wider than the pitch.
+__kernel void k(__global int *image, int width, int pitch) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < width)
+        if (image[y * pitch + x] > 20)
+            image[y * pitch + x] = 20;
+}
