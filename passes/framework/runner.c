@@ -20,7 +20,8 @@ static bool is_mere_mark(const Context *cx, const Pragma *pragma) {
 static const char *find_obstacle(Context *cx, const Node *function) {
     const Span span = function->span;
     if (function->flags & NODE_FROZEN)
-        return "the function holds blocks, assembly or other code that is not looked into";
+        return "the function holds assembly, blocks or another construct that clopt does not "
+               "analyse";
     if (limits_nesting(function) > MAX_NESTING)
         return string_format(cx, "the function nests more than %d levels deep", MAX_NESTING);
     bool is_all_fenced = true;

@@ -80,7 +80,8 @@ static bool check(PassRun *run, const Sum *sum) {
     const Effects effects =
         sum->node->kind == NODE_ASSIGN ? effects_within_target(run->cx, sum->addend) : 0;
     if (effects)
-        return pass_declined(run, sum->node, "the target holds %s", effects_describe(effects));
+        return pass_declined(run, sum->node, "the target of the assignment holds %s",
+                             effects_describe(effects));
     if (changes_order(sum))
         return pass_declined(run, sum->node, "the addend must run before the product");
     if (sum->node->type->kind == TYPE_DOUBLE && !expression_needs_double(sum->node))

@@ -143,7 +143,8 @@ static void run_privatize(PassRun *run) {
         if (!pass_selects(run, array->declaration))
             continue;
         if (array->kind == SYMBOL_PARAMETER) {
-            pass_declined(run, array->declaration, "only the host knows the size of '%s'",
+            pass_declined(run, array->declaration,
+                          "'%s' cannot become private, since only the host knows its size",
                           array->name->text);
             continue;
         }

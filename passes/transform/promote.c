@@ -126,12 +126,13 @@ static const char *check_certain(Promotion *promotion, const Cell *cell) {
     if (is_surely_accessed(cx, cell, loop) || is_accessed_before(cx, cell, loop))
         return NULL;
     if (!is_surely_accessed(cx, cell, loop_body(loop)))
-        return cell->is_written
-                   ? "the loop may never store it, so a store after the loop could race"
-                   : "the loop may never load it, so a load before the loop could fault";
+        return cell->is_written ? "the loop does not always store to it, so a store after the loop "
+                                  "could race with another work-item"
+                                : "the loop does not always read it, so a read before the loop "
+                                  "could be out of bounds";
     Node *entry = guard_entry_test(cx, loop);
     if (!entry)
-        return "it cannot be told beforehand whether the loop runs at all";
+        return "whether the loop runs at all cannot be tested ahead of it";
     promotion->needs_entry_test = range_at(promotion->ranges, entry, loop).least <= 0;
     return NULL;
 }

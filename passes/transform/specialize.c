@@ -68,7 +68,9 @@ static bool read_assumption(PassRun *run, const StepArgument *argument, Assumpti
         return pass_declined(run, at, "'%s' is not a value of '%s'", argument->value,
                              type_spell(cx, type, argument->key));
     if (type_is_floating(type) && result->value.real == 0 && !cx->options->no_signed_zeros)
-        return pass_needs_flag(run, at, "-cl-no-signed-zeros", "the test would take -0 for 0");
+        return pass_needs_flag(
+            run, at, "-cl-no-signed-zeros",
+            "a test for the value 0 would also pass for -0.0, which behaves differently");
     if (parameter->uses.count == 0)
         return pass_declined(run, at, "'%s' is not used", argument->key);
     return true;
@@ -211,7 +213,8 @@ static void run_specialize(PassRun *run) {
         return;
     if (effects_of(run->function->children[FUNCTION_BODY]) & (EFFECT_BARRIER | EFFECT_COLLECTIVE)) {
         pass_declined(run, run->function,
-                      "the kernel's barriers would stand twice, which PoCL miscompiles");
+                      "a second copy of the kernel would repeat its barriers, and PoCL miscompiles "
+                      "such code");
         return;
     }
     Node *test = build_test(run->cx, &assumptions);

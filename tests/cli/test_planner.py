@@ -127,7 +127,7 @@ class Verdicts(Rewriting):
             ("v[get_global_id(0) * n] /= 2;", ["--relaunch"], "cells of 'v' that lie apart"),
             ("v[get_global_id(0)] *= 2;", [], "--relaunch would allow it"),
             ("v[0] = n;", ["--relaunch"], "it asks for no id"),
-            ("v[get_global_id(0)] = 1; asm(\"\");", [], "not looked into"),
+            ("v[get_global_id(0)] = 1; asm(\"\");", [], "does not analyse"),
         ]:
             with self.subTest(body):
                 source = f"kernel void k(global float *v, int n) {{ {body} }}"

@@ -90,7 +90,8 @@ static const char *check_induction(Context *cx, const Node *loop, const Inductio
          node = node == init ? node_skip(loop, node) : node_next(loop, node))
         if (node->kind == NODE_NAME && node->symbol == variable && node != target &&
             effects_use(node) & USE_WRITE)
-            return string_format(cx, "the counter '%s' changes more than once a trip", name);
+            return string_format(cx, "the counter '%s' changes more than once in an iteration",
+                                 name);
     return NULL;
 }
 
@@ -193,7 +194,7 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result) {
     if (!update && (update = update_ending_body(loop, condition)))
         result->place = UPDATE_ENDS_BODY;
     if (!update)
-        return "its test mentions no counter that changes at the end of each trip";
+        return "its condition mentions no counter that changes at the end of each iteration";
     if (result->place == UPDATE_ENDS_BODY && result->effects & EFFECT_CONTINUES)
         return "a continue skips the update of its counter";
     const char *obstacle = describe_induction(cx, loop, update, &result->counter);
@@ -210,7 +211,7 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result) {
 const char *loop_check_linear(Context *cx, const CountedLoop *counted) {
     const char *name = counted->counter.variable->name->text;
     if (counted->place != UPDATE_IN_STEP)
-        return "it is not a for loop that steps its counter in its head";
+        return "it is not a for loop that advances its counter in its third clause";
     if (!counted->bound)
         return string_format(cx, "its test does not compare '%s' with a bound", name);
     if (!type_is_integer(counted->compared))

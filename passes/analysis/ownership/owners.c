@@ -91,7 +91,7 @@ static bool find_cells(Proof *proof) {
     if (type->is_volatile)
         return proof_fail(proof, declaration, "is volatile");
     if (proof->rank == 0)
-        return proof_fail(proof, declaration, "is one cell for the whole group");
+        return proof_fail(proof, declaration, "is one value that the whole work-group shares");
     if (effects_of(proof->kernel->children[FUNCTION_BODY]) & EFFECT_GOTO)
         return proof_fail(proof, declaration, "is in a kernel with a goto");
     FOR_EACH (use, &proof->array->uses)
@@ -102,7 +102,8 @@ static bool find_cells(Proof *proof) {
             const Node *subscript = cell->subscripts[i];
             if (subscript && (effects_of(subscript) & EFFECT_READS_LOCAL) &&
                 (proof->result.slices.count > 0 || effects_mentions(subscript, proof->array)))
-                return proof_fail(proof, subscript, "may be indexed by its own contents");
+                return proof_fail(proof, subscript,
+                                  "may be indexed by values that are read from it");
         }
     return proof->cells.count > 0 || proof_fail(proof, declaration, "is never used");
 }
@@ -150,7 +151,8 @@ static bool find_owners(Proof *proof) {
         }
     }
     return is_found || proof_fail(proof, proof->array->declaration,
-                                  "is not indexed by one value of the work-item's own in all uses");
+                                  "may be shared, since its uses do not all index it by the same "
+                                  "expression of the local id");
 }
 
 Ownership ownership_analyze(Context *cx, const Symbol *array) {

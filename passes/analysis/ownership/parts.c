@@ -28,7 +28,8 @@ static bool keep_dimension(Proof *proof, int dimension) {
         Node *index = cell->subscripts[dimension];
         index = index ? index : build_place(proof, cell, cell->places[dimension]);
         if (!index)
-            return proof_fail(proof, cell->element, "has an index that cannot be written here");
+            return proof_fail(proof, cell->element,
+                              "has an index that cannot be rewritten for a private array");
         if (!range_is_within(range_at(proof->ranges, index, cell->element),
                              proof->lengths[dimension]))
             return proof_fail(proof, cell->element, "has an index that may leave its row");
@@ -79,7 +80,8 @@ static bool carve_flat_array(Proof *proof) {
     const bool is_capped =
         step > 1 && polynomial_range(proof->cx, proof->owners[0], proof->ranges, NULL).least >= 0;
     if (places.least < 0 || (places.most >= room && !is_capped))
-        return proof_fail(proof, proof->array->declaration, "has parts whose size is not known");
+        return proof_fail(proof, proof->array->declaration,
+                          "is divided among work-items in parts of unknown size");
     const int64_t length = places.most < room ? places.most + 1 : room;
     proof->result.lengths[proof->result.rank++] = build_int(proof->cx, length);
     proof->result.bytes *= length;

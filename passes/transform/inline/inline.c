@@ -264,8 +264,9 @@ typedef struct Progress {
 
 static const char *size_obstacle(PassRun *run, const Progress *progress, size_t callee_size) {
     if (callee_size > (size_t)step_integer(run->step, "limit"))
-        return string_format(run->cx, "it has %zu nodes; limit=%zu would allow it", callee_size,
-                             callee_size);
+        return string_format(
+            run->cx, "it is too large (%zu nodes of the syntax tree); limit=%zu would allow it",
+            callee_size, callee_size);
     return progress->size + callee_size > MAX_CALLER_SIZE ? "the caller has grown too large" : NULL;
 }
 

@@ -72,7 +72,8 @@ static const char *part_obstacle(PassRun *run, const Node *callee, const Node *c
     if (node->kind == NODE_VARIABLE &&
         (symbol->kind != SYMBOL_VARIABLE || symbol->is_file_scope ||
          symbol->type->space != SPACE_PRIVATE || symbol->type->is_restrict))
-        return string_format(run->cx, "its '%s' is no plain private variable", node->name->text);
+        return string_format(run->cx, "its variable '%s' is static, restrict or not private",
+                             node->name->text);
     if (node->kind == NODE_CALL && call_definition(node) == callee)
         return "it calls itself";
     if (!node->name)
@@ -104,9 +105,9 @@ const char *inline_callee_obstacle(PassRun *run, const Node *call) {
     if (callee->symbol->is_kernel)
         return "it is a kernel";
     if (node_enclosing(call, NODE_SIZEOF) || node_enclosing(call, NODE_TYPEOF))
-        return "only the type of the call is used";
+        return "the call is never evaluated, as under sizeof";
     if (callee->flags & NODE_FROZEN)
-        return "it holds code that is not looked into";
+        return "it holds a construct that clopt does not analyse";
     if (node_attribute(callee, "noinline") || function_prototype_attribute(callee, "noinline"))
         return "it is marked noinline";
     const Nodes parameters = function_parameters(run->cx, callee);
@@ -180,7 +181,7 @@ static bool conflicts_beside(const Node *call, const Node *node) {
 
 static const char *statement_obstacle(const Node *call, const Node *statement) {
     if (node_is_loop(statement))
-        return "the call is in the head of a loop";
+        return "the call is in the condition or the clauses of a loop";
     if (statement->kind == NODE_EXPRESSION && node_holds(statement, NODE_COMPOUND_LITERAL) &&
         (statement_is_case(statement->parent) || statement->parent->kind == NODE_LABEL))
         return "the braces needed after the label would end the life of a compound literal";

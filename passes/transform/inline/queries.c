@@ -23,7 +23,7 @@ bool queries_expose(PassRun *run) {
     FOR_EACH_NODE (node, run->function) {
         const Query query = query_of(node);
         if (query.kind != QUERY_NONE && query.kind != QUERY_WORK_DIM && query.dimension < 0)
-            return pass_declined(run, node, "'%s' is not asked about one constant dimension",
+            return pass_declined(run, node, "the dimension given to '%s' is not a constant",
                                  query_name(query.kind));
     }
     return true;

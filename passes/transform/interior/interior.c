@@ -136,8 +136,9 @@ static void run_interior(PassRun *run) {
     const Stretch stretch = find_stretch(run->function);
     Peeling peeling;
     if (!stretch.first || !analyze_stretch(cx, stretch, &peeling) || count_edges(&peeling) == 0) {
-        pass_skipped(run, run->function,
-                     "found no border handling whose int coordinates follow from an id");
+        pass_skipped(
+            run, run->function,
+            "found no clamp or bounds test on an int coordinate that is computed from an id");
         return;
     }
     if (!pass_selects(run, run->function))

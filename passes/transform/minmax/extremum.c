@@ -184,14 +184,15 @@ static const char *find_obstacle(Minmax *minmax, const Choice *choice, const Ext
     if (extremum->type->kind == TYPE_UNKNOWN || choice->type->kind == TYPE_UNKNOWN ||
         !type_is_arithmetic(type_lane(extremum->operands[0]->type)) ||
         !type_is_arithmetic(type_lane(extremum->operands[1]->type)))
-        return "the type of an operand is up to the host";
+        return "the type of an operand is not known, as for a name that the host will supply";
     if (is_device_dependent(extremum->type, extremum))
-        return "the type of the comparison is up to the compiler";
+        return "the type of the comparison differs between compilers";
     if (type_width(extremum->type) != type_width(choice->type))
-        return "the result has other lanes than the comparison";
+        return "the result and the comparison have different vector widths";
     for (int i = 0; i < 2; i++)
         if (!survives(minmax, extremum->operands[i], extremum->type, choice->type))
-            return string_format(minmax->cx, "an arm would change on its way through %s",
+            return string_format(minmax->cx,
+                                 "one of the two values would change when it is converted to %s",
                                  type_spell(minmax->cx, extremum->type, ""));
     return NULL;
 }

@@ -9,7 +9,7 @@ static const char *refusal_for(Packing *packing, Dependence dependence, const Ac
         return NULL;
     packing->remedy = dependence.noalias_would_do ? "--assume noalias" : NULL;
     return one->address.root && one->address.root == other->address.root
-               ? string_format(packing->cx, "one lane may depend on another through %s",
+               ? string_format(packing->cx, "the statements may depend on one another through %s",
                                access_describe(packing->cx, one))
                : dependence.reason;
 }

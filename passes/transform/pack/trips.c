@@ -28,13 +28,14 @@ static const char *add_row(Body *body, const Node *source, const Node *assignmen
     const Symbol *variable = effects_variable(assignment->children[LEFT]);
     if (variable && !effects_is_memory(variable) && variable->type->kind != TYPE_ARRAY) {
         if (!node_contains(loop_body(body->loop), variable->declaration))
-            return string_format(cx, "'%s' carries a value from trip to trip",
+            return string_format(cx, "'%s' carries a value from one iteration to the next",
                                  variable->name->text);
     } else {
         for (int lane = 1; lane < packing->width; lane++)
             if (!vectorize_are_neighbours(cx, row.assignments.at[0]->children[LEFT],
                                           row.assignments.at[lane]->children[LEFT], lane))
-                return "its trips do not store neighbouring numbers in global or local memory";
+                return "its iterations do not store to consecutive elements in global or local "
+                       "memory";
     }
     VECTOR_PUSH(cx, &packing->rows, row);
     return NULL;
@@ -90,7 +91,7 @@ const char *trips_to_rows(Packing *packing, const Strip *strip) {
     if (node_size(counted->body) > MAX_BODY_NODES)
         return "its body is too large";
     if (node_holds(counted->body, NODE_TYPEOF) || node_holds(counted->body, NODE_TAGGED))
-        return "its body declares or derives a type";
+        return "its body declares a type, or uses typeof";
     Body body = {.packing = packing, .loop = counted->loop};
     for (int lane = 1; lane < packing->width; lane++)
         VECTOR_PUSH(cx, &body.lanes[lane],

@@ -42,7 +42,8 @@ const char *pad_check_carry(PassRun *run, Padding *padding, const Node *name) {
     if (!effects_is_pure(column))
         return "has a subscript with a side effect that may run past its row";
     if (!is_power_of_two(row->type->length) && !is_natural(ranges, column))
-        return "has a subscript that may be negative, and so lie in an earlier row";
+        return "has a subscript that may be negative and reach into an earlier row, which padding "
+               "would move";
     return NULL;
 }
 

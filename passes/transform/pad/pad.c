@@ -40,7 +40,9 @@ static bool check_argument(PassRun *run, const Symbol *array) {
     const Node *at = array->declaration;
     const LaunchRule *rule = pass_launch_rule(run);
     if (symbol_may_change(array) || array->type->element->kind == TYPE_ARRAY)
-        return pass_declined(run, at, "'%s' has bank conflicts, but is not a fixed, flat pointer",
+        return pass_declined(run, at,
+                             "'%s' has bank conflicts, but the kernel changes that pointer or it "
+                             "points to arrays, so it cannot be padded",
                              array->name->text);
     if (rule)
         FOR_EACH (growth, &rule->local_growth)
@@ -99,7 +101,9 @@ static bool plan_padding(Kernel *kernel, Padding *padding, const WaveSites *site
         return pad_choose(&unlimited, kernel->banks, sites, INT64_MAX)
                    ? pass_declined(run, at, "padding '%s' would exceed %d bytes of local memory",
                                    name, run->settings->target->local_bytes)
-                   : pass_declined(run, at, "no padding that its uses allow helps '%s'", name);
+                   : pass_declined(run, at,
+                                   "'%s' has bank conflicts that no possible padding would reduce",
+                                   name);
     if (!is_worthwhile(kernel, padding, sites))
         return pass_needs_flag(run, at, "-p pad", "padding '%s' would gain little", name);
     return !is_argument || pass_require_relaunch(
@@ -164,7 +168,7 @@ static void commit_padding(Kernel *kernel, const Padding *padding, const WaveSit
     const BankPicture *picture =
         draw_banks(kernel, banks_worst_site(kernel->banks, sites, array), &layout);
     Remark *remark = pass_applied(
-        run, array->declaration, "'%s' gets %s; degree of conflict in groups of %s: %s",
+        run, array->declaration, "'%s' gets %s; work-items that hit one bank, in groups of %s: %s",
         array->name->text, describe_padding(run->cx, padding),
         group_spell(run->cx, kernel->shape.size), describe_degrees(kernel, sites, &layout));
     remark->picture = picture;

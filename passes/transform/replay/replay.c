@@ -53,8 +53,10 @@ static bool rewrite(Replay *replay) {
     if (replay->reshaping->is_replayed) {
         restore_attributes(replay);
         run->state->outcome.has_rule = false;
-        pass_applied(run, run->function, "the launch stays, and the host's %s play the wanted ones",
-                     replay->reshaping->has_blocks ? "groups" : "work-items");
+        pass_applied(
+            run, run->function,
+            "the launch stays the same: the kernel maps the host's %s onto the ones that it needs",
+            replay->reshaping->has_blocks ? "groups" : "work-items");
     }
     return true;
 }

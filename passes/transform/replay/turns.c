@@ -97,7 +97,8 @@ Node *replay_take_body(Replay *replay, bool takes_turns) {
     Node *always = build_int(cx, 1);
     const char *obstacle = version_obstacle(run, stretch, always);
     if (obstacle) {
-        pass_declined(run, run->function, "its body cannot move into a block, since %s", obstacle);
+        pass_declined(run, run->function, "its body cannot be wrapped in a loop, since %s",
+                      obstacle);
         return NULL;
     }
     Node *block = version_fork(run, stretch, always, NULL);

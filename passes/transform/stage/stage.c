@@ -209,10 +209,9 @@ static bool plan_blocks(Staging *staging) {
         staging->buffers = staging->block < staging->trips ? step_integer(run->step, "buffers") : 1;
         stage_find_windows(staging);
         if (staging->windows.count == 0)
-            return pass_declined(
-                run, staging->loops.items[0],
-                "no access that every work-item makes walks a buffer evenly, apart "
-                "from those that a store may overlap");
+            return pass_declined(run, staging->loops.items[0],
+                                 "no buffer is accessed by every work-item at a constant stride, "
+                                 "other than those that a store may overlap");
         if (buffer_bytes(staging) <= room)
             return true;
     }

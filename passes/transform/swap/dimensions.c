@@ -30,7 +30,7 @@ static int choose_dimension(PassRun *run, Dimensions used) {
         if (strlen(axis) != 1 || given == GROUP_DIMENSIONS)
             return pass_declined(run, run->function, "'axis' must be x, y or z, not '%s'", axis);
         if (!(used & (1U << given)))
-            return pass_declined(run, run->function, "it never asks for its id along %s", axis);
+            return pass_declined(run, run->function, "it never uses its id along %s", axis);
         return given;
     }
     int best = 0;
@@ -38,11 +38,14 @@ static int choose_dimension(PassRun *run, Dimensions used) {
         if ((used & (1U << d)) && cost_along(run, d) < cost_along(run, best))
             best = d;
     if (best == 0)
-        return pass_declined(run, run->function, "no dimension follows memory better than x does");
-    if (fastest_dimension(run) == best)
         return pass_declined(run, run->function,
-                             "the launch file's groups run along %c, and so follow memory already",
-                             AXES[best]);
+                             "neighbouring work-items along x already access memory more closely "
+                             "than along any other dimension");
+    if (fastest_dimension(run) == best)
+        return pass_declined(
+            run, run->function,
+            "the launch file's groups run along %c, so their accesses are consecutive already",
+            AXES[best]);
     return best;
 }
 

@@ -1,4 +1,4 @@
-// Exchanges two perfectly nested loops, so that the inner one follows memory.
+// Exchanges two perfectly nested loops, so that the inner one walks consecutive addresses.
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/loop.h"
 #include "passes/rewrite/guard.h"
@@ -75,10 +75,11 @@ static bool check_head(const Nest *nest, const CountedLoop *counted) {
         return decline(nest, obstacle);
     if (!only_starts_counter(counted->loop, counter) ||
         node_strip(loop_step(counted->loop)) != counted->counter.update)
-        return decline(nest, string_format(cx,
-                                           "the head of the loop over '%s' must start and step "
-                                           "that counter, and do nothing else",
-                                           name));
+        return decline(
+            nest, string_format(cx,
+                                "the for(...) clauses of the loop over '%s' must start and advance "
+                                "that counter, and do nothing else",
+                                name));
     if (loop_hint(counted->loop).kind != HINT_NONE)
         return decline(nest, string_format(cx, "the loop over '%s' has a hint", name));
     if (!effects_is_invariant(counted->counter.start, nest->outer.loop) ||
@@ -169,7 +170,8 @@ static void rewrite(const Nest *nest) {
     Context *cx = nest->cx;
     Node *loop = nest->outer.loop, *test = guard_build(cx, &nest->guard);
     pass_applied(run, loop,
-                 "the loops over '%s' and '%s' are exchanged, so that the inner one follows memory",
+                 "the loops over '%s' and '%s' are exchanged, so that the inner one walks "
+                 "consecutive addresses",
                  nest->outer.counter.variable->name->text,
                  nest->inner.counter.variable->name->text);
     if (nest->has_tests) {

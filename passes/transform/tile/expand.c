@@ -96,7 +96,7 @@ static const char *obstacle_of(const Emitter *emitter, const Node *declaration,
     if (!statement_variable(declaration) || variable->children[VARIABLE_ATTRIBUTES] ||
         node_holds(declaration->children[SPECIFIERS], NODE_ATTRIBUTE) ||
         !symbol_is_private(variable->symbol) || type_innermost(variable->type)->is_realigned)
-        return "its declaration says more than a type";
+        return "it is no plain private variable with a declaration of its own and no attribute";
     if (variable->type->kind == TYPE_HANDLE || variable->type->kind == TYPE_UNKNOWN ||
         (variable->type->kind == TYPE_ARRAY && variable->type->length < 0) ||
         (variable->type->record && variable->type->record->has_const_part))

@@ -33,7 +33,7 @@ static const char *obstacle_of(Context *cx, const Node *node) {
     if (effects & (EFFECT_GOTO | EFFECT_LABEL))
         return "the kernel uses goto";
     if (effects & EFFECT_STRAY)
-        return "this reaches memory by way of no argument";
+        return "this accesses memory through something other than a kernel argument";
     if (node->kind == NODE_MEMBERS ||
         (node->kind == NODE_VARIABLE && node->symbol->kind != SYMBOL_VARIABLE))
         return "the kernel declares a type or a function; move that to file scope";

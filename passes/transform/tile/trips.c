@@ -36,7 +36,7 @@ const char *trips_analyze(Context *cx, Node *loop, CountedLoop *result) {
     const Type *type = counter_type(cx, result);
     if (statement_variable(loop_init(loop)) != counter->variable->declaration || !counter->start ||
         node_strip(loop_step(loop)) != counter->update)
-        return "its head does more than count, or its counter is used after it";
+        return "its for(...) clauses do more than count, or its counter is used after it";
     if (result->effects & (EFFECT_BREAKS | EFFECT_RETURNS))
         return "it may end early";
     const int64_t stride = llabs(counter->stride);

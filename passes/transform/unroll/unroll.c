@@ -93,7 +93,7 @@ static const char *check_copyable(Context *cx, const CountedLoop *counted) {
                              shared->name->text);
     FOR_EACH_CHILD (part, counted->loop)
         if (part != counted->body && node_holds(part, NODE_BLOCK_VALUE))
-            return "its head holds statements";
+            return "its for(...) clauses hold a statement expression";
     return NULL;
 }
 
@@ -161,7 +161,7 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
     if (count <= limit && loop_simulate(cx, counted, NULL, (size_t)count, trips))
         size = budget_unrolled_size(&unroller->budget, counted, trips, limit);
     else if (count <= limit)
-        return "its counter does not stay within its type on every device";
+        return "its counter may overflow its type, at least on some devices";
     if (size.statements > limit)
         return string_format(cx, "its %lld trips would make more than limit=%lld statements",
                              (long long)count, (long long)limit);

@@ -68,7 +68,8 @@ Node *layout_redeclare(Context *cx, const Node *variable, const Type *type, Node
         if (length && !measures_variable(length))
             edit_set_child(cx, array, ARRAY_LENGTH, length);
         else if (length && !array->children[ARRAY_LENGTH])
-            context_fail(cx, node_location(cx, length), "this length would change with the merge");
+            context_fail(cx, node_location(cx, length),
+                         "this array's length would change when work-items are merged");
     }
     return edit_set_origin(declaration, variable->parent);
 }

@@ -80,7 +80,7 @@ void region_add(Layout *layout, Region *region, Node *statement, Nodes *out) {
     // Reshaping may have set apart what was together when the meetings were checked.
     if (effects & EFFECTS_MEETING)
         context_fail(layout->cx, node_location(layout->cx, statement),
-                     "each merged work-item would come to a barrier or group copy by itself");
+                     "each merged work-item would reach a barrier or async copy by itself");
     const Node *last = region->statements.count ? VECTOR_LAST(&region->statements) : NULL;
     const bool in_tail = last && shape_divergence(layout->shape, last).is_in_tail;
     const bool batches_loads = !layout->is_lanes && !layout->merge->is_serial;

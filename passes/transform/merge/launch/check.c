@@ -14,16 +14,17 @@ static const char *call_obstacle(Context *cx, const Node *call) {
     if (builtin->family == BUILTIN_COLLECTIVE ||
         (builtin->family == BUILTIN_OTHER && !call_is(call, "printf") &&
          !call_is(call, "prefetch")))
-        return string_format(cx, "'%s' depends on which work-items there are", call_name(call));
+        return string_format(cx, "the result of '%s' would change if work-items were merged",
+                             call_name(call));
     if (query.kind != QUERY_NONE && query.kind != QUERY_WORK_DIM && query.dimension < 0)
-        return string_format(cx, "'%s' is not asked about one constant dimension", call_name(call));
+        return string_format(cx, "the dimension given to '%s' is not a constant", call_name(call));
     return NULL;
 }
 
 static const char *obstacle_of(Context *cx, const Node *node) {
     if (node->kind == NODE_CALL)
         return call_obstacle(cx, node);
-    return node->kind == NODE_OPAQUE ? "it holds code that is not understood" : NULL;
+    return node->kind == NODE_OPAQUE ? "it holds a construct that clopt does not analyse" : NULL;
 }
 
 // The vector that a declaration, an assignment, a cast or ?: makes of a bool.
@@ -66,17 +67,19 @@ static const char *definition_obstacle(const Node *definition) {
     if (!definition->name)
         return NULL;
     if (node_enclosing(definition, NODE_TYPE_NAME))
-        return "a tag that an expression defines would end with a work-item's turn";
-    return hides_tag(definition) ? "this type hides another of the same tag" : NULL;
+        return "a struct or enum is defined inside an expression; define it in a declaration of "
+               "its own";
+    return hides_tag(definition) ? "this type has the same name as an outer one; rename it" : NULL;
 }
 
 // Only in the kernel itself, whose declarations may be rewritten.
 static const char *kernel_obstacle(const Node *node) {
     if (node->kind == NODE_COMPOUND_LITERAL &&
         (node->type->kind == TYPE_ARRAY || (effects_use(node) & USE_ADDRESS)))
-        return "a compound literal's address may outlive a work-item's turn";
+        return "the address of a compound literal may be used later; give the literal a variable";
     if (spreads_bool(node))
-        return "a bool becomes a vector; a cast to the lanes' type would settle what true is";
+        return "a bool is converted to a vector, and compilers disagree on what true becomes; cast "
+               "it to the element type first";
     if (version_is_static(node))
         return "the copies of a branch would each have this static variable to themselves";
     const bool defines_type = node->kind == NODE_TAGGED && node->children[TAGGED_MEMBERS];
@@ -116,7 +119,7 @@ bool merge_check_meetings(Merge *merge) {
             continue;
         return pass_declined(
             merge->run, node,
-            "the merged work-items may not reach a barrier or group copy here together");
+            "the merged work-items may not reach a barrier or async copy here together");
     }
     return true;
 }

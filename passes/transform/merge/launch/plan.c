@@ -156,7 +156,7 @@ static bool check_group(Merge *merge) {
     }
     if (items == 1 && !merge->is_serial)
         return pass_declined(run, run->function,
-                             "it does not ask for its id in the dimensions to merge");
+                             "it does not use its id in the dimensions that would be merged");
     return true;
 }
 

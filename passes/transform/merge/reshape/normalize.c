@@ -186,8 +186,9 @@ static void append_to_trips(Context *cx, Node *loop, Node *effect) {
                                          : edit_insert_after(cx, body, last));
     FOR_EACH (end, &ends)
         if (!effects_names_reach(cx, effect, *end))
-            context_fail(cx, node_location(cx, effect),
-                         "the loop's body hides a name from its step");
+            context_fail(
+                cx, node_location(cx, effect),
+                "the loop's body declares a name that its third clause also uses; rename it");
 }
 
 // Moves the parts of a loop's step that differ between the items to the end of each trip.
