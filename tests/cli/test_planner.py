@@ -158,8 +158,8 @@ class CostModel(Rewriting):
         return rules[0]["global_divisor"][:2] if rules else None
 
     def test_each_kind_of_kernel_gets_its_merge(self):
-        for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "gauss3x3": [8, 4],
-                               "gemm_tiled": [4, 8], "transpose": [4, 1], "reduce_max": [8, 1],
+        for name, divisors in {"vec_add": [4, 1], "brighten": [16, 1], "heat": [4, 1],
+                               "gemm_tiled": [4, 8], "transpose": [4, 1], "reduce_max": [4, 1],
                                "spmv_ell": None, "particles": None,
                                "blend_float4": None}.items():
             with self.subTest(name):

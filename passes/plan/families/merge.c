@@ -22,7 +22,7 @@ enum {
 static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of the sizes
 static const double DOUBT_OF_GROUP = 0.15;
 static const double DOUBT_OF_TILE = 0.02;  // lanes by rows make much code
-static const double DOUBT_OF_SPARE = 0.08; // groups that start and stop after the others
+static const double DOUBT_OF_SPARE = 0.05; // groups that only start and stop
 static const double IDLE_ITEM = 2; // instructions on a CPU, where whole idle rows cost little
 
 // ---- Demand ----
@@ -57,9 +57,8 @@ Demand merge_demand(const Target *target, const Profile *profile, const Merge *m
         return demand;
     }
     demand.host_groups = ceil(items / demand.group_items);
-    // The spare groups of a row start before the next row does.
-    if (profile->dimensions > ALONG_X)
-        demand.spare_between = demand.host_groups / (double)merge->copies_y - demand.groups;
+    // Runs of groups that work take turns with runs of spare ones.
+    demand.spare_between = demand.host_groups - demand.groups;
     if (!is_gpu && factor > 1) {
         demand.group_items = fmin(demand.group_items, ceil(items / factor));
         demand.instructions += IDLE_ITEM * (double)(merge->lanes - 1);
@@ -123,6 +122,10 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
         return false;
     // Copies would run a loop with bounds of their own one after another.
     if (is_gpu && (profile->spills_arrays || profile->has_own_bound))
+        return false;
+    // A group with few waves has nothing to do while they wait.
+    const int64_t waves = group_items(&profile->group) / factor / planning->settings->target->wave;
+    if (is_gpu && keeps_groups(planning, profile) && waves < (profile->group.size[Y] > 1 ? 1 : 2))
         return false;
     if (!planning->may_divide && !repays_idle_items(profile, merge, is_gpu))
         return false;
@@ -226,7 +229,7 @@ static bool choose_group(const Planning *planning, const Profile *profile, Merge
 static double doubt_on_gpu(const Merge *merge, const Demand *demand) {
     return DOUBT_OF_DOUBLING * log2((double)merge_factor(merge)) +
            DOUBT_OF_TILE * ((merge->lanes > 1 || merge->packs) && merge->copies_y > 1) +
-           DOUBT_OF_SPARE * (demand->host_groups > demand->groups + demand->spare_between);
+           DOUBT_OF_SPARE * (demand->spare_between > 0);
 }
 
 static void offer(Planning *planning, const Plan *base, Merge merge) {

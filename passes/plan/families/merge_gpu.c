@@ -145,7 +145,7 @@ static void add_stream(Costing *costing, const Stream *stream) {
         const double sectors = pieces_touched(costing, stream, row, SECTOR_BYTES);
         const double filled = row.bytes * costing->target->wave / (sectors * SECTOR_BYTES);
         demand->partial_stores +=
-            count * sectors * fmax(1 - filled, 0) * (row.step < LINE_BYTES ? NEAR_PART : 1);
+            count * sectors * (row.step < LINE_BYTES ? NEAR_PART * fmax(1 - filled, 0) : filled < 1);
     }
     if (stream->space == SPACE_GLOBAL && stream_is_dense(stream, X)) {
         demand->memory_bytes += NARROW * stream->footprint / stream->columns * WORD_BYTES /
