@@ -79,8 +79,6 @@ Profile profile_of(Context *cx, const Settings *settings, const Node *kernel,
 
 // Work-items in the launch.
 double profile_items(const Profile *profile);
-// The profile of that loop of the kernel.
-LoopProfile profile_loop(const Profile *profile, const Node *loop);
 
 // Whether neighbours along the dimension take neighbouring cells, and leave none out.
 bool stream_is_dense(const Stream *stream, int dimension);

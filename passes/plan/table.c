@@ -6,32 +6,34 @@
 
 // clang-format off
 #define PASSES(ROW)                                                                                \
-    ROW(fold, .phases = PHASE_LIGHT | PHASE_FIRST, .caution = {{"all", "0"}},                                \
-        .promise = 1.01, .is_harmless = true)                                                      \
+    ROW(fold, .phases = PHASE_LIGHT | PHASE_FIRST, .caution = {{"all", "0"}}, .promise = 1.01,     \
+        .is_harmless = true)                                                                       \
     ROW(strength, .phases = PHASE_FIRST, .promise = 1.3, .is_harmless = true)                      \
-    ROW(swap, .phases = PHASE_RESHAPE, .family = family_swap, .promise = 1.1)                                \
+    ROW(swap, .phases = PHASE_RESHAPE, .family = family_swap, .promise = 1.1)                      \
     ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .scaled = {"groups"})            \
     ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile,                                      \
         .scaled = {"width", "height", "depth"})                                                    \
     ROW(reduce, .phases = PHASE_RESHAPE, .family = family_reduce, .scaled = {"each", "run"})       \
-    ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                                     \
+    ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                           \
     ROW(inline, .promise = 1.05, .is_harmless = true)                                              \
-    ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}}, .promise = 1.3, .is_harmless = true)  \
-    ROW(promote, .phases = PHASE_CLEAN, .caution = {{"loads", "0"}, {"trips", "8"}},                         \
+    ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}}, .promise = 1.3,             \
+        .is_harmless = true)                                                                       \
+    ROW(promote, .phases = PHASE_CLEAN, .caution = {{"loads", "0"}, {"trips", "8"}},               \
         .promise = 1.3, .is_harmless = true)                                                       \
-    ROW(unroll, .phases = PHASE_LIGHT | PHASE_GROUNDWORK, .caution = {{"short", "32"}},                      \
-        .is_wanted = groundwork_unrolls, .promise = 1.3, .is_harmless = true, .scaled = {"factor"})\
+    ROW(unroll, .phases = PHASE_LIGHT | PHASE_GROUNDWORK, .caution = {{"short", "32"}},            \
+        .is_wanted = groundwork_unrolls, .promise = 1.3, .is_harmless = true,                      \
+        .scaled = {"factor"})                                                                      \
     ROW(scalarize, .promise = 1.05, .is_harmless = true)                                           \
-    ROW(interior, .phases = PHASE_GROUNDWORK, .is_wanted = groundwork_peels_border,                          \
+    ROW(interior, .phases = PHASE_GROUNDWORK, .is_wanted = groundwork_peels_border,                \
         .promise = 1.3, .is_harmless = true)                                                       \
-    ROW(minmax, .phases = PHASE_LIGHT | PHASE_CLEAN | PHASE_GROUNDWORK, .caution = {{"fmin", "0"}},          \
-        .on_gpu = {"stores", "0"}, .is_wanted = groundwork_unrolls,                                \
+    ROW(minmax, .phases = PHASE_LIGHT | PHASE_CLEAN | PHASE_GROUNDWORK,                            \
+        .caution = {{"fmin", "0"}}, .on_gpu = {"stores", "0"}, .is_wanted = groundwork_unrolls,    \
         .promise = 1.2, .is_harmless = true)                                                       \
     ROW(mad, .promise = 1.02)                                                                      \
-    ROW(pad, .phases = PHASE_LIGHT | PHASE_CLEAN, .caution = {{"gain", "20"}},                               \
-        .promise = 1.3, .is_harmless = true)                                                       \
-    ROW(widen, .caution = {{"vectors", "1"}}, .family = family_merge,                              \
-        .promise = 1.25, .scaled = {"width"})                                                      \
+    ROW(pad, .phases = PHASE_LIGHT | PHASE_CLEAN, .caution = {{"gain", "20"}}, .promise = 1.3,     \
+        .is_harmless = true)                                                                       \
+    ROW(widen, .caution = {{"vectors", "1"}}, .family = family_merge, .promise = 1.25,             \
+        .scaled = {"width"})                                                                       \
     ROW(coarsen, .promise = 1.18, .scaled = {"x", "y", "z"})                                       \
     ROW(serialize, .scaled = {"x"})                                                                \
     ROW(stage, .family = family_stage, .scaled = {"buffers"})                                      \

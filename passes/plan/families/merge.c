@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "passes/framework/machine.h"
 #include "passes/plan/families/families.h"
 
 enum {
@@ -23,6 +24,7 @@ static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of t
 static const double DOUBT_OF_GROUP = 0.15;
 static const double DOUBT_OF_TILE = 0.02;  // lanes by rows make much code
 static const double DOUBT_OF_SPARE = 0.05; // groups that only start and stop
+static const double STARTING_SHARE = 0.8;  // of the time, beyond which a drop-in cannot gain
 static const double IDLE_ITEM = 2; // instructions on a CPU, where whole idle rows cost little
 
 // ---- Demand ----
@@ -84,6 +86,16 @@ static bool divides(const Planning *planning, const Profile *profile, int d, int
             !(keeps_groups(planning, profile) && profile->group.size[d] % factor));
 }
 
+// As in a matrix product, or a stencil on narrow cells, which are costly to unpack.
+static bool rows_share_loads(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if ((stream->follows_row && stream->bytes < WORD_BYTES) ||
+            (stream->runs * stream->columns >= MANY_LOADS && stream_is_shared(stream, Y) &&
+             !stream_is_shared(stream, X)))
+            return true;
+    return false;
+}
+
 static bool fits_vectors(const Profile *profile, int64_t lanes) {
     FOR_EACH (stream, &profile->streams)
         if (lanes > 1 && !stream_is_shared(stream, X) && stream->node->type &&
@@ -125,7 +137,7 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
         return false;
     // A group with few waves has nothing to do while they wait.
     const int64_t waves = group_items(&profile->group) / factor / planning->settings->target->wave;
-    if (is_gpu && keeps_groups(planning, profile) && waves < (profile->group.size[Y] > 1 ? 1 : 2))
+    if (is_gpu && keeps_groups(planning, profile) && waves < (rows_share_loads(profile) ? 1 : 2))
         return false;
     if (!planning->may_divide && !repays_idle_items(profile, merge, is_gpu))
         return false;
@@ -150,9 +162,8 @@ static const char *describe(Context *cx, const Merge *merge) {
         VECTOR_PUSH(cx, &parts, string_count(cx, merge->copies_x, "column"));
     if (merge->copies_y > 1)
         VECTOR_PUSH(cx, &parts, string_count(cx, merge->copies_y, "row"));
-    return parts.count    ? string_join(cx, &parts, " by ")
-           : merge->packs ? "packed accesses"
-                          : "the same work-items";
+    const char *merged = parts.count ? string_join(cx, &parts, " by ") : "the same work-items";
+    return merge->packs ? string_format(cx, "%s with packed accesses", merged) : merged;
 }
 
 static void add_with_size(Planning *planning, Plan *plan, const char *pass, const int64_t *size) {
@@ -228,7 +239,7 @@ static bool choose_group(const Planning *planning, const Profile *profile, Merge
 
 static double doubt_on_gpu(const Merge *merge, const Demand *demand) {
     return DOUBT_OF_DOUBLING * log2((double)merge_factor(merge)) +
-           DOUBT_OF_TILE * ((merge->lanes > 1 || merge->packs) && merge->copies_y > 1) +
+           DOUBT_OF_TILE * (merge->lanes > 1 && merge->copies_y > 1) +
            DOUBT_OF_SPARE * (demand->spare_between > 0);
 }
 
@@ -298,20 +309,13 @@ static void offer_on_gpu(Planning *planning, const Plan *base) {
     Merge merge = merge_none(profile);
     for (merge.copies_x = 2; merge.copies_x <= MOST_COPIES; merge.copies_x *= 2) {
         merge.is_strided = !copies_window(profile);
-        if (planning->may_divide && (meets || !merge.is_strided || profile->dimensions == ALONG_X))
+        // Strided copies must leave a row as wide as a wave.
+        const bool is_wide =
+            profile->group.size[X] >= merge.copies_x * planning->settings->target->wave;
+        if (planning->may_divide &&
+            (meets ? is_wide : !merge.is_strided || profile->dimensions == ALONG_X))
             offer(planning, base, merge);
     }
-}
-
-// Rows make much code for a CPU's driver to build, which only much reuse repays, or that of
-// narrow cells, which are costly to unpack.
-static bool rows_share_loads(const Profile *profile) {
-    FOR_EACH (stream, &profile->streams)
-        if ((stream->follows_row && stream->bytes < WORD_BYTES) ||
-            (stream->runs * stream->columns >= MANY_LOADS && stream_is_shared(stream, Y) &&
-             !stream_is_shared(stream, X)))
-            return true;
-    return false;
 }
 
 static bool has_only_vectors(const Profile *profile) {
@@ -324,6 +328,7 @@ static bool has_only_vectors(const Profile *profile) {
 static void offer_on_cpu(Planning *planning, const Plan *base) {
     const Profile *profile = base->profile;
     Merge merge = merge_none(profile);
+    // Rows make much code for the driver to build.
     const int64_t rows = rows_share_loads(profile) ? MOST_COPIES : 1;
     for (merge.copies_y = 1; merge.copies_y <= rows && !has_only_vectors(profile);
          merge.copies_y *= 2)
@@ -336,7 +341,15 @@ static void offer_on_cpu(Planning *planning, const Plan *base) {
                       .group = {size[X], size[Y], size[2]}});
 }
 
+// No drop-in is faster than its groups can start.
+static bool is_held_up_by_launch(const Planning *planning, const Plan *base) {
+    const double starting = planning->host_groups * planning->settings->target->machine->group_time;
+    return !planning->may_divide && starting > STARTING_SHARE * base->estimate.nanoseconds;
+}
+
 void family_merge(Planning *planning, const Plan *base) {
+    if (is_held_up_by_launch(planning, base))
+        return;
     if (planning->settings->target->kind == TARGET_GPU)
         offer_on_gpu(planning, base);
     else if (planning->settings->target->kind == TARGET_CPU)

@@ -19,11 +19,10 @@ enum {
 static const double PROLOGUE = 4;
 static const double ADDRESS = 2; // of each stream
 static const double GATHERED_LANE = 2;
-static const double MASKED_LANE = 6; // a branch for each, or a store
-// Merged items each branch around a store that the data decide, where the driver would mask it.
+static const double SCATTERED_LANE = 6;
+// Merged items each branch around an access that the data decide, where the driver would mask it.
 static const double MISSED_BRANCH = 30;
-static const double LONG_GATHER =
-    1.5; // times as much a lane, once the pointers leave the registers
+static const double LONG_GATHER = 1.5; // times as much, once the pointers leave the registers
 static const double SERIAL_LANE = 1.1;
 static const double SPILL = 0.25; // for each operation, and each time that the registers overflow
 // In transactions, for a leap to another page that no loop lets the hardware foresee.
@@ -76,18 +75,17 @@ static void add_stream(const Target *target, const Stream *stream, const Merge *
     const bool is_near = stream_is_dense(stream, X) || stream_is_shared(stream, X);
     if (stream_is_shared(stream, X))
         demand->instructions += count;
-    else if (stream->is_masked && stream->stores && merge_factor(merge) > 1 && !merge->serializes)
+    else if (stream->is_masked && merge_factor(merge) > 1 && !merge->serializes)
         demand->instructions += count * copies * lanes * MISSED_BRANCH;
     else if (lanes == 1)
         demand->instructions += count * copies;
-    else if (has_vector_form(stream) && !stream->is_masked)
+    else if (has_vector_form(stream))
         demand->instructions +=
             count * copies * ceil(lanes * stream->bytes * 8 / target->vector_bits);
     else
-        demand->instructions +=
-            count * copies * lanes *
-            (stream->is_masked || stream->stores ? MASKED_LANE : GATHERED_LANE) *
-            (lanes > DRIVER_LANES && !is_near ? LONG_GATHER : 1);
+        demand->instructions += count * copies * lanes *
+                                (stream->stores ? SCATTERED_LANE : GATHERED_LANE) *
+                                (lanes > DRIVER_LANES && !is_near ? LONG_GATHER : 1);
 
     // An access misses the first cache unless the one before it was near. A loop that stands for a
     // group goes from work-item to work-item.

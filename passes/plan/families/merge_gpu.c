@@ -13,6 +13,7 @@ enum { LINE_BYTES = 128, WORD_BYTES = 4 };
 static const double PROLOGUE = 30;
 static const double ADDRESS = 17; // of each row of a stream
 static const double BARRIER = 11;
+static const double NARROW_CELL = 3;   // to take it out of a vector, or put it in
 static const double MASKED_LANE = 1.4; // on top of each operation of a divergent loop
 static const double WIDE_LANE = 29;    // on top of each operation on 64-bit lanes
 static const double GROUP_LANE = 2.1;  // on top of each test of a local id
@@ -133,6 +134,8 @@ static void add_stream(Costing *costing, const Stream *stream) {
     const double count = stream->runs * rows * row.count / cells;
     demand->instructions +=
         count + ADDRESS * (stream->is_scalar ? count : rows * (stream->loop ? 1 : stream->runs));
+    if (stream->bytes < WORD_BYTES && row.bytes > stream->bytes)
+        demand->instructions += NARROW_CELL * count * row.bytes / stream->bytes;
     if (stream_is_shared(stream, X) && !stream->stores)
         demand->transactions += stream->space == SPACE_CONSTANT ? 0 : count * BROADCAST;
     else if (stream->space == SPACE_LOCAL)
@@ -145,7 +148,8 @@ static void add_stream(Costing *costing, const Stream *stream) {
         const double sectors = pieces_touched(costing, stream, row, SECTOR_BYTES);
         const double filled = row.bytes * costing->target->wave / (sectors * SECTOR_BYTES);
         demand->partial_stores +=
-            count * sectors * (row.step < LINE_BYTES ? NEAR_PART * fmax(1 - filled, 0) : filled < 1);
+            count * sectors *
+            (row.step < LINE_BYTES ? NEAR_PART * fmax(1 - filled, 0) : filled < 1);
     }
     if (stream->space == SPACE_GLOBAL && stream_is_dense(stream, X)) {
         demand->memory_bytes += NARROW * stream->footprint / stream->columns * WORD_BYTES /

@@ -17,7 +17,7 @@ static const double DROP_IN_DOUBT = 0.25; // and a drop-in uses them only in gro
 
 // Nothing overlaps the first fetch and the last stores, which tells where tiles are refilled
 // seldom.
-static const double UNHIDDEN_FETCH = 2;
+static const double UNHIDDEN_FETCH = 4;
 static const double CPU_LOOP_DOUBT = 4; // lanes do better, where the launch can be merged
 
 // On a GPU, in instructions or registers.
@@ -256,7 +256,7 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
         plan.doubt += CPU_LOOP_DOUBT;
     FOR_EACH (stage, &tiling.stages)
         if (stage->counted.loop && tiling.items > 1)
-            plan.doubt += UNHIDDEN_FETCH / refills_of(&costing, stage);
+            plan.doubt += UNHIDDEN_FETCH / pow(refills_of(&costing, stage), 2);
     plan_offer(planning, plan);
 }
 
