@@ -134,19 +134,22 @@ class Relaunching(Rewriting):
 
 class ValuesFromTheHost(Rewriting):
     def test_height_cut_without_its_sizes(self):
-        original = (WORKLOADS / "height_cut.cl").read_text()
+        # Without the pitch, a cell of `stock` is not known to be the work-item's own.
+        original = (WORKLOADS / "height_cut.cl").read_text().replace(
+            "if (stock[at] > h)\n        stock[at] = h;",
+            "float level = stock[at];\n    if (level > h) level = h;\n    stock[at] = level;")
         for source, name in ((original, "STOCK_SIZE"),
                              (original.replace(" ", "\u00a0"), "STOCK_SIZE"),
                              (original.replace("STOCK_SIZE", "stock_size"), "stock_size")):
             with self.subTest(name):
                 output = self.rewrite(source, "-p", "fold,minmax").replace("\u00a0", " ")
-                self.assertIn("stock[at] = stock[at] > h ? h : stock[at];", output)
+                self.assertIn("level = level > h ? h : level;", output)
                 self.assertIn(f"(y + pos_y) * {name};", output)
                 self.assertEqual(self.stderr.count(f"warning: '{name}'"), 1)
                 self.assertEqual(self.stderr.count("warning: 'TOOL_SIZE'"), 1)
                 self.assertIn("-cl-fast-relaxed-math would allow", self.stderr)
                 output = self.rewrite(source, "-p", "minmax", "-cl-fast-relaxed-math")
-                self.assertIn("min(stock[at], (float)h)", output)
+                self.assertIn("min(level, (float)h)", output)
 
     def test_warnings_can_be_silenced_or_made_errors(self):
         source = WORKLOADS / "height_cut.cl"

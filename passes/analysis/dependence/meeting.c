@@ -81,6 +81,21 @@ static Polynomial in_second(Meeting *meeting, Polynomial value) {
 
 // ---- The system ----
 
+// `get_group_id(0) * get_local_size(0) + get_local_id(0)` is no row and column, but the global id.
+static Polynomial with_global_ids(Context *cx, Polynomial offset) {
+    for (int d = 0; d < GROUP_DIMENSIONS && options_groups_are_uniform(cx->options); d++) {
+        const Polynomial first = polynomial_add(
+            cx, polynomial_atom(cx, atom_query(QUERY_GLOBAL_OFFSET, d)),
+            polynomial_multiply(cx, polynomial_atom(cx, atom_query(QUERY_GROUP_ID, d)),
+                                polynomial_atom(cx, atom_query(QUERY_LOCAL_SIZE, d))));
+        const Polynomial rewritten = polynomial_substitute(
+            cx, offset, atom_query(QUERY_LOCAL_ID, d),
+            polynomial_subtract(cx, polynomial_atom(cx, atom_query(QUERY_GLOBAL_ID, d)), first));
+        offset = rewritten.is_valid && rewritten.count <= offset.count ? rewritten : offset;
+    }
+    return offset;
+}
+
 // A counter whose step is no constant gives way to start + step * trip, which can be delinearized.
 static Polynomial offset_in_trips(const Meeting *meeting, const Instance *instance) {
     Polynomial offset = instance->offset;
@@ -89,7 +104,7 @@ static Polynomial offset_in_trips(const Meeting *meeting, const Instance *instan
         if (!relation_shares(meeting->cx, meeting->relation, &counter->variable))
             offset = polynomial_substitute(meeting->cx, offset, counter->variable, counter->value);
     }
-    return offset;
+    return meeting->relation->parties == TWO_ITEMS ? with_global_ids(meeting->cx, offset) : offset;
 }
 
 static Facts facts_of(const Meeting *meeting, const Instance *instance) {
