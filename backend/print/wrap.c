@@ -13,6 +13,7 @@
 
 enum {
     LINE_LIMIT = 100,
+    LIMIT_FOR_SUBSCRIPTS = 120, // a line that is a little long reads better than a broken index
     TAB_WIDTH = 4,
     LAST_ALIGNED_COLUMN = 60, // further right, the pieces would have no room
     LEAST_GAIN = 12,          // in columns, for moving down a piece that must be cut anyway
@@ -172,6 +173,11 @@ static bool put_stretch(Wrapper *wrapper, Stretch stretch, size_t outer, int nes
         return false;
     }
     const Break *cut = loosest_break(wrapper, stretch);
+    if (cut->inside > stretch.begin && wrapper->bytes[cut->inside - 1] == '[' &&
+        wrapper->column + stretch.end - stretch.begin <= LIMIT_FOR_SUBSCRIPTS) {
+        put(wrapper, stretch.begin, stretch.end);
+        return false;
+    }
     const size_t column = column_for(wrapper, stretch, cut, outer);
     Stretch piece = next_piece(stretch, cut);
     bool was_cut = put_stretch(wrapper, piece, column, nesting + 1);

@@ -24,6 +24,14 @@ class UsersWord(PinTest):
         self.assertEqual(self.build(output, "-DCHECK(x)=((void)0)").returncode, 0)
         self.assertIn("optimized with CHECK", self.build(output).stderr)
 
+    def test_default_in_a_forced_include(self):
+        self.write("h.h", "#ifndef N\n#define N 1\n#endif\n")
+        output = self.optimize(kernel("s *= N;"), *self.WORD, "-DN=2", "-include", "h.h")
+        self.assert_builds_only(output, ["-include h.h -DN=2"], ["-include h.h"])
+
+    def test_code_without_macros_gets_no_block(self):
+        self.assertNotIn("pins", self.optimize(kernel(), *self.WORD, "-DN=2"))
+
     def test_options_stay_a_comment(self):
         output = self.optimize(kernel("s *= N;"), *self.WORD, "-DN=2", "-DA=a\\", "-DB=??/")
         self.assert_builds_only(output, ["-DN=2"], ["", "-DN=3"])

@@ -424,6 +424,13 @@ class OwnMacros(PinTest):
         text = kernel("", "#ifndef N") + "#else\n__kernel void k(__global float *a) {}\n#endif\n"
         self.assert_builds_only(self.optimize(text), [""], ["-DN"])
 
+    def test_pin_stands_outside_a_conditional_head(self):
+        head = "#define M 2\n#if A\n__kernel\n#else\n__kernel __attribute__((vec_type_hint(int)))\n#endif"
+        text = kernel("s *= N * M;\n#ifdef N\n#endif", head).replace("\n__kernel void", "\nvoid")
+        output = self.optimize(text, "-DN=2", "-DA=0")
+        self.assert_builds_only(output, ["-DN=2 -DA=0"], ["-DN=3 -DA=1"])
+        self.assertIn("optimized_for_M", self.build(output.replace("M 2", "M 3"), "-DN=2", "-DA=1").stderr)
+
     def test_second_run(self):
         once = self.sample("own_define.cl")
         self.assertEqual(self.clopt("-", stdin=once).stdout, once)

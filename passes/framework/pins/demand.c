@@ -13,7 +13,7 @@ static Demand refuse(Context *cx, const Name *name, const char *clause, Remedy r
 
 static Demand pin_as(PinKind kind, const MacroUse *use) {
     return (Demand){.needs_pin = true,
-                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false}};
+                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false, false}};
 }
 
 static PinKind kind_for(MacroIndex *macros, const MacroUse *use, uint32_t token) {
@@ -39,14 +39,17 @@ static Demand demand_pin(MacroIndex *macros, const NameEntry *known, const Macro
     Context *cx = macros->cx;
     const bool has_word = cx->options->no_other_macros;
     const PinKind kind = kind_for(macros, use, 0);
+    bool is_late = false;
     FOR_EACH (change, &known->changes)
-        if ((*change)->precedes_main)
-            return has_word
-                       ? (Demand){0}
-                       : refuse(cx, use->name,
-                                "which a file of -include may change before any test", REMEDY_WORD);
-    if (has_word)
-        return pin_as(kind == PIN_IMPOSSIBLE ? PIN_DEFINED : kind, use);
+        is_late |= (*change)->precedes_main;
+    if (has_word) {
+        Demand demand = pin_as(kind == PIN_IMPOSSIBLE ? PIN_DEFINED : kind, use);
+        demand.pin.is_late = is_late;
+        return demand;
+    }
+    if (is_late)
+        return refuse(cx, use->name, "which a file of -include may change before any test",
+                      REMEDY_WORD);
     if (kind == PIN_IMPOSSIBLE && known->names_header)
         return refuse(cx, use->name,
                       "which names a header in a way that no test can pin (with --bundle it "

@@ -23,6 +23,7 @@ typedef struct Pin {
     Name *name;
     const Macro *macro; // NULL if it is undefined
     Origin origin;
+    bool is_late;     // a file of -include may change it, so the top of the file is no place for it
     bool has_default; // the block defines it when the host does not
 } Pin;
 

@@ -340,7 +340,7 @@ TopBlock pins_block_for_bundle(Context *cx) {
     require_all(&pins, &root, 0);
     PinList outside = {0};
     FOR_EACH (requirement, &pins.required)
-        if (requirement->pin.origin != ORIGIN_FILE)
+        if (requirement->pin.origin != ORIGIN_FILE && !requirement->pin.is_late)
             VECTOR_PUSH(cx, &outside, requirement->pin);
     return placement_at_top(cx, outside, "headers");
 }

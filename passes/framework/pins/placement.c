@@ -61,10 +61,27 @@ static bool holds_at(const Placer *placer, Pin *pin, uint32_t token) {
     return kind == pin->kind;
 }
 
+// Not so where a conditional holds only the head of a function, or only its end.
+static bool is_compiled_with(const Placer *placer, uint32_t token, uint32_t part) {
+    return macro_index_conditional_around(placer->macros, (Span){token, token}) ==
+           scope_of(placer, part);
+}
+
+static bool fits(const Placer *placer, Pin *pin, uint32_t token, uint32_t part) {
+    return is_compiled_with(placer, token, part) && holds_at(placer, pin, token);
+}
+
 static bool try_above(Placer *placer, Pin pin, uint32_t part) {
-    if (!holds_at(placer, &pin, part_at(placer, part).first))
+    if (!fits(placer, &pin, part_at(placer, part).first, part))
         return false;
     add(placer, &placer->above[part], pin, scope_of(placer, part));
+    return true;
+}
+
+static bool try_below(Placer *placer, Pin pin, uint32_t part) {
+    if (!fits(placer, &pin, part_at(placer, part).last, part))
+        return false;
+    add(placer, &placer->below[part], pin, scope_of(placer, part));
     return true;
 }
 
@@ -73,18 +90,12 @@ static bool is_in_main_file(const Placer *placer, Span part) {
     return !((tokens[part.first].flags | tokens[part.last].flags) & TOKEN_IN_HEADER);
 }
 
-// For a macro that a function defines, or that is gone by the time of the rewritten function. One
-// that does not outlive its header or its function is a part of that code, and has no test.
+// For a macro that is gone by the time of the rewritten function. One that does not outlive its
+// header or its function is a part of that code, and has no test.
 static void place_by_definition(Placer *placer, Pin pin) {
-    const uint32_t defined = pin.macro->before;
-    const uint32_t part = macro_index_part_at(placer->macros, defined);
-    if (part_at(placer, part).last < defined)
-        return;
-    const Span span = part_at(placer, part);
-    if (!is_in_main_file(placer, span) || (span.first == defined && try_above(placer, pin, part)))
-        return;
-    if (span.first < defined && holds_at(placer, &pin, span.last))
-        add(placer, &placer->below[part], pin, scope_of(placer, part));
+    const uint32_t part = macro_index_part_at(placer->macros, pin.macro->before);
+    if (is_in_main_file(placer, part_at(placer, part)) && !try_above(placer, pin, part))
+        try_below(placer, pin, part);
 }
 
 static bool may_have_twin(const Placer *placer, uint32_t part) {
@@ -95,11 +106,15 @@ static bool may_have_twin(const Placer *placer, uint32_t part) {
     return false;
 }
 
+static bool may_go_to_top(const Pin *pin) {
+    return pin->origin != ORIGIN_FILE && !pin->is_late;
+}
+
 static bool needs_top(const Placer *placer, const Requirement *requirement) {
     Pin pin = requirement->pin;
-    return pin.origin != ORIGIN_FILE &&
+    return may_go_to_top(&pin) &&
            (pin.has_default || may_have_twin(placer, requirement->part) ||
-            !holds_at(placer, &pin, part_at(placer, requirement->part).first));
+            !fits(placer, &pin, part_at(placer, requirement->part).first, requirement->part));
 }
 
 // What has a value from outside joins a block at the top, if there is one anyway.
@@ -108,11 +123,10 @@ static void place(Placer *placer, const Requirement *requirement) {
     const uint32_t first = placer->firsts[scope_of(placer, requirement->part)] - 1;
     if (is_placed(placer, requirement))
         return;
-    if (needs_top(placer, requirement) ||
-        (placer->has_top && pin.macro && pin.origin != ORIGIN_FILE))
+    if (needs_top(placer, requirement) || (placer->has_top && pin.macro && may_go_to_top(&pin)))
         add(placer, &placer->top, pin, 0);
     else if (!try_above(placer, pin, first) && !try_above(placer, pin, requirement->part) &&
-             pin.macro)
+             !try_below(placer, pin, requirement->part) && pin.macro && pin.origin == ORIGIN_FILE)
         place_by_definition(placer, pin);
 }
 
@@ -194,8 +208,12 @@ static void write_inner(const Placer *placer, Writing *writing, uint32_t part, b
         block_keep_helpers(cx, lines, &writing->earlier);
 }
 
-static const char *new_comment(const MacroIndex *macros) {
-    if (!macros->cx->options->no_other_macros)
+// Code that no macro of the host's reaches does not rest on the user's word.
+static const char *new_comment(const MacroIndex *macros, const Requirements *requirements) {
+    bool is_reached = macros->free_names.entries != NULL;
+    FOR_EACH (requirement, requirements)
+        is_reached |= requirement->pin.origin != ORIGIN_FILE;
+    if (!macros->cx->options->no_other_macros || !is_reached)
         return NULL;
     const char *comment = block_assumption(macros->cx);
     FOR_EACH (block, &macros->blocks)
@@ -212,7 +230,7 @@ PinBlocks placement_plan(MacroIndex *macros, const Requirements *requirements) {
     place_all(&placer, requirements);
 
     const MarkedBlock old = markers_find_top(cx, cx->tokens->main);
-    Writing writing = {.comment = new_comment(macros),
+    Writing writing = {.comment = new_comment(macros, requirements),
                        .owner =
                            macros->kernels.count ? macros->kernels.items[0].name->text : "helpers"};
     BlockOrder top = {placer.top, writing.comment, string_format(cx, "%s_0", writing.owner), NULL};

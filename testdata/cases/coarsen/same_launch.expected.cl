@@ -23,8 +23,7 @@ __kernel void k(__global int *out)
             for (int item_y = 0; item_y < 3; item_y++) {
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
-                    operand[item_y][item_x] = *(__global int4 *)&out[(y + item_y) *
-                                                      get_global_size(0) +
+                    operand[item_y][item_x] = *(__global int4 *)&out[(y + item_y) * get_global_size(0) +
                                                   (x + item_x * stride_x)];
             }
         } else {
@@ -33,8 +32,7 @@ __kernel void k(__global int *out)
                 #pragma unroll
                 for (int item_x = 0; item_x < 2; item_x++)
                     operand[item_y][item_x] = vload4(0,
-                                                     &out[(y + item_y) * get_global_size(0) +
-                                                          (x + item_x * stride_x)]);
+                                                     &out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)]);
             }
         }
         #pragma unroll
@@ -50,8 +48,7 @@ __kernel void k(__global int *out)
                                          (int)(operand[item_y][item_x].s3 +
                                                (x + item_x * stride_x + 3 + 100 * (y + item_y))));
                 if (is_aligned)
-                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) +
-                                           (x + item_x * stride_x)] =
+                    *(__global int4 *)&out[(y + item_y) * get_global_size(0) + (x + item_x * stride_x)] =
                             out_stored;
                 else
                     vstore4(out_stored, 0,

@@ -9,8 +9,7 @@ __kernel void k(__global const int *in, __global int *out, uint back) {
     for (int i = lid; i < 256; i += 32)
         vstore4(i, i, filled);
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[lid] = cells[lid * 32 - (back & 3) + (lid & 63) + 3 +
-                     ((lid * 32 - (back & 3) + (lid & 63) + 3) >> 5)] +
+    out[lid] = cells[lid * 32 - (back & 3) + (lid & 63) + 3 + ((lid * 32 - (back & 3) + (lid & 63) + 3) >> 5)] +
                cells[lid * 33] + watched[lid * 32] +
                *next + filled[lid * 32];
 }

@@ -56,8 +56,7 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
                     for (int dx = -radius; dx <= radius; dx++)
                         if (x - dx >= 0 && x - dx < width)
                             sum += weights[abs(dx)] *
-                                   src_tile[local_y + (dy + radius)][local_x +
-                                       (dx_trips - 1 - (dx + radius))];
+                                   src_tile[local_y + (dy + radius)][local_x + (dx_trips - 1 - (dx + radius))];
                 }
                 dst[y * width + x] = sum;
             }
