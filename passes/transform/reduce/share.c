@@ -213,6 +213,20 @@ static void nest_exits(Context *cx, Node *block) {
     }
 }
 
+// `for (i = 0, sum = 0; ...)` becomes `{ i = 0, sum = 0; for (; ...) }`, so that its head only
+// counts.
+static void hoist_first_clauses(Context *cx, const Node *root) {
+    const Nodes loops = node_collect_backward(cx, root, NODE_FOR);
+    FOR_EACH (loop, &loops) {
+        Node *init = loop_init(*loop);
+        if (statement_is_empty(init) || statement_variable(init) || statement_assignment(init) ||
+            node_enclosing_loop(*loop) || !accumulators_in(cx, *loop).count)
+            continue;
+        edit_replace(cx, init, quote_statement(cx, ";"));
+        edit_replace(cx, *loop, quote_statement(cx, "{ $1 $2 }", init, *loop));
+    }
+}
+
 // The next outermost loop with a reduction that has not been tried.
 static Node *next_loop(PassRun *run, const Node *root, Map *tried, Accumulators *accumulators) {
     for (Node *node = (Node *)root; node;
@@ -261,6 +275,8 @@ static bool share(PassRun *run, const Node *at) {
     nest_exits(cx, sharing.rest);
     edit_insert_before(cx, sharing.rest,
                        quote_statement(cx, "const uint $1 = get_local_id(0);", sharing.item));
+    pass_refresh(run);
+    hoist_first_clauses(cx, sharing.rest);
     pass_refresh(run);
     Map tried = {0};
     int shared = 0;
