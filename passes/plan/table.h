@@ -17,7 +17,8 @@ enum { ROW_KEYS = 3 };
 
 typedef struct PassRow {
     const Pass *pass;
-    unsigned phases; // Phase bits
+    unsigned phases;  // Phase bits
+    bool is_harmless; // `tune` starts with it
     // The keys that keep it to where no loss is expected; a further one by the kind of target.
     // -O1 takes the one for GPUs everywhere, since it asks for less.
     StepArgument caution[ROW_KEYS], on_gpu, elsewhere;
@@ -25,7 +26,6 @@ typedef struct PassRow {
     Family *family;                                                      // or NULL
 
     double promise;               // what `tune` hopes to gain by adding it; 0 leaves that to plans
-    bool is_harmless;             // `tune` starts with it
     const char *scaled[ROW_KEYS]; // the keys that `tune` doubles and halves
 } PassRow;
 

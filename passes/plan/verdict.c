@@ -109,9 +109,9 @@ static const char *spell_time(Context *cx, double nanoseconds) {
                              : string_format(cx, "%.*f ms", nanoseconds < 1e8, nanoseconds / 1e6);
 }
 
-static void state_estimate(FunctionState *state, const Planning *planning, const Verdict *verdict) {
+static void state_estimate(FunctionState *state, const Planning *planning, const Verdict *verdict,
+                           const Plan *last) {
     Context *cx = planning->cx;
-    const Plan *last = verdict->merge ? verdict->merge : verdict->reshaping;
     const Estimate *estimate = &last->estimate;
     Text text = {0};
     text_printf(cx, &text, "'%s' gets ", state->function->name->text);
@@ -135,8 +135,9 @@ void verdict_state(FunctionState *state, const Planning *planning, const Profile
     Context *cx = planning->cx;
     FOR_EACH (decline, &verdict->declines)
         VECTOR_PUSH(cx, &state->runner->remarks, *decline);
-    if (verdict->reshaping || verdict->merge) {
-        state_estimate(state, planning, verdict);
+    const Plan *last = verdict->merge ? verdict->merge : verdict->reshaping;
+    if (last) {
+        state_estimate(state, planning, verdict, last);
         return;
     }
     if (state->outcome.is_changed)

@@ -24,6 +24,7 @@ static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of t
 static const double DOUBT_OF_GROUP = 0.15;
 static const double DOUBT_OF_TILE = 0.02;  // lanes by rows make much code
 static const double DOUBT_OF_SPARE = 0.05; // groups that only start and stop
+static const double DOUBT_OF_SIZES = 0.3;  // a drop-in whose launch is only guessed
 static const double STARTING_SHARE = 0.8;  // of the time, beyond which a drop-in cannot gain
 static const double IDLE_ITEM = 2; // instructions on a CPU, where whole idle rows cost little
 
@@ -237,10 +238,10 @@ static bool choose_group(const Planning *planning, const Profile *profile, Merge
     return is_better;
 }
 
-static double doubt_on_gpu(const Merge *merge, const Demand *demand) {
+static double doubt_on_gpu(const Profile *profile, const Merge *merge, const Demand *demand) {
     return DOUBT_OF_DOUBLING * log2((double)merge_factor(merge)) +
            DOUBT_OF_TILE * (merge->lanes > 1 && merge->copies_y > 1) +
-           DOUBT_OF_SPARE * (demand->spare_between > 0);
+           (DOUBT_OF_SPARE + DOUBT_OF_SIZES * !profile->has_sizes) * (demand->spare_between > 0);
 }
 
 static void offer(Planning *planning, const Plan *base, Merge merge) {
@@ -263,7 +264,7 @@ static void offer(Planning *planning, const Plan *base, Merge merge) {
     plan.demand = demand_of(planning, profile, &merge);
     plan.doubt += DOUBT_OF_GROUP * regroups;
     if (planning->settings->target->kind == TARGET_GPU)
-        plan.doubt += doubt_on_gpu(&merge, &plan.demand);
+        plan.doubt += doubt_on_gpu(profile, &merge, &plan.demand);
     plan_offer(planning, plan);
 }
 
