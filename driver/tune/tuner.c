@@ -310,7 +310,7 @@ static void try_flags(Tuner *tuner) {
     const char *pipeline = search_pipeline(tuning->search, &tuning->winner->steps);
     Entry entries[3] = {{pipeline, ""}};
     if (FEWEST_RUNS * round_of(tuner, tuner->best_seconds) >
-        fmax(tuner->deadline - clock_seconds(), final_plan.seconds))
+        tuner->deadline + final_plan.seconds - clock_seconds())
         return;
     size_t count = 1;
     if (!options->denorms_are_zero)
