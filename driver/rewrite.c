@@ -87,7 +87,7 @@ Rewrite source_rewrite_code(Context *cx, const RewriteRequest *request, Source *
 }
 
 Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *source) {
-    const RawStrings strings = raw_strings_find(cx, source);
+    const RawStrings strings = rewrite_strings_of(cx, request, source);
     return strings.count ? source_rewrite_strings(cx, request, source, &strings)
                          : source_rewrite_code(cx, request, source);
 }

@@ -2,6 +2,7 @@
 #ifndef CLOPT_DRIVER_REWRITE_H
 #define CLOPT_DRIVER_REWRITE_H
 
+#include "frontend/support/raw_string.h"
 #include "passes/plan/pipeline.h"
 
 // Where the options let results change, they are still expected to agree this closely.
@@ -35,6 +36,9 @@ typedef struct Rewrite {
 // The source is OpenCL C, or C++ with kernels in raw strings. `cx` must not have translated
 // anything yet. Fails on bad input; warnings are left in `cx`.
 Rewrite rewrite_source(Context *cx, const RewriteRequest *request, Source *source);
+
+// The raw strings of a C++ file; none for OpenCL C.
+RawStrings rewrite_strings_of(Context *cx, const RewriteRequest *request, Source *file);
 
 // The options that a source is read with: those of the request, and what its device answers.
 const BuildOptions *rewrite_options(Context *cx, const RewriteRequest *request,

@@ -53,7 +53,7 @@ static void lint_file(Context *cx, void *data) {
     Job *job = linting->job;
     Source *file = linting->code = job_read(cx, linting->path);
     linting->remarks = (Remarks){0};
-    const RawStrings strings = raw_strings_find(cx, file);
+    const RawStrings strings = rewrite_strings_of(cx, &job->invocation.request, file);
     if (!strings.count)
         lint_code(cx, linting);
     bool is_read = true;

@@ -1,7 +1,9 @@
 // A string that cannot be read stays as it is, with a warning, since a host may fill in its blanks
 // or put other code before it. The file fails only if all of its kernels do.
 #include "driver/source/source.h"
+#include "frontend/frontend.h"
 #include "frontend/preprocess/history.h"
+#include "frontend/sema/form.h"
 
 typedef struct Embedding {
     const RewriteRequest *request;
@@ -11,6 +13,31 @@ typedef struct Embedding {
     Rewrite part;
     const History *history; // of the string, once it has been rewritten
 } Embedding;
+
+typedef struct Trial {
+    const BuildOptions *options;
+    Source *file;
+    bool has_kernel;
+} Trial;
+
+static void try_as_opencl(Context *cx, void *data) {
+    Trial *trial = data;
+    frontend_parse(cx, trial->options, trial->file);
+    FOR_EACH_CHILD (child, cx->unit)
+        trial->has_kernel |= child->kind == NODE_FUNCTION && (node_has_keyword(child, "kernel") ||
+                                                              node_has_keyword(child, "__kernel"));
+}
+
+// A file may serve both languages, by opening its string under `#ifndef __OPENCL_VERSION__`.
+RawStrings rewrite_strings_of(Context *cx, const RewriteRequest *request, Source *file) {
+    const RawStrings strings = raw_strings_find(cx, file);
+    const size_t diagnostics = cx->diagnostics.count;
+    Trial trial = {&request->options, file, false};
+    if (strings.count)
+        context_nest(cx, try_as_opencl, &trial);
+    cx->diagnostics.count = diagnostics;
+    return trial.has_kernel ? (RawStrings){0} : strings;
+}
 
 static void rewrite_string(Context *cx, void *data) {
     Embedding *embedding = data;

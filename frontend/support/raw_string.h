@@ -18,7 +18,7 @@ typedef struct RawString {
 
 typedef VECTOR(RawString) RawStrings;
 
-// None for OpenCL C, in which such a literal is an error.
+// It knows nothing of #if, and fails for a literal that is not closed.
 RawStrings raw_strings_find(Context *cx, const Source *file);
 
 // The string as a source, whose positions are those of the file. Where two of its literals meet at

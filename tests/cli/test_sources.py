@@ -79,6 +79,11 @@ class RawStrings(CommandTest):
         self.assertEqual(self.read("out"), unrolled(text))
         self.assertIn("common.opencl", self.read("out.d"))
 
+    def test_file_for_both_languages_is_opencl(self):
+        only_host = "#ifndef __OPENCL_VERSION__\n{}\n#endif\n"
+        text = only_host.format('R"(') + KERNEL.format("k") + only_host.format(')"')
+        self.assertIn(UNROLLED, self.clopt("-", stdin=text).stdout)
+
     def test_template_stays_with_a_warning(self):
         template = 'auto t = R"(kernel void k(global %s *v) {})";\n'
         result = self.clopt("-", stdin=self.HOST + template)

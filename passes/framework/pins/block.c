@@ -107,6 +107,13 @@ static void add_condition(Block *block, const Pin *pin) {
     VECTOR_PUSH(cx, holds ? &block->with : &block->without, name);
 }
 
+static void add_formula(Block *block, const Pin *pin) {
+    if (is_known(block, pin->formula))
+        return;
+    VECTOR_PUSH(block->cx, &block->terms, pin->formula);
+    VECTOR_PUSH(block->cx, &block->with, string_format(block->cx, "%s as it was", pin->name->text));
+}
+
 static void add_test(Block *block, const Pin *pin) {
     Context *cx = block->cx;
     const char *name = pin->name->text;
@@ -157,8 +164,14 @@ static void put_conditions(const Block *block, Text *text) {
 
 const char *block_lines(Context *cx, const BlockOrder *order) {
     Block block = {cx, order, .terms = {0}};
-    FOR_EACH (pin, &order->pins)
-        (pin_tests_value(pin) ? add_test : add_condition)(&block, pin);
+    FOR_EACH (pin, &order->pins) {
+        if (pin->kind == PIN_FORMULA)
+            add_formula(&block, pin);
+        else if (pin_tests_value(pin))
+            add_test(&block, pin);
+        else
+            add_condition(&block, pin);
+    }
     Text text = {0};
     if (order->comment)
         text_put(cx, &text, order->comment);

@@ -13,7 +13,7 @@ static Demand refuse(Context *cx, const Name *name, const char *clause, Remedy r
 
 static Demand pin_as(PinKind kind, const MacroUse *use) {
     return (Demand){.needs_pin = true,
-                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false, false}};
+                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false, false, NULL}};
 }
 
 static PinKind kind_for(MacroIndex *macros, const MacroUse *use, uint32_t token) {
@@ -34,6 +34,14 @@ static bool is_needed_to_build(const MacroIndex *macros, const NameEntry *known)
            !known->names_kernel && !name->meaning && cx->sema && !sema_lookup(cx, cx->unit, name);
 }
 
+// The best test of a value that has no exact one; `otherwise` if there is none.
+static Demand pin_roughly(MacroIndex *macros, const MacroUse *use, uint32_t token,
+                          Demand otherwise) {
+    Demand demand = pin_as(PIN_FORMULA, use);
+    demand.pin.formula = pin_formula(macros, use->macro, token);
+    return demand.pin.formula ? demand : otherwise;
+}
+
 // On the user's word, what no test can pin exactly gets the best test that there is.
 static Demand demand_pin(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
     Context *cx = macros->cx;
@@ -43,7 +51,9 @@ static Demand demand_pin(MacroIndex *macros, const NameEntry *known, const Macro
     FOR_EACH (change, &known->changes)
         is_late |= (*change)->precedes_main;
     if (has_word) {
-        Demand demand = pin_as(kind == PIN_IMPOSSIBLE ? PIN_DEFINED : kind, use);
+        Demand demand = kind == PIN_IMPOSSIBLE
+                            ? pin_roughly(macros, use, 0, pin_as(PIN_DEFINED, use))
+                            : pin_as(kind, use);
         demand.pin.is_late = is_late;
         return demand;
     }
@@ -97,7 +107,10 @@ static Demand refuse_device_macro(Context *cx, const Name *name) {
 static Demand demand_own_pin(MacroIndex *macros, const MacroUse *use) {
     const PinKind kind = kind_for(macros, use, use->before);
     const bool is_default = use->macro && macro_index_is_in_block(macros, use->macro->location);
-    return kind == PIN_IMPOSSIBLE || is_default ? (Demand){0} : pin_as(kind, use);
+    if (is_default)
+        return (Demand){0};
+    return kind == PIN_IMPOSSIBLE ? pin_roughly(macros, use, use->before, (Demand){0})
+                                  : pin_as(kind, use);
 }
 
 static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
@@ -131,14 +144,15 @@ static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse 
 // A name has one meaning from outside, and any number from the file.
 const Demand *demand_of_use(MacroIndex *macros, const MacroUse *use) {
     NameEntry *known = macro_index_entry(macros, use->name);
-    Map *own =
-        use->origin == ORIGIN_FILE && use->macro ? &macros->own_demands[use->reads_value] : NULL;
-    Demand *demand = own ? map_get(own, use->macro) : known->demands[use->origin][use->reads_value];
+    const bool is_own = use->origin == ORIGIN_FILE && use->macro;
+    Map *own = &macros->own_demands[use->reads_value];
+    Demand *demand =
+        is_own ? map_get(own, use->macro) : known->demands[use->origin][use->reads_value];
     if (demand)
         return demand;
     demand = NEW(macros->cx, Demand);
     *demand = decide(macros, known, use);
-    if (own)
+    if (is_own)
         map_put(macros->cx, own, use->macro, demand);
     else
         known->demands[use->origin][use->reads_value] = demand;

@@ -8,26 +8,37 @@
 #include "frontend/preprocess/predefined.h"
 #include "frontend/preprocess/scan.h"
 #include "frontend/preprocess/spelling.h"
+#include "frontend/sema/constant.h"
+#include "frontend/syntax/quote.h"
 #include "frontend/tree/type.h"
 
 // A value that takes longer than this to expand is code, not a setting.
 enum { MAX_STEPS = 256 };
 
-typedef struct Value {
+typedef struct Expanded {
     MacroIndex *macros;
     uint32_t place; // the token before which it is expanded
     Tokens tokens;
     int steps;
     bool is_free; // it holds a --keep macro, which may be any number
-} Value;
+} Expanded;
 
-// Returns false unless only object-like macros take part.
-static bool expand(Value *value, const Macro *macro) {
+// The arguments for a function-like macro.
+static const char *const samples[] = {"7", "11", "13", "17", "19", "23"};
+
+// Returns false if a macro takes part that the preprocessor computes.
+static bool expand(Expanded *value, const Macro *macro) {
     Context *cx = value->macros->cx;
-    if (macro->kind != MACRO_OBJECT)
+    if (macro->kind != MACRO_OBJECT && macro->kind != MACRO_FUNCTION)
         return false;
     value->is_free |= macro->is_symbolic;
     for (const Token *token = macro->body; token < macro->body + macro->length; token++) {
+        const int parameter = macro->parameters[token - macro->body];
+        if (parameter >= 0) {
+            VECTOR_PUSH(cx, &value->tokens,
+                        (Token){name_of(cx, samples[parameter]), .kind = TOKEN_NUMBER});
+            continue;
+        }
         const Macro *inner = macro_index_definition(value->macros, token->name, value->place);
         if (inner && inner->kind == MACRO_FUNCTION) // alone it is a name, and called it is code
             inner = NULL;
@@ -125,8 +136,8 @@ static bool holds_only_integers(const Tokens *tokens) {
 
 PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token) {
     Context *cx = macros->cx;
-    Value value = {macros, token, .steps = 0};
-    if (!expand(&value, macro))
+    Expanded value = {macros, token, .steps = 0};
+    if (macro->kind != MACRO_OBJECT || !expand(&value, macro))
         return PIN_IMPOSSIBLE;
     if (value.tokens.count == 0)
         return PIN_TOKEN;
@@ -143,4 +154,48 @@ PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token
     const PinKind kind = kind_of_arithmetic(cx, &value.tokens);
     return kind == PIN_NUMBER && !value.is_free && holds_only_integers(&value.tokens) ? PIN_INTEGER
                                                                                       : kind;
+}
+
+// The preprocessor and OpenCL C disagree on any other.
+static bool has_plain_shifts(const Node *formula) {
+    FOR_EACH_NODE (node, formula) {
+        int64_t count;
+        if ((node_is_binary(node, OP_SHIFT_LEFT) || node_is_binary(node, OP_SHIFT_RIGHT)) &&
+            !(constant_integer(node->children[RIGHT], &count) && count >= 0 && count < 32))
+            return false;
+    }
+    return true;
+}
+
+// In 64 bits, as the preprocessor will.
+static bool evaluate_ints(Context *cx, const Tokens *tokens, int64_t *result) {
+    Text text = {0};
+    FOR_EACH (token, tokens) {
+        const IntegerLiteral literal = spelling_read_integer(token->name->text);
+        if (token->kind == TOKEN_PUNCTUATOR)
+            text_printf(cx, &text, "%s ", token->name->text);
+        else if (token->kind == TOKEN_NUMBER && !*literal.rest && !literal.is_unsigned &&
+                 !literal.is_too_large && literal.value <= INT32_MAX)
+            text_printf(cx, &text, "%dL ", (int)literal.value);
+        else
+            return false;
+    }
+    const Node *formula = quote_expression(cx, text_string(&text));
+    return has_plain_shifts(formula) && constant_integer(formula, result);
+}
+
+const char *pin_formula(MacroIndex *macros, const Macro *macro, uint32_t token) {
+    Context *cx = macros->cx;
+    Expanded value = {macros, token, .steps = 0};
+    int64_t result;
+    if (macro->kind != MACRO_FUNCTION || macro->is_variadic ||
+        macro->parameter_count > LENGTH_OF(samples) || !expand(&value, macro) || value.is_free ||
+        !value.tokens.count || kind_of_arithmetic(cx, &value.tokens) == PIN_IMPOSSIBLE ||
+        !evaluate_ints(cx, &value.tokens, &result))
+        return NULL;
+    Strings arguments = {0};
+    for (uint32_t i = 0; i < macro->parameter_count; i++)
+        VECTOR_PUSH(cx, &arguments, samples[i]);
+    return string_format(cx, "(%s(%s)) != %lld", macro->name->text,
+                         string_join(cx, &arguments, ", "), (long long)result);
 }

@@ -8,6 +8,7 @@ typedef enum PinKind {
     PIN_UNDEFINED,
     PIN_DEFINED,
     PIN_ANSWER,   // of a query such as __has_builtin(x)
+    PIN_FORMULA,  // a function-like macro that does arithmetic on integers
     PIN_TOKEN,    // one identifier or integer, or nothing at all
     PIN_WORD,     // an identifier of which a compiler may make any macro: `inline`, FLT_MAX
     PIN_INTEGER,  // a signed integer, or arithmetic on integers in parentheses
@@ -25,6 +26,7 @@ typedef struct Pin {
     Origin origin;
     bool is_late;     // a file of -include may change it, so the top of the file is no place for it
     bool has_default; // the block defines it when the host does not
+    const char *formula; // for PIN_FORMULA: the condition that fails it
 } Pin;
 
 typedef VECTOR(Pin) PinList;
@@ -32,6 +34,10 @@ typedef VECTOR(Pin) PinList;
 // Which test tells a macro's value from others, if it stands before the given token. Token 0 is the
 // top of the file.
 PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token);
+
+// For a function-like macro that computes an integer from its arguments alone: a condition on one
+// sample, such as `AT(7, 11) != 359`, that holds once the formula is another. Else NULL.
+const char *pin_formula(MacroIndex *macros, const Macro *macro, uint32_t token);
 
 static inline bool pin_tests_value(const Pin *pin) {
     return pin->kind > PIN_ANSWER;

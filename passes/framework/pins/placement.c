@@ -55,6 +55,10 @@ static bool holds_at(const Placer *placer, Pin *pin, uint32_t token) {
         return false;
     if (!pin_tests_value(pin) || pin->kind == PIN_CONSTANT)
         return true;
+    if (pin->kind == PIN_FORMULA) {
+        const char *formula = pin_formula(macros, pin->macro, token);
+        return formula && strcmp(formula, pin->formula) == 0;
+    }
     const PinKind kind = pin_kind_of_value(macros, pin->macro, token);
     if (is_own && kind != PIN_IMPOSSIBLE)
         pin->kind = kind;
