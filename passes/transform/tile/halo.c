@@ -188,7 +188,7 @@ static void fill_from_image(Halo *halo, Nodes *statements) {
         quote_expression(cx, "max(add_sat((int2)($1, $2), (int2)($3, $4)), 0)",
                          names_of(halo, 0)->first, names_of(halo, 1)->first,
                          build_int(cx, window->origin[0]), build_int(cx, window->origin[1]));
-    Node *room = quote_expression(cx, "clamp(get_image_dim($1) - $2, (int2)(0), (int2)($3, $4))",
+    Node *room = quote_expression(cx, "min(max(get_image_dim($1) - $2, 0), (int2)($3, $4))",
                                   read->children[1], origin,
                                   build_int(cx, axes[0].extent + window->border[0]),
                                   build_int(cx, axes[1].extent + window->border[1]));

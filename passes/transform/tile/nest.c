@@ -19,8 +19,19 @@ static Variation variation_of_name(const Nest *nest, const Symbol *symbol) {
     return symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) ? 0 : VARIES_WITH_DATA;
 }
 
+// A __constant number is as good as a literal.
+static bool touches_data(const Node *root) {
+    for (const Node *node = root; node; node = effects_next(root, node)) {
+        const bool is_literal = node->kind == NODE_NAME && type_is_arithmetic(node->type) &&
+                                node->type->space == SPACE_CONSTANT;
+        if (!is_literal && effects_of_node(node) & (EFFECTS_READ | EFFECTS_SIDE))
+            return true;
+    }
+    return false;
+}
+
 Variation nest_variation(const Nest *nest, const Node *node) {
-    Variation variation = effects_of(node) & (EFFECTS_READ | EFFECTS_SIDE) ? VARIES_WITH_DATA : 0;
+    Variation variation = touches_data(node) ? VARIES_WITH_DATA : 0;
     FOR_EACH_NODE (part, node) {
         const Query query = query_of(part);
         if (query.kind == QUERY_GLOBAL_ID)
@@ -52,11 +63,14 @@ static void set_variation(Nest *nest, const Symbol *symbol, Variation variation)
 }
 
 // A product that is declared again beside a sum might be fused with it, where it was not before.
+// So might a product of two constants, were they to become elements of arrays.
 static bool is_worth_recomputing(const Node *variable, Variation variation) {
     const Type *lane = type_lane(variable->type);
     if (type_is_integer(lane) || lane->kind == TYPE_POINTER)
         return true;
-    return type_is_floating(lane) && !variation && !(variable->children[VARIABLE_INITIALIZER]);
+    const Node *initializer = variable->children[VARIABLE_INITIALIZER];
+    return type_is_floating(lane) && !variation &&
+           (!contraction_product(initializer) || expression_may_be_constant(initializer));
 }
 
 static void classify_variable(Nest *nest, const Node *variable) {
@@ -105,7 +119,7 @@ static bool joins_preamble(const Nest *nest, const Node *statement) {
     FOR_EACH (earlier, &nest->statements)
         if (effects_of(*earlier) & EFFECTS_OUTWARD)
             return false;
-    FOR_EACH_NODE (node, initializer)
+    FOR_EACH_NODE (node, statement)
         if (node->kind == NODE_NAME && node->symbol && variation_of_name(nest, node->symbol))
             return false;
     return true;

@@ -6,12 +6,9 @@
 //     for (k = 0; k < w; k++)                 __global float *src3 = src2 + k;
 //         sum += *src++;                      sum += *src3;
 //                                         }
-#include <ctype.h>
-
-#include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/inline.h"
 #include "passes/transform/inline/queries.h"
-#include "passes/transform/tile/nest.h"
+#include "passes/transform/tile/scopes.h"
 
 // Each edit has the kernel typed again, so the time is quadratic in this.
 enum { LARGEST_KERNEL = 4000 };
@@ -47,11 +44,24 @@ static bool check_size(PassRun *run) {
            pass_declined(run, run->function, "the kernel is too long to be reshaped");
 }
 
+static bool check_builtins(PassRun *run) {
+    static const char *const called[] = {"min", "max", "barrier"};
+    for (size_t i = 0; i < LENGTH_OF(called); i++) {
+        const Symbol *symbol = sema_lookup(run->cx, body_of(run), name_of(run->cx, called[i]));
+        if (symbol && symbol->kind != SYMBOL_BUILTIN)
+            return pass_declined(run, run->function,
+                                 "the new code needs the built-in '%s', which is hidden here; "
+                                 "rename what hides it",
+                                 called[i]);
+    }
+    return true;
+}
+
 static bool check_kernel(PassRun *run) {
     if (node_attribute(run->function, "reqd_work_group_size") ||
         function_prototype_attribute(run->function, "reqd_work_group_size"))
         return pass_declined(run, run->function, "reqd_work_group_size fixes the kernel's groups");
-    if (!check_size(run))
+    if (!check_size(run) || !check_builtins(run))
         return false;
     FOR_EACH_NODE (node, body_of(run)) {
         const char *obstacle = obstacle_of(run->cx, node);
@@ -74,88 +84,6 @@ static void inline_helpers(PassRun *run) {
             map_add(run->cx, &tried, node) && node_size(run->function) <= LARGEST_KERNEL;
         node = is_wanted && inline_call(run, node, &obstacle) ? body_of(run)
                                                               : node_next(body_of(run), node);
-    }
-}
-
-// ---- Declarations ----
-
-static Name *next_name(PassRun *run, const Symbol *variable) {
-    size_t length = variable->name->length;
-    while (length > 1 && isdigit((unsigned char)variable->name->text[length - 1]))
-        length--;
-    return pass_fresh_name(run, string_copy(run->cx, variable->name->text, length));
-}
-
-static bool is_called_by_new_code(const Name *name) {
-    return name_is(name, "min") || name_is(name, "max") || name_is(name, "clamp") ||
-           name_is(name, "barrier");
-}
-
-// Declarations can then move to an outer scope, and names tell variables apart.
-static void separate_declarations(PassRun *run) {
-    const Nodes variables = node_collect(run->cx, body_of(run), NODE_VARIABLE);
-    FOR_EACH (variable, &variables) {
-        const Symbol *hidden = sema_lookup(run->cx, (*variable)->parent, (*variable)->name);
-        if (hidden && (hidden->kind != SYMBOL_BUILTIN || is_called_by_new_code(hidden->name)))
-            declaration_rename(run->cx, (*variable)->symbol, next_name(run, (*variable)->symbol));
-    }
-    for (Node *node = body_of(run); node; node = node_next(body_of(run), node))
-        if (node->kind == NODE_VARIABLE && node->parent->count > 2 && declaration_can_isolate(node))
-            declaration_isolate(run->cx, node);
-    pass_refresh(run);
-}
-
-// The assignment to the variable that is all of a loop's first clause, or NULL.
-static Node *counter_setup(const Node *loop, const Symbol *variable) {
-    Node *setup = loop_init(loop) ? statement_assignment(loop_init(loop)) : NULL;
-    return setup && expression_symbol(setup->children[LEFT]) == variable &&
-                   !effects_mentions(setup->children[RIGHT], variable)
-               ? setup
-               : NULL;
-}
-
-// The loops that set the variable up, if each use lies in exactly one of them; else none.
-static Nodes loops_owning(Context *cx, const Symbol *variable) {
-    Nodes loops = {0};
-    FOR_EACH (use, &variable->uses) {
-        Node *owner = NULL;
-        for (Node *loop = node_enclosing_loop(*use); loop; loop = node_enclosing_loop(loop)) {
-            if (owner && counter_setup(loop, variable))
-                return (Nodes){0};
-            owner = counter_setup(loop, variable) ? loop : owner;
-        }
-        if (!owner)
-            return (Nodes){0};
-        if (!loops.count || VECTOR_LAST(&loops) != owner)
-            VECTOR_PUSH(cx, &loops, owner);
-    }
-    return loops;
-}
-
-static bool is_plain_variable(const Symbol *symbol) {
-    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile &&
-           ((type_is_integer(symbol->type) && symbol->type->kind != TYPE_BOOL) ||
-            symbol->type->kind == TYPE_POINTER);
-}
-
-static void declare_counters_in_loops(PassRun *run) {
-    Context *cx = run->cx;
-    const Nodes variables = node_collect(cx, body_of(run), NODE_VARIABLE);
-    FOR_EACH (variable, &variables) {
-        const Symbol *symbol = (*variable)->symbol;
-        if (!is_plain_variable(symbol) || (*variable)->parent->parent->kind != NODE_BLOCK ||
-            !effects_is_pure((*variable)->children[VARIABLE_INITIALIZER]))
-            continue;
-        const Nodes loops = loops_owning(cx, symbol);
-        FOR_EACH (loop, &loops) {
-            Node *start = counter_setup(*loop, symbol)->children[RIGHT];
-            edit_replace(cx, loop_init(*loop),
-                         build_declaration(cx, symbol->type, symbol->name, start));
-        }
-        if (loops.count) {
-            edit_remove(cx, *variable);
-            pass_refresh(run);
-        }
     }
 }
 
@@ -194,7 +122,7 @@ static bool rename_assignment(PassRun *run, Node *statement) {
         return false;
     const Symbol *variable = expression_symbol(write->children[LEFT]);
     Nodes later;
-    if (!is_plain_variable(variable) || !uses_after(cx, variable, statement, &later) ||
+    if (!scopes_is_plain_index(variable) || !uses_after(cx, variable, statement, &later) ||
         (write->kind == NODE_ASSIGN &&
          effects_of(write->children[RIGHT]) & (EFFECTS_SIDE | EFFECTS_READ)))
         return false;
@@ -206,7 +134,7 @@ static bool rename_assignment(PassRun *run, Node *statement) {
                           variable->uses.count == later.count + 1 &&
                           !effects_mentions(value, variable) &&
                           !variable->declaration->children[VARIABLE_INITIALIZER];
-    Name *name = is_first ? variable->name : next_name(run, variable);
+    Name *name = is_first ? variable->name : scopes_next_name(run, variable);
     if (is_first)
         edit_remove(cx, variable->declaration);
     FOR_EACH (use, &later)
@@ -266,7 +194,7 @@ static Node *closed_form(Context *cx, const CountedLoop *counted, Symbol *variab
 static bool substitute_induction(PassRun *run, const CountedLoop *counted, Symbol *variable) {
     Context *cx = run->cx;
     Nodes later, inside = {0};
-    if (!is_plain_variable(variable) || node_contains(counted->loop, variable->declaration) ||
+    if (!scopes_is_plain_index(variable) || node_contains(counted->loop, variable->declaration) ||
         !uses_after(cx, variable, counted->loop, &later) || later.count)
         return false;
     Node *update = sole_update(cx, counted, variable);
@@ -278,7 +206,7 @@ static bool substitute_induction(PassRun *run, const CountedLoop *counted, Symbo
     }
     if (!update)
         return false;
-    Name *name = next_name(run, variable);
+    Name *name = scopes_next_name(run, variable);
     Node *current = build_declaration(cx, type_unqualified(cx, variable->type), name,
                                       closed_form(cx, counted, variable, update));
     if (inside.count == 1 && update->kind == NODE_POSTFIX)
@@ -329,8 +257,7 @@ bool nest_normalize(PassRun *run) {
     inline_helpers(run);
     if (!check_kernel(run))
         return false;
-    separate_declarations(run);
-    declare_counters_in_loops(run);
+    scopes_flatten(run);
     while (remove_an_assignment(run))
         pass_refresh(run);
     return check_parameters(run);

@@ -37,6 +37,15 @@ static bool names_same_cell(Context *cx, const Access *one, const Access *other,
                             exact_address(cx, other->node, region));
 }
 
+Node *operand_cell_outside(Context *cx, const Operand *operand, const Node *loop) {
+    Node *cell = substitute_locals(cx, operand->lvalue, loop_body(loop));
+    FOR_EACH_NODE (node, cell)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            node_contains(loop_body(loop), node->symbol->declaration))
+            return NULL;
+    return cell;
+}
+
 const char *access_stem(const Access *access) {
     return access->address.root ? access->address.root->name->text : "cells";
 }
@@ -79,16 +88,19 @@ static bool always_runs(Context *cx, const Nodes *statements, const Node *node) 
     return false;
 }
 
-// A copy may load only what the original surely touches, and store only what it surely stores.
-static void find_certain_access(Context *cx, Operand *operand, const Nodes *statements) {
+// A copy may load only what the original surely touches, and store only what it surely stores. That
+// access then comes first and stands for the others, which may run on only some trips.
+static void find_certain_access(const Nest *nest, Operand *operand, const Nodes *statements) {
     FOR_EACH (access, &operand->accesses) {
         if (operand->variation & VARIES_WITH_DATA || (operand->is_written && !access->writes) ||
-            !always_runs(cx, statements, access->node))
+            !always_runs(nest->cx, statements, access->node))
             continue;
-        if (!substitute_locals(cx, access->node, node_enclosing(access->node, NODE_FUNCTION)))
-            return; // its address is too long to be written out
-        operand->lvalue = access->node;
-        operand->type = type_unqualified(cx, access->type);
+        const Access certain = *access;
+        *access = operand->accesses.items[0];
+        operand->accesses.items[0] = certain;
+        operand->lvalue = certain.node;
+        operand->type = type_unqualified(nest->cx, certain.type);
+        operand->variation = nest_address_variation(nest, certain.node);
         return;
     }
 }
@@ -107,7 +119,7 @@ Operands operands_of(const Nest *nest, const Node *region, const Nodes *statemen
         }
     }
     FOR_EACH (operand, &operands)
-        find_certain_access(nest->cx, operand, statements);
+        find_certain_access(nest, operand, statements);
     return operands;
 }
 

@@ -35,6 +35,28 @@ void tiling_require_tests(Tiling *tiling) {
         require_terms(tiling, test);
 }
 
+static bool may_store_to_preamble(const Nest *nest) {
+    const Accesses all = accesses_of(nest->cx, nest->run->function->children[FUNCTION_BODY]);
+    FOR_EACH (statement, &nest->preamble) {
+        const Accesses loads = accesses_of(nest->cx, *statement);
+        FOR_EACH (load, &loads)
+            FOR_EACH (store, &all)
+                if (store->writes && !access_separate(nest->run->settings, load, store))
+                    return true;
+    }
+    return false;
+}
+
+// Every new work-item repeats the preamble's loads. A store to one of those cells would have been a
+// race, but for a work-item that is alone in its launch.
+void tiling_require_company(Tiling *tiling) {
+    Context *cx = tiling->nest.cx;
+    if (may_store_to_preamble(&tiling->nest))
+        guard_add(cx, &tiling->requirements,
+                  quote_expression(
+                      cx, "get_global_size(0) * get_global_size(1) * get_global_size(2) > 1"));
+}
+
 // ---- Guards ----
 
 // The dimension whose id the expression is, in a type that holds any id; else -1.
@@ -198,10 +220,10 @@ static void place_in_loop(const Tiling *tiling, const Stage *stage, Operand *ope
                             : along ? tiling->axes[1].coordinate
                                     : COORDINATE_NONE;
     if (!(operand->variation & variation_along(COORDINATE_TRIP))) {
-        if (operand->is_written || is_own || tiling->rank == 1)
-            operand->placement = IN_REGISTER;
-        else
+        if (!operand->is_written && !is_own && tiling->rank == 2)
             place_in_tile(operand, COORDINATE_NONE, along ? axis : COORDINATE_TRIP);
+        else if (operand_cell_outside(tiling->nest.cx, operand, stage->counted.loop))
+            operand->placement = IN_REGISTER;
     } else if (is_own ? tiling->rank == 1 : !operand->is_written) {
         if (!along || (access_follows(&tiling->nest, access, COORDINATE_TRIP, stage) &&
                        !access_follows(&tiling->nest, access, axis, stage)))

@@ -107,7 +107,7 @@ void emit_define_counter(Emitter *emitter, const CountedLoop *counted, Node *don
     emit_define(emitter, trips_declare_counter(emitter->cx, counted, counted->counter.start, trip));
 }
 
-// No variable hides another, so a name tells its definition.
+// No two variables share a name, so a name tells its definition.
 static void write_definition(Emitter *emitter, Nodes *before, const Name *name) {
     size_t index = emitter->definitions.count;
     while (index &&

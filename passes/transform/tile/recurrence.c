@@ -60,14 +60,16 @@ static void find_recurrences(Tiling *tiling, const Stage *stage, Recurrences *fo
     const CountedLoop *counted = &stage->counted;
     FOR_EACH (loaded, &stage->operands) {
         FOR_EACH (stored, &stage->operands) {
-            if (!follows_store(cx, stage, loaded, stored) ||
-                !is_undisturbed(tiling, stage, loaded, stored))
+            if (!follows_store(cx, stage, loaded, stored))
                 continue;
-            const Node *cell = substitute_locals(cx, loaded->lvalue, counted->body);
+            const Node *cell = operand_cell_outside(cx, loaded, counted->loop);
+            Node *latest = operand_cell_outside(cx, stored, counted->loop);
+            if (!cell || !latest || !is_undisturbed(tiling, stage, loaded, stored))
+                continue;
             const Recurrence recurrence = {
                 stage, loaded, stored,
                 substitute_one(cx, cell, counted->counter.variable, guard_first_value(cx, counted)),
-                substitute_locals(cx, stored->lvalue, counted->body)};
+                latest};
             VECTOR_PUSH(cx, found, recurrence);
             break;
         }

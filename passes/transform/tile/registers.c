@@ -1,6 +1,5 @@
 // Scalar replacement: an operand that a tiled loop keeps in a register becomes a variable, which is
 // loaded before the loop and stored after it, if the loop runs at all.
-#include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/tiling.h"
 
 static Node *if_loop_runs(Context *cx, const Node *loop, Node *statement) {
@@ -26,7 +25,7 @@ Node *operand_to_variable(PassRun *run, const Operand *operand, Node *loop, Node
 
 static void promote(PassRun *run, Node *loop, const Operand *operand) {
     Context *cx = run->cx;
-    Node *cell = substitute_locals(cx, operand->lvalue, loop);
+    Node *cell = operand_cell_outside(cx, operand, loop);
     Node *variable = operand_to_variable(run, operand, loop, cell, "value");
     if (operand->is_written)
         edit_insert_after(cx, loop,

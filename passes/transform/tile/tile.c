@@ -42,12 +42,13 @@ static TileRequest read_request(const PassRun *run) {
     return request;
 }
 
-// The loop on the line that was asked for, else the largest.
+// The loop on the line that was asked for, else the largest that stores anything.
 static Node *find_spread_loop(const Nest *nest, uint32_t line) {
     Node *found = NULL;
     FOR_EACH (statement, &nest->statements) {
         if (!loop_repeats(*statement) ||
-            (line && source_position(nest->cx, node_location(nest->cx, *statement)).line != line))
+            (line ? source_position(nest->cx, node_location(nest->cx, *statement)).line != line
+                  : !(effects_of(*statement) & EFFECT_WRITES_GLOBAL)))
             continue;
         if (!found || node_size(*statement) > node_size(found))
             found = *statement;
@@ -110,8 +111,9 @@ bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
     if (request->spreads) {
         Node *loop = find_spread_loop(&tiling->nest, request->spread_line);
         if (!loop)
-            return pass_declined(run, run->function,
-                                 "there is no loop to spread that every work-item reaches");
+            return pass_declined(
+                run, run->function,
+                "there is no loop to spread that stores, and that every work-item reaches");
         if (!nest_read(run, loop, &tiling->nest) || !tiling_check_spread(tiling))
             return false;
     }
@@ -167,6 +169,7 @@ static void report(const Tiling *tiling) {
 
 static bool rewrite(PassRun *run, Tiling *tiling) {
     tiling_require_tests(tiling);
+    tiling_require_company(tiling);
     BlockLaunch launch = {.repeat = tiling->parts, .items = tiling->items};
     for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
         launch.block[dimension] = tiling_extent(tiling, (Coordinate)dimension);

@@ -1,6 +1,7 @@
 // What to tile in a nest, and how. tile.c runs the steps:
 //
-//     normalize.c, nest.c    read the kernel as a loop nest
+//     normalize.c, scopes.c  leave each index a function of the ids and the counters
+//     nest.c                 reads the kernel as a loop nest
 //     operands.c, place.c    choose the axes, and the accesses that pass through tiles
 //     recurrence.c           keeps what one trip stores for the next in a variable
 //     window.c, image.c      or else find loads that neighbours have in common
@@ -18,8 +19,8 @@ typedef enum Placement { IN_MEMORY, IN_REGISTER, IN_TILE } Placement;
 // The accesses of a stage that name the same cell.
 typedef struct Operand {
     Accesses accesses;
-    Node *lvalue;     // one of them, which every point makes on every trip; NULL if there is none
-    const Type *type; // of the cell
+    Node *lvalue;        // of the first, if every point makes that on every trip; else NULL
+    const Type *type;    // of the cell
     Variation variation; // of its address
     bool is_read, is_written;
     Placement placement;
@@ -106,6 +107,8 @@ Operands operands_of(const Nest *nest, const Node *region, const Nodes *statemen
 bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted);
 // In bytes, for comparing two in one region; not valid if a part of it may wrap there.
 Polynomial exact_address(Context *cx, const Node *lvalue, const Node *region);
+// The operand's cell in terms of the loop's counter and of variables from before the loop, or NULL.
+Node *operand_cell_outside(Context *cx, const Operand *operand, const Node *loop);
 // The name of the buffer, for those of new variables.
 const char *access_stem(const Access *access);
 // Whether a tile, or a variable, can hold what an access moves.
@@ -125,6 +128,8 @@ void tiling_choose_axes(Tiling *tiling);
 const char *tiling_place_operands(Tiling *tiling);
 // Adds the tests that the answers about dependences have needed so far to the requirements.
 void tiling_require_tests(Tiling *tiling);
+// Requires more than one old work-item, where one alone might store what the preamble loads.
+void tiling_require_company(Tiling *tiling);
 // NULL if the block has one point along that coordinate.
 const Axis *tiling_axis(const Tiling *tiling, Coordinate coordinate);
 Variation tiling_variation(const Tiling *tiling);                    // of the points of one block

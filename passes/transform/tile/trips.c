@@ -16,13 +16,15 @@ static Range range_in_loop(Context *cx, const CountedLoop *counted, const Node *
     return range_of(ranges_create(cx, node_enclosing(counted->loop, NODE_FUNCTION)), expression);
 }
 
-// `int k = 0; k < n` with an unsigned n compares as unsigned, which changes no value of k.
+// `int k = 0; k < n` with an unsigned n compares as unsigned, which changes no value of k. An
+// unsigned k reaches a wider bound before it wraps, if its own type could hold that bound.
 static bool compares_own_value(Context *cx, const CountedLoop *counted) {
     const Type *type = counter_type(cx, counted);
     if (type_equal(counted->compared, type))
         return true;
-    return type_is_signed(type) && type_is_integer(counted->compared) &&
-           counted->counter.stride > 0 &&
+    if (!type_is_signed(type))
+        return range_fits(range_in_loop(cx, counted, counted->bound), type);
+    return counted->counter.stride > 0 &&
            range_in_loop(cx, counted, counted->counter.start).least >= 0 &&
            range_fits(range_in_loop(cx, counted, counted->counter.start), type);
 }

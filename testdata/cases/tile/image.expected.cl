@@ -29,8 +29,7 @@ kernel void image_windows(read_only image2d_t frame, write_only image2d_t cost)
 
         // Copy the block's cells and their border.
         const int2 frame_origin = max(add_sat((int2)(first_x, first_y), (int2)(-7, -7)), 0);
-        const int2 frame_size =
-                clamp(get_image_dim(frame) - frame_origin, (int2)(0), (int2)(46, 30));
+        const int2 frame_size = min(max(get_image_dim(frame) - frame_origin, 0), (int2)(46, 30));
         for (int tile_y = 0; tile_y < frame_size.y; tile_y++)
             for (int tile_x = 0; tile_x < frame_size.x; tile_x++)
                 frame_tile[tile_y][tile_x] =

@@ -83,8 +83,8 @@ __kernel void project(__global float *a, __global float *r, __global const float
                 if (local_j < j_count) {
                     int j = (size_t)(first_j + local_j) + first;
                     if (j < cols)
-                        for (int i = 0; i < rows; i++)
-                            a[i * cols + j] -= q[i] * r[j];
+                        for (int i2 = 0; i2 < rows; i2++)
+                            a[i2 * cols + j] -= q[i2] * r[j];
                 }
                 barrier(CLK_LOCAL_MEM_FENCE);
             }

@@ -111,18 +111,18 @@ __kernel void sweep(__global float *x, __global float *b, int n)
                 }
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
-            const uint k_trips2 = max(n - 2, 0);
-            for (uint next2 = 0; next2 < k_trips2 + 8; next2 += 8) {
+            const uint k2_trips = max(n - 2, 0);
+            for (uint next2 = 0; next2 < k2_trips + 8; next2 += 8) {
                 // Fetch the next trips' cells in memory order.
                 float x_ahead2[4] = {0};
                 #pragma unroll
                 for (int cell = 0; cell < 4; cell++) {
                     const int local_row = item / 8 + 2 * cell;
                     const int trip = item % 8;
-                    if (local_row < row_count && next2 + trip < k_trips2) {
+                    if (local_row < row_count && next2 + trip < k2_trips) {
                         int row = (size_t)(first_row + local_row) - get_global_offset(0);
-                        int k = next2 + trip;
-                        x_ahead2[cell] = x[row * n + (n - k - 2)];
+                        int k2 = next2 + trip;
+                        x_ahead2[cell] = x[row * n + (n - k2 - 2)];
                     }
                 }
                 float x_ahead3[4] = {0};
@@ -130,21 +130,21 @@ __kernel void sweep(__global float *x, __global float *b, int n)
                 for (int cell = 0; cell < 4; cell++) {
                     const int local_row = item / 8 + 2 * cell;
                     const int trip = item % 8;
-                    if (local_row < row_count && next2 + trip < k_trips2) {
+                    if (local_row < row_count && next2 + trip < k2_trips) {
                         int row = (size_t)(first_row + local_row) - get_global_offset(0);
-                        int k = next2 + trip;
-                        x_ahead3[cell] = x[row * n + (n - 3 - k)];
+                        int k2 = next2 + trip;
+                        x_ahead3[cell] = x[row * n + (n - 3 - k2)];
                     }
                 }
 
                 // Run the trips that the tiles hold.
-                const uint k_done2 = next2 - 8;
-                const int k_held2 = next2 ? min(k_trips2 - k_done2, 8u) : 0;
+                const uint k2_done = next2 - 8;
+                const int k2_held = next2 ? min(k2_trips - k2_done, 8u) : 0;
                 {
                     const int local_row = item;
                     if (local_row < row_count) {
                         #pragma unroll 8
-                        for (int trip = 0; trip < k_held2; trip++)
+                        for (int trip = 0; trip < k2_held; trip++)
                             x_tile2[local_row][trip] = x_tile2[local_row][trip] - x_tile3[local_row][trip];
                     }
                 }
@@ -155,10 +155,10 @@ __kernel void sweep(__global float *x, __global float *b, int n)
                 for (int cell = 0; cell < 4; cell++) {
                     const int local_row = item / 8 + 2 * cell;
                     const int trip = item % 8;
-                    if (local_row < row_count && trip < k_held2) {
+                    if (local_row < row_count && trip < k2_held) {
                         int row = (size_t)(first_row + local_row) - get_global_offset(0);
-                        int k = k_done2 + trip;
-                        x[row * n + (n - k - 2)] = x_tile2[local_row][trip];
+                        int k2 = k2_done + trip;
+                        x[row * n + (n - k2 - 2)] = x_tile2[local_row][trip];
                     }
                 }
 

@@ -1,0 +1,205 @@
+// Gives each variable a name and a declaration of its own, and each loop a head that only counts:
+//
+//     int k, at;                                     int at; at = first;
+//     for (k = 0, at = first; k < n; k++, at++)  ->  for (int k = 0; k < n; k++) {
+//         { int k = 2 * at; sum += a[k]; }               int k2 = 2 * at; sum += a[k2];
+//                                                        at++;
+//                                                    }
+#include "passes/transform/tile/scopes.h"
+
+#include <ctype.h>
+
+#include "passes/rewrite/declaration.h"
+
+static Node *body_of(const PassRun *run) {
+    return run->function->children[FUNCTION_BODY];
+}
+
+bool scopes_is_plain_index(const Symbol *symbol) {
+    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile &&
+           ((type_is_integer(symbol->type) && symbol->type->kind != TYPE_BOOL) ||
+            symbol->type->kind == TYPE_POINTER);
+}
+
+// ---- Names ----
+
+Name *scopes_next_name(PassRun *run, const Symbol *variable) {
+    size_t length = variable->name->length;
+    while (length > 1 && isdigit((unsigned char)variable->name->text[length - 1]))
+        length--;
+    return pass_fresh_name(run, string_copy(run->cx, variable->name->text, length));
+}
+
+// A variable may keep the name of a built-in that neither the kernel nor the new code calls.
+static Map names_called(const PassRun *run) {
+    static const char *const by_new_code[] = {"min", "max", "barrier"};
+    Map names = {0};
+    for (size_t i = 0; i < LENGTH_OF(by_new_code); i++)
+        map_add(run->cx, &names, name_of(run->cx, by_new_code[i]));
+    FOR_EACH_NODE (node, body_of(run))
+        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_BUILTIN)
+            map_add(run->cx, &names, node->name);
+    return names;
+}
+
+static void make_names_unique(PassRun *run) {
+    Map taken = names_called(run);
+    const Nodes variables = node_collect(run->cx, body_of(run), NODE_VARIABLE);
+    FOR_EACH (variable, &variables) {
+        const Symbol *symbol = (*variable)->symbol;
+        const Symbol *hidden = sema_lookup(run->cx, body_of(run), symbol->name);
+        if ((hidden && hidden->kind != SYMBOL_BUILTIN) || !map_add(run->cx, &taken, symbol->name))
+            declaration_rename(run->cx, symbol, scopes_next_name(run, symbol));
+    }
+    pass_refresh(run);
+}
+
+// ---- The heads of loops ----
+
+// Whether a later part of a clause may run before `counting`, which assigns the counter.
+static bool commutes_with_counting(const Node *part, const Node *counting,
+                                   const Induction *counter) {
+    const Node *value = counting == counter->setup ? counter->start : counter->step;
+    return !effects_mentions(part, counter->variable) &&
+           (counting == counter->setup || counter->op != OP_NONE) &&
+           (!value || effects_is_invariant(value, part));
+}
+
+// What the first clause does besides setting up the counter comes before the loop.
+static void hoist_setups(Context *cx, Node *loop, const Induction *counter) {
+    Node *clause = loop_init(loop);
+    if (!counter->setup || !node_contains(clause, counter->setup))
+        return;
+    const bool declares = clause->kind == NODE_DECLARATION;
+    const Nodes parts = declares ? node_collect(cx, clause, NODE_VARIABLE)
+                                 : expression_comma_operands(cx, clause->children[OPERAND]);
+    if (parts.count < 2)
+        return;
+    bool is_later = false;
+    FOR_EACH (part, &parts) {
+        if (is_later && !commutes_with_counting(*part, counter->setup, counter))
+            return;
+        is_later |= *part == counter->setup;
+    }
+    if (declares) {
+        Node *others = edit_insert_before(cx, loop, clause);
+        edit_remove(cx, others->children[node_index(counter->setup)]);
+    }
+    FOR_EACH (part, &parts) {
+        if (*part == counter->setup)
+            continue;
+        if (declares)
+            edit_remove(cx, *part);
+        else
+            edit_insert_before(cx, loop, quote_statement(cx, "$1;", *part));
+    }
+    if (!declares)
+        edit_replace(cx, clause->children[OPERAND], counter->setup);
+}
+
+// What the last clause does besides counting ends the body, unless a `continue` would skip it.
+static void sink_updates(Context *cx, const CountedLoop *counted) {
+    Node *loop = counted->loop, *update = counted->counter.update;
+    const Nodes parts = expression_comma_operands(cx, loop_step(loop));
+    if (parts.count < 2 || counted->effects & EFFECT_CONTINUES)
+        return;
+    bool is_later = false;
+    FOR_EACH (part, &parts) {
+        if (is_later && !commutes_with_counting(*part, update, &counted->counter))
+            return;
+        is_later |= *part == update;
+    }
+    Node *last = loop_body(loop);
+    FOR_EACH (part, &parts)
+        if (*part != update)
+            last = edit_insert_after(cx, last, quote_statement(cx, "$1;", *part));
+    edit_replace(cx, loop_step(loop), update);
+}
+
+static void simplify_heads(PassRun *run) {
+    const Nodes loops = node_collect_backward(run->cx, body_of(run), NODE_FOR);
+    FOR_EACH (loop, &loops) {
+        CountedLoop counted;
+        if (loop_analyze(run->cx, *loop, &counted) || counted.place != UPDATE_IN_STEP)
+            continue;
+        const EditMark mark = edit_mark(run->cx);
+        hoist_setups(run->cx, *loop, &counted.counter);
+        sink_updates(run->cx, &counted);
+        if (edit_changed_since(run->cx, mark))
+            pass_refresh(run);
+    }
+}
+
+// The assignment to the variable that is all of a loop's first clause, or NULL.
+static Node *counter_setup(const Node *loop, const Symbol *variable) {
+    Node *setup = loop_init(loop) ? statement_assignment(loop_init(loop)) : NULL;
+    return setup && expression_symbol(setup->children[LEFT]) == variable &&
+                   !effects_mentions(setup->children[RIGHT], variable)
+               ? setup
+               : NULL;
+}
+
+// The loops that set the variable up, if each use lies in exactly one of them; else none.
+static Nodes loops_owning(Context *cx, const Symbol *variable) {
+    Nodes loops = {0};
+    FOR_EACH (use, &variable->uses) {
+        Node *owner = NULL;
+        for (Node *loop = node_enclosing_loop(*use); loop; loop = node_enclosing_loop(loop)) {
+            if (owner && counter_setup(loop, variable))
+                return (Nodes){0};
+            owner = counter_setup(loop, variable) ? loop : owner;
+        }
+        if (!owner)
+            return (Nodes){0};
+        if (!loops.count || VECTOR_LAST(&loops) != owner)
+            VECTOR_PUSH(cx, &loops, owner);
+    }
+    return loops;
+}
+
+static void declare_counters_in_loops(PassRun *run) {
+    Context *cx = run->cx;
+    const Nodes variables = node_collect(cx, body_of(run), NODE_VARIABLE);
+    FOR_EACH (variable, &variables) {
+        const Symbol *symbol = (*variable)->symbol;
+        if (!scopes_is_plain_index(symbol) || (*variable)->parent->parent->kind != NODE_BLOCK ||
+            !effects_is_pure((*variable)->children[VARIABLE_INITIALIZER]))
+            continue;
+        const Nodes loops = loops_owning(cx, symbol);
+        FOR_EACH (loop, &loops) {
+            Node *start = counter_setup(*loop, symbol)->children[RIGHT];
+            edit_replace(cx, loop_init(*loop),
+                         build_declaration(cx, symbol->type, symbol->name, start));
+        }
+        if (loops.count) {
+            edit_remove(cx, *variable);
+            pass_refresh(run);
+        }
+    }
+}
+
+// ---- Declarations and blocks ----
+
+static void isolate_declarations(PassRun *run) {
+    for (Node *node = body_of(run); node; node = node_next(body_of(run), node))
+        if (node->kind == NODE_VARIABLE && node->parent->count > 2 && declaration_can_isolate(node))
+            declaration_isolate(run->cx, node);
+    pass_refresh(run);
+}
+
+static void dissolve_blocks(PassRun *run) {
+    const Nodes blocks = node_collect_backward(run->cx, body_of(run), NODE_BLOCK);
+    FOR_EACH (block, &blocks)
+        if ((*block)->parent->kind == NODE_BLOCK && !node_enclosing(*block, NODE_SWITCH))
+            edit_splice(run->cx, *block, *block);
+    pass_refresh(run);
+}
+
+void scopes_flatten(PassRun *run) {
+    make_names_unique(run);
+    simplify_heads(run);
+    isolate_declarations(run);
+    declare_counters_in_loops(run);
+    make_names_unique(run); // several loops may have shared a counter
+    dissolve_blocks(run);
+}

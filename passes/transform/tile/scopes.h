@@ -1,0 +1,16 @@
+// The part of nest_normalize() that deals with declarations and their scopes.
+#ifndef CLOPT_PASSES_TRANSFORM_TILE_SCOPES_H
+#define CLOPT_PASSES_TRANSFORM_TILE_SCOPES_H
+
+#include "passes/transform/tile/nest.h"
+
+// Afterwards a name tells its variable, so that a declaration can move to any scope. Each declares
+// one variable, a loop's head deals with its counter alone, and no block stands in a block.
+void scopes_flatten(PassRun *run);
+
+// A fresh name like the variable's: `src3` after `src2`.
+Name *scopes_next_name(PassRun *run, const Symbol *variable);
+// Whether it is a private integer or pointer that only assignments to its name can change.
+bool scopes_is_plain_index(const Symbol *symbol);
+
+#endif
