@@ -39,6 +39,10 @@ class SameOptions(SecondRun):
                     rules += len(self.assert_settles(source, *words)[1])
         self.assertGreater(rules, 10)
 
+    def test_fold_leaves_nothing_to_fold(self):
+        source = (TESTDATA / "cases/fold/branches.cl").read_text()
+        self.assertIn("r += 7;", self.assert_settles(source, "-p", "fold", "-DMODE=2")[0])
+
     def test_each_kind_of_rule(self):
         rows = (TESTDATA / "cases/swap/rows.cl").read_text()
         tiles = (TESTDATA.parent / "tests/cli/header_host.cl").read_text()

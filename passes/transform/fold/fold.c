@@ -17,6 +17,8 @@
 
 #include "passes/transform/fold/folder.h"
 
+enum { MAX_WALKS = 8 };
+
 bool fold_begin(Folder *folder, const Node *node, const char *format, ...) {
     Context *cx = folder->cx;
     if (!spelling_is_free(cx, node))
@@ -65,8 +67,16 @@ void fold_tidy(PassRun *run) {
     fold_function(run, FOLD_TOUCHED);
 }
 
+// A walk forgets what a loop or a branch assigns, so one that has removed it leaves work for another.
 static void run_fold(PassRun *run) {
-    fold_function(run, step_integer(run->step, "all") ? FOLD_ALL : FOLD_OPTIONS);
+    bool has_changed = true;
+    for (int walk = 0; walk < MAX_WALKS && has_changed; walk++) {
+        const EditMark mark = edit_mark(run->cx);
+        fold_function(run, step_integer(run->step, "all") ? FOLD_ALL : FOLD_OPTIONS);
+        has_changed = edit_changed_since(run->cx, mark);
+    }
+    if (has_changed)
+        pass_leave_note(run);
 }
 
 const Pass pass_fold = {

@@ -10,7 +10,7 @@ CLOPT_NEED(MODE, 2)
 // Dead branches, loops and cases go, unless a label leads into them.
 __kernel void k(__global const int *a, __global int *out) {
     int i = get_global_id(0);
-    int r = a[i], j;
+    int r = a[i];
     r *= 3;
     {
         int t = r;
@@ -22,8 +22,7 @@ __kernel void k(__global const int *a, __global int *out) {
             break;
         r = -r;
     }
-    j = 7;
-    r += j;
+    r += 7;
     do {
         if (r & 1)
             continue;
