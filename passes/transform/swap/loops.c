@@ -66,6 +66,13 @@ static bool is_read_elsewhere(const Nest *nest, const Symbol *counter) {
     return false;
 }
 
+static bool is_hidden_by_inner_counter(const Nest *nest) {
+    const Node *loop = nest->outer.loop;
+    return !effects_names_reach(nest->cx, loop_init(loop), nest->inner.body) ||
+           !effects_names_reach(nest->cx, loop_condition(loop), nest->inner.body) ||
+           !effects_names_reach(nest->cx, loop_step(loop), nest->inner.body);
+}
+
 static bool check_head(const Nest *nest, const CountedLoop *counted) {
     Context *cx = nest->cx;
     const Symbol *counter = counted->counter.variable;
@@ -86,6 +93,9 @@ static bool check_head(const Nest *nest, const CountedLoop *counted) {
         !effects_is_invariant(counted->bound, nest->outer.loop))
         return decline(nest,
                        string_format(cx, "the range of '%s' may change while the loops run", name));
+    if (counted == &nest->outer && is_hidden_by_inner_counter(nest))
+        return decline(nest, string_format(cx, "its head uses another '%s' than the inner loop's",
+                                           nest->inner.counter.variable->name->text));
     if (is_read_elsewhere(nest, counter))
         return decline(nest, string_format(cx, "'%s' is used outside the loops", name));
     return true;
