@@ -54,6 +54,10 @@ void dependences_suppose_group(Dependences *dependences, const int64_t size[GROU
 
 // Can they meet while one work-item runs the region once?
 Dependence dependence_in_item(Dependences *dependences, const Access *one, const Access *other);
+// The same for a cell whose address stays the same in a loop, and which a variable is to stand for.
+// The tests in the loop around that one access to it then say nothing.
+Dependence dependence_on_cell(Dependences *dependences, const Node *loop, const Access *cell,
+                              const Access *other);
 // Can `late` meet what `early` touched in an earlier trip of a loop around both, at most `trips`
 // trips before? 0 stands for any number.
 Dependence dependence_across_trips(Dependences *dependences, const Node *loop, const Access *early,

@@ -2,9 +2,11 @@
 #include "passes/rewrite/compose.h"
 
 #include "frontend/sema/form.h"
+#include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
 #include "frontend/tree/operator.h"
+#include "passes/analysis/effects.h"
 
 // With NaN, neither `a < b` nor `a >= b` holds.
 static bool has_opposite(const Node *comparison) {
@@ -45,6 +47,14 @@ Node *compose_scaled_offset(Context *cx, Node *value, int64_t factor, Node *amou
     const int64_t size = factor < 0 ? -factor : factor;
     Node *term = size == 1 ? amount : build_binary(cx, OP_MULTIPLY, build_int(cx, size), amount);
     return build_binary(cx, factor < 0 ? OP_SUBTRACT : OP_ADD, value, term);
+}
+
+Node *compose_extremum(Context *cx, Operator order, Node *left, Node *right) {
+    const Name *name = name_of(cx, order == OP_LESS ? "min" : "max");
+    Node *test = build_binary(cx, order, node_clone(cx, left), node_clone(cx, right));
+    if ((name->is_written || name->was_macro) && effects_is_pure(test))
+        return quote_expression(cx, "$1 ? $2 : $3", test, left, right);
+    return quote_expression(cx, order == OP_LESS ? "min($1, $2)" : "max($1, $2)", left, right);
 }
 
 // Whether the value goes nowhere but into a scalar whose type is declared.

@@ -13,6 +13,9 @@ Node *compose_join(Context *cx, Operator op, Node *left, Node *right);
 Node *compose_offset(Context *cx, Node *value, int64_t offset);
 // `value + factor * amount`; `amount` may be NULL for none.
 Node *compose_scaled_offset(Context *cx, Node *value, int64_t factor, Node *amount);
+// `min(left, right)` for OP_LESS and `max` for OP_GREATER, of two integers of one type. A choice
+// takes its place where the file may mean something else by that name, and the operands are pure.
+Node *compose_extremum(Context *cx, Operator order, Node *left, Node *right);
 
 // `value`, converted so that it can take the place of `expression`. NULL if that would take a cast
 // to double where the author has only literals: see expression_needs_double().

@@ -27,6 +27,7 @@ struct Views {
 };
 
 typedef struct Entry {
+    const Node *place;
     Instance *instance;
     bool is_swept, has_footprint;
     Footprint footprint;
@@ -61,11 +62,13 @@ Dependences *dependences_copy(const Dependences *dependences) {
     return copy;
 }
 
-static Entry *entry_of(View *view, const Access *access) {
+static Entry *entry_of(View *view, const Access *access, const Node *hoisted_to) {
+    const Node *place = hoisted_to ? hoisted_to : access->node;
     Entry *entry = map_get(&view->entries, access->node);
-    if (!entry) {
+    if (!entry || entry->place != place) {
         entry = NEW(view->reading.cx, Entry);
-        entry->instance = instance_of(&view->reading, access);
+        entry->place = place;
+        entry->instance = instance_of(&view->reading, access, place);
         map_put(view->reading.cx, &view->entries, access->node, entry);
     }
     return entry;
@@ -160,7 +163,8 @@ static bool have_one_base(const Question *question, const Entry *one, const Entr
 }
 
 static bool prove(const Question *question, View *view, Extremes *extremes) {
-    const Entry *one = entry_of(view, question->one), *other = entry_of(view, question->other);
+    const Entry *one = entry_of(view, question->one, question->relation.hoisted_to);
+    const Entry *other = entry_of(view, question->other, NULL);
     return have_one_base(question, one, other) &&
            question->dependences->views->proofs++ < MAX_PROOFS &&
            meeting_is_excluded(&question->relation, one->instance, other->instance, extremes);
@@ -202,7 +206,8 @@ static bool may_end_before(Context *cx, const Entry *earlier, const Entry *later
 
 static bool test_footprints(Question *question, View *view) {
     Context *cx = view->reading.cx;
-    Entry *one = entry_of(view, question->one), *other = entry_of(view, question->other);
+    Entry *one = entry_of(view, question->one, question->relation.hoisted_to);
+    Entry *other = entry_of(view, question->other, NULL);
     if (!find_footprint(view, one) || !find_footprint(view, other)) {
         question->obstacle = string_format(
             cx, "the part of %s in use cannot be told beforehand",

@@ -86,7 +86,7 @@ static void provide_for_wide_atoms(const Reading *reading, Polynomial offset, Pr
     }
 }
 
-Instance *instance_of(const Reading *reading, const Access *access) {
+Instance *instance_of(const Reading *reading, const Access *access, const Node *place) {
     Context *cx = reading->cx;
     Bytes bytes = access->kind == ACCESS_LVALUE   ? of_lvalue(reading, access->node)
                   : access->kind == ACCESS_VECTOR ? of_vector_call(reading, access)
@@ -96,7 +96,7 @@ Instance *instance_of(const Reading *reading, const Access *access) {
         !affine_split_address(cx, bytes.address.value, &instance->base, &instance->offset))
         return NULL;
     instance->size = bytes.size;
-    instance->domain = domain_of(reading, access->node);
+    instance->domain = domain_of(reading, place);
     Domain *domain = &instance->domain;
     domain_admit(domain, instance->offset);
     provide_for_wide_atoms(reading, instance->offset, &bytes.address.provisos);

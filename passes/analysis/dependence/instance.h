@@ -13,7 +13,8 @@ typedef struct Instance {
     Domain domain;
 } Instance;
 
-// NULL if the address is not known, as for a pointer that is passed to a helper.
-Instance *instance_of(const Reading *reading, const Access *access);
+// As if it were made at `place`: its own node, or a loop in which its address stays the same. NULL
+// if the address is not known, as for a pointer that is passed to a helper.
+Instance *instance_of(const Reading *reading, const Access *access, const Node *place);
 
 #endif

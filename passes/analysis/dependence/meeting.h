@@ -24,6 +24,7 @@ typedef struct Relation {
     const int64_t *group;  // unless NULL, sizes that the local ids are below
     // Of two items, `scope` says nothing unless this is set: then their group runs it in step.
     const Uniformity *uniformity;
+    const Node *hoisted_to; // unless NULL, the first counts as made where this loop starts
 } Relation;
 
 // Whether the atom has one value in both.

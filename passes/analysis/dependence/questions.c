@@ -19,6 +19,11 @@ Dependence dependence_in_item(Dependences *dependences, const Access *one, const
     return dependence_ask(dependences, (Relation){.parties = ONE_ITEM}, one, other);
 }
 
+Dependence dependence_on_cell(Dependences *dependences, const Node *loop, const Access *cell,
+                              const Access *other) {
+    return dependence_ask(dependences, (Relation){ONE_ITEM, .hoisted_to = loop}, cell, other);
+}
+
 Dependence dependence_across_trips(Dependences *dependences, const Node *loop, const Access *early,
                                    const Access *late, int64_t trips) {
     return dependence_ask(dependences, (Relation){ONE_ITEM, loop, loop, .trips = trips}, early,

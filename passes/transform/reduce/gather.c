@@ -139,9 +139,10 @@ static void declare_extent(const Gathering *gathering, int dimension, Nodes *sta
     VECTOR_PUSH(cx, statements,
                 quote_statement(cx, "const uint $1 = $2 * $3;", ends[0],
                                 query_build(cx, (Query){QUERY_GROUP_ID, dimension}), size));
-    VECTOR_PUSH(cx, statements,
-                quote_statement(cx, "const uint $1 = min($2 + $3, (uint)$4);", ends[1], ends[0],
-                                size, pass_original_size(gathering->run, dimension)));
+    Node *end = compose_extremum(
+        cx, OP_LESS, build_binary(cx, OP_ADD, ends[0], size),
+        quote_expression(cx, "(uint)$1", pass_original_size(gathering->run, dimension)));
+    VECTOR_PUSH(cx, statements, quote_statement(cx, "const uint $1 = $2;", ends[1], end));
 }
 
 static Node *loop_along_x(const Gathering *gathering, Node *const ends[2], Node *x, Node *lane,

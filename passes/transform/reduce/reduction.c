@@ -1,4 +1,5 @@
 // The operations that can be regrouped: their identities, and how each is written.
+#include "passes/rewrite/compose.h"
 #include "passes/transform/reduce/reduce.h"
 
 static const Operator OPERATORS[] = {
@@ -73,9 +74,10 @@ Node *reduction_update(Context *cx, Reduction reduction, Node *target, Node *val
     if (reduction.operation >= OPERATION_FMIN)
         return quote_statement(cx, is_least ? "$1 = fmin($1, $2);" : "$1 = fmax($1, $2);", target,
                                value);
-    // A comparison is exact for floats, and works where the author has a variable called `max`.
+    // A comparison is exact for floats.
     if (value->kind == NODE_NAME || type_is_floating(reduction.cell))
         return quote_statement(cx, is_least ? "if ($2 < $1) $1 = $2;" : "if ($2 > $1) $1 = $2;",
                                target, value);
-    return quote_statement(cx, is_least ? "$1 = min($1, $2);" : "$1 = max($1, $2);", target, value);
+    return quote_statement(cx, "$1 = $2;", target,
+                           compose_extremum(cx, is_least ? OP_LESS : OP_GREATER, target, value));
 }

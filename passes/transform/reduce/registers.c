@@ -35,7 +35,7 @@ static bool check_loop(PassRun *run, const Node *loop, const Atomic *atomic, con
     FOR_EACH (other, &accesses) {
         if (atomics_commute(atomics, other, atomic->reduction))
             continue;
-        const Dependence dependence = dependence_in_item(dependences, &atomic->access, other);
+        const Dependence dependence = dependence_on_cell(dependences, loop, &atomic->access, other);
         if (dependence.verdict == DEPENDENCE_PERHAPS)
             return kernel_decline(run, atomic->statement, SUBJECT, dependence);
     }

@@ -35,19 +35,24 @@ typedef struct Candidate {
 
 // ---- Check ----
 
-static Dependence worst_against(Dependences *dependences, const Access *store,
-                                const Accesses *others, const Accumulator *own) {
+static Dependence check_cell(Context *cx, Dependences *dependences, const Node *loop,
+                             const Accumulator *accumulator) {
     Dependence dependence = {.verdict = DEPENDENCE_NONE};
-    FOR_EACH (other, others)
+    Access cell;
+    if (!access_of(cx, accumulator->target, &cell))
+        return dependence;
+    const Accesses inside = accesses_of(cx, loop);
+    FOR_EACH (other, &inside)
         if (dependence.verdict != DEPENDENCE_PERHAPS &&
-            !(own && accumulator_has_use(own, other->node)))
-            dependence = dependence_in_item(dependences, store, other);
+            !accumulator_has_use(accumulator, other->node))
+            dependence = dependence_on_cell(dependences, loop, &cell, other);
     return dependence;
 }
 
 // An accumulator in memory is read when the rest runs, so earlier stores to it are in order.
 static Dependence check_memory(Context *cx, Dependences *dependences, const Candidate *candidate) {
-    const Accesses inside = accesses_of(cx, candidate->deal.counted.loop);
+    const Node *loop = candidate->deal.counted.loop;
+    const Accesses inside = accesses_of(cx, loop);
     Accesses early = {0};
     FOR_EACH (load, &candidate->slice.loads)
         VECTOR_PUSH(cx, &early, *load);
@@ -56,13 +61,12 @@ static Dependence check_memory(Context *cx, Dependences *dependences, const Cand
             VECTOR_PUSH(cx, &early, *access);
     Dependence dependence = {.verdict = DEPENDENCE_NONE};
     FOR_EACH (store, &candidate->slice.stores)
+        FOR_EACH (load, &early)
+            if (dependence.verdict != DEPENDENCE_PERHAPS)
+                dependence = dependence_in_item(dependences, store, load);
+    FOR_EACH (accumulator, &candidate->accumulators)
         if (dependence.verdict != DEPENDENCE_PERHAPS)
-            dependence = worst_against(dependences, store, &early, NULL);
-    FOR_EACH (accumulator, &candidate->accumulators) {
-        Access cell;
-        if (dependence.verdict != DEPENDENCE_PERHAPS && access_of(cx, accumulator->target, &cell))
-            dependence = worst_against(dependences, &cell, &inside, accumulator);
-    }
+            dependence = check_cell(cx, dependences, loop, accumulator);
     return dependence;
 }
 
@@ -180,7 +184,9 @@ static void rewrite(const Sharing *sharing, const Candidate *candidate) {
                 slice_build(run, &candidate->slice,
                             deal_build(run, &candidate->deal, sharing->item, sharing->items)));
     VECTOR_PUSH(cx, &stages.stores, build_tree(sharing, &stages));
-    VECTOR_PUSH(cx, &stages.stores, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
+    // The rest may store to what the other work-items have loaded.
+    VECTOR_PUSH(cx, &stages.stores,
+                quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"));
     insert_all(sharing, &stages.starts,
                "The work-items of the group take turns with the trips of a loop.");
     insert_all(sharing, &stages.stores, "Their parts are combined in a tree.");

@@ -9,6 +9,7 @@ typedef struct Slicer {
     Nodes before;
     Map declared, read;
     VECTOR(Symbol *) variables; // those that are read
+    Effects effects;            // of the loop and the kept statements
 } Slicer;
 
 static void need_name(Slicer *slicer, const Node *node) {
@@ -21,6 +22,7 @@ static void need_name(Slicer *slicer, const Node *node) {
 
 static void keep(Slicer *slicer, const Node *root) {
     map_add(slicer->cx, &slicer->slice->kept, root);
+    slicer->effects |= effects_of(root);
     FOR_EACH_NODE (node, root)
         need_name(slicer, node);
     const Accesses accesses = accesses_of(slicer->cx, root);
@@ -58,7 +60,9 @@ static bool is_needed(const Slicer *slicer, const Node *statement) {
     FOR_EACH (variable, &slicer->variables)
         if (effects_writes(statement, *variable))
             return true;
-    return false;
+    // A compound literal is memory that no variable names.
+    return (slicer->effects & EFFECT_READS_PRIVATE) &&
+           (effects_of(statement) & EFFECT_WRITES_PRIVATE);
 }
 
 static const char *walk_outward(Slicer *slicer) {
@@ -96,7 +100,7 @@ static const char *sort_out(Slicer *slicer, const Node *statement) {
 const char *slice_find(Context *cx, const Node *root, const CountedLoop *counted,
                        const Accumulators *accumulators, Slice *slice) {
     *slice = (Slice){.root = root, .loop = counted->loop};
-    Slicer slicer = {.cx = cx, .slice = slice};
+    Slicer slicer = {.cx = cx, .slice = slice, .effects = effects_of(counted->loop)};
     need_for_loop(&slicer, counted, accumulators);
     const char *obstacle = walk_outward(&slicer);
     for (bool has_grown = !obstacle; has_grown;) {
@@ -112,7 +116,7 @@ const char *slice_find(Context *cx, const Node *root, const CountedLoop *counted
         obstacle = obstacle ? obstacle : sort_out(&slicer, *statement);
     const Nodes parameters = function_parameters(cx, node_enclosing(root, NODE_FUNCTION));
     FOR_EACH (parameter, &parameters)
-        if (symbol_may_change((*parameter)->symbol) &&
+        if (symbol_may_change((*parameter)->symbol) && !(*parameter)->symbol->type->is_const &&
             map_has(&slicer.declared, (*parameter)->symbol))
             VECTOR_PUSH(cx, &slice->changed_parameters, (*parameter)->symbol);
     return obstacle;

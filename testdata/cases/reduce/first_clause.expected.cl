@@ -39,7 +39,7 @@ void k_opt(__global const uint *in, __global uint *restrict out, int n) {
         if (item < gap)
             sum_parts[item] += sum_parts[item + gap];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint sum_total = sum_parts[0];
 
     // The work-items of the group take turns with the trips of a loop.
@@ -61,7 +61,7 @@ void k_opt(__global const uint *in, __global uint *restrict out, int n) {
         if (item < gap2)
             sum_parts2[item] ^= sum_parts2[item + gap2];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint sum_total2 = sum_parts2[0];
 
     // One of them does the rest.

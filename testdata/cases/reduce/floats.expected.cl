@@ -48,7 +48,7 @@ void k_opt(__global const float *in, __global float *restrict out, int n) {
             low_parts[item] = fmin(low_parts[item], low_parts[item + gap]);
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const float sum_total = sum_parts[0];
     const float high_total = high_parts[0];
     const float low_total = low_parts[0];

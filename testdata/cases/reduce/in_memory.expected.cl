@@ -29,7 +29,7 @@ __kernel void k(__global const int *in, __global int *out, int n) {
                 if (item < gap)
                     out_parts[item] += out_parts[item + gap];
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             const uint out_total = out_parts[0];
 
             // One of them does the rest.

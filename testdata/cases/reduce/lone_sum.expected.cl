@@ -33,7 +33,7 @@ void lone_sum_opt(__global const int *data, __global int *total, int n) {
         if (item < gap)
             sum_parts[item] += sum_parts[item + gap];
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint sum_total = sum_parts[0];
 
     // One of them does the rest.

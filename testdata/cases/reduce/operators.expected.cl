@@ -72,7 +72,8 @@ __kernel void k(__global const int *in, __global long *restrict out, int rows, u
                 barrier(CLK_LOCAL_MEM_FENCE);
                 if (item < gap && item + gap < 48) {
                     sum_parts[item] += sum_parts[item + gap];
-                    max_parts[item] = max(max_parts[item], max_parts[item + gap]);
+                    max_parts[item] = max_parts[item] > max_parts[item + gap] ? max_parts[item]
+                                      : max_parts[item + gap];
                     narrow_parts[item] += narrow_parts[item + gap];
                     least_parts[item] = min(least_parts[item], least_parts[item + gap]);
                     all_parts[item] &= all_parts[item + gap];
@@ -81,7 +82,7 @@ __kernel void k(__global const int *in, __global long *restrict out, int rows, u
                     mixed_parts[item] ^= mixed_parts[item + gap];
                 }
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             const uint sum_total = sum_parts[0];
             const int max_total = max_parts[0];
             const uint narrow_total = narrow_parts[0];
@@ -121,7 +122,7 @@ __kernel void k(__global const int *in, __global long *restrict out, int rows, u
                 if (item < gap2 && item + gap2 < 48)
                     distance_parts[item] += distance_parts[item + gap2];
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
+            barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             const ulong distance_total = distance_parts[0];
 
             // One of them does the rest.

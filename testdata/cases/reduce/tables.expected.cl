@@ -20,9 +20,9 @@ __kernel void k(__global const int *in, __global int *restrict masked, __global 
         // few take turns.
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 63) / 64;
-        const size_t groups = groups_x * get_global_size(1);
-        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group < groups;
-             group += get_num_groups(0) * get_num_groups(1)) {
+        const ulong groups = (ulong)groups_x * get_global_size(1);
+        for (ulong group = (ulong)get_group_id(1) * get_num_groups(0) + get_group_id(0);
+             group < groups; group += (ulong)get_num_groups(0) * get_num_groups(1)) {
             const size_t group_x = group % groups_x;
             const size_t group_y = group / groups_x;
             const uint item = member;
