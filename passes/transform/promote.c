@@ -164,7 +164,8 @@ static const char *check_alone(Promotion *promotion, const Cell *cell, const cha
     FOR_EACH (other, &promotion->accesses) {
         if ((!cell->is_written && !other->writes) || belongs_to(cell, other))
             continue;
-        const Dependence dependence = dependence_on_cell(promotion->dependences, promotion->loop, own, other);
+        const Dependence dependence =
+            dependence_on_cell(promotion->dependences, promotion->loop, own, other);
         if (dependence.verdict == DEPENDENCE_PERHAPS) {
             *flag = dependence.noalias_would_do ? "--assume noalias" : NULL;
             return dependence.reason;

@@ -67,7 +67,8 @@ void fold_tidy(PassRun *run) {
     fold_function(run, FOLD_TOUCHED);
 }
 
-// A walk forgets what a loop or a branch assigns, so one that has removed it leaves work for another.
+// A walk forgets what a loop or a branch assigns, so one that has removed it leaves work for
+// another.
 static void run_fold(PassRun *run) {
     bool has_changed = true;
     for (int walk = 0; walk < MAX_WALKS && has_changed; walk++) {

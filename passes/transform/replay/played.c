@@ -24,6 +24,10 @@ static Grid host_grid(const Replay *replay, int count, QueryKind id, QueryKind s
     return grid;
 }
 
+static Node *widen(Context *cx, Node *value) {
+    return quote_expression(cx, "(ulong)$1", value);
+}
+
 static Node *grid_total(Context *cx, const Grid *grid) {
     Node *total = grid->sizes[0];
     for (int i = 1; i < grid->count; i++)
@@ -76,7 +80,7 @@ static void play_items(Replay *replay) {
     // A square range needs no division. Another may have more items than a 32-bit size_t counts.
     Node *item = replay_name(replay, "item", -1);
     Grid wide = host;
-    wide.ids[host.count - 1] = quote_expression(cx, "(ulong)$1", host.ids[host.count - 1]);
+    wide.ids[host.count - 1] = widen(cx, host.ids[host.count - 1]);
     VECTOR_PUSH(cx, &renumbering,
                 quote_statement(cx, "const ulong $1 = $2;", item, grid_linearize(cx, &wide)));
     for (int i = 0; i < host.count; i++)
@@ -120,6 +124,33 @@ static int count_mapped_dimensions(const Replay *replay, bool cooperates) {
             count = query.dimension + 1;
     }
     return count;
+}
+
+// Several dimensions may have more groups between them than a 32-bit size_t counts.
+static Node *count_groups(const Turns *turns, Grid grid) {
+    if (grid.count > 1)
+        grid.sizes[0] = widen(turns->cx, grid.sizes[0]);
+    return grid_total(turns->cx, &grid);
+}
+
+static Node *number_host_group(const Turns *turns) {
+    Grid grid = turns->host_groups;
+    if (grid.count > 1)
+        grid.ids[grid.count - 1] = widen(turns->cx, grid.ids[grid.count - 1]);
+    return grid_linearize(turns->cx, &grid);
+}
+
+// A new name for what those two give.
+static Node *name_group_count(const Turns *turns, const char *stem) {
+    return build_name(turns->cx, pass_fresh_name(turns->replay->run, stem),
+                      turns->wanted.count > 1 ? type_basic(TYPE_ULONG) : type_size_t());
+}
+
+// As replay_shorten(). In one dimension the value is a name or a query already.
+static Node *shorten_group_count(Turns *turns, const char *stem, Node *value) {
+    if (turns->wanted.count == 1)
+        return value;
+    return replay_define(turns->replay, &turns->preamble, name_group_count(turns, stem), value);
 }
 
 // Every group must come to the same answer. Since OpenCL 2.0 the last ones may be smaller.
@@ -195,14 +226,15 @@ static Node *build_turn(Turns *turns, Node *body) {
 static Node *first_turn(Turns *turns, Node *wanted_groups) {
     const Replay *replay = turns->replay;
     Context *cx = turns->cx;
-    Node *host_group = grid_linearize(cx, &turns->host_groups);
+    Node *host_group = number_host_group(turns);
     if (replay->run->settings->target->kind == TARGET_GPU)
         return host_group;
-    host_group = replay_shorten(replay, &turns->preamble, "host_group", -1, host_group);
-    Node *spacing =
-        replay_define(replay, &turns->preamble, replay_name(replay, "spacing", -1),
-                      quote_expression(cx, "max($1 / $2, (size_t)1)",
-                                       grid_total(cx, &turns->host_groups), wanted_groups));
+    host_group = shorten_group_count(turns, "host_group", host_group);
+    Node *spacing = name_group_count(turns, "spacing");
+    Node *share =
+        build_binary(cx, OP_DIVIDE, count_groups(turns, turns->host_groups), wanted_groups);
+    Node *one = quote_expression(cx, "($1)1", build_type(cx, spacing->type));
+    replay_define(replay, &turns->preamble, spacing, compose_extremum(cx, OP_GREATER, share, one));
     return quote_expression(cx, "$1 % $2 == 0 ? $1 / $2 : $3", host_group, spacing, wanted_groups);
 }
 
@@ -219,8 +251,8 @@ static bool play_groups(Replay *replay) {
                    .wanted = {.count = count},
                    .host_groups = host_grid(replay, count, QUERY_GROUP_ID, QUERY_NUM_GROUPS),
                    .host_items = host_grid(replay, count, QUERY_LOCAL_ID, QUERY_LOCAL_SIZE),
-                   .group = replay_name(replay, "group", -1),
                    .item = replay_name(replay, "member", -1)};
+    turns.group = name_group_count(&turns, "group");
     Node *body = replay_take_body(replay, true);
     if (!body)
         return false;
@@ -235,12 +267,12 @@ static bool play_groups(Replay *replay) {
         turns.wanted.sizes[d] =
             replay_shorten(replay, &turns.preamble, "groups", d,
                            replay_wanted_groups(replay, d, old_size(replay, d)));
-    Node *wanted_groups =
-        replay_shorten(replay, &turns.preamble, "groups", -1, grid_total(cx, &turns.wanted));
+    Node *wanted_groups = shorten_group_count(&turns, "groups", count_groups(&turns, turns.wanted));
     Node *first = first_turn(&turns, wanted_groups);
-    Node *loop = quote_statement(cx, "for (size_t $1 = $2; $1 < $3; $1 += $4) $5", turns.group,
-                                 first, wanted_groups, grid_total(cx, &turns.host_groups),
-                                 build_turn(&turns, body));
+    Node *loop =
+        quote_statement(cx, "for ($1 $2 = $3; $2 < $4; $2 += $5) $6",
+                        build_type(cx, turns.group->type), turns.group, first, wanted_groups,
+                        count_groups(&turns, turns.host_groups), build_turn(&turns, body));
     VECTOR_PUSH(cx, &turns.preamble, loop);
     edit_comment(cx, turns.preamble.items[0],
                  string_format(cx,

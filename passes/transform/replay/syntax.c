@@ -17,7 +17,8 @@ Node *replay_name(const Replay *replay, const char *stem, int dimension) {
 
 Node *replay_define(const Replay *replay, Nodes *statements, Node *name, Node *value) {
     Context *cx = replay->cx;
-    VECTOR_PUSH(cx, statements, quote_statement(cx, "const size_t $1 = $2;", name, value));
+    VECTOR_PUSH(cx, statements,
+                quote_statement(cx, "const $1 $2 = $3;", build_type(cx, name->type), name, value));
     return name;
 }
 

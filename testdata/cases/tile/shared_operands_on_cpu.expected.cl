@@ -13,14 +13,14 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
         return;
     const size_t groups_x = (get_global_size(0) + 63) / 64;
     const size_t groups_y = (get_global_size(1) + 63) / 64;
-    const size_t groups = groups_x * groups_y * get_global_size(2);
-    const size_t host_group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) *
-                                  get_num_groups(0) +
-                              get_group_id(0);
-    const size_t spacing =
-            max(get_num_groups(0) * get_num_groups(1) * get_num_groups(2) / groups, (size_t)1);
-    for (size_t group = host_group % spacing == 0 ? host_group / spacing : groups; group < groups;
-         group += get_num_groups(0) * get_num_groups(1) * get_num_groups(2)) {
+    const ulong groups = (ulong)groups_x * groups_y * get_global_size(2);
+    const ulong host_group = ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) *
+                                 get_num_groups(0) +
+                             get_group_id(0);
+    const ulong spacing =
+            max((ulong)get_num_groups(0) * get_num_groups(1) * get_num_groups(2) / groups, 1UL);
+    for (ulong group = host_group % spacing == 0 ? host_group / spacing : groups; group < groups;
+         group += (ulong)get_num_groups(0) * get_num_groups(1) * get_num_groups(2)) {
         const size_t group_x = group % groups_x;
         const size_t group_y = group / groups_x % groups_y;
         const int first_row = get_global_offset(0) + group_x * 64;

@@ -10,9 +10,9 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
         const size_t groups_x = (get_global_size(0) + 7) / 8;
         const size_t groups_y = (get_global_size(1) + 7) / 8;
-        const size_t groups = groups_x * groups_y;
-        for (size_t group = get_group_id(1) * get_num_groups(0) + get_group_id(0); group < groups;
-             group += get_num_groups(0) * get_num_groups(1)) {
+        const ulong groups = (ulong)groups_x * groups_y;
+        for (ulong group = (ulong)get_group_id(1) * get_num_groups(0) + get_group_id(0);
+             group < groups; group += (ulong)get_num_groups(0) * get_num_groups(1)) {
             const size_t group_x = group % groups_x;
             const size_t group_y = group / groups_x;
 
