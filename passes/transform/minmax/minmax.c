@@ -135,8 +135,8 @@ static bool read_branch(const Minmax *minmax, Node *statement, Branch *branch) {
 static bool check_target(Minmax *minmax, const Branch *branch, Node **test) {
     const Effects effects = branch->target ? effects_within_target(minmax->cx, branch->target) : 0;
     if (effects)
-        return pass_declined(minmax->run, branch->statement, "what is stored to holds %s",
-                             effects_describe(effects));
+        return pass_declined(minmax->run, branch->statement,
+                             "the target of the assignment holds %s", effects_describe(effects));
     return !branch->writes_back ||
            store_check_write_back(minmax, branch->statement, branch->target, test);
 }

@@ -76,7 +76,8 @@ static bool check_swap(Minmax *minmax, const Node *branch, const Swap *swap) {
         return pass_declined(run, branch, "'%s' is used for more than swapping",
                              swap->temporary->name->text);
     if (!store_is_steady(swap->second, swap->first))
-        return pass_declined(run, branch, "the swap's first store may move its second cell");
+        return pass_declined(run, branch,
+                             "the swap's first store may change the address of its second");
     return store_check_write_back(minmax, branch, swap->first, NULL) &&
            store_check_write_back(minmax, branch, swap->second, NULL);
 }
