@@ -19,8 +19,8 @@ typedef struct Branch {
 
 // A path from the start of an arm or of the function.
 typedef struct Path {
-    size_t first, last; // its part of Walk.branches; `last` is set when it ends
-    Time barrier;
+    size_t first, last;            // its part of Walk.branches; `last` is set when it ends
+    Time barrier, written_barrier; // the latest; and of those that PoCL did not add
     bool ends_in_barrier, has_jumped;
     Node *end;
 } Path;
@@ -71,7 +71,7 @@ static void add_branch(Walk *walk, Path *path, Node *statement, size_t branches)
 static void pass_barrier(Walk *walk, Path *path) {
     for (size_t i = path->first; i < walk->branches.count; i++)
         walk->branches.items[i].is_closed |= !walk->branches.items[i].jump;
-    path->barrier = ++walk->now;
+    path->barrier = path->written_barrier = ++walk->now;
     path->ends_in_barrier = true;
 }
 
@@ -134,6 +134,25 @@ static void walk_if(Walk *walk, Path *path, Node *statement) {
         path->ends_in_barrier |= arm->ends_in_barrier;
         if (arm->barrier > path->barrier)
             path->barrier = arm->barrier;
+        if (arm->written_barrier > path->written_barrier)
+            path->written_barrier = arm->written_barrier;
+    }
+}
+
+// Whether the loop has a way out that passes other barriers than its end does.
+static bool has_side_exit(const Node *loop, const Join *breaks) {
+    FOR_EACH (path, &breaks->paths)
+        if (path->written_barrier > breaks->split)
+            return true;
+    return effects_of(loop) & EFFECT_RETURNS;
+}
+
+static void open_since(Walk *walk, size_t first, Node *end) {
+    for (size_t i = first; i < walk->branches.count; i++) {
+        const Branch *branch = &walk->branches.items[i];
+        if (!branch->jump)
+            VECTOR_PUSH(walk->cx, &walk->open,
+                        (OpenBranch){branch->statement, branch->branches, end});
     }
 }
 
@@ -142,12 +161,16 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
     Join *const outer_breaks = walk->breaks, *const outer_continues = walk->continues;
     Join breaks = {.split = walk->now}, continues = {0};
     const bool had_jumped = path->has_jumped;
+    const size_t first = walk->branches.count;
     walk->breaks = &breaks;
     walk->continues = &continues;
     if (loop_repeats(loop))
         path->barrier = ++walk->now;
     walk_body(walk, path, loop_body(loop), &continues, EFFECT_CONTINUES);
     check_join(walk, &breaks);
+    if (path->written_barrier <= breaks.split && walk->branches.count > first &&
+        loop_repeats(loop) && has_side_exit(loop, &breaks))
+        open_since(walk, first, loop_body(loop));
     path->has_jumped = had_jumped;
     walk->breaks = outer_breaks;
     walk->continues = outer_continues;

@@ -11,6 +11,9 @@
 // branch must converge before the join, which only another barrier ensures. Not even that does if
 // two of the paths end in one, since LLVM sinks them into the join. And in a kernel with barriers,
 // PoCL adds one to each uniform loop.
+//
+// LLVM also makes such joins itself: it unswitches a loop that has no barrier on a divergent test,
+// and if the group may leave that loop by `return` too, both copies lead to both places.
 #ifndef CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
 #define CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
 

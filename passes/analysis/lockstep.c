@@ -46,31 +46,32 @@ static void add_cell(Context *cx, const Node *function, Node *node, Cells *cells
     }
 }
 
-// Less than a wave apart, or apart by a variable that a loop steps.
-static bool are_neighbours(Context *cx, const Cell *store, const Cell *load) {
-    const Polynomial distance = polynomial_subtract(cx, load->address, store->address);
-    const int64_t size = type_size(load->node->type);
+// A later statement loads less than a wave away.
+static bool follows_closely(const Cell *store, const Cell *load) {
+    const int64_t reach = WAVE * type_size(load->node->type);
     int64_t bytes = 0;
-    if (polynomial_is_constant(distance, &bytes))
-        return bytes != 0 && bytes > -WAVE * size && bytes < WAVE * size;
-    const Atoms atoms = polynomial_atoms(cx, distance);
-    return atoms.count == 1 && atoms.items[0].kind == ATOM_VARIABLE &&
-           atoms.items[0].symbol->is_changed &&
-           llabs(coefficient_of(cx, distance, atoms.items[0])) == size;
+    return store < load && node_statement(store->node) != node_statement(load->node) &&
+           polynomial_difference(load->address, store->address, &bytes) && bytes != 0 &&
+           bytes > -reach && bytes < reach;
 }
 
-static bool may_follow(const Cell *store, const Cell *load) {
-    if (store < load && node_statement(store->node) != node_statement(load->node))
-        return true;
+// A loop without barriers changes the distance from trip to trip.
+static bool follows_in_loop(Context *cx, const Cell *store, const Cell *load) {
     const Node *loop = node_enclosing_loop(store->node);
-    return loop && node_contains(loop, load->node) && !(effects_of(loop) & EFFECT_BARRIER);
+    if (!loop || !node_contains(loop, load->node))
+        return false;
+    const Polynomial distance = polynomial_subtract(cx, load->address, store->address);
+    const Atoms atoms = polynomial_atoms(cx, distance);
+    return atoms.count == 1 && atoms.items[0].kind == ATOM_VARIABLE &&
+           llabs(coefficient_of(cx, distance, atoms.items[0])) == type_size(load->node->type) &&
+           effects_writes(loop, atoms.items[0].symbol) && !(effects_of(loop) & EFFECT_BARRIER);
 }
 
 static Node *find_load(Context *cx, const Cells *cells) {
     FOR_EACH (store, cells)
         FOR_EACH (load, cells)
             if ((store->use & USE_WRITE) && (load->use & USE_READ) &&
-                are_neighbours(cx, store, load) && may_follow(store, load))
+                (follows_closely(store, load) || follows_in_loop(cx, store, load)))
                 return load->node;
     return NULL;
 }

@@ -14,8 +14,8 @@ from statements import AIMED, block
 from values import Expr, any_of, number
 
 MAX_M, OBSERVED = 12, 6
-COOPERATION_CHANCES = {"pad": 1, "privatize": 1, "serialize": 0.7, "coarsen": 0.5, "O2": 0.7,
-                       "O1": 0.7, "stage": 0, "batch": 0, "specialize": 0.15, "interior": 0.1}
+COOPERATION_CHANCES = {"pad": 1, "privatize": 1, "serialize": 0.7, "O2": 0.8,
+                       "O1": 0.8, "stage": 0, "batch": 0, "specialize": 0.2, "interior": 0.1}
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Shape:
 
 
 def choose_shape(g: Builder) -> Shape:
-    cooperates = g.chance(COOPERATION_CHANCES.get(g.focus, 0.4))
+    cooperates = g.chance(COOPERATION_CHANCES.get(g.focus, 0.65))
     local = g.one_of((32,), (16,), (32,), (8, 4), (16, 4), (16, 8) if cooperates else (8, 2))
     guard = g.weighted({"none": 12, "return": 0.5, "if": 1} if cooperates and g.focus != "pad" else
                        {"none": 1} if cooperates else

@@ -23,6 +23,7 @@ def step(g: Builder, name: str, local: tuple[int, ...]) -> str:
                      "width=32:height=16:items=64")
     keys = {"tile": g.one_of(block, block, f"{block or 'width=16'}:depth={g.one_of(4, 16)}"),
             "spread": g.one_of(block, f"{block or 'width=16'}:groups={g.one_of(1, 3)}"),
+            "reduce": g.one_of("", "items=8", "items=16:each=4", f"items={math.prod(local)}"),
             "unroll": g.one_of("", "", "factor=2", "factor=3", "factor=4"),
             "widen": f"width={g.one_of(2, 4, 4, 8, 16)}", "coarsen": coarsening,
             "pack": g.one_of("", "width=2", "width=4", "width=8"), "wgsize": group,

@@ -8,12 +8,12 @@ from kernel import mixed_kernel
 from nests import nest_kernel
 from pipelines import PASSES, PRESETS, RESHAPING, choose_flags
 
-# Merging has the most that can go wrong, the next five are the hardest to reach, and presets are
-# what most people run.
-FOCUS_WEIGHTS = {**dict.fromkeys(PASSES, 1), "widen": 2.5, "coarsen": 2, "pad": 3, "stage": 3,
-                 "mad": 2.2, "privatize": 2, "inline": 2, "interior": 1.5, "batch": 1.6,
-                 "scalarize": 2, "pack": 1.5, "wgsize": 0.5, **dict.fromkeys(RESHAPING, 2.2),
-                 "O1": 1.5, "O2": 10}
+# Presets are what most people run, and merging and reshaping have the most that can go wrong. The
+# rest are weighted by how hard they are to reach.
+FOCUS_WEIGHTS = {**dict.fromkeys(PASSES, 1), "O1": 1.5, "O2": 10, "widen": 2.5, "coarsen": 2,
+                 "swap": 3, "spread": 4, "tile": 2.5, "reduce": 3.5, "pad": 3.5, "privatize": 3,
+                 "stage": 2.5, "mad": 2.2, "inline": 2.5, "scalarize": 1.5, "pack": 1.5,
+                 "interior": 1.5, "batch": 1.2, "wgsize": 0.5}
 NEST_CHANCES = {**dict.fromkeys(RESHAPING, 0.95), "O2": 0.35, "promote": 0.15, "widen": 0.08,
                 "coarsen": 0.08}
 

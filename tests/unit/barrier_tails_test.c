@@ -51,5 +51,13 @@ TEST(lets_one_path_close_with_a_barrier) {
     expect(2, "if (n) { U D B return; } B D B");
 }
 
+TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {
+    expect(1, "for (int j = 0; j < n; j++) { D if (p[0]) return; } B");
+    expect(1, "for (int j = 0; j < n; j++) { D if (p[0]) { B break; } } p[x] = 2;");
+    expect(0, "for (int j = 0; j < n; j++) { D if (p[0]) return; B } B");
+    expect(0, "for (int j = 0; j < n; j++) { D if (p[0]) break; } B");
+}
+
 SUITE("barrier_tails", passes_barriers_that_all_groups_reach, finds_branches_before_a_join,
-      takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier)
+      takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier,
+      finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched)

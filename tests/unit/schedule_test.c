@@ -60,6 +60,8 @@ TEST(finds_lockstep_that_has_no_fence) {
     expect("neighbour", SHARED "if (l < 32) { s[l] += s[l + 32]; s[l] += s[l + 16]; }");
     expect("neighbour", SHARED "for (int d = 1; d < n; d *= 2) if (l >= d) s[l] += s[l - d];");
     expect(NULL, SHARED "for (int d = n; d; d /= 2) { if (l < d) s[l] += s[l + d];" BARRIER "}");
+    expect(NULL, SHARED "for (int d = n; d; d /= 2) {"
+                        "    for (int i = l; i < d; i += 64) s[i] += s[i + d];" BARRIER "}");
     expect(NULL, SHARED "s[l] = n;" BARRIER "x = s[l + 1];");
     expect(NULL, SHARED "s[2 * l] = n; s[2 * l + 1] = n; x = s[2 * l] + s[2 * l + 1];");
     expect(NULL, SHARED "s[l] = n; s[l + 128] = n; x = s[l] + s[l + 128];");
