@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "backend/words.h"
 #include "driver/cli/commands.h"
 #include "driver/cli/testbed.h"
 #include "driver/plan/rounds.h"
@@ -52,18 +53,25 @@ static void put_table(Context *cx, const Captured *captured, Text *out) {
                 seconds_spell(cx, forecast.after), forecast.program_gain);
 }
 
+static const char *spell_path(Context *cx, const char *path, const char *ending) {
+    const char *word = string_format(cx, "%s%s", path, ending);
+    return words_spell(cx, &(Strings){.items = &word, .count = 1});
+}
+
 static void put_directions(Context *cx, const char *folder, const Strings *stems, Text *out) {
     if (!stems->count)
         return;
     const char *path = folder_path(cx, folder, stems->items[0]);
+    const char *script = spell_path(cx, path, ".clopt");
     text_printf(cx, out,
                 "To try it:   clopt run --plan %s -- PROGRAM\n"
-                "To keep it:  where FILE.cl is your copy of %s.original.cl%s,\n"
-                "  in CMake:  clopt_add_kernels(TARGET SOURCES FILE.cl SCRIPT %s.clopt HEADER)\n"
-                "  in make:   clopt FILE.cl --script %s.clopt -o OUT.cl --emit-header OUT.h\n"
-                "  or take %s.cl as it is. Launch through the functions of %s_launch.h.\n",
-                folder, path, stems->count > 1 ? " (and so for each source)" : "", path, path, path,
-                path);
+                "To keep it:  where FILE.cl is your copy of %s%s,\n"
+                "  in CMake:  clopt_add_kernels(TARGET SOURCES FILE.cl SCRIPT %s HEADER)\n"
+                "  in make:   clopt FILE.cl --script %s -o OUT.cl --emit-header OUT.h\n"
+                "  or take %s as it is. Launch through the functions of %s.\n",
+                spell_path(cx, folder, ""), spell_path(cx, path, ".original.cl"),
+                stems->count > 1 ? " (and so for each source)" : "", script, script,
+                spell_path(cx, path, ".cl"), spell_path(cx, path, "_launch.h"));
 }
 
 static json_t *results_of(Context *cx, const Captured *captured) {
@@ -111,7 +119,7 @@ void command_tune_capture(Job *job) {
     Captured captured = captured_read(cx, invocation->operands.items[0]);
     if (!captured.kernels.count)
         context_fail(cx, 0, "%s holds no kernel: the program launched none", captured.folder);
-    folder_claim(cx, invocation->output, &plan_kind);
+    plan_claim(cx, invocation->output);
     rounds_tune(job, &captured);
     const Strings stems = plan_write(job, &captured, invocation->output);
 

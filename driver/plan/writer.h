@@ -4,7 +4,10 @@
 
 #include "driver/plan/captured.h"
 
-// Stages the plan's files, and adds its rewrites to the job's report. Returns the names of the
+// Fails unless a plan may be written to the folder. Returns the files of the one that is there.
+Strings plan_claim(Context *cx, const char *folder);
+
+// Writes the plan's files, and adds its rewrites to the job's report. Returns the names of the
 // sources that it rewrites, without their extension.
 Strings plan_write(Job *job, const Captured *captured, const char *folder);
 

@@ -2,7 +2,10 @@
 // launch, both named after kernels, and the launches' data in data/.
 #include "driver/session/capture.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +51,13 @@ static void list_old_files(Context *cx, const Json *index, Strings *files) {
     }
 }
 
+// Two captures in one folder would replace each other's data. The lock lasts as long as clopt.
+static void lock_folder(Context *cx, const char *folder) {
+    const int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        context_fail(cx, 0, "another clopt is capturing to %s; give -o another folder", folder);
+}
+
 Capture *capture_create(Context *cx, const char *folder) {
     Capture *capture = NEW(cx, Capture);
     capture->folder = capture->data.capture = folder;
@@ -56,6 +66,7 @@ Capture *capture_create(Context *cx, const char *folder) {
         list_old_files(cx, index, &capture->old_files);
     map_add(cx, &capture->names, name_of(cx, capture_kind.index));
     commit_privately(cx, capture, &(Outputs){0});
+    lock_folder(cx, folder);
     return capture;
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/words.h"
 #include "driver/cli/testbed.h"
 #include "driver/session/folder.h"
 #include "driver/session/inspection.h"
@@ -137,7 +138,8 @@ Text summary_of_capture(Session *session, const char *folder) {
     text_put(cx, &out, "\n");
     for (size_t i = 0; i < ranking.count && i < ADVISED_KERNELS; i++)
         put_advice(cx, &(Consultation){session, ranking.items[i], folder}, &out);
-    text_printf(cx, &out, "clopt: next, 'clopt tune %s --relaunch -o PLAN'\n", folder);
+    text_printf(cx, &out, "clopt: next, 'clopt tune %s --relaunch -o PLAN'\n",
+                words_spell(cx, &(Strings){.items = &folder, .count = 1}));
     return out;
 }
 

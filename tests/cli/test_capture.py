@@ -8,7 +8,7 @@ import struct
 import unittest
 
 from hosts import HEADER, HostTest, originals
-from support import ROOT, TESTDATA
+from support import CLOPT, ROOT, TESTDATA
 
 
 class CaptureTest(HostTest):
@@ -69,6 +69,10 @@ class CaptureTest(HostTest):
                          ["0.bin", "capture.json", "flip.2.json", "flip.cl", "flip.json"])
         self.assertEqual(self.read("seen/flip.json"), "mine")
 
+    def test_two_captures_do_not_share_a_folder(self):
+        result = self.clopt("capture", "--", CLOPT, "capture", "--", "true", status=1)
+        self.assertIn("another clopt is capturing to clopt-capture", result.stderr)
+
 
 class ExampleTest(HostTest):
     def setUp(self):
@@ -91,8 +95,13 @@ class ExampleTest(HostTest):
         for kernel in index["kernels"]:
             kernel["seconds"] = {"blur": 1, "brighten": 1e-6}[kernel["name"]]
         self.write("seen/capture.json", index)
+        # The folder holds an earlier plan, and a file of the user's.
+        shutil.copytree(TESTDATA / "released/plan-1", self.folder / "plan",
+                        ignore=shutil.ignore_patterns("program"))
+        self.write("plan/blur.cl", "mine")
         output = self.clopt("tune", "seen", "--relaunch", "--budget", "10", "--jobs", "1",
                             "-o", "plan", "--html", "plan.html").stdout
+        self.assertEqual(self.read("plan/blur.cl"), "mine")
         self.assertIn("brighten stays: it takes less than 1% of the time", output)
         self.assertRegex(output, r"Expected: \S+ in the kernels .* in the whole program")
         self.assertRegex(self.read("plan.html"), "(?s)Time by kernel.*blur.*brighten")
@@ -102,7 +111,7 @@ class ExampleTest(HostTest):
         # Whether a candidate is measured in time depends on the machine.
         sources = json.loads(self.read("plan/plan.json"))["sources"]
         self.assertEqual(result.record["rewritten"], 5 * len(sources))
-        self.assertEqual(len(list((self.folder / "plan").iterdir())), 1 + 5 * len(sources))
+        self.assertEqual(len(list((self.folder / "plan").iterdir())), 2 + 5 * len(sources))
         for source in sources:
             self.assertIn("clopt_add_kernels(", output)
             rebuilt = self.clopt("seen/blur.cl", "--script", f"plan/{source['script']}").stdout
