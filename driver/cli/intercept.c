@@ -1,5 +1,6 @@
 // clopt capture and clopt run: a whole program under the layer. Both end as the program did.
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +87,14 @@ static _Noreturn void intercept(Interception interception) {
     end_as(interception.fate);
 }
 
+// If a standard stream is closed, clopt's messages must not go to a file that takes its number.
+// The program still finds it closed.
+static void occupy_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR | O_CLOEXEC);
+}
+
 // A mistake must show before the program runs, and not after.
 static void check_usage(Job *job) {
     const char *json = job->invocation.json_file;
@@ -101,6 +110,7 @@ static void check_usage(Job *job) {
 }
 
 void command_capture(Job *job) {
+    occupy_standard_streams();
     check_usage(job);
     const char *folder = job->invocation.output ? job->invocation.output : DEFAULT_CAPTURE;
     intercept((Interception){.session = {job, .capture = capture_create(job->cx, folder)},
@@ -110,6 +120,7 @@ void command_capture(Job *job) {
 void command_run(Job *job) {
     Invocation *invocation = &job->invocation;
     RewriteRequest *request = &invocation->request;
+    occupy_standard_streams();
     check_usage(job);
     if (invocation->plan && invocation->has_pipeline)
         job_fail(job, STATUS_BAD_USAGE, "a plan brings its own pipelines; give one or the other");

@@ -177,10 +177,22 @@ static void run_program(Context *cx, void *data) {
     job->status = status;
 }
 
+static void do_nothing(int number) {
+    (void)number;
+}
+
+// Unlike SIG_IGN, a handler is not handed down, so a program under `run` gets what clopt got.
+static void survive_signal(int number) {
+    struct sigaction old;
+    if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
 int main(int argc, char **argv) {
     // A closed pipe and a file size limit become errors like any other failed write.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    survive_signal(SIGPIPE);
+    survive_signal(SIGXFSZ);
 
     Program program = {
         .job.cx = context_create(),

@@ -29,7 +29,8 @@ static cl_int launch_on(const Call *call, const Contender *contender, const Snap
                        : call_bind(call, kernel, i, contender->growths);
     }
     if (error == CL_SUCCESS)
-        error = call_enqueue(call, kernel, &contender->range, event);
+        error = call_has_room(call, kernel) ? call_enqueue(call, kernel, &contender->range, event)
+                                            : CL_OUT_OF_RESOURCES;
     next()->clReleaseKernel(kernel);
     return error;
 }

@@ -77,13 +77,16 @@ bool edition_fit(const Edition *edition, NdRange *range) {
 
 cl_int edition_enqueue(Edition *edition, const Call *call, const NdRange *range, cl_event *event) {
     for (cl_uint i = 0; i < call->kernel->count; i++) {
-        const uint64_t serial = call->kernel->bindings[i].serial;
-        if (edition->serials[i] == serial)
+        const Binding *binding = &call->kernel->bindings[i];
+        if (edition->serials[i] == binding->serial)
             continue;
+        edition->has_room &= binding->value != NULL;
         const cl_int error = call_bind(call, edition->kernel, i, &edition->growths);
-        edition->serials[i] = error == CL_SUCCESS ? serial : 0;
+        edition->serials[i] = error == CL_SUCCESS ? binding->serial : 0;
         if (error != CL_SUCCESS)
             return error;
     }
-    return call_enqueue(call, edition->kernel, range, event);
+    edition->has_room = edition->has_room || call_has_room(call, edition->kernel);
+    return edition->has_room ? call_enqueue(call, edition->kernel, range, event)
+                             : CL_OUT_OF_RESOURCES;
 }

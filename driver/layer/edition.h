@@ -13,6 +13,7 @@ typedef struct Edition {
     Growths growths;
     cl_program program;
     cl_kernel kernel;
+    bool has_room;      // for its local memory; false until that is known for the bindings
     uint64_t serials[]; // of the bindings that `kernel` has
 } Edition;
 

@@ -116,6 +116,16 @@ cl_int call_bind(const Call *call, cl_kernel kernel, cl_uint index, const Growth
     return next()->clSetKernelArg(kernel, index, size, binding->value);
 }
 
+// Not every driver refuses a launch that needs more. Some abort, and some overrun their memory.
+bool call_has_room(const Call *call, cl_kernel kernel) {
+    cl_device_id device = call->routine->device;
+    cl_ulong needed = 0, room = 0;
+    next()->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed,
+                                     &needed, NULL);
+    next()->clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof room, &room, NULL);
+    return needed <= room;
+}
+
 cl_int call_enqueue(const Call *call, cl_kernel kernel, const NdRange *range, cl_event *event) {
     size_t offset[3], global[3], local[3];
     bool has_offset = false;

@@ -45,6 +45,8 @@ Message call_ask(const Call *call, RequestKind kind, LaunchHead head, const Shap
                  const Bytes *values);
 // Passes one of the call's arguments on to another kernel.
 cl_int call_bind(const Call *call, cl_kernel kernel, cl_uint index, const Growths *growths);
+// Whether the device has the local memory for another kernel, as its arguments are now.
+bool call_has_room(const Call *call, cl_kernel kernel);
 // Enqueues another kernel on the call's queue, after the call's events.
 cl_int call_enqueue(const Call *call, cl_kernel kernel, const NdRange *range, cl_event *event);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/layer/callback.h"
+
 // While one is unset, a wait in the layer might wait for the very thread that is to set it.
 static atomic_long unset_user_events;
 
@@ -149,6 +151,8 @@ Hindrance snapshot_survey(const Call *call, Snapshot *snapshot) {
         return HINDRANCE_KERNEL;
     if (!kernel_is_known(call->kernel))
         return HINDRANCE_ARGUMENT;
+    if (callback_is_running())
+        return HINDRANCE_CALLBACK;
     Hindrance hindrance = unset_user_events > 0 ? HINDRANCE_USER_EVENT : HINDRANCE_NONE;
     for (cl_uint i = 0; !hindrance && i < snapshot->count; i++)
         hindrance = survey_argument(call, snapshot, i);

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "driver/layer/callback.h"
 #include "driver/layer/check.h"
 #include "driver/layer/group_limits.h"
 #include "driver/layer/variation.h"
@@ -74,8 +75,11 @@ static Outcome prepare(const Call *call, Variant *variant) {
     if (variant->status == OUTCOME_TOO_SHORT) {
         variation_note(call);
         const bool is_hot = tally_seconds(call->routine->tally) >= HOT_SECONDS;
-        if (is_hot || !variant->has_asked)
-            ask(call, variant, (LaunchHead){.is_hot = is_hot});
+        if (!is_hot && variant->has_asked)
+            return variant->status;
+        if (callback_is_running())
+            return OUTCOME_IN_CALLBACK;
+        ask(call, variant, (LaunchHead){.is_hot = is_hot});
     }
     return variant->status;
 }
@@ -93,7 +97,7 @@ static Choice fit(const Call *call, const Variant *variant) {
 
 static Choice fit_or_ask(const Call *call, Variant *variant) {
     const Choice choice = fit(call, variant);
-    if (choice.edition || variant->misfits >= MISFITS_TO_ASK_AGAIN)
+    if (choice.edition || variant->misfits >= MISFITS_TO_ASK_AGAIN || callback_is_running())
         return choice;
     variation_note(call);
     if (++variant->misfits == MISFITS_TO_ASK_AGAIN)
@@ -125,6 +129,8 @@ Choice variant_choose(const Call *call) {
     Tally *tally = call->routine->tally;
     if (!kernel_is_known(call->kernel))
         return (Choice){.outcome = OUTCOME_ARGUMENTS};
+    if (kernel_takes_huge_buffer(call->kernel))
+        return (Choice){.outcome = OUTCOME_HUGE_BUFFER};
     const Outcome status = prepare(call, variant);
     if (status != OUTCOME_REWRITTEN)
         return (Choice){.outcome = status};

@@ -1,5 +1,6 @@
 // An entry is a file of strings, each ended by a NUL. It is named by a hash of its key, and holds
 // the whole key, so that a collision is only a miss. Sharing a few thousand names bounds the cache.
+// A checksum makes a damaged entry a miss too.
 #include "driver/session/cache.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ typedef enum Part {
     PART_NOTE,
     PART_RULE,
     PART_TEXT,
+    PART_CHECKSUM, // of those before
     PART_COUNT,
 } Part;
 
@@ -46,6 +48,16 @@ static const char *build_stamp(Context *cx) {
                          (long long)status.st_mtime);
 }
 
+static const char *checksum(Context *cx, const char *const parts[PART_COUNT]) {
+    Text hashes = {0};
+    for (int i = 0; i < PART_CHECKSUM; i++) {
+        unsigned hash = 0;
+        HASH_JEN(parts[i], strlen(parts[i]), hash);
+        text_printf(cx, &hashes, "%08x", hash);
+    }
+    return hashes.bytes;
+}
+
 static bool read_parts(Context *cx, FILE *file, const char *parts[PART_COUNT]) {
     char *part = NULL;
     size_t capacity = 0;
@@ -54,7 +66,7 @@ static bool read_parts(Context *cx, FILE *file, const char *parts[PART_COUNT]) {
                          !part[length - 1];)
         parts[count++] = string_duplicate(cx, part);
     free(part);
-    return count == PART_COUNT;
+    return count == PART_COUNT && strcmp(parts[PART_CHECKSUM], checksum(cx, parts)) == 0;
 }
 
 bool cache_find(Context *cx, const char *key, Proposal *proposal) {
@@ -76,7 +88,7 @@ void cache_store(Context *cx, const char *key, const Proposal *proposal) {
     const char *path = entry_path(cx, key);
     if (!path)
         return;
-    const char *parts[] = {
+    const char *parts[PART_COUNT] = {
         [PART_BUILD] = build_stamp(cx),
         [PART_KEY] = key,
         [PART_OFFER] = string_format(cx, "%d", (int)proposal->offer),
@@ -84,6 +96,7 @@ void cache_store(Context *cx, const char *key, const Proposal *proposal) {
         [PART_RULE] = proposal->rule,
         [PART_TEXT] = proposal->text,
     };
+    parts[PART_CHECKSUM] = checksum(cx, parts);
     char *temporary = string_format(cx, "%s-XXXXXX", path);
     const int descriptor = mkstemp(temporary);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;

@@ -8,6 +8,7 @@
 #include "driver/session/isolate.h"
 #include "driver/session/sources.h"
 #include "frontend/frontend.h"
+#include "frontend/preprocess/history.h"
 #include "frontend/tree/symbol.h"
 #include "passes/analysis/loop.h"
 
@@ -67,6 +68,16 @@ static void refuse_program_state(Context *cx) {
     }
 }
 
+static bool device_chooses_code(const History *history) {
+    FOR_EACH (conditional, &history->conditionals)
+        FOR_EACH (use, &conditional->uses)
+            if (conditional->has_content && !conditional->is_guard &&
+                (use->origin == ORIGIN_DEVICE || use->origin == ORIGIN_VERSION ||
+                 (use->origin == ORIGIN_NOBODY && macro_is_reserved(use->name))))
+                return true;
+    return false;
+}
+
 double request_tolerance(const RewriteRequest *request) {
     const bool is_relaxed = request->options.mad_enable || request->settings.assume_ulp ||
                             request->settings.assume_regroup;
@@ -99,12 +110,32 @@ typedef struct Subject {
     const SeenKernel *kernel;
 } Subject;
 
+static void inspect_for_device(Context *cx, void *data) {
+    const Subject *subject = data;
+    const SeenSource *source = subject->kernel->source;
+    RewriteRequest request = source_request(cx, subject->session, source);
+    request.probe = source_probe(cx, source);
+    Source *file = source_file(cx, source);
+    frontend_translate(cx, rewrite_options(cx, &request, file), file);
+    refuse_program_state(cx);
+}
+
+// From OpenCL C 2.0 on, such a variable may also stand in a branch that only the device takes.
+static void refuse_hidden_state(Context *cx, Subject subject) {
+    if (options_standard(cx->options) < 200 || !device_chooses_code(cx->tokens->history))
+        return;
+    Context *fresh = context_create();
+    if (!fresh || !context_try(fresh, inspect_for_device, &subject))
+        context_fail(cx, 0, "%s", fresh ? failure_message(fresh) : "out of memory");
+}
+
 static void inspect(Context *cx, const void *data, Fields *results) {
     const Subject *subject = data;
     const SeenSource *source = subject->kernel->source;
     const RewriteRequest request = source_request(cx, subject->session, source);
     frontend_translate(cx, &request.options, source_file(cx, source));
     refuse_program_state(cx);
+    refuse_hidden_state(cx, *subject);
     const Node *function = signature_find_kernel(cx, cx->unit, subject->kernel->name, 0);
 
     Survey survey = {.cx = cx};

@@ -53,16 +53,10 @@ static void start(Job *job, const sigset_t *mask) {
     const Strings *words = &job->invocation.operands;
     char **arguments = NEW_ARRAY(job->cx, char *, words->count + 1);
     memcpy(arguments, words->items, words->count * sizeof *arguments);
-    sigset_t ignored_by_clopt;
-    sigemptyset(&ignored_by_clopt);
-    sigaddset(&ignored_by_clopt, SIGPIPE);
-    sigaddset(&ignored_by_clopt, SIGXFSZ);
-
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setsigdefault(&attributes, &ignored_by_clopt);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t child = 0;
     const int error = posix_spawnp(&child, arguments[0], NULL, &attributes, arguments, environ);
     posix_spawnattr_destroy(&attributes);

@@ -3,12 +3,10 @@
 #include "driver/session/proposal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/report/rule_json.h"
 #include "driver/options/script.h"
-#include "driver/run/device/probe.h"
 #include "driver/session/cache.h"
 #include "driver/session/inspection.h"
 #include "driver/session/isolate.h"
@@ -95,10 +93,7 @@ typedef struct SecondTry {
 // Opening the device takes a while, so that waits until a pass has asked for one of its macros.
 static void rewrite_with_device(Context *cx, void *data) {
     SecondTry *attempt = data;
-    unsetenv(SESSION_VARIABLE); // or the layer would ask the very process that waits for this one
-    Probe *probe = NEW(cx, Probe);
-    *probe = probe_find(cx, attempt->source->device.name);
-    attempt->request.probe = probe;
+    attempt->request.probe = source_probe(cx, attempt->source);
     *attempt->result = rewrite_source(cx, &attempt->request, source_file(cx, attempt->source));
 }
 

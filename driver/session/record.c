@@ -59,6 +59,8 @@ const char *record_reason(const SeenKernel *kernel, Outcome outcome) {
         [OUTCOME_TOO_SHORT] = "it had not run for long enough to repay a build",
         [OUTCOME_NOT_BUILT] = "the driver did not build the rewrite",
         [OUTCOME_ARGUMENTS] = "it takes shared virtual memory, or arguments that an extension sets",
+        [OUTCOME_HUGE_BUFFER] = "it takes a buffer of 2 GiB or more",
+        [OUTCOME_IN_CALLBACK] = "it was launched from a callback, where nothing may be built",
         [OUTCOME_SIZES] = "the sizes do not fit the rewrite",
         [OUTCOME_REFUSED] = "the driver did not launch the rewrite",
         [OUTCOME_TRIAL] = "it was timed against the rewrite",
@@ -75,6 +77,7 @@ const char *record_hindrance(const SeenKernel *kernel) {
         [HINDRANCE_ARGUMENT] = "clopt cannot copy an argument, such as shared virtual memory",
         [HINDRANCE_OVERLAP] = "two of its arguments are overlapping parts of one buffer",
         [HINDRANCE_USER_EVENT] = "a user event was pending, so clopt could not wait for its data",
+        [HINDRANCE_CALLBACK] = "it was launched from a callback, where clopt may not wait for data",
         [HINDRANCE_DEVICE] = "the driver refused to copy its data, or to run on the copies",
     };
     const Inspection *inspection = kernel->inspection;

@@ -4,12 +4,11 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "backend/bundle.h"
-#include "backend/paths.h"
-#include "driver/run/device/probe.h"
 #include "driver/session/isolate.h"
 #include "frontend/preprocess/history.h"
 
@@ -17,43 +16,46 @@
 
 // ---- Headers
 
-// Preprocesses the request's text as if it were the file `path`, and lists the headers found.
-static const char *find_headers(Context *cx, const Message *request, const char *path) {
-    BuildOptions *options = NEW(cx, BuildOptions);
-    options_take_string(cx, options, message_string(request, SOURCE_OPTIONS), 0);
-    if (options->forced_includes.count)
-        context_fail(cx, 0, "it is built with -include");
-    const char *text = message_string(request, SOURCE_TEXT);
-    cx->options = options;
-    preprocess(cx, source_add(cx, path, text, strlen(text)));
-    Strings paths = {0};
-    FOR_EACH (header, &cx->tokens->history->header_list)
-        VECTOR_PUSH(cx, &paths, path_absolute(cx, (*header)->source->path));
-    return string_join(cx, &paths, "\n");
-}
-
+// Drivers search the current folder too: some before the folders of -I, and some after them.
 typedef struct Search {
     const Message *request;
-    const char *headers;
+    bool is_current_folder_first;
+    const Source *bundle;
+    const char *headers; // the texts of all that were found, in skipped branches too
 } Search;
 
-static void search_current_folder_last(Context *cx, void *data) {
+static void search_headers(Context *cx, void *data) {
     Search *search = data;
-    search->headers = find_headers(cx, search->request, "/dev/null/" SOURCE_NAME);
+    BuildOptions *options = NEW(cx, BuildOptions);
+    if (search->is_current_folder_first)
+        VECTOR_PUSH(cx, &options->include_folders, ".");
+    options_take_string(cx, options, message_string(search->request, SOURCE_OPTIONS), 0);
+    if (options->forced_includes.count)
+        context_fail(cx, 0, "it is built with -include");
+    // A file's own folder is searched first, and no header may have the file's name.
+    const char *path = search->is_current_folder_first ? "<source>" : "/dev/null/<source>";
+    const char *text = message_string(search->request, SOURCE_TEXT);
+    cx->options = options;
+    preprocess(cx, source_add(cx, path, text, strlen(text)));
+    search->bundle = bundle_source(cx);
+    Text headers = {0};
+    FOR_EACH (header, &cx->tokens->history->header_list)
+        text_printf(cx, &headers, "%zu %s", (size_t)(*header)->source->length,
+                    (*header)->source->bytes);
+    search->headers = text_string(&headers);
 }
 
-// Some drivers look in the current folder before those of -I, and some after them.
 static void bundle(Context *cx, const void *data, Fields *results) {
-    Search other = {.request = data};
-    if (chdir(message_string(other.request, SOURCE_FOLDER)) != 0)
+    Search first = {data, .is_current_folder_first = true}, last = {.request = data};
+    if (chdir(message_string(data, SOURCE_FOLDER)) != 0)
         context_fail(cx, 0, "cannot enter the program's folder: %s", strerror(errno));
-    const char *headers = find_headers(cx, other.request, SOURCE_NAME);
+    search_headers(cx, &first);
     Context *other_cx = context_create();
-    if (!other_cx || !context_try(other_cx, search_current_folder_last, &other) ||
-        strcmp(headers, other.headers) != 0)
-        context_fail(cx, 0, "the current folder and a folder of -I hold headers of the same name");
-    const Source *bundled = bundle_source(cx);
-    VECTOR_PUSH(cx, results, (Bytes){bundled->bytes, bundled->length});
+    if (!other_cx || !context_try(other_cx, search_headers, &last) ||
+        strcmp(first.headers, last.headers) != 0)
+        context_fail(
+            cx, 0, "the current folder and a folder of -I hold different headers of the same name");
+    VECTOR_PUSH(cx, results, (Bytes){first.bundle->bytes, first.bundle->length});
 }
 
 static bool may_include(const Message *request) {
@@ -140,6 +142,13 @@ RewriteRequest source_request(Context *cx, const Session *session, const SeenSou
         if (!string_starts_with(*word, "-I") && strcmp(*word, "-Werror") != 0)
             options_take(cx, &request.options, word, 1, 0);
     return request;
+}
+
+const Probe *source_probe(Context *cx, const SeenSource *source) {
+    unsetenv(SESSION_VARIABLE); // or the layer would ask the very process that waits for this one
+    Probe *probe = NEW(cx, Probe);
+    *probe = probe_find(cx, source->device.name);
+    return probe;
 }
 
 Source *source_file(Context *cx, const SeenSource *source) {

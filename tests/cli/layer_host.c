@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -332,6 +333,63 @@ static void shrinking(cl_program program, cl_mem in, cl_mem out) {
     clReleaseKernel(kernel);
 }
 
+typedef struct Relay {
+    cl_kernel kernel;
+    sem_t has_launched;
+} Relay;
+
+static void CL_CALLBACK launch_and_post(cl_event event, cl_int status, void *data) {
+    (void)event, (void)status;
+    Relay *relay = data;
+    launch(queue, relay->kernel);
+    sem_post(&relay->has_launched);
+}
+
+static void callback(cl_program program, cl_mem in, cl_mem out) {
+    Relay relay = {.kernel = bind(clCreateKernel(program, "scale", NULL), in, out, 3)};
+    sem_init(&relay.has_launched, 0, 0);
+    cl_event gate = clCreateUserEvent(context, NULL), copied = NULL;
+    CHECK(clEnqueueCopyBuffer(queue, out, in, 0, 0, BYTES, 1, &gate, &copied));
+    CHECK(clSetEventCallback(copied, CL_COMPLETE, launch_and_post, &relay));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    sem_wait(&relay.has_launched);
+    printf("%x\n", contents(queue, out));
+    clReleaseEvent(gate);
+    clReleaseEvent(copied);
+    clReleaseKernel(relay.kernel);
+}
+
+// The host's memory is never touched beyond its start.
+static void huge(cl_program program, cl_mem in, cl_mem out) {
+    const size_t size = (size_t)1 << 31;
+    void *memory = calloc(size, 1);
+    cl_int error = CL_SUCCESS;
+    cl_mem whole = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, memory, &error);
+    if (whole) {
+        scale_once(program, queue, whole, out);
+        clReleaseMemObject(whole);
+    } else {
+        printf("no such buffer: %d\n", error);
+    }
+    scale_once(program, queue, in, out);
+    free(memory);
+}
+
+static void crowded(cl_program program, cl_mem in, cl_mem out) {
+    (void)out;
+    const size_t square[] = {8, 8};
+    cl_ulong sizes[] = {sizeof(cl_int[8][32]), 0, sizeof(cl_int[8][32])};
+    CHECK(clGetDeviceInfo(devices[0], CL_DEVICE_LOCAL_MEM_SIZE, sizeof *sizes, &sizes[1], NULL));
+    cl_kernel kernel = clCreateKernel(program, "flip", NULL);
+    CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &in));
+    for (int i = 0; i < 3; i++) {
+        CHECK(clSetKernelArg(kernel, 1, sizes[i], NULL));
+        CHECK(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, square, square, 0, NULL, NULL));
+    }
+    printf("%x\n", contents(queue, in));
+    clReleaseKernel(kernel);
+}
+
 static void killed(cl_program program, cl_mem in, cl_mem out) {
     plain(program, in, out);
     raise(SIGKILL);
@@ -341,10 +399,13 @@ static const struct {
     const char *name;
     void (*play)(cl_program program, cl_mem in, cl_mem out);
 } scenes[] = {
-    {"plain", plain},     {"queries", queries},     {"references", references}, {"errors", errors},
-    {"threads", threads}, {"unordered", unordered}, {"parts", parts},           {"clones", clones},
-    {"images", images},   {"tiles", tiles},         {"shared", shared},         {"linked", linked},
-    {"binary", binary},   {"rebuilt", rebuilt},     {"shrinking", shrinking},   {"killed", killed},
+    {"plain", plain},     {"queries", queries},   {"references", references},
+    {"errors", errors},   {"threads", threads},   {"unordered", unordered},
+    {"parts", parts},     {"clones", clones},     {"images", images},
+    {"tiles", tiles},     {"shared", shared},     {"linked", linked},
+    {"binary", binary},   {"rebuilt", rebuilt},   {"shrinking", shrinking},
+    {"killed", killed},   {"callback", callback}, {"huge", huge},
+    {"crowded", crowded},
 };
 
 static void open_device(void) {

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import unittest
 
-from hosts import PASSES, HostTest, originals
+from hosts import HEADER, PASSES, HostTest, originals
 from support import CLOPT, ROOT, SANITIZED
 
 EVERY_SCENE = ("plain queries references errors threads unordered parts clones images tiles "
@@ -30,6 +30,11 @@ class TransparencyTest(HostTest):
             "it was compiled and linked in separate steps": 1,
             "it was loaded from a binary": 1})
         self.assertIn("4 the same, 0 different, 0 inconclusive", result.stderr)
+
+    def test_a_callback_neither_waits_nor_builds(self):
+        for words in ["capture"], ["run", PASSES, "--check"]:
+            result = self.play("callback", *words, env={"POCL_MAX_PTHREAD_COUNT": "1"})
+            self.assertIn("it was launched from a callback", result.stderr)
 
     def test_child_processes_are_counted_together(self):
         program = "sh", "-c", '"$0" plain & (cd . && "$0" plain); wait', self.host
@@ -59,6 +64,11 @@ class ProcessTest(HostTest):
 
     def test_a_closed_pipe_ends_the_program_as_usual(self):
         self.under("run", program=["sh", "-c", "kill -PIPE $$"], status=-signal.SIGPIPE)
+
+    def test_an_ignored_signal_and_a_closed_stream_stay_so(self):
+        program = "kill -PIPE $$; test -e /proc/$$/fd/2 || echo closed"
+        script = f"trap '' PIPE; exec \"$0\" run -- sh -c '{program}' 2>&-"
+        self.assertEqual(self.run_program("sh", "-c", script, CLOPT).stdout, "closed\n")
 
     def test_a_signal_to_clopt_reaches_the_program(self):
         script = "trap 'exit 9' TERM; echo ready; while :; do sleep 0.05; done"
@@ -108,12 +118,24 @@ class ChoiceTest(HostTest):
         self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
         self.assertEqual(originals(self.play("plain", "run", PASSES).record), {})
         [entry] = (self.folder / "cache/clopt").iterdir()
-        entry.write_bytes(entry.read_bytes()[:-9])
-        self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
+        whole = entry.read_bytes()
+        for damaged in whole[:-9], b"-=".join(whole.rsplit(b"+=", 1)):
+            entry.write_bytes(damaged)
+            self.assertEqual(originals(self.play("plain", "run", PASSES).record), {trial: 1})
 
     def test_sizes_that_do_not_fit_run_as_the_original(self):
         record = self.play("shrinking", "run", "-pwiden:width=4", "--check").record
         self.assertEqual(originals(record), {"the sizes do not fit the rewrite": 9})
+
+    def test_so_does_a_launch_whose_padding_has_no_room(self):
+        record = self.play("crowded", "run", PASSES, "--eager").record
+        self.assertEqual(originals(record), {"the driver did not launch the rewrite": 1})
+
+    def test_so_does_a_launch_with_a_huge_buffer(self):
+        result = self.play("huge", "run", PASSES, "--eager")
+        if "no such buffer" in result.stdout:
+            self.skipTest("the device has no buffers of 2 GiB")
+        self.assertEqual(originals(result.record), {"it takes a buffer of 2 GiB or more": 1})
 
     def test_the_cache_knows_a_changed_header(self):
         self.play("plain", "run", "-pfold,coarsen:x=4", "--eager")
@@ -123,9 +145,19 @@ class ChoiceTest(HostTest):
 
     def test_headers_that_drivers_may_find_in_either_place(self):
         self.write("other/layer_host.h", "#define BIAS 2\n")
-        record = self.play("plain", "run", PASSES, "--eager",
-                           env={"HOST_OPTIONS": "-Iother"}).record
-        self.assertRegex(str(originals(record)), "headers of the same name': 6")
+        self.write("outer/outer.h", '#include "layer_host.h"\n')
+        for lines in ['#include "layer_host.h"', "#include <layer_host.h>", '#include "outer.h"',
+                      "#ifdef __x86_64__\n#include <layer_host.h>\n#else\n#define BIAS 1\n#endif"]:
+            self.write_scale("out[get_global_id(0)] = BIAS;", before=lines)
+            record = self.play("plain", "run", PASSES, "--eager",
+                               env={"HOST_OPTIONS": "-Iouter -Iother"}).record
+            self.assertRegex(str(originals(record)), "headers of the same name': 6", lines)
+
+    def test_headers_that_are_the_same_in_either_place(self):
+        self.write("other/source.cl", self.write("source.cl", HEADER).read_text())
+        self.write_scale("out[get_global_id(0)] = BIAS;", before='#include "source.cl"')
+        result = self.play("plain", "run", PASSES, "--eager", env={"HOST_OPTIONS": "-Iother"})
+        self.assertEqual(result.record["rewritten"], 6)
 
     def test_options_that_the_program_does_not_pass(self):
         record = self.play("plain", "run", "-pfold", "--eager",
@@ -143,10 +175,11 @@ class ChoiceTest(HostTest):
         self.assertEqual(self.play("plain", "run", PASSES, "--eager").record["rewritten"], 6)
 
     def test_a_variable_that_outlives_a_launch(self):
-        self.write_scale("out[get_global_id(0)] = factor;", before="global int total;")
-        record = self.play("plain", "run", PASSES, "--eager",
-                           env={"HOST_OPTIONS": "-cl-std=CL2.0"}).record
-        self.assertRegex(str(originals(record)), "'total' keeps its value .*: 6")
+        for lines in "global int total;", "#ifdef __clang__\nglobal int total;\n#endif":
+            self.write_scale("out[get_global_id(0)] = factor;", before=lines)
+            record = self.play("plain", "run", PASSES, "--eager",
+                               env={"HOST_OPTIONS": "-cl-std=CL2.0"}).record
+            self.assertRegex(str(originals(record)), "'total' keeps its value .*: 6", lines)
 
     def test_a_kernel_that_prints_is_not_run_twice(self):
         self.write_scale('int i = get_global_id(0); out[i] = i; for (int k = 0; k < 2; k++) '
