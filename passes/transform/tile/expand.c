@@ -90,6 +90,13 @@ static bool outlives(const Symbol *variable, const Nodes *statements) {
     return inside < variable->uses.count || variable->is_escaped;
 }
 
+static bool lends_its_type(const Symbol *variable) {
+    FOR_EACH (use, &variable->uses)
+        if (node_enclosing(*use, NODE_TYPEOF))
+            return true;
+    return false;
+}
+
 static const char *obstacle_of(const Emitter *emitter, const Node *declaration,
                                const Node *variable, bool is_assigned) {
     const Node *initializer = variable->children[VARIABLE_INITIALIZER];
@@ -104,6 +111,8 @@ static const char *obstacle_of(const Emitter *emitter, const Node *declaration,
     if (lies_in_local_memory(emitter) &&
         (!type_is_arithmetic(type_lane(variable->type)) || variable->symbol->is_escaped))
         return "on a CPU that is done only for a number or vector whose address is not taken";
+    if (lies_in_local_memory(emitter) && lends_its_type(variable->symbol))
+        return "on a CPU that would change what typeof says of it";
     if (is_assigned && (!node_is_expression(initializer) || variable->type->kind == TYPE_ARRAY))
         return "its initializer is a list";
     return NULL;

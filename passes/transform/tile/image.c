@@ -5,7 +5,7 @@
 
 #include "passes/transform/tile/tiling.h"
 
-enum { FEWEST_READS = 4, WIDEST_BORDER = 32, DEEPEST_VALUE = 24 };
+enum { FEWEST_READS = 4, WIDEST_BORDER = 32, MOST_STEPS = 64 };
 
 // A lane of a coordinate: the id along `dimension`, unless that is -1, plus `least` to `most`.
 typedef struct Reach {
@@ -16,7 +16,7 @@ typedef struct Reach {
 
 static const Reach unknown = {0};
 
-static Reach reach_of(const Nest *nest, const Node *expression, int lane, int depth);
+static Reach reach_of(const Nest *nest, const Node *expression, int lane, int *steps);
 
 static Reach reach_of_counter(const Nest *nest, const Symbol *counter) {
     CountedLoop counted;
@@ -30,9 +30,9 @@ static Reach reach_of_counter(const Nest *nest, const Symbol *counter) {
     return (Reach){trips > 0, -1, start, start + (trips - 1) * counted.counter.stride};
 }
 
-static Reach reach_of_operation(const Nest *nest, const Node *node, int lane, int depth) {
-    const Reach left = reach_of(nest, node->children[LEFT], lane, depth);
-    const Reach right = reach_of(nest, node->children[RIGHT], lane, depth);
+static Reach reach_of_operation(const Nest *nest, const Node *node, int lane, int *steps) {
+    const Reach left = reach_of(nest, node->children[LEFT], lane, steps);
+    const Reach right = reach_of(nest, node->children[RIGHT], lane, steps);
     if (!left.is_known || !right.is_known)
         return unknown;
     if (node->op == OP_ADD && (left.dimension < 0 || right.dimension < 0))
@@ -45,32 +45,32 @@ static Reach reach_of_operation(const Nest *nest, const Node *node, int lane, in
     return unknown;
 }
 
-static Reach reach_of(const Nest *nest, const Node *expression, int lane, int depth) {
+static Reach reach_of(const Nest *nest, const Node *expression, int lane, int *steps) {
     const Node *node = node_strip(expression);
     const Symbol *symbol = expression_symbol(node);
     int64_t value;
     int lanes[16];
     lane = expression_is_scalar(node) ? 0 : lane;
-    if (depth++ > DEEPEST_VALUE || !type_is_integer(type_lane(node->type)))
+    if (++*steps > MOST_STEPS || !type_is_integer(type_lane(node->type)))
         return unknown;
     if (trips_evaluate(nest->cx, node, nest->run->hint, &value))
         return (Reach){true, -1, value, value};
     if (query_of(node).kind == QUERY_GLOBAL_ID)
         return (Reach){true, query_of(node).dimension, 0, 0};
     if (symbol && effects_sole_value(symbol))
-        return reach_of(nest, effects_sole_value(symbol), lane, depth);
+        return reach_of(nest, effects_sole_value(symbol), lane, steps);
     if (symbol && symbol_is_private(symbol) && symbol->kind == SYMBOL_VARIABLE)
         return reach_of_counter(nest, symbol);
     if (node->kind == NODE_CAST || call_is(node, "clamp"))
-        return reach_of(nest, node->children[1], lane, depth);
+        return reach_of(nest, node->children[1], lane, steps);
     if (node->kind == NODE_VECTOR && node->count > 1 && type_width(node->type) == 2)
-        return reach_of(nest, node->children[node->count == 3 ? 1 + lane : 1], lane, depth);
+        return reach_of(nest, node->children[node->count == 3 ? 1 + lane : 1], lane, steps);
     if (node->kind == NODE_INITIALIZERS && node->count == 2)
-        return reach_of(nest, node->children[lane], 0, depth);
+        return reach_of(nest, node->children[lane], 0, steps);
     if (node->kind == NODE_MEMBER && expression_has_type(node->children[OPERAND], TYPE_VECTOR) &&
         swizzle_lanes(node, lanes) > lane)
-        return reach_of(nest, node->children[OPERAND], lanes[lane], depth);
-    return node->kind == NODE_BINARY ? reach_of_operation(nest, node, lane, depth) : unknown;
+        return reach_of(nest, node->children[OPERAND], lanes[lane], steps);
+    return node->kind == NODE_BINARY ? reach_of_operation(nest, node, lane, steps) : unknown;
 }
 
 // Nothing can change a read-only image, and the read's coordinate can be named just before it.
@@ -137,8 +137,8 @@ void tiling_find_images(Tiling *tiling) {
             if (!is_cacheable(nest, *call))
                 continue;
             const Node *coordinate = (*call)->children[(*call)->count - 1];
-            const Reach reach[] = {reach_of(nest, coordinate, 0, 0),
-                                   reach_of(nest, coordinate, 1, 0)};
+            const Reach reach[] = {reach_of(nest, coordinate, 0, &(int){0}),
+                                   reach_of(nest, coordinate, 1, &(int){0})};
             if (reach[0].is_known && reach[1].is_known && reach[0].dimension == 0 &&
                 reach[1].dimension == 1 &&
                 llabs(reach[0].least) + llabs(reach[1].least) < INT16_MAX)

@@ -19,19 +19,29 @@ static Variation variation_of_name(const Nest *nest, const Symbol *symbol) {
     return symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) ? 0 : VARIES_WITH_DATA;
 }
 
-// A __constant number is as good as a literal.
-static bool touches_data(const Node *root) {
-    for (const Node *node = root; node; node = effects_next(root, node)) {
-        const bool is_literal = node->kind == NODE_NAME && type_is_arithmetic(node->type) &&
-                                node->type->space == SPACE_CONSTANT;
-        if (!is_literal && effects_of_node(node) & (EFFECTS_READ | EFFECTS_SIDE))
+// Other loads are left to be operands: they are worth a tile or a register.
+bool nest_is_common_constant(const Nest *nest, const Node *node) {
+    const bool is_lvalue = node->kind == NODE_NAME || node->kind == NODE_INDEX ||
+                           node->kind == NODE_MEMBER || node_is_unary(node, OP_DEREFERENCE);
+    if (!is_lvalue || !node->type || node->type->space != SPACE_CONSTANT)
+        return false;
+    return node->kind == NODE_NAME
+               ? type_is_arithmetic(node->type)
+               : type_is_integer(node->type) && !nest_address_variation(nest, node);
+}
+
+static bool touches_data(const Nest *nest, const Node *root) {
+    for (const Node *node = root; node;) {
+        const bool is_constant = nest_is_common_constant(nest, node);
+        if (!is_constant && effects_of_node(node) & (EFFECTS_READ | EFFECTS_SIDE))
             return true;
+        node = is_constant ? node_skip(root, node) : effects_next(root, node);
     }
     return false;
 }
 
 Variation nest_variation(const Nest *nest, const Node *node) {
-    Variation variation = touches_data(node) ? VARIES_WITH_DATA : 0;
+    Variation variation = touches_data(nest, node) ? VARIES_WITH_DATA : 0;
     FOR_EACH_NODE (part, node) {
         const Query query = query_of(part);
         if (query.kind == QUERY_GLOBAL_ID)

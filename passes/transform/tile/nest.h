@@ -58,6 +58,9 @@ bool nest_read(PassRun *run, Node *spread, Nest *result);
 void nest_enter_loop(Nest *nest, const CountedLoop *counted, Variation of_counter);
 Variation nest_variation(const Nest *nest, const Node *node);
 Variation nest_address_variation(const Nest *nest, const Node *lvalue);
+// Whether it names a __constant number, or loads a __constant integer from an address that all
+// points share. That counts as no data, and is loaded again wherever it is needed.
+bool nest_is_common_constant(const Nest *nest, const Node *node);
 // Whether the statement only declares an index or a pointer that follows from the coordinates.
 bool nest_is_definition(const Nest *nest, const Node *statement);
 

@@ -111,7 +111,7 @@ Operands operands_of(const Nest *nest, const Node *region, const Nodes *statemen
     FOR_EACH (statement, statements) {
         const Accesses accesses = accesses_of(nest->cx, *statement);
         FOR_EACH (access, &accesses) {
-            if (access->space == SPACE_PRIVATE)
+            if (access->space == SPACE_PRIVATE || nest_is_common_constant(nest, access->node))
                 continue;
             if (++count > MOST_ACCESSES)
                 return (Operands){0};

@@ -20,7 +20,7 @@ typedef struct Strips {
     Emitter *emitter;
     Stage *stage;
     Nodes body; // without its definitions
-    bool is_harmless;
+    bool is_harmless, diverges;
     Node *trips; // in all
     Node *done;  // before those that the tiles hold
     Node *held;  // by the tiles
@@ -48,19 +48,19 @@ static bool may_overflow(const Node *node) {
             type_is_signed(type_lane(node->type)) || type_bits(type_lane(node->type)) < 32);
 }
 
-static bool calls_what_may_overflow(Context *cx, const Node *node) {
+static bool calls_any(Context *cx, const Node *node, bool (*is_wanted)(const Node *)) {
     const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
     const Nodes functions = callee ? function_with_callees(cx, callee) : (Nodes){0};
     FOR_EACH (function, &functions)
         FOR_EACH_NODE (part, *function)
-            if (may_overflow(part))
+            if (is_wanted(part))
                 return true;
     return false;
 }
 
 static bool is_harmless_node(const Emitter *emitter, const Node *node) {
     const Effects harmful = EFFECTS_READ | EFFECTS_WRITE | EFFECT_MAY_TRAP | EFFECT_GLOBAL_ID;
-    if (effects_of_node(node) & harmful || calls_what_may_overflow(emitter->cx, node))
+    if (effects_of_node(node) & harmful || calls_any(emitter->cx, node, may_overflow))
         return false;
     if (node->kind == NODE_NAME && map_has(&emitter->expanded, node->symbol))
         return expand_can_zero(node->type);
@@ -84,6 +84,31 @@ static bool is_harmless(const Strips *strips) {
         }
     }
     return true;
+}
+
+// ---- Whether points may take different ways through the body ----
+
+static bool is_branch(const Node *node) {
+    return node_is_choice(node) ? node->kind == NODE_IF || !effects_is_harmless(node)
+                                : node->kind == NODE_SWITCH || loop_repeats(node);
+}
+
+static bool diverges_at(const Emitter *emitter, Node *node) {
+    CountedLoop counted;
+    if (!is_branch(node))
+        return calls_any(emitter->cx, node, is_branch);
+    if (node_is_loop(node))
+        return !tiling_can_share(emitter->nest, node, &counted);
+    return nest_variation(emitter->nest, node->children[0]) &
+           (VARIES_WITH_DATA | tiling_variation(emitter->tiling));
+}
+
+static bool diverges(const Strips *strips) {
+    FOR_EACH (statement, &strips->body)
+        FOR_EACH_NODE (node, *statement)
+            if (diverges_at(strips->emitter, node))
+                return true;
+    return false;
 }
 
 // ---- Computing ----
@@ -143,10 +168,13 @@ static Node *compute(const Strips *strips) {
     Emitter *emitter = strips->emitter;
     Context *cx = emitter->cx;
     const Tiling *tiling = emitter->tiling;
-    if (tiling_points(tiling) == 1 || (!strips->is_harmless && emitter->guards.count))
+    if (tiling_points(tiling) == 1)
         return compute_in_turn(strips);
     if (strips->is_harmless)
         return compute_side_by_side(strips);
+    // Two arms that both end in a divergent branch are a tail that no barrier can close.
+    if (emitter->guards.count || (strips->diverges && tiling->items > 1))
+        return compute_in_turn(strips);
     Node *is_full = NULL;
     for (int i = tiling->rank; i--;) {
         Node *count = emitter->names[tiling->axes[i].coordinate].count;
@@ -286,6 +314,7 @@ void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements) {
     nest_enter_loop(emitter->nest, counted, variation_along(COORDINATE_TRIP));
     strips.body = read_body(emitter, counted);
     strips.is_harmless = is_harmless(&strips);
+    strips.diverges = diverges(&strips);
     declare_tiles(emitter, stage);
     Node *loop = emitter->tiling->items > 1 ? pipelined_loop(&strips) : plain_loop(&strips);
     emit_statement(cx, statements, edit_set_origin(loop, counted->loop));

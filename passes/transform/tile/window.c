@@ -21,6 +21,7 @@ typedef struct Shift {
     int dimension;
     const Symbol *counter;
     int64_t step; // of the counter
+    Map *seen;    // the expressions that have been looked into
 } Shift;
 
 // ---- What a shift leaves unchanged ----
@@ -57,8 +58,8 @@ static bool is_steady_atom(const Shift *shift, const Atom *atom) {
     if (atom->kind == ATOM_QUERY || atom->kind == ATOM_BASE ||
         (atom->kind == ATOM_VARIABLE && !map_get(&nest->recomputable, atom->symbol)))
         return true;
-    return atom->kind != ATOM_IMPURE && atom->node &&
-           node_contains(nest->run->function, atom->node) && has_steady_parts(shift, atom->node);
+    return atom->node && node_contains(nest->run->function, atom->node) &&
+           has_steady_parts(shift, atom->node);
 }
 
 static bool is_steady_polynomial(const Shift *shift, Polynomial polynomial) {
@@ -80,8 +81,10 @@ static bool is_steady_affine(const Shift *shift, Affine affine) {
     return is_steady_polynomial(shift, affine.value);
 }
 
+// One part that is not steady ends the search, so those that were seen before are.
 static bool is_steady(const Shift *shift, const Node *expression) {
-    if (!nest_variation(shift->nest, expression))
+    if (!map_add(shift->nest->cx, shift->seen, expression) ||
+        !nest_variation(shift->nest, expression))
         return true;
     if (type_is_integer(expression->type) || expression->type->kind == TYPE_POINTER)
         return is_steady_affine(shift, affine_of(shift->nest->cx, expression));
@@ -145,7 +148,7 @@ static bool assign_loop(const Tiling *tiling, const CountedLoop *counted, Window
     for (int axis = 0; axis < tiling->rank; axis++) {
         for (int64_t step = -1; step <= 1 && !window->slides[axis].counted.loop; step += 2) {
             const Shift shift = {nest, (int)tiling->axes[axis].coordinate,
-                                 counted->counter.variable, step};
+                                 counted->counter.variable, step, &(Map){0}};
             if (!is_steady_load(&shift, window))
                 continue;
             const int64_t usual = tiling->rank == 1 ? USUAL_ROW_LENGTH : USUAL_SQUARE_SIDE;

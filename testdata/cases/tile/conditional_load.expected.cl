@@ -45,31 +45,16 @@ void gather_opt(__global const float4 *a, __global const int *flags, __global co
         // Run the trips that the tiles hold.
         const uint k_done = next - 4;
         const int k_held = next ? min(k_trips - k_done, 4u) : 0;
-        if (i_count == 32) {
-            #pragma unroll 4
-            for (int trip = 0; trip < k_held; trip++) {
-                #pragma unroll
-                for (int own_i = 0; own_i < 2; own_i++) {
-                    const int local_i = item + own_i * 16;
+        #pragma unroll
+        for (int own_i = 0; own_i < 2; own_i++) {
+            const int local_i = item + own_i * 16;
+            if (local_i < i_count)
+                for (int trip = 0; trip < k_held; trip++) {
                     sum[own_i] += a_tile[local_i][trip];
                     int k = k_done + trip;
                     if (k < 3 && flags[k] > 0)
                         sum[own_i].x += extra[k];
                 }
-            }
-        } else {
-            #pragma unroll
-            for (int own_i = 0; own_i < 2; own_i++) {
-                const int local_i = item + own_i * 16;
-                if (local_i < i_count)
-                    for (int trip = 0; trip < k_held; trip++) {
-                        sum[own_i] += a_tile[local_i][trip];
-                        int k = k_done + trip;
-                        if (k < 3 && flags[k] > 0)
-                            sum[own_i].x += extra[k];
-                    }
-            }
-            barrier(CLK_LOCAL_MEM_FENCE);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
