@@ -151,6 +151,35 @@ class ProgramTest(DeviceTest):
             turn(self.queue, (64,), (64,), self.source, self.target, cl.LocalMemory(8192))
         self.assertGreater(stand_in.return_value.call_args.args[-1].size, 8192)
         self.assert_written(self.values[::-1])
+        turn(self.queue, (64,), (64,), self.source, self.target,
+             cl.LocalMemory(self.queue.device.local_mem_size))
+        self.assertEqual(turn.launched.kernel, "turn")
+
+    def test_a_kernel_outlives_the_next_build(self):
+        program = self.program()
+        scale = program.scale
+        program.build("-DTAPS=3", clopt_options=WIDEN)
+        for kernel, taps in (scale, 2), (program.scale, 3):
+            kernel(self.queue, (64,), None, self.source, self.target, np.int32(1))
+            self.assert_written(taps * self.values)
+
+    def test_a_huge_buffer_goes_to_the_original(self):
+        scale = self.program().scale
+        with mock.patch("clopt.pyopencl.SIZE_LIMIT", self.source.size):
+            scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
+        self.assertEqual(scale.launched.kernel, "scale")
+        self.assert_written(2 * self.values)
+
+    def test_headers_that_drivers_may_find_in_either_place(self):
+        source = "#include <taps.h>\n" + SCALE
+        self.addCleanup(os.chdir, os.getcwd())
+        with tempfile.TemporaryDirectory() as here, tempfile.TemporaryDirectory() as there:
+            os.chdir(here)
+            Path(here, "taps.h").write_text("#pragma once\n#define TAPS 2\n")
+            Path(there, "taps.h").write_text("#define TAPS 3\n")
+            self.assertIsNotNone(self.program(source, f"-I{here}").result)
+            with self.assertWarnsRegex(RuntimeWarning, "different headers of the same name"):
+                self.program(source, f"-I{there}")
 
     def test_options_from_the_environment_count(self):
         with mock.patch.dict(os.environ, PYOPENCL_BUILD_OPTIONS="-DTAPS=3"):
