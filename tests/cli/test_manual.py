@@ -22,7 +22,8 @@ class CommandsTest(CommandTest):
         if SANITIZED:  # or the hosts could not load the layer
             script = 'cc() { command cc -fsanitize=address,undefined "$@"; }\n' + script
         return self.run_program("bash", "-euxo", "pipefail", "-c", script, timeout=1200,
-                                env={"CLOPT_BUILD": str(BUILD), "TMPDIR": str(self.folder)})
+                                env={"CLOPT_BUILD": str(BUILD), "TMPDIR": str(self.folder),
+                                     "XDG_CACHE_HOME": str(self.folder / "cache")})
 
     def test_readme(self):
         self.assertIn("+++ b/", self.run_page("README.md").stdout)
@@ -36,8 +37,13 @@ class CommandsTest(CommandTest):
         self.assertTrue(result.stdout.startswith("--- a/"))
 
     @unittest.skipIf(SANITIZED, "other programs cannot link a sanitized library")
-    def test_tutorial_goes_from_tune_to_a_host(self):
-        output = self.run_page("docs/tutorial.md").stdout
+    def test_tutorial_goes_from_a_program_to_a_build(self):
+        result = self.run_page("docs/tutorial.md")
+        output = result.stdout
+        checksums = re.findall(r"^checksum (\w+)", output, re.M)
+        self.assertEqual(checksums, checksums[:1] * 4)
+        self.assertRegex(output, r"(?m)^\+.*void blur_opt\(")
+        self.assertRegex(result.stderr, r"clopt: checked .* 0 different, 0 inconclusive")
         [script] = self.folder.glob("tmp.*/examples/brighten.clopt")
         self.assertNotIn("guess", script.read_text())
         # Which pipeline wins depends on the machine; the host must follow whichever did.
