@@ -35,7 +35,8 @@ typedef enum clopt_misfit {
     CLOPT_MISFIT_LOCAL,          /* the old local size does not divide */
     CLOPT_MISFIT_GROUPS,         /* the new global size is no multiple of the new local size */
     CLOPT_MISFIT_DIMENSIONS,     /* the new launch needs a dimension that the old one lacks */
-    CLOPT_MISFIT_GROUP_LIMIT
+    CLOPT_MISFIT_GROUP_LIMIT,
+    CLOPT_MISFIT_TOO_LARGE /* the new global size would reach 2^31 */
 } clopt_misfit;
 
 static inline const size_t *clopt_range_local(const clopt_range *range) {
@@ -69,7 +70,10 @@ static inline clopt_misfit clopt_size_apply(const clopt_range *old, unsigned dim
         return CLOPT_MISFIT_GLOBAL;
     if (local % size->local_divisor)
         return CLOPT_MISFIT_LOCAL;
-    global = (global / size->divisor + (size->remainder != 0)) * size->multiplier;
+    global = global / size->divisor + (size->remainder != 0);
+    if (size->multiplier > 1 && global > 0x7fffffff / size->multiplier)
+        return CLOPT_MISFIT_TOO_LARGE;
+    global *= size->multiplier;
     local /= size->local_divisor;
     if (local && rule->any_local_size && !size->required_local)
         while (global % local)

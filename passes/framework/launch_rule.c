@@ -131,6 +131,8 @@ static const char *describe_misfit(Context *cx, const LaunchRule *rule, const Nd
     case CLOPT_MISFIT_GROUP_LIMIT:
         return string_format(cx, "a group would have more than %" PRId64 " work-items",
                              rule->group_limit);
+    case CLOPT_MISFIT_TOO_LARGE:
+        return string_format(cx, "the global size in %c would reach 2^31", "xyz"[d]);
     case CLOPT_FITS:
         break;
     }

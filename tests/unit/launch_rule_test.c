@@ -50,6 +50,15 @@ TEST(a_rule_adds_no_dimension) {
                      "the launch has no dimension y");
 }
 
+TEST(a_new_size_stays_below_2_to_the_31) {
+    const char *shared =
+        "{'global_multiplier': [256, 1, 1], 'required_local': [256, 1, 1], 'any_local_size': true}";
+    ck_assert_str_eq(applied(shared, (NdRange){1, .global = {(1 << 23) - 1, 1, 1}}),
+                     "2147483392x1/256x1");
+    ck_assert_str_eq(applied(shared, (NdRange){1, .global = {1 << 23, 1, 1}}),
+                     "the global size in x would reach 2^31");
+}
+
 TEST(the_limit_is_on_the_new_group) {
     const char *limited =
         "{'global_divisor': [2, 1, 1], 'local_divisor': [2, 1, 1], 'group_limit': 128}";
@@ -130,5 +139,5 @@ TEST(a_grain_that_is_too_fine_keeps_the_hosts_launch) {
 
 SUITE("launch rules", sizes_that_vary_get_a_finer_grain,
       a_grain_that_is_too_fine_keeps_the_hosts_launch, blocks_admit_one_remainder_and_any_old_group,
-      a_rule_adds_no_dimension, the_limit_is_on_the_new_group, a_rule_survives_json_and_words,
+      a_rule_adds_no_dimension, a_new_size_stays_below_2_to_the_31, the_limit_is_on_the_new_group, a_rule_survives_json_and_words,
       a_damaged_rule_is_refused)
