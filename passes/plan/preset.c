@@ -4,6 +4,7 @@
 #include "passes/plan/preset.h"
 
 #include "passes/analysis/lockstep.h"
+#include "passes/plan/pipeline.h"
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
@@ -264,6 +265,22 @@ static void note_planned_functions(Runner *runner) {
     }
 }
 
+// A later pass may make constants, which the `fold` of a second run would take further.
+static void note_foldable_functions(Runner *runner, const Steps *pipeline) {
+    for (size_t i = 0; i + 1 < pipeline->count; i++) {
+        if (pipeline->items[i].pass != pass_find("fold"))
+            continue;
+        FOR_EACH (state, &runner->functions) {
+            if (!state->outcome.is_changed || state->outcome.needs_note)
+                continue;
+            const Checkpoint checkpoint = runner_begin_trial(state);
+            const bool folds_more = runner_run_step(runner, pipeline, i, state);
+            runner_roll_back(state, &checkpoint);
+            state->outcome.needs_note = folds_more;
+        }
+    }
+}
+
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
     for (size_t i = 0; i < pipeline->count; i++) {
@@ -277,6 +294,7 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     }
     runner_finish(runner);
     note_planned_functions(runner);
+    note_foldable_functions(runner, pipeline);
 }
 
 Plans preset_list_plans(FunctionState *kernel) {

@@ -43,6 +43,13 @@ class SameOptions(SecondRun):
         source = (TESTDATA / "cases/fold/branches.cl").read_text()
         self.assertIn("r += 7;", self.assert_settles(source, "-p", "fold", "-DMODE=2")[0])
 
+    def test_passes_that_would_find_more_in_their_own_output(self):
+        for name, *options in [("pack/row_loop", "pack:width=4", "--target", "cpu"),
+                               ("pad/subscripts_that_carry", "pad"),
+                               ("syntax/made_by_macros", "fold,unroll")]:
+            source = (TESTDATA / f"cases/{name}.cl").read_text()
+            self.assertNotEqual(self.assert_settles(source, "-p", *options)[0], source)
+
     def test_each_kind_of_rule(self):
         rows = (TESTDATA / "cases/swap/rows.cl").read_text()
         tiles = (TESTDATA.parent / "tests/cli/header_host.cl").read_text()

@@ -139,5 +139,5 @@ TEST(a_grain_that_is_too_fine_keeps_the_hosts_launch) {
 
 SUITE("launch rules", sizes_that_vary_get_a_finer_grain,
       a_grain_that_is_too_fine_keeps_the_hosts_launch, blocks_admit_one_remainder_and_any_old_group,
-      a_rule_adds_no_dimension, a_new_size_stays_below_2_to_the_31, the_limit_is_on_the_new_group, a_rule_survives_json_and_words,
-      a_damaged_rule_is_refused)
+      a_rule_adds_no_dimension, a_new_size_stays_below_2_to_the_31, the_limit_is_on_the_new_group,
+      a_rule_survives_json_and_words, a_damaged_rule_is_refused)

@@ -285,6 +285,7 @@ static Node *pack_loop(Packer *packer, Node *loop) {
     if (test)
         version_split(run, (Stretch){loop, loop}, test, &(Nodes){&loop, 1, 1});
     Node *replacement = strip_apply(cx, &strip, loop, build_block(cx, &statements));
+    pass_leave_note(run); // the loop over the last trips could be packed again
     refresh(packer);
     return replacement;
 }

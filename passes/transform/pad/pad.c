@@ -14,6 +14,8 @@
 //  - for a __local argument, the host may be told to pass more.
 #include "passes/transform/pad/pad.h"
 
+#include <string.h>
+
 #include "frontend/support/source.h"
 #include "passes/analysis/local.h"
 
@@ -201,6 +203,14 @@ static Padding describe_array(const LocalObject *object) {
     return padding;
 }
 
+// The group is inferred from the extents of the arrays, so a second run could pad for another one.
+static bool suggests_another_group(const Kernel *kernel) {
+    PassRun *run = kernel->run;
+    pass_refresh(run);
+    const GroupShape shape = group_shape(run->cx, run->function, run->hint);
+    return memcmp(shape.size, kernel->shape.size, sizeof shape.size) != 0;
+}
+
 static void run_pad(PassRun *run) {
     Context *cx = run->cx;
     const Target *target = run->settings->target;
@@ -233,6 +243,8 @@ static void run_pad(PassRun *run) {
             VECTOR_PUSH(cx, &paddings, padding);
     }
     pad_rewrite(run, &paddings);
+    if (paddings.count && suggests_another_group(&kernel))
+        pass_leave_note(run);
 }
 
 const Pass pass_pad = {

@@ -1,5 +1,6 @@
 // Promotions, conversions, choices and built-ins keep their scalar meaning; exp() and the products
 // that not every lane has are computed lane by lane.
+// Rewritten by clopt: pack.
 __kernel void k(__global const char *restrict c, __global const float *restrict f,
                 __global int *restrict ints, __global uchar *restrict bytes,
                 __global float *restrict floats, float gain, int n) {

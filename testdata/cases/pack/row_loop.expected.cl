@@ -1,3 +1,4 @@
+// Rewritten by clopt: pack.
 __kernel void scale(__global const short *restrict in, __global uchar *restrict out, int n) {
     int row = get_global_id(0) * n;
     int x = 0;

@@ -1,4 +1,5 @@
 // Only the item that stores `flag` reads it. Were both arms evaluated, the others would race.
+// Rewritten by clopt: pack.
 __kernel void k(__global int *out) {
     __local int flag;
     int lid = get_local_id(0), i = get_global_id(0) * 4;

@@ -27,6 +27,7 @@ __kernel void add_two(__global int *p) {
     }
 } // a pair
 
+// Rewritten by clopt: unroll, minmax.
 __kernel void k(__global const int *a, __global int *out, int n) /* before the body */
 {
     const int base = get_global_id(0);
