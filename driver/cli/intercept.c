@@ -1,5 +1,4 @@
 // clopt capture and clopt run: a whole program under the layer. Both end as the program did.
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,7 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/paths.h"
 #include "driver/cli/commands.h"
 #include "driver/session/capture.h"
 #include "driver/session/plan.h"
@@ -98,9 +96,8 @@ static void occupy_standard_streams(void) {
 // A mistake must show before the program runs, and not after.
 static void check_usage(Job *job) {
     const char *json = job->invocation.json_file;
-    if (json && !outputs_is_stream(json) &&
-        access(string_format(job->cx, "%s.", path_folder(job->cx, json)), W_OK) != 0)
-        context_fail(job->cx, 0, "cannot write %s: %s", json, strerror(errno));
+    if (json)
+        outputs_probe(job->cx, json);
     const Strings *words = &job->invocation.request.options.words;
     if (words->count)
         job_fail(job, STATUS_BAD_USAGE,
@@ -113,6 +110,8 @@ void command_capture(Job *job) {
     occupy_standard_streams();
     check_usage(job);
     const char *folder = job->invocation.output ? job->invocation.output : DEFAULT_CAPTURE;
+    if (strcmp(folder, "-") == 0)
+        job_fail(job, STATUS_BAD_USAGE, "a capture is a folder, and cannot go to standard output");
     intercept((Interception){.session = {job, .capture = capture_create(job->cx, folder)},
                              .folder = folder});
 }

@@ -94,6 +94,8 @@ class ProcessTest(HostTest):
                 ("capture -o . -- true", 1, ". holds files and is no capture"),
                 ("capture -o layer_host.h/seen -- true", 1, "Not a directory"),
                 ("run --json missing/run.json -- true", 1, "cannot write missing/run.json"),
+                ("run --json . -- true", 1, "cannot write .: Is a directory"),
+                ("capture -o - -- true", 2, "a capture is a folder"),
                 ("run", 2, "usage: clopt run")]:
             with self.subTest(words):
                 self.assertIn(message, self.clopt(*words.split(), status=status).stderr)
