@@ -37,9 +37,8 @@ typedef struct Affine {
 typedef struct Reading {
     Context *cx;
     unsigned flags; // PolynomialFlag bits
-    // Prove more provisos, as in polynomial_range().
+    // Proves more provisos. No test counts, since a value may come from outside it.
     Ranges *ranges;
-    const Node *place;
     // Makes atoms of the expressions that the caller has no use in looking into.
     bool (*is_opaque)(const void *data, const Node *expression);
     const void *data;

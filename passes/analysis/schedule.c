@@ -11,6 +11,7 @@
 
 #include "frontend/sema/builtin.h"
 #include "frontend/support/map.h"
+#include "passes/analysis/affine.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/lockstep.h"
 #include "passes/analysis/loop.h"
@@ -117,8 +118,21 @@ static const Symbol *variable_of(const Node *expression) {
     return symbol_is_private(variable) ? variable : NULL;
 }
 
-// Whether the loop gives the variable nothing but what it finds in memory, unchanged.
-static bool holds_cell(Context *cx, const Node *loop, const Symbol *variable, Map *seen) {
+// Whether it is a load of the cell that the swap works on, or an atomic on that cell.
+static bool loads_cell(Context *cx, const Node *load, const Node *swap) {
+    const Node *cell = swap->children[1];
+    if (!(effects_of_node(load) & (EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL)))
+        return false;
+    if (load == swap || node_equal(load, strip_conversions(cell)))
+        return true;
+    const bool is_atomic = call_builtin(load) && call_builtin(load)->family == BUILTIN_ATOMIC;
+    const Affine address = is_atomic ? affine_of(cx, load->children[1]) : affine_address(cx, load);
+    return polynomial_equal(address.value, affine_of(cx, cell).value);
+}
+
+// Whether the loop gives the variable nothing but what it finds in the swap's cell, unchanged.
+static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Symbol *variable,
+                       Map *seen) {
     bool is_refreshed = false;
     if (!variable || !map_add(cx, seen, variable))
         return false;
@@ -131,8 +145,8 @@ static bool holds_cell(Context *cx, const Node *loop, const Symbol *variable, Ma
             !(expression_is_assignment(node) && effects_variable(node->children[LEFT]) == variable))
             continue;
         const Node *value = strip_conversions(node->children[node->count - 1]);
-        const bool loads = effects_of_node(value) & (EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL);
-        if (node->op != OP_NONE || !(loads || holds_cell(cx, loop, variable_of(value), seen)))
+        if (node->op != OP_NONE ||
+            !(loads_cell(cx, value, swap) || holds_cell(cx, loop, swap, variable_of(value), seen)))
             return false;
         is_refreshed = true;
     }
@@ -173,7 +187,7 @@ static bool retries_swap(Context *cx, const Node *loop) {
             return false;
         swap = is_swap(node) ? node : swap;
     }
-    if (!swap || !holds_cell(cx, loop, variable_of(swap->children[2]), &(Map){0}))
+    if (!swap || !holds_cell(cx, loop, swap, variable_of(swap->children[2]), &(Map){0}))
         return false;
     const Node *statement = node_statement(swap);
     const bool is_on_each_trip =

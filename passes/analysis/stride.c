@@ -151,6 +151,27 @@ static bool gives_value(const Node *write) {
     return write->kind != NODE_VARIABLE || write->children[VARIABLE_INITIALIZER];
 }
 
+// The innermost body of a loop that holds the node, or NULL.
+static const Node *trip_around(const Node *node) {
+    while (node && !(node->parent && node_is_loop(node->parent) && node == loop_body(node->parent)))
+        node = node->parent;
+    return node;
+}
+
+// Whether a step keeps its value for as long as the variable lives. A constant of a loop's body may
+// have another value on the next trip, which an outer variable lives to see.
+static bool lasts_for(Context *cx, Polynomial step, const Symbol *symbol) {
+    const Atoms atoms = polynomial_atoms(cx, step);
+    FOR_EACH (atom, &atoms)
+        FOR_EACH_NODE (node, atom->node) {
+            const Node *trip =
+                symbol_is_private(node->symbol) ? trip_around(node->symbol->declaration) : NULL;
+            if (trip && !node_contains(trip, symbol->declaration))
+                return false;
+        }
+    return polynomial_is_stable(step);
+}
+
 // The stride that all of the variable's values have.
 static Stride meet_writes(Strides *strides, const Symbol *symbol, int dimension) {
     Nodes writes = {0};
@@ -172,7 +193,7 @@ static Stride meet_writes(Strides *strides, const Symbol *symbol, int dimension)
         const Stride given = differentiate(&question, affine_read_write(&reading, *write));
         question.assumed =
             question.assumed.step.is_valid ? common_stride(question.assumed, given) : given;
-        if (!polynomial_is_stable(question.assumed.step))
+        if (!lasts_for(strides->cx, question.assumed.step, symbol))
             return UNEVEN;
     }
     return question.assumed;

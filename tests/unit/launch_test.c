@@ -75,6 +75,19 @@ TEST(local_arguments_grow) {
     ck_assert_uint_eq(launch->arguments.items[0]->count, 260);
 }
 
+TEST(a_local_argument_grows_under_any_name_that_binds) {
+    LaunchRule rule = rule_of(1, 1);
+    VECTOR_PUSH(cx, &rule.local_growth, (LocalGrowth){"tile", 1, 128, 4});
+    const char *pattern = "{\"name\": \"%s\", \"local_bytes\": 260}, "
+                          "{\"name\": \"other\", \"local_bytes\": 260}";
+    Launch *folded = apply(launch_of("\"global\": [8]", string_format(cx, pattern, "Tile")), rule);
+    ck_assert_uint_eq(folded->arguments.items[0]->count, 272);
+    ck_assert_uint_eq(folded->arguments.items[1]->count, 260);
+    Launch *placed = apply(launch_of("\"global\": [8]", string_format(cx, pattern, "first")), rule);
+    ck_assert_uint_eq(placed->arguments.items[0]->count, 260);
+    ck_assert_uint_eq(placed->arguments.items[1]->count, 272);
+}
+
 TEST(a_sequence_becomes_a_batch) {
     LaunchRule rule = rule_of(1, 1);
     rule.variant = "k_batch";

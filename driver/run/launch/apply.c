@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "driver/run/launch/signature.h"
+
 static Launch *copy_launch(Context *cx, const Launch *launch) {
     Launch *copy = NEW(cx, Launch);
     *copy = *launch;
@@ -23,10 +25,12 @@ static Launch *apply_rule(Context *cx, const Launch *launch, const LaunchRule *r
     Launch *changed = copy_launch(cx, launch);
     changed->range = range;
     changed->kernel = rule->variant;
-    FOR_EACH (argument, &changed->arguments)
-        FOR_EACH (growth, &rule->local_growth)
-            if ((*argument)->kind == ARGUMENT_LOCAL && strcmp((*argument)->name, growth->name) == 0)
-                *argument = grow_local(cx, *argument, growth);
+    FOR_EACH (growth, &rule->local_growth) {
+        const Argument *grown = signature_find_local(cx, changed, growth->name, growth->index);
+        FOR_EACH (argument, &changed->arguments)
+            if (*argument == grown)
+                *argument = grow_local(cx, grown, growth);
+    }
     return changed;
 }
 

@@ -178,6 +178,21 @@ static Binding bind_names(Context *cx, Launch *launch, const Node *kernel) {
     return binding;
 }
 
+const Argument *signature_find_local(Context *cx, const Launch *launch, const char *name,
+                                     size_t index) {
+    const size_t count = launch->arguments.count;
+    const Argument *found = launch_argument(launch, name);
+    for (size_t turn = 0; !found && turn < count; turn++) {
+        const Argument *argument = launch->arguments.items[(index + turn) % count];
+        if (argument->kind == ARGUMENT_LOCAL &&
+            strcmp(folded(cx, argument->name), folded(cx, name)) == 0)
+            found = argument;
+    }
+    if (!found && index < count)
+        found = launch->arguments.items[index];
+    return found && found->kind == ARGUMENT_LOCAL ? found : NULL;
+}
+
 // ---- The whole launch
 
 static void bind_without_kernel(Context *cx, Launch *launch) {

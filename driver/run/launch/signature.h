@@ -14,6 +14,11 @@ Node *signature_find_kernel(Context *cx, const Node *unit, const char *name, Loc
 // arguments are taken as they stand, and must all have types.
 void signature_bind(Context *cx, Launch *launch, const Node *kernel);
 
+// The __local argument that stands for the parameter of that name and place, whether or not the
+// launch has been bound; NULL if there is none.
+const Argument *signature_find_local(Context *cx, const Launch *launch, const char *name,
+                                     size_t index);
+
 // What a parameter of this type takes.
 ArgumentKind signature_kind(const Type *type);
 // Of a scalar, or of what a buffer holds; LANE_NONE where the type does not tell.

@@ -32,11 +32,9 @@ static bool holds_every_value(const Type *to, const Type *from) {
 }
 
 static bool lies_in(const Reader *reader, Polynomial value, Range range) {
-    const Reading *reading = &reader->reading;
+    Ranges *ranges = reader->reading.ranges;
     return range_contains(range, polynomial_range(reader->cx, value, NULL, NULL)) ||
-           (reading->ranges &&
-            range_contains(range,
-                           polynomial_range(reader->cx, value, reading->ranges, reading->place)));
+           (ranges && range_contains(range, polynomial_range(reader->cx, value, ranges, NULL)));
 }
 
 // In 32 bits, adding 0xFFFFFFFF is subtracting 1; the signed form is the one that does not wrap.

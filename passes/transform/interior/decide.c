@@ -3,9 +3,6 @@
 #include "passes/analysis/contraction.h"
 #include "passes/transform/interior/interior.h"
 
-// Each comparison looks at this many uses of its bound, which keeps the time linear.
-enum { MAX_USES_SEARCHED = 16 };
-
 static void record(Peeling *peeling, Decision decision) {
     Decision *kept = NEW(peeling->cx, Decision);
     *kept = decision;
@@ -21,18 +18,6 @@ static bool is_bound(Peeling *peeling, Polynomial value) {
     return coordinate_direction(peeling, value) == 0;
 }
 
-// A radius is subtracted somewhere, as in `width - radius`; a size is not.
-static bool is_margin(const Symbol *symbol) {
-    for (size_t i = 0; symbol && i < symbol->uses.count && i < MAX_USES_SEARCHED; i++) {
-        const Node *use = symbol->uses.items[i], *user = node_user(use);
-        if (node_is_unary(user, OP_NEGATE) ||
-            (node_is_binary(user, OP_SUBTRACT) && node_strip(user->children[RIGHT]) == use &&
-             user->parent->kind != NODE_CONDITIONAL && user->parent->kind != NODE_ASSIGN))
-            return true;
-    }
-    return false;
-}
-
 static void decide_comparison(Peeling *peeling, Node *node) {
     const Polynomial sides[2] = {coordinate_of(peeling, node->children[LEFT]),
                                  coordinate_of(peeling, node->children[RIGHT])};
@@ -41,10 +26,7 @@ static void decide_comparison(Peeling *peeling, Node *node) {
     if (!is_coordinate(peeling, value) || !is_bound(peeling, bound))
         return;
     const Operator op = at == LEFT ? node->op : operator_mirror(node->op);
-    int64_t constant = 0;
-    const bool is_lower = polynomial_is_constant(bound, &constant)
-                              ? edge_is_lower(constant)
-                              : is_margin(expression_symbol(node->children[!at]));
+    const bool is_lower = edge_guess(node->children[at], node->children[!at]).is_lower;
     const bool allows_equal = is_lower ? op == OP_LESS || op == OP_GREATER_EQUAL
                                        : op == OP_GREATER || op == OP_LESS_EQUAL;
     const Polynomial test = is_lower ? bounds_slack(peeling->cx, bound, value, !allows_equal)

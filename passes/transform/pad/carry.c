@@ -67,6 +67,10 @@ void pad_carry(Context *cx, Ranges *ranges, const Node *name) {
     }
     Node *line = row->children[INDEX_VALUE];
     const bool is_first = line->kind == NODE_NUMBER && name_is(line->name, "0");
-    edit_replace(cx, line, is_first ? excess : build_binary(cx, OP_ADD, line, excess));
+    Node *sum = is_first ? excess : build_binary(cx, OP_ADD, line, excess);
+    // Row -1 exists behind a pointer into the array, and in a later plane.
+    if (sum->type->kind == TYPE_UINT && !(is_natural(ranges, line) && is_natural(ranges, column)))
+        sum = build_conversion(cx, type_basic(TYPE_INT), sum);
+    edit_replace(cx, line, sum);
     edit_replace(cx, column, rest);
 }

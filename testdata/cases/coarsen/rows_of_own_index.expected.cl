@@ -23,10 +23,15 @@ __kernel void k(__global const int *in, __global int *out, int w)
         for (int item_y = 0; item_y < 2; item_y++)
             out[8 + y + item_y] = out_value[item_y];
     }
+    int in_rows[3];
+    #pragma unroll
+    for (int item_y = 0; item_y < 2; item_y++)
+        in_rows[item_y] = in[row[item_y]];
+    in_rows[2] = in[row[1] + w];
     int out_value2[2];
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++)
-        out_value2[item_y] = in[row[item_y]] + in[row[item_y] + w] + kept[item_y][1];
+        out_value2[item_y] = in_rows[item_y] + in_rows[item_y + 1] + kept[item_y][1];
     #pragma unroll
     for (int item_y = 0; item_y < 2; item_y++)
         out[y + item_y] = out_value2[item_y];

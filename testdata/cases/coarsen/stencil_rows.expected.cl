@@ -8,8 +8,11 @@ __kernel void smooth(__global const int *in, __global int *out, int width, int h
     if (y + 3 < height) {
         int in_rows[6];
         #pragma unroll
-        for (int item_y = 0; item_y < 6; item_y++)
+        for (int item_y = 0; item_y < 4; item_y++)
             in_rows[item_y] = in[(y + item_y) * width + x];
+        #pragma unroll
+        for (int item_y = 0; item_y < 2; item_y++)
+            in_rows[item_y + 4] = in[(y + (item_y + 2) + 2) * width + x];
         int out_value[4];
         #pragma unroll
         for (int item_y = 0; item_y < 4; item_y++)

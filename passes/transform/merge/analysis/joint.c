@@ -59,7 +59,8 @@ static Polynomial atom_in_block(void *data, const Atom *atom) {
     const Node *first = corner_value(block->joint, node, 0);
     if (!first)
         return INVALID;
-    Polynomial value = polynomial_atom(cx, atom->kind == ATOM_OPAQUE ? atom_of(first) : *atom);
+    const bool has_parts = atom->kind == ATOM_OPAQUE || atom->kind == ATOM_IMPURE;
+    Polynomial value = polynomial_atom(cx, has_parts ? atom_of(first) : *atom);
     bool may_wrap = false;
     FOR_EACH_DIMENSION (dimension, varies) {
         const Stride stride = stride_of(shape->strides, node, node->type, dimension);

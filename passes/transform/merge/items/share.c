@@ -2,9 +2,10 @@
 // depend on all of the loop's dimensions, and those of a stencil, where one item's lower row is the
 // next item's upper row:
 //
-//     for (item_y < 4)                           for (item_y < 5)
+//     for (item_y < 4)                           for (item_y < 4)
 //         sum[item_y] = in[(y + item_y) * w]         in_rows[item_y] = in[(y + item_y) * w];
-//             + in[(y + item_y + 1) * w];        for (item_y < 4)
+//             + in[(y + item_y + 1) * w];        in_rows[4] = in[(y + 3 + 1) * w];
+//                                                for (item_y < 4)
 //                                                    sum[item_y] = in_rows[item_y]
 //                                                                  + in_rows[item_y + 1];
 //
@@ -99,16 +100,6 @@ static bool is_row(Context *cx, const Access *load, const Access *other, Polynom
                polynomial_add(cx, load->address.offset, polynomial_scale(cx, pitch, row)));
 }
 
-// The rows past the last item have no element in the items' arrays.
-static bool reads_item_array(const Layout *layout, const Node *load) {
-    FOR_EACH_NODE (node, load) {
-        const Home *home = node->kind == NODE_NAME ? layout_home(layout, node->symbol) : NULL;
-        if (home && home->kind == HOME_ARRAY)
-            return true;
-    }
-    return false;
-}
-
 // The loads within an item count's reach of `load`, so that the rows have no gap.
 static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int dimension) {
     Stencil stencil = {0};
@@ -124,8 +115,7 @@ static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int 
         for (int64_t row = low - reach; !other->is_taken && row <= high + reach; row++) {
             if (!is_row(layout->cx, &load->access, &other->access, pitch, row) ||
                 !cells_share_factors(layout->cx, load->access.node, other->access.node, dimension,
-                                     row * layout->merge->axes[dimension].lanes) ||
-                reads_item_array(layout, other->access.node))
+                                     row * layout->merge->axes[dimension].lanes))
                 continue;
             other->row = row;
             low = row < low ? row : low;
@@ -137,49 +127,75 @@ static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int 
     return low == high ? (Stencil){0} : stencil;
 }
 
-// Makes `load` for every item of `dimensions`, and for `extra` more, into a new variable.
-static Home load_ahead(Layout *layout, const Access *load, Dimensions dimensions, int64_t extra,
-                       Nodes *out) {
+// Declares the variable for what `load` gives the items of `dimensions`, with `extra` more rows.
+static Home declare_home(Layout *layout, const Access *load, Dimensions dimensions, int64_t extra,
+                         Nodes *out) {
     Context *cx = layout->cx;
     const char *stem =
         string_format(cx, "%s_%s", expression_stem(load->node), extra ? "rows" : "shared");
     const Home home = {HOME_ARRAY, pass_fresh_name(layout->merge->run, stem),
                        .dimensions = dimensions};
-    const Item item = region_item(layout, dimensions);
     const Type *type = type_unqualified(cx, load->type);
-    Node *value = layout_rewrite(layout, load->node, item);
-    layout->merge->shared_loads++;
-    if (!dimensions) {
-        VECTOR_PUSH(cx, out, build_declaration(cx, type, home.name, value));
-        return home;
-    }
-    Node *ends[GROUP_DIMENSIONS] = {0};
-    FOR_EACH_DIMENSION (dimension, dimensions) {
-        ends[dimension] = build_int(cx, layout_count(layout, dimension) + extra);
+    FOR_EACH_DIMENSION (dimension, dimensions)
         type = type_array(cx, type, layout_count(layout, dimension) + extra);
+    Node *value = dimensions ? NULL : layout_first(layout, load->node);
+    VECTOR_PUSH(cx, out, build_declaration(cx, type, home.name, value));
+    layout->merge->shared_loads++;
+    return home;
+}
+
+// Makes `load` into its home, for the items from `first` on. Only a stencil, which has one
+// dimension, starts past 0.
+static void load_ahead(Layout *layout, const Access *load, Home home, int64_t first, Nodes *out) {
+    Context *cx = layout->cx;
+    Item item = region_item(layout, home.dimensions);
+    Node *ends[GROUP_DIMENSIONS] = {0};
+    Dimensions loops = home.dimensions;
+    FOR_EACH_DIMENSION (dimension, first ? home.dimensions : 0) {
+        const int64_t trips = layout_count(layout, dimension) - first;
+        ends[dimension] = build_int(cx, trips);
+        item.index[dimension] =
+            trips > 1 ? compose_offset(cx, item.index[dimension], first) : build_int(cx, first);
+        loops = trips > 1 ? loops : 0;
     }
+    Node *value = layout_rewrite(layout, load->node, item);
     Nodes turn = {0};
     region_recompute(layout, load->node, item, &(Map){0}, &turn);
     layout_settle(layout, load->node, home);
     Node *fill = quote_statement(cx, "$1 = $2;", layout_rewrite(layout, load->node, item), value);
     VECTOR_PUSH(cx, &turn, fill);
-    VECTOR_PUSH(cx, out, build_declaration(cx, type, home.name, NULL));
-    VECTOR_PUSH(cx, out,
-                region_loops(layout, dimensions, ends,
-                             turn.count > 1 ? build_block(cx, &turn) : fill, true));
-    return home;
+    VECTOR_PUSH(
+        cx, out,
+        region_loops(layout, loops, ends, turn.count > 1 ? build_block(cx, &turn) : fill, true));
 }
 
+// The lowest load that starts no further down than `row`, or NULL.
+static const Load *lowest_within(const Stencil *stencil, int64_t row) {
+    const Load *lowest = NULL;
+    FOR_EACH (load, stencil)
+        if ((*load)->row <= row && (!lowest || (*load)->row > lowest->row))
+            lowest = *load;
+    return lowest;
+}
+
+// Each row is loaded as some item loads it. The top load's index, carried on past the last item,
+// could overflow.
 static void share_rows(Layout *layout, const Stencil *stencil, int dimension, Nodes *out) {
-    const Load *top = stencil->items[0];
-    const Load *bottom = top;
-    FOR_EACH (load, stencil) {
-        top = (*load)->row < top->row ? *load : top;
-        bottom = (*load)->row > bottom->row ? *load : bottom;
+    int64_t top = 0;
+    FOR_EACH (load, stencil)
+        top = (*load)->row < top ? (*load)->row : top;
+    const int64_t bottom = lowest_within(stencil, INT64_MAX)->row;
+    const int64_t count = layout_count(layout, dimension);
+    Home home = declare_home(layout, &lowest_within(stencil, top)->access, 1U << dimension,
+                             bottom - top, out);
+    for (int64_t row = top; row < bottom + count;) {
+        const Load *load = lowest_within(stencil, row);
+        home.shift = load->row - top;
+        load_ahead(layout, &load->access, home, row - load->row, out);
+        row = load->row + count;
     }
-    Home home = load_ahead(layout, &top->access, 1U << dimension, bottom->row - top->row, out);
     FOR_EACH (load, stencil) {
-        home.shift = (*load)->row - top->row;
+        home.shift = (*load)->row - top;
         layout_settle(layout, (*load)->access.node, home);
         (*load)->is_taken = true;
     }
@@ -187,7 +203,9 @@ static void share_rows(Layout *layout, const Stencil *stencil, int dimension, No
 
 static void share_whole(Layout *layout, Loads *loads, const Load *load, Dimensions dimensions,
                         Nodes *out) {
-    const Home home = load_ahead(layout, &load->access, dimensions, 0, out);
+    const Home home = declare_home(layout, &load->access, dimensions, 0, out);
+    if (dimensions)
+        load_ahead(layout, &load->access, home, 0, out);
     FOR_EACH (other, loads) {
         if (!other->is_taken && node_equal(other->access.node, load->access.node)) {
             layout_settle(layout, other->access.node, home);

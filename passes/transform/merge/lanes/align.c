@@ -69,7 +69,10 @@ static void align_argument(Merge *merge, const Condition *condition) {
                               LOCAL_GROWTH_ONCE, condition->modulus});
 }
 
+// The attribute would also lower the alignment that the array's own elements need.
 static void align_array(Context *cx, const Condition *condition) {
+    if (type_alignment(condition->subject->type) >= condition->modulus)
+        return;
     Node *variable = condition->subject->symbol->declaration;
     Node *attribute =
         quote_attribute(cx, "__attribute__((aligned($1)))", build_int(cx, condition->modulus));

@@ -52,9 +52,10 @@ static bool base_is_multiple(Search *search, const Atom *base, int64_t modulus, 
     const Type *type = symbol->type;
     if (!base->node || !type_is_address(type))
         return false;
-    const bool can_align = type->kind == TYPE_ARRAY ? type->space == SPACE_LOCAL
-                                                    : type->element->space != SPACE_LOCAL ||
-                                                          !is_immovable(search->merge, symbol);
+    const bool can_align =
+        type->kind == TYPE_ARRAY
+            ? type->space == SPACE_LOCAL && type_alignment(type) > 0
+            : type->element->space != SPACE_LOCAL || !is_immovable(search->merge, symbol);
     return can_align && require(search, base->node, modulus, asking, ASK_USUAL);
 }
 

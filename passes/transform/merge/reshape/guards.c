@@ -32,16 +32,8 @@ typedef struct Guards {
     bool has_passed_jump;           // the search is past a jump that the tests do not rule out
 } Guards;
 
-// The expression, or the one that it names.
-static const Node *meaning_of(const Node *expression) {
-    const Symbol *symbol = expression_symbol(expression);
-    const Node *value =
-        symbol && symbol->kind == SYMBOL_VARIABLE ? effects_sole_value(symbol) : NULL;
-    return node_strip(value ? value : expression);
-}
-
 static bool has_division(const Node *expression) {
-    FOR_EACH_NODE (node, meaning_of(expression))
+    FOR_EACH_NODE (node, edge_meaning(expression))
         if (node_is_binary(node, OP_DIVIDE) || node_is_binary(node, OP_SHIFT_RIGHT))
             return true;
     return false;
@@ -70,17 +62,11 @@ static Guess guess(const Guards *guards, const Node *test) {
         return GUESS_NONE;
     const bool is_mirrored = !shape_varies(guards->shape, node->children[LEFT]);
     const Operator op = is_mirrored ? operator_mirror(node->op) : node->op;
-    const Node *id = node_strip(node->children[is_mirrored ? RIGHT : LEFT]);
-    const Node *bound = node_strip(node->children[is_mirrored ? LEFT : RIGHT]);
-    const bool is_below = op == OP_LESS || op == OP_LESS_EQUAL;
-    int64_t constant = 0;
-    if (uniformity_of(guards->shape->uniformity, bound))
+    const Node *bound = node->children[is_mirrored ? LEFT : RIGHT];
+    const EdgeGuess edge = edge_guess(node->children[is_mirrored ? RIGHT : LEFT], bound);
+    if (!edge.is_evident || uniformity_of(guards->shape->uniformity, bound))
         return GUESS_NONE;
-    if (constant_integer(bound, &constant))
-        return is_below != edge_is_lower(constant) ? GUESS_TRUE : GUESS_FALSE;
-    if (!node_is_binary(meaning_of(bound), OP_SUBTRACT) && !node_is_binary(meaning_of(id), OP_ADD))
-        return GUESS_NONE;
-    return is_below ? GUESS_TRUE : GUESS_FALSE;
+    return (op == OP_LESS || op == OP_LESS_EQUAL) != edge.is_lower ? GUESS_TRUE : GUESS_FALSE;
 }
 
 // The statement of the body from which the fast path would run, if `node` were in it.

@@ -98,6 +98,16 @@ static bool localize_counter(Context *cx, const Symbol *symbol) {
     return loops.count > 0;
 }
 
+// Whether a declaration could move to a block: it must not meet another of its name there.
+static bool may_declare_in(const Node *block, const Node *variable) {
+    FOR_EACH_CHILD (statement, block)
+        for (uint32_t i = 1; statement->kind == NODE_DECLARATION && i < statement->count; i++)
+            if (statement->children[i] != variable &&
+                statement->children[i]->name == variable->name)
+                return false;
+    return true;
+}
+
 // `int i; ... i = value;` becomes `int i = value;` where the first use is that statement.
 static bool join_first_value(Context *cx, const Node *variable) {
     const Node *use = variable->symbol->uses.items[0];
@@ -108,7 +118,7 @@ static bool join_first_value(Context *cx, const Node *variable) {
         return false;
     const Node *block = assignment->parent->parent;
     if (block->kind != NODE_BLOCK || !node_contains(block, VECTOR_LAST(&variable->symbol->uses)) ||
-        node_is(block->parent, NODE_SWITCH) ||
+        node_is(block->parent, NODE_SWITCH) || !may_declare_in(block, variable) ||
         node_enclosing(block, NODE_SWITCH) != node_enclosing(variable, NODE_SWITCH))
         return false;
     Node *declaration = node_clone(cx, variable->parent);
@@ -175,7 +185,8 @@ static bool join_first_advance(Context *cx, const Node *variable) {
     Node *start = variable->children[VARIABLE_INITIALIZER];
     Node *statement = first_advance(symbol);
     if (!statement || !node_is_expression(start) || !effects_same_at(cx, start, statement) ||
-        !effects_names_reach(cx, variable->parent->children[SPECIFIERS], statement))
+        !effects_names_reach(cx, variable->parent->children[SPECIFIERS], statement) ||
+        !may_declare_in(statement->parent, variable))
         return false;
     const Node *write = statement->children[OPERAND];
     start = build_conversion(cx, type_unqualified(cx, symbol->type), start);
