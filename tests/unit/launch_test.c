@@ -75,17 +75,21 @@ TEST(local_arguments_grow) {
     ck_assert_uint_eq(launch->arguments.items[0]->count, 260);
 }
 
-TEST(a_local_argument_grows_under_any_name_that_binds) {
+// Which of two __local arguments grows for the second parameter, `tile`.
+static const char *grown_of(const char *first, const char *second) {
     LaunchRule rule = rule_of(1, 1);
     VECTOR_PUSH(cx, &rule.local_growth, (LocalGrowth){"tile", 1, 128, 4});
-    const char *pattern = "{\"name\": \"%s\", \"local_bytes\": 260}, "
-                          "{\"name\": \"other\", \"local_bytes\": 260}";
-    Launch *folded = apply(launch_of("\"global\": [8]", string_format(cx, pattern, "Tile")), rule);
-    ck_assert_uint_eq(folded->arguments.items[0]->count, 272);
-    ck_assert_uint_eq(folded->arguments.items[1]->count, 260);
-    Launch *placed = apply(launch_of("\"global\": [8]", string_format(cx, pattern, "first")), rule);
-    ck_assert_uint_eq(placed->arguments.items[0]->count, 260);
-    ck_assert_uint_eq(placed->arguments.items[1]->count, 272);
+    const char *arguments = string_format(
+        cx, "{\"name\": \"%s\", \"local_bytes\": 260}, {\"name\": \"%s\", \"local_bytes\": 260}",
+        first, second);
+    const Launch *launch = apply(launch_of("\"global\": [8]", arguments), rule);
+    return string_format(cx, "%zu %zu", (size_t)launch->arguments.items[0]->count,
+                         (size_t)launch->arguments.items[1]->count);
+}
+
+TEST(a_local_argument_grows_under_any_name_that_binds) {
+    ck_assert_str_eq(grown_of("Tile", "other"), "272 260");
+    ck_assert_str_eq(grown_of("first", "second"), "260 272");
 }
 
 TEST(a_sequence_becomes_a_batch) {
@@ -163,5 +167,6 @@ TEST(fills_span_their_ranges) {
 SUITE("launch", a_kernel_that_sees_its_group_divides_both_sizes,
       any_other_keeps_its_group_as_far_as_it_divides,
       a_required_group_must_be_the_hosts_unless_any_will_do, a_missing_dimension_cannot_be_divided,
-      local_arguments_grow, a_sequence_becomes_a_batch, every_half_survives_the_trip_through_double,
+      local_arguments_grow, a_local_argument_grows_under_any_name_that_binds,
+      a_sequence_becomes_a_batch, every_half_survives_the_trip_through_double,
       fills_span_their_ranges)

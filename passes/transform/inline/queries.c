@@ -1,7 +1,7 @@
 // Brings a kernel's work-item queries into its own body, and replaces them.
 #include "passes/transform/inline/queries.h"
 
-#include "passes/analysis/polynomial.h"
+#include "passes/analysis/affine.h"
 #include "passes/transform/inline/inline.h"
 
 static Node *find_asking_call(const Node *function) {
@@ -34,16 +34,26 @@ Node *queries_position(Context *cx, int dimension) {
                         query_build(cx, (Query){QUERY_GLOBAL_OFFSET, dimension}));
 }
 
+// Past 24 bits the result of mul24 is the device's choice, so the whole product will do for it.
+static bool may_wrap(const Affine *affine) {
+    FOR_EACH (proviso, &affine->provisos)
+        if (proviso->modulus)
+            return true;
+    return false;
+}
+
 static int rebuilt_dimension(Context *cx, const Node *sum) {
-    const Polynomial value = polynomial_of(cx, sum, POLYNOMIAL_INDEX);
+    if (!type_is_integer(sum->type))
+        return -1;
+    const Affine affine = affine_of(cx, sum);
     for (int d = 0; d < GROUP_DIMENSIONS; d++) {
         const Polynomial start =
             polynomial_multiply(cx, polynomial_atom(cx, atom_query(QUERY_GROUP_ID, d)),
                                 polynomial_atom(cx, atom_query(QUERY_LOCAL_SIZE, d)));
         if (polynomial_equal(
-                value,
+                affine.value,
                 polynomial_add(cx, start, polynomial_atom(cx, atom_query(QUERY_LOCAL_ID, d)))))
-            return d;
+            return may_wrap(&affine) || !effects_is_pure(sum) ? -1 : d;
     }
     return -1;
 }

@@ -66,7 +66,7 @@ static void add_loads(const Merge *merge, Node *statement, Loads *loads) {
     FOR_EACH_NODE (node, statement) {
         Access access = {0};
         Node *cell = first_cell(merge, node);
-        if (!cell || !expression_is_always_evaluated(node, statement) ||
+        if (!cell || !effects_is_pure(cell) || !expression_is_always_evaluated(node, statement) ||
             loads->count == MAX_LOADS || !access_of(merge->cx, node, &access))
             continue;
         const Address address = access.address;
@@ -131,12 +131,12 @@ static Window find_window(Context *cx, const Loads *loads, Load *first) {
     return window;
 }
 
+// Whether its cell is the same one just before its statement.
 static bool can_precede(const Load *load) {
     FOR_EACH_NODE (node, load->cell)
         if (node->kind == NODE_NAME && node->symbol->declaration &&
             (node_contains(load->statement, node->symbol->declaration) ||
-             (load->statement->kind == NODE_BLOCK &&
-              effects_writes(load->statement, node->symbol))))
+             (symbol_is_private(node->symbol) && effects_writes(load->statement, node->symbol))))
             return false;
     return true;
 }
