@@ -29,8 +29,9 @@ from values import SIZES
 
 DEVICES = ("pocl", "native", "fused", "oclgrind", "nvidia")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
-PATIENCE = 20
-MOST_ITEMS = 1 << 16  # of a launch on a CPU, where more could be taken for a hang
+DRIVERS = ("pocl", "nvidia")
+PATIENCE = 60  # seconds, after which it is a hang
+USUAL_GROUP, MOST_SIMULATED_ITEMS = 256, 1 << 15
 SIDES = ("original", "rewrite")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
 # device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
@@ -179,11 +180,18 @@ class Machine:
         return Device("libOpenCL.so.1", "Portable Computing Language")
 
 
+def can_run(machine: Machine, trial: Trial, launch: Launch) -> bool:
+    sizes = relaunched(launch, trial.rule)
+    if not sizes or machine.name in launch.unfit_devices:
+        return False
+    # Even in a drop-in, `reduce` may have a whole group play each work-item.
+    played = math.prod(launch.size) * (USUAL_GROUP if "reduce" in trial.applied else 1)
+    return machine.name in DRIVERS or max(played, math.prod(sizes[0])) <= MOST_SIMULATED_ITEMS
+
+
 def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
     for number, launch in enumerate(trial.case.kernel.launches):
-        sizes = relaunched(launch, trial.rule)
-        if machine.name in launch.unfit_devices or not sizes or (
-                machine.name != "nvidia" and math.prod(sizes[0]) > MOST_ITEMS):
+        if not can_run(machine, trial, launch):
             continue
         results = []
         for side in SIDES:

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from execution import DEVICES, OCLGRIND, SIDES, Machine, Trial, execute, try_cases
+from execution import DEVICES, DRIVERS, OCLGRIND, SIDES, Machine, Trial, execute, try_cases
 from native import build_runtime
 from pipelines import PASSES, PRESETS
 from seeds import generate
@@ -57,7 +57,7 @@ def excuse(trial: Trial, machine: Machine) -> str | None:
     if machine.optimized:
         itself = execute([Trial(case, case.kernel.source)], replace(machine, optimized=SIDES[1:]))
         return "the driver miscompiles the original" if itself[0].kind else None
-    if machine.name not in ("pocl", "nvidia") or not Path(OCLGRIND).exists():
+    if machine.name not in DRIVERS or not Path(OCLGRIND).exists():
         return None
     again = execute([Trial(case, trial.output, trial.applied, trial.rule)], Machine("oclgrind"))[0]
     return "equal on Oclgrind only" if again.compared and not again.kind else None
@@ -106,8 +106,8 @@ def for_batch(options: argparse.Namespace, machine: Machine, seeds: range) -> Ma
     """Spreads the optimized batches evenly, starting with the first."""
     number = (seeds.start - options.first) // options.batch
     is_optimized = number * options.optimize % 100 < options.optimize
-    has_optimizer = machine.name in ("pocl", "nvidia")
-    return replace(machine, optimized=SIDES) if is_optimized and has_optimizer else machine
+    is_driver = machine.name in DRIVERS
+    return replace(machine, optimized=SIDES) if is_optimized and is_driver else machine
 
 
 def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Tally:
