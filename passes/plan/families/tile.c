@@ -155,8 +155,11 @@ static void add_gpu_stage(Costing *costing, const Stage *stage) {
         const double copied = refills * fmax(cells_of(tiling, operand) / items, 1);
         const Axis *axis = tiling_axis(tiling, operand->minor == COORDINATE_TRIP ? operand->major
                                                                                  : operand->minor);
-        const double used = trips * busy * (axis ? (double)axis_points(axis) : 1) * words /
-                            (tiling->rank == 2 && stage->counted.loop ? CELLS_IN_A_TURN : 1);
+        const double used = trips * busy *
+                            (double)(!stage->speculates ? tiling_points(tiling)
+                                     : axis             ? axis_points(axis)
+                                                        : 1) *
+                            words / (tiling->rank == 2 && stage->speculates ? CELLS_IN_A_TURN : 1);
         demand->instructions += copied * COPIED_CELL + used;
         demand->transactions += 2 * copied * words + used;
     }
@@ -220,9 +223,20 @@ static void count_for_cpu(Costing *costing, const Machine *machine) {
 
 // ---- Plans ----
 
+// A drop-in's tiles need groups of one size. A driver that is left to pick takes a size that
+// divides.
+static bool meets_host_group(const Planning *planning, const Tiling *tiling) {
+    const LaunchHint *hint = planning->hint;
+    if (planning->may_reshape || !hint || tiling->items == 1 ||
+        !(tiling->stages.count || tiling->windows.count))
+        return true;
+    return hint->local[X] ? hint->local[X] * hint->local[Y] * hint->local[2] == tiling->items
+                          : hint->global[X] % tiling->items == 0;
+}
+
 static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request) {
     Context *cx = planning->cx;
-    if (!tiling_schedule(&tiling, request))
+    if (!tiling_schedule(&tiling, request) || !meets_host_group(planning, &tiling))
         return;
     const bool tiles = tiling.stages.count || tiling.windows.count;
     const int64_t height = tiling.rank == 2 ? tiling.axes[1].extent : 1;

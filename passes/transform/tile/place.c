@@ -339,6 +339,7 @@ const char *tiling_place_operands(Tiling *tiling) {
             const char *refusal = check_operand(tiling, stage, operand);
             obstacle = refusal ? refusal : obstacle;
         }
+        stage->speculates = stage->counted.loop && stage_can_speculate(tiling, stage);
         if (has_tile(stage))
             tiling->stages.items[kept++] = *stage;
         else

@@ -18,6 +18,7 @@ enum {
     SQUARE_ITEMS = 16,    // the same for a square of results
     MOST_WORDS = 64,      // of results that one work-item keeps
     FEW_WORDS = 16,       // the same where a group of any size must fit the registers
+    TESTED_POINTS = 4,    // if each needs a loop of its own; a driver then stops unrolling
     FETCHED_CELLS = 32,   // that one work-item holds for the next tiles
     LONGEST_DEPTH = 256,  // beyond it, filling the first tile takes too long
     SECTOR_POINTS = 8,    // fewer along a row waste part of each memory transaction
@@ -200,7 +201,9 @@ int64_t tiling_block_points(const Tiling *tiling) {
 static void choose_square(Tiling *tiling) {
     const PassRun *run = tiling->nest.run;
     const bool fits_any_group = run->settings->relaunch != RELAUNCH_ADD && !run->hint;
-    const int64_t points = (fits_any_group ? FEW_WORDS : MOST_WORDS) / tiling->kept_words;
+    int64_t points = (fits_any_group ? FEW_WORDS : MOST_WORDS) / tiling->kept_words;
+    FOR_EACH (stage, &tiling->stages)
+        points = stage->speculates ? points : smaller(points, TESTED_POINTS);
     tiling->axes[0].extent = tiling->axes[1].extent = USUAL_ITEMS / 2;
     while (tiling_block_points(tiling) > tiling->items &&
            (tiling_block_points(tiling) > points * tiling->items ||

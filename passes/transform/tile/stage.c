@@ -20,7 +20,7 @@ typedef struct Strips {
     Emitter *emitter;
     Stage *stage;
     Nodes body; // without its definitions
-    bool is_harmless, diverges;
+    bool diverges;
     Node *trips; // in all
     Node *done;  // before those that the tiles hold
     Node *held;  // by the tiles
@@ -35,57 +35,6 @@ void emit_barrier(const Emitter *emitter, Nodes *statements, bool orders_global)
     VECTOR_PUSH(emitter->cx, statements, barrier);
 }
 
-// ---- Whether a point that does not exist may run the body ----
-
-static bool may_overflow(const Node *node) {
-    const bool is_operation = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
-                              node->kind == NODE_UNARY || node->kind == NODE_POSTFIX;
-    const bool grows = node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY ||
-                       node->op == OP_NEGATE || node->op == OP_INCREMENT ||
-                       node->op == OP_DECREMENT;
-    return is_operation && grows && !type_is_floating(type_lane(node->type)) &&
-           (node->type->kind == TYPE_UNKNOWN || node->type->kind == TYPE_POINTER ||
-            type_is_signed(type_lane(node->type)) || type_bits(type_lane(node->type)) < 32);
-}
-
-static bool calls_any(Context *cx, const Node *node, bool (*is_wanted)(const Node *)) {
-    const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
-    const Nodes functions = callee ? function_with_callees(cx, callee) : (Nodes){0};
-    FOR_EACH (function, &functions)
-        FOR_EACH_NODE (part, *function)
-            if (is_wanted(part))
-                return true;
-    return false;
-}
-
-static bool is_harmless_node(const Emitter *emitter, const Node *node) {
-    const Effects harmful = EFFECTS_READ | EFFECTS_WRITE | EFFECT_MAY_TRAP | EFFECT_GLOBAL_ID;
-    if (effects_of_node(node) & harmful || calls_any(emitter->cx, node, may_overflow))
-        return false;
-    if (node->kind == NODE_NAME && map_has(&emitter->expanded, node->symbol))
-        return expand_can_zero(node->type);
-    if (node->kind == NODE_NAME)
-        return !(nest_variation(emitter->nest, node) & tiling_variation(emitter->tiling));
-    return !may_overflow(node) || !(nest_variation(emitter->nest, node) & VARIES_WITH_DATA);
-}
-
-static bool is_harmless(const Strips *strips) {
-    Map tiled = {0};
-    FOR_EACH (operand, &strips->stage->operands)
-        FOR_EACH (access, &operand->accesses)
-            if (operand->placement == IN_TILE)
-                map_add(strips->emitter->cx, &tiled, access->node);
-    FOR_EACH (statement, &strips->body) {
-        for (const Node *node = *statement; node;) {
-            if (!map_has(&tiled, node) && !is_harmless_node(strips->emitter, node))
-                return false;
-            node =
-                map_has(&tiled, node) ? node_skip(*statement, node) : node_next(*statement, node);
-        }
-    }
-    return true;
-}
-
 // ---- Whether points may take different ways through the body ----
 
 static bool is_branch(const Node *node) {
@@ -93,10 +42,20 @@ static bool is_branch(const Node *node) {
                                 : node->kind == NODE_SWITCH || loop_repeats(node);
 }
 
+static bool calls_branch(Context *cx, const Node *node) {
+    const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
+    const Nodes functions = callee ? function_with_callees(cx, callee) : (Nodes){0};
+    FOR_EACH (function, &functions)
+        FOR_EACH_NODE (part, *function)
+            if (is_branch(part))
+                return true;
+    return false;
+}
+
 static bool diverges_at(const Emitter *emitter, Node *node) {
     CountedLoop counted;
     if (!is_branch(node))
-        return calls_any(emitter->cx, node, is_branch);
+        return calls_branch(emitter->cx, node);
     if (node_is_loop(node))
         return !tiling_can_share(emitter->nest, node, &counted);
     return nest_variation(emitter->nest, node->children[0]) &
@@ -170,7 +129,7 @@ static Node *compute(const Strips *strips) {
     const Tiling *tiling = emitter->tiling;
     if (tiling_points(tiling) == 1)
         return compute_in_turn(strips);
-    if (strips->is_harmless)
+    if (strips->stage->speculates)
         return compute_side_by_side(strips);
     // Two arms that both end in a divergent branch are a tail that no barrier can close.
     if (emitter->guards.count || (strips->diverges && tiling->items > 1))
@@ -313,9 +272,12 @@ void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements) {
     const Scope scope = emit_open_scope(emitter);
     nest_enter_loop(emitter->nest, counted, variation_along(COORDINATE_TRIP));
     strips.body = read_body(emitter, counted);
-    strips.is_harmless = is_harmless(&strips);
+    const Nodes signed_operations = stage->speculates && tiling_points(emitter->tiling) > 1
+                                        ? stage_signed_operations(emitter->nest, stage)
+                                        : (Nodes){0};
     strips.diverges = diverges(&strips);
     declare_tiles(emitter, stage);
+    speculate_unsigned(cx, &signed_operations);
     Node *loop = emitter->tiling->items > 1 ? pipelined_loop(&strips) : plain_loop(&strips);
     emit_statement(cx, statements, edit_set_origin(loop, counted->loop));
     emit_close_scope(emitter, scope);

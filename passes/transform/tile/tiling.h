@@ -35,6 +35,7 @@ typedef VECTOR(Operand) Operands;
 typedef struct Stage {
     CountedLoop counted; // `loop` is NULL for the latter
     Operands operands;
+    bool speculates; // points that do not exist may run the loop too
 } Stage;
 
 // A coordinate along which a group takes a block of points.
@@ -146,6 +147,12 @@ typedef struct UpperBound {
 bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *result);
 // Whether each term of the guards is such a bound, or common to the block.
 bool tiling_is_rectangular(const Tiling *tiling);
+
+// speculate.c, once the operands are placed.
+bool stage_can_speculate(const Tiling *tiling, const Stage *stage);
+// Those that could then overflow, and their rewrite.
+Nodes stage_signed_operations(const Nest *nest, const Stage *stage);
+void speculate_unsigned(Context *cx, const Nodes *operations);
 
 // registers.c and recurrence.c edit the kernel, which must then be typed and read again.
 void tiling_promote(Tiling *tiling);

@@ -1,4 +1,4 @@
-// The sum is kept in memory, and signed: a point beyond the guard must not run the body.
+// The sum is kept in memory, and the loop counts down.
 __kernel void update(__global const int *a, __global const int *b, __global int *c, int n, int depth)
 {
     int j = get_global_id(0);

@@ -1,4 +1,4 @@
-// The sum is kept in memory, and signed: a point beyond the guard must not run the body.
+// The sum is kept in memory, and the loop counts down.
 __kernel void update(__global const int *a, __global const int *b, __global int *c, int n, int depth)
 {
     int j = get_global_id(0);
@@ -83,32 +83,17 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
             // Run the trips that the tiles hold.
             const uint k_done = next - 8;
             const int k_held = next ? min(k_trips - k_done, 8u) : 0;
-            if (i_count == 16 && j_count == 32) {
-                #pragma unroll 8
-                for (int trip = 0; trip < k_held; trip++) {
-                    #pragma unroll
-                    for (int own_i = 0; own_i < 16; own_i++) {
-                        #pragma unroll
-                        for (int own_j = 0; own_j < 2; own_j++) {
-                            const int local_i = item / 16 * 4 + own_i % 4 + own_i / 4 * 4;
-                            const int local_j = item % 16 * 2 + own_j;
-                            c_value[own_i][own_j] += a_tile[trip][local_i] * b_tile[trip][local_j];
-                        }
-                    }
-                }
-            } else {
+            #pragma unroll 8
+            for (int trip = 0; trip < k_held; trip++) {
                 #pragma unroll
                 for (int own_i = 0; own_i < 16; own_i++) {
                     #pragma unroll
                     for (int own_j = 0; own_j < 2; own_j++) {
                         const int local_i = item / 16 * 4 + own_i % 4 + own_i / 4 * 4;
                         const int local_j = item % 16 * 2 + own_j;
-                        if (local_i < i_count && local_j < j_count)
-                            for (int trip = 0; trip < k_held; trip++)
-                                c_value[own_i][own_j] += a_tile[trip][local_i] * b_tile[trip][local_j];
+                        c_value[own_i][own_j] += (uint)a_tile[trip][local_i] * b_tile[trip][local_j];
                     }
                 }
-                barrier(CLK_LOCAL_MEM_FENCE);
             }
             barrier(CLK_LOCAL_MEM_FENCE);
 
