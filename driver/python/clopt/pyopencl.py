@@ -42,6 +42,11 @@ class _Build:
         original.build(*self.build_arguments)
         return original
 
+    @property
+    def may_keep_state(self) -> bool:
+        """From OpenCL C 2.0 on it may have variables, of which `original` would have its own."""
+        return re.search(r"-cl-std=CL[23]", self.result.build_options, re.IGNORECASE) is not None
+
     def spare_local_bytes(self, name: str, device: cl.Device) -> int:
         """What a kernel's own `__local` variables leave for its arguments."""
         if (name, device) not in self._spare:
@@ -152,7 +157,7 @@ class Kernel(cl.Kernel):
         extents = [argument.size for argument in args if isinstance(argument, cl.Buffer)]
         extents.append(max(sizes, default=0) + max(() if offset is None else offset, default=0))
         if max(extents) >= SIZE_LIMIT:
-            return None
+            return asked if self._build.may_keep_state else None
         is_ordinary = (1 <= len(sizes) <= 3 and min(sizes) > 0 and
                        (asked.local_size is None or len(asked.local_size) == len(sizes)))
         return self._build.result.launch(*asked) if is_ordinary else asked
