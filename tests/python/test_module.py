@@ -171,7 +171,7 @@ class ProgramTest(DeviceTest):
         self.assert_written(2 * self.values)
 
     def test_but_never_to_a_second_copy_of_the_programs_variables(self):
-        scale = self.program(options="-DTAPS=2 -cl-std=CL2.0").scale
+        scale = self.program(options="-DTAPS=2 -cl-std=CL2.0", clopt_options="-p unroll").scale
         with mock.patch("clopt.pyopencl.SIZE_LIMIT", self.source.size), \
                 mock.patch.object(scale, "_stand_in", wraps=scale._stand_in) as stand_in:
             scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
