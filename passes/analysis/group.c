@@ -76,6 +76,10 @@ bool group_required(const Node *kernel, int64_t size[GROUP_DIMENSIONS]) {
     return read_attribute(kernel, "reqd_work_group_size", size);
 }
 
+bool group_is_fixed(const Node *function, int64_t size[GROUP_DIMENSIONS]) {
+    return symbol_is_entry_point(function->symbol) && group_required(function, size);
+}
+
 void group_require(Context *cx, Node *kernel, const int64_t size[GROUP_DIMENSIONS]) {
     Node *item = node_attribute(kernel, "reqd_work_group_size");
     if (item) {

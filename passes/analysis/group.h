@@ -55,6 +55,8 @@ typedef struct GroupShape {
 
 // False if the kernel has no reqd_work_group_size, or its arguments are not known constants.
 bool group_required(const Node *kernel, int64_t size[GROUP_DIMENSIONS]);
+// The same, where it holds for every run. A kernel that another calls runs in the caller's groups.
+bool group_is_fixed(const Node *function, int64_t size[GROUP_DIMENSIONS]);
 // Adds the attribute to the definition, or changes the arguments of the one that is there.
 void group_require(Context *cx, Node *kernel, const int64_t size[GROUP_DIMENSIONS]);
 

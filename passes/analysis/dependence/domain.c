@@ -75,7 +75,7 @@ static QueryKind full_group_size(const Context *cx) {
 static Polynomial required_value(const Domain *domain, Query query) {
     int64_t size[GROUP_DIMENSIONS];
     return query.kind == full_group_size(domain->reading.cx) &&
-                   group_required(node_enclosing(domain->place, NODE_FUNCTION), size)
+                   group_is_fixed(node_enclosing(domain->place, NODE_FUNCTION), size)
                ? polynomial_constant(size[query.dimension])
                : INVALID;
 }

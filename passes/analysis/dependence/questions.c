@@ -41,7 +41,7 @@ void dependences_suppose_group(Dependences *dependences, const int64_t size[GROU
 static Dimensions telling_dimensions(const Dependences *dependences, bool is_in_group) {
     int64_t size[GROUP_DIMENSIONS];
     Dimensions dimensions = 0;
-    if (is_in_group && group_required(dependences->function, size)) {
+    if (is_in_group && group_is_fixed(dependences->function, size)) {
         for (int i = 0; i < GROUP_DIMENSIONS; i++)
             dimensions |= size[i] > 1 ? 1U << i : 0;
         return dimensions;

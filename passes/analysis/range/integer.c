@@ -184,12 +184,9 @@ static Range of_unary(Ranges *ranges, const Node *node, const Node *place) {
     return node->op == OP_PLUS ? operand : corners(OP_SUBTRACT, (Range){0, 0}, operand);
 }
 
-// A kernel that another one calls runs in the caller's groups, whatever it requires.
 static int64_t largest_group(const Ranges *ranges, int dimension) {
     int64_t size[GROUP_DIMENSIONS];
-    const bool is_fixed = ranges && dimension >= 0 &&
-                          symbol_is_entry_point(ranges->function->symbol) &&
-                          group_required(ranges->function, size);
+    const bool is_fixed = ranges && dimension >= 0 && group_is_fixed(ranges->function, size);
     return is_fixed ? size[dimension] : INT32_MAX;
 }
 
