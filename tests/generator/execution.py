@@ -21,7 +21,7 @@ from random import Random
 from typing import Any, Union
 
 from buffers import difference, filled
-from case import BUFFER_NAMES, LOCK, Case, Launch
+from case import BUFFER_NAMES, INTEGER_NAMES, LOCK, Case, Launch
 from native import NativeDevice
 from opencl import Argument, Device, DeviceError, LocalBytes
 from rules import Rule, launch_file, local_bytes, relaunched
@@ -31,7 +31,7 @@ DEVICES = ("pocl", "native", "fused", "oclgrind", "nvidia")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
 DRIVERS = ("pocl", "nvidia")
 PATIENCE = 60  # seconds, after which it is a hang
-USUAL_GROUP, MOST_SIMULATED_ITEMS = 256, 1 << 15
+USUAL_GROUP, MOST_SIMULATED_ITEMS, MOST_INTERPRETED_TRIPS = 256, 1 << 15, 1 << 16
 SIDES = ("original", "rewrite")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
 # device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
@@ -183,6 +183,9 @@ class Machine:
 def can_run(machine: Machine, trial: Trial, launch: Launch) -> bool:
     sizes = relaunched(launch, trial.rule)
     if not sizes or machine.name in launch.unfit_devices:
+        return False
+    trips = math.prod(launch.size) * launch.integers[INTEGER_NAMES.index("m")]
+    if machine.name == "oclgrind" and trips > MOST_INTERPRETED_TRIPS:
         return False
     # Even in a drop-in, `reduce` may have a whole group play each work-item.
     played = math.prod(launch.size) * (USUAL_GROUP if "reduce" in trial.applied else 1)
