@@ -54,6 +54,9 @@ static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *tar
     const Accesses accesses = accesses_of(cx, body);
     Dependence rival = {.verdict = DEPENDENCE_PERHAPS};
     Access load;
+    // Once a kernel works in blocks, its global size no longer bounds its ids.
+    if (pass_has_blocks(minmax->run) && target->type->space != SPACE_LOCAL)
+        return rival;
     if (accesses.count > MAX_ACCESSES || !find_load(cx, branch, target, &load))
         return rival;
     Dependences *dependences =
@@ -65,8 +68,11 @@ static Dependence find_rival(Minmax *minmax, const Node *branch, const Node *tar
             rival = dependence_race(dependences, &load, other);
     if (test)
         *test = dependences_test(dependences);
-    const bool is_hidden = test && *test && !effects_names_reach(cx, *test, branch);
-    return is_hidden ? (Dependence){.verdict = DEPENDENCE_PERHAPS} : rival;
+    // The test speaks of the arguments as the host gave them.
+    const bool is_misread =
+        test && *test &&
+        !(effects_names_reach(cx, *test, branch) && effects_is_invariant(*test, body));
+    return is_misread ? (Dependence){.verdict = DEPENDENCE_PERHAPS} : rival;
 }
 
 // ---- Check and report ----
