@@ -10,7 +10,8 @@ static const struct {
     {{{100, 120}, {900, 120}, {100, 120}}, true},  // the original was disturbed once
     {{{100, 900}, {100, 900}, {100, 50}}, false},  // the variant was disturbed twice
     {{{100, 101}, {100, 101}, {100, 101}}, false}, // within noise
-    {{{100, 120}, {100, 120}, {100, 0}}, false},   // not over yet
+    {{{100, 120}, {100, 120}, {100, 0}}, true},    // the third pair cannot save it
+    {{{100, 120}, {100, 0}, {0, 0}}, false},       // not over yet
     {{{10, 15}, {100, 80}, {1000, 800}}, false},   // the work grows
 };
 

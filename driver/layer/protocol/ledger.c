@@ -20,7 +20,7 @@ bool tally_lost_trial(const Tally *tally) {
         const double original = (double)tally->trial[i][0].nanoseconds;
         const double variant = (double)tally->trial[i][1].nanoseconds;
         if (original == 0 || variant == 0)
-            return false;
+            continue;
         losses += variant > TRIAL_MARGIN * original;
         best[0] = original < best[0] ? original : best[0];
         best[1] = variant < best[1] ? variant : best[1];

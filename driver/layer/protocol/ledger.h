@@ -99,7 +99,7 @@ typedef struct Ledger {
 
 // Of all its launches, estimated from those that were timed.
 double tally_seconds(const Tally *tally);
-// Whether the variant's trial is over, and it proved slower.
+// Whether the variant has proved slower, which two pairs of its trial can show.
 bool tally_lost_trial(const Tally *tally);
 bool tally_argument_varies(const Tally *tally, uint32_t index);
 
