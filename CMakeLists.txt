@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clopt VERSION 0.1.0 LANGUAGES NONE DESCRIPTION "Source-to-source optimizer for OpenCL C")
+project(clopt VERSION 0.2.0 LANGUAGES NONE DESCRIPTION "Source-to-source optimizer for OpenCL C")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
