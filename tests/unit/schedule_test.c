@@ -31,12 +31,15 @@ TEST(finds_waits) {
 
 TEST(tells_locks_from_retries) {
     expect("wait", "while (atomic_cmpxchg(m, x, 1) != x);");
-    expect("wait", "do x = *v & ~1; while (atomic_cmpxchg(m, x, x | 1) != x);");
-    expect("wait", "do x = *v; while (x == 1 || atomic_cmpxchg(m, x, 1) != x);");
+    expect("wait", "do x = *v & ~1; while (atomic_cmpxchg(v, x, x | 1) != x);");
+    expect("wait", "do x = *v; while (x == 1 || atomic_cmpxchg(v, x, 1) != x);");
     expect("wait", "do x = 0; while (!atomic_compare_exchange_weak(a, &x, 1));");
-    expect(NULL, "do x = *v; while (atomic_cmpxchg(m, x, x * 2) != x);");
+    expect("wait", "do x = *v; while (atomic_cmpxchg(m, x, x * 2) != x);");
+    expect("wait", "do x = v[1]; while (atomic_cmpxchg(v, x, x * 2) != x);");
+    expect(NULL, "do x = *v; while (atomic_cmpxchg(v, x, x * 2) != x);");
+    expect(NULL, "do x = v[n]; while (atomic_cmpxchg(v + n, x, x * 2) != x);");
     expect(NULL, "y = *m; do { x = y; y = atomic_cmpxchg(m, x, x * 2); } while (x != y);");
-    expect(NULL, "for (;;) { int old = *v; if (atomic_cmpxchg(m, old, n) == old) break; }");
+    expect(NULL, "for (;;) { int old = *v; if (atomic_cmpxchg(v, old, n) == old) break; }");
     expect(NULL, "while (!atomic_compare_exchange_weak(a, &x, x * 2));");
 }
 
