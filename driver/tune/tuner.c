@@ -188,10 +188,15 @@ static double time_to_reserve(const Tuner *tuner, double longest_final) {
                                    (double)(final_plan.least_runs + 1) * round);
 }
 
+enum { GRACE_SECONDS = 30 }; // past the deadline, in which a first candidate may still begin
+
 static void run_search(Tuner *tuner, double deadline) {
     double longest_final = FINAL_SHARE * (deadline - clock_seconds());
     while (!is_interrupted()) {
-        const double end = deadline - time_to_reserve(tuner, longest_final);
+        // A slow kernel has the most to gain, so it is owed one candidate.
+        const bool is_owed = tuner->tuning.is_hasty && search_ran_out_of_time(tuner->tuning.search);
+        const double end =
+            deadline + (is_owed ? GRACE_SECONDS : -time_to_reserve(tuner, longest_final));
         show_progress(tuner, deadline);
         if (clock_seconds() > end || !step_search(tuner, end - tuner->build_seconds / 2))
             break;

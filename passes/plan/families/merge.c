@@ -134,7 +134,8 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
         !(planning->may_divide && suits_images(profile, merge)))
         return false;
     // Copies would run a loop with bounds of their own one after another.
-    if (is_gpu && (profile->spills_arrays || profile->has_own_bound))
+    if (is_gpu && (profile->spills_arrays || profile->has_own_bound ||
+                   (profile->has_divergent_loop && merge->lanes == 1)))
         return false;
     // A group with few waves has nothing to do while they wait.
     const int64_t waves = group_items(&profile->group) / factor / planning->settings->target->wave;
