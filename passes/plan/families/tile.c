@@ -10,7 +10,7 @@
 #include "passes/plan/table.h"
 #include "passes/transform/tile/tiling.h"
 
-enum { FEWEST_TRIPS = 16, FEWEST_IMAGE_READS = 4, WORD_BYTES = 4 };
+enum { FEWEST_TRIPS = 16, FEWEST_IMAGE_READS = 4, FEWEST_ITEMS = 1 << 16, WORD_BYTES = 4 };
 
 static const double DOUBT = 0.05;         // tiles make long code
 static const double DROP_IN_DOUBT = 0.25; // and a drop-in uses them only in groups of one size
@@ -19,6 +19,8 @@ static const double DROP_IN_DOUBT = 0.25; // and a drop-in uses them only in gro
 // seldom.
 static const double UNHIDDEN_FETCH = 4;
 static const double CPU_LOOP_DOUBT = 4; // lanes do better, where the launch can be merged
+
+static const double SMALLER_DOUBT = 0.2; // a large square hides its latency better than it seems to
 
 // On a GPU, in instructions or registers.
 static const double PROLOGUE = 60;
@@ -234,14 +236,14 @@ static bool meets_host_group(const Planning *planning, const Tiling *tiling) {
                           : hint->global[X] % tiling->items == 0;
 }
 
-static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request) {
+static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request, double doubt) {
     Context *cx = planning->cx;
     if (!tiling_schedule(&tiling, request) || !meets_host_group(planning, &tiling))
         return;
-    const bool tiles = tiling.stages.count || tiling.windows.count;
+    const bool tiles = tiling.stages.count || tiling.windows.count || !request->spreads;
     const int64_t height = tiling.rank == 2 ? tiling.axes[1].extent : 1;
     Plan plan = plan_extend(planning, base, "%s %" PRId64 " by %" PRId64,
-                            !request->spreads ? "tiles for blocks of"
+                            request->regroups ? "groups that take blocks of" : !request->spreads ? "tiles for blocks of"
                             : tiles           ? "a loop spread and tiled in blocks of"
                                               : "a loop spread in blocks of",
                             tiling.axes[0].extent, height);
@@ -253,6 +255,8 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
     if (tiling.rank == 2)
         step_set(cx, step, "height", height);
     step_set(cx, step, "items", tiling.items);
+ if (request->regroups)
+ step_set(cx, step, "plain", 1);
     if (tiling_has_loop(&tiling))
         step_set(cx, step, "depth", tiling.depth);
     // Clamping saves branches. In a drop-in, it costs more in registers than that gains.
@@ -265,7 +269,7 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
     else
         count_for_gpu(&costing);
     plan.demand = costing.demand;
-    plan.doubt += planning->may_reshape ? DOUBT : DROP_IN_DOUBT;
+    plan.doubt += doubt + (planning->may_reshape ? DOUBT : DROP_IN_DOUBT);
     if (tiling.items == 1 && tiling_has_loop(&tiling) && !request->spreads)
         plan.doubt += CPU_LOOP_DOUBT;
     FOR_EACH (stage, &tiling.stages)
@@ -279,15 +283,15 @@ static void offer_blocks(Planning *planning, const Plan *base, const Tiling *til
     Tiling proposed = *tiling;
     if (!tiling_schedule(&proposed, &request))
         return;
-    offer(planning, base, *tiling, &request);
-    if (proposed.items == 1 || !tiling_has_loop(tiling))
+    offer(planning, base, *tiling, &request, 0);
+ if (proposed.items == 1 || !tiling_has_loop(tiling))
         return;
     request.width = proposed.axes[0].extent;
     request.height = proposed.rank == 2 ? proposed.axes[1].extent : 0;
     if (request.width * request.height <= proposed.items)
         return;
     *(request.height >= request.width ? &request.height : &request.width) /= 2;
-    offer(planning, base, *tiling, &request);
+    offer(planning, base, *tiling, &request, request.spreads ? 0 : SMALLER_DOUBT);
 }
 
 // Asks the pass what it would do, and takes back the edits that this needs.
@@ -318,9 +322,18 @@ static bool may_gain(const Profile *profile, bool by_spreading) {
     return !by_spreading && profile->work.image_reads >= FEWEST_IMAGE_READS;
 }
 
+// No size that divides the launch fills a wave, as with a prime. Blocks need not divide it.
+static bool needs_other_groups(const Planning *planning, const Profile *profile) {
+    return planning->may_reshape && profile->has_sizes && !profile->has_group &&
+           !profile->observes_group && profile->group.size[X] < planning->settings->target->wave &&
+           profile_items(profile) >= FEWEST_ITEMS;
+}
+
 void family_tile(Planning *planning, const Plan *base) {
     if (!base->steps.count && may_gain(base->profile, false))
         explore(planning, base, (TileRequest){.tiles = true});
+    if (!base->steps.count && needs_other_groups(planning, base->profile))
+        explore(planning, base, (TileRequest){.tiles = true, .regroups = true});
 }
 
 void family_spread(Planning *planning, const Plan *base) {

@@ -16,9 +16,13 @@ static void set_launch(Profile *profile, const LaunchHint *hint) {
     profile->has_group = profile->group.evidence >= GROUP_HINTED;
     for (int d = 0; d < GROUP_DIMENSIONS; d++)
         profile->global[d] = hint ? hint->global[d] : guesses[rank][d];
-    // Drivers that pick the group take a long row.
-    if (hint && !profile->has_group && !profile->observes_group)
-        profile->group = (GroupShape){{DRIVERS_GROUP, 1, 1}, GROUP_ASSUMED};
+    if (!hint || profile->has_group || profile->observes_group)
+        return;
+    // Drivers that pick the group take a long row, which must divide the launch.
+    int64_t row = DRIVERS_GROUP;
+    while (hint->global[X] > DRIVERS_GROUP && hint->global[X] % row)
+        row--;
+    profile->group = (GroupShape){{row, 1, 1}, GROUP_ASSUMED};
 }
 
 // Memory would not hold millions of long rows.

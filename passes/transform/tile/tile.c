@@ -35,6 +35,7 @@ static TileRequest read_request(const PassRun *run) {
             if (step_text(step, keys[i]))
                 *fields[i] = step_integer(step, keys[i]);
         request.tiles |= tiles;
+ request.regroups |= tiles && step_integer(step, "plain");
         request.clamps |= tiles && step_integer(step, "clamp");
         request.spreads |= !tiles;
         request.spread_line = tiles ? request.spread_line : step->line;
@@ -117,6 +118,10 @@ bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
         if (!nest_read(run, loop, &tiling->nest) || !tiling_check_spread(tiling))
             return false;
     }
+    if (request->regroups) {
+        tiling_choose_axes(tiling);
+        return true;
+    }
     if (!request->spreads && find_windows(tiling))
         return true;
     if (request->tiles && !find_stages(run, tiling))
@@ -153,8 +158,9 @@ static void report(const Tiling *tiling) {
                      "the loop's trips became work-items, in %" PRId64 " times as many groups%s",
                      tiling->parts, test)
             ->pass = pass_spread.name;
-    FOR_EACH (window, &tiling->windows)
-        pass_applied(run, window->loads.items[0],
+    else if (!tiling->stages.count && !tiling->windows.count)
+        pass_applied(run, run->function, "a group takes a block of %" PRId64 " old work-items, which need not divide the launch", tiling_block_points(tiling));
+    FOR_EACH (window, &tiling->windows) pass_applied(run, window->loads.items[0],
                      "neighbouring work-items share '%s' through a tile with a border%s",
                      window->stem, test)
             ->pass = pass_tile.name;
@@ -218,7 +224,8 @@ const Pass pass_tile = {
     .flags = PASS_KERNELS_ONLY | PASS_MERGES,
     .keys = {BLOCK_KEYS,
              {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0},
-             {"clamp", "1 to fetch the last cell again in place of a test", KEY_INTEGER, 0, 1, 0}},
+             {"clamp", "1 to fetch the last cell again in place of a test", KEY_INTEGER, 0, 1, 0},
+{"plain", "1 for blocks with no tiles, whose groups need not divide the launch", KEY_INTEGER, 0, 1, 0}},
 };
 
 const Pass pass_spread = {
