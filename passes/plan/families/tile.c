@@ -236,16 +236,18 @@ static bool meets_host_group(const Planning *planning, const Tiling *tiling) {
                           : hint->global[X] % tiling->items == 0;
 }
 
-static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request, double doubt) {
+static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request,
+                  double doubt) {
     Context *cx = planning->cx;
     if (!tiling_schedule(&tiling, request) || !meets_host_group(planning, &tiling))
         return;
     const bool tiles = tiling.stages.count || tiling.windows.count || !request->spreads;
     const int64_t height = tiling.rank == 2 ? tiling.axes[1].extent : 1;
     Plan plan = plan_extend(planning, base, "%s %" PRId64 " by %" PRId64,
-                            request->regroups ? "groups that take blocks of" : !request->spreads ? "tiles for blocks of"
-                            : tiles           ? "a loop spread and tiled in blocks of"
-                                              : "a loop spread in blocks of",
+                            request->regroups   ? "groups that take blocks of"
+                            : !request->spreads ? "tiles for blocks of"
+                            : tiles             ? "a loop spread and tiled in blocks of"
+                                                : "a loop spread in blocks of",
                             tiling.axes[0].extent, height);
     Step *step = request->spreads ? plan_add(planning, &plan, "spread") : NULL;
     if (step)
@@ -255,8 +257,8 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
     if (tiling.rank == 2)
         step_set(cx, step, "height", height);
     step_set(cx, step, "items", tiling.items);
- if (request->regroups)
- step_set(cx, step, "plain", 1);
+    if (request->regroups)
+        step_set(cx, step, "plain", 1);
     if (tiling_has_loop(&tiling))
         step_set(cx, step, "depth", tiling.depth);
     // Clamping saves branches. In a drop-in, it costs more in registers than that gains.
@@ -284,7 +286,7 @@ static void offer_blocks(Planning *planning, const Plan *base, const Tiling *til
     if (!tiling_schedule(&proposed, &request))
         return;
     offer(planning, base, *tiling, &request, 0);
- if (proposed.items == 1 || !tiling_has_loop(tiling))
+    if (proposed.items == 1 || !tiling_has_loop(tiling))
         return;
     request.width = proposed.axes[0].extent;
     request.height = proposed.rank == 2 ? proposed.axes[1].extent : 0;

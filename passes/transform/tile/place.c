@@ -199,7 +199,8 @@ void tiling_choose_axes(Tiling *tiling) {
     tiling->rank = 1;
     tiling->axes[0].coordinate = COORDINATE_X;
     for (int dimension = GROUP_DIMENSIONS; dimension--;)
-        if (tiling->stages.count ? has_stream(tiling, (Coordinate)dimension, 0) : contiguity(tiling, (Coordinate)dimension) > 0)
+        if (tiling->stages.count ? has_stream(tiling, (Coordinate)dimension, 0)
+                                 : contiguity(tiling, (Coordinate)dimension) > 0)
             tiling->axes[0].coordinate = (Coordinate)dimension;
 }
 

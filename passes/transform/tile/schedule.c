@@ -19,8 +19,8 @@ enum {
     MOST_WORDS = 64,      // of results that one work-item keeps
     FEW_WORDS = 16,       // the same where a group of any size must fit the registers
     TESTED_POINTS = 4,    // if each needs a loop of its own; a driver then stops unrolling
-    PLAIN_POINTS = 4, // of a work-item, where there is no tile; groups are slow to start
- FETCHED_CELLS = 32,   // that one work-item holds for the next tiles
+    PLAIN_POINTS = 4,     // of a work-item, where there is no tile; groups are slow to start
+    FETCHED_CELLS = 32,   // that one work-item holds for the next tiles
     LONGEST_DEPTH = 256,  // beyond it, filling the first tile takes too long
     SECTOR_POINTS = 8,    // fewer along a row waste part of each memory transaction
     VECTOR_WORDS = 4,     // a GPU's widest load from local memory
@@ -257,15 +257,17 @@ static void choose_block(Tiling *tiling) {
     } else if (tiling->items == 1) {
         choose_for_cpu(tiling);
     } else if (tiling->rank == 1 && !tiling->stages.count) {
- tiling->axes[0].extent = PLAIN_POINTS * tiling->items;
- } else if (tiling->rank == 1) {
+        tiling->axes[0].extent = PLAIN_POINTS * tiling->items;
+    } else if (tiling->rank == 1) {
         choose_row(tiling);
     } else if (tiling_has_loop(tiling)) {
         choose_square(tiling);
     } else {
         tiling->axes[0].extent = WAVE_ITEMS;
-        tiling->axes[1].extent =
-            tiling->stages.count ? WAVE_ITEMS : larger(tiling->items / WAVE_ITEMS, 1) * (tiling->nest.spread.loop ? 1 : PLAIN_POINTS);
+        tiling->axes[1].extent = tiling->stages.count
+                                     ? WAVE_ITEMS
+                                     : larger(tiling->items / WAVE_ITEMS, 1) *
+                                           (tiling->nest.spread.loop ? 1 : PLAIN_POINTS);
     }
 }
 

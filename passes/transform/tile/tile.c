@@ -35,7 +35,7 @@ static TileRequest read_request(const PassRun *run) {
             if (step_text(step, keys[i]))
                 *fields[i] = step_integer(step, keys[i]);
         request.tiles |= tiles;
- request.regroups |= tiles && step_integer(step, "plain");
+        request.regroups |= tiles && step_integer(step, "plain");
         request.clamps |= tiles && step_integer(step, "clamp");
         request.spreads |= !tiles;
         request.spread_line = tiles ? request.spread_line : step->line;
@@ -159,8 +159,12 @@ static void report(const Tiling *tiling) {
                      tiling->parts, test)
             ->pass = pass_spread.name;
     else if (!tiling->stages.count && !tiling->windows.count)
-        pass_applied(run, run->function, "a group takes a block of %" PRId64 " old work-items, which need not divide the launch", tiling_block_points(tiling));
-    FOR_EACH (window, &tiling->windows) pass_applied(run, window->loads.items[0],
+        pass_applied(run, run->function,
+                     "a group takes a block of %" PRId64
+                     " old work-items, which need not divide the launch",
+                     tiling_block_points(tiling));
+    FOR_EACH (window, &tiling->windows)
+        pass_applied(run, window->loads.items[0],
                      "neighbouring work-items share '%s' through a tile with a border%s",
                      window->stem, test)
             ->pass = pass_tile.name;
@@ -225,7 +229,8 @@ const Pass pass_tile = {
     .keys = {BLOCK_KEYS,
              {"depth", "trips of a loop that a tile holds", KEY_POWER_OF_TWO, 1, 1024, 0},
              {"clamp", "1 to fetch the last cell again in place of a test", KEY_INTEGER, 0, 1, 0},
-{"plain", "1 for blocks with no tiles, whose groups need not divide the launch", KEY_INTEGER, 0, 1, 0}},
+             {"plain", "1 for blocks with no tiles, whose groups need not divide the launch",
+              KEY_INTEGER, 0, 1, 0}},
 };
 
 const Pass pass_spread = {

@@ -94,7 +94,7 @@ typedef struct Tiling {
 // What the user asked for; 0 leaves a choice to the schedule.
 typedef struct TileRequest {
     bool tiles, spreads, clamps;
-    bool regroups; // in blocks, with no tile
+    bool regroups;        // in blocks, with no tile
     uint32_t spread_line; // of the loop
     int64_t width, height, depth, items, parts;
 } TileRequest;

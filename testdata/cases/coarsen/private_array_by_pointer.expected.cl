@@ -1,4 +1,5 @@
 // A private array, a struct and a pointer into them that live across a barrier exist once for each original work-item.
+// PoCL 3.1's optimizer gets the original wrong on some processors, so it is off.
 typedef struct { int low, high; } Span;
 
 __kernel void k(__global const int *a, __global int *out) {

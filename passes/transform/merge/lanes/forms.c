@@ -109,9 +109,17 @@ static bool binary_has_form(Lanes *lanes, const Node *node) {
            lanes_type(lanes, vectorizer_operands_type(lanes->cx, node));
 }
 
+// Without NaN, PoCL 3.1 takes a select between vectors for a minimum, and loses the sign of zero.
+static bool may_lose_zero_sign(const Lanes *lanes, const Node *choice) {
+    const BuildOptions *options = lanes->cx->options;
+    return options->finite_math && !options->no_signed_zeros &&
+           type_is_floating(type_lane(choice->type));
+}
+
 static bool conditional_has_form(Lanes *lanes, const Node *node) {
     const Node *test = node->children[IF_CONDITION];
-    if (!node->children[IF_THEN] || test->type->kind == TYPE_UNKNOWN)
+    if (!node->children[IF_THEN] || test->type->kind == TYPE_UNKNOWN ||
+        may_lose_zero_sign(lanes, node))
         return false;
     if (!expression_is_scalar(test))
         return lanes_type(lanes, test->type);
