@@ -22,10 +22,11 @@ set(environment CLOPT=$<TARGET_FILE:clopt> POCL_CACHE_DIR=${CLOPT_POCL_CACHE}
 if(CLOPT_SANITIZE)
   # A finding must not look like one of clopt's own exit statuses. PoCL and LLVM never free their
   # state, and LLVM's alternate signal stack makes AddressSanitizer abort when a thread ends.
-  # Oclgrind deletes an image as if it were a buffer.
+  # Oclgrind deletes an image as if it were a buffer. GCC 12's guess at the bounds of a loaded
+  # library's thread-local data can crash the search for leaks.
   set(tolerant use_sigaltstack=0:allocator_may_return_null=1:new_delete_type_mismatch=0)
   list(APPEND environment CLOPT_SANITIZED=1
-       ASAN_OPTIONS=exitcode=99:${tolerant}
+       ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0:${tolerant}
        UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endif()
