@@ -105,12 +105,12 @@ def rewrite(clopt: Path, case: Case, folder: Path) -> Trial:
 class Batch:
     """The originals of some trials as one program, and their rewrites as another."""
 
-    def __init__(self, device: AnyDevice, machine: Machine, trials: list[Trial]) -> None:
-        self.device = device
+    def __init__(self, devices: Devices, machine: Machine, trials: list[Trial]) -> None:
+        self.devices = devices
         defines = [each for trial in trials for each in trial.case.kernel.defines]
         self.programs: list[Any] = []
-        for side, texts in zip(SIDES, ([trial.case.kernel.source for trial in trials],
-                                       [trial.output for trial in trials])):
+        sources = [trial.case.kernel.source for trial in trials], [trial.output for trial in trials]
+        for side, device, texts in zip(SIDES, devices, sources):
             try:
                 self.programs.append(device.build([machine.prelude, *texts],
                                                   " ".join(machine.options(side) + defines)))
@@ -136,13 +136,14 @@ class Batch:
             sequence = [(bytearray(struct.pack("2i", k, 2)),
                          bytearray(struct.pack("2f", launch.alpha, 0.25)))]
         for varied, alpha in sequence:
-            self.device.run(self.programs[is_rewrite], name,
-                            [*buffers, n, h, m, varied, pitch, alpha, *extra], size, local,
-                            launch.offset[:len(size)])
+            self.devices[is_rewrite].run(self.programs[is_rewrite], name,
+                                         [*buffers, n, h, m, varied, pitch, alpha, *extra], size,
+                                         local, launch.offset[:len(size)])
         return buffers
 
 
 AnyDevice = Union[Device, NativeDevice]
+Devices = tuple[AnyDevice, AnyDevice]  # one for each of the SIDES
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,7 @@ class Machine:
     name: str  # one of DEVICES
     runtime: Path | None = None  # of the native and the fused device
     optimized: tuple[str, ...] = ()  # the SIDES that are built with the driver's optimizer on
+    reference: Machine | None = None  # where the originals run, if not here
 
     @property
     def prelude(self) -> str:
@@ -211,18 +213,18 @@ def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
                 return
 
 
-def run_trials(device: AnyDevice, machine: Machine, trials: list[Trial],
+def run_trials(devices: Devices, machine: Machine, trials: list[Trial],
                log: Path) -> Iterator[Trial]:
     """Yields the trials in order. A batch that does not build is halved."""
     try:
-        batch = Batch(device, machine, trials)
+        batch = Batch(devices, machine, trials)
     except DeviceError as error:
         if len(trials) == 1:
             trials[0].fail(*error.args)
             yield trials[0]
             return
         for half in trials[:len(trials) // 2], trials[len(trials) // 2:]:
-            yield from run_trials(device, machine, half, log)
+            yield from run_trials(devices, machine, half, log)
         return
     for trial in trials:
         try:
@@ -234,7 +236,9 @@ def run_trials(device: AnyDevice, machine: Machine, trials: list[Trial],
 
 def work(trials: list[Trial], machine: Machine, folder: Path, pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver repeats its build logs there
-    for trial in run_trials(machine.open(folder), machine, trials, folder / "log"):
+    device = machine.open(folder)
+    devices = machine.reference.open(folder) if machine.reference else device, device
+    for trial in run_trials(devices, machine, trials, folder / "log"):
         pipe.send(trial)
 
 

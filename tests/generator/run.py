@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -48,6 +49,17 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
     return trial
 
 
+def equals_native_original(trial: Trial, machine: Machine) -> bool:
+    """PoCL gets some barriers wrong with its optimizer off too, which only another device shows."""
+    if not shutil.which("clang"):
+        return False
+    with tempfile.TemporaryDirectory(prefix="clopt-generator-") as folder:
+        reference = Machine("native", build_runtime(Path(folder)))
+        again = execute([Trial(trial.case, trial.output, trial.applied, trial.rule)],
+                        replace(machine, reference=reference))[0]
+    return again.compared > 0 and not again.kind
+
+
 def excuse(trial: Trial, machine: Machine) -> str | None:
     """Why a failure is the driver's alone, if it is. One that only the rewrite sets off under the
     driver's optimizer is clopt's, since users would meet it."""
@@ -56,7 +68,9 @@ def excuse(trial: Trial, machine: Machine) -> str | None:
         return None
     if machine.optimized:
         itself = execute([Trial(case, case.kernel.source)], replace(machine, optimized=SIDES[1:]))
-        return "the driver miscompiles the original" if itself[0].kind else None
+        is_excused = itself[0].kind or (trial.kind == "wrong result"
+                                        and equals_native_original(trial, machine))
+        return "the driver miscompiles the original" if is_excused else None
     if machine.name not in DRIVERS or not Path(OCLGRIND).exists():
         return None
     again = execute([Trial(case, trial.output, trial.applied, trial.rule)], Machine("oclgrind"))[0]
