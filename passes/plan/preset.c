@@ -8,6 +8,7 @@
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
+#include "passes/rewrite/barrier_shape.h"
 #include "passes/transform/inline/queries.h"
 
 enum {
@@ -281,6 +282,14 @@ static void note_foldable_functions(Runner *runner, const Steps *pipeline) {
     }
 }
 
+static void separate_barriers(Runner *runner) {
+    FOR_EACH (state, &runner->functions) {
+        PassRun run = {runner->cx, runner->settings, state->function, .state = state};
+        if (state->outcome.is_changed)
+            barrier_shape_separate(&run);
+    }
+}
+
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
     for (size_t i = 0; i < pipeline->count; i++) {
@@ -295,6 +304,7 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_finish(runner);
     note_planned_functions(runner);
     note_foldable_functions(runner, pipeline);
+    separate_barriers(runner);
 }
 
 Plans preset_list_plans(FunctionState *kernel) {

@@ -4,7 +4,9 @@
 #include "frontend/sema/sema.h"
 #include "frontend/support/map.h"
 #include "frontend/syntax/quote.h"
+#include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
+#include "passes/analysis/effects.h"
 #include "passes/analysis/uniformity.h"
 
 // The ends of the paths on which a branch is open that was not before, or has grown.
@@ -56,4 +58,53 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
         return NULL;
     return "a test that differs between work-items would follow a barrier that some groups or "
            "work-items skip, which PoCL miscompiles";
+}
+
+// The statement that runs last in an arm, if that is a barrier.
+static Node *find_final_barrier(Node *arm) {
+    while (node_is(arm, NODE_BLOCK) && arm->count > 0)
+        arm = arm->children[arm->count - 1];
+    if (!node_is(arm, NODE_EXPRESSION) || !(effects_of(arm) & EFFECT_BARRIER))
+        return NULL;
+    return arm;
+}
+
+static bool is_placed_by_pass(const Node *barrier) {
+    for (const Node *node = barrier; node->kind != NODE_FUNCTION; node = node->parent)
+        if (node->flags & NODE_FRESH)
+            return true;
+    return false;
+}
+
+// PoCL makes the kernel's exit of a barrier that ends such a choice.
+static bool ends_with_all_barriers(const Node *body, const Node *choice) {
+    if (body->children[body->count - 1] != choice)
+        return false;
+    FOR_EACH_CHILD (statement, body)
+        if (statement != choice && (effects_of(statement) & EFFECT_BARRIER))
+            return false;
+    return true;
+}
+
+void barrier_shape_separate(PassRun *run) {
+    Context *cx = run->cx;
+    const Node *body = run->function->children[FUNCTION_BODY];
+    Nodes barriers = {0};
+    FOR_EACH_NODE (node, body) {
+        if (node->kind != NODE_IF || ends_with_all_barriers(body, node))
+            continue;
+        for (uint32_t arm = IF_THEN; arm <= IF_ELSE; arm++) {
+            Node *barrier = find_final_barrier(node->children[arm]);
+            if (barrier && is_placed_by_pass(barrier))
+                VECTOR_PUSH(cx, &barriers, barrier);
+        }
+    }
+    FOR_EACH (barrier, &barriers) {
+        Node *store = quote_statement(cx, "volatile int $1 = 0;",
+                                      build_name(cx, pass_fresh_name(run, "spacer"), NULL));
+        edit_comment(cx, edit_insert_after(cx, *barrier, store),
+                     "PoCL may crash if a barrier ends the branch.");
+    }
+    if (barriers.count > 0)
+        pass_refresh(run);
 }

@@ -3,9 +3,16 @@
 #define CLOPT_PASSES_REWRITE_BARRIER_SHAPE_H
 
 #include "passes/analysis/barrier_tails.h"
+#include "passes/framework/pass.h"
 
 // `inherited` are the function's open branches from before the pass, which are the author's own.
 // Closes any others with a barrier. Returns NULL, or else why the pass must be undone.
 const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches *inherited);
+
+// PoCL 5 and 6 may crash on a barrier that is the last thing in an arm of an `if`: if another
+// follows the join, they find no code between the two, and lose all the code before. This puts a
+// store that no compiler drops after each such barrier that a pass has placed. It would hinder
+// other passes, so it comes after them all.
+void barrier_shape_separate(PassRun *run);
 
 #endif

@@ -154,6 +154,9 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                         }
                     }
                     barrier(CLK_LOCAL_MEM_FENCE);
+
+                    // PoCL may crash if a barrier ends the branch.
+                    volatile int spacer = 0;
                 }
             }
             barrier(CLK_LOCAL_MEM_FENCE);

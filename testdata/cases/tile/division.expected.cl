@@ -83,6 +83,9 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
                         sum[own_i] += a_tile[trip][local_i] / b_tile[trip][local_j];
             }
             barrier(CLK_LOCAL_MEM_FENCE);
+
+            // PoCL may crash if a barrier ends the branch.
+            volatile int spacer = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

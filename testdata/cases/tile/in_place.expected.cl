@@ -87,6 +87,9 @@ __kernel void project(__global float *a, __global float *r, __global const float
                             a[i2 * cols + j] -= q[i2] * r[j];
                 }
                 barrier(CLK_LOCAL_MEM_FENCE);
+
+                // PoCL may crash if a barrier ends the branch.
+                volatile int spacer = 0;
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
