@@ -86,25 +86,54 @@ static bool ends_with_all_barriers(const Node *body, const Node *choice) {
     return true;
 }
 
+static bool has_loop(const Node *arm) {
+    FOR_EACH_NODE (node, arm)
+        if (node_is_loop(node))
+            return true;
+    return false;
+}
+
+// Whether work-items part into two versions of a loop, on each trip of a loop with a barrier.
+static bool is_divergent_versioning(const Uniformity *uniformity, const Node *choice) {
+    if (!node_is(choice->children[IF_ELSE], NODE_BLOCK) || !is_placed_by_pass(choice) ||
+        !has_loop(choice->children[IF_THEN]) || !has_loop(choice->children[IF_ELSE]) ||
+        !uniformity_of_control(uniformity, choice->children[IF_THEN]))
+        return false;
+    for (const Node *node = choice; node->kind != NODE_FUNCTION; node = node->parent)
+        if (node_is_loop(node) && (effects_of(node) & EFFECT_BARRIER))
+            return true;
+    return false;
+}
+
+static Node *make_spacer(PassRun *run, const char *comment) {
+    Context *cx = run->cx;
+    Node *name = build_name(cx, pass_fresh_name(run, "spacer"), NULL);
+    return edit_comment(cx, quote_statement(cx, "volatile int $1 = 0;", name), comment);
+}
+
 void barrier_shape_separate(PassRun *run) {
     Context *cx = run->cx;
     const Node *body = run->function->children[FUNCTION_BODY];
-    Nodes barriers = {0};
+    if (!(effects_of(body) & EFFECT_BARRIER))
+        return;
+    pass_refresh(run);
+    const Uniformity *uniformity = uniformity_analyze(cx, run->function);
+    Nodes barriers = {0}, versions = {0};
     FOR_EACH_NODE (node, body) {
         if (node->kind != NODE_IF || ends_with_all_barriers(body, node))
             continue;
+        if (is_divergent_versioning(uniformity, node))
+            VECTOR_PUSH(cx, &versions, node->children[IF_ELSE]);
         for (uint32_t arm = IF_THEN; arm <= IF_ELSE; arm++) {
             Node *barrier = find_final_barrier(node->children[arm]);
             if (barrier && is_placed_by_pass(barrier))
                 VECTOR_PUSH(cx, &barriers, barrier);
         }
     }
-    FOR_EACH (barrier, &barriers) {
-        Node *store = quote_statement(cx, "volatile int $1 = 0;",
-                                      build_name(cx, pass_fresh_name(run, "spacer"), NULL));
-        edit_comment(cx, edit_insert_after(cx, *barrier, store),
-                     "PoCL may crash if a barrier ends the branch.");
-    }
-    if (barriers.count > 0)
-        pass_refresh(run);
+    FOR_EACH (arm, &versions)
+        edit_insert_child(cx, *arm, 0, make_spacer(run, "PoCL may crash if the arms start alike."));
+    FOR_EACH (barrier, &barriers)
+        edit_insert_after(cx, *barrier,
+                          make_spacer(run, "PoCL may crash if a barrier ends the branch."));
+    pass_refresh(run);
 }

@@ -9,10 +9,10 @@
 // Closes any others with a barrier. Returns NULL, or else why the pass must be undone.
 const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches *inherited);
 
-// PoCL 5 and 6 may crash on a barrier that is the last thing in an arm of an `if`: if another
-// follows the join, they find no code between the two, and lose all the code before. This puts a
-// store that no compiler drops after each such barrier that a pass has placed. It would hinder
-// other passes, so it comes after them all.
+// PoCL 5 may crash on a barrier that ends an arm of an `if`, and on a divergent choice between two
+// loops within a loop that has a barrier. Where a pass has made either, this adds a store that no
+// compiler drops: after the barrier, or before the second loop. That would hinder other passes, so
+// it comes after them all.
 void barrier_shape_separate(PassRun *run);
 
 #endif
