@@ -70,7 +70,7 @@ Capture *capture_create(Context *cx, const char *folder) {
     return capture;
 }
 
-// An earlier capture goes only once the program has started.
+// An earlier capture goes only once there is something to put in its place.
 static void begin(Context *cx, Capture *capture) {
     if (capture->has_begun)
         return;
@@ -135,7 +135,19 @@ static void save(Context *cx, void *data) {
     commit_privately(cx, capture, &outputs);
 }
 
+// A program that fails as it starts must not cost the user an earlier capture.
+static bool keeps_earlier(const Session *session) {
+    const Capture *capture = session->capture;
+    return !capture->has_begun && !session->kernels.count && capture->old_files.count;
+}
+
 bool capture_save(Session *session) {
+    if (keeps_earlier(session)) {
+        context_report(session->job->cx, SEVERITY_WARNING, 0,
+                       "the program launched no kernel, so the earlier capture in %s stays",
+                       session->capture->folder);
+        return false;
+    }
     const char *error = job_attempt(session->job, save, session);
     if (error && !session->capture->has_failed)
         context_report(session->job->cx, SEVERITY_ERROR, 0, "%s", error);
@@ -145,7 +157,8 @@ bool capture_save(Session *session) {
 
 void capture_checkpoint(Session *session) {
     const double start = clock_seconds();
-    if (start < session->capture->next_checkpoint || session->capture->has_failed)
+    if (start < session->capture->next_checkpoint || session->capture->has_failed ||
+        keeps_earlier(session))
         return;
     capture_save(session);
     const double end = clock_seconds();

@@ -12,7 +12,7 @@ void capture_add_source(Session *session, const SeenKernel *kernel);
 // For a REQUEST_SAMPLE.
 void capture_add_launch(Session *session, SeenKernel *kernel, const Message *request);
 
-// Writes the index and the launch files as they stand. False, with an error printed, if it cannot.
+// Writes the index and the launch files as they stand. False, with a message, if it does not.
 bool capture_save(Session *session);
 // The same, unless it was done a moment ago. So a capture is of use even if clopt is killed too.
 void capture_checkpoint(Session *session);

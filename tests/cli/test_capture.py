@@ -63,6 +63,8 @@ class CaptureTest(HostTest):
         self.play("plain", "capture", "-o", "seen")
         self.write("seen/flip.json", "mine")
         self.clopt("capture", "-o", "seen", "--", "./missing", status=127)
+        result = self.clopt("capture", "-o", "seen", "--", "false", status=1)
+        self.assertIn("the earlier capture in seen stays", result.stderr)
         self.assertTrue((self.folder / "seen/scale.json").exists())
         self.play("tiles", "capture", "-o", "seen")
         self.assertEqual(sorted(path.name for path in (self.folder / "seen").rglob("*.*")),
