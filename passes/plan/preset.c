@@ -151,6 +151,8 @@ static Plans list_first_round(Course *course) {
 }
 
 static Plans list_second_round(Course *course, const Step *preset) {
+    if (course->profile.observes_group && !course->planning.may_divide)
+        take_profile(course); // privatize may have ended that
     run_phase_on(course->state, PHASE_GROUNDWORK, preset, course);
     take_profile(course);
     return plan_list(&course->planning, &course->profile, false);

@@ -125,6 +125,15 @@ static bool repays_idle_items(const Profile *profile, const Merge *merge, bool i
     return weight >= LEAST_WEIGHT;
 }
 
+// Gathered lanes gain on some processors and lose on others, unless several rows use them.
+static bool mostly_gathers(const Profile *profile) {
+    double balance = 0;
+    FOR_EACH (stream, &profile->streams)
+        if (stream->runs > 1 && !stream_is_shared(stream, X))
+            balance += stream->runs * stream->columns * (stream_is_dense(stream, X) ? -1 : 1);
+    return balance > 0;
+}
+
 static bool is_possible(const Planning *planning, const Profile *profile, const Merge *merge) {
     const bool is_gpu = planning->settings->target->kind == TARGET_GPU;
     const int64_t factor = merge_factor(merge);
@@ -132,6 +141,8 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
         return true;
     if (is_gpu && profile->work.image_reads + profile->work.image_writes > 0 &&
         !(planning->may_divide && suits_images(profile, merge)))
+        return false;
+    if (!is_gpu && merge->lanes > 1 && merge->copies_y == 1 && mostly_gathers(profile))
         return false;
     // Copies would run a loop with bounds of their own one after another.
     if (is_gpu && (profile->spills_arrays || profile->has_own_bound ||

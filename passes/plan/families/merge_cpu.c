@@ -68,8 +68,14 @@ static bool has_long_loop(const Profile *profile) {
     return false;
 }
 
-static void add_stream(const Target *target, const Stream *stream, const Merge *merge,
-                       Demand *demand) {
+// The group's next row uses the same lines, unless they all fall into one set of the cache.
+static bool stays_cached(const Profile *profile, const Stream *stream) {
+    return !stream->loop && profile->has_group && profile->group.size[Y] >= DRIVER_LANES &&
+           stream_is_dense(stream, Y) && fmod(stream->step[X], PAGE_BYTES) != 0;
+}
+
+static void add_stream(const Target *target, const Profile *profile, const Stream *stream,
+                       const Merge *merge, Demand *demand) {
     const double lanes = (double)merge->lanes, copies = (double)merge->copies_x;
     const double count = stream->runs * stream->columns * merge_rows(merge, stream);
     const bool is_near = stream_is_dense(stream, X) || stream_is_shared(stream, X);
@@ -91,7 +97,8 @@ static void add_stream(const Target *target, const Stream *stream, const Merge *
     // group goes from work-item to work-item.
     const double distance =
         fabs(stream->loop && !merge->serializes ? stream->trip_step : stream->step[X]);
-    if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->span < LINE_BYTES)
+    if (stream->space == SPACE_GLOBAL && distance >= LINE_BYTES && stream->span < LINE_BYTES &&
+        !stays_cached(profile, stream))
         demand->transactions += count * copies * (is_near ? 1 : lanes) *
                                 (!stream->loop && distance >= PAGE_BYTES ? NEW_PAGE : 1);
 }
@@ -102,7 +109,7 @@ Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const M
     const double vectors = ceil(lanes * WORD_BYTES * 8 / target->vector_bits);
     Demand demand = {.barriers = merge->serializes ? 0 : work->barriers};
     FOR_EACH (stream, &profile->streams)
-        add_stream(target, stream, merge, &demand);
+        add_stream(target, profile, stream, merge, &demand);
     double operations = work->arithmetic;
     if (lanes > 1)
         operations =

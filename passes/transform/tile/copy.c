@@ -12,12 +12,18 @@ static int64_t cells_for_each_item(const Emitter *emitter, const Operand *operan
     return (cells_of(emitter, operand) + emitter->tiling->items - 1) / emitter->tiling->items;
 }
 
-static Node *build_tile_cell(const Emitter *emitter, const Operand *operand) {
+static Node *index_tile(const Emitter *emitter, const Operand *operand, Node *major, Node *minor) {
     const TileLayout layout = tile_layout(emitter->tiling, operand);
+    const bool is_turned = layout.columns != operand->minor;
     Node *cell = operand->tile;
     if (layout.rows != COORDINATE_NONE)
-        cell = quote_expression(emitter->cx, "$1[$2]", cell, emitter->names[layout.rows].place);
-    return quote_expression(emitter->cx, "$1[$2]", cell, emitter->names[layout.columns].place);
+        cell = quote_expression(emitter->cx, "$1[$2]", cell, is_turned ? minor : major);
+    return quote_expression(emitter->cx, "$1[$2]", cell, is_turned ? major : minor);
+}
+
+static Node *build_tile_cell(const Emitter *emitter, const Operand *operand) {
+    Node *major = operand->major == COORDINATE_NONE ? NULL : emitter->names[operand->major].place;
+    return index_tile(emitter, operand, major, emitter->names[operand->minor].place);
 }
 
 void copy_declare_tile(Emitter *emitter, Operand *operand) {
@@ -64,7 +70,12 @@ static void define_place(Emitter *emitter, const Move *move, Coordinate coordina
     emit_define(emitter, emit_declaration(emitter, names->place, value));
 }
 
-static void define_places(Emitter *emitter, const Operand *operand, const Move *move) {
+// Of the cell at hand, among those that fall to a work-item.
+typedef struct CellPlaces {
+    Node *major, *minor;
+} CellPlaces;
+
+static CellPlaces own_cell(const Emitter *emitter, const Operand *operand) {
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items;
     const int64_t length = tiling_extent(emitter->tiling, operand->minor);
@@ -82,8 +93,7 @@ static void define_places(Emitter *emitter, const Operand *operand, const Move *
         major = compose_scaled_offset(cx, build_binary(cx, OP_DIVIDE, item, build_int(cx, length)),
                                       items / length, major);
     }
-    define_place(emitter, move, operand->major, major);
-    define_place(emitter, move, operand->minor, minor);
+    return (CellPlaces){major, minor};
 }
 
 static Nodes loop_over_place(Emitter *emitter, Coordinate coordinate, const Nodes *body) {
@@ -101,8 +111,11 @@ static Node *for_own_cells(Emitter *emitter, const Operand *operand, const Move 
     Context *cx = emitter->cx;
     const int64_t items = emitter->tiling->items, cells = cells_of(emitter, operand);
     const Scope scope = emit_open_scope(emitter);
-    if (items > 1)
-        define_places(emitter, operand, move);
+    if (items > 1) {
+        const CellPlaces places = own_cell(emitter, operand);
+        define_place(emitter, move, operand->major, places.major);
+        define_place(emitter, move, operand->minor, places.minor);
+    }
     Nodes code = {0};
     if (move->clear)
         emit_statement(cx, &code, emit_take(emitter, &code, move->clear));
@@ -200,8 +213,9 @@ void copy_ahead(Emitter *emitter, Operand *operand, TripWindow window, Nodes *st
 
 void copy_commit(Emitter *emitter, const Operand *operand, Nodes *statements) {
     Context *cx = emitter->cx;
+    const CellPlaces places = own_cell(emitter, operand);
+    Node *cell = index_tile(emitter, operand, places.major, places.minor);
     const Move move = {.statement =
-                           quote_statement(cx, "$1 = $2;", build_tile_cell(emitter, operand),
-                                           build_register(emitter, operand))};
+                           quote_statement(cx, "$1 = $2;", cell, build_register(emitter, operand))};
     emit_statement(cx, statements, for_own_cells(emitter, operand, &move));
 }

@@ -174,7 +174,25 @@ static void read_through_tile(const Halo *halo, Node *read, Node *origin, Node *
         emit_define(emitter, declaration);
 }
 
-// Only pixels of the image are cached, since any sampler may read those.
+// Whether it is written as flags joined by |, among them a mode that clamps coordinates.
+static bool has_clamping_flag(const Node *flags) {
+    const Node *bare = node_strip(flags);
+    if (node_is_binary(bare, OP_BIT_OR))
+        return has_clamping_flag(bare->children[LEFT]) || has_clamping_flag(bare->children[RIGHT]);
+    return bare->kind == NODE_NAME && bare->symbol && bare->symbol->kind == SYMBOL_CONSTANT &&
+           (name_is(bare->name, "CLK_ADDRESS_CLAMP_TO_EDGE") ||
+            name_is(bare->name, "CLK_ADDRESS_CLAMP"));
+}
+
+static bool may_read_outside(const Node *read) {
+    const Symbol *sampler = read->count == 4 ? expression_symbol(read->children[2]) : NULL;
+    const Node *flags = sampler && sampler->kind == SYMBOL_VARIABLE
+                            ? sampler->declaration->children[VARIABLE_INITIALIZER]
+                            : NULL;
+    return flags && has_clamping_flag(flags);
+}
+
+// Any sampler may read the pixels of the image, and one that clamps may read those around it.
 static void fill_from_image(Halo *halo, Nodes *statements) {
     Emitter *emitter = halo->emitter;
     Context *cx = emitter->cx;
@@ -185,13 +203,19 @@ static void fill_from_image(Halo *halo, Nodes *statements) {
     Node *size = emit_variable(emitter, pair, "%s_size", window->stem);
     Node *read = node_clone(cx, window->loads.items[0]);
     Node *corner =
-        quote_expression(cx, "max(add_sat((int2)($1, $2), (int2)($3, $4)), 0)",
-                         names_of(halo, 0)->first, names_of(halo, 1)->first,
-                         build_int(cx, window->origin[0]), build_int(cx, window->origin[1]));
-    Node *room = quote_expression(cx, "min(max(get_image_dim($1) - $2, 0), (int2)($3, $4))",
-                                  read->children[1], origin,
-                                  build_int(cx, axes[0].extent + window->border[0]),
-                                  build_int(cx, axes[1].extent + window->border[1]));
+        quote_expression(cx, "add_sat((int2)($1, $2), (int2)($3, $4))", names_of(halo, 0)->first,
+                         names_of(halo, 1)->first, build_int(cx, window->origin[0]),
+                         build_int(cx, window->origin[1]));
+    Node *room =
+        quote_expression(cx, "(int2)($1, $2)", build_int(cx, axes[0].extent + window->border[0]),
+                         build_int(cx, axes[1].extent + window->border[1]));
+    if (may_read_outside(read)) {
+        corner = quote_expression(cx, "min($1, get_image_dim($2))", corner, read->children[1]);
+    } else {
+        corner = quote_expression(cx, "max($1, 0)", corner);
+        room = quote_expression(cx, "min(max(get_image_dim($1) - $2, 0), $3)", read->children[1],
+                                origin, room);
+    }
     emit_statement(cx, statements, emit_declaration(emitter, origin, corner));
     emit_statement(cx, statements, emit_declaration(emitter, size, room));
     halo->lengths[0] = build_member(cx, size, "x");

@@ -126,17 +126,11 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
 
                         // Refill the tiles.
                         #pragma unroll
-                        for (int cell = 0; cell < 4; cell++) {
-                            const int trip = item / 8 + 2 * cell;
-                            const int local_f = item % 8;
-                            table_tile[trip][local_f] = table_ahead[cell];
-                        }
+                        for (int cell = 0; cell < 4; cell++)
+                            table_tile[item / 8 + 2 * cell][item % 8] = table_ahead[cell];
                         #pragma unroll
-                        for (int cell = 0; cell < 8; cell++) {
-                            const int trip = cell;
-                            const int local_g = item;
-                            table_tile2[trip][local_g] = table_ahead2[cell];
-                        }
+                        for (int cell = 0; cell < 8; cell++)
+                            table_tile2[cell][item] = table_ahead2[cell];
                         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                     }
                     #pragma unroll

@@ -78,17 +78,11 @@ void odd_addresses_opt(__global const float *restrict a, __global float *restric
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 4; cell++) {
-            const int local_x = cell;
-            const int trip = item;
-            a_tile[local_x][trip] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 4; cell++)
+            a_tile[cell][item] = a_ahead[cell];
         #pragma unroll
-        for (int cell = 0; cell < 4; cell++) {
-            const int trip = item / 4 + 2 * cell;
-            const int local_x = item % 4;
-            a_tile2[trip][local_x] = a_ahead2[cell];
-        }
+        for (int cell = 0; cell < 4; cell++)
+            a_tile2[item / 4 + 2 * cell][item % 4] = a_ahead2[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 }

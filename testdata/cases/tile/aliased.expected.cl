@@ -65,11 +65,8 @@ void shift_opt(__global const int *src, __global int *dst, int width)
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 32; cell++) {
-                const int local_y = cell / 4;
-                const int trip = item + 16 * (cell % 4);
-                src_tile[local_y][trip] = src_ahead[cell];
-            }
+            for (int cell = 0; cell < 32; cell++)
+                src_tile[cell / 4][item + 16 * (cell % 4)] = src_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
     } else {

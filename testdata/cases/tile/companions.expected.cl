@@ -64,11 +64,8 @@ void companions_opt(__global const int *a, __global int *out, int n)
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 8; cell++) {
-            const int local_x = cell;
-            const int trip = item;
-            a_tile[local_x][trip] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 8; cell++)
+            a_tile[cell][item] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     const uint i_trips = 1 < last ? (uint)last - 1 : 0;
@@ -105,11 +102,8 @@ void companions_opt(__global const int *a, __global int *out, int n)
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 8; cell++) {
-            const int trip = cell;
-            const int local_x = item;
-            a_tile2[trip][local_x] = a_ahead2[cell];
-        }
+        for (int cell = 0; cell < 8; cell++)
+            a_tile2[cell][item] = a_ahead2[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     const int local_x = item;

@@ -60,11 +60,8 @@ void gather_opt(__global const float4 *a, __global const int *flags, __global co
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 8; cell++) {
-            const int local_i = item / 4 + 4 * cell;
-            const int trip = item % 4;
-            a_tile[local_i][trip] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 8; cell++)
+            a_tile[item / 4 + 4 * cell][item % 4] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     #pragma unroll

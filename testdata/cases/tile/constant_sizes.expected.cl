@@ -78,17 +78,11 @@ void product_opt(__global const float *a, __global const float *b, __global floa
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 4; cell++) {
-            const int trip = item;
-            const int local_row = cell;
-            a_tile[trip][local_row] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 4; cell++)
+            a_tile[item][cell] = a_ahead[cell];
         #pragma unroll
-        for (int cell = 0; cell < 4; cell++) {
-            const int trip = cell;
-            const int local_col = item;
-            b_tile[trip][local_col] = b_ahead[cell];
-        }
+        for (int cell = 0; cell < 4; cell++)
+            b_tile[cell][item] = b_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     #pragma unroll

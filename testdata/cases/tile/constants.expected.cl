@@ -62,10 +62,7 @@ void pull_opt(__global const float *mass, __global float *out)
         barrier(CLK_LOCAL_MEM_FENCE);
 
         // Refill the tiles.
-        {
-            const int trip = item;
-            mass_tile[trip] = mass_ahead;
-        }
+        mass_tile[item] = mass_ahead;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     const uint k2_trips = max(BODIES, 0);
@@ -101,11 +98,8 @@ void pull_opt(__global const float *mass, __global float *out)
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 8; cell++) {
-            const int local_body = cell;
-            const int trip = item;
-            mass_tile2[local_body][trip] = mass_ahead2[cell];
-        }
+        for (int cell = 0; cell < 8; cell++)
+            mass_tile2[cell][item] = mass_ahead2[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     const int local_body = item;

@@ -55,11 +55,8 @@ void positions_opt(__global const int *restrict a, __global int *restrict out, i
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 16; cell++) {
-            const int local_row = cell / 2;
-            const int trip = item + 4 * (cell % 2);
-            a_tile[local_row][trip] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 16; cell++)
+            a_tile[cell / 2][item + 4 * (cell % 2)] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 }

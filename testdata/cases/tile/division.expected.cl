@@ -91,17 +91,11 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 2; cell++) {
-            const int trip = item % 8;
-            const int local_i = item / 8 + 2 * cell;
-            a_tile[trip][local_i] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 2; cell++)
+            a_tile[item % 8][item / 8 + 2 * cell] = a_ahead[cell];
         #pragma unroll
-        for (int cell = 0; cell < 8; cell++) {
-            const int trip = cell;
-            const int local_j = item;
-            b_tile[trip][local_j] = b_ahead[cell];
-        }
+        for (int cell = 0; cell < 8; cell++)
+            b_tile[cell][item] = b_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     #pragma unroll

@@ -28,10 +28,10 @@ kernel void image_windows(read_only image2d_t frame, write_only image2d_t cost)
         int x_count = min((int)(get_global_size(0) - group_x * 32), 32);
 
         // Copy the block's cells and their border.
-        const int2 frame_origin = max(add_sat((int2)(first_x, first_y), (int2)(-7, -7)), 0);
-        const int2 frame_size = min(max(get_image_dim(frame) - frame_origin, 0), (int2)(46, 30));
-        for (int tile_y = 0; tile_y < frame_size.y; tile_y++)
-            for (int tile_x = 0; tile_x < frame_size.x; tile_x++)
+        const int2 frame_origin =
+                min(add_sat((int2)(first_x, first_y), (int2)(-7, -7)), get_image_dim(frame));
+        for (int tile_y = 0; tile_y < 30; tile_y++)
+            for (int tile_x = 0; tile_x < 46; tile_x++)
                 frame_tile[tile_y][tile_x] =
                         read_imageui(frame, edge, frame_origin + (int2)(tile_x, tile_y));
         for (int local_y = 0; local_y < 16; local_y++)
@@ -46,12 +46,10 @@ kernel void image_windows(read_only image2d_t frame, write_only image2d_t cost)
                                     as_uint2(corner + (int2)(u, v)) - as_uint2(frame_origin);
                             const uint2 frame_offset2 =
                                     as_uint2(at + (int2)(u, v)) - as_uint2(frame_origin);
-                            sum += abs_diff(frame_offset.x < frame_size.x &&
-                                            frame_offset.y < frame_size.y
+                            sum += abs_diff(frame_offset.x < 46 && frame_offset.y < 30
                                             ? frame_tile[frame_offset.y][frame_offset.x]
                                             : read_imageui(frame, edge, corner + (int2)(u, v)),
-                                            frame_offset2.x < frame_size.x &&
-                                            frame_offset2.y < frame_size.y
+                                            frame_offset2.x < 46 && frame_offset2.y < 30
                                             ? frame_tile[frame_offset2.y][frame_offset2.x]
                                             : read_imageui(frame, edge, at + (int2)(u, v)));
                         }

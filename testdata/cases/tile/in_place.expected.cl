@@ -73,10 +73,7 @@ __kernel void project(__global float *a, __global float *r, __global const float
                     barrier(CLK_LOCAL_MEM_FENCE);
 
                     // Refill the tiles.
-                    {
-                        const int trip = item;
-                        q_tile[trip] = q_ahead;
-                    }
+                    q_tile[item] = q_ahead;
                     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 }
                 const int local_j = item;

@@ -99,17 +99,11 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 8; cell++) {
-                const int trip = item % 8;
-                const int local_i = item / 8 + 2 * cell;
-                a_tile[trip][local_i] = a_ahead[cell];
-            }
+            for (int cell = 0; cell < 8; cell++)
+                a_tile[item % 8][item / 8 + 2 * cell] = a_ahead[cell];
             #pragma unroll
-            for (int cell = 0; cell < 16; cell++) {
-                const int trip = cell / 2;
-                const int local_j = item + 16 * (cell % 2);
-                b_tile[trip][local_j] = b_ahead[cell];
-            }
+            for (int cell = 0; cell < 16; cell++)
+                b_tile[cell / 2][item + 16 * (cell % 2)] = b_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
         #pragma unroll

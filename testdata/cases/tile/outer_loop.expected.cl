@@ -85,15 +85,10 @@ void nearest_opt(__global const float *points, __global const float *centres, __
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 4; cell++) {
-                const int local_i = item / 8 + 2 * cell;
-                const int trip = item % 8;
-                points_tile[local_i][trip] = points_ahead[cell];
-            }
-            if (item < 8) {
-                const int trip = item;
-                centres_tile[trip] = centres_ahead;
-            }
+            for (int cell = 0; cell < 4; cell++)
+                points_tile[item / 8 + 2 * cell][item % 8] = points_ahead[cell];
+            if (item < 8)
+                centres_tile[item] = centres_ahead;
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
         const int local_i = item;

@@ -66,11 +66,8 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
 
                 // Refill the tiles.
                 #pragma unroll
-                for (int cell = 0; cell < 8; cell++) {
-                    const int local_y = cell;
-                    const int trip = item;
-                    src_tile[local_y][trip] = src_ahead[cell];
-                }
+                for (int cell = 0; cell < 8; cell++)
+                    src_tile[cell][item] = src_ahead[cell];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
             barrier(CLK_LOCAL_MEM_FENCE);

@@ -98,17 +98,11 @@ __kernel void sweep(__global float *x, __global float *b, int n)
 
                 // Refill the tiles.
                 #pragma unroll
-                for (int cell = 0; cell < 4; cell++) {
-                    const int local_row = item / 8 + 2 * cell;
-                    const int trip = item % 8;
-                    x_tile[local_row][trip] = x_ahead[cell];
-                }
+                for (int cell = 0; cell < 4; cell++)
+                    x_tile[item / 8 + 2 * cell][item % 8] = x_ahead[cell];
                 #pragma unroll
-                for (int cell = 0; cell < 4; cell++) {
-                    const int local_row = item / 8 + 2 * cell;
-                    const int trip = item % 8;
-                    b_tile[local_row][trip] = b_ahead[cell];
-                }
+                for (int cell = 0; cell < 4; cell++)
+                    b_tile[item / 8 + 2 * cell][item % 8] = b_ahead[cell];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
             const uint k2_trips = max(n - 2, 0);
@@ -164,17 +158,11 @@ __kernel void sweep(__global float *x, __global float *b, int n)
 
                 // Refill the tiles.
                 #pragma unroll
-                for (int cell = 0; cell < 4; cell++) {
-                    const int local_row = item / 8 + 2 * cell;
-                    const int trip = item % 8;
-                    x_tile2[local_row][trip] = x_ahead2[cell];
-                }
+                for (int cell = 0; cell < 4; cell++)
+                    x_tile2[item / 8 + 2 * cell][item % 8] = x_ahead2[cell];
                 #pragma unroll
-                for (int cell = 0; cell < 4; cell++) {
-                    const int local_row = item / 8 + 2 * cell;
-                    const int trip = item % 8;
-                    x_tile3[local_row][trip] = x_ahead3[cell];
-                }
+                for (int cell = 0; cell < 4; cell++)
+                    x_tile3[item / 8 + 2 * cell][item % 8] = x_ahead3[cell];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
             barrier(CLK_LOCAL_MEM_FENCE);

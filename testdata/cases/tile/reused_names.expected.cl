@@ -70,11 +70,8 @@ void count_above_opt(__global const float *a, __global int *out, int n)
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 8; cell++) {
-                const int local_row = cell;
-                const int trip = item;
-                a_tile[local_row][trip] = a_ahead[cell];
-            }
+            for (int cell = 0; cell < 8; cell++)
+                a_tile[cell][item] = a_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
     }

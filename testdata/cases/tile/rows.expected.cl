@@ -57,11 +57,8 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
 
         // Refill the tiles.
         #pragma unroll
-        for (int cell = 0; cell < 16; cell++) {
-            const int local_row = item / 128 + 2 * cell;
-            const int trip = item % 128;
-            a_tile[local_row][trip] = a_ahead[cell];
-        }
+        for (int cell = 0; cell < 16; cell++)
+            a_tile[item / 128 + 2 * cell][item % 128] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     const int local_row = item;

@@ -72,11 +72,8 @@ void scan_opt(__global uint *sums, int width)
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 4; cell++) {
-                const int local_x = item / 8 + 2 * cell;
-                const int trip = item % 8;
-                sums_tile[local_x][trip] = sums_ahead[cell];
-            }
+            for (int cell = 0; cell < 4; cell++)
+                sums_tile[item / 8 + 2 * cell][item % 8] = sums_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
     } else {

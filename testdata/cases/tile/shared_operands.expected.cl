@@ -75,17 +75,11 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
 
                 // Refill the tiles.
                 #pragma unroll
-                for (int cell = 0; cell < 8; cell++) {
-                    const int trip = item % 8;
-                    const int local_row = item / 8 + 2 * cell;
-                    p_tile[trip][local_row] = p_ahead[cell];
-                }
+                for (int cell = 0; cell < 8; cell++)
+                    p_tile[item % 8][item / 8 + 2 * cell] = p_ahead[cell];
                 #pragma unroll
-                for (int cell = 0; cell < 16; cell++) {
-                    const int trip = cell / 2;
-                    const int local_col = item + 16 * (cell % 2);
-                    q_tile[trip][local_col] = q_ahead[cell];
-                }
+                for (int cell = 0; cell < 16; cell++)
+                    q_tile[cell / 2][item + 16 * (cell % 2)] = q_ahead[cell];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
             #pragma unroll

@@ -130,21 +130,12 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
 
             // Refill the tiles.
             #pragma unroll
-            for (int cell = 0; cell < 8; cell++) {
-                const int trip = item % 8;
-                const int local_row = item / 8 + 2 * cell;
-                a_tile[trip][local_row] = a_ahead[cell];
-            }
-            {
-                const int local_row = item;
-                mean_tile[local_row] = mean_ahead;
-            }
+            for (int cell = 0; cell < 8; cell++)
+                a_tile[item % 8][item / 8 + 2 * cell] = a_ahead[cell];
+            mean_tile[item] = mean_ahead;
             #pragma unroll
-            for (int cell = 0; cell < 16; cell++) {
-                const int trip = item % 8;
-                const int local_col = item / 8 + 2 * cell;
-                a_tile2[trip][local_col] = a_ahead2[cell];
-            }
+            for (int cell = 0; cell < 16; cell++)
+                a_tile2[item % 8][item / 8 + 2 * cell] = a_ahead2[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
         #pragma unroll

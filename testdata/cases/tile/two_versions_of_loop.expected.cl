@@ -80,11 +80,9 @@ void k_opt(__global const uint *a, __global uint *out, int n, int m) {
         #pragma unroll
         for (int cell = 0; cell < 32; cell++) {
             #pragma unroll
-            for (int item_x = 0; item_x < 2; item_x++) {
-                const int trip = (item + item_x * stride_x) / 16 + 2 * cell;
-                const int local_x = (item + item_x * stride_x) % 16;
-                a_tile[trip][local_x] = a_ahead[item_x][cell];
-            }
+            for (int item_x = 0; item_x < 2; item_x++)
+                a_tile[(item + item_x * stride_x) / 16 + 2 * cell][(item + item_x * stride_x) % 16] =
+                        a_ahead[item_x][cell];
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
