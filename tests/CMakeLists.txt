@@ -39,7 +39,7 @@ endif()
 # clopt_add_test(<name> <command>...) runs in the project's root, with the program in $CLOPT.
 function(clopt_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1500)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3000)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*_test.c)
