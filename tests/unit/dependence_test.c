@@ -127,7 +127,7 @@ TEST(tests_for_the_whole_launch) {
         "for (long i = 0; i < w; i++) a[0] += b[i];"
         "(size_t)b - (size_t)a >= 4 && ((size_t)a - (size_t)b) / 4 >= (ulong)w;",
         "for (long i = 0; i < w; i++) " INNER "a[0] += b[i * m + j];"
-        "(size_t)b - (size_t)a >= 4 && (ulong)m < 134217728 && (ulong)w < 134217728 &&"
+        "(ulong)m < 134217728 && (ulong)w < 134217728 && (size_t)b - (size_t)a >= 4 &&"
         "((size_t)a - (size_t)b) / 4 >= (ulong)m * (ulong)w;",
     };
     for (size_t i = 0; i < LENGTH_OF(KERNELS); i++) {

@@ -1,6 +1,6 @@
 // Strides across work-items, and the bounds guards that are written from polynomials.
+#include "passes/analysis/bounds.h"
 #include "passes/analysis/stride.h"
-#include "passes/rewrite/bounds.h"
 #include "tests/unit/support.h"
 
 #include "frontend/support/text.h"
@@ -94,15 +94,20 @@ TEST(writes_guards_that_cannot_overflow) {
 
 TEST(takes_a_bound_to_the_corners) {
     const Nodes parts = expression_comma_operands(
-        first_cx, seen_in("int k = p[0]; (void)(k, x - 2 * k, x + k * w, x - 2 * n, k * k);"));
+        first_cx,
+        seen_in(
+            "int k = p[0]; (void)(k, x - 2 * k, x + k * w, x - 2 * n, k * k, w >= 0 && x >= 0);"));
     AtomRanges counters = {0};
     const Polynomial n = polynomial_of(cx, parts.items[3]->children[RIGHT]->children[RIGHT], 0);
     VECTOR_PUSH(cx, &counters, (AtomRange){atom_of(parts.items[0]), polynomial_constant(0), n});
-    const Polynomials falling = bounds_least(cx, polynomial_of(cx, parts.items[1], 0), &counters);
-    ck_assert_uint_eq(falling.count, 1);
-    ck_assert(polynomial_equal(falling.items[0], polynomial_of(cx, parts.items[3], 0)));
-    ck_assert_uint_eq(bounds_least(cx, polynomial_of(cx, parts.items[2], 0), &counters).count, 2);
-    ck_assert_uint_eq(bounds_least(cx, polynomial_of(cx, parts.items[4], 0), &counters).count, 0);
+    const Polynomial falling = bounds_least(cx, polynomial_of(cx, parts.items[1], 0), &counters);
+    ck_assert(polynomial_equal(falling, polynomial_of(cx, parts.items[3], 0)));
+    ck_assert(!bounds_least(cx, polynomial_of(cx, parts.items[4], 0), &counters).is_valid);
+
+    // The least of x + k * w is x, given that w >= 0.
+    Bounds bounds = {.cx = cx};
+    ck_assert(bounds_require(&bounds, polynomial_of(cx, parts.items[2], 0), &counters));
+    ck_assert(node_equal(bounds_build(&bounds), parts.items[5]));
 }
 
 SUITE("stride", finds_the_step_and_where_it_wraps, finds_none_where_the_items_part,

@@ -48,6 +48,7 @@ Dependences *dependences_create(Context *cx, const Settings *settings, const Nod
     const Node *function = node_enclosing(region, NODE_FUNCTION);
     Dependences *dependences = NEW(cx, Dependences);
     *dependences = (Dependences){cx, settings, region, function, scope, .views = NEW(cx, Views)};
+    dependences->condition = condition_create(cx);
     const Reading reading = {cx, POLYNOMIAL_INDEX, ranges_create(cx, function), .data = region};
     for (ViewKind kind = 0; kind < VIEW_COUNT; kind++)
         dependences->views->of[kind] = (View){kind, dependences, .reading = reading};
@@ -58,7 +59,7 @@ Dependences *dependences_create(Context *cx, const Settings *settings, const Nod
 Dependences *dependences_copy(const Dependences *dependences) {
     Dependences *copy = NEW(dependences->cx, Dependences);
     *copy = *dependences;
-    copy->condition = condition_copy(copy->cx, &dependences->condition);
+    copy->condition = condition_copy(&dependences->condition);
     return copy;
 }
 
@@ -173,24 +174,22 @@ static bool prove(const Question *question, View *view, Extremes *extremes) {
 static bool commit(Question *question, const Condition *condition) {
     Node *test;
     if (condition->separations.count > MAX_SEPARATIONS ||
-        condition->premises.count > MAX_PREMISES) {
+        condition->premises.all.count > MAX_PREMISES) {
         question->obstacle = "there are too many pairs of pointers to test";
         return false;
     }
-    if (!condition_build(question->dependences->cx, condition, &test))
+    if (!condition_build(condition, &test))
         return false;
     question->dependences->condition = *condition;
     return true;
 }
 
 static bool test_premises(Question *question, View *view) {
-    Context *cx = view->reading.cx;
     Extremes extremes = extremes_in(view);
     if (!prove(question, view, &extremes))
         return false;
-    Condition condition = condition_copy(cx, &question->dependences->condition);
-    condition_assume(cx, &condition, &extremes.premises);
-    return commit(question, &condition);
+    Condition condition = condition_copy(&question->dependences->condition);
+    return condition_assume(&condition, &extremes.premises) && commit(question, &condition);
 }
 
 // Of two footprints with one base.
@@ -217,11 +216,10 @@ static bool test_footprints(Question *question, View *view) {
     if (have_one_base(question, one, other) && !may_end_before(cx, one, other) &&
         !may_end_before(cx, other, one))
         return false;
-    Condition condition = condition_copy(cx, &question->dependences->condition);
-    condition_assume(cx, &condition, &one->premises);
-    condition_assume(cx, &condition, &other->premises);
-    condition_separate(cx, &condition, one->footprint, other->footprint);
-    return commit(question, &condition);
+    Condition condition = condition_copy(&question->dependences->condition);
+    condition_separate(&condition, one->footprint, other->footprint);
+    return condition_assume(&condition, &one->premises) &&
+           condition_assume(&condition, &other->premises) && commit(question, &condition);
 }
 
 static bool test(Question *question, bool has_one_root) {
@@ -272,16 +270,17 @@ Dependence dependence_ask(Dependences *dependences, Relation relation, const Acc
                       (is_in_item && prove(&question, &views[VIEW_ITEM], NULL))))
         return (Dependence){.verdict = DEPENDENCE_NONE};
     if (dependences->scope != TEST_NEVER && test(&question, has_one_root))
-        return (Dependence){.verdict = DEPENDENCE_TESTED};
+        return (Dependence){.verdict = dependences_need_test(dependences) ? DEPENDENCE_TESTED
+                                                                          : DEPENDENCE_NONE};
     return perhaps(&question, has_one_root);
 }
 
 Node *dependences_test(const Dependences *dependences) {
-    Node *test;
-    condition_build(dependences->cx, &dependences->condition, &test);
+    Node *test = NULL;
+    condition_build(&dependences->condition, &test);
     return test;
 }
 
 bool dependences_need_test(const Dependences *dependences) {
-    return dependences->condition.premises.count + dependences->condition.separations.count > 0;
+    return dependences->condition.premises.all.count + dependences->condition.separations.count > 0;
 }

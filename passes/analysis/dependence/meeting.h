@@ -2,7 +2,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_DEPENDENCE_MEETING_H
 #define CLOPT_PASSES_ANALYSIS_DEPENDENCE_MEETING_H
 
-#include "passes/analysis/dependence/extreme.h"
+#include "passes/analysis/bounds/extreme.h"
 #include "passes/analysis/dependence/instance.h"
 #include "passes/analysis/uniformity.h"
 

@@ -171,14 +171,14 @@ bool coordinate_require(Peeling *peeling, const Node *place, const Polynomial *s
     const AtomRanges counters = counters_around(peeling, place);
     Bounds bounds = bounds_copy(&peeling->tests);
     for (size_t i = 0; i < count; i++) {
-        const Polynomials corners = bounds_least(peeling->cx, slacks[i], &counters);
-        FOR_EACH (corner, &corners)
-            if (!marks_edge(peeling, *corner) ||
-                !polynomial_is_visible(peeling->cx, *corner, peeling->stretch.first))
-                return false;
-        if (bounds.all.count >= MAX_TESTS || !bounds_require(&bounds, slacks[i], &counters))
+        const Polynomial least = bounds_least(peeling->cx, slacks[i], &counters);
+        if (!least.is_valid || !marks_edge(peeling, least) || bounds.all.count >= MAX_TESTS ||
+            !bounds_require(&bounds, slacks[i], &counters))
             return false;
     }
+    FOR_EACH (bound, &bounds.all)
+        if (!polynomial_is_visible(peeling->cx, bound->slack, peeling->stretch.first))
+            return false;
     peeling->tests = bounds;
     return true;
 }

@@ -3,9 +3,9 @@
 #define CLOPT_PASSES_TRANSFORM_INTERIOR_INTERIOR_H
 
 #include "frontend/support/map.h"
+#include "passes/analysis/bounds.h"
 #include "passes/analysis/edge.h"
 #include "passes/analysis/effects.h"
-#include "passes/rewrite/bounds.h"
 #include "passes/rewrite/version.h"
 
 typedef enum DecisionKind {

@@ -4,7 +4,7 @@
 
 #include "passes/analysis/access.h"
 #include "passes/analysis/affine.h"
-#include "passes/rewrite/bounds.h"
+#include "passes/analysis/bounds.h"
 #include "passes/rewrite/version.h"
 
 // The most trips of a loop with a run-time count that a window makes room for.

@@ -5,7 +5,7 @@ __kernel void k(__global const int *in, __global int *out, int seed, uint n) {
     const size_t first_x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     uint i = first_x;
     int s = first_x + seed;
-    if ((long)s + 3 < (int)n && s >= 0 && s <= 2147483644 && i >= 2) {
+    if ((long)s + 3 < (int)n && s >= 0 && i >= 2) {
         uint before = i - 2;
         __global const int *p = in + before;
         int sum[4];

@@ -45,7 +45,7 @@ __kernel void k(__global int *out, int seed, int low, uint pitch)
                     (cell + 64 * item_y + item_x)[256] += j + 1;
         }
     }
-    if ((long)before >= 1 && before <= 4294967292L) {
+    if (before >= 1 && before <= 4294967292L) {
         #pragma unroll
         for (int j = 0; j < 2; j++) {
             int cell_value2[4][4];

@@ -2,7 +2,7 @@
 // Rewritten by clopt: pack.
 __kernel void k(__global const int *a, __global int *out) {
     int at = get_global_id(0) * 8;
-    if ((uint)(get_global_offset(0) + get_global_size(0)) <= 268435456 &&
+    if ((long)(get_global_offset(0) + get_global_size(0)) <= 268435456 &&
         ((size_t)a - (size_t)out) / 32 >= get_global_offset(0) + get_global_size(0) &&
         ((size_t)out - (size_t)a) / 32 >= get_global_offset(0) + get_global_size(0) &&
         (size_t)&a[at] % 16 == 0) {

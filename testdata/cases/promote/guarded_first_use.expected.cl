@@ -17,7 +17,7 @@ __kernel void k(__global int *c, __global const int *a, int i, int n) {
         }
     }
     c[i + 20] = 0;
-    if (i <= 6 || (long)i >= (long)n + 7) {
+    if (i <= 6 || (long)n + 6 < i) {
         int c_sum2 = c[i + 20];
         for (int t = 0; t < n; t++) {
             if (i < 5)
@@ -33,7 +33,7 @@ __kernel void k(__global int *c, __global const int *a, int i, int n) {
         }
     }
     int id = get_global_id(0) + 45;
-    if (n > 0 && (uint)(get_global_offset(0) + get_global_size(0)) <= 2147483603 &&
+    if (n > 0 && (long)(get_global_offset(0) + get_global_size(0)) <= 2147483603 &&
         ((size_t)a - (size_t)c - 20) / 4 >= get_global_offset(0) + get_global_size(0) &&
         ((size_t)c - (size_t)a + 20) / 4 >= (size_t)n) {
         int c_sum3 = c[id];

@@ -2,7 +2,7 @@
 // Rewritten by clopt: promote.
 __kernel void k(__global const int *a, __global int *c, int n, int zero) {
     int i = get_global_id(0) * 512;
-    if (250 < n + 250 && (uint)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
+    if (250 < n + 250 && (long)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
         512 * (long)(get_global_offset(0) + get_global_size(0)) + n <= 2147483910L &&
         ((size_t)a - (size_t)c - 4) / 2048 >= get_global_offset(0) + get_global_size(0) &&
         ((size_t)c - (size_t)a + 4) / 4 >=
@@ -22,7 +22,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int zero) {
         }
     }
     for (int y = 0; y < 3; y++)
-        if (y <= y && (uint)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
+        if (y <= y && (long)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
             512 * (long)(get_global_offset(0) + get_global_size(0)) + y <= 2147484159L &&
             ((size_t)a - (size_t)c + (4 * (size_t)y - 4)) / 2048 >=
                 get_global_offset(0) + get_global_size(0) &&
@@ -39,7 +39,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int zero) {
     for (int j = 0; j < n; j++)
         c[i + 4] += a[i + j * j];
     uint before = -1;
-    if (n > 0 && (uint)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
+    if (n > 0 && (long)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
         ((size_t)a - (size_t)c - 4) / 2048 >= get_global_offset(0) + get_global_size(0) &&
         ((size_t)c - (size_t)a + 4) / 4 >=
             512 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 513) {
@@ -54,7 +54,7 @@ __kernel void k(__global const int *a, __global int *c, int n, int zero) {
     for (int j = 0; j < n; j++)
         c[i + 1] += zero ? a[i + j + n / zero] : 1;
     __global const int *p = a + i;
-    if (n > 0 && (uint)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
+    if (n > 0 && (long)(get_global_offset(0) + get_global_size(0)) <= 4194304 &&
         ((size_t)a - (size_t)c - 4) / 2048 >= get_global_offset(0) + get_global_size(0) &&
         ((size_t)c - (size_t)a + 4) / 8 >=
             256 * (ulong)(get_global_offset(0) + get_global_size(0)) + n - 256) {

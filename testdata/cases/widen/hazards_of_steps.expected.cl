@@ -78,7 +78,7 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
             *(__global int4 *)&cell[64] = cell_stored3;
         else
             vstore4(cell_stored3, 0, &cell[64]);
-        if ((long)below <= 5 && (long)lowered <= 5 && (long)by_group <= 5) {
+        if (below <= 5 && lowered <= 5 && by_group <= 5) {
             int4 cell_loaded4 = is_aligned ? *(__global int4 *)&cell[64] : vload4(0, &cell[64]);
             int4 cell_stored4 = cell_loaded4 +
                                 (vload4(0, &in[a.s0]) + vload4(0, &in[b.s0]) +

@@ -9,7 +9,7 @@
 //     uint j = i * 40503u; j < n    becomes        (long)j + 121509 < (long)n
 #include "passes/transform/merge/analysis/joint.h"
 
-#include "passes/rewrite/bounds.h"
+#include "passes/analysis/bounds.h"
 
 // Rows shorter than this many times the lanes would often send them down the slow path.
 enum { MIN_VECTORS_IN_ROW = 4 };

@@ -8,9 +8,9 @@
 //                                          }
 //
 // A wrong guess about which way a test usually goes costs time, and never a result.
+#include "passes/analysis/bounds.h"
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/edge.h"
-#include "passes/rewrite/bounds.h"
 #include "passes/rewrite/version.h"
 #include "passes/transform/merge/analysis/joint.h"
 

@@ -2,8 +2,8 @@
 // of the atoms that a test can name.
 //
 //     i * cols + j    where 0 <= i < rows and 0 <= j < cols    is at most    rows * cols - 1
-#ifndef CLOPT_PASSES_ANALYSIS_DEPENDENCE_EXTREME_H
-#define CLOPT_PASSES_ANALYSIS_DEPENDENCE_EXTREME_H
+#ifndef CLOPT_PASSES_ANALYSIS_BOUNDS_EXTREME_H
+#define CLOPT_PASSES_ANALYSIS_BOUNDS_EXTREME_H
 
 #include "passes/analysis/dependence/facts.h"
 

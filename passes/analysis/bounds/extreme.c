@@ -1,6 +1,6 @@
 // Atoms are eliminated from the innermost outward. Each step adds a multiple of one fact, which can
 // only raise the value, chosen so that the atom cancels.
-#include "passes/analysis/dependence/extreme.h"
+#include "passes/analysis/bounds/extreme.h"
 
 #include <stdlib.h>
 
@@ -52,8 +52,9 @@ static const Atom *innermost_atom(const Search *search, Polynomial value) {
 // 1 if the slope is >= 0 and -1 if it is <= 0, by proof or else by a premise; otherwise 0.
 static int64_t sign_of(Search *search, Polynomial slope) {
     Context *cx = search->extremes->cx;
-    if (slope.count == 0)
-        return slope.constant < 0 ? -1 : 1;
+    const Range range = polynomial_range(cx, slope, NULL, NULL);
+    if (range.least >= 0 || range.most <= 0)
+        return range.least < 0 ? -1 : 1;
     const int64_t likely = slope.terms[0].factor < 0 ? -1 : 1;
     if (facts_imply(cx, search->facts, polynomial_scale(cx, slope, likely)))
         return likely;

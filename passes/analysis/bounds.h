@@ -4,8 +4,8 @@
 //     x + dx >= 0 and x + dx < w, for dx from -r to r        x >= r && (long)x + r < w
 //
 // It keeps the strictest of each family of limits, and is computed in a type that cannot overflow.
-#ifndef CLOPT_PASSES_REWRITE_BOUNDS_H
-#define CLOPT_PASSES_REWRITE_BOUNDS_H
+#ifndef CLOPT_PASSES_ANALYSIS_BOUNDS_H
+#define CLOPT_PASSES_ANALYSIS_BOUNDS_H
 
 #include "passes/analysis/polynomial.h"
 
@@ -17,25 +17,28 @@ typedef struct AtomRange {
 } AtomRange;
 
 typedef VECTOR(AtomRange) AtomRanges;
-typedef VECTOR(Polynomial) Polynomials;
 
 typedef struct Bound {
     Polynomial slack; // zero or more where it holds; not valid for any other kind of test
     Node *test;
 } Bound;
 
-// Set the first three members. All bounds must hold, and each is tested only if those before it do.
+// Set the first four members. All bounds must hold, and each is tested only if those before it do.
 typedef struct Bounds {
     Context *cx;
     Ranges *ranges;
     const Node *place; // where the guard will stand; NULL to lean on no test around it
+    // Where a long may not hold a side, the test is made in ulong, or first limits its atoms.
+    bool may_limit;
+    Nodes limits; // those tests, which come before all others
     VECTOR(Bound) all;
 } Bounds;
 
 // `high - low - gap`, which is zero or more if `low` lies at least `gap` below `high`.
 Polynomial bounds_slack(Context *cx, Polynomial low, Polynomial high, int64_t gap);
-// The values at the corners of the extents where it may be least; none if that is not known.
-Polynomials bounds_least(Context *cx, Polynomial value, const AtomRanges *extents);
+// The least that it comes to over the extents, if a pitch whose sign is not known is zero or more;
+// not valid if there is none.
+Polynomial bounds_least(Context *cx, Polynomial value, const AtomRanges *extents);
 
 // To try something out on.
 Bounds bounds_copy(const Bounds *bounds);
@@ -55,5 +58,14 @@ bool bounds_imply(const Bounds *bounds, Polynomial value, Range range, const Ato
 Node *bounds_build(const Bounds *bounds);
 // The exact value, as an int if no part of the sum can overflow one, else as a long, else NULL.
 Node *bounds_build_value(const Bounds *bounds, Polynomial value);
+
+// ---- Parts for a test of another form. They may add limits, and are NULL where they fail. ----
+
+// `slack >= 0`, as `x <= 62`, `x >= 2`, `x + 2 < width` or `x >= r`.
+Node *bounds_build_comparison(Bounds *bounds, Polynomial slack);
+// A size_t or ulong that is exact unless the value is negative.
+Node *bounds_build_length(Bounds *bounds, Polynomial value);
+// A size_t that wraps as addresses do.
+Node *bounds_build_offset(Context *cx, Polynomial value);
 
 #endif
