@@ -43,6 +43,15 @@ sys.exit(status)
         self.assertRegex(self.generate("--first", 401, "--count", 24, "--batch", 12),
                          r"\b[12]\d equal")
 
+    def test_the_driver_is_not_blamed_for_a_wrong_rewrite(self):
+        spoiler = self.spoiler("+ i] =", "+ i] = 1 +")
+        summary = self.generate("--clopt", spoiler, "--focus", "fold", "--count", 2, status=1)
+        self.assertIn("wrong result", summary)
+        self.assertNotIn("the driver miscompiles", summary)
+
+    def test_no_batch_starts_after_the_time_limit(self):
+        self.assertRegex(self.generate("--seconds", -1), "^0 kernels")
+
     def test_kernels_and_rewrites_are_free_of_races(self):
         self.assertRegex(self.generate("--device", "oclgrind", "--first", 441, "--count", 20),
                          r"\b(1\d|20) equal")

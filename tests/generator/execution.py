@@ -40,6 +40,8 @@ PLAIN_MAD = "#undef mad\n#define mad(a, b, c) ((a) * (b) + (c))\n"
 # What the framework says when it catches a pass or the printer at fault.
 OWN_FAULT = re.compile("would not be valid|internal error")
 
+Results = dict[int, list[bytearray]]  # the buffers after each launch, by its number
+
 
 @dataclass
 class Trial:
@@ -50,6 +52,10 @@ class Trial:
     kind: str | None = None  # of failure
     detail: str = ""
     compared: int = 0  # launches
+    # What each of the SIDES gave where they differed. A second build need not give the same.
+    mismatch: tuple[Results, Results] = field(default_factory=lambda: ({}, {}))
+    expected: Results = field(default_factory=dict)  # if any, these stand in for the original
+    has_crashed: bool = False  # the driver, in a batch
 
     def fail(self, kind: str, detail: str) -> None:
         self.kind, self.detail = kind, detail
@@ -105,12 +111,12 @@ def rewrite(clopt: Path, case: Case, folder: Path) -> Trial:
 class Batch:
     """The originals of some trials as one program, and their rewrites as another."""
 
-    def __init__(self, devices: Devices, machine: Machine, trials: list[Trial]) -> None:
-        self.devices = devices
+    def __init__(self, device: AnyDevice, machine: Machine, trials: list[Trial]) -> None:
+        self.device = device
         defines = [each for trial in trials for each in trial.case.kernel.defines]
         self.programs: list[Any] = []
         sources = [trial.case.kernel.source for trial in trials], [trial.output for trial in trials]
-        for side, device, texts in zip(SIDES, devices, sources):
+        for side, texts in zip(SIDES, sources):
             try:
                 self.programs.append(device.build([machine.prelude, *texts],
                                                   " ".join(machine.options(side) + defines)))
@@ -136,14 +142,13 @@ class Batch:
             sequence = [(bytearray(struct.pack("2i", k, 2)),
                          bytearray(struct.pack("2f", launch.alpha, 0.25)))]
         for varied, alpha in sequence:
-            self.devices[is_rewrite].run(self.programs[is_rewrite], name,
-                                         [*buffers, n, h, m, varied, pitch, alpha, *extra], size,
-                                         local, launch.offset[:len(size)])
+            self.device.run(self.programs[is_rewrite], name,
+                            [*buffers, n, h, m, varied, pitch, alpha, *extra], size, local,
+                            launch.offset[:len(size)])
         return buffers
 
 
 AnyDevice = Union[Device, NativeDevice]
-Devices = tuple[AnyDevice, AnyDevice]  # one for each of the SIDES
 
 
 @dataclass(frozen=True)
@@ -153,7 +158,6 @@ class Machine:
     name: str  # one of DEVICES
     runtime: Path | None = None  # of the native and the fused device
     optimized: tuple[str, ...] = ()  # the SIDES that are built with the driver's optimizer on
-    reference: Machine | None = None  # where the originals run, if not here
 
     @property
     def prelude(self) -> str:
@@ -196,10 +200,10 @@ def can_run(machine: Machine, trial: Trial, launch: Launch) -> bool:
 
 def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
     for number, launch in enumerate(trial.case.kernel.launches):
-        if not can_run(machine, trial, launch):
+        if not can_run(machine, trial, launch) or (trial.expected and number not in trial.expected):
             continue
-        results = []
-        for side in SIDES:
+        results = [trial.expected[number]] if trial.expected else []
+        for side in SIDES[len(results):]:
             seen = log.stat().st_size if log.exists() else 0
             results.append(batch.run(trial, launch, side == "rewrite"))
             if log.exists() and log.stat().st_size > seen:
@@ -210,21 +214,22 @@ def compare(batch: Batch, machine: Machine, trial: Trial, log: Path) -> None:
             found = difference(buffer, before, after)
             if found:
                 trial.fail("wrong result", f"{name}{found} in launch {number}: {launch}")
+                trial.mismatch = {number: results[0]}, {number: results[1]}
                 return
 
 
-def run_trials(devices: Devices, machine: Machine, trials: list[Trial],
+def run_trials(device: AnyDevice, machine: Machine, trials: list[Trial],
                log: Path) -> Iterator[Trial]:
     """Yields the trials in order. A batch that does not build is halved."""
     try:
-        batch = Batch(devices, machine, trials)
+        batch = Batch(device, machine, trials)
     except DeviceError as error:
         if len(trials) == 1:
             trials[0].fail(*error.args)
             yield trials[0]
             return
         for half in trials[:len(trials) // 2], trials[len(trials) // 2:]:
-            yield from run_trials(devices, machine, half, log)
+            yield from run_trials(device, machine, half, log)
         return
     for trial in trials:
         try:
@@ -236,9 +241,7 @@ def run_trials(devices: Devices, machine: Machine, trials: list[Trial],
 
 def work(trials: list[Trial], machine: Machine, folder: Path, pipe: Connection) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver repeats its build logs there
-    device = machine.open(folder)
-    devices = machine.reference.open(folder) if machine.reference else device, device
-    for trial in run_trials(devices, machine, trials, folder / "log"):
+    for trial in run_trials(machine.open(folder), machine, trials, folder / "log"):
         pipe.send(trial)
 
 
@@ -266,6 +269,8 @@ def execute(trials: list[Trial], machine: Machine) -> list[Trial]:
         return rest
     # The first that is missing is the likeliest cause, unless building them all was.
     cut = 1 if done else len(rest) // 2
+    if done and rest:
+        rest[0].has_crashed = True
     return done + execute(rest[:cut], machine) + execute(rest[cut:], machine)
 
 

@@ -8,6 +8,7 @@ to a small kernel that still fails in the same way.
 from __future__ import annotations
 
 import argparse
+import math
 import os
 import shutil
 import sys
@@ -19,7 +20,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from execution import DEVICES, DRIVERS, OCLGRIND, SIDES, Machine, Trial, execute, try_cases
+from case import Case
+from execution import DEVICES, DRIVERS, OCLGRIND, SIDES, Machine, Results, Trial, execute, try_cases
 from native import build_runtime
 from pipelines import PASSES, PRESETS
 from seeds import generate
@@ -49,15 +51,24 @@ def reduce(clopt: Path, trial: Trial, machine: Machine) -> Trial:
     return trial
 
 
-def equals_native_original(trial: Trial, machine: Machine) -> bool:
-    """PoCL gets some barriers wrong with its optimizer off too, which only another device shows."""
+def original_gives(case: Case, results: Results, machine: Machine) -> bool:
+    again = execute([Trial(case, case.kernel.source, expected=results)], machine)[0]
+    return again.compared > 0 and not again.kind
+
+
+def is_original_miscompiled(trial: Trial, machine: Machine) -> bool:
+    """Builds only the original again: a rewrite that is wrong in one build of many must fail."""
+    case, (before, after) = trial.case, trial.mismatch
+    if not before:
+        itself = Trial(case, case.kernel.source)
+        return bool(execute([itself], replace(machine, optimized=SIDES[1:]))[0].kind)
+    if not original_gives(case, before, replace(machine, optimized=())):
+        return True
+    # PoCL gets some barriers wrong with its optimizer off too, which only another device shows.
     if not shutil.which("clang"):
         return False
     with tempfile.TemporaryDirectory(prefix="clopt-generator-") as folder:
-        reference = Machine("native", build_runtime(Path(folder)))
-        again = execute([Trial(trial.case, trial.output, trial.applied, trial.rule)],
-                        replace(machine, reference=reference))[0]
-    return again.compared > 0 and not again.kind
+        return original_gives(case, after, Machine("native", build_runtime(Path(folder))))
 
 
 def excuse(trial: Trial, machine: Machine) -> str | None:
@@ -67,9 +78,7 @@ def excuse(trial: Trial, machine: Machine) -> str | None:
     if trial.kind not in ("wrong result", "the driver crashes or hangs"):
         return None
     if machine.optimized:
-        itself = execute([Trial(case, case.kernel.source)], replace(machine, optimized=SIDES[1:]))
-        is_excused = itself[0].kind or (trial.kind == "wrong result"
-                                        and equals_native_original(trial, machine))
+        is_excused = is_original_miscompiled(trial, machine)
         return "the driver miscompiles the original" if is_excused else None
     if machine.name not in DRIVERS or not Path(OCLGRIND).exists():
         return None
@@ -92,6 +101,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=200, help="how many seeds")
+    parser.add_argument("--seconds", type=float, default=math.inf,
+                        help="start no more programs after this long")
     parser.add_argument("--batch", type=int, default=100, help="kernels in one program")
     parser.add_argument("--jobs", type=int, default=1, help="programs at a time")
     parser.add_argument("--reduce", action="store_true", help="reduce and print what fails")
@@ -124,8 +135,10 @@ def for_batch(options: argparse.Namespace, machine: Machine, seeds: range) -> Ma
     return replace(machine, optimized=SIDES) if is_optimized and is_driver else machine
 
 
-def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Tally:
+def try_seeds(options: argparse.Namespace, machine: Machine, started: float, seeds: range) -> Tally:
     tally, machine = Tally(), for_batch(options, machine, seeds)
+    if time.monotonic() - started > options.seconds:
+        return tally
     cases = [generate(seed, options.focus) for seed in seeds]
     for trial in try_cases(options.clopt, cases, machine):
         if outcome := excuse(trial, machine):
@@ -136,6 +149,8 @@ def try_seeds(options: argparse.Namespace, machine: Machine, seeds: range) -> Ta
             tally.messages.append(describe(shown, options.reduce or options.show))
         else:
             outcome = "equal" if trial.compared else "unchanged or not launchable"
+            if trial.has_crashed:
+                tally.messages.append(f"seed {trial.case.seed}: the driver crashed or hung once")
             if options.show:
                 tally.messages.append(describe(trial, True))
         tally.outcomes[outcome] += 1
@@ -153,13 +168,13 @@ def search(options: argparse.Namespace, machine: Machine) -> int:
     seeds = range(options.first, options.first + options.count)
     batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
     with ProcessPoolExecutor(options.jobs) as pool:
-        for tally in pool.map(partial(try_seeds, options, machine), batches):
+        for tally in pool.map(partial(try_seeds, options, machine, started), batches):
             for message in tally.messages:
                 print(message, flush=True)
             outcomes.update(tally.outcomes)
             applied.update(tally.applied)
             with_barriers += tally.with_barriers
-    print(f"{options.count} kernels in {time.monotonic() - started:.0f} s:",
+    print(f"{sum(outcomes.values())} kernels in {time.monotonic() - started:.0f} s:",
           ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
     print(f"{with_barriers} of the equal ones have barriers")
     print("applied:", ", ".join(f"{name} {count}" for name, count in applied.items()))
