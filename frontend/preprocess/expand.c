@@ -175,9 +175,7 @@ static void replace(Preprocessor *pp, const Invocation *invocation, Tokens *resu
         VECTOR_PUSH(pp->cx, result, answer(pp, invocation));
         break;
     case MACRO_PIN:
-        macro_check_pin(pp, invocation->tokens->items,
-                        &pp->arguments.items[invocation->first_argument + 1],
-                        invocation_location(pp, invocation));
+        macro_check_pin(pp, invocation, invocation_location(pp, invocation));
         break;
     default:
         VECTOR_PUSH(pp->cx, result, compute(pp, invocation));

@@ -45,6 +45,7 @@ typedef struct Macro {
     uint32_t last_use; // the `before` of its latest MacroUse in code
     uint32_t length;
     Token *body;
+    Name **parameter_names;
     int *parameters; // for each token of the body: which parameter it names, or -1
 } Macro;
 
@@ -83,7 +84,8 @@ typedef struct MacroChange {
 // What a file has made of a name, from some token on.
 typedef struct Definition {
     Name *name;
-    const Macro *macro; // NULL after an #undef
+    Macro *macro; // NULL after an #undef
+    Macro *previous;
     uint32_t before;
 } Definition;
 

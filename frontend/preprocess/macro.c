@@ -1,6 +1,7 @@
 // The table of macros: #define, #undef, push_macro and pop_macro, and who decided each name.
 #include "frontend/preprocess/predefined.h"
 #include "frontend/preprocess/state.h"
+#include "frontend/preprocess/twin.h"
 
 Name *macro_operand(Preprocessor *pp, const Tokens *line) {
     const Token *token = &line->items[line->count > 1 ? 1 : 0];
@@ -63,6 +64,9 @@ static void read_body(Preprocessor *pp, Macro *macro, const Token *body, const T
     preprocessor_spend(pp, macro->length * parameters->count / 16);
     macro->body = NEW_ARRAY(pp->cx, Token, macro->length);
     macro->parameters = NEW_ARRAY(pp->cx, int, macro->length);
+    macro->parameter_names = NEW_ARRAY(pp->cx, Name *, parameters->count);
+    for (size_t i = 0; i < parameters->count; i++)
+        macro->parameter_names[i] = parameters->items[i].name;
     for (uint32_t i = 0; i < macro->length; i++) {
         macro->body[i] = body[i];
         macro->body[i].flags &= i > 0 ? TOKEN_AFTER_SPACE : 0;
@@ -95,7 +99,8 @@ static bool same_definition(const Macro *left, const Macro *right) {
         left->parameter_count != right->parameter_count)
         return false;
     for (uint32_t i = 0; i < left->length; i++)
-        if (left->body[i].name != right->body[i].name)
+        if (left->parameters[i] != right->parameters[i] ||
+            (left->parameters[i] < 0 && left->body[i].name != right->body[i].name))
             return false;
     return true;
 }
@@ -109,12 +114,12 @@ static void warn_of_override(Preprocessor *pp, const Macro *old, const Macro *ma
 }
 
 static void set_macro(Preprocessor *pp, Name *name, Macro *macro) {
-    name->macro = macro;
     if (pp->file->origin != ORIGIN_FILE)
         map_put(pp->cx, &pp->history->outside, name, macro);
     else
         VECTOR_PUSH(pp->cx, &pp->history->definitions,
-                    (Definition){name, macro, (uint32_t)pp->stream->tokens.count});
+                    (Definition){name, macro, name->macro, (uint32_t)pp->stream->tokens.count});
+    name->macro = macro;
 }
 
 void macro_define(Preprocessor *pp, const Tokens *line) {
@@ -214,8 +219,17 @@ void macro_note_use(Preprocessor *pp, Name *name, Origin origin, bool reads_valu
              (MacroUse){name, name->macro, .origin = (uint8_t)origin, .reads_value = reads_value});
 }
 
+static void check_twin(Preprocessor *pp, const Name *name, Location at) {
+    const Macro *twin = twin_name(pp->cx, name)->macro;
+    if (!name->macro || !twin || !same_definition(name->macro, twin))
+        context_fail(pp->cx, at,
+                     "this code is optimized for another definition of %s; start again from the "
+                     "original",
+                     name->text);
+}
+
 // What clopt only guesses of a device is left for the device's own compiler to check.
-void macro_check_pin(Preprocessor *pp, const Token *tokens, const Argument *value, Location at) {
+static void check_value(Preprocessor *pp, const Token *tokens, const Argument *value, Location at) {
     Context *cx = pp->cx;
     const Name *name = tokens[0].name;
     const Macro *macro = name->macro;
@@ -229,4 +243,13 @@ void macro_check_pin(Preprocessor *pp, const Token *tokens, const Argument *valu
                  "this code is optimized for %s%s=%s; for another value, start again from "
                  "the original",
                  origin == ORIGIN_FILE ? "" : "-D", name->text, pinned);
+}
+
+void macro_check_pin(Preprocessor *pp, const Invocation *pin, Location at) {
+    const Token *tokens = pin->tokens->items;
+    if (name_is(pin->macro->name, "CLOPT_NEED_CODE"))
+        check_twin(pp, tokens[0].name, at);
+    else if (!name_is(pin->macro->name, "CLOPT_NEED_TYPEDEF") &&
+             !name_is(pin->macro->name, "CLOPT_NEED_CONSTANT")) // these are the compiler's to check
+        check_value(pp, tokens, &pp->arguments.items[pin->first_argument + 1], at);
 }

@@ -68,17 +68,22 @@ static TokenStream *create_stream(Context *cx, Source *source) {
     return stream;
 }
 
+Preprocessor preprocessor_create(Context *cx, Source *source) {
+    TokenStream *stream = create_stream(cx, source);
+    return (Preprocessor){.cx = cx,
+                          .stream = stream,
+                          .history = stream->history,
+                          .standard = options_standard(cx->options),
+                          .defined = name_of(cx, "defined"),
+                          .pragma_operator = name_of(cx, "_Pragma"),
+                          .variable_arguments = name_of(cx, "__VA_ARGS__"),
+                          .option = name_of(cx, "__VA_OPT__"),
+                          .paste = name_of(cx, "##")};
+}
+
 void preprocess(Context *cx, Source *source) {
-    cx->tokens = create_stream(cx, source);
-    Preprocessor pp = {.cx = cx,
-                       .stream = cx->tokens,
-                       .history = cx->tokens->history,
-                       .standard = options_standard(cx->options),
-                       .defined = name_of(cx, "defined"),
-                       .pragma_operator = name_of(cx, "_Pragma"),
-                       .variable_arguments = name_of(cx, "__VA_ARGS__"),
-                       .option = name_of(cx, "__VA_OPT__"),
-                       .paste = name_of(cx, "##")};
+    Preprocessor pp = preprocessor_create(cx, source);
+    cx->tokens = pp.stream;
     environment_define(&pp);
 
     pp.in_forced_include = true;

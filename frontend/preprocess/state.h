@@ -102,6 +102,7 @@ typedef struct Preprocessor {
 } Preprocessor;
 
 // preprocess.c
+Preprocessor preprocessor_create(Context *cx, Source *source); // with a stream of its own
 void preprocessor_read(Preprocessor *pp); // to the end of the file that is open
 void preprocessor_emit(Preprocessor *pp, Token token);
 void preprocessor_spend(Preprocessor *pp, size_t work);
@@ -128,8 +129,8 @@ bool macro_test(Preprocessor *pp, Name *name);
 // The predefined constant that the name means at this point, or NULL.
 const struct PredefinedConstant *macro_constant(const Preprocessor *pp, const Name *name);
 void macro_note_use(Preprocessor *pp, Name *name, Origin origin, bool reads_value);
-// Fails unless a pin of an earlier run holds. `tokens` are its arguments.
-void macro_check_pin(Preprocessor *pp, const Token *tokens, const Argument *value, Location at);
+// Fails unless a pin of an earlier run holds.
+void macro_check_pin(Preprocessor *pp, const Invocation *pin, Location at);
 // The name that follows the directive's own in `line`.
 Name *macro_operand(Preprocessor *pp, const Tokens *line);
 

@@ -22,7 +22,7 @@ class UsersWord(PinTest):
         output = self.clopt(*options, *self.WORD).stdout
         self.assertIn("twice_opt", output)
         self.assertEqual(self.build(output, "-DCHECK(x)=((void)0)").returncode, 0)
-        self.assertIn("optimized with CHECK", self.build(output).stderr)
+        self.assertIn("edited_macro_CHECK", self.build(output).stderr)
 
     def test_default_in_a_forced_include(self):
         self.write("h.h", "#ifndef N\n#define N 1\n#endif\n")

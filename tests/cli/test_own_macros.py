@@ -34,12 +34,85 @@ class OwnMacros(PinTest):
         output = self.optimize(kernel("s = N(s);", before))
         self.assert_edit_is_refused(output, "_N_", "N ADD", "N SUB")
 
-    def test_formula(self):
-        before = "#define W 32\n#define AT(x, y) ((y) * W + (x))\n#define BY(x) (1 / ((x) - 7))"
-        before += "\n#define BIT(x) (1 << (x) * 10)"
-        output = self.optimize(kernel("s *= a[AT(1, 2)] + BY(8) + BIT(1);", before))
-        self.assert_edit_is_refused(output, "with AT as it was", "(y) * W + (x)", "(x) * W + (y)")
+    def test_macros_that_hold_code(self):
+        for definition, use, old, new in (
+                ("N(x, y) ((y) * 32 + (x))", "s *= a[N(1, 2)];", "(y) * 32 + (x)", "(x) * 32 + (y)"),
+                ("N(x) ((x) % 8)", "s *= N(9);", "% 8", "% 9"),  # equal for small arguments
+                ("N(x, y) x - y", "s = N(s, 1);", "N(x, y)", "N(y, x)"),
+                ("N(x) x + 1", "float x = s; s = N(s);", "N(x)", "N(z)"),
+                ("N s += sin(s), s *= FLT_MAX", "N;", "sin", "cos"),
+                ("N 2 + 2", "s *= N;", "2 + 2", "1 + 3"),
+                ("N(x) x##.0f", "s *= N(2);", ".0f", ".5f"),
+                ("N(x, unused) sizeof #x", "s *= N(s, 0);", "#x", " x"),
+                ("N(f, ...) f(__VA_ARGS__)", "s = N(fmin, s, 1.f);", " f(", " -f("),
+                ("N(...) ADD(__VA_ARGS__)", "s = N(s, 1, 2);", " ADD(_", " -ADD(_"),
+                ("N(rest...) (rest)", "s = N(s);", " (rest)", "-(rest)"),
+                ("N() NONE s++ NONE", "N();", "s++", "s--"),
+                ("N NONE s++ NONE", "N;", "s++", "s--"),
+                ('N _Pragma("unroll") while (s < 9) s++', "N;", "9", "8"),
+                ("N { \\\n" + "s = s*2 /* twice */\\\n+ 1; \\\n" * 20 + "}", "N", "*2", "*3")):
+            with self.subTest(definition=definition):
+                before = f"#define NONE\n#define ADD(x, y, z) x + y + z\n#define {definition}"
+                output = self.optimize(kernel(use, before))
+                self.assert_edit_is_refused(output, "edited_macro_N", old, new)
+                self.assertEqual(self.optimize(output), output)
+
+    def test_code_that_a_compiler_has_macros_for(self):
+        output = self.optimize(kernel("s = N(s);", "#define N(x) sin(x)"))
+        self.assert_builds_only(output, ["-Dsin=cos", "-Dsin(x)=(x)", "-U__clang_major__"], [])
+
+    def test_code_in_a_header(self):
+        self.write("h.h", "#define N(x) ((x) + 1)\n")
+        output = self.optimize(kernel("s *= N(1);", '#include "h.h"'), pipeline=["-O1"])
+        self.run_program("clang", "-x", "cl", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-",
+                         stdin=output)
+        self.write("h.h", "#define N(x) ((x) + 2)\n")
+        self.assertIn("edited_macro_N", self.build(output).stderr)
+        self.assertIn("another definition of N", self.clopt("-", stdin=output, status=1).stderr)
+
+    def test_code_that_is_redefined(self):
+        text = (kernel("N;", "#define N s++", name="first") +
+                kernel("N;", "#undef N\n#define N s--"))
+        output = self.optimize(text)
+        self.run_program("clang", "-x", "cl", "-fsyntax-only", "-Werror", "-", stdin=output)
+        self.assert_edit_is_refused(output, "edited_macro_N", "N s++", "N s--")
+        self.assert_edit_is_refused(output, "edited_macro_N", "N s--", "N s++")
+
+    def test_code_from_an_option(self):
+        output = self.optimize(kernel("s = N(s);"), "-DN(x)=x+1", "--assume", "no-other-macros")
+        self.assert_builds_only(output, ["-DN(x)=x+1"], ["-DN(x)=x+2"])
+
+    def test_code_that_no_test_can_compare(self):
+        for definition, use in (("sin(x) sin(x + 1)", "s = sin(s);"), ("N(o) s o##= 2", "N(+);"),
+                                ("N s = (", "N 1);"), ("N a<:1:>", "s = N;"),
+                                ("N(x) _Pragma(x)", 'N("unroll") while (s < 9) s++;')):
+            with self.subTest(definition=definition):
+                self.assert_declined(kernel(use, f"#define {definition}"), "no test can compare")
+
+    def test_macro_that_no_test_can_see(self):
+        self.assert_declined(kernel("#define N 2\ns *= N;\n#undef N"), "gone before a test")
+        self.write("h.h", "float f(float x) { return x * N; }\n")
+        self.assert_declined(kernel("s = f(s);", '#define N 2\n#include "h.h"\n#undef N'),
+                             "gone before a test")
+
+    def test_settings_that_a_header_declares(self):
+        header = ("typedef float real;\ntypedef signed char small;\ntypedef __global real *row;\n"
+                  "enum { FIRST = -2, SECOND };\n__constant uint TAPS = 3;\n"
+                  "__constant real GAIN = 0.f;\n__constant float ODD = 1.f / 3, UNUSED = 1;\n")
+        self.write("h.h", header)
+        code = "row r = a; small t = SECOND; s = r[t + TAPS] * GAIN + ODD;"
+        output = self.optimize(kernel(code, '#include "h.h"'))
         self.assertEqual(self.optimize(output), output)
+        self.assertEqual(self.build(output, "-U__clang__").returncode, 0, output)
+        self.write("h.h", header.replace("UNUSED = 1", "UNUSED = 2"))
+        self.assertEqual(self.build(output).returncode, 0, output)
+        for old, new, name in (("float real", "int real", "type_real"),
+                               ("signed char", "uchar", "type_small"),
+                               ("-2", "-1", "of_SECOND"), ("TAPS = 3", "TAPS = 4", "of_TAPS"),
+                               ("uint", "int", "of_TAPS"), ("0.f", "-0.f", "of_GAIN")):
+            with self.subTest(new=new):
+                self.write("h.h", header.replace(old, new))
+                self.assertIn(name, self.build(output, "-fno-caret-diagnostics").stderr)
 
     def test_header(self):
         self.write("h.h", "#define R 1\n#define N (2 * R + 1)\n")

@@ -12,6 +12,7 @@
 
 #include "frontend/options.h"
 #include "frontend/preprocess/scan.h"
+#include "frontend/preprocess/twin.h"
 
 enum { LINE_WIDTH = 100 };
 
@@ -27,12 +28,15 @@ static const char integer_test[] = "#define CLOPT_NEED_INT(m, v) void clopt_pin(
                                    "    sizeof(m) == sizeof v && sizeof((char)m) == 1 && (1 ? -1 : "
                                    "m) / 2 == (1 ? -1 : v) / 2) - 1]);\n";
 
-// Likewise, and the sign of a zero. clang can fold floats in an array's size, and then names the
-// array; any other compiler can in an initializer.
-static const char number_test[] =
+// Likewise, and the sign of a zero.
+static const char same_number[] =
     "#define CLOPT_SAME(a, b) ((a) == (b) && 1.f / (a) == 1.f / (b) && sizeof(a) == sizeof(b) && "
     "\\\n"
-    "    sizeof((char)a) == sizeof((char)b) && (1 ? -1 : a) / 2 == (1 ? -1 : b) / 2)\n"
+    "    sizeof((char)a) == sizeof((char)b) && (1 ? -1 : a) / 2 == (1 ? -1 : b) / 2)\n";
+
+// clang can fold floats in an array's size, and then names the array; any other compiler can in an
+// initializer.
+static const char number_test[] =
     "#ifdef __clang__\n"
     "#define CLOPT_NEED_NUMBER(m, v, f) void clopt_pin(char, char wrong_value_of_##m[ \\\n"
     "    __builtin_constant_p(CLOPT_SAME(m, v)) ? 2 * CLOPT_SAME(m, v) - 1 : -1]);\n"
@@ -45,6 +49,31 @@ static const char number_test[] =
 static const char type_test[] =
     "#define CLOPT_NEED_TYPE(m, v) void clopt_pin(char, char wrong_value_of_##m[ \\\n"
     "    sizeof(m) == sizeof(v) && ((m)-1 > 0) == ((v)-1 > 0) ? 1 : -1]);\n";
+
+// clang compares two strings in a constant expression, as far back as version 7, which is NVIDIA's.
+// Any other compiler compares their lengths. CLOPT_EXPAND expands its arguments on the way.
+static const char code_test[] =
+    "#if __clang_major__ >= 7\n"
+    "#define CLOPT_DIFFER(a, b) __builtin_constant_p(__builtin_strcmp(#a, #b)) ? \\\n"
+    "    __builtin_strcmp(#a, #b) : 0\n"
+    "#else\n"
+    "#define CLOPT_DIFFER(a, b) sizeof #a != sizeof #b\n"
+    "#endif\n"
+    "#define CLOPT_EXPAND(a, b) (CLOPT_DIFFER(a, b))\n"
+    "#define CLOPT_NEED_CODE(m, a) void clopt_pin(char, char edited_macro_##m[ \\\n"
+    "    CLOPT_EXPAND(( m a ), ( CLOPT_WAS_##m a )) ? -1 : 1]);\n";
+
+static const char typedef_test[] =
+    "#define CLOPT_NEED_TYPEDEF(t, v) void edited_type_##t(t *), edited_type_##t(v *);\n";
+
+// To C a `__constant` is no constant, so this passes unless the compiler folds it.
+static const char constant_test[] =
+    "#ifdef __clang__\n"
+    "#define CLOPT_NEED_CONSTANT(c, v) void clopt_pin(char, char wrong_value_of_##c[ \\\n"
+    "    __builtin_constant_p(CLOPT_SAME(c, v)) ? 2 * CLOPT_SAME(c, v) - 1 : 1]);\n"
+    "#else\n"
+    "#define CLOPT_NEED_CONSTANT(c, v)\n"
+    "#endif\n";
 
 typedef struct ValueTest {
     const char *name, *definition;
@@ -59,12 +88,14 @@ static const ValueTest value_tests[] = {
     [PIN_SUM] = {"CLOPT_NEED_NUMBER", number_test, true},
     [PIN_TYPE] = {"CLOPT_NEED_TYPE", type_test, false},
     [PIN_CONSTANT] = {"CLOPT_NEED_NUMBER", number_test, true},
+    [PIN_DECLARED_TYPE] = {"CLOPT_NEED_TYPEDEF", typedef_test, false},
+    [PIN_DECLARED_VALUE] = {"CLOPT_NEED_CONSTANT", constant_test, false},
 };
 
 typedef struct Block {
     Context *cx;
     const BlockOrder *order;
-    Text helpers, defaults, rest;
+    Text helpers, defaults, twins, rest;
     Strings tests;                // that share lines
     Strings terms, with, without; // of the #if, and the names for its message
 } Block;
@@ -107,18 +138,28 @@ static void add_condition(Block *block, const Pin *pin) {
     VECTOR_PUSH(cx, holds ? &block->with : &block->without, name);
 }
 
-static void add_formula(Block *block, const Pin *pin) {
-    if (is_known(block, pin->formula))
+static void add_code_test(Block *block, const Pin *pin) {
+    Context *cx = block->cx;
+    const Strings words = twin_definition(cx, pin->macro);
+    Text twin = {0};
+    put_wrapped(cx, &twin, &words, " ", " \\\n    ");
+    text_put(cx, &twin, "\n");
+    if (is_known(block, text_string(&twin)))
         return;
-    VECTOR_PUSH(block->cx, &block->terms, pin->formula);
-    VECTOR_PUSH(block->cx, &block->with, string_format(block->cx, "%s as it was", pin->name->text));
+    need_helper(block, code_test);
+    if (pin->is_redefined)
+        text_printf(cx, &block->twins, "#undef %s\n", twin_name(cx, pin->name)->text);
+    text_put(cx, &block->twins, text_string(&twin));
+    VECTOR_PUSH(cx, &block->tests,
+                string_format(cx, "CLOPT_NEED_CODE(%s, %s)", pin->name->text, pin->operand));
 }
 
 static void add_test(Block *block, const Pin *pin) {
     Context *cx = block->cx;
     const char *name = pin->name->text;
     const ValueTest *form = &value_tests[pin->kind];
-    const char *value = pin->kind == PIN_CONSTANT
+    const char *value = pin->declared ? pin->operand
+                        : pin->kind == PIN_CONSTANT
                             ? string_format(cx, "(%s)", name)
                             : tokens_spell(cx, pin->macro->body, pin->macro->length);
     const char *test =
@@ -127,6 +168,8 @@ static void add_test(Block *block, const Pin *pin) {
         return;
     if (form->takes_owner)
         test = string_format(cx, "%s%s)", test, block->order->owner);
+    if (strstr(form->definition, "CLOPT_SAME"))
+        need_helper(block, same_number);
     need_helper(block, form->definition);
     if (pin->has_default)
         text_printf(cx, &block->defaults, "#ifndef %s\n#define %s%s%s\n#endif\n", name, name,
@@ -165,8 +208,8 @@ static void put_conditions(const Block *block, Text *text) {
 const char *block_lines(Context *cx, const BlockOrder *order) {
     Block block = {cx, order, .terms = {0}};
     FOR_EACH (pin, &order->pins) {
-        if (pin->kind == PIN_FORMULA)
-            add_formula(&block, pin);
+        if (pin->kind == PIN_CODE)
+            add_code_test(&block, pin);
         else if (pin_tests_value(pin))
             add_test(&block, pin);
         else
@@ -177,14 +220,16 @@ const char *block_lines(Context *cx, const BlockOrder *order) {
         text_put(cx, &text, order->comment);
     if (block.terms.count)
         put_conditions(&block, &text);
-    text_printf(cx, &text, "%s%s", text_string(&block.defaults), text_string(&block.helpers));
+    text_printf(cx, &text, "%s%s%s", text_string(&block.defaults), text_string(&block.helpers),
+                text_string(&block.twins));
     put_wrapped(cx, &text, &block.tests, " ", "\n");
     text_printf(cx, &text, "%s%s", block.tests.count ? "\n" : "", text_string(&block.rest));
     return text_string(&text);
 }
 
 void block_keep_helpers(Context *cx, const char *lines, Text *earlier) {
-    const char *const helpers[] = {token_test, integer_test, number_test, type_test};
+    const char *const helpers[] = {token_test, integer_test, same_number,  number_test,
+                                   type_test,  code_test,    typedef_test, constant_test};
     for (size_t i = 0; i < LENGTH_OF(helpers); i++)
         if (strstr(lines, helpers[i]))
             text_put(cx, earlier, helpers[i]);

@@ -4,6 +4,7 @@
 #include "frontend/options.h"
 #include "frontend/sema/builtin.h"
 #include "frontend/sema/sema.h"
+#include "passes/framework/pins/declared.h"
 
 static Demand refuse(Context *cx, const Name *name, const char *clause, Remedy remedy) {
     return (Demand){.obstacle =
@@ -13,7 +14,7 @@ static Demand refuse(Context *cx, const Name *name, const char *clause, Remedy r
 
 static Demand pin_as(PinKind kind, const MacroUse *use) {
     return (Demand){.needs_pin = true,
-                    .pin = {kind, use->name, use->macro, (Origin)use->origin, false, false, NULL}};
+                    .pin = {kind, use->name, use->macro, .origin = (Origin)use->origin}};
 }
 
 static PinKind kind_for(MacroIndex *macros, const MacroUse *use, uint32_t token) {
@@ -34,12 +35,21 @@ static bool is_needed_to_build(const MacroIndex *macros, const NameEntry *known)
            !known->names_kernel && !name->meaning && cx->sema && !sema_lookup(cx, cx->unit, name);
 }
 
-// The best test of a value that has no exact one; `otherwise` if there is none.
-static Demand pin_roughly(MacroIndex *macros, const MacroUse *use, uint32_t token,
-                          Demand otherwise) {
-    Demand demand = pin_as(PIN_FORMULA, use);
-    demand.pin.formula = pin_formula(macros, use->macro, token);
-    return demand.pin.formula ? demand : otherwise;
+static Demand pin_value(MacroIndex *macros, const NameEntry *known, const MacroUse *use,
+                        uint32_t token) {
+    Demand demand = pin_as(kind_for(macros, use, token), use);
+    if (demand.pin.kind == PIN_IMPOSSIBLE || demand.pin.kind == PIN_SUM)
+        pin_choose_test(macros, &demand.pin, token);
+    demand.pin.is_redefined = known->definitions.count > (use->origin == ORIGIN_FILE);
+    return demand;
+}
+
+// Drivers differ in what they make of the quotes in an option.
+static bool holds_string(const Macro *macro) {
+    for (uint32_t i = 0; i < macro->length; i++)
+        if (macro->body[i].kind == TOKEN_STRING)
+            return true;
+    return false;
 }
 
 // On the user's word, what no test can pin exactly gets the best test that there is.
@@ -51,9 +61,10 @@ static Demand demand_pin(MacroIndex *macros, const NameEntry *known, const Macro
     FOR_EACH (change, &known->changes)
         is_late |= (*change)->precedes_main;
     if (has_word) {
-        Demand demand = kind == PIN_IMPOSSIBLE
-                            ? pin_roughly(macros, use, 0, pin_as(PIN_DEFINED, use))
-                            : pin_as(kind, use);
+        Demand demand = pin_value(macros, known, use, 0);
+        if (demand.pin.kind == PIN_IMPOSSIBLE ||
+            (demand.pin.kind == PIN_CODE && holds_string(use->macro)))
+            demand = pin_as(PIN_DEFINED, use);
         demand.pin.is_late = is_late;
         return demand;
     }
@@ -102,15 +113,38 @@ static Demand refuse_device_macro(Context *cx, const Name *name) {
     return refuse(cx, name, clause, REMEDY_DEVICE);
 }
 
-// Whoever edits a setting in the output, or in its header, must not get code for the old value. A
-// macro that holds code is edited as a function is: in the original.
-static Demand demand_own_pin(MacroIndex *macros, const MacroUse *use) {
-    const PinKind kind = kind_for(macros, use, use->before);
-    const bool is_default = use->macro && macro_index_is_in_block(macros, use->macro->location);
-    if (is_default)
+// For a macro that is undefined again before any pin could see it. One of a header is like the rest
+// of that header's code. One that conditionals test between two declarations shows only in the
+// macros that they define, which have pins of their own.
+static Demand demand_out_of_sight(MacroIndex *macros, const Macro *macro) {
+    Context *cx = macros->cx;
+    const Span part = macros->parts.items[macro_index_part_at(macros, macro->before)];
+    const bool is_in_declaration = part.first < macro->before && macro->before <= part.last;
+    if (source_at(cx, macro->location) != cx->tokens->main ||
+        (!macro->last_use && !is_in_declaration))
         return (Demand){0};
-    return kind == PIN_IMPOSSIBLE ? pin_roughly(macros, use, use->before, (Demand){0})
-                                  : pin_as(kind, use);
+    return refuse(cx, macro->name,
+                  "which is gone before a test can see it (keep it defined until the end of the "
+                  "function)",
+                  REMEDY_NONE);
+}
+
+// Whoever edits a macro in the output, or in its header, must not get code for the old one.
+static Demand demand_own_pin(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
+    if (!use->macro)
+        return pin_as(PIN_UNDEFINED, use);
+    if (macro_index_is_in_block(macros, use->macro->location))
+        return (Demand){0};
+    const Sight sight = macro_index_first_sight(macros, use->macro);
+    if (!sight.token)
+        return demand_out_of_sight(macros, use->macro);
+    const Demand demand = pin_value(macros, known, use, sight.token);
+    if (demand.pin.kind == PIN_IMPOSSIBLE)
+        return refuse(macros->cx, use->name,
+                      "whose text no test can compare (as when it calls itself, pastes an "
+                      "operator or leaves a parenthesis open)",
+                      REMEDY_NONE);
+    return demand;
 }
 
 static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
@@ -119,7 +153,7 @@ static Demand decide(MacroIndex *macros, const NameEntry *known, const MacroUse 
         return refuse(cx, use->name, "which --keep names", REMEDY_NONE);
     switch ((Origin)use->origin) {
     case ORIGIN_FILE:
-        return demand_own_pin(macros, use);
+        return demand_own_pin(macros, known, use);
     case ORIGIN_OPTION:
     case ORIGIN_FLAG:
     case ORIGIN_PROBED:
@@ -157,6 +191,16 @@ const Demand *demand_of_use(MacroIndex *macros, const MacroUse *use) {
     else
         known->demands[use->origin][use->reads_value] = demand;
     return demand;
+}
+
+const Demand *demand_of_setting(MacroIndex *macros, Name *name) {
+    NameEntry *known = macro_index_entry(macros, name);
+    if (!known->setting_demand) {
+        const Pin pin = pin_of_declared(macros->cx, known->setting);
+        known->setting_demand = NEW(macros->cx, Demand);
+        *known->setting_demand = (Demand){.needs_pin = pin.kind != PIN_IMPOSSIBLE, .pin = pin};
+    }
+    return known->setting_demand;
 }
 
 // Passes take a kept name for one value, and carry it from a helper to its callers, above or below,

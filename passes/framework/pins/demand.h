@@ -23,6 +23,8 @@ struct Demand {
 };
 
 const Demand *demand_of_use(MacroIndex *macros, const MacroUse *use);
+// For a name whose NameEntry has a `setting`.
+const Demand *demand_of_setting(MacroIndex *macros, Name *name);
 const Demand *demand_of_free(MacroIndex *macros, const FreeName *use);
 
 #endif

@@ -39,6 +39,9 @@ static bool declares_name(const Node *node, const Node *declaration) {
 static void add_declared_name(MacroIndex *macros, const Node *declared) {
     NameEntry *known = macro_index_entry(macros, declared->name);
     VECTOR_PUSH(macros->cx, &known->parts, (uint32_t)macros->parts.count - 1);
+    if ((declared->kind == NODE_VARIABLE || declared->kind == NODE_ENUMERATOR) &&
+        (macros->cx->tokens->tokens.items[declared->span.first].flags & TOKEN_IN_HEADER))
+        known->setting = declared;
     if (declared->kind == NODE_FUNCTION || declared->kind == NODE_VARIABLE)
         known->is_overloadable |= node_attribute(declared, "overloadable") != NULL;
     if (declared->kind == NODE_FUNCTION && declared->symbol->is_kernel)
@@ -102,6 +105,21 @@ const Macro *macro_index_definition(const MacroIndex *macros, const Name *name, 
     const size_t count = known ? COUNT_AT_MOST(&known->definitions, before, token) : 0;
     return count ? known->definitions.items[count - 1].macro
                  : map_get(&macros->history->outside, name);
+}
+
+Sight macro_index_first_sight(const MacroIndex *macros, const Macro *macro) {
+    const Token *tokens = macros->cx->tokens->tokens.items;
+    for (uint32_t at = macro_index_part_at(macros, macro->before); at < macros->parts.count; at++) {
+        const Span part = macros->parts.items[at];
+        if (part.last < macro->before ||
+            ((tokens[part.first].flags | tokens[part.last].flags) & TOKEN_IN_HEADER))
+            continue;
+        const uint32_t token = part.first < macro->before ? part.last : part.first;
+        if (macro_index_definition(macros, macro->name, token) != macro)
+            break;
+        return (Sight){at, token};
+    }
+    return (Sight){0};
 }
 
 uint32_t macro_index_conditional_around(const MacroIndex *macros, Span span) {

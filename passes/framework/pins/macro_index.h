@@ -14,6 +14,7 @@ typedef struct NameEntry {
     VECTOR(const MacroChange *) changes;
     VECTOR(Definition) definitions; // those of the changes that were carried out
     VECTOR(uint32_t) skippers;      // conditionals that skip what may declare it or call it
+    const Node *setting;            // the VARIABLE or ENUMERATOR with which a header declares it
     bool is_overloadable;
     bool is_tested;                   // in a conditional
     bool is_pinned;                   // by a conditional of an earlier run
@@ -22,7 +23,7 @@ typedef struct NameEntry {
     bool names_header;                // in a computed #include
     bool names_kernel;                // its value is a part of a kernel's name
     Demand *demands[ORIGIN_COUNT][2]; // by whether the value is read
-    Demand *free_demand;
+    Demand *free_demand, *setting_demand;
 } NameEntry;
 
 typedef struct KernelName {
@@ -36,6 +37,11 @@ typedef struct FreeName {
     uint32_t token;
     bool is_called;
 } FreeName;
+
+typedef struct Sight {
+    uint32_t part;
+    uint32_t token; // its first or its last
+} Sight;
 
 typedef struct MacroIndex {
     Context *cx;
@@ -66,6 +72,9 @@ NameEntry *macro_index_entry(MacroIndex *macros, Name *name);
 uint32_t macro_index_part_at(const MacroIndex *macros, uint32_t token);
 // What a name means before a token; token 0 is the top of the file. NULL if it is no macro.
 const Macro *macro_index_definition(const MacroIndex *macros, const Name *name, uint32_t token);
+// The first place after its definition where a pin could see a macro of the file: above or below a
+// declaration of the main file. Its token is 0 if the macro is gone by then.
+Sight macro_index_first_sight(const MacroIndex *macros, const Macro *macro);
 // The innermost conditional that the tokens of `span` all come from, or 0.
 uint32_t macro_index_conditional_around(const MacroIndex *macros, Span span);
 // Whether a function inside the conditional is either compiled as it is today, or missing. If

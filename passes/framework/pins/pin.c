@@ -8,8 +8,7 @@
 #include "frontend/preprocess/predefined.h"
 #include "frontend/preprocess/scan.h"
 #include "frontend/preprocess/spelling.h"
-#include "frontend/sema/constant.h"
-#include "frontend/syntax/quote.h"
+#include "frontend/preprocess/twin.h"
 #include "frontend/tree/type.h"
 
 // A value that takes longer than this to expand is code, not a setting.
@@ -23,22 +22,13 @@ typedef struct Expanded {
     bool is_free; // it holds a --keep macro, which may be any number
 } Expanded;
 
-// The arguments for a function-like macro.
-static const char *const samples[] = {"7", "11", "13", "17", "19", "23"};
-
-// Returns false if a macro takes part that the preprocessor computes.
+// Returns false for a function-like macro, or if one takes part that the preprocessor computes.
 static bool expand(Expanded *value, const Macro *macro) {
     Context *cx = value->macros->cx;
-    if (macro->kind != MACRO_OBJECT && macro->kind != MACRO_FUNCTION)
+    if (macro->kind != MACRO_OBJECT)
         return false;
     value->is_free |= macro->is_symbolic;
     for (const Token *token = macro->body; token < macro->body + macro->length; token++) {
-        const int parameter = macro->parameters[token - macro->body];
-        if (parameter >= 0) {
-            VECTOR_PUSH(cx, &value->tokens,
-                        (Token){name_of(cx, samples[parameter]), .kind = TOKEN_NUMBER});
-            continue;
-        }
         const Macro *inner = macro_index_definition(value->macros, token->name, value->place);
         if (inner && inner->kind == MACRO_FUNCTION) // alone it is a name, and called it is code
             inner = NULL;
@@ -137,7 +127,7 @@ static bool holds_only_integers(const Tokens *tokens) {
 PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token) {
     Context *cx = macros->cx;
     Expanded value = {macros, token, .steps = 0};
-    if (macro->kind != MACRO_OBJECT || !expand(&value, macro))
+    if (!expand(&value, macro))
         return PIN_IMPOSSIBLE;
     if (value.tokens.count == 0)
         return PIN_TOKEN;
@@ -156,46 +146,11 @@ PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token
                                                                                       : kind;
 }
 
-// The preprocessor and OpenCL C disagree on any other.
-static bool has_plain_shifts(const Node *formula) {
-    FOR_EACH_NODE (node, formula) {
-        int64_t count;
-        if ((node_is_binary(node, OP_SHIFT_LEFT) || node_is_binary(node, OP_SHIFT_RIGHT)) &&
-            !(constant_integer(node->children[RIGHT], &count) && count >= 0 && count < 32))
-            return false;
-    }
-    return true;
-}
-
-// In 64 bits, as the preprocessor will.
-static bool evaluate_ints(Context *cx, const Tokens *tokens, int64_t *result) {
-    Text text = {0};
-    FOR_EACH (token, tokens) {
-        const IntegerLiteral literal = spelling_read_integer(token->name->text);
-        if (token->kind == TOKEN_PUNCTUATOR)
-            text_printf(cx, &text, "%s ", token->name->text);
-        else if (token->kind == TOKEN_NUMBER && !*literal.rest && !literal.is_unsigned &&
-                 !literal.is_too_large && literal.value <= INT32_MAX)
-            text_printf(cx, &text, "%dL ", (int)literal.value);
-        else
-            return false;
-    }
-    const Node *formula = quote_expression(cx, text_string(&text));
-    return has_plain_shifts(formula) && constant_integer(formula, result);
-}
-
-const char *pin_formula(MacroIndex *macros, const Macro *macro, uint32_t token) {
-    Context *cx = macros->cx;
-    Expanded value = {macros, token, .steps = 0};
-    int64_t result;
-    if (macro->kind != MACRO_FUNCTION || macro->is_variadic ||
-        macro->parameter_count > LENGTH_OF(samples) || !expand(&value, macro) || value.is_free ||
-        !value.tokens.count || kind_of_arithmetic(cx, &value.tokens) == PIN_IMPOSSIBLE ||
-        !evaluate_ints(cx, &value.tokens, &result))
-        return NULL;
-    Strings arguments = {0};
-    for (uint32_t i = 0; i < macro->parameter_count; i++)
-        VECTOR_PUSH(cx, &arguments, samples[i]);
-    return string_format(cx, "(%s(%s)) != %lld", macro->name->text,
-                         string_join(cx, &arguments, ", "), (long long)result);
+void pin_choose_test(MacroIndex *macros, Pin *pin, uint32_t token) {
+    pin->kind = pin_kind_of_value(macros, pin->macro, token);
+    if (pin->kind != PIN_IMPOSSIBLE && pin->kind != PIN_SUM)
+        return;
+    pin->operand = twin_samples(macros->cx, pin->macro, token);
+    if (pin->operand)
+        pin->kind = PIN_CODE;
 }

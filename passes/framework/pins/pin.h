@@ -8,7 +8,6 @@ typedef enum PinKind {
     PIN_UNDEFINED,
     PIN_DEFINED,
     PIN_ANSWER,   // of a query such as __has_builtin(x)
-    PIN_FORMULA,  // a function-like macro that does arithmetic on integers
     PIN_TOKEN,    // one identifier or integer, or nothing at all
     PIN_WORD,     // an identifier of which a compiler may make any macro: `inline`, FLT_MAX
     PIN_INTEGER,  // a signed integer, or arithmetic on integers in parentheses
@@ -16,6 +15,9 @@ typedef enum PinKind {
     PIN_SUM,      // arithmetic without them, whose value can be tested and whose grouping cannot
     PIN_TYPE,     // an integer type of several words
     PIN_CONSTANT, // any value, as long as it is one constant
+    PIN_CODE,     // any other text, which is compared with that of a twin
+    PIN_DECLARED_TYPE,  // a typedef of a header
+    PIN_DECLARED_VALUE, // an enumerator or a constant of a header
     PIN_IMPOSSIBLE,
 } PinKind;
 
@@ -26,7 +28,9 @@ typedef struct Pin {
     Origin origin;
     bool is_late;     // a file of -include may change it, so the top of the file is no place for it
     bool has_default; // the block defines it when the host does not
-    const char *formula; // for PIN_FORMULA: the condition that fails it
+    bool is_redefined;    // the name has other definitions, which may have twins too
+    const Node *declared; // if the name is no macro
+    const char *operand;  // the type or value that is declared, or the samples for PIN_CODE
 } Pin;
 
 typedef VECTOR(Pin) PinList;
@@ -35,9 +39,8 @@ typedef VECTOR(Pin) PinList;
 // top of the file.
 PinKind pin_kind_of_value(MacroIndex *macros, const Macro *macro, uint32_t token);
 
-// For a function-like macro that computes an integer from its arguments alone: a condition on one
-// sample, such as `AT(7, 11) != 359`, that holds once the formula is another. Else NULL.
-const char *pin_formula(MacroIndex *macros, const Macro *macro, uint32_t token);
+// Sets the pin's kind to the best test of its macro there, be that a comparison of texts.
+void pin_choose_test(MacroIndex *macros, Pin *pin, uint32_t token);
 
 static inline bool pin_tests_value(const Pin *pin) {
     return pin->kind > PIN_ANSWER;

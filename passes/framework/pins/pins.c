@@ -143,6 +143,9 @@ static void explore_part(Graph *graph, Vertex *vertex, Span span) {
         const FreeName *unknown = map_get(&graph->macros->free_names, &tokens[i]);
         if (unknown)
             need_demand(graph, vertex, demand_of_free(graph->macros, unknown));
+        const NameEntry *known = map_get(&graph->macros->names, tokens[i].name);
+        if (known && known->setting && i > known->setting->span.last)
+            need_demand(graph, vertex, demand_of_setting(graph->macros, tokens[i].name));
         if (!(tokens[i].flags & TOKEN_KEPT))
             need_name(graph, vertex, tokens[i].name);
     }

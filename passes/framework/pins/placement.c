@@ -28,6 +28,8 @@ static uint32_t scope_of(const Placer *placer, uint32_t part) {
 }
 
 static const void *subject_of(const Pin *pin) {
+    if (pin->declared)
+        return pin->declared;
     return pin->macro ? (const void *)pin->macro : pin->name;
 }
 
@@ -50,19 +52,21 @@ static void add(Placer *placer, PinList *list, Pin pin, uint32_t scope) {
 static bool holds_at(const Placer *placer, Pin *pin, uint32_t token) {
     MacroIndex *macros = placer->macros;
     const bool is_own = pin->origin == ORIGIN_FILE;
+    if (pin->declared)
+        return pin->declared->span.last < token;
     if (macro_index_definition(macros, pin->name, token) !=
         (is_own ? pin->macro : macro_index_definition(macros, pin->name, 0)))
         return false;
     if (!pin_tests_value(pin) || pin->kind == PIN_CONSTANT)
         return true;
-    if (pin->kind == PIN_FORMULA) {
-        const char *formula = pin_formula(macros, pin->macro, token);
-        return formula && strcmp(formula, pin->formula) == 0;
-    }
-    const PinKind kind = pin_kind_of_value(macros, pin->macro, token);
-    if (is_own && kind != PIN_IMPOSSIBLE)
-        pin->kind = kind;
-    return kind == pin->kind;
+    Pin there = *pin;
+    pin_choose_test(macros, &there, token);
+    if (there.kind == PIN_IMPOSSIBLE ||
+        (!is_own && pin->kind != PIN_SUM && there.kind != pin->kind))
+        return false;
+    if (is_own || pin->kind == PIN_CODE)
+        *pin = there;
+    return true;
 }
 
 // Not so where a conditional holds only the head of a function, or only its end.
@@ -89,20 +93,14 @@ static bool try_below(Placer *placer, Pin pin, uint32_t part) {
     return true;
 }
 
-static bool is_in_main_file(const Placer *placer, Span part) {
-    const Token *tokens = placer->macros->cx->tokens->tokens.items;
-    return !((tokens[part.first].flags | tokens[part.last].flags) & TOKEN_IN_HEADER);
-}
-
-// For a macro that is gone by the time of the rewritten function. One that does not outlive its
-// header or its function is a part of that code, and has no test.
+// For a macro that is gone by the time of the rewritten function.
 static void place_by_definition(Placer *placer, Pin pin) {
-    const uint32_t part = macro_index_part_at(placer->macros, pin.macro->before);
-    if (is_in_main_file(placer, part_at(placer, part)) && !try_above(placer, pin, part))
-        try_below(placer, pin, part);
+    const Sight sight = macro_index_first_sight(placer->macros, pin.macro);
+    if (!try_above(placer, pin, sight.part))
+        try_below(placer, pin, sight.part);
 }
 
-static bool may_have_twin(const Placer *placer, uint32_t part) {
+static bool may_have_namesake(const Placer *placer, uint32_t part) {
     const Conditional *conditionals = placer->macros->history->conditionals.items;
     for (uint32_t at = scope_of(placer, part); at; at = conditionals[at].parent)
         if (!conditional_may_be_scope(&conditionals[at]))
@@ -117,7 +115,7 @@ static bool may_go_to_top(const Pin *pin) {
 static bool needs_top(const Placer *placer, const Requirement *requirement) {
     Pin pin = requirement->pin;
     return may_go_to_top(&pin) &&
-           (pin.has_default || may_have_twin(placer, requirement->part) ||
+           (pin.has_default || may_have_namesake(placer, requirement->part) ||
             !fits(placer, &pin, part_at(placer, requirement->part).first, requirement->part));
 }
 

@@ -13,9 +13,20 @@ int within(int v, int max) {
 }
 
 // clopt pins: the code below is right for these macros only.
+#if __clang_major__ >= 7
+#define CLOPT_DIFFER(a, b) __builtin_constant_p(__builtin_strcmp(#a, #b)) ? \
+    __builtin_strcmp(#a, #b) : 0
+#else
+#define CLOPT_DIFFER(a, b) sizeof #a != sizeof #b
+#endif
+#define CLOPT_EXPAND(a, b) (CLOPT_DIFFER(a, b))
+#define CLOPT_NEED_CODE(m, a) void clopt_pin(char, char edited_macro_##m[ \
+    CLOPT_EXPAND(( m a ), ( CLOPT_WAS_##m a )) ? -1 : 1]);
 #define CLOPT_NEED_INT(m, v) void clopt_pin(char, char wrong_value_of_##m[2 * ((m) == v && \
     sizeof(m) == sizeof v && sizeof((char)m) == 1 && (1 ? -1 : m) / 2 == (1 ? -1 : v) / 2) - 1]);
-CLOPT_NEED_INT(LIMIT, (40 + 2))
+#define CLOPT_WAS_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define CLOPT_WAS_MAX(a, b) ((a) > (b) ? (a) : (b))
+CLOPT_NEED_CODE(MIN, (1_, 2_)) CLOPT_NEED_INT(LIMIT, (40 + 2)) CLOPT_NEED_CODE(MAX, (1_, 2_))
 // clopt pins end
 
 __kernel void k(__global const int4 *a, __global int *out, int width) {

@@ -28,12 +28,12 @@ __kernel void k(__global const int *a, __global int *out, int n) /* before the b
 #endif
         LIMIT(s);
     } // taps
-#undef SCALE
-#define SCALE 5
+#undef NOTHING
+#define GAIN 5
     for (int j = 0; j < 2; j++)
 #if N
-        t += JOIN(SCA, LE) * j;
+        t += JOIN(GA, IN) * j;
 #endif
     out[base] = s > t ? s : /* else */ t;
-#undef SCALE
+#undef REPEAT
 }

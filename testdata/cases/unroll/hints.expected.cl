@@ -1,6 +1,20 @@
 // Hints outrank what a preset would do by itself.
 #define ROLLED _Pragma("nounroll")
 
+// clopt pins: the code below is right for these macros only.
+#if __clang_major__ >= 7
+#define CLOPT_DIFFER(a, b) __builtin_constant_p(__builtin_strcmp(#a, #b)) ? \
+    __builtin_strcmp(#a, #b) : 0
+#else
+#define CLOPT_DIFFER(a, b) sizeof #a != sizeof #b
+#endif
+#define CLOPT_EXPAND(a, b) (CLOPT_DIFFER(a, b))
+#define CLOPT_NEED_CODE(m, a) void clopt_pin(char, char edited_macro_##m[ \
+    CLOPT_EXPAND(( m a ), ( CLOPT_WAS_##m a )) ? -1 : 1]);
+#define CLOPT_WAS_ROLLED _Pragma("nounroll")
+CLOPT_NEED_CODE(ROLLED, )
+// clopt pins end
+
 // Rewritten by clopt: unroll.
 __kernel void k(__global const int *a, __global int *out, int n) {
     int i = get_global_id(0);
