@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-#include "passes/analysis/loop.h"
+#include "frontend/sema/constant.h"
+#include "frontend/sema/sema.h"
+#include "passes/analysis/effects.h"
 #include "passes/framework/annotation.h"
 
 // The operand through which a product could show, whatever the test of a ?: is.
@@ -100,10 +102,35 @@ void contraction_mark(Node *root) {
     }
 }
 
-static bool is_exact(const Node *product) {
+// Variables are followed into their values, so far and no further.
+enum { MAX_VARIABLES = 64 };
+
+typedef struct Propagation {
+    Context *cx;
+    const Node *root;
+    const Assumptions *assumptions;
+    Map seen;
+    int variables;
+} Propagation;
+
+static bool look_up(void *data, const Node *expression, Value *result) {
+    Propagation *propagation = data;
+    if (expression->kind != NODE_NAME)
+        return false;
+    FOR_EACH (assumption, propagation->assumptions)
+        if (assumption->variable == expression->symbol)
+            return value_convert(assumption->value, expression->type, result);
+    const Node *value = effects_sole_value(expression->symbol);
+    return value && propagation->variables++ < MAX_VARIABLES &&
+           constant_evaluate(value, &(Environment){look_up, data}, result) &&
+           value_convert(*result, expression->type, result);
+}
+
+static bool is_exact(const Node *product, const Assumptions *assumptions) {
+    const Environment environment = {look_up, &(Propagation){.assumptions = assumptions}};
     Value left, right, result;
-    return loop_evaluate(product->children[LEFT], &left) &&
-           loop_evaluate(product->children[RIGHT], &right) &&
+    return constant_evaluate(product->children[LEFT], &environment, &left) &&
+           constant_evaluate(product->children[RIGHT], &environment, &right) &&
            value_convert(left, product->type, &left) &&
            value_convert(right, product->type, &right) &&
            value_binary(OP_MULTIPLY, left, right, &result) &&
@@ -115,5 +142,63 @@ bool contraction_must_stay(const Node *node) {
     if (!other)
         return false;
     const Node *rival = contraction_product(other);
-    return (rival && node_index(other) == RIGHT) || !is_exact(node);
+    return (rival && node_index(other) == RIGHT) || !is_exact(node, &(Assumptions){0});
+}
+
+// ---- What an optimizer can compute ----
+
+// In rising order: an expression is as far from constant as the furthest of its parts.
+typedef enum Constancy { CONSTANT_NOW, CONSTANT_IF_ASSUMED, CONSTANT_NEVER } Constancy;
+
+static Constancy constancy_of(Propagation *propagation, const Node *expression);
+
+// A variable that changes is followed only where `root` steps it, as in `t += 0.25f`.
+static Constancy constancy_of_variable(Propagation *propagation, const Symbol *symbol) {
+    FOR_EACH (assumption, propagation->assumptions)
+        if (assumption->variable == symbol)
+            return CONSTANT_IF_ASSUMED;
+    const bool is_stepped = symbol->is_changed && !effects_sole_value(symbol);
+    if (symbol->kind == SYMBOL_PARAMETER || symbol->type->space == SPACE_LOCAL ||
+        (symbol_is_private(symbol) && symbol->is_escaped && !symbol->type->is_const) ||
+        (is_stepped && !effects_writes(propagation->root, symbol)))
+        return CONSTANT_NEVER;
+    if (!map_add(propagation->cx, &propagation->seen, symbol))
+        return CONSTANT_NOW;
+    if (propagation->variables++ >= MAX_VARIABLES)
+        return CONSTANT_NEVER;
+    Constancy most = constancy_of(propagation, symbol->declaration->children[VARIABLE_INITIALIZER]);
+    for (size_t i = 0; symbol->is_changed && i < symbol->uses.count && most != CONSTANT_NEVER;
+         i++) {
+        const Node *use = symbol->uses.items[i];
+        if (!(effects_use(use) & USE_WRITE))
+            continue;
+        const Constancy given = constancy_of(propagation, node_user(effects_outermost_part(use)));
+        most = given > most ? given : most;
+    }
+    return is_stepped && most == CONSTANT_NOW ? CONSTANT_IF_ASSUMED : most;
+}
+
+static Constancy constancy_of(Propagation *propagation, const Node *expression) {
+    Constancy most = CONSTANT_NOW;
+    for (const Node *node = expression; node && most != CONSTANT_NEVER;
+         node = effects_next(expression, node)) {
+        Constancy own = CONSTANT_NOW;
+        if (effects_of_node(node) & (EFFECTS_QUERY | EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL))
+            own = CONSTANT_NEVER;
+        else if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))
+            own = constancy_of_variable(propagation, node->symbol);
+        most = own > most ? own : most;
+    }
+    return most;
+}
+
+Node *contraction_find_rounded(Context *cx, const Node *root, const Assumptions *assumptions) {
+    FOR_EACH_NODE (node, root) {
+        const Node *other = node->flags & NODE_FUSED ? contraction_other_term(node) : NULL;
+        Propagation to_product = {cx, root, .assumptions = assumptions}, to_other = to_product;
+        if (other && constancy_of(&to_product, node) == CONSTANT_IF_ASSUMED &&
+            constancy_of(&to_other, other) == CONSTANT_NEVER && !is_exact(node, assumptions))
+            return node;
+    }
+    return NULL;
 }

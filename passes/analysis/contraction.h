@@ -7,6 +7,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_CONTRACTION_H
 #define CLOPT_PASSES_ANALYSIS_CONTRACTION_H
 
+#include "frontend/sema/constant.h"
 #include "frontend/sema/form.h"
 
 // The operand that the node hands on, so that a driver still sees a product in it; or NULL.
@@ -32,5 +33,16 @@ void contraction_mark(Node *root);
 // Whether it is a flagged product that a driver must not come to see as a constant, since that
 // would round it, or let the sum's other product fuse instead.
 bool contraction_must_stay(const Node *node);
+
+typedef struct Assumption {
+    Symbol *variable;
+    Value value;
+} Assumption;
+
+typedef VECTOR(Assumption) Assumptions;
+
+// A flagged product of `root` that a driver's optimizer would compute and round, once it knew these
+// values; or NULL. It does so however the factors are spelled, unless the whole sum is constant.
+Node *contraction_find_rounded(Context *cx, const Node *root, const Assumptions *assumptions);
 
 #endif

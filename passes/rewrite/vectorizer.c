@@ -11,6 +11,7 @@
 
 #include "frontend/support/text.h"
 #include "passes/analysis/contraction.h"
+#include "passes/framework/annotation.h"
 
 static const Type *wide_type(const Vectorizer *vectorizer, const Type *type) {
     return vectorizer->source->wide_type(vectorizer, type);
@@ -104,9 +105,11 @@ static Node *widened_product(const Vectorizer *vectorizer, const Node *expressio
         return widened_product(vectorizer, operand);
     if (differs(vectorizer, node))
         return vectorizer_value(vectorizer, node, node->type);
-    return build_binary(vectorizer->cx, OP_MULTIPLY,
-                        vectorizer_value(vectorizer, node->children[LEFT], node->type),
-                        vectorizer_operand(vectorizer, node->children[RIGHT], node->type, false));
+    Node *product = build_binary(
+        vectorizer->cx, OP_MULTIPLY, vectorizer_value(vectorizer, node->children[LEFT], node->type),
+        vectorizer_operand(vectorizer, node->children[RIGHT], node->type, false));
+    product->flags |= node->flags & NODE_FUSED;
+    return product;
 }
 
 Node *vectorizer_operand(const Vectorizer *vectorizer, const Node *expression, const Type *type,
@@ -130,7 +133,9 @@ static Node *binary_form(const Vectorizer *vectorizer, const Node *node, const T
     Node *first = is_shift ? vectorizer_value(vectorizer, left, type)
                            : vectorizer_operand(vectorizer, left, type, is_sum(node));
     Node *second = vectorizer_operand(vectorizer, node->children[RIGHT], type, is_sum(node));
-    return build_binary(vectorizer->cx, node->op, first, second);
+    Node *binary = build_binary(vectorizer->cx, node->op, first, second);
+    binary->flags |= node->flags & NODE_FUSED;
+    return binary;
 }
 
 static const char *wide_call_name(const Vectorizer *vectorizer, const Node *call) {

@@ -17,17 +17,11 @@
 #include <stdlib.h>
 
 #include "frontend/support/map.h"
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/range.h"
 #include "passes/rewrite/compose.h"
 #include "passes/rewrite/version.h"
-
-typedef struct Assumption {
-    Symbol *parameter;
-    Value value;
-} Assumption;
-
-typedef VECTOR(Assumption) Assumptions;
 
 // ---- Find ----
 
@@ -61,7 +55,7 @@ static bool read_assumption(PassRun *run, const StepArgument *argument, Assumpti
         return pass_declined(run, run->function, "the kernel has no argument '%s'", argument->key);
     const Node *at = parameter->declaration;
     const Type *type = type_unqualified(cx, parameter->type);
-    *result = (Assumption){.parameter = parameter};
+    *result = (Assumption){.variable = parameter};
     if (!type_is_arithmetic(type) || type->kind == TYPE_HALF || type->is_enum)
         return pass_declined(run, at, "'%s' is not an integer, a float or a double", argument->key);
     if (!parse_value(argument->value, type, &result->value))
@@ -138,7 +132,7 @@ static Assumptions find_assumptions(PassRun *run) {
 static Node *build_test(Context *cx, const Assumptions *assumptions) {
     Node *test = NULL;
     FOR_EACH (assumption, assumptions) {
-        Node *equal = build_binary(cx, OP_EQUAL, build_reference(cx, assumption->parameter),
+        Node *equal = build_binary(cx, OP_EQUAL, build_reference(cx, assumption->variable),
                                    build_value(cx, assumption->value));
         test = compose_join(cx, OP_AND, test, equal);
     }
@@ -147,7 +141,7 @@ static Node *build_test(Context *cx, const Assumptions *assumptions) {
 
 static void substitute(PassRun *run, Node *fast, const Assumption *assumption) {
     Context *cx = run->cx;
-    Symbol *parameter = assumption->parameter;
+    Symbol *parameter = assumption->variable;
     if (symbol_may_change(parameter)) {
         // Said once, the value still reaches the loops and the code before the first change.
         if (!parameter->type->is_const)
@@ -164,7 +158,7 @@ static void substitute(PassRun *run, Node *fast, const Assumption *assumption) {
 static const char *describe(Context *cx, const Assumptions *assumptions) {
     Strings parts = {0};
     FOR_EACH (assumption, assumptions) {
-        const char *name = assumption->parameter->name->text;
+        const char *name = assumption->variable->name->text;
         const Value value = assumption->value;
         VECTOR_PUSH(cx, &parts,
                     type_is_floating(value.type)
@@ -215,6 +209,14 @@ static void run_specialize(PassRun *run) {
         pass_declined(run, run->function,
                       "a second copy of the kernel would repeat its barriers, and PoCL miscompiles "
                       "such code");
+        return;
+    }
+    const Node *product = contraction_find_rounded(run->cx, run->function, &assumptions);
+    if (product) {
+        pass_declined(run, product,
+                      "with %s this product would be a constant, which a driver rounds instead of "
+                      "fusing it with the sum",
+                      describe(run->cx, &assumptions));
         return;
     }
     Node *test = build_test(run->cx, &assumptions);

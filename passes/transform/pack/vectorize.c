@@ -162,7 +162,12 @@ static Node *whole_vector(const Packing *packing, const Lanes *lanes) {
 static bool can_combine(const Packing *packing, const Lanes *lanes);
 
 // Drivers fuse a product with the sum that it feeds, so it must stay a product of the sum's width.
+// They round a product of constants first, so that must not share a vector with one that fuses.
 static bool keeps_product(const Packing *packing, const Lanes *terms, const Type *type) {
+    for (int i = 1; i < packing->width; i++)
+        if (contraction_product(terms->at[i]) &&
+            contraction_is_constant(terms->at[i]) != contraction_is_constant(terms->at[0]))
+            return false;
     for (int i = 0; i < packing->width; i++)
         if (contraction_product(terms->at[i]) && type_equal(terms->at[i]->type, type))
             return node_is_binary(terms->at[0], OP_MULTIPLY) && can_combine(packing, terms);

@@ -12,6 +12,7 @@
 // inner loop may become constant only then. The loops that remain are unrolled by a factor, where
 // the `factor` key or a hint asks for it.
 #include "passes/transform/unroll/unroll.h"
+#include "passes/analysis/contraction.h"
 
 #include "passes/transform/fold/fold.h"
 
@@ -137,6 +138,16 @@ static const char *check_short(const Step *step, const CountedLoop *counted, int
     return NULL;
 }
 
+static const char *check_products(Context *cx, const CountedLoop *counted, const Trips *trips) {
+    FOR_EACH (value, &trips->values) {
+        Assumption counter = {counted->counter.variable, *value};
+        if (contraction_find_rounded(cx, counted->loop, &(Assumptions){&counter, 1, 1}))
+            return "a product in it would become a constant, which a driver rounds instead of "
+                   "fusing it with its sum";
+    }
+    return NULL;
+}
+
 static const char *leave_to_driver(Unroller *unroller, Node *loop) {
     FOR_EACH_NODE (inner, loop)
         if (loop_repeats(inner))
@@ -168,6 +179,7 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
     const char *refusal = must_be_short(unroller, counted->loop)
                               ? check_short(unroller->run->step, counted, count, size)
                               : NULL;
+    refusal = refusal ? refusal : check_products(cx, counted, trips);
     if (!refusal && count > 1 && step_integer(unroller->run->step, "short") &&
         hint_suffices(cx, counted->loop, size))
         return leave_to_driver(unroller, counted->loop);

@@ -8,6 +8,7 @@
 //                                                      sum[item_y] += a[(row + item_y) * n + k]
 //                                                                     * b_shared;
 //                                              }
+#include "passes/analysis/contraction.h"
 #include "passes/analysis/loop.h"
 #include "passes/transform/merge/items/layout.h"
 
@@ -30,7 +31,8 @@ static void hint_unrolling(Layout *layout, const Node *loop, Node *shared) {
     if (loop->kind != NODE_FOR || loop->children[LOOP_HINTS] ||
         node_size(loop) > MAX_UNROLLED_NODES || loop_analyze(cx, loop, &counted) ||
         ((counted.effects & EFFECTS_MEETING) && !layout->merge->is_serial) ||
-        node_collect(cx, loop, NODE_FOR).count > 1)
+        node_collect(cx, loop, NODE_FOR).count > 1 ||
+        contraction_find_rounded(cx, loop, &(Assumptions){0}))
         return;
     const int64_t trips = loop_trip_count(&counted);
     if (trips > 1 && trips <= MAX_UNROLLED_TRIPS)
