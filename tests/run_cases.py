@@ -119,7 +119,8 @@ def cross_commands(test: Test) -> list[Command]:
                  "coarsen:x=2", "pack:width=4", "inline", "promote", "privatize", "scalarize",
                  "mad", "interior", f"wgsize:{group}", f"serialize:{group}",
                  f"serialize:{group},stage", "O1"]
-    pipelines += ["swap", "spread", "tile:items=16", "spread,tile:items=16", "reduce", "strength"]
+    pipelines += ["swap", "spread", "tile:items=16", "spread,tile:items=16", "reduce", "strength",
+                  "preload:trips=2"]
     groundwork = "inline,fold,privatize,promote,unroll,scalarize,interior,minmax,pad"
     if scalars := test.integer_scalars():
         values = ":".join(f"{scalar['name']}={scalar['value']}" for scalar in scalars)

@@ -39,6 +39,7 @@
     ROW(stage, .family = family_stage, .scaled = {"buffers"})                                      \
     ROW(pack, .caution = {{"partial", "0"}}, .on_gpu = {"loads", "2"},                             \
         .elsewhere = {"loads", "0"}, .promise = 1.15)                                              \
+    ROW(preload, .promise = 1.3, .scaled = {"trips"})                                              \
     ROW(wgsize, .scaled = {"x", "y"})                                                              \
     ROW(batch, .promise = 0)
 // clang-format on

@@ -10,7 +10,7 @@ PRESETS = ("O1", "O2")
 RESHAPING = ("swap", "spread", "tile", "reduce")
 PASSES = ("fold", "unroll", "minmax", "widen", "pad", "coarsen", "pack", "specialize", "inline",
           "promote", "privatize", "scalarize", "mad", "wgsize", "serialize", "stage", "batch",
-          "interior", *RESHAPING)
+          "interior", "preload", *RESHAPING)
 NEED_RELAUNCH = ("wgsize", "serialize", "stage", "batch")
 TARGETS = ("gpu", "nvidia", "amd", "intel", "mali", "cpu", "dsp")
 
@@ -30,6 +30,7 @@ def step(g: Builder, name: str, local: tuple[int, ...]) -> str:
             "specialize": g.one_of("m=4", "m=4", "m=0", "m=4:k=-3", "n=32", "alpha=2"),
             "serialize": group, "batch": "vary=alpha+k",
             "stage": g.one_of("", "buffers=1", "block=8", "block=5"),
+            "preload": f"trips={g.one_of(2, 3, 4, 4, 16)}",
             "swap": g.one_of("", "axis=y" * (len(local) > 1))}.get(name)
     text = f"{name}:{keys}" if keys else name
     return f"serialize:{group},{text}" if name == "stage" else text
