@@ -39,6 +39,7 @@ typedef struct Invocation {
     double budget, timeout; // in seconds
     int runs, jobs;
     bool json;
+    bool is_round;    // of `tune DIR`, which reports only the winner
     Strings disabled; // each may be a list with commas
 
     const char *plan, *json_file;

@@ -47,6 +47,7 @@ static void read_winner(Context *cx, const Subresult *result, CapturedKernel *ke
 static ExitStatus hold_round(Job *job, CapturedKernel *kernel, double seconds) {
     Invocation invocation = invocation_for(job, kernel);
     invocation.budget = seconds;
+    invocation.is_round = true;
     invocation.emit_script = "";
     if (!invocation.quiet)
         fprintf(stderr, "clopt: tuning %s for %.0f s\n", kernel->name, seconds);

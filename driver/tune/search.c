@@ -1,4 +1,4 @@
-// A best-first search. It takes the planner's best plans first. Then it goes on to a neighbour of a
+// A best-first search. It takes -O2 and the planner's best plans first, then a neighbour of a
 // measured candidate, the one with the best expected time: that of the candidate, divided by what
 // the same move gained elsewhere or, if it is new, by its promise. Gains that were found apart are
 // thus soon tried together. Now and then it takes a further plan, in case the estimates mislead.
@@ -158,7 +158,7 @@ Candidate *search_next(Search *search, double deadline) {
         const bool is_turn_of_plan = count <= FIRST_PLANS || count % TURN_OF_PLANS == 0;
         const Choice choice =
             has_start && is_turn_of_plan ? (Choice){0} : choose_move(search, &ranking);
-        if (!search->has_tried_preset && (count > FIRST_PLANS / 2 || !has_start))
+        if (!search->has_tried_preset)
             next = take_preset(search);
         else if (choice.parent)
             next = take_move(search, choice);
@@ -226,11 +226,9 @@ Search *search_create(const Problem *problem, const TunedKernel *kernel, double 
     return search;
 }
 
-bool search_ran_out_of_time(const Search *search) {
-    for (size_t i = 1; i < search->candidates.count; i++)
-        if (search->candidates.items[i]->verdict != VERDICT_PENDING)
-            return false;
-    return search->candidates.count > 1 || !search->has_tried_preset;
+bool search_awaits_first(const Search *search) {
+    return search->candidates.count > 1 ? search->candidates.items[1]->verdict == VERDICT_PENDING
+                                        : !search->has_tried_preset;
 }
 
 double candidate_cost(const Candidate *candidate, double seconds) {

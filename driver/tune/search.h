@@ -48,8 +48,8 @@ Candidate *search_next(Search *search, double deadline);
 // Learns from a candidate that has its verdict.
 void search_record(Search *search, const Candidate *candidate);
 
-// Whether it stopped with pipelines left to try, and none measured.
-bool search_ran_out_of_time(const Search *search);
+// Whether its first candidate, which is -O2 if that changes the kernel, has no verdict yet.
+bool search_awaits_first(const Search *search);
 
 // A time, with a small charge for each step, so that one that gains nothing is not kept.
 double candidate_cost(const Candidate *candidate, double seconds);

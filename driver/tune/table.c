@@ -62,8 +62,8 @@ static void write_outcome(Context *cx, const Tuning *tuning, Text *out) {
     else
         text_printf(cx, out, "%s: %s; %s, so the original stays\n", kernel,
                     seconds_spell(cx, tuning->original.median),
-                    search_ran_out_of_time(tuning->search)
-                        ? "the --budget was too short to measure any candidate"
+                    search_awaits_first(tuning->search)
+                        ? "the search ended before its first candidate was measured"
                         : "nothing was clearly faster");
     FOR_EACH (suggestion, &tuning->suggestions)
         text_printf(cx, out, "%s: building with %s gains another %.2fx, but may change results\n",

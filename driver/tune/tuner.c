@@ -12,8 +12,10 @@
 enum { SEARCH_SEED, FINAL_SEED };
 enum { FASTEST_FINALISTS = 4, BUGS_REPORTED = 3 };
 
-// A candidate that takes this many times the best is not timed further.
+// A candidate that takes this many times the best is not timed further. That goes by its first
+// launch, in which the driver may also load it.
 #define HOPELESS_FACTOR 2.0
+#define LOADING_SECONDS 2e-3
 // Finalists are within this factor of the best.
 #define FINALIST_FACTOR 1.25
 // The final may take this share of a kernel's time, at most.
@@ -124,7 +126,7 @@ static void measure_built(Tuner *tuner, Worker *worker) {
     Order order = {.kernel = tuner->kernel,
                    .seed = SEARCH_SEED,
                    .plan = device_is_cpu(&tuner->pool->device) ? brief_plan_on_cpu : brief_plan,
-                   .hopeless_seconds = HOPELESS_FACTOR * tuner->best_seconds};
+                   .hopeless_seconds = HOPELESS_FACTOR * tuner->best_seconds + LOADING_SECONDS};
     if (tuner->tuning.is_hasty)
         order.plan = (TimingPlan){0};
     Answer answer;
@@ -193,8 +195,8 @@ enum { GRACE_SECONDS = 30 }; // past the deadline, in which a first candidate ma
 static void run_search(Tuner *tuner, double deadline) {
     double longest_final = FINAL_SHARE * (deadline - clock_seconds());
     while (!is_interrupted()) {
-        // A slow kernel has the most to gain, so it is owed one candidate.
-        const bool is_owed = tuner->tuning.is_hasty && search_ran_out_of_time(tuner->tuning.search);
+        // However short the budget, tuning should not do worse than -O2.
+        const bool is_owed = search_awaits_first(tuner->tuning.search);
         const double end =
             deadline + (is_owed ? GRACE_SECONDS : -time_to_reserve(tuner, longest_final));
         show_progress(tuner, deadline);
@@ -364,7 +366,8 @@ Tuning tuner_run(Pool *pool, size_t kernel, double deadline) {
     }
     while (!run_final(&tuner))
         continue;
-    if (tuner.tuning.search->space.has_floats && !is_interrupted())
+    if (tuner.tuning.search->space.has_floats && !job_of(&tuner)->invocation.is_round &&
+        !is_interrupted())
         try_flags(&tuner);
     return tuner.tuning;
 }

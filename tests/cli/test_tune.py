@@ -34,11 +34,12 @@ class TuneTest(DeviceTest):
         result = self.on_device("tune", *arguments, "--json", **options)
         return json.loads(result.stdout)["kernels"], result.stderr
 
-    def test_a_budget_that_allows_no_candidate_is_named(self):
-        self.write_scale()
-        result = self.on_device("tune", "scale.json", "--budget", 0.001, "--jobs", 1)
-        self.assertIn("the --budget was too short", result.stderr)
-        self.assertEqual(result.stdout, SCALE)
+    def test_the_preset_is_measured_whatever_the_budget(self):
+        self.write("both.cl", SCALE + SUM)
+        self.write("a.json", sum_launch(1 << 16, 9, 1))
+        [kernel], _ = self.tune("a.json", "--relaunch", "--budget", 0.001, "--jobs", 1)
+        self.assertCountEqual([candidate["pipeline"] for candidate in kernel["candidates"]],
+                              ["the original", "O2"])
 
     def test_one_result_serves_several_launches(self):
         self.write("both.cl", SCALE + SUM)
