@@ -94,7 +94,10 @@ static double packed_cells(const Costing *costing, const Stream *stream) {
         return 1;
     if (merge->copies_y > 1)
         return stream->step[Y] == stream->bytes ? fmin(most, (double)merge->copies_y) : 1;
-    return stream->trip_step == stream->bytes && !stream->stores ? fmin(most, stream->trips) : 1;
+    const bool rows_are_aligned = fmod(stream->step[X], most * stream->bytes) == 0;
+    return stream->trip_step == stream->bytes && !stream->stores && rows_are_aligned
+               ? fmin(most, stream->trips)
+               : 1;
 }
 
 // How many pieces of that size one instruction of a wave touches.
