@@ -200,8 +200,8 @@ void proposals_conclude(const Session *session) {
             !cache_find(cx, kernel->cache_key, &proposal) || proposal.offer != OFFER_ON_TRIAL)
             continue;
         proposal.offer = OFFER_FINAL;
-        if (tally_lost_trial(kernel->tally))
-            proposal = refusal(OFFER_NOTHING, "its rewrite was slower in an earlier run");
+        if (tally_gained_nothing(kernel->tally))
+            proposal = refusal(OFFER_NOTHING, "its rewrite was no faster in an earlier run");
         cache_store(cx, kernel->cache_key, &proposal);
     }
 }

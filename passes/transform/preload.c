@@ -197,8 +197,9 @@ static Node *build_strip(const Preload *preload) {
     }
     Node *copy = node_clone(cx, body);
     edit_undo(cx, mark);
-    VECTOR_PUSH(cx, &statements,
-                build_trips(preload, trip, loads.count == 1 ? *loads.items : build_block(cx, &loads)));
+    VECTOR_PUSH(
+        cx, &statements,
+        build_trips(preload, trip, loads.count == 1 ? *loads.items : build_block(cx, &loads)));
     VECTOR_PUSH(cx, &statements, build_trips(preload, trip, copy));
     return build_block(cx, &statements);
 }

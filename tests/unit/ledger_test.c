@@ -4,24 +4,25 @@
 
 static const struct {
     uint64_t nanoseconds[TRIAL_PAIRS][2]; // the original's, then the variant's
-    bool is_lost;
+    bool is_lost, gains_nothing;
 } trials[] = {
-    {{{100, 120}, {100, 120}, {100, 120}}, true},
-    {{{100, 120}, {900, 120}, {100, 120}}, true},  // the original was disturbed once
-    {{{100, 900}, {100, 900}, {100, 50}}, false},  // the variant was disturbed twice
-    {{{100, 101}, {100, 101}, {100, 101}}, false}, // within noise
-    {{{100, 120}, {100, 120}, {100, 0}}, true},    // the third pair cannot save it
-    {{{100, 120}, {100, 0}, {0, 0}}, false},       // not over yet
-    {{{10, 15}, {100, 80}, {1000, 800}}, false},   // the work grows
+    {{{100, 120}, {100, 120}, {100, 120}}, true, true},
+    {{{100, 120}, {900, 120}, {100, 120}}, true, true},  // the original was disturbed once
+    {{{100, 900}, {100, 900}, {100, 50}}, false, false}, // the variant was disturbed twice
+    {{{100, 101}, {100, 101}, {100, 101}}, false, true}, // within noise
+    {{{100, 120}, {100, 120}, {100, 0}}, true, true},    // the third pair cannot save it
+    {{{100, 120}, {100, 0}, {0, 0}}, false, false},      // not over yet
+    {{{10, 15}, {100, 80}, {1000, 800}}, false, false},  // the work grows
 };
 
-START_TEST(a_trial_is_lost_only_clearly) {
+START_TEST(a_trial_is_judged_only_when_it_is_clear) {
     for (size_t i = 0; i < LENGTH_OF(trials); i++) {
         Tally tally = {0};
         for (int pair = 0; pair < TRIAL_PAIRS; pair++)
             for (int side = 0; side < 2; side++)
                 tally.trial[pair][side].nanoseconds = trials[i].nanoseconds[pair][side];
         ck_assert_msg(tally_lost_trial(&tally) == trials[i].is_lost, "trial %zu", i);
+        ck_assert_msg(tally_gained_nothing(&tally) == trials[i].gains_nothing, "trial %zu", i);
     }
 }
 END_TEST
@@ -33,4 +34,4 @@ START_TEST(untimed_launches_count_as_the_mean) {
 }
 END_TEST
 
-SUITE("ledger", a_trial_is_lost_only_clearly, untimed_launches_count_as_the_mean)
+SUITE("ledger", a_trial_is_judged_only_when_it_is_clear, untimed_launches_count_as_the_mean)

@@ -13,7 +13,7 @@ double tally_seconds(const Tally *tally) {
 
 // Pairs are fair to launches whose work varies. The best times are fair on a busy machine, since
 // disturbances only ever add time.
-bool tally_lost_trial(const Tally *tally) {
+static bool trial_exceeds(const Tally *tally, double ratio) {
     double best[2] = {INFINITY, INFINITY};
     int losses = 0;
     for (int i = 0; i < TRIAL_PAIRS; i++) {
@@ -21,11 +21,19 @@ bool tally_lost_trial(const Tally *tally) {
         const double variant = (double)tally->trial[i][1].nanoseconds;
         if (original == 0 || variant == 0)
             continue;
-        losses += variant > TRIAL_MARGIN * original;
+        losses += variant > ratio * original;
         best[0] = original < best[0] ? original : best[0];
         best[1] = variant < best[1] ? variant : best[1];
     }
-    return 2 * losses > TRIAL_PAIRS && best[1] > TRIAL_MARGIN * best[0];
+    return 2 * losses > TRIAL_PAIRS && best[1] > ratio * best[0];
+}
+
+bool tally_lost_trial(const Tally *tally) {
+    return trial_exceeds(tally, TRIAL_MARGIN);
+}
+
+bool tally_gained_nothing(const Tally *tally) {
+    return trial_exceeds(tally, 1 / TRIAL_MARGIN);
 }
 
 bool tally_argument_varies(const Tally *tally, uint32_t index) {

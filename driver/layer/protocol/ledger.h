@@ -101,6 +101,8 @@ typedef struct Ledger {
 double tally_seconds(const Tally *tally);
 // Whether the variant has proved slower, which two pairs of its trial can show.
 bool tally_lost_trial(const Tally *tally);
+// Whether it has proved no faster, so that another run would build it in vain.
+bool tally_gained_nothing(const Tally *tally);
 bool tally_argument_varies(const Tally *tally, uint32_t index);
 
 #endif
