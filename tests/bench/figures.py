@@ -1,8 +1,7 @@
-"""The figures of the workload benchmark, their targets, and their tables and chart."""
+"""The figures of the workload benchmark, their targets, and their tables."""
 
 from __future__ import annotations
 
-import html
 import math
 import re
 from dataclasses import dataclass, field
@@ -138,43 +137,3 @@ def markdown(results: Results) -> str:
              workload_table([row for row in results.rows if not row.has_reference]),
              target_table(results)]
     return "\n".join(part for part in parts if part)
-
-
-def chart(results: Results) -> str:
-    """Bars that start at 1x, on a logarithmic axis."""
-    colours = dict(zip(COLUMNS, ("#9ecae1", "#4292c6", "#08519c", "#e6a141")))
-    left, span, top, bar = 110, 560, 64, 9
-    pitch = bar * len(COLUMNS) + 10
-    bottom = top + pitch * len(results.rows)
-    powers = [math.log2(ratio) for row in results.rows for ratio in row.speedups.values()] + [0, 1]
-    low, high = math.floor(min(powers)), math.ceil(max(powers))
-
-    def x_of(ratio: float) -> float:
-        return left + span * (math.log2(ratio) - low) / (high - low)
-
-    def text(x: float, y: float, words: str, anchor: str = "start", size: int = 12) -> str:
-        return (f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" font-size="{size}">'
-                f"{html.escape(words)}</text>")
-
-    def box(x: float, y: float, width: float, height: float, colour: str) -> str:
-        return f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{height}" fill="{colour}"/>'
-
-    width, height = left + span + 50, bottom + 26
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-             f'width="{width}" font-family="sans-serif">', box(0, 0, width, height, "#fff"),
-             text(10, 22, f"Speed-up over the original on {results.device}", size=14)]
-    for i, column in enumerate(COLUMNS):
-        parts += [box(left + 130 * i, 38, 10, 10, colours[column]),
-                  text(left + 130 * i + 15, 47, column)]
-    for power in range(low, high + 1):
-        parts += [box(x_of(2**power), top - 5, 1, bottom - top, "#ddd" if power else "#555"),
-                  text(x_of(2**power), bottom + 12, f"{2**power:g}x", "middle")]
-    for i, row in enumerate(results.rows):
-        parts.append(text(left - 8, top + pitch * i + 2 * bar + 3, row.name, "end"))
-        for j, column in enumerate(COLUMNS):
-            if ratio := row.speedups.get(column):
-                start, end = sorted((x_of(1), x_of(ratio)))
-                y = top + pitch * i + bar * j
-                parts += [box(start, y, end - start, bar - 1, colours[column]),
-                          text(end + 4, y + bar - 2, f"{ratio:.2f}", size=8)]
-    return "\n".join([*parts, "</svg>\n"])

@@ -3,6 +3,7 @@
 
 Each line of a list is NAME FOLDER COMMAND..., quoted as in a shell; the folder leads from the
 list's. Results are saved after every step, and a second call takes only the steps that are missing.
+Times are the best of --runs, which are taken in turns, since disturbances only ever add time.
 """
 
 import argparse
@@ -17,8 +18,12 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, Optional
+
+from chart import chart
 
 ROOT = Path(__file__).resolve().parents[2]
 Result = dict[str, Any]
@@ -40,21 +45,27 @@ class Program:
 class Step:
     name: str
     words: Optional[str]  # for clopt, with {work} for the program's scratch folder; None for none
-    is_timed: bool  # so nothing else may use the device meanwhile
 
 
-# In order: each leaves the caches as the next needs them.
-STEPS = [
-    Step("capture", "capture -o {work}/capture", False),
-    Step("plain", None, True),
-    Step("original", "run -O0", True),
-    Step("cold", "run", True),
-    Step("warm", "run", True),
-    Step("check", "run --check", False),
-    Step("tune", "tune {work}/capture --relaunch -o {work}/plan --json", False),
-    Step("plan-check", "run --plan {work}/plan --check", False),
-    Step("plan", "run --plan {work}/plan", True),
+# In order: each leaves the caches as the next needs them. The first are not timed, and so may share
+# the device. A record times every launch, which costs wall time, so the last steps make none.
+UNTIMED = [
+    Step("capture", "capture -o {work}/capture --json {record}"),
+    Step("check", "run --check --json {record}"),
+    Step("tune", "tune {work}/capture --relaunch -o {work}/plan --json"),
+    Step("plan-check", "run --plan {work}/plan --check --json {record}"),
 ]
+COLD = Step("cold", "run --json {record}")
+REPEATED = [
+    Step("original", "run -O0 --json {record}"),
+    Step("warm", "run --json {record}"),
+    Step("plan", "run --plan {work}/plan --json {record}"),
+    Step("plain", None),
+    Step("warm-wall", "run"),
+    Step("plan-wall", "run --plan {work}/plan"),
+]
+GAINS = {"cold": "run, cold", "warm": "run", "plan": "run --plan"}
+WALLS = ("plain", "cold", "warm-wall", "plan-wall")
 
 
 def read_list(path: Path) -> list[Program]:
@@ -76,52 +87,72 @@ class Benchmark:
         self.results: dict[str, dict[str, Result]] = (
             json.loads(self.path.read_text()) if self.path.exists() else {})
 
-    def command_for(self, program: Program, step: Step, work: Path) -> list[str]:
+    def command_for(self, program: Program, step: Step, record: Path) -> list[str]:
         if step.words is None:
             return program.command
-        words = [str(self.options.clopt), *(word.format(work=work) for word in step.words.split())]
+        words = [str(self.options.clopt),
+                 *(word.format(work=record.parent, record=record) for word in step.words.split())]
         if step.name == "tune":
             return [*words, "--budget", str(self.options.budget),
                     *(["--jobs", str(self.options.tune_jobs)] if self.options.tune_jobs else [])]
-        return [*words, "--json", str(work / f"{step.name}.json"), "--", *program.command]
+        return [*words, "--", *program.command]
 
     def measure(self, program: Program, step: Step) -> Result:
         work = self.options.work / program.key
         work.mkdir(parents=True, exist_ok=True)
         record = work / f"{step.name}.json"
         record.unlink(missing_ok=True)
-        if step.name == "cold":
-            shutil.rmtree(work / "XDG_CACHE_HOME", ignore_errors=True)
-        caches = {name: str(work / name)
+        if step == COLD:
+            shutil.rmtree(work / "caches", ignore_errors=True)
+        caches = {name: str(work / "caches" / name)
                   for name in ("XDG_CACHE_HOME", "CUDA_CACHE_PATH", "POCL_CACHE_DIR")}
+        (work / "caches").mkdir(exist_ok=True)
         with (open(record if step.name == "tune" else os.devnull, "w") as output,
               open(work / f"{step.name}.log", "w") as log):
             start = time.perf_counter()
             status = subprocess.run(
                 ["timeout", "--kill-after=5", str(self.options.timeout),
-                 *self.command_for(program, step, work)],
+                 *self.command_for(program, step, record)],
                 cwd=program.folder, env={**os.environ, **caches}, stdin=subprocess.DEVNULL,
                 stdout=output, stderr=log, check=False).returncode
-            result: Result = {"status": status, "wall": time.perf_counter() - start}
+            result: Result = {"status": status, "wall": time.perf_counter() - start, "runs": 1}
         if record.exists() and record.stat().st_size:
             result["record"] = json.loads(record.read_text())
         return result
 
-    def take(self, program: Program, step: Step) -> None:
-        if self.results.get(program.key, {}).get(step.name, {}).get("status") == 0:
+    def take(self, program: Program, step: Step, runs: int = 1) -> None:
+        """Runs the step once more, unless it has succeeded that often."""
+        earlier = self.results.get(program.key, {}).get(step.name)
+        earlier = earlier if earlier and earlier["status"] == 0 else None
+        is_wanted = self.options.steps is None or step.name in self.options.steps
+        if not is_wanted or (earlier and earlier["runs"] >= runs):
             return
         result = self.measure(program, step)
         with self.lock:
             if result["status"]:
                 print(f"{program.key}: {step.name} ended with {result['status']}", file=sys.stderr)
-            self.results.setdefault(program.key, {})[step.name] = result
+            self.results.setdefault(program.key, {})[step.name] = (
+                best_of(earlier, result) if earlier else result)
             draft = self.path.with_suffix(".new")
             draft.write_text(json.dumps(self.results))
             draft.replace(self.path)
 
-    def take_all(self, programs: list[Program], step: Step) -> None:
-        with ThreadPoolExecutor(1 if step.is_timed else self.options.jobs) as pool:
-            list(pool.map(lambda program: self.take(program, step), programs))
+    def take_all(self, programs: list[Program]) -> None:
+        for step in UNTIMED:
+            with ThreadPoolExecutor(self.options.jobs) as pool:
+                list(pool.map(partial(self.take, step=step), programs))
+        for program in programs:
+            self.take(program, COLD)
+        for runs, program, step in product(range(1, self.options.runs + 1), programs, REPEATED):
+            self.take(program, step, runs)
+
+
+def best_of(earlier: Result, later: Result) -> Result:
+    records = [result["record"] for result in (earlier, later) if "record" in result]
+    best = {**later, "wall": min(earlier["wall"], later["wall"]), "runs": earlier["runs"] + 1}
+    if records:
+        best["record"] = min(records, key=lambda record: record["kernel_seconds"])
+    return best
 
 
 def record_of(results: dict[str, Result], step: str) -> Optional[Result]:
@@ -153,21 +184,29 @@ def spell(figure: Optional[float], scale: float = 1) -> str:
 
 
 def print_table(suite: str, rows: dict[str, dict[str, Result]]) -> None:
-    gained = ["cold", "warm", "plan"]
     print(f"\n| {suite} | Kernels, ms | Gain, cold | warm | plan | Wall, s | cold | warm | plan "
           "| `--check` |\n| --- |" + " ---: |" * 8 + " --- |")
     for name, results in rows.items():
         cells = [name, spell(device_seconds(results, "original"), 1e3),
-                 *(spell(gain(results, step)) for step in gained),
-                 *(spell(results.get(step, {}).get("wall")) for step in ["plain", *gained]),
+                 *(spell(gain(results, step)) for step in GAINS),
+                 *(spell(results.get(step, {}).get("wall")) for step in WALLS),
                  verdict(results)]
         print(f"| {' | '.join(cells)} |")
     columns = [[figure for results in rows.values() if (figure := gain(results, step))]
-               for step in gained]
+               for step in GAINS]
     for title, summarize in ("geometric mean", statistics.geometric_mean), ("worst", min):
         cells = [f"{summarize(column):.2f} of {len(column)}" if column else "-"
                  for column in columns]
         print(f"| **{title}** | | {' | '.join(cells)} | | | | | |")
+
+
+def draw(results: dict[str, dict[str, Result]]) -> str:
+    devices = {kernel["device"] for steps in results.values()
+               for kernel in (record_of(steps, "original") or {}).get("kernels", [])}
+    rows = {key: {GAINS[step]: figure for step in GAINS if (figure := gain(steps, step))}
+            for key, steps in results.items()}
+    return chart(f"Gain in device time on {', '.join(sorted(devices))}",
+                 [GAINS["warm"], GAINS["plan"]], rows)
 
 
 def main() -> None:
@@ -175,8 +214,11 @@ def main() -> None:
     parser.add_argument("lists", nargs="+", type=Path, metavar="LIST")
     parser.add_argument("--work", type=Path, required=True, help="the folder for all results")
     parser.add_argument("--clopt", type=Path, default=os.environ.get("CLOPT", ROOT / "build/clopt"))
-    parser.add_argument("--steps", nargs="*", choices=[step.name for step in STEPS],
+    parser.add_argument("--steps", nargs="*",
+                        choices=[step.name for step in (*UNTIMED, COLD, *REPEATED)],
                         help="only these; with none, it only prints the tables")
+    parser.add_argument("--runs", type=int, default=3, help="how often to take each timed step")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the gains as SVG")
     parser.add_argument("--budget", type=float, default=60, help="seconds to tune each program")
     parser.add_argument("--timeout", type=float, default=600, help="seconds for any one step")
     parser.add_argument("--jobs", type=int, default=1, help="untimed steps to take at once")
@@ -186,9 +228,11 @@ def main() -> None:
 
     suites = {path.stem: read_list(path) for path in options.lists}
     benchmark = Benchmark(options)
-    for step in STEPS:
-        if options.steps is None or step.name in options.steps:
-            benchmark.take_all([program for suite in suites.values() for program in suite], step)
+    everything = [program for suite in suites.values() for program in suite]
+    benchmark.take_all(everything)
+    if options.chart:
+        options.chart.write_text(draw({program.key: benchmark.results.get(program.key, {})
+                                       for program in everything}))
     for suite, programs in suites.items():
         print_table(suite, {program.name: benchmark.results.get(program.key, {})
                             for program in programs})

@@ -24,10 +24,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from chart import chart
 from figures import (
     BASELINE,
     BATCH_OPTIONS,
     BATCHES,
+    COLUMNS,
     REFERENCE,
     RELAUNCH,
     SAME,
@@ -35,7 +37,6 @@ from figures import (
     TUNED,
     Results,
     Row,
-    chart,
     markdown,
 )
 
@@ -273,7 +274,8 @@ def main() -> int:
             results = Benchmark(options, Path(folder)).run()
     print(markdown(results), end="")
     if options.chart:
-        options.chart.write_text(chart(results))
+        options.chart.write_text(chart(f"Speed-up over the original on {results.device}", COLUMNS,
+                                       {row.name: row.speedups for row in results.rows}))
     problems = [f"{row.name}: {problem}" for row in results.rows + results.batches
                 for problem in row.problems]
     for problem in problems:

@@ -123,12 +123,15 @@ class ExampleTest(HostTest):
 
     def test_the_benchmark_resumes(self):
         self.write("suite.list", "# one program\nfilter . ./filter 64 2\n")
-        command = ROOT / "tests/bench/programs.py", "suite.list", "--work", "work", "--steps"
+        command = (ROOT / "tests/bench/programs.py", "suite.list", "--work", "work", "--runs", 2,
+                   "--chart", "chart.svg", "--steps")
         self.run_program(*command, "original")
         first = json.loads(self.read("work/results.json"))["suite/filter"]
         table = self.run_program(*command, "original", "cold").stdout
         second = json.loads(self.read("work/results.json"))["suite/filter"]
         self.assertEqual(second, {"original": first["original"], "cold": second["cold"]})
+        self.assertEqual([second[step]["runs"] for step in ("original", "cold")], [2, 1])
+        self.assertIn(">suite/filter<", self.read("chart.svg"))
         self.assertRegex(table, r"\*\*geometric mean\*\* \| \| \d+\.\d\d of 1 \| - \| - \|")
 
 
