@@ -4,8 +4,8 @@
 
 #include "frontend/support/text.h"
 
-// Bytes that are not UTF-8 are read as Latin-1.
-void utf8_append(Context *cx, Text *out, const char *bytes, size_t length);
+// Bytes that are not UTF-8 are left out.
+const char *utf8_copy(Context *cx, const char *bytes, size_t length);
 // NULL stays NULL.
 const char *utf8_string(Context *cx, const char *string);
 

@@ -1,10 +1,12 @@
 // Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`. Where they
 // disagree, make gets its way: it would miss a change in silence, while ninja takes a name that it
-// misreads for a missing file, and only rebuilds too often. The exception is an absolute target,
-// which is what CMake names: it reads the file itself, and must find that name as it stands.
+// misreads for a missing file, and only rebuilds too often. An absolute target is what
+// CMake names: it reads the file itself, and must find that name as it stands. If make cannot read
+// it so, a build that make runs gets both rules, and each reader passes over the other's.
 #include "backend/host/depfile.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/paths.h"
@@ -61,6 +63,18 @@ static void add_prerequisite(Context *cx, Prerequisites *list, const char *path)
         VECTOR_PUSH(cx, &list->paths, path);
 }
 
+static void put_rule(Context *cx, Text *out, const char *target, Role role, const Strings *paths) {
+    put_path(cx, out, target, role);
+    // make takes `target: a=b` for an assignment, but not after a word that expands to nothing.
+    const bool needs_filler = role == ROLE_TARGET && paths->count && strchr(paths->items[0], '=');
+    text_put(cx, out, needs_filler ? ": $<" : ":");
+    FOR_EACH (path, paths) {
+        text_put(cx, out, " \\\n  ");
+        put_path(cx, out, *path, ROLE_PLAIN);
+    }
+    text_put(cx, out, "\n");
+}
+
 void depfile_append(Context *cx, const char *target, const Strings *extra, bool with_phony_rules,
                     Text *out) {
     // CMake names an absolute target, and would read relative paths from another folder.
@@ -73,24 +87,18 @@ void depfile_append(Context *cx, const char *target, const Strings *extra, bool 
     FOR_EACH (path, extra)
         add_prerequisite(cx, &list, *path);
 
-    const Role role = list.are_absolute ? ROLE_PLAIN : ROLE_TARGET;
-    const bool suits_make = role == ROLE_TARGET || !strpbrk(target, "=%");
-    if (!suits_make)
+    const bool has_two_spellings = list.are_absolute && strpbrk(target, "=%");
+    const bool is_run_by_make = getenv("MAKELEVEL") != NULL;
+    if (has_two_spellings)
+        put_rule(cx, out, target, ROLE_PLAIN, &list.paths);
+    if (!has_two_spellings || is_run_by_make)
+        put_rule(cx, out, target, ROLE_TARGET, &list.paths);
+    else // ninja would refuse a second target
         context_report(cx, SEVERITY_WARNING, 0,
-                       "CMake and ninja can read the depfile of %s, but make cannot, because of "
-                       "its '=' or '%%'; in a Makefile, name the output by a relative path",
+                       "because of the '=' or '%%' in %s, its depfile suits only CMake and ninja; "
+                       "for make, let make run clopt",
                        target);
-    put_path(cx, out, target, role);
-    // make takes `target: a=b` for an assignment, but not after a word that expands to nothing.
-    const bool needs_filler = suits_make && list.paths.count && strchr(list.paths.items[0], '=');
-    text_put(cx, out, needs_filler ? ": $<" : ":");
-    FOR_EACH (path, &list.paths) {
-        text_put(cx, out, " \\\n  ");
-        put_path(cx, out, *path, ROLE_PLAIN);
-    }
-    text_put(cx, out, "\n");
-    for (size_t i = sources; with_phony_rules && i < list.paths.count; i++) {
-        put_path(cx, out, list.paths.items[i], role);
-        text_put(cx, out, ":\n");
-    }
+    const Role role = list.are_absolute && !is_run_by_make ? ROLE_PLAIN : ROLE_TARGET;
+    for (size_t i = sources; with_phony_rules && i < list.paths.count; i++)
+        put_rule(cx, out, list.paths.items[i], role, &(Strings){0});
 }

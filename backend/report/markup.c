@@ -63,12 +63,12 @@ static void append_escaped(Context *cx, Text *out, const char *bytes, size_t len
         bool is_control = byte < ' ' && byte != '\t';
         if (!is_control && !strchr("<>&'\"", (int)byte))
             continue;
-        utf8_append(cx, out, bytes + plain, at - plain);
+        text_put(cx, out, utf8_copy(cx, bytes + plain, at - plain));
         // Unicode has a picture of each control character.
         text_printf(cx, out, "&#%u;", is_control ? 0x2400 + byte : byte);
         plain = at + 1;
     }
-    utf8_append(cx, out, bytes + plain, length - plain);
+    text_put(cx, out, utf8_copy(cx, bytes + plain, length - plain));
 }
 
 const char *markup_escape(Context *cx, const char *string) {

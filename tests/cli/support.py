@@ -13,6 +13,7 @@ TESTDATA = ROOT / "testdata"
 WORKLOADS = TESTDATA / "workloads"
 CLOPT = Path(os.environ.get("CLOPT", ROOT / "build" / "clopt")).resolve()
 BUILD = CLOPT.parent
+os.environ.pop("MAKELEVEL", None)  # depfiles depend on it, and make may be running the tests
 SANITIZED = "CLOPT_SANITIZED" in os.environ
 
 

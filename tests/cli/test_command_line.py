@@ -195,7 +195,7 @@ class MessageTest(KernelTest):
         self.write('caf\udce9 "é"\\\n.cl', KERNEL)
         self.clopt("-DN=2", 'caf\udce9 "é"\\\n.cl', "--report", "r.json")
         remarks = json.loads((self.folder / "r.json").read_bytes())["remarks"]
-        self.assertEqual(remarks[0]["file"], 'café "é"\\\n.cl')
+        self.assertEqual(remarks[0]["file"], 'caf "é"\\\n.cl')
 
     def test_exit_code(self):
         self.clopt("-DN=2", "k.cl", "--exit-code", "-O0")

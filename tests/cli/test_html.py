@@ -54,8 +54,8 @@ class HtmlTest(CommandTest):
                             "--html", "page.html", "--report", "r.json").stdout
 
         seen = self.look_at("page.html")
-        self.assertEqual(seen["before"], source.splitlines() + ["// café"])
-        self.assertEqual(seen["after"], output.replace("\udce9", "é").splitlines())
+        self.assertEqual(seen["before"], source.splitlines() + ["// caf"])
+        self.assertEqual(seen["after"], output.replace("\udce9", "").splitlines())
         self.assertEqual((seen["heading"], seen["active"]), (name, 0))
         self.assertEqual(len(seen["folds"]), 1)
         self.assertIn("__kernel", seen["keywords"])

@@ -106,6 +106,21 @@ class ReadingTest(DeviceTest):
             saved = self.clopt("--launch", "scale.json", "-o", "a.cl", "--emit-launch", "-").stdout
             self.assertEqual(saved, clean, encoding)
 
+    def test_format_1_may_hold_latin_1_among_utf_8(self):
+        self.write("Größe é.cl", SCALE)
+        text = json.dumps({**scale_launch(), "source": "Größe é.cl"}, ensure_ascii=False)
+        for stored in text.encode("latin-1"), text.encode().replace("é".encode(), b"\xe9"):
+            self.write("scale.json", stored)
+            written = self.clopt("--launch", "scale.json", "-O0", "-o", "a.cl", "--emit-launch", "-")
+            self.assertEqual(self.read("a.cl"), SCALE)
+            self.assertEqual(json.loads(written.stdout)["args"], scale_launch()["args"])
+
+    def test_path_that_json_cannot_hold_is_refused(self):
+        self.write_scale()
+        result = self.clopt("--launch", "scale.json", "-o", "caf\udce9.cl", "--emit-launch", "-",
+                            status=1)
+        self.assertIn("which is not UTF-8", result.stderr)
+
     def test_quotes_in_the_folders_name_are_not_those_of_options(self):
         self.write("it's/a/a.h", "")
         self.write("it's/scale.cl", '#include "a.h"\n' + SCALE)

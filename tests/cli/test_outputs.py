@@ -57,6 +57,20 @@ class OutputTest(CommandTest):
                 os.utime(source, (0, source.with_suffix(".out").stat().st_mtime + 1))
                 self.run_program(*make, status=1)
 
+    def test_make_rebuilds_an_absolute_target_that_is_odd(self):
+        self.write("Makefile", f"$(subst %,\\%,$(OUT)):\n\t'{CLOPT}' k.cl -include '$(@D)/k.h' "
+                   "-o '$@' -MF all.d -MP\ngoal: $(OUT)\n-include all.d\n")
+        for folder in "a=b", "a%b":
+            with self.subTest(folder):
+                header = self.write(f"{folder}/k.h", "")
+                output = header.with_suffix(".cl")
+                make = "make", f"OUT={output}", "goal"
+                self.assertNotIn("warning", self.run_program(*make).stderr)
+                self.run_program(*make, "--question")
+                os.utime(header, (0, output.stat().st_mtime + 1))
+                self.run_program(*make, "--question", status=1)
+                (self.folder / "all.d").unlink()
+
     def test_cmake_reads_a_depfile_whose_target_is_odd(self):
         header = self.write("a=b/k.h", "")
         self.write("a=b/k.cl", '#include "k.h"\n')

@@ -23,7 +23,7 @@ class VerifyTest(DeviceTest):
         self.write_scale()
         latin_1 = self.write(os.fsdecode(b"caf\xe9.cl"), SCALE).name
         [result] = self.results("scale.json", latin_1, status=0)
-        self.assertEqual(result["name"], "caf\u00e9.cl")
+        self.assertEqual(result["name"], "caf.cl")
 
     def test_a_batch_has_one_work_item_except_on_a_gpu(self):
         case = TESTDATA / "cases/batch/example.json"

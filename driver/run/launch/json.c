@@ -84,14 +84,6 @@ static void convert_all(Context *cx, void *data) {
     reader->result = convert(cx, reader, reader->parsed);
 }
 
-// JSON is UTF-8. A file that was saved as Latin-1 is read from a copy, which errors then quote.
-static const Source *as_utf8(Context *cx, const Source *source) {
-    Text text = {0};
-    utf8_append(cx, &text, source->bytes, source->length);
-    return text.length == source->length ? source
-                                         : source_add(cx, source->path, text.bytes, text.length);
-}
-
 static bool follows_comma(const char *text, size_t *offset) {
     size_t at = *offset;
     while (at > 0 && strchr(" \t\r\n", text[at - 1]))
@@ -125,7 +117,6 @@ static _Noreturn void fail_to_parse(Context *cx, const Reader *reader, const jso
 }
 
 Json *json_read(Context *cx, const Source *source) {
-    source = as_utf8(cx, source);
     Reader reader = {.source = source, .text = blank_out(cx, source)};
     const char *nul = memchr(source->bytes, 0, source->length);
     if (nul)

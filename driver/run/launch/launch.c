@@ -7,6 +7,7 @@
 #include "backend/paths.h"
 #include "backend/words.h"
 #include "driver/run/launch/argument.h"
+#include "driver/run/launch/format_1.h"
 #include "driver/run/launch/move.h"
 
 enum { MAX_ARGUMENTS = 1024 };
@@ -113,7 +114,7 @@ static void parse_arguments(Context *cx, Launch *launch, const Json *json) {
 }
 
 Launch *launch_parse(Context *cx, const Source *source) {
-    const Json *root = json_read(cx, source);
+    const Json *root = json_read(cx, launch_migrate(cx, source));
     if (root->kind != VALUE_OBJECT)
         context_fail(cx, root->location, "a launch file must be a JSON object");
     json_expect_keys(cx, "", root,
@@ -191,8 +192,15 @@ static json_t *put_sizes(json_t *root, const char *key, const int64_t sizes[3], 
     return json_put(root, key, list);
 }
 
+// A path or an option that lost a byte would name something else.
+static const char *exact_text(Context *cx, const char *text) {
+    if (text && strcmp(utf8_string(cx, text), text) != 0)
+        context_fail(cx, 0, "a launch file cannot hold '%s', which is not UTF-8", text);
+    return text;
+}
+
 static json_t *moved_path(Context *cx, const char *path, const char *launch_path) {
-    return json_string(utf8_string(cx, move_path(cx, path, NULL, launch_path)));
+    return json_string(exact_text(cx, move_path(cx, path, NULL, launch_path)));
 }
 
 static json_t *argument_entry(Context *cx, const Argument *argument, const char *path) {
@@ -207,7 +215,7 @@ json_t *launch_head(Context *cx, const char *source, const char *kernel,
     const BuildOptions moved = move_options(cx, options, NULL, path);
     const char *words = moved.words.count ? words_spell(cx, &moved.words) : NULL;
     return json_pack("{so ss ss*}", "source", moved_path(cx, source, path), "kernel",
-                     utf8_string(cx, kernel), "options", utf8_string(cx, words));
+                     utf8_string(cx, kernel), "options", exact_text(cx, words));
 }
 
 Text launch_spell(Context *cx, const Launch *launch, const BuildOptions *options,
