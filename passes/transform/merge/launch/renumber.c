@@ -8,9 +8,9 @@
 // Under the same launch the sizes stay, and the work-items that are left over return at once.
 #include "passes/transform/merge/merge.h"
 
-// Spare groups cost little while working ones run beside them, and a CPU's threads each take many
-// groups in a row. So along the last dimension, runs of work-items that work alternate with longer
-// ones that return. A run is enough groups to reach all of a GPU's multiprocessors.
+// On a GPU, spare groups cost little while working ones run beside them. So along the last
+// dimension, runs of work-items that work alternate with longer ones that return. A run is enough
+// groups to reach all of the multiprocessors.
 static const int64_t WORKING_RUN[GROUP_DIMENSIONS] = {1 << 15, 16, 4};
 
 typedef struct Numbering {
@@ -132,22 +132,59 @@ static bool needs_name(const Numbering *numbering, const Nodes *calls) {
     return false;
 }
 
-static void dismiss_spare_items(Numbering *numbering, bool alternates) {
-    Context *cx = numbering->cx;
+static void dismiss(Context *cx, Nodes *preamble, Node *is_spare) {
+    VECTOR_PUSH(cx, preamble, quote_statement(cx, "if ($1) return;", is_spare));
+}
+
+// A CPU's driver runs a group as a loop, which it skips whole under a test that the group shares.
+// After another pass's rule the groups are no longer the host's.
+static bool dismisses_groups(const Merge *merge) {
+    return !merge->relaunches && merge->run->settings->target->kind == TARGET_CPU &&
+           !pass_launch_rule(merge->run);
+}
+
+static Node *test_for_spare_group(const Merge *merge) {
+    Context *cx = merge->cx;
     Node *is_spare = NULL;
-    if (alternates) {
-        Node *run = build_int(cx, WORKING_RUN[numbering->dimension]);
-        Node *factor = build_int(cx, axis_factor(numbering->axis));
-        Node *place = define_size(numbering, "place", position(numbering));
-        numbering->worker =
-            define_size(numbering, "worker",
-                        quote_expression(cx, "$1 / $2 / $3 * $2 + $1 % $2", place, run, factor));
-        is_spare = quote_expression(cx, "$1 / $2 % $3 != 0", place, run, factor);
+    FOR_EACH_DIMENSION (dimension, merge->merged) {
+        Node *group = query_build(cx, (Query){QUERY_GROUP_ID, dimension});
+        Node *factor = build_int(cx, axis_factor(&merge->axes[dimension]));
+        is_spare =
+            compose_join(cx, OP_OR, is_spare, quote_expression(cx, "$1 % $2 != 0", group, factor));
     }
-    is_spare =
-        compose_join(cx, OP_OR, is_spare,
-                     build_binary(cx, OP_GREATER_EQUAL, position(numbering), extent(numbering)));
-    VECTOR_PUSH(cx, numbering->preamble, quote_statement(cx, "if ($1) return;", is_spare));
+    return is_spare;
+}
+
+// The group also works for the spare ones after it. It does not ask for its size, since the last
+// group may be smaller than those before it.
+static void number_in_working_group(Numbering *numbering) {
+    Context *cx = numbering->cx;
+    Node *worker = quote_expression(cx, "($1 - $2) / $3 + $2", position(numbering),
+                                    ask(numbering, QUERY_LOCAL_ID),
+                                    build_int(cx, axis_factor(numbering->axis)));
+    numbering->worker = define_size(numbering, "worker", worker);
+}
+
+// Returns the test for a spare run.
+static Node *number_in_working_run(Numbering *numbering) {
+    Context *cx = numbering->cx;
+    Node *run = build_int(cx, WORKING_RUN[numbering->dimension]);
+    Node *factor = build_int(cx, axis_factor(numbering->axis));
+    Node *place = define_size(numbering, "place", position(numbering));
+    Node *worker = quote_expression(cx, "$1 / $2 / $3 * $2 + $1 % $2", place, run, factor);
+    numbering->worker = define_size(numbering, "worker", worker);
+    return quote_expression(cx, "$1 / $2 % $3 != 0", place, run, factor);
+}
+
+static void dismiss_spare_items(Numbering *numbering, bool is_last_dimension) {
+    Context *cx = numbering->cx;
+    Node *in_spare_run = NULL;
+    if (dismisses_groups(numbering->merge))
+        number_in_working_group(numbering);
+    else if (is_last_dimension)
+        in_spare_run = number_in_working_run(numbering);
+    Node *is_beyond = build_binary(cx, OP_GREATER_EQUAL, position(numbering), extent(numbering));
+    dismiss(cx, numbering->preamble, compose_join(cx, OP_OR, in_spare_run, is_beyond));
 }
 
 static void renumber_axis(const Numbering *numbering, const Nodes *calls) {
@@ -177,6 +214,8 @@ void merge_renumber(Merge *merge) {
     const Nodes variables = node_collect(cx, body, NODE_VARIABLE);
     const Dimensions used = group_id_dimensions(cx, merge->run->function) | merge->merged;
     Nodes preamble = {0};
+    if (dismisses_groups(merge))
+        dismiss(cx, &preamble, test_for_spare_group(merge));
     FOR_EACH_DIMENSION (dimension, merge->merged) {
         const Axis *axis = &merge->axes[dimension];
         FOR_EACH (variable, &variables)
