@@ -5,8 +5,8 @@
 #ifndef CLOPT_PASSES_ANALYSIS_ACCESS_H
 #define CLOPT_PASSES_ANALYSIS_ACCESS_H
 
+#include "passes/analysis/affine.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/polynomial.h"
 #include "passes/framework/settings.h"
 
 // Where a pointer points, or an lvalue lies.
@@ -67,9 +67,20 @@ const Type *access_element(const Symbol *root);
 // Whether the two can never meet, whatever their offsets: by address space, as distinct objects,
 // by `restrict` or by --assume noalias.
 bool access_separate(const Settings *settings, const Access *left, const Access *right);
-// Whether they have one base and their offsets differ by a constant, left - right, given that no
-// atom changes between them. Had one index wrapped, they would lie 2^32 elements apart, in no
-// buffer.
+
+// ---- distance.c: each takes it that no atom changes between the two accesses ----
+
+// Whether they have one base and their offsets differ by a constant, left - right. If an index has
+// wrapped, the true distance is that plus a multiple of 2^32 elements.
 bool access_distance(const Access *left, const Access *right, int64_t *distance);
+// What it takes for that distance to be the true one; nothing if the two wrap alike. `ranges` may
+// be NULL.
+Provisos access_distance_provisos(Context *cx, Ranges *ranges, const Access *left,
+                                  const Access *right);
+// Whether both subscript one variable with one type of 32 bits. They then meet just if their
+// indices agree modulo 2^32, given the same factors for mul24 and mad24.
+bool access_wrap_alike(const Access *left, const Access *right);
+// Whether they are sure to start at the same byte.
+bool access_coincide(Context *cx, const Access *left, const Access *right);
 
 #endif

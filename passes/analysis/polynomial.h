@@ -64,6 +64,11 @@ typedef enum PolynomialFlag {
     // shows in `may_wrap` or stays inside an atom.
     POLYNOMIAL_NO_WRAP = 1 << 1,
     POLYNOMIAL_INDEX = POLYNOMIAL_THROUGH_VARIABLES | POLYNOMIAL_NO_WRAP,
+    // A variable whose value may have wrapped at 32 bits stays an atom.
+    POLYNOMIAL_SETTLED = 1 << 2,
+    // Of all provisos, only that the factors of mul24 and mad24 fit.
+    POLYNOMIAL_SMALL_FACTORS = 1 << 3,
+    POLYNOMIAL_EXACT = POLYNOMIAL_THROUGH_VARIABLES | POLYNOMIAL_SETTLED,
 } PolynomialFlag;
 
 // An int that polynomials can mention before it is declared.

@@ -117,7 +117,9 @@ static bool add_term(const Question *question, const Term *term, Stride *sum) {
     }
     if (!varying)
         return true;
-    const Stride own = stride_of_atom(question, varying);
+    Stride own = stride_of_atom(question, varying);
+    if (varying->node && (varying->node->flags & NODE_UNWRAPPED) && own.wrap == WRAP_AT_32_BITS)
+        own.wrap = wrap_of(varying->node->type) == WRAP_AT_32_BITS ? WRAP_NEVER : WRAP_AT_ADDRESS;
     *sum = (Stride){polynomial_add(cx, sum->step, polynomial_multiply(cx, factor, own.step)),
                     narrower(sum->wrap, own.wrap)};
     return sum->step.is_valid;

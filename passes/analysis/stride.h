@@ -30,7 +30,7 @@ Ranges *strides_ranges(const Strides *strides);
 
 // Of an integer or a pointer, once it is converted to `type`. A factor of mul24 or mad24 that
 // varies must be known to fit 24 bits, or else the call be marked NODE_UNIFORM. On a name, that
-// mark says that the variable does not wrap.
+// mark says that the variable does not wrap. NODE_UNWRAPPED counts too.
 Stride stride_of(Strides *strides, const Node *expression, const Type *type, int dimension);
 Stride stride_of_address(Strides *strides, const Node *lvalue, int dimension);
 Stride stride_of_variable(Strides *strides, const Symbol *symbol, int dimension);

@@ -49,13 +49,11 @@ typedef struct Promotion {
 
 // ---- Find ----
 
-static bool is_same_cell(const Cell *cell, const Access *access, const Node *lvalue) {
+static bool is_same_cell(Context *cx, const Cell *cell, const Access *access, const Node *lvalue) {
     const Access *known = &cell->accesses.items[0];
-    int64_t distance;
     return node_equal(cell->lvalue, lvalue) ||
-           (access_distance(known, access, &distance) && distance == 0 &&
-            !known->address.is_inside && !access->address.is_inside &&
-            type_equal(known->type, access->type));
+           (access_coincide(cx, known, access) && !known->address.is_inside &&
+            !access->address.is_inside && type_equal(known->type, access->type));
 }
 
 // The access as it can be written before the loop; NULL if it is no candidate.
@@ -75,7 +73,7 @@ static Cells find_cells(const Promotion *promotion) {
         if (!lvalue)
             continue;
         size_t i = 0;
-        while (i < cells.count && !is_same_cell(&cells.items[i], access, lvalue))
+        while (i < cells.count && !is_same_cell(promotion->cx, &cells.items[i], access, lvalue))
             i++;
         if (i == MAX_CELLS)
             continue;

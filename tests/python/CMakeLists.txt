@@ -14,6 +14,8 @@ endforeach()
 
 # Python cannot load a sanitized library. Debian's pyopencl belongs to Debian's interpreter.
 if(NOT CLOPT_SANITIZE)
-  clopt_add_test(python_module ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
-                 PYOPENCL_NO_CACHE=1 /usr/bin/python3 tests/python/test_module.py)
+  foreach(name module huge_buffers)
+    clopt_add_test(python_${name} ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python
+                   PYOPENCL_NO_CACHE=1 /usr/bin/python3 tests/python/test_${name}.py)
+  endforeach()
 endif()

@@ -29,9 +29,3 @@ bool access_separate(const Settings *settings, const Access *left, const Access 
     return one != other &&
            (root_excludes(settings, one, other) || root_excludes(settings, other, one));
 }
-
-bool access_distance(const Access *left, const Access *right, int64_t *distance) {
-    return left->address.relative.is_valid &&
-           atom_equal(&left->address.base, &right->address.base) &&
-           polynomial_difference(left->address.relative, right->address.relative, distance);
-}

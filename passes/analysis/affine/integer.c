@@ -63,7 +63,8 @@ Polynomial read_wrapped(Reader *reader, Polynomial value, const Type *type) {
 
 // Whether the reading may go on as if the proviso held.
 static bool provide(Reader *reader, Proviso proviso) {
-    if (!(reader->reading.flags & POLYNOMIAL_NO_WRAP))
+    const unsigned allowing = POLYNOMIAL_NO_WRAP | (proviso.modulus ? 0 : POLYNOMIAL_SMALL_FACTORS);
+    if (!(reader->reading.flags & allowing))
         return false;
     proviso.value.may_wrap = false;
     VECTOR_PUSH(reader->cx, &reader->provisos, proviso);
@@ -209,7 +210,7 @@ Polynomial read_expression(Reader *reader, const Node *expression) {
              !(reading->is_opaque && reading->is_opaque(reading->data, node)))
         result =
             type_is_integer(node->type) ? read_integer(reader, node) : read_pointer(reader, node);
-    if (node->flags & NODE_OLD_ID)
+    if (node->flags & (NODE_OLD_ID | NODE_UNWRAPPED))
         result.may_wrap = false;
     if (result.is_valid)
         return result;

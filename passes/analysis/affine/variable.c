@@ -233,5 +233,9 @@ Polynomial read_variable(Reader *reader, const Node *name) {
     const bool is_fixed = symbol->kind == SYMBOL_VARIABLE && !symbol_may_change(symbol);
     const Definition definition = is_fixed ? (Definition){DEFINITION_WRITE, symbol->declaration}
                                            : reaching_definition(reader->cx, symbol, name);
-    return read_definition(reader, symbol, definition, name);
+    const size_t provisos = reader->provisos.count;
+    const Polynomial value = read_definition(reader, symbol, definition, name);
+    const bool may_have_wrapped =
+        reader->provisos.count > provisos || (value.may_wrap && type_bits(symbol->type) < 64);
+    return may_have_wrapped && (reader->reading.flags & POLYNOMIAL_SETTLED) ? INVALID : value;
 }

@@ -73,17 +73,31 @@ Bounds bounds_copy(const Bounds *bounds) {
     return copy;
 }
 
+// A range that outgrows 64 bits loses both its ends, so the signs are looked at too.
+static bool always_holds(const Bounds *bounds, Polynomial slack) {
+    bool has_no_minus = slack.is_valid && slack.constant >= 0;
+    for (size_t i = 0; i < slack.count; i++)
+        has_no_minus &= slack.terms[i].factor > 0;
+    const Atoms atoms = polynomial_atoms(bounds->cx, slack);
+    FOR_EACH (atom, &atoms)
+        has_no_minus &= range_in(bounds, polynomial_atom(bounds->cx, *atom)).least >= 0;
+    return has_no_minus || range_in(bounds, slack).least >= 0;
+}
+
 static bool require_fixed(Bounds *bounds, Polynomial slack) {
-    const Range range = range_in(bounds, slack);
-    if (range.least >= 0)
+    if (always_holds(bounds, slack))
         return true;
-    Node *test = slack.is_valid && range.most >= 0 ? bounds_build_comparison(bounds, slack) : NULL;
+    Node *test = slack.is_valid && range_in(bounds, slack).most >= 0
+                     ? bounds_build_comparison(bounds, slack)
+                     : NULL;
     if (test)
         add_bound(bounds, (Bound){slack, test});
     return test;
 }
 
 bool bounds_require(Bounds *bounds, Polynomial slack, const AtomRanges *extents) {
+    if (always_holds(bounds, slack))
+        return true;
     Facts premises = {0};
     const Polynomial least = least_over(bounds->cx, slack, extents, &premises);
     FOR_EACH (premise, &premises)

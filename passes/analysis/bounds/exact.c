@@ -82,27 +82,28 @@ Node *bounds_build_value(const Bounds *bounds, Polynomial value) {
 
 // ---- Under limits ----
 
-static Range range_of_atom(Context *cx, const Atom *atom) {
-    return polynomial_range(cx, polynomial_atom(cx, *atom), NULL, NULL);
+static Range range_of_atom(const Bounds *bounds, const Atom *atom) {
+    Context *cx = bounds->cx;
+    return polynomial_range(cx, polynomial_atom(cx, *atom), bounds->ranges, bounds->place);
 }
 
-static double magnitude_of_atom(Context *cx, const Atom *atom) {
-    const Range range = range_of_atom(cx, atom);
+static double magnitude_of_atom(const Bounds *bounds, const Atom *atom) {
+    const Range range = range_of_atom(bounds, atom);
     const bool is_ulong = range.least == 0 && range.most == INT64_MAX;
     return is_ulong ? 0x1p64 : fmax(-(double)range.least, (double)range.most);
 }
 
-static double magnitude_of_term(Context *cx, const Term *term) {
+static double magnitude_of_term(const Bounds *bounds, const Term *term) {
     double magnitude = fabs((double)term->factor);
     for (int i = 0; i < term->degree; i++)
-        magnitude *= magnitude_of_atom(cx, term->atoms[i]);
+        magnitude *= magnitude_of_atom(bounds, term->atoms[i]);
     return magnitude;
 }
 
-static double magnitude_of(Context *cx, Polynomial polynomial) {
+static double magnitude_of(const Bounds *bounds, Polynomial polynomial) {
     double magnitude = fabs((double)polynomial.constant);
     for (size_t i = 0; i < polynomial.count; i++)
-        magnitude += magnitude_of_term(cx, &polynomial.terms[i]);
+        magnitude += magnitude_of_term(bounds, &polynomial.terms[i]);
     return magnitude;
 }
 
@@ -121,7 +122,7 @@ static bool limit_atoms(Bounds *bounds, const Term *term) {
     if (bits < FEWEST_ATOM_BITS || !bounds->may_limit)
         return false;
     for (int i = 0; i < term->degree; i++)
-        if (magnitude_of_atom(bounds->cx, term->atoms[i]) > ldexp(1, bits))
+        if (magnitude_of_atom(bounds, term->atoms[i]) > ldexp(1, bits))
             add_limit(bounds, term->atoms[i], bits);
     return true;
 }
@@ -131,17 +132,17 @@ static Node *build_limited(Bounds *bounds, Polynomial value, const Type *type) {
     Context *cx = bounds->cx;
     const double rounding = 1 + 0x1p-40, room = type_is_signed(type) ? 0x1p63 : 0x1p64;
     Node *node = build_in(cx, value, type);
-    if (!node || magnitude_of(cx, value) * rounding < room)
+    if (!node || magnitude_of(bounds, value) * rounding < room)
         return node;
     for (size_t i = 0; i < value.count; i++)
-        if (magnitude_of_term(cx, &value.terms[i]) > ldexp(1, TERM_BITS) &&
+        if (magnitude_of_term(bounds, &value.terms[i]) > ldexp(1, TERM_BITS) &&
             !limit_atoms(bounds, &value.terms[i]))
             return NULL;
     return node;
 }
 
 Node *bounds_build_length(Bounds *bounds, Polynomial value) {
-    return magnitude_of(bounds->cx, value) <= UINT32_MAX
+    return magnitude_of(bounds, value) <= UINT32_MAX
                ? build_in(bounds->cx, value, type_size_t())
                : build_limited(bounds, value, type_basic(TYPE_ULONG));
 }
@@ -158,10 +159,10 @@ static Polynomial side_of(Context *cx, Polynomial slack, int sign) {
 }
 
 // Of a side, whose factors are positive.
-static bool may_be_negative(Context *cx, Polynomial side) {
-    const Atoms atoms = polynomial_atoms(cx, side);
+static bool may_be_negative(const Bounds *bounds, Polynomial side) {
+    const Atoms atoms = polynomial_atoms(bounds->cx, side);
     FOR_EACH (atom, &atoms)
-        if (range_of_atom(cx, atom).least < 0)
+        if (range_of_atom(bounds, atom).least < 0)
             return true;
     return side.constant < 0;
 }
@@ -190,7 +191,8 @@ static Node *compare(Bounds *bounds, Operator op, Polynomial left, Polynomial ri
         return compare_narrow(cx, op, first, second);
     if (!bounds->may_limit)
         return NULL;
-    const Type *type = type_integer(64, may_be_negative(cx, left) || may_be_negative(cx, right));
+    const Type *type =
+        type_integer(64, may_be_negative(bounds, left) || may_be_negative(bounds, right));
     first = build_limited(bounds, left, type);
     second = build_limited(bounds, right, type);
     return first && second ? build_binary(cx, op, first, second) : NULL;

@@ -108,7 +108,7 @@ static bool rewrite(Merge *merge) {
     if (merge->width > 1)
         merge_align(merge);
     FOR_EACH_NODE (node, merge_body(merge))
-        node->flags &= (uint16_t)~NODE_UNIFORM;
+        node->flags &= (uint16_t) ~(NODE_UNIFORM | NODE_UNWRAPPED);
     return true;
 }
 

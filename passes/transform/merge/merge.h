@@ -15,6 +15,7 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
+#include "passes/analysis/polynomial.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/framework/pass.h"
 #include "passes/rewrite/compose.h"
@@ -117,6 +118,9 @@ bool expression_is_always_evaluated(const Node *part, const Node *root);
 bool expression_is_vector_access(const Node *node);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.
 bool cells_share_row(const Node *cell, const Node *other);
+// The offset of a cell of a buffer or local array, for telling how far apart two are: it is exact,
+// given the same factors for mul24 and mad24. `nominal` is the access's own.
+Polynomial cell_exact_offset(Context *cx, Ranges *ranges, const Node *cell, Polynomial nominal);
 // Whether two accesses give mul24 and mad24 the same factors, when the first is made by the item
 // `distance` further along a dimension. Only then do their offsets tell how far apart they are.
 bool cells_share_factors(Context *cx, const Node *cell, const Node *other, int dimension,

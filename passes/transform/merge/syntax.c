@@ -155,6 +155,20 @@ bool cells_share_row(const Node *cell, const Node *other) {
            node_equal(row, other_row);
 }
 
+Polynomial cell_exact_offset(Context *cx, Ranges *ranges, const Node *cell, Polynomial nominal) {
+    if (!nominal.is_valid || cell->type->space == SPACE_LOCAL)
+        return nominal;
+    const Reading reading = {cx, POLYNOMIAL_EXACT | POLYNOMIAL_SMALL_FACTORS, .ranges = ranges};
+    Atom base;
+    Polynomial bytes;
+    const Polynomial address = affine_read_address(&reading, cell).value;
+    if (!affine_split_address(cx, address, &base, &bytes))
+        return (Polynomial){0};
+    // A pointer that was not followed stays a part of it, lest two such pass for one.
+    const Polynomial offset = polynomial_divide(cx, bytes, type_size(cell->type));
+    return base.kind == ATOM_BASE ? offset : polynomial_add(cx, offset, polynomial_atom(cx, base));
+}
+
 // The factors that are not known to fit 24 bits.
 static Provisos doubtful_factors(Context *cx, const Node *cell) {
     const Provisos all = affine_address(cx, cell).provisos;

@@ -53,17 +53,15 @@ typedef struct Stream {
 
 typedef VECTOR(Stream) Streams;
 
-static bool steps_through_neighbours(const Packing *packing, const Strip *strip,
-                                     const Node *element) {
+static bool steps_through_neighbours(Packing *packing, const Strip *strip, Node *element) {
     Context *cx = packing->cx;
     const Symbol *counter = packing->loop->counter.variable;
+    Lanes lanes = {{element}};
     for (int lane = 1; lane < packing->width; lane++)
-        if (!vectorize_are_neighbours(
-                cx, element, substitute_one(cx, element, counter, strip_counter(cx, strip, lane)),
-                lane))
-            return false;
+        lanes.at[lane] = substitute_one(cx, element, counter, strip_counter(cx, strip, lane));
     return address_is_invariant(substitute_one(cx, element, counter, build_int(cx, 0)),
-                                packing->loop->body);
+                                packing->loop->body) &&
+           wraps_rule_out_in_lanes(packing, &lanes);
 }
 
 static bool keep_from_stores(Dependences *dependences, const Access *load,
@@ -90,17 +88,20 @@ static Streams declare_streams(Packing *packing, const Strip *strip, Nodes *stat
         const Access *access = &accesses.items[i];
         Node *element = sure_load(cx, access, packing->loop->body);
         Dependences *trial = dependences_copy(packing->dependences);
-        if (!element || !steps_through_neighbours(packing, strip, element) ||
-            !keep_from_stores(trial, access, &accesses))
-            continue;
-        Node *vector = known_vector(&streams, element);
-        Node *declaration = vector ? NULL : declare_vector(packing, access, element, &vector);
+        const Bounds unwrapped = packing->unwrapped;
+        const bool suits = element && steps_through_neighbours(packing, strip, element) &&
+                           keep_from_stores(trial, access, &accesses);
+        Node *vector = suits ? known_vector(&streams, element) : NULL;
+        Node *declaration =
+            suits && !vector ? declare_vector(packing, access, element, &vector) : NULL;
         if (declaration) {
             packing->dependences = trial;
             VECTOR_PUSH(cx, statements, declaration);
         }
         if (vector)
             VECTOR_PUSH(cx, &streams, (Stream){element, vector, i});
+        else
+            packing->unwrapped = unwrapped;
     }
     return streams;
 }
@@ -227,6 +228,16 @@ static bool is_disturbed(const PassRun *run, const Window *window, const Load *l
     return false;
 }
 
+static bool lie_side_by_side(Packing *packing, const Load *members, size_t count) {
+    Node *elements[MAX_WINDOW];
+    int64_t distances[MAX_WINDOW];
+    for (size_t i = 0; i < count; i++) {
+        elements[i] = members[i].element;
+        distances[i] = members[i].distance - members[0].distance;
+    }
+    return wraps_rule_out(packing, elements, distances, count);
+}
+
 static bool add_group(Packing *packing, const Window *window, const Load *members, size_t count,
                       LoadPlan *plan) {
     Context *cx = packing->cx;
@@ -236,10 +247,15 @@ static bool add_group(Packing *packing, const Window *window, const Load *member
     for (size_t i = 0; i < count; i++)
         if (is_disturbed(packing->run, window, &members[i], earliest))
             return false;
+    const Bounds unwrapped = packing->unwrapped;
+    if (!lie_side_by_side(packing, members, count))
+        return false;
     Node *vector,
         *declaration = declare_vector(packing, &members[0].access, members[0].element, &vector);
-    if (!declaration)
+    if (!declaration) {
+        packing->unwrapped = unwrapped;
         return false;
+    }
     VECTOR_PUSH(cx, &plan->places, window->statements.items[earliest]);
     VECTOR_PUSH(cx, &plan->replacements, declaration);
     plan->vectors++;

@@ -58,6 +58,8 @@ static Packing start_packing(const Packer *packer, const Node *region, int width
     return (Packing){.run = packer->run,
                      .cx = packer->cx,
                      .width = width,
+                     .unwrapped = {packer->cx, ranges_create(packer->cx, packer->run->function),
+                                   region, .may_limit = true},
                      .dependences =
                          dependences_create(packer->cx, packer->run->settings, region, TEST_ITEM)};
 }
@@ -69,6 +71,9 @@ static const char *build_rows(Packing *packing, Nodes *statements) {
         return refusal;
     FOR_EACH (row, &packing->rows) {
         Node *statement = vectorize_row(packing, row);
+        if (!statement)
+            return "the index of a store may wrap around at 32 bits, which no test can rule out "
+                   "beforehand";
         VECTOR_PUSH(packing->cx, statements, statement);
     }
     if (step_integer(packing->run->step, "partial"))
@@ -87,6 +92,8 @@ static Node *build_test(const Packing *packing) {
     Guard guard = {0};
     if (dependences_need_test(packing->dependences))
         guard_add(packing->cx, &guard, dependences_test(packing->dependences));
+    if (packing->unwrapped.all.count)
+        guard_add(packing->cx, &guard, bounds_build(&packing->unwrapped));
     FOR_EACH (aligned, &packing->alignment)
         guard_add(packing->cx, &guard, *aligned);
     return guard_build(packing->cx, &guard);
@@ -100,12 +107,16 @@ static void decline(const Packing *packing, const Node *at, const char *refusal)
 }
 
 static void report(const Packing *packing, const Node *at, const char *what) {
-    static const char *const TESTS[2][2] = {
-        {"", ", under a test for alignment"},
-        {", under a test for overlap", ", under a test for overlap and alignment"},
-    };
-    pass_applied(packing->run, at, "%s%s", what,
-                 TESTS[dependences_need_test(packing->dependences)][packing->alignment.count > 0]);
+    Context *cx = packing->cx;
+    Strings tests = {0};
+    if (dependences_need_test(packing->dependences))
+        VECTOR_PUSH(cx, &tests, "overlap");
+    if (packing->alignment.count)
+        VECTOR_PUSH(cx, &tests, "alignment");
+    if (packing->unwrapped.all.count)
+        VECTOR_PUSH(cx, &tests, "wrap-around");
+    pass_applied(packing->run, at, "%s%s%s", what, tests.count ? ", under a test for " : "",
+                 string_join(cx, &tests, " and "));
 }
 
 // ---- Statements ----
@@ -181,7 +192,7 @@ static Node *pack_loads(Packer *packer, Node *first) {
         plan.stretch.last = block->children[block->count - 1];
     const char *refusal = test ? version_obstacle(run, plan.stretch, test) : NULL;
     if (refusal) {
-        pass_declined(run, first, "the code cannot go under a test for alignment: %s", refusal);
+        pass_declined(run, first, "the code cannot go under a test: %s", refusal);
         return plan.end;
     }
     report(&packing, first,

@@ -2,6 +2,7 @@
 #ifndef CLOPT_PASSES_TRANSFORM_PACK_PACK_H
 #define CLOPT_PASSES_TRANSFORM_PACK_PACK_H
 
+#include "passes/analysis/bounds.h"
 #include "passes/analysis/dependence.h"
 #include "passes/framework/pass.h"
 #include "passes/rewrite/guard.h"
@@ -31,6 +32,7 @@ typedef struct Packing {
     VECTOR(Row) rows;
     const CountedLoop *loop; // or NULL
     Dependences *dependences;
+    Bounds unwrapped; // that no index wraps between the lanes; it stands where the code starts
     Accesses aligned; // one of each group of accesses that are tested to be aligned
     Guard alignment;
     int gathers;        // vectors that are put together from scalars, or that a GPU takes apart
@@ -46,12 +48,23 @@ int pack_width(const PassRun *run, const Type *element, int64_t most);
 
 // ---- vectorize.c ----
 
-// Whether the two lvalues are elements of memory that vectors can move, `distance` apart.
+// Whether the two lvalues are elements of memory that vectors can move, `distance` apart unless an
+// index wraps.
 bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
 // The vector that starts at an element; NULL if the target would load it lane by lane anyway.
 Node *vectorize_fast_load(Packing *packing, const Node *element);
-// The vector statement. The targets are neighbours, or the lanes of a vector variable.
+// The vector statement. The targets are neighbours, or the lanes of a vector variable. NULL if
+// their index may wrap, and no test can tell.
 Node *vectorize_row(Packing *packing, const Row *row);
+
+// ---- wraps.c ----
+
+// Adds to `unwrapped` what it takes for the lanes, which are such neighbours, to lie side by side.
+// False if that cannot be tested; it then adds nothing.
+bool wraps_rule_out(Packing *packing, Node *const *elements, const int64_t *distances,
+                    size_t count);
+// The same for one element a lane, in order.
+bool wraps_rule_out_in_lanes(Packing *packing, const Lanes *lanes);
 
 // ---- order.c ----
 

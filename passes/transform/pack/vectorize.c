@@ -54,13 +54,6 @@ bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other,
            found == distance;
 }
 
-static bool are_consecutive(const Packing *packing, const Lanes *lanes) {
-    for (int i = 1; i < packing->width; i++)
-        if (!vectorize_are_neighbours(packing->cx, lanes->at[0], lanes->at[i], i))
-            return false;
-    return true;
-}
-
 // The pointer as it is for the first vector, in terms that hold before the code; or NULL.
 static Node *first_pointer(const Packing *packing, const Access *access) {
     Node *pointer = access_pointer(packing->cx, access);
@@ -331,9 +324,9 @@ static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Ty
     const Lanes *lanes = lanes_of(vectorizer, expression);
     if (has_form(vectorizer, expression))
         return NULL;
-    Node *vector = !has_vectors(expression)          ? NULL
-                   : are_consecutive(packing, lanes) ? load(packing, expression)
-                                                     : whole_vector(packing, lanes);
+    Node *vector = !has_vectors(expression)                  ? NULL
+                   : wraps_rule_out_in_lanes(packing, lanes) ? load(packing, expression)
+                                                             : whole_vector(packing, lanes);
     return vector ? vector : gather(vectorizer, expression, type);
 }
 
@@ -370,15 +363,17 @@ Node *vectorize_row(Packing *packing, const Row *row) {
     Lanes targets = operands_of(packing, &row->assignments, LEFT);
     Lanes values = stored_values(packing, &row->assignments);
     const Type *type = targets.at[0]->type;
+    Access access;
+    const bool is_memory = !row->declared && access_of(cx, targets.at[0], &access);
+    if (is_memory && !wraps_rule_out_in_lanes(packing, &targets))
+        return NULL;
     Node *value = vector_as(packing, &values, type);
     if (row->declared) {
         const Type *vector = type_qualified(cx, vector_of(packing, type), SPACE_PRIVATE,
                                             row->declared->type->is_const);
         return build_declaration(cx, vector, row->declared->name, value);
     }
-    Access access;
-    Node *target = access_of(cx, targets.at[0], &access) ? aligned_vector(packing, &access)
-                                                         : whole_vector(packing, &targets);
+    Node *target = is_memory ? aligned_vector(packing, &access) : whole_vector(packing, &targets);
     Node *store =
         target ? assign(cx, target, value) : simd_store(cx, value, access_pointer(cx, &access));
     return quote_statement(cx, "$1;", store);

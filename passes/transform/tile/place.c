@@ -1,6 +1,8 @@
 // Chooses the axes of a block, and where each operand is kept: in a tile, in a register, or in
 // memory as before. An access that moves must not meet another of its own point. It cannot meet one
 // of another work-item, since the kernel has no races.
+#include <stdlib.h>
+
 #include "passes/rewrite/guard.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/tiling.h"
@@ -266,6 +268,7 @@ static bool loads_before_store(Dependences *dependences, const Stage *stage, con
            loaded->placement != IN_REGISTER && stored->placement != IN_REGISTER &&
            type_equal(loaded->type, stored->type) && load->length == 1 &&
            access_distance(load, store, &distance) && distance != 0 &&
+           llabs(distance) <= INT32_MAX / type_size(loaded->type) && // so no wrap undoes it
            dependence_across_trips(dependences, stage->counted.loop, store, load, 0).verdict !=
                DEPENDENCE_PERHAPS;
 }

@@ -91,19 +91,24 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                           get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
                                                 get_global_size(1) * 2 *
                                                         (z + item_z - get_global_offset(2)));
-            int2 out_stored = (int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 +
+            int2 out_values = (int2)((int)(v[item_z][item_y][0] + get_num_groups(0) * 100 +
                                            get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000),
                                      (int)(v[item_z][item_y][1] + get_num_groups(0) * 100 +
                                            get_group_id(1) * 1000 + get_local_size(2) * 2 * 10000));
-            if (is_aligned)
-                *(__global int2 *)&out[i] = out_stored;
-            else
-                vstore2(out_stored, 0, &out[i]);
+            if (i <= 2147483646) {
+                if (is_aligned)
+                    *(__global int2 *)&out[i] = out_values;
+                else
+                    vstore2(out_values, 0, &out[i]);
+            } else {
+                out[i] = out_values.s0;
+                out[(int)((uint)i + 1)] = out_values.s1;
+            }
         }
     }
 
     float8 pixel[2][2];
-    int8 signs[2][2];
+    int2 out_values2[2][2];
     #pragma unroll
     for (int item_z = 0; item_z < 2; item_z++) {
         #pragma unroll
@@ -114,7 +119,11 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                                              read_imagef(image, nearest,
                                                          (int2)(x + 1 - 4,
                                                          y + item_y * stride_y + z + item_z)));
-            signs[item_z][item_y] = pixel[item_z][item_y] > 0.5f;
+            const int8 signs = pixel[item_z][item_y] > 0.5f;
+            out_values2[item_z][item_y] = signs.s04 + 2 * signs.s37 +
+                                          -(pixel[item_z][item_y].s15 > 0.5f) +
+                                          (int2)(any(signs.s0123), any(signs.s4567)) +
+                                          (signs << vload2(0, v[item_z][item_y]).s00001111).s26;
         }
     }
 
@@ -127,16 +136,15 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                           get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
                                                 get_global_size(1) * 2 *
                                                         (z + item_z - get_global_offset(2)));
-            int2 out_stored2 = signs[item_z][item_y].s04 + 2 * signs[item_z][item_y].s37 +
-                               -(pixel[item_z][item_y].s15 > 0.5f) +
-                               (int2)(any(signs[item_z][item_y].s0123),
-                                      any(signs[item_z][item_y].s4567)) +
-                               (signs[item_z][item_y] <<
-                                vload2(0, v[item_z][item_y]).s00001111).s26;
-            if (is_aligned)
-                *(__global int2 *)&out[i + 128] = out_stored2;
-            else
-                vstore2(out_stored2, 0, &out[i + 128]);
+            if (i <= 2147483646) {
+                if (is_aligned)
+                    *(__global int2 *)&out[i + 128] = out_values2[item_z][item_y];
+                else
+                    vstore2(out_values2[item_z][item_y], 0, &out[i + 128]);
+            } else {
+                out[i + 128] = out_values2[item_z][item_y].s0;
+                out[(int)((uint)i + 1) + 128] = out_values2[item_z][item_y].s1;
+            }
             float4 pixel_lanes[2];
             vstore8(pixel[item_z][item_y], 0, (float *)pixel_lanes);
             Body twin[2];
@@ -153,16 +161,21 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                     word[lane] = word_start;
                 }
             }
-            int2 out_stored3 = convert_int2(convert_uint2((uchar2)(word[0].bytes.z,
+            int2 out_values3 = convert_int2(convert_uint2((uchar2)(word[0].bytes.z,
                                                 word[1].bytes.z)) +
                                             ((uint2)(word[0].bits, word[1].bits) >> 20) +
                                             convert_uint2((short2)(twin[0].tags[1],
                                                 twin[1].tags[1])) +
                                             convert_uint2((int2)(twin[0].count, twin[1].count)));
-            if (is_aligned)
-                *(__global int2 *)&out[i + 256] = out_stored3;
-            else
-                vstore2(out_stored3, 0, &out[i + 256]);
+            if (i <= 2147483646) {
+                if (is_aligned)
+                    *(__global int2 *)&out[i + 256] = out_values3;
+                else
+                    vstore2(out_values3, 0, &out[i + 256]);
+            } else {
+                out[i + 256] = out_values3.s0;
+                out[(int)((uint)i + 1) + 256] = out_values3.s1;
+            }
             #pragma unroll
             for (int lane = 0; lane < 2; lane++)
                 fill(cells[item_z][item_y][lane], v[item_z][item_y][lane]);
@@ -201,37 +214,88 @@ __kernel void k(__read_only image2d_t image, __global const int *in, __global in
                         fract(pixel_lanes2[lane].w * 9.0f, &whole[item_z][item_y][lane]);
         }
     }
-    #pragma unroll
-    for (int item_z = 0; item_z < 2; item_z++) {
+    if ((ulong)(get_global_size(0) * 2) < 134217728 && (ulong)y < 134217728 &&
+        (ulong)(get_global_size(0) * 2) < 262144 && (ulong)(get_global_size(1) * 2) < 262144 &&
+        (ulong)z < 262144 && (ulong)get_global_offset(1) < 134217728 &&
+        (ulong)get_global_offset(2) < 262144 && (ulong)stride_y < 134217728 &&
+        (ulong)(get_global_size(1) * 2) < 134217728 &&
+        (ulong)x + (ulong)(get_global_size(0) * 2) * y +
+                (ulong)(get_global_size(0) * 2) * (ulong)(get_global_size(1) * 2) * z +
+                2147483648L >=
+            (ulong)get_global_offset(0) +
+                (ulong)(get_global_size(0) * 2) * (ulong)get_global_offset(1) +
+                (ulong)(get_global_size(0) * 2) * (ulong)(get_global_size(1) * 2) *
+                    (ulong)get_global_offset(2) &&
+        (long)get_global_offset(0) + (long)(get_global_size(0) * 2) * (long)get_global_offset(1) +
+                (long)(get_global_size(0) * 2) * (long)(get_global_size(1) * 2) *
+                    (long)get_global_offset(2) +
+                2147483646 >=
+            (long)x + (long)(get_global_size(0) * 2) * y +
+                (long)(get_global_size(0) * 2) * (long)(get_global_size(1) * 2) * z +
+                (long)(get_global_size(0) * 2) * stride_y +
+                (long)(get_global_size(0) * 2) * (long)(get_global_size(1) * 2)) {
         #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++) {
-            const int i = x - get_global_offset(0) +
-                          get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                get_global_size(1) * 2 *
-                                                        (z + item_z - get_global_offset(2)));
-            int2 out_stored4 = (int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
-                               ((int2)(cells[item_z][item_y][0][1], cells[item_z][item_y][1][1]) >>
-                                (y + item_y * stride_y)) ^
-                               is_odd[item_z][item_y] ^
-                               convert_int2(vload2(0, whole[item_z][item_y]));
-            if (is_aligned)
-                *(__global int2 *)&out[i + 384] = out_stored4;
-            else
-                vstore2(out_stored4, 0, &out[i + 384]);
-        }
-    }
-    #pragma unroll
-    for (int item_z = 0; item_z < 2; item_z++) {
-        #pragma unroll
-        for (int item_y = 0; item_y < 2; item_y++) {
-            const int i = x - get_global_offset(0) +
-                          get_global_size(0) * 2 * (y + item_y * stride_y - get_global_offset(1) +
-                                                get_global_size(1) * 2 *
-                                                        (z + item_z - get_global_offset(2)));
+        for (int item_z = 0; item_z < 2; item_z++) {
             #pragma unroll
-            for (int lane = 0; lane < 2; lane++)
-                vstore_half(vload_half((int)((uint)i + lane), halves) + part[item_z][item_y][lane],
-                            (int)((uint)i + lane), halves);
+            for (int item_y = 0; item_y < 2; item_y++) {
+                const int i = x - get_global_offset(0) +
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                int2 out_stored = (int2)(cells[item_z][item_y][0][0], cells[item_z][item_y][1][0]) ^
+                                  ((int2)(cells[item_z][item_y][0][1],
+                                          cells[item_z][item_y][1][1]) >>
+                                   (y + item_y * stride_y)) ^
+                                  is_odd[item_z][item_y] ^
+                                  convert_int2(vload2(0, whole[item_z][item_y]));
+                if (is_aligned)
+                    *(__global int2 *)&out[i + 384] = out_stored;
+                else
+                    vstore2(out_stored, 0, &out[i + 384]);
+            }
+        }
+        #pragma unroll
+        for (int item_z = 0; item_z < 2; item_z++) {
+            #pragma unroll
+            for (int item_y = 0; item_y < 2; item_y++) {
+                const int i = x - get_global_offset(0) +
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                #pragma unroll
+                for (int lane = 0; lane < 2; lane++)
+                    vstore_half(vload_half((int)((uint)i + lane), halves) +
+                                part[item_z][item_y][lane],
+                                (int)((uint)i + lane), halves);
+            }
+        }
+    } else {
+        #pragma unroll
+        for (int item_z = 0; item_z < 2; item_z++) {
+            #pragma unroll
+            for (int item_y = 0; item_y < 2; item_y++) {
+                const int i = x - get_global_offset(0) +
+                              get_global_size(0) * 2 *
+                                      (y + item_y * stride_y - get_global_offset(1) +
+                                                    get_global_size(1) * 2 *
+                                                            (z + item_z - get_global_offset(2)));
+                {
+                    int is_odd_lanes[2];
+                    vstore2(is_odd[item_z][item_y], 0, is_odd_lanes);
+                    #pragma unroll
+                    for (int lane = 0; lane < 2; lane++) {
+                        out[(int)((uint)i + lane) + 384] =
+                                cells[item_z][item_y][lane][0] ^
+                                (cells[item_z][item_y][lane][1] >> (y + item_y * stride_y)) ^
+                                is_odd_lanes[lane] ^ (int)whole[item_z][item_y][lane];
+                        vstore_half(vload_half((int)((uint)i + lane), halves) +
+                                    part[item_z][item_y][lane],
+                                    (int)((uint)i + lane), halves);
+                    }
+                }
+            }
         }
     }
 }

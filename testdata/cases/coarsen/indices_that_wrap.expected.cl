@@ -8,16 +8,16 @@ __kernel void k(__global const int *in, __global int *out, int seed, uint n) {
     if ((long)s + 3 < (int)n && s >= 0 && i >= 2) {
         uint before = i - 2;
         __global const int *p = in + before;
+        size_t wide = before;
         int sum[4];
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++) {
-            size_t wide = before + item_x;
             int shifted = (int)(i + item_x) << 30;
             sum[item_x] = 0;
             sum[item_x] += in[s + item_x];
             sum[item_x] += *(p + item_x);
-            if (wide < n)
-                sum[item_x] += 3 * in[wide];
+            if (wide + item_x < n)
+                sum[item_x] += 3 * in[wide + item_x];
             if (shifted >= 0 && shifted < (int)n)
                 sum[item_x] += 5 * in[shifted];
         }

@@ -7,6 +7,8 @@ __kernel void blend_bytes(__global const uchar *a, int a_step, int a_offset,
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int y = get_global_id(1);
     if (x + 3 < cols && y < rows && x <= 8388604 &&
+        mad24(y, a_step, mad24(x, (int)sizeof(ushort), a_offset)) <= 2147483641 &&
+        mad24(y, dst_step, mad24(x, (int)sizeof(ushort), dst_offset)) <= 2147483641 &&
         ((size_t)a | a_step | a_offset | (size_t)dst | dst_step | dst_offset) % 8 == 0 &&
         get_global_offset(0) % 4 == 0) {
         int from = mad24(y, a_step, mad24(x, (int)sizeof(ushort), a_offset));

@@ -12,5 +12,9 @@ __kernel void k(__global const int *in, __global int *out)
         i[lane] = get_group_id(0) * (get_local_size(0) * 4) + count_lanes[lane]++ +
                   (get_local_id(0) * 4 + lane);
     count = vload4(0, count_lanes);
-    vstore4(vload4(0, &in[i[0]]) + count, 0, &out[i[0]]);
+    int4 out_values = (int4)(in[i[0]], in[i[1]], in[i[2]], in[i[3]]) + count;
+    out[i[0]] = out_values.s0;
+    out[i[1]] = out_values.s1;
+    out[i[2]] = out_values.s2;
+    out[i[3]] = out_values.s3;
 }

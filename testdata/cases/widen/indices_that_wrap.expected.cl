@@ -12,19 +12,16 @@ __kernel void k(__global const int *in, __global int *out, int seed, uint n) {
         uint before = i - 2;
         __global const int *p = in + before;
         sum += vload4(0, p);
-        size_t wide[4];
-        #pragma unroll
-        for (int lane = 0; lane < 4; lane++)
-            wide[lane] = before + lane;
-        if ((long)before + 3 < n)
-            sum += 3 * vload4(0, &in[wide[0]]);
+        size_t wide = before;
+        if (wide + 3 < n)
+            sum += 3 * vload4(0, &in[wide]);
         else {
             int sum_lanes[4];
             vstore4(sum, 0, sum_lanes);
             #pragma unroll
             for (int lane = 0; lane < 4; lane++)
-                if (wide[lane] < n)
-                    sum_lanes[lane] += 3 * in[wide[lane]];
+                if (wide + lane < n)
+                    sum_lanes[lane] += 3 * in[wide + lane];
             sum = vload4(0, sum_lanes);
         }
         int4 shifted = ((int)i + (int4)(0, 1, 2, 3)) << 30;

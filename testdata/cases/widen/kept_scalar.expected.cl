@@ -51,15 +51,30 @@ __kernel void k(__global const int *in, __global const float4 *points, __global 
     else
         vstore2(out_stored3, 0, &out[i + 96]);
     const int scaled = first_x + count;
-    int2 out_values = (int2)(loose[i], loose[i + 1]);
-    out[scaled * 2 + 128] = out_values.s0;
-    out[(int)((uint)scaled + 1) * 2 + 128] = out_values.s1;
-    int2 w = 0;
-    w = v > 0 ? (int2)(1) : w;
-    const bool is_set = count;
-    int2 out_stored4 = v < 0 ? (int2)((int)is_set) : w;
-    if (is_aligned)
-        *(__global int2 *)&out[i + 224] = out_stored4;
-    else
-        vstore2(out_stored4, 0, &out[i + 224]);
+    if (scaled <= 2147483646) {
+        int2 out_values = (int2)(loose[i], loose[i + 1]);
+        out[scaled * 2 + 128] = out_values.s0;
+        out[(scaled + 1) * 2 + 128] = out_values.s1;
+        int2 w = 0;
+        w = v > 0 ? (int2)(1) : w;
+        const bool is_set = count;
+        int2 out_stored4 = v < 0 ? (int2)((int)is_set) : w;
+        if (is_aligned)
+            *(__global int2 *)&out[i + 224] = out_stored4;
+        else
+            vstore2(out_stored4, 0, &out[i + 224]);
+    } else {
+        int v_lanes[2];
+        vstore2(v, 0, v_lanes);
+        #pragma unroll
+        for (int lane = 0; lane < 2; lane++) {
+            out[(int)((uint)scaled + lane) * 2 + 128] = loose[i + lane];
+            int w = 0;
+            if (v_lanes[lane] > 0) {
+                w = 1;
+            }
+            const bool is_set = count;
+            out[i + lane + 224] = v_lanes[lane] < 0 ? is_set : w;
+        }
+    }
 }

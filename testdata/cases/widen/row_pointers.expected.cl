@@ -5,7 +5,10 @@ __kernel void k(__global const uchar *src, __global float *dst, __global int *ma
                 int offset, uint pitch, int cols) {
     int x = get_global_id(0) * 4 - get_global_offset(0) * 3;
     int y = get_global_id(1);
-    if (x + 3 < cols && x <= 8388604 &&
+    if (x + 3 < cols && x <= 8388604 && y <= 8388607 && step >= -8388608 && step <= 8388607 &&
+        (long)y * step + 4 * (long)x + offset >= -2147483647 - 1 &&
+        (long)y * step + 4 * (long)x + offset <= 2147483635 &&
+        (long)y * (long)pitch + x <= 4294967292L &&
         ((size_t)dst | (size_t)src | step | offset | (size_t)marks) % 16 == 0 &&
         (pitch | get_global_offset(0)) % 4 == 0) {
         __global const float *from = (__global const float *)(src + mad24(y, step, mad24(x, 4, offset)));

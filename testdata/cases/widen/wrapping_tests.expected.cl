@@ -13,7 +13,7 @@ __kernel void k(__global long *out, uint n, uint seed, int shift)
     const size_t end_x = get_global_offset(0) + get_global_size(0);
     if (first_x + 3 < end_x && (long)i + shift + 3 < n && (long)i + shift >= 0 &&
         (int)(y * 0x70000000u + i) > 0 && 1879048192 * (long)y + (long)i <= 2147483644 &&
-        (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
+        at <= 4294965756L && (size_t)out % 32 == 0 && get_global_offset(0) % 4 == 0) {
         *(__global long4 *)&out[at] = convert_long4(extended + convert_ulong4(convert_long4(i +
                                                         seed + (uint4)(0, 1, 2, 3))));
         if ((long)before + 3 < n)

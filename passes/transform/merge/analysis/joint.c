@@ -9,90 +9,13 @@
 //     uint j = i * 40503u; j < n    becomes        (long)j + 121509 < (long)n
 #include "passes/transform/merge/analysis/joint.h"
 
-#include "passes/analysis/bounds.h"
+#include "passes/transform/merge/analysis/block.h"
 
 // Rows shorter than this many times the lanes would often send them down the slow path.
 enum { MIN_VECTORS_IN_ROW = 4 };
 
-static const Polynomial INVALID = {0};
-
 static Node *both(Context *cx, Node *left, Node *right) {
     return left && right ? compose_join(cx, OP_AND, left, right) : NULL;
-}
-
-// ---- In exact arithmetic ----
-
-// Values as polynomials in the first item's atoms, and in an item's offsets from that one.
-typedef struct Block {
-    Joint *joint;
-    Bounds bounds;
-    Polynomial offsets[GROUP_DIMENSIONS];
-    AtomRanges extents;
-    Provisos provisos;
-} Block;
-
-static Block block_for(Joint *joint) {
-    Shape *shape = joint->shape;
-    Context *cx = shape->cx;
-    Block block = {joint, .bounds = {cx, strides_ranges(shape->strides), .place = NULL}};
-    FOR_EACH_DIMENSION (dimension, shape->dimensions) {
-        const Atom offset = atom_variable(atom_symbol(cx, shape->merge->axes[dimension].counter));
-        block.offsets[dimension] = polynomial_atom(cx, offset);
-        const Polynomial reach = polynomial_of(cx, corner_reach(joint, dimension), 0);
-        VECTOR_PUSH(cx, &block.extents, (AtomRange){offset, polynomial_constant(0), reach});
-    }
-    return block;
-}
-
-static Polynomial value_in_block(Block *block, const Node *expression, const Type *type);
-
-static Polynomial atom_in_block(void *data, const Atom *atom) {
-    Block *block = data;
-    Shape *shape = block->joint->shape;
-    Context *cx = shape->cx;
-    const Node *node = atom->node;
-    const Dimensions varies = shape_varies(shape, node);
-    if (atom->kind == ATOM_VARIABLE && !corner_can_name(block->joint, node, varies)) {
-        const Node *initializer = corner_initializer(block->joint, atom->symbol);
-        return initializer ? value_in_block(block, initializer, node->type) : INVALID;
-    }
-    const Node *first = corner_value(block->joint, node, 0);
-    if (!first)
-        return INVALID;
-    const bool has_parts = atom->kind == ATOM_OPAQUE || atom->kind == ATOM_IMPURE;
-    Polynomial value = polynomial_atom(cx, has_parts ? atom_of(first) : *atom);
-    bool may_wrap = false;
-    FOR_EACH_DIMENSION (dimension, varies) {
-        const Stride stride = stride_of(shape->strides, node, node->type, dimension);
-        if (!stride_holds_in(stride, node->type) || stride.step.count > 0)
-            return INVALID;
-        value = polynomial_add(cx, value,
-                               polynomial_multiply(cx, stride.step, block->offsets[dimension]));
-        may_wrap |= !stride_is_exact(stride, node->type);
-    }
-    if (may_wrap)
-        VECTOR_PUSH(cx, &block->provisos,
-                    (Proviso){value, range_on_every_device(node->type), node, node->type});
-    return value;
-}
-
-static Polynomial value_in_block(Block *block, const Node *expression, const Type *type) {
-    Context *cx = block->bounds.cx;
-    const Reading reading = {cx, POLYNOMIAL_NO_WRAP, .ranges = block->bounds.ranges};
-    const Affine affine = affine_read(&reading, expression, type);
-    FOR_EACH (proviso, &affine.provisos) {
-        proviso->value = polynomial_map(cx, proviso->value, atom_in_block, block);
-        VECTOR_PUSH(cx, &block->provisos, *proviso);
-    }
-    return polynomial_map(cx, affine.value, atom_in_block, block);
-}
-
-// The bounds so far, and that none of the values that were read wraps.
-static Node *test_block(Block *block) {
-    FOR_EACH (proviso, &block->provisos)
-        if (!bounds_require_within(&block->bounds, proviso->value, proviso->range, &block->extents))
-            return NULL;
-    return block->bounds.all.count ? bounds_build(&block->bounds) : build_int(block->bounds.cx, 1);
 }
 
 // ---- Comparisons ----
@@ -119,7 +42,7 @@ static Polynomial side_in_block(Block *block, const Node *side, const Type *type
                           type_equal(side->type, type) && !node_is(node_strip(side), NODE_BINARY);
     const Node *limit = is_limit ? corner_value(block->joint, side, 0) : NULL;
     return limit ? polynomial_atom(block->bounds.cx, atom_of(limit))
-                 : value_in_block(block, side, type);
+                 : block_value(block, side, type);
 }
 
 static Node *order_by_bounds(Joint *joint, const Order *order) {
@@ -133,7 +56,7 @@ static Node *order_by_bounds(Joint *joint, const Order *order) {
     for (size_t i = 0; i < slack.count; i++)
         if (is_hash(slack.terms[i].factor))
             return NULL;
-    return bounds_require(&block.bounds, slack, &block.extents) ? test_block(&block) : NULL;
+    return bounds_require(&block.bounds, slack, &block.extents) ? block_test(&block) : NULL;
 }
 
 static Node *order_at_corners(Joint *joint, const Order *order) {
@@ -165,13 +88,6 @@ static Node *order_at_corners(Joint *joint, const Order *order) {
     return test;
 }
 
-static bool is_exact(const Joint *joint, const Node *side, const Type *type) {
-    FOR_EACH_DIMENSION (dimension, joint->shape->dimensions)
-        if (!stride_is_exact(stride_of(joint->shape->strides, side, type, dimension), type))
-            return false;
-    return true;
-}
-
 // A value too wide for exact arithmetic has not wrapped if its ends are still in order. Strided
 // copies lie so far apart that one with a larger step may go all the way round between them.
 static Node *ends_in_order(Joint *joint, const Node *side, const Type *type) {
@@ -194,10 +110,10 @@ static Node *ends_in_order(Joint *joint, const Node *side, const Type *type) {
 
 // `test`, and that the side does not wrap between the items.
 static Node *without_wrap(Joint *joint, Node *test, const Node *side, const Type *type) {
-    if (!test || is_exact(joint, side, type))
+    if (!test || step_is_exact(joint->shape, side, type))
         return test;
     Block block = block_for(joint);
-    Node *holds = value_in_block(&block, side, type).is_valid ? test_block(&block) : NULL;
+    Node *holds = block_value(&block, side, type).is_valid ? block_test(&block) : NULL;
     return both(joint->shape->cx, test, holds ? holds : ends_in_order(joint, side, type));
 }
 
@@ -213,7 +129,8 @@ static Node *all_ordered(Joint *joint, Operator op, const Node *left, const Node
                                                      : left->type};
     if (may_overflow(joint, left) || may_overflow(joint, right))
         return order_by_bounds(joint, &order);
-    const bool are_exact = is_exact(joint, left, order.type) && is_exact(joint, right, order.type);
+    const bool are_exact = step_is_exact(joint->shape, left, order.type) &&
+                           step_is_exact(joint->shape, right, order.type);
     Node *test = are_exact ? NULL : order_by_bounds(joint, &order);
     if (test)
         return test;
@@ -272,14 +189,14 @@ static Node *all_agree(Joint *joint, const Node *test, bool truth) {
     return named ? all_agree(joint, named, truth) : NULL;
 }
 
-static bool can_hoist(const Node *expression) {
+bool joint_can_hoist(const Node *expression) {
     return expression && effects_is_harmless(expression) &&
            !(effects_of(expression) & EFFECTS_READ);
 }
 
 Node *joint_test(Joint *joint, const Node *test, bool truth) {
     Node *result = effects_is_pure(test) ? all_agree(joint, test, truth) : NULL;
-    return !joint->start || can_hoist(result) ? result : NULL;
+    return !joint->start || joint_can_hoist(result) ? result : NULL;
 }
 
 Node *joint_test_one_row(Joint *joint, const Node *division) {
@@ -296,7 +213,7 @@ Node *joint_test_one_row(Joint *joint, const Node *division) {
         (constant_integer(length, &constant) && constant / merge->width < MIN_VECTORS_IN_ROW))
         return NULL;
     Node *first = corner_value(joint, id, 0), *row = corner_value(joint, length, 0);
-    if (!can_hoist(first) || !can_hoist(row))
+    if (!joint_can_hoist(first) || !joint_can_hoist(row))
         return NULL;
     first = build_conversion(cx, type, first);
     Node *test = quote_expression(cx, "$2 > $3 && $1 % $2 < $2 - $3", first,
@@ -315,29 +232,10 @@ Node *joint_test_factor(Joint *joint, const Node *call) {
         constant < -MAX_STEP || constant > MAX_STEP || !effects_is_pure(factor))
         return NULL;
     Block block = block_for(joint);
-    const Polynomial value = value_in_block(&block, factor, call->type);
+    const Polynomial value = block_value(&block, factor, call->type);
     Node *test =
         bounds_require_within(&block.bounds, value, range_of_24_bits(call->type), &block.extents)
-            ? test_block(&block)
+            ? block_test(&block)
             : NULL;
-    return block.bounds.all.count > 0 && can_hoist(test) ? test : NULL;
-}
-
-void joint_mark_unwrapped(Shape *shape, Node *test, const Node *fast) {
-    Joint joint = {shape, .start = NULL};
-    Block block = block_for(&joint);
-    bounds_require_test(&block.bounds, test);
-    Map unwrapped = {0};
-    FOR_EACH_NODE (name, test) {
-        if (name->kind != NODE_NAME || !name->symbol || !type_is_signed(name->type) ||
-            !step_is_shared(shape, name->symbol) || is_exact(&joint, name, name->type) ||
-            effects_writes(fast, name->symbol))
-            continue;
-        if (bounds_imply(&block.bounds, value_in_block(&block, name, name->type),
-                         range_on_every_device(name->type), &block.extents))
-            map_add(shape->cx, &unwrapped, name->symbol);
-    }
-    FOR_EACH_NODE (name, fast)
-        if (name->kind == NODE_NAME && map_has(&unwrapped, name->symbol))
-            name->flags |= NODE_UNIFORM;
+    return block.bounds.all.count > 0 && joint_can_hoist(test) ? test : NULL;
 }

@@ -22,6 +22,21 @@ Node *joint_test_one_row(Joint *joint, const Node *division);
 // That their factors fit 24 bits, given a mul24 or mad24 of an id and a constant.
 Node *joint_test_factor(Joint *joint, const Node *call);
 
+// Whether an expression, which may be NULL, can be evaluated at the start.
+bool joint_can_hoist(const Node *expression);
+
+// ---- wraps.c ----
+
+// Whether the node is an access, or a write to a pointer or a long, that has a useful step only
+// while no part of it wraps at 32 bits between the items.
+bool joint_may_wrap(Shape *shape, const Node *node);
+// That no part of such a node does; a NUMBER if none can.
+Node *joint_test_unwrapped(Joint *joint, const Node *node);
+// Adds those tests to the joint test of `guard`, and marks what they cover in its fast arm.
+void joint_rule_out_wraps(Shape *shape, Node *guard);
+// Marks the indices that need no test. Once they are written out for each lane, ranges may no
+// longer show that.
+void joint_mark_exact_indices(Shape *shape, const Node *root);
 // Marks the names in `fast`, which runs under the joint test `test`, of the variables that this
 // keeps from wrapping between the items. Their values then need no unsigned arithmetic.
 void joint_mark_unwrapped(Shape *shape, Node *test, const Node *fast);

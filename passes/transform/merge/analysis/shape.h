@@ -9,6 +9,8 @@
 
 // A value with a larger step is a hash, as a rule, and is better off in a vector.
 enum { MAX_STEP = 1 << 16 };
+// The most cells that one item may fill side by side, and still have them stored as vectors.
+enum { MAX_CHANNELS = 8 };
 
 typedef enum Execution {
     EXECUTION_UNIFORM,    // it runs once, with the first item's values
@@ -54,9 +56,17 @@ bool shape_can_recompute(Shape *shape, const Symbol *symbol);
 // By how much an integer or pointer, as a `type`, grows from one item to the next, if that is a
 // small constant. It may wrap around in that type on the way.
 bool step_of(Shape *shape, const Node *expression, const Type *type, int dimension, int64_t *step);
-// The same for the address of a cell that all the items access, in units of its size. An index that
-// wrapped between two of them would have put them 2^32 cells apart in one buffer.
+// Whether it does not wrap, in any merged dimension.
+bool step_is_exact(Shape *shape, const Node *expression, const Type *type);
+// The step of the address of a cell, in units of its size, unless its index wraps between the
+// items.
 bool step_of_address(Shape *shape, const Node *lvalue, int dimension, int64_t *step);
+// Whether the index cannot do so, given that all the items access their cells.
+bool step_of_address_holds(Shape *shape, const Node *lvalue, int dimension);
+// Whether the space is one of a group or an item, where no two cells are 2^32 apart.
+bool step_space_is_small(AddressSpace space);
+// Whether some use of the variable, plus what all items share, is an index or address in any other.
+bool step_locates_buffer(const Shape *shape, const Symbol *symbol);
 // Whether a variable has such a step in all merged dimensions, so that one copy serves all items.
 bool step_is_shared(Shape *shape, const Symbol *symbol);
 // The value for the item that lies `offsets` further on (each NULL for 0), of an expression that

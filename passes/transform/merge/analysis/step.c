@@ -27,12 +27,28 @@ bool step_of(Shape *shape, const Node *expression, const Type *type, int dimensi
            (symbol && type_equal(symbol->type, type) && step_is_shared(shape, symbol));
 }
 
+bool step_is_exact(Shape *shape, const Node *expression, const Type *type) {
+    FOR_EACH_DIMENSION (dimension, shape->dimensions)
+        if (!stride_is_exact(stride_of(shape->strides, expression, type, dimension), type))
+            return false;
+    return true;
+}
+
 bool step_of_address(Shape *shape, const Node *lvalue, int dimension, int64_t *step) {
     const Node *node = node_strip(lvalue);
     *step = 0;
     return (node->kind == NODE_INDEX || node_is_unary(node, OP_DEREFERENCE)) &&
            small_step(stride_of_address(shape->strides, node, dimension), type_size(node->type),
                       step);
+}
+
+bool step_space_is_small(AddressSpace space) {
+    return space == SPACE_LOCAL || space == SPACE_PRIVATE;
+}
+
+bool step_of_address_holds(Shape *shape, const Node *lvalue, int dimension) {
+    return step_space_is_small(lvalue->type->space) ||
+           stride_of_address(shape->strides, node_strip(lvalue), dimension).wrap > WRAP_AT_32_BITS;
 }
 
 // Whether nothing uses the value of an assignment, and it does nothing else.
@@ -46,38 +62,50 @@ static bool stands_alone(const Node *write) {
            (user->kind == NODE_FOR && node_strip(user->children[FOR_STEP]) == write);
 }
 
-// Whether the value, plus some that all items share, is the address of a cell that is accessed.
-static bool is_accessed(const Shape *shape, const Node *value) {
+// The type of the cell that is accessed at the value, plus some that all items share; or NULL.
+static const Type *accessed_cell(const Shape *shape, const Node *value) {
     const Node *user = node_user(value);
     if (user->kind == NODE_CALL)
         return expression_is_vector_access(user) &&
-               node_strip(user->children[user->count - 1]) == value;
+                       node_strip(user->children[user->count - 1]) == value
+                   ? value->type->element
+                   : NULL;
     if (user->kind == NODE_CAST)
-        return expression_is_address(user) && expression_is_address(value) &&
-               is_accessed(shape, user);
+        return expression_is_address(user) && expression_is_address(value)
+                   ? accessed_cell(shape, user)
+                   : NULL;
     const bool adds = node_is_binary(user, OP_ADD) || node_is_binary(user, OP_SUBTRACT);
     if ((adds || user->kind == NODE_INDEX) &&
         shape_varies(shape, user->children[node_strip(user->children[LEFT]) == value]))
-        return false;
+        return NULL;
     if (user->kind != NODE_INDEX && !node_is_unary(user, OP_DEREFERENCE))
-        return adds && is_accessed(shape, user);
-    return node_is_unary(node_user(user), OP_ADDRESS)
-               ? is_accessed(shape, node_user(user))
-               : (effects_use(user) & (USE_READ | USE_WRITE)) != 0;
+        return adds ? accessed_cell(shape, user) : NULL;
+    if (node_is_unary(node_user(user), OP_ADDRESS))
+        return accessed_cell(shape, node_user(user));
+    return effects_use(user) & (USE_READ | USE_WRITE) ? user->type : NULL;
 }
 
-// Whether a pointer or a long index serves only for accesses that all the items make. The narrower
-// value that it came from then cannot have wrapped between them, as step_of_address() says.
+bool step_locates_buffer(const Shape *shape, const Symbol *symbol) {
+    FOR_EACH (use, &symbol->uses) {
+        const Type *cell = accessed_cell(shape, *use);
+        if (cell && !step_space_is_small(cell->space))
+            return true;
+    }
+    return false;
+}
+
+// Whether a pointer or a long index serves only for accesses that all the items make, in a small
+// space. The narrower value that it came from then cannot have wrapped between them.
 static bool only_locates(const Shape *shape, const Symbol *symbol) {
     FOR_EACH (use, &symbol->uses) {
         const Node *user = node_user(*use);
         const bool advances =
             user->op == OP_ADD || user->op == OP_SUBTRACT || user->kind != NODE_ASSIGN;
         if ((uniformity_of_control(shape->uniformity, *use) & shape->dimensions) ||
-            !(effects_use(*use) & USE_WRITE ? advances : is_accessed(shape, *use)))
+            !(effects_use(*use) & USE_WRITE ? advances : accessed_cell(shape, *use) != NULL))
             return false;
     }
-    return true;
+    return !step_locates_buffer(shape, symbol);
 }
 
 static bool can_share(Shape *shape, const Symbol *symbol) {
@@ -146,6 +174,9 @@ Node *step_shift(Shape *shape, const Node *expression, Node *first, Node *const 
         sum = compose_scaled_offset(cx, type == own ? sum : build_conversion(cx, type, sum), step,
                                     offset);
     }
+    if (sum != first && type == own && type_is_integer(own) && type_bits(own) == 32 &&
+        step_is_exact(shape, expression, own))
+        sum->flags |= NODE_UNWRAPPED;
     return type == own ? sum : build_conversion(cx, own, sum);
 }
 

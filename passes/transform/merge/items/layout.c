@@ -175,8 +175,9 @@ static void rewrite_parts(const Rewriter *rewriter, const Node *node, Node *copy
             can_regroup(rewriter->layout, copy, replacement)) {
             Node *start =
                 build_binary(cx, OP_ADD, copy->children[LEFT], replacement->children[LEFT]);
-            edit_replace(cx, copy,
-                         build_binary(cx, replacement->op, start, replacement->children[RIGHT]));
+            Node *sum = build_binary(cx, replacement->op, start, replacement->children[RIGHT]);
+            sum->flags |= copy->flags & NODE_UNWRAPPED;
+            edit_replace(cx, copy, sum);
         } else if (replacement)
             edit_set_child(cx, copy, i, replacement);
         else if (child)

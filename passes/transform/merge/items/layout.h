@@ -5,9 +5,6 @@
 
 #include "passes/transform/merge/analysis/shape.h"
 
-// The most cells that one item may fill side by side, and still have them stored as vectors.
-enum { MAX_CHANNELS = 8 };
-
 typedef enum HomeKind {
     HOME_ARRAY,      // `name[item_y][item_x]`
     HOME_VECTOR,     // the lanes of `name`, or of each element if it is an array

@@ -100,6 +100,24 @@ static bool is_row(Context *cx, const Access *load, const Access *other, Polynom
                polynomial_add(cx, load->address.offset, polynomial_scale(cx, pitch, row)));
 }
 
+// Whether its offset is its true one, given its factors for mul24 and mad24.
+static bool is_exact(const Layout *layout, const Access *load) {
+    const Reading reading = {layout->cx, POLYNOMIAL_INDEX,
+                             .ranges = strides_ranges(layout->shape->strides)};
+    const Affine address = affine_read_address(&reading, load->node);
+    FOR_EACH (proviso, &address.provisos)
+        if (proviso->modulus && !step_space_is_small(load->space))
+            return false;
+    return address.value.is_valid;
+}
+
+// Whether the two meet where their offsets do, whatever wraps.
+static bool wrap_alike(const Layout *layout, const Access *load, const Access *other) {
+    return (access_wrap_alike(load, other) &&
+            !shape_varies(layout->shape, load->node->children[INDEX_BASE])) ||
+           (is_exact(layout, load) && is_exact(layout, other));
+}
+
 // The loads within an item count's reach of `load`, so that the rows have no gap.
 static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int dimension) {
     Stencil stencil = {0};
@@ -114,6 +132,7 @@ static Stencil find_stencil(const Layout *layout, Loads *loads, Load *load, int 
     FOR_EACH (other, loads) {
         for (int64_t row = low - reach; !other->is_taken && row <= high + reach; row++) {
             if (!is_row(layout->cx, &load->access, &other->access, pitch, row) ||
+                !wrap_alike(layout, &load->access, &other->access) ||
                 !cells_share_factors(layout->cx, load->access.node, other->access.node, dimension,
                                      row * layout->merge->axes[dimension].lanes))
                 continue;

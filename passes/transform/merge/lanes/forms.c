@@ -1,5 +1,6 @@
 // Which expressions can be computed for all lanes at once; vector.c builds them. A vector form
 // evaluates all of its operands in all lanes, so none may trap where the original skipped it.
+#include "passes/transform/merge/analysis/joint.h"
 #include "passes/transform/merge/lanes/lanes.h"
 
 const Type *lanes_type(const Lanes *lanes, const Type *type) {
@@ -47,7 +48,20 @@ int vector_direction(Lanes *lanes, const Node *lvalue) {
         !lanes_type(lanes, node->type) || node->type->kind == TYPE_BOOL || may_be_packed(node) ||
         !step_of_address(lanes->layout->shape, node, 0, &step))
         return 0;
-    return step == 1 || (step == -1 && expression_is_scalar(node)) ? (int)step : 0;
+    Shape *shape = lanes->layout->shape;
+    return (step == 1 || (step == -1 && expression_is_scalar(node))) &&
+                   (step_of_address_holds(shape, node, 0) ||
+                    joint_test_unwrapped(&(Joint){shape, .start = NULL}, node))
+               ? (int)step
+               : 0;
+}
+
+Node *vector_wrap_test(Lanes *lanes, const Node *lvalue) {
+    Shape *shape = lanes->layout->shape;
+    if (step_of_address_holds(shape, lvalue, 0))
+        return NULL;
+    const Node *test = joint_test_unwrapped(&(Joint){shape, .start = NULL}, node_strip(lvalue));
+    return test->kind == NODE_NUMBER ? NULL : layout_first(lanes->layout, test);
 }
 
 bool vector_reaches_neighbours(Lanes *lanes, const Node *root) {

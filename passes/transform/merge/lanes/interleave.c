@@ -16,7 +16,7 @@ typedef struct Store {
 typedef VECTOR(Store) Stores;
 
 // `cell = vector.sN;` as a scatter leaves it.
-static bool read_store(Context *cx, Node *statement, Store *store) {
+static bool read_store(Context *cx, Ranges *ranges, Node *statement, Store *store) {
     const Node *assignment =
         statement->kind == NODE_EXPRESSION ? statement->children[OPERAND] : NULL;
     if (!assignment || assignment->kind != NODE_ASSIGN || assignment->op != OP_NONE ||
@@ -30,9 +30,10 @@ static bool read_store(Context *cx, Node *statement, Store *store) {
         value->children[OPERAND]->type->kind != TYPE_VECTOR || !simd_has_vectors(cell->type) ||
         !type_equal(cell->type, value->type) || !access_of(cx, cell, &access))
         return false;
+    access.address.offset = cell_exact_offset(cx, ranges, cell, access.address.offset);
     *store = (Store){statement, cell, value, access.address};
     return (access.space == SPACE_GLOBAL || access.space == SPACE_LOCAL) && !access.is_volatile &&
-           access.address.root && !access.address.is_inside &&
+           access.address.root && access.address.offset.is_valid && !access.address.is_inside &&
            type_equal(access_element(access.address.root), cell->type);
 }
 
@@ -96,12 +97,12 @@ static bool is_transparent(const Stores *stores, const Node *statement) {
     return true;
 }
 
-static void visit_block(Merge *merge, const Node *block) {
+static void visit_block(Merge *merge, Ranges *ranges, const Node *block) {
     const Nodes statements = statement_list(merge->cx, block);
     Stores stores = {0};
     FOR_EACH (statement, &statements) {
         Store store = {0};
-        const bool is_store = read_store(merge->cx, *statement, &store);
+        const bool is_store = read_store(merge->cx, ranges, *statement, &store);
         if (is_store ? !continues(merge->cx, &stores, &store)
                      : !is_transparent(&stores, *statement))
             join_stores(merge, &stores);
@@ -113,7 +114,8 @@ static void visit_block(Merge *merge, const Node *block) {
 
 void merge_interleave(Merge *merge) {
     const Nodes blocks = node_collect(merge->cx, merge_body(merge), NODE_BLOCK);
+    Ranges *ranges = ranges_create_unguarded(merge->cx, merge->run->function);
     FOR_EACH (block, &blocks)
-        visit_block(merge, *block);
+        visit_block(merge, ranges, *block);
     pass_refresh(merge->run);
 }

@@ -12,6 +12,8 @@
 // Whatever is left runs in a loop over the lanes (region.c).
 #include "passes/transform/merge/lanes/lanes.h"
 
+#include "passes/transform/merge/analysis/joint.h"
+
 typedef enum Treatment { AS_VECTOR, UNDER_MASK, BY_VOTE, IN_LOOP } Treatment;
 
 static bool is_indexed_alike(const Lanes *lanes, const Node *use) {
@@ -218,6 +220,24 @@ static void scatter(Lanes *lanes, const Node *target, Node *vector, Nodes *out) 
     }
 }
 
+static Node *store_neighbours(Lanes *lanes, const Node *target, Node *vector) {
+    Context *cx = lanes->cx;
+    Node *test = vector_wrap_test(lanes, target);
+    if (test)
+        vector =
+            vector_name(lanes, vector, string_format(cx, "%s_values", expression_stem(target)));
+    Node *store = statement_of_expression(cx, vector_store(lanes, target, vector), NULL);
+    if (!test)
+        return store;
+    Lanes apart = *lanes;
+    Nodes stores = {0};
+    apart.prelude = &stores;
+    scatter(&apart, target, vector, &stores);
+    Node *slow = build_block(cx, &stores);
+    slow->flags |= NODE_FALLBACK;
+    return quote_statement(cx, "if ($1) { $2 } else $3", test, store, slow);
+}
+
 void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out) {
     Context *cx = lanes->cx;
     const Node *target = write->children[LEFT];
@@ -227,9 +247,9 @@ void lanes_emit_write(Lanes *lanes, const Node *write, Nodes *out) {
         Node *assignment = assign_place(lanes, write);
         VECTOR_PUSH(cx, out, statement_of_expression(cx, assignment, NULL));
     } else if (vector_direction(lanes, target)) {
-        Node *store = vector_store(lanes, target,
-                                   vector_of(lanes, assignment_value(cx, write), target->type));
-        VECTOR_PUSH(cx, out, statement_of_expression(cx, store, NULL));
+        Node *store = store_neighbours(lanes, target,
+                                       vector_of(lanes, assignment_value(cx, write), target->type));
+        VECTOR_PUSH(cx, out, store);
     } else {
         scatter(lanes, target, vector_of(lanes, write->children[RIGHT], target->type), out);
     }
@@ -304,6 +324,7 @@ void lanes_emit_list(void *emitter, const Nodes *statements, Nodes *out) {
 void merge_lanes(Merge *merge) {
     normalize_for_lanes(merge);
     Lanes lanes = {.layout = layout_create(merge, true), .cx = merge->cx};
+    joint_mark_exact_indices(lanes.layout->shape, merge_body(merge));
     choose_vectors(&lanes, merge_body(merge));
     merge_install(merge, layout_together(lanes.layout, merge_body(merge), lanes_emit_list, &lanes));
 }

@@ -28,6 +28,8 @@ bool vector_has_form(Lanes *lanes, const Node *expression);
 bool vector_is_place(const Lanes *lanes, const Node *lvalue);
 // 1 if the lanes' lvalues lie side by side in memory, -1 if they do so backward, else 0.
 int vector_direction(Lanes *lanes, const Node *lvalue);
+// The test that such an lvalue needs, that its index does not wrap between the lanes; or NULL.
+Node *vector_wrap_test(Lanes *lanes, const Node *lvalue);
 // Whether anything in the subtree has such a direction.
 bool vector_reaches_neighbours(Lanes *lanes, const Node *root);
 // Whether the node itself could do harm in a lane that the original kept from it.

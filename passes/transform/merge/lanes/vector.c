@@ -147,6 +147,19 @@ static bool is_guarded_load(Lanes *lanes, const Node *node) {
             vector_reaches_neighbours(lanes, node->children[IF_ELSE]));
 }
 
+static Node *load_neighbours(Lanes *lanes, const Node *cell, int direction) {
+    const int width = type_width(lanes_type(lanes, cell->type));
+    Node *load = simd_load(lanes->cx, width, address_of(lanes, cell));
+    Node *test = vector_wrap_test(lanes, cell);
+    load = direction < 0 ? reversed(lanes, load) : load;
+    if (!test)
+        return load;
+    Lanes apart = *lanes;
+    apart.prelude = NULL;
+    return quote_expression(lanes->cx, "$1 ? $2 : $3", test, load,
+                            lane_by_lane(&apart, cell, cell->type));
+}
+
 // In the wide form of the node's own type; NULL for an operation that has a vector form.
 static Node *own_form(Lanes *lanes, const Node *node) {
     const Type *wide = lanes_type(lanes, node->type);
@@ -154,10 +167,8 @@ static Node *own_form(Lanes *lanes, const Node *node) {
     int64_t step = 0;
     if (vector_is_place(lanes, node))
         return vector_place(lanes, node);
-    if (direction) {
-        Node *load = simd_load(lanes->cx, type_width(wide), address_of(lanes, node));
-        return direction < 0 ? reversed(lanes, load) : load;
-    }
+    if (direction)
+        return load_neighbours(lanes, node, direction);
     if (lanes_step(lanes, node, &step))
         return ramp(lanes, node, step, node->type);
     if (!vector_has_form(lanes, node))

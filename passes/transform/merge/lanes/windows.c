@@ -62,14 +62,15 @@ static Node *first_cell(const Merge *merge, Node *node) {
     return cell->type->space != SPACE_PRIVATE && cell->type->space != SPACE_GENERIC ? cell : NULL;
 }
 
-static void add_loads(const Merge *merge, Node *statement, Loads *loads) {
+static void add_loads(const Merge *merge, Ranges *ranges, Node *statement, Loads *loads) {
     FOR_EACH_NODE (node, statement) {
         Access access = {0};
         Node *cell = first_cell(merge, node);
         if (!cell || !effects_is_pure(cell) || !expression_is_always_evaluated(node, statement) ||
             loads->count == MAX_LOADS || !access_of(merge->cx, node, &access))
             continue;
-        const Address address = access.address;
+        Address address = access.address;
+        address.offset = cell_exact_offset(merge->cx, ranges, cell, address.offset);
         if (!address.root || !address.offset.is_valid || address.is_inside ||
             !type_equal(access_element(address.root), cell->type))
             continue;
@@ -141,23 +142,25 @@ static bool can_precede(const Load *load) {
     return true;
 }
 
-// Whether the index of `first` can count down to the window's start. An unsigned one cannot go
-// below zero, so another load must have got there from the same pointer, and in the same type.
-static bool can_count_down(const Load *first, const Window *window) {
+// Whether the index of `first` can count to an end of the window in its own type. It can if another
+// load got there from the same pointer, and in the same type. Local memory ends long before an int.
+static bool can_count_to_end(const Load *first, const Window *window, bool counts_down) {
     const Type *type = type_promoted(first->cell->children[INDEX_VALUE]->type);
     FOR_EACH (load, &window->loads) {
         Node *const *parts = (*load)->cell->children;
-        if ((*load)->start == window->start && type_equal(parts[INDEX_VALUE]->type, type) &&
+        if ((counts_down ? (*load)->start == window->start : (*load)->end == window->end) &&
+            type_equal(parts[INDEX_VALUE]->type, type) &&
             node_equal(parts[INDEX_BASE], first->cell->children[INDEX_BASE]))
             return true;
     }
-    return type_is_signed(type);
+    return (type_is_signed(type) || !counts_down) &&
+           (type_bits(type) > 32 || first->cell->type->space == SPACE_LOCAL);
 }
 
 static Node *cell_at(Context *cx, const Load *first, const Window *window, int64_t position) {
     const int64_t distance = position - first->start;
     Node *index = first->cell->children[INDEX_VALUE];
-    if (distance < 0 && !can_count_down(first, window))
+    if (distance != 0 && !can_count_to_end(first, window, distance < 0))
         index = build_conversion(cx, type_basic(TYPE_LONG), index);
     return quote_expression(cx, "$1[$2]", first->cell->children[INDEX_BASE],
                             compose_offset(cx, index, distance));
@@ -249,26 +252,26 @@ static void share_windows(Merge *merge, Loads *loads) {
     loads->count = 0;
 }
 
-static void visit_list(Merge *merge, const Node *list) {
+static void visit_list(Merge *merge, Ranges *ranges, const Node *list) {
     const Nodes statements = statement_list(merge->cx, list);
     Loads loads = {0};
     FOR_EACH (statement, &statements) {
         const bool joins = is_straight(*statement);
         if (joins)
-            add_loads(merge, *statement, &loads);
+            add_loads(merge, ranges, *statement, &loads);
         if (!joins || (effects_of(*statement) & EFFECTS_MEMORY_CHANGE))
             share_windows(merge, &loads);
         if (joins || ((*statement)->flags & NODE_FALLBACK))
             continue;
         const Nodes bodies = statement_bodies(merge->cx, *statement);
         FOR_EACH (body, &bodies)
-            visit_list(merge, *body);
+            visit_list(merge, ranges, *body);
     }
     share_windows(merge, &loads);
 }
 
 void merge_windows(Merge *merge) {
-    visit_list(merge, merge_body(merge));
+    visit_list(merge, ranges_create_unguarded(merge->cx, merge->run->function), merge_body(merge));
     const Nodes literals = node_collect(merge->cx, merge_body(merge), NODE_VECTOR);
     FOR_EACH (literal, &literals)
         if ((*literal)->flags & NODE_FRESH)

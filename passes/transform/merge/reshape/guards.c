@@ -127,6 +127,18 @@ static void assume_small_factor(Guards *guards, Node *call) {
     settle(guards, call, joint_test_factor(&joint, call), KEEPS_ALL);
 }
 
+// An index that may wrap is reason enough for a fast path. Its test is added once that is made.
+static void start_at_wrap(Guards *guards, Node *node) {
+    if (guards->is_needed || guards->merge->width == 1 || !joint_may_wrap(guards->shape, node))
+        return;
+    Joint joint = joint_for(guards, node);
+    const Node *test = joint_test_unwrapped(&joint, node);
+    if (test && test->kind != NODE_NUMBER) {
+        guards->start = start_for(guards, node);
+        guards->is_needed = true;
+    }
+}
+
 // min(), max() or clamp() of an id leaves it as it is, away from the edges.
 static bool assume_unclamped(Guards *guards, Node *call) {
     Context *cx = guards->cx;
@@ -220,6 +232,7 @@ static void search(Guards *guards, Node *node, bool is_leading, bool is_last) {
     }
     if (node->kind == NODE_CALL && (call_is(node, "mul24") || call_is(node, "mad24")))
         assume_small_factor(guards, node);
+    start_at_wrap(guards, node);
     guards->has_passed_jump |= (effects_of_node(node) & EFFECTS_JUMP) != 0;
     const bool looks_at_values = !guards->merge->keeps_groups;
     Guess usual = GUESS_NONE;
@@ -302,7 +315,7 @@ static void split(Guards *guards) {
     Context *cx = guards->cx;
     const Node *body = merge_body(guards->merge);
     Stretch stretch = {guards->start, body->children[body->count - 1]};
-    Node *test = bounds_build(&guards->tests);
+    Node *test = guards->tests.all.count ? bounds_build(&guards->tests) : build_int(cx, 1);
     sink_declarations(guards, &stretch, test);
     if (version_obstacle(guards->merge->run, stretch, test))
         return;
@@ -319,6 +332,7 @@ static void split(Guards *guards) {
     pass_refresh(guards->merge->run);
     joint_mark_unwrapped(shape_analyze(guards->merge, guards->merge->merged),
                          guard->children[IF_CONDITION], guard->children[IF_THEN]);
+    joint_rule_out_wraps(shape_analyze(guards->merge, guards->merge->merged), guard);
 }
 
 // Whether an item past the end may run it, and the fast path has nothing to gain from it.
