@@ -32,9 +32,10 @@ struct Sema {
     VECTOR(Binding *) locals; // in the order of their declarations
     Binding *spare;           // out of scope, to be used again
     uint32_t scope;
-    uint32_t depth;     // in the tree
-    bool has_packed;    // some `#pragma pack` may change the layout of structs
-    bool overloads_all; // some `#pragma clang attribute` may make any function overloadable
+    uint32_t depth;      // in the tree
+    bool has_undeclared; // some name is bound to a SYMBOL_UNKNOWN
+    bool has_packed;     // some `#pragma pack` may change the layout of structs
+    bool overloads_all;  // some `#pragma clang attribute` may make any function overloadable
 
     Node *function;
     Nodes declared; // in it so far, for its symbol's `locals`

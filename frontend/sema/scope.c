@@ -168,6 +168,7 @@ Symbol *scope_undeclared(Sema *s, const Node *use, bool is_called) {
     // The parsed file has shown all of its undeclared names, so this one is a rewrite's mistake.
     if (s->walk != WALK_UNIT)
         sema_fail(s, use, "'%s' is not declared here", use->name->text);
+    s->has_undeclared = true;
     // A macro that is still a name here is one that --keep holds symbolic.
     if (!use->name->macro)
         warn_undeclared(s, use, is_called);

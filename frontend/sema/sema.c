@@ -57,6 +57,10 @@ void sema_unit(Context *cx) {
     }
 }
 
+bool sema_has_undeclared(const Context *cx) {
+    return cx->sema->has_undeclared;
+}
+
 void sema_function(Context *cx, Node *function) {
     check_function(begin_walk(cx, WALK_FUNCTION), function);
 }

@@ -6,6 +6,8 @@
 #include "frontend/tree/symbol.h"
 
 void sema_unit(Context *cx);
+// Whether the unit uses a name that it does not declare.
+bool sema_has_undeclared(const Context *cx);
 
 // Binds and types a function of the unit afresh, in time linear in its size, and recomputes its
 // symbols' uses. Fails on whatever a compiler would refuse, so it also validates a rewrite; and

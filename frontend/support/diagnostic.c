@@ -10,6 +10,13 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+// Control characters would reach the terminal.
+static void put_printable(Context *cx, Text *out, const char *begin, const char *end) {
+    for (const char *at = begin; at < end; at++)
+        text_append(cx, out, (unsigned char)*at < ' ' && *at != '\t' && *at != '\n' ? "?" : at, 1);
+    text_put(cx, out, "\n");
+}
+
 static void render_excerpt(Context *cx, Position position, Text *out) {
     const Source *source = position.source;
     const char *line = source->bytes + source->line_starts.items[position.line - 1];
@@ -22,10 +29,7 @@ static void render_excerpt(Context *cx, Position position, Text *out) {
     while (begin > line && continues_character(*begin))
         begin--;
 
-    // Control characters would reach the terminal.
-    for (const char *at = begin; at < end; at++)
-        text_append(cx, out, (unsigned char)*at < ' ' && *at != '\t' ? "?" : at, 1);
-    text_put(cx, out, "\n");
+    put_printable(cx, out, begin, end);
     for (const char *at = begin; at < caret; at++)
         if (!continues_character(*at))
             text_put(cx, out, *at == '\t' ? "\t" : " ");
@@ -45,8 +49,9 @@ void diagnostic_render(Context *cx, const Diagnostic *diagnostic, bool color, Te
         text_printf(cx, out, "%s:%u:%u: ", position.source->path, position.line, position.column);
     else
         text_put(cx, out, "clopt: ");
-    text_printf(cx, out, "%s%s:%s %s\n", color ? severities[diagnostic->severity].color : "",
-                severities[diagnostic->severity].name, color ? "\033[0m" : "", diagnostic->message);
+    text_printf(cx, out, "%s%s:%s ", color ? severities[diagnostic->severity].color : "",
+                severities[diagnostic->severity].name, color ? "\033[0m" : "");
+    put_printable(cx, out, diagnostic->message, strchr(diagnostic->message, 0));
     if (position.source)
         render_excerpt(cx, position, out);
 }

@@ -172,10 +172,11 @@ Location node_location(const Context *cx, const Node *node) {
 Node *node_child_from(const Node *parent, uint32_t index) {
     for (; index < parent->count; index++) {
         Node *child = parent->children[index];
-        if (child) {
+        if (!child)
+            continue;
+        if (child->index_hint != index) // or each walk would write the whole tree back to memory
             child->index_hint = index;
-            return child;
-        }
+        return child;
     }
     return NULL;
 }

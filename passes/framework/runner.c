@@ -75,21 +75,18 @@ static void add_functions(Runner *runner, bool kernels) {
     }
 }
 
-static void collect_unknown_names(Runner *runner) {
-    FOR_EACH_NODE (node, runner->cx->unit)
-        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
-            map_add(runner->cx, &runner->unknown_names, node->name);
-}
-
 Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkeep) {
     Runner *runner = NEW(cx, Runner);
     *runner = (Runner){cx, settings, .pins = pins_create(cx), .upkeep = upkeep};
-    upkeep->settle(cx->unit);
+    // Most of a large unit is tables and helpers of headers, which no rewrite can reach.
+    FOR_EACH_CHILD (item, cx->unit)
+        if (item->kind == NODE_FUNCTION &&
+            (item->symbol->is_called || !has_flag(cx, item->span.last, TOKEN_IN_HEADER)))
+            upkeep->settle(item);
     add_functions(runner, false);
     const size_t helpers = runner->functions.count;
     add_functions(runner, true);
     limits_grant_memory(cx, runner->functions.count - helpers);
-    collect_unknown_names(runner);
     return runner;
 }
 

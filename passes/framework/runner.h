@@ -62,7 +62,6 @@ struct Runner {
     Pins *pins;
     const Upkeep *upkeep;
     VECTOR(FunctionState) functions; // helpers, then kernels
-    Map unknown_names;               // that the source uses without declaring them
     LaunchRules recalled_rules;      // of the variants that an earlier run has added
     size_t starved;                  // functions that steps had to skip for lack of memory
     Remarks remarks;

@@ -9,14 +9,6 @@ typedef struct Transaction {
     const char *upkeep_obstacle;
 } Transaction;
 
-static void validate(PassRun *run, const Node *function) {
-    const Runner *runner = run->state->runner;
-    FOR_EACH_NODE (node, function)
-        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN &&
-            !map_has(&runner->unknown_names, node->name))
-            context_fail(run->cx, 0, "'%s' would not be declared", node->name->text);
-}
-
 static void attempt(Context *cx, void *data) {
     Transaction *transaction = data;
     PassRun *run = &transaction->run;
@@ -28,9 +20,6 @@ static void attempt(Context *cx, void *data) {
     if (edit_strayed_since(cx, transaction->mark, run->function))
         context_fail(cx, 0, "another function would change");
     pass_refresh(run);
-    validate(run, run->function);
-    FOR_EACH (added, &run->state->outcome.added)
-        validate(run, *added);
     transaction->upkeep_obstacle = upkeep->after(run, noted);
 }
 

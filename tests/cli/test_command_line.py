@@ -191,6 +191,12 @@ class MessageTest(KernelTest):
                                              "local_divisor": [1, 1, 1], "any_local_size": True}])
         self.assertIn("clip_opt", self.clopt("-DN=2", "-pwiden", "--relaunch", "-q", "k.cl").stderr)
 
+    def test_a_message_holds_no_control_character(self):
+        self.write("colored.clopt", "\x1b[32munroll\n")
+        result = self.clopt("--script", "colored.clopt", "-", status=1)
+        self.assertIn("unknown pass '?[32munroll'", result.stderr)
+        self.assertNotIn("\x1b", result.stderr)
+
     def test_the_report_is_json_whatever_the_file_is_called(self):
         self.write('caf\udce9 "é"\\\n.cl', KERNEL)
         self.clopt("-DN=2", 'caf\udce9 "é"\\\n.cl', "--report", "r.json")

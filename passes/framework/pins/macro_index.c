@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "frontend/tree/symbol.h"
+#include "frontend/sema/sema.h"
 
 size_t count_at_most(const void *items, size_t count, size_t size, size_t offset, uint32_t limit) {
     size_t low = 0;
@@ -83,9 +83,10 @@ MacroIndex macro_index_create(Context *cx) {
 
 void macro_index_add_unit(MacroIndex *macros) {
     const Token *tokens = macros->cx->tokens->tokens.items;
-    FOR_EACH_NODE (node, macros->cx->unit)
-        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
-            add_free_name(macros, node);
+    if (sema_has_undeclared(macros->cx))
+        FOR_EACH_NODE (node, macros->cx->unit)
+            if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_UNKNOWN)
+                add_free_name(macros, node);
     FOR_EACH_CHILD (declaration, macros->cx->unit) {
         add_declaration(macros, declaration);
         const Span span = declaration->span;
