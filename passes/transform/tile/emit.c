@@ -84,8 +84,12 @@ static bool emit_outer_loop(Emitter *emitter, Node *loop, Nodes *statements) {
     const Nodes source = statement_list(cx, counted.body);
     Nodes body = {0};
     nest_enter_loop(emitter->nest, &counted, 0);
+    // A trip may follow the stores of the last one; and with no trip, no barrier in it is passed.
+    const bool had_stored = emitter->has_stored;
+    emitter->has_stored |= (effects_of(loop) & EFFECT_WRITES_GLOBAL) != 0;
     if (!emit_statements(emitter, &source, &body))
         return false;
+    emitter->has_stored |= had_stored;
     emit_close_scope(emitter, scope);
     head[FOR_BODY] = build_block(cx, &body);
     emit_statement(cx, statements, build_like(cx, loop, LENGTH_OF(head), head));
@@ -110,7 +114,6 @@ static bool emit_statements(Emitter *emitter, const Nodes *source, Nodes *statem
             return false;
         Stage *stage = stage_of(emitter, statement);
         if (!stage) {
-            emitter->has_stored |= (effects_of(statement) & EFFECT_WRITES_GLOBAL) != 0;
             if (!emit_outer_loop(emitter, statement, statements))
                 return false;
             continue;
