@@ -6,6 +6,7 @@
 //     for (k = 0; k < w; k++)                 __global float *src3 = src2 + k;
 //         sum += *src++;                      sum += *src3;
 //                                         }
+#include "passes/analysis/affine.h"
 #include "passes/transform/inline/inline.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/tile/scopes.h"
@@ -15,6 +16,13 @@ enum { LARGEST_KERNEL = 4000 };
 
 static Node *body_of(const PassRun *run) {
     return run->function->children[FUNCTION_BODY];
+}
+
+static void begin_trips_with(Context *cx, const Node *loop, Node *statement) {
+    if (loop_body(loop)->kind == NODE_BLOCK)
+        edit_insert_child(cx, loop_body(loop), 0, statement);
+    else
+        edit_insert_before(cx, loop_body(loop), statement);
 }
 
 // ---- Check ----
@@ -213,10 +221,7 @@ static bool substitute_induction(PassRun *run, const CountedLoop *counted, Symbo
         inside.items[0] = update; // nothing reads the sum
     FOR_EACH (use, &inside)
         edit_replace(cx, *use, build_name(cx, name, variable->type));
-    if (counted->body->kind == NODE_BLOCK)
-        edit_insert_child(cx, counted->body, 0, current);
-    else
-        edit_insert_before(cx, counted->body, current);
+    begin_trips_with(cx, counted->loop, current);
     return true;
 }
 
@@ -240,6 +245,52 @@ static bool remove_an_assignment(PassRun *run) {
     return false;
 }
 
+// ---- Loops that start at an id ----
+
+static bool holds_id(Context *cx, Polynomial polynomial) {
+    const Atoms atoms = polynomial_atoms(cx, polynomial);
+    FOR_EACH (atom, &atoms)
+        if (query_is_id(atom->query.kind))
+            return true;
+    return false;
+}
+
+// The number of trips of a loop over ints, if only its start moves with an id; else NULL.
+static Node *common_trips(Context *cx, const CountedLoop *counted) {
+    const Type *type = type_basic(TYPE_INT);
+    if (counted->counter.stride != 1 || !type_equal(counted->compared, type) ||
+        !effects_is_invariant(counted->counter.start, counted->loop))
+        return NULL;
+    const Reading reading = {.cx = cx, .flags = POLYNOMIAL_INDEX};
+    const Affine start = affine_read(&reading, counted->counter.start, type);
+    const Affine bound = affine_read(&reading, counted->bound, type);
+    const Polynomial trips =
+        polynomial_add(cx, polynomial_subtract(cx, bound.value, start.value),
+                       polynomial_constant(counted->comparison == OP_LESS_EQUAL));
+    if (start.provisos.count || bound.provisos.count || !holds_id(cx, start.value) ||
+        holds_id(cx, trips) || trips.count > 1 || !polynomial_is_stable(trips) ||
+        !polynomial_is_visible(cx, trips, counted->loop) ||
+        !range_fits(polynomial_range(cx, trips, NULL, NULL), type))
+        return NULL;
+    return polynomial_build(cx, trips, type);
+}
+
+// Loop normalization: `for (i = row * n; i < (row + 1) * n; i++)` counts to n, as in all rows.
+static void count_from_zero(PassRun *run, Node *loop) {
+    Context *cx = run->cx;
+    CountedLoop counted;
+    Node *trips = trips_analyze(cx, loop, &counted) ? NULL : common_trips(cx, &counted);
+    if (!trips)
+        return;
+    Name *name = scopes_next_name(run, counted.counter.variable);
+    Node *trip = build_name(cx, name, type_basic(TYPE_INT));
+    begin_trips_with(cx, loop, trips_declare_counter(cx, &counted, counted.counter.start, trip));
+    edit_replace(cx, loop_init(loop), quote_statement(cx, "int $1 = 0;", trip));
+    edit_replace(cx, loop_condition(loop), build_binary(cx, OP_LESS, trip, trips));
+    edit_replace(cx, loop_step(loop), quote_expression(cx, "$1++", trip));
+    pass_refresh(run);
+}
+
 static bool check_parameters(PassRun *run) {
     const Nodes parameters = function_parameters(run->cx, run->function);
     FOR_EACH (parameter, &parameters)
@@ -260,5 +311,8 @@ bool nest_normalize(PassRun *run) {
     scopes_flatten(run);
     while (remove_an_assignment(run))
         pass_refresh(run);
+    const Nodes loops = node_collect_backward(run->cx, body_of(run), NODE_FOR);
+    FOR_EACH (loop, &loops)
+        count_from_zero(run, *loop);
     return check_parameters(run);
 }

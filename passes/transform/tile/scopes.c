@@ -15,8 +15,12 @@ static Node *body_of(const PassRun *run) {
     return run->function->children[FUNCTION_BODY];
 }
 
+static bool is_plain(const Symbol *symbol) {
+    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile;
+}
+
 bool scopes_is_plain_index(const Symbol *symbol) {
-    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile &&
+    return is_plain(symbol) &&
            ((type_is_integer(symbol->type) && symbol->type->kind != TYPE_BOOL) ||
             symbol->type->kind == TYPE_POINTER);
 }
@@ -130,48 +134,63 @@ static void simplify_heads(PassRun *run) {
     }
 }
 
-// The assignment to the variable that is all of a loop's first clause, or NULL.
-static Node *counter_setup(const Node *loop, const Symbol *variable) {
-    Node *setup = loop_init(loop) ? statement_assignment(loop_init(loop)) : NULL;
+// ---- Scalar privatization ----
+
+// Whether the block is entered anew on each trip of a loop that the variable outlives.
+static bool repeats_within(const Node *block, const Symbol *variable) {
+    const Node *loop = node_enclosing_loop(block);
+    return loop && !node_contains(loop, variable->declaration) &&
+           !node_enclosing(block, NODE_SWITCH);
+}
+
+// The statement with which a `for`, or a block in a loop, sets the variable before any other use.
+static Node *find_setup(const Node *scope, const Symbol *variable) {
+    Node *first = scope->kind == NODE_FOR ? loop_init(scope) : NULL;
+    if (scope->kind == NODE_BLOCK && repeats_within(scope, variable))
+        FOR_EACH_CHILD (statement, scope)
+            first = !first && effects_mentions(statement, variable) ? statement : first;
+    const Node *setup = node_is(first, NODE_EXPRESSION) ? statement_assignment(first) : NULL;
     return setup && expression_symbol(setup->children[LEFT]) == variable &&
                    !effects_mentions(setup->children[RIGHT], variable)
-               ? setup
+               ? first
                : NULL;
 }
 
-// The loops that set the variable up, if each use lies in exactly one of them; else none.
-static Nodes loops_owning(Context *cx, const Symbol *variable) {
-    Nodes loops = {0};
+// Those of the outermost scopes that set the variable up, if each use lies in one; else none.
+static Nodes find_setups(Context *cx, const Symbol *variable) {
+    Nodes setups = {0};
     FOR_EACH (use, &variable->uses) {
-        Node *owner = NULL;
-        for (Node *loop = node_enclosing_loop(*use); loop; loop = node_enclosing_loop(loop)) {
-            if (owner && counter_setup(loop, variable))
-                return (Nodes){0};
-            owner = counter_setup(loop, variable) ? loop : owner;
+        if (setups.count && node_contains(VECTOR_LAST(&setups)->parent, *use))
+            continue;
+        Node *outermost = NULL;
+        for (const Node *scope = *use; scope; scope = scope->parent) {
+            Node *setup = find_setup(scope, variable);
+            outermost = setup ? setup : outermost;
         }
-        if (!owner)
+        if (!outermost)
             return (Nodes){0};
-        if (!loops.count || VECTOR_LAST(&loops) != owner)
-            VECTOR_PUSH(cx, &loops, owner);
+        VECTOR_PUSH(cx, &setups, outermost);
     }
-    return loops;
+    return setups;
 }
 
-static void declare_counters_in_loops(PassRun *run) {
+// A variable that carries no value into a loop, or from one trip to the next, is declared there.
+static void privatize_scalars(PassRun *run) {
     Context *cx = run->cx;
     const Nodes variables = node_collect(cx, body_of(run), NODE_VARIABLE);
     FOR_EACH (variable, &variables) {
         const Symbol *symbol = (*variable)->symbol;
-        if (!scopes_is_plain_index(symbol) || (*variable)->parent->parent->kind != NODE_BLOCK ||
+        const bool is_number = type_is_arithmetic(type_lane(symbol->type));
+        if (!is_plain(symbol) || !(is_number || symbol->type->kind == TYPE_POINTER) ||
+            (*variable)->parent->parent->kind != NODE_BLOCK ||
             !effects_is_pure((*variable)->children[VARIABLE_INITIALIZER]))
             continue;
-        const Nodes loops = loops_owning(cx, symbol);
-        FOR_EACH (loop, &loops) {
-            Node *start = counter_setup(*loop, symbol)->children[RIGHT];
-            edit_replace(cx, loop_init(*loop),
-                         build_declaration(cx, symbol->type, symbol->name, start));
-        }
-        if (loops.count) {
+        const Nodes setups = find_setups(cx, symbol);
+        FOR_EACH (setup, &setups)
+            edit_replace(cx, *setup,
+                         build_declaration(cx, symbol->type, symbol->name,
+                                           statement_assignment(*setup)->children[RIGHT]));
+        if (setups.count) {
             edit_remove(cx, *variable);
             pass_refresh(run);
         }
@@ -199,7 +218,7 @@ void scopes_flatten(PassRun *run) {
     make_names_unique(run);
     simplify_heads(run);
     isolate_declarations(run);
-    declare_counters_in_loops(run);
-    make_names_unique(run); // several loops may have shared a counter
+    privatize_scalars(run);
+    make_names_unique(run); // several loops may have shared a variable
     dissolve_blocks(run);
 }

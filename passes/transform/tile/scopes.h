@@ -5,7 +5,8 @@
 #include "passes/transform/tile/nest.h"
 
 // Afterwards a name tells its variable, so that a declaration can move to any scope. Each declares
-// one variable, a loop's head deals with its counter alone, and no block stands in a block.
+// one variable, within the loop if each trip sets it anew. A loop's head deals with its counter
+// alone, and no block stands in a block.
 void scopes_flatten(PassRun *run);
 
 // A fresh name like the variable's: `src3` after `src2`.
