@@ -1,6 +1,7 @@
 // Decides on parentheses by precedence, and on braces by what a body holds.
 #include "backend/print/grouping.h"
 
+#include "frontend/sema/form.h"
 #include "frontend/tree/operator.h"
 
 static Precedence least_precedence(const Node *parent, uint32_t index) {
@@ -37,6 +38,10 @@ static Precedence least_precedence(const Node *parent, uint32_t index) {
 }
 
 static bool is_easily_misread(const Node *parent, const Node *child) {
+    // Compilers warn about `mask & (a < b) ? x : y`, and -Werror would refuse it.
+    if (parent->kind == NODE_CONDITIONAL && child == parent->children[IF_CONDITION])
+        return child->kind == NODE_BINARY && !expression_is_truth(child) &&
+               expression_is_truth(node_strip(child->children[RIGHT]));
     if (parent->kind != NODE_BINARY)
         return false;
     const bool is_comparison = operator_is_comparison(parent->op);

@@ -1,7 +1,10 @@
 // Prints the unit: the old declarations in their places, and added functions between them.
 #include "backend/print/printer.h"
 
+#include <string.h>
+
 #include "backend/print/tree.h"
+#include "frontend/options.h"
 #include "frontend/tree/symbol.h"
 
 static void print_once(Writer *writer, const Node *function, bool is_added) {
@@ -90,15 +93,32 @@ static uint32_t first_token_from(const Node *child) {
     return child->flags & NODE_ADDED ? 0 : child->span.first;
 }
 
+// Constants in the place of variables draw warnings that the source did not, as for `t[3]` under a
+// test that never holds.
+static const InnerBlock QUIET = {
+    .text = "// clopt: rewritten code may draw new warnings, which -Werror would refuse.\n"
+            "#pragma clang diagnostic ignored \"-Weverything\"\n"};
+
+static bool must_quiet_warnings(const Context *cx) {
+    return cx->options->warnings_are_errors && !cx->options->no_warnings &&
+           !strstr(cx->tokens->main->bytes, "clang diagnostic ignored \"-Weverything\"");
+}
+
 Text print_unit(Context *cx, const PrintOptions *options) {
     Writer *writer = writer_create(cx, options->pins, options->edit_arguments);
     const PinBlocks *pins = &options->pins;
     uint32_t next = 1;
     size_t block = 0;
+    bool must_quiet = must_quiet_warnings(cx);
     FOR_EACH_CHILD (child, cx->unit) {
         while (block < pins->inner.count &&
                pins->inner.items[block].token <= first_token_from(child))
             print_pins(writer, &pins->inner.items[block++], next);
+        if (must_quiet && (child->flags & (NODE_ADDED | NODE_DIRTY | NODE_FRESH)) &&
+            !expansion_continues(writer->stream, next)) {
+            print_pins(writer, &QUIET, next);
+            must_quiet = false;
+        }
         const char *note = map_get(&options->notes, child);
         if (child->flags & NODE_ADDED) {
             print_added(writer, child, note, next);

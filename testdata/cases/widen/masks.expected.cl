@@ -34,7 +34,7 @@ __kernel void k(__global const int *in, __global int *out, int limit)
             n = 0;
             int4 active = -1;
             for (; any(active &= n < limit);) {
-                kept[2] = active & (v != n) ? kept[2] ^ (v + n) : kept[2];
+                kept[2] = (active & (v != n)) ? kept[2] ^ (v + n) : kept[2];
                 n = active ? n + 1 : n;
                 steps = active ? steps + 2 : steps;
             }
