@@ -60,6 +60,8 @@ static void copy_code(Copier *copier, Extent extent, Shift shift) {
 static void copy_directive(Copier *copier, uint32_t index, Location end) {
     Output *output = copier->output;
     const Directive *directive = &stream_of(copier)->directives.items[index];
+    if (directive->kind == DIRECTIVE_DEFINE && copier->drops_definitions)
+        return;
     if (is_conditional(directive)) {
         if (copier->drops_all ||
             map_has(&copier->dropped, &stream_of(copier)->directives.items[directive->group]))
@@ -134,15 +136,6 @@ Location copier_past_directives(const Copier *copier, Extent extent) {
     const uint32_t past = gap_first_directive(stream, extent.end);
     const Directive *last = past ? &stream->directives.items[past - 1] : NULL;
     return last && last->begin >= extent.begin ? last->resume : extent.begin;
-}
-
-bool copier_holds_definition(const Copier *copier, Extent extent) {
-    const TokenStream *stream = stream_of(copier);
-    const uint32_t past = gap_first_directive(stream, extent.end);
-    for (uint32_t i = gap_first_directive(stream, extent.begin); i < past; i++)
-        if (stream->directives.items[i].kind == DIRECTIVE_DEFINE)
-            return true;
-    return false;
 }
 
 void copier_reset(Copier *copier, bool drops_all) {

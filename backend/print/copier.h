@@ -23,10 +23,12 @@ typedef struct CopiedDirective {
 
 typedef struct Copier {
     Output *output;
-    TopBlock pins;                  // put in when the copying passes its place
-    LineMarks marks;                // likewise
-    Map dropped;                    // the conditionals to leave out, each by its opening directive
-    bool drops_all;                 // for a new function, whose original keeps the other branches
+    TopBlock pins;          // put in when the copying passes its place
+    LineMarks marks;        // likewise
+    Map dropped;            // the conditionals to leave out, each by its opening directive
+    bool drops_all;         // for a new function, whose original keeps the other branches
+    bool drops_definitions; // for a new kernel, where a second #define would hide an edit of the
+                            // first
     VECTOR(CopiedDirective) copied; // since the last check
 } Copier;
 
@@ -35,9 +37,6 @@ const char *shift_apply(Context *cx, Shift shift, const char *indent);
 
 // Where the last directive within an extent ends; `extent.begin` if it holds none.
 Location copier_past_directives(const Copier *copier, Extent extent);
-
-// Whether a #define or #undef stands within an extent.
-bool copier_holds_definition(const Copier *copier, Extent extent);
 
 // Forgets what was copied and what is to be dropped.
 void copier_reset(Copier *copier, bool drops_all);

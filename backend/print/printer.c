@@ -64,7 +64,9 @@ static void print_added(Writer *writer, const Node *function, const char *note, 
     const bool has_printed_tail = writer->tails[next] == writer->function;
     output_blank_line(writer_flush(writer));
     writer_comment(writer, note);
+    writer->copier.drops_definitions = is_kernel;
     print_function(writer, function, true);
+    writer->copier.drops_definitions = false;
     if (has_printed_tail)
         writer->tails[next] = writer->function;
     if (is_kernel)

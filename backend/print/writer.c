@@ -147,11 +147,6 @@ static bool claim(Writer *writer, uint32_t *parts, uint32_t before) {
     return is_first;
 }
 
-// A macro that the function redefines must be redefined in each copy of the code.
-static bool claim_head(Writer *writer, uint32_t before, Extent head) {
-    return claim(writer, writer->heads, before) || copier_holds_definition(&writer->copier, head);
-}
-
 // Whether no blank belongs in a gap, once its comment is left out.
 static bool hugs(const Writer *writer, uint32_t before) {
     const Token *token = &writer->stream->tokens.items[before];
@@ -167,7 +162,8 @@ void writer_gap(Writer *writer, uint32_t before) {
     const bool has_ended_line = !is_new_tail && head.begin < head.end && !writer->run.span.first &&
                                 output_line_is_empty(&writer->output);
     const bool has_tail = is_new_tail || (gap_is_blank(writer->stream, tail) && !has_ended_line);
-    const bool has_head = claim_head(writer, before, head) || gap_is_blank(writer->stream, head);
+    const bool has_head =
+        claim(writer, writer->heads, before) || gap_is_blank(writer->stream, head);
     if (has_ended_line)
         head.begin = gap_past_line_end(writer->stream, head.begin);
     Run *run = &writer->run;
@@ -215,7 +211,7 @@ void writer_head(Writer *writer, uint32_t before) {
     const Extent gap = gap_extent(writer, before);
     Extent head = {gap_tail_end(writer->stream, gap), gap.end};
     if (head.begin == head.end || in_header(writer, before - 1) ||
-        !claim_head(writer, before, head))
+        !claim(writer, writer->heads, before))
         return;
     Output *output = writer_flush(writer);
     // The first line end is the previous line's. Any more before the first text are blank lines.

@@ -92,22 +92,15 @@ class LeftAlone(Rewriting):
         self.assertNotIn("min(", self.rewrite(kernel("k", body), "-p", "minmax"))
 
     def test_only_the_function_that_cannot_be_written_is_given_up(self):
-        # The fallback would follow the second definition, and read its statement with that.
-        body = ("#define V 1\n    int i = get_global_id(0);\n    if (i >= out[0])\n"
+        # The fallback would follow the definition, which would take over its variable.
+        body = ("    int i = get_global_id(0), V = out[1];\n    if (i >= out[0])\n"
                 "        return;\n"
-                "    out[i] = V;\n#undef V\n#define V 2\n    out[i] += V;\n")
+                "    out[i] = V;\n#define V 2\n    out[i] += V;\n")
         output = self.rewrite(kernel("k", body) + SCALE, "-p", "widen:width=4",
                               "--relaunch=replace")
         self.assertIn(kernel("k", body), output)
         self.assertEqual([rule["kernel"] for rule in self.report["launch"]], ["scale"])
         self.assertIn("cannot be written here", self.remarks("declined")[0]["message"])
-
-    def test_a_copy_of_the_code_repeats_its_definitions(self):
-        body = ("    int i = get_global_id(0);\n    if (i >= 9)\n        return;\n"
-                "#undef V\n#define V 1\n"
-                "    out[i] = V;\n#undef V\n#define V 2\n    out[i] += V;\n")
-        output = self.rewrite(kernel("k", body), "-p", "widen:width=4", "--relaunch=replace")
-        self.assertEqual((output.count("#define V 1"), output.count("#define V 2")), (2, 2))
 
 
 class Relaunching(Rewriting):

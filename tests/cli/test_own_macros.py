@@ -135,6 +135,16 @@ class OwnMacros(PinTest):
             with self.subTest(text=text):
                 self.assert_edit_is_refused(self.optimize(text), "_N_", "N 2\n", "N 3\n")
 
+    def test_define_within_code_that_is_copied(self):
+        text = ("__kernel void k(__global int *a) {\nfor (int j = 0; j < 2; j++) {\n#define N 2\n"
+                "a[get_global_id(0)] += j * N;\n}\n}\n")
+        for pipeline in ["-p", "unroll"], ["-p", "unroll,widen:width=4", "--relaunch"]:
+            with self.subTest(pipeline=pipeline):
+                output = self.optimize(text, pipeline=pipeline)
+                self.assertIn("0 declined", self.result.stderr)
+                self.assert_edit_is_refused(output, "_N_", "N 2\n", "N 3\n")
+                self.assertEqual(self.optimize(output, pipeline=pipeline), output)
+
     def test_pin_is_skipped_with_its_kernel(self):
         text = (kernel("s *= M;", "#define M 1", name="first") +
                 kernel("s *= K;", "#ifndef N\n#define K 2") + "#endif\n")

@@ -55,7 +55,7 @@ class SavedFiles(CommandTest):
         self.assert_carries_over(lambda text: text + "\0")
 
     def test_tabs(self):
-        self.assert_carries_over(lambda text: text.replace("    ", "\t"))
+        self.assert_carries_over(lambda text: re.sub(r"(?<!\\\n)    ", "\t", text))
 
     def test_no_break_spaces(self):
         for space in ("\u00a0", "\udca0"):

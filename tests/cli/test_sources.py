@@ -76,7 +76,9 @@ class RawStrings(CommandTest):
         text = f'R"(\n{KERNEL.format("k").replace("float", "real")})"\n'
         self.write("k.opencl", text)
         self.clopt("k.opencl", "-include", "common.opencl", "-o", "out", "-MD")
-        self.assertEqual(self.read("out"), unrolled(text))
+        pins, code = self.read("out").split("// clopt pins end\n\n")
+        self.assertIn("CLOPT_NEED_TYPEDEF(real, float)", pins)
+        self.assertEqual('R"(\n' + code, unrolled(text))
         self.assertIn("common.opencl", self.read("out.d"))
 
     def test_file_for_both_languages_is_opencl(self):

@@ -133,7 +133,8 @@ static Demand demand_out_of_sight(MacroIndex *macros, const Macro *macro) {
 static Demand demand_own_pin(MacroIndex *macros, const NameEntry *known, const MacroUse *use) {
     if (!use->macro)
         return pin_as(PIN_UNDEFINED, use);
-    if (macro_index_is_in_block(macros, use->macro->location))
+    // A bundle, which has no parts, pins only what comes from outside.
+    if (!macros->parts.count || macro_index_is_in_block(macros, use->macro->location))
         return (Demand){0};
     const Sight sight = macro_index_first_sight(macros, use->macro);
     if (!sight.token)
