@@ -23,7 +23,7 @@ typedef struct Dependence {
     Verdict verdict;
     // For DEPENDENCE_PERHAPS, as a clause for a remark: "'c' may overlap 'a', and ...".
     const char *reason;
-    bool noalias_would_do; // --assume noalias would have made it DEPENDENCE_NONE
+    const char *remedy; // the option that would have made it DEPENDENCE_NONE, or NULL
 } Dependence;
 
 // Where the test at run time will stand.

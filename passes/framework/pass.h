@@ -95,7 +95,7 @@ bool pass_may_edit(const PassRun *run, const Node *node);
 // Returns the remark, which stays valid until the next one.
 Remark *pass_applied(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 // These return false, so that a check can end in `return pass_declined(...)`. The second is for
-// what an option would allow, and ends the message with "; FLAG would allow it".
+// what an option may allow, and ends the message with "; FLAG would allow it" unless that is NULL.
 bool pass_declined(PassRun *run, const Node *at, const char *format, ...) PRINTF_LIKE(3);
 bool pass_needs_flag(PassRun *run, const Node *at, const char *flag, const char *format, ...)
     PRINTF_LIKE(4);

@@ -16,6 +16,7 @@
 //     or just before the loop. Otherwise the new load could fault, and the new store could race.
 #include "passes/analysis/dependence.h"
 #include "passes/analysis/range.h"
+#include "passes/rewrite/cells.h"
 #include "passes/rewrite/guard.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/rewrite/version.h"
@@ -26,14 +27,6 @@ enum {
     MAX_RETYPED = 1 << 20, // nodes: each rewritten loop has the whole function typed again
     MAX_LOOKBACK = 8,      // statements searched for an access before the loop
 };
-
-typedef struct Cell {
-    Node *lvalue; // as it can be written before the loop
-    Accesses accesses;
-    bool is_written;
-} Cell;
-
-typedef VECTOR(Cell) Cells;
 
 typedef struct Promotion {
     PassRun *run;
@@ -156,7 +149,7 @@ static bool belongs_to(const Cell *cell, const Access *access) {
     return false;
 }
 
-// Sets `flag` if --assume noalias would have done.
+// Sets `flag` if an option would have done.
 static const char *check_alone(Promotion *promotion, const Cell *cell, const char **flag) {
     const Access *own = &cell->accesses.items[0];
     FOR_EACH (other, &promotion->accesses) {
@@ -165,7 +158,7 @@ static const char *check_alone(Promotion *promotion, const Cell *cell, const cha
         const Dependence dependence =
             dependence_on_cell(promotion->dependences, promotion->loop, own, other);
         if (dependence.verdict == DEPENDENCE_PERHAPS) {
-            *flag = dependence.noalias_would_do ? "--assume noalias" : NULL;
+            *flag = dependence.remedy;
             return dependence.reason;
         }
     }
@@ -218,12 +211,8 @@ static void consider(Promotion *promotion, const Cell *cell) {
     if (is_only_in_inner_loops(cell, promotion->loop))
         return; // they get their own chance
     const Access *access = &cell->accesses.items[0];
-    const char *name = access_describe(promotion->cx, access);
-    if (flag)
-        pass_needs_flag(promotion->run, access->node, flag, "%s stays in memory: %s", name,
-                        refusal);
-    else
-        pass_declined(promotion->run, access->node, "%s stays in memory: %s", name, refusal);
+    pass_needs_flag(promotion->run, access->node, flag, "%s stays in memory: %s",
+                    access_describe(promotion->cx, access), refusal);
 }
 
 // ---- Rewrite ----
@@ -252,34 +241,6 @@ static void version_loop(Promotion *promotion, Node *test) {
     promotion->loop = tracked.items[next];
 }
 
-// Returns the loop, between the loads and the stores, as a block that is not in the tree.
-static Node *replace_cells(Promotion *promotion) {
-    Context *cx = promotion->cx;
-    Nodes statements = {0}, stores = {0};
-    FOR_EACH (cell, &promotion->cells) {
-        const Type *type = type_unqualified(cx, cell->accesses.items[0].type);
-        Name *name = variable_name(promotion->run, cell);
-        Node *load =
-            build_declaration(cx, type_qualified(cx, type, SPACE_PRIVATE, !cell->is_written), name,
-                              node_clone(cx, cell->lvalue));
-        VECTOR_PUSH(cx, &statements, load);
-        if (cell->is_written)
-            VECTOR_PUSH(cx, &stores,
-                        quote_statement(cx, "$1 = $2;", node_clone(cx, cell->lvalue),
-                                        build_name(cx, name, type)));
-        FOR_EACH (access, &cell->accesses)
-            edit_replace(cx, access->node, build_name(cx, name, type));
-    }
-    Nodes returns = node_collect(cx, promotion->loop, NODE_RETURN);
-    FOR_EACH (jump, &returns)
-        FOR_EACH (store, &stores)
-            edit_insert_before(cx, *jump, node_clone(cx, *store));
-    VECTOR_PUSH(cx, &statements, promotion->loop);
-    FOR_EACH (store, &stores)
-        VECTOR_PUSH(cx, &statements, *store);
-    return build_block(cx, &statements);
-}
-
 // What a loop of no trips still does: its first clause, if that can be noticed. Else NULL.
 static Node *build_idle_loop(Context *cx, const Node *loop) {
     Node *init = loop_init(loop);
@@ -301,20 +262,18 @@ static Node *rewrite(Promotion *promotion) {
         test = NULL;
     }
     Node *idle = build_idle_loop(cx, promotion->loop);
-    Node *block = replace_cells(promotion);
-    uint32_t position = (uint32_t)promotion->cells.count;
+    FOR_EACH (cell, &promotion->cells)
+        cell->name = variable_name(promotion->run, cell);
+    const Transfers transfers = cells_replace(cx, &promotion->cells, promotion->loop, NULL);
+    Node *loop = promotion->loop;
     if (test) {
-        Node *choice =
-            edit_replace(cx, promotion->loop, quote_statement(cx, "if ($1) $2", test, block));
+        Node *choice = edit_replace(cx, loop, quote_statement(cx, "if ($1) { $2 }", test, loop));
         if (idle)
             edit_set_child(cx, choice, IF_ELSE, idle);
-        return choice->children[IF_THEN]->children[position];
+        loop = choice->children[IF_THEN]->children[0];
     }
-    for (uint32_t i = block->count; i-- > position + 1;)
-        edit_insert_after(cx, promotion->loop, block->children[i]);
-    for (uint32_t i = 0; i < position; i++)
-        edit_insert_before(cx, promotion->loop, block->children[i]);
-    return promotion->loop;
+    cells_insert_transfers(cx, &transfers, loop);
+    return loop;
 }
 
 static void report(const Promotion *promotion) {

@@ -245,13 +245,15 @@ static Dependence perhaps(const Question *question, bool has_one_root) {
     if (has_one_root)
         return (Dependence){DEPENDENCE_PERHAPS,
                             string_format(cx, "two accesses to %s may reach the same cell", one),
-                            false};
+                            NULL};
     return (Dependence){
         DEPENDENCE_PERHAPS,
         string_format(cx, "%s may overlap %s%s%s", one, access_describe(cx, question->other),
                       question->obstacle ? ", and " : "",
                       question->obstacle ? question->obstacle : ""),
-        access_separate(&(Settings){.assume_noalias = true}, question->one, question->other)};
+        access_separate(&(Settings){.assume_noalias = true}, question->one, question->other)
+            ? "--assume noalias"
+            : NULL};
 }
 
 Dependence dependence_ask(Dependences *dependences, Relation relation, const Access *one,

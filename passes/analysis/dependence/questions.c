@@ -145,7 +145,7 @@ Dependence dependence_in_launch(Dependences *dependences, const Access *one, con
 // ---- All pairs ----
 
 static const Dependence TOO_MANY = {DEPENDENCE_PERHAPS, "there are too many accesses to compare",
-                                    false};
+                                    NULL};
 
 // Each trip has arrays of its own for those that the loop's body declares.
 static bool is_of_one_trip(const Access *access, const Node *loop) {

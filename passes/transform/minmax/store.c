@@ -91,12 +91,10 @@ bool store_check_write_back(Minmax *minmax, const Node *branch, const Node *targ
         return pass_needs_flag(
             run, branch, "-p minmax",
             "a store that always runs is slower on a GPU than a branch that is seldom taken");
-    static const char *const SHARED =
-        "the store would always run, and another work-item may use its cell";
     const Dependence rival = find_rival(minmax, branch, target, test);
-    if (rival.noalias_would_do)
-        return pass_needs_flag(run, branch, "--assume noalias", "%s", SHARED);
-    return rival.verdict != DEPENDENCE_PERHAPS || pass_declined(run, branch, "%s", SHARED);
+    return rival.verdict != DEPENDENCE_PERHAPS ||
+           pass_needs_flag(run, branch, rival.remedy,
+                           "the store would always run, and another work-item may use its cell");
 }
 
 void store_report(Minmax *minmax, const Node *branch, const Node *target, const char *what) {

@@ -7,7 +7,7 @@ static const char *refusal_for(Packing *packing, Dependence dependence, const Ac
                                const Access *other) {
     if (dependence.verdict != DEPENDENCE_PERHAPS)
         return NULL;
-    packing->remedy = dependence.noalias_would_do ? "--assume noalias" : NULL;
+    packing->remedy = dependence.remedy;
     return one->address.root && one->address.root == other->address.root
                ? string_format(packing->cx, "the statements may depend on one another through %s",
                                access_describe(packing->cx, one))

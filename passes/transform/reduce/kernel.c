@@ -64,8 +64,5 @@ Node *kernel_name(PassRun *run, const Symbol *variable, const char *suffix, cons
 }
 
 bool kernel_decline(PassRun *run, const Node *at, const char *subject, Dependence dependence) {
-    if (dependence.noalias_would_do)
-        return pass_needs_flag(run, at, "--assume noalias", "%s, since %s", subject,
-                               dependence.reason);
-    return pass_declined(run, at, "%s, since %s", subject, dependence.reason);
+    return pass_needs_flag(run, at, dependence.remedy, "%s, since %s", subject, dependence.reason);
 }

@@ -37,9 +37,13 @@ static bool pays(const Nest *nest) {
 
 // ---- Check ----
 
+static bool decline_unless(const Nest *nest, const char *flag, const char *reason) {
+    return pass_needs_flag(nest->run, nest->outer.loop, flag,
+                           "this loop cannot change places with the one in it: %s", reason);
+}
+
 static bool decline(const Nest *nest, const char *reason) {
-    return pass_declined(nest->run, nest->outer.loop,
-                         "this loop cannot change places with the one in it: %s", reason);
+    return decline_unless(nest, NULL, reason);
 }
 
 // Whether the loop's first clause does nothing but give the counter a value that does not read it.
@@ -153,12 +157,8 @@ static bool check_dependences(Nest *nest) {
         edit_undo(nest->cx, mark);
         pass_refresh(nest->run);
     }
-    if (!is_legal && answer.noalias_would_do)
-        return pass_needs_flag(nest->run, nest->outer.loop, "--assume noalias",
-                               "this loop cannot change places with the one in it: %s",
-                               answer.reason);
     if (!is_legal)
-        return decline(nest, answer.reason);
+        return decline_unless(nest, answer.remedy, answer.reason);
     // The inner loop's head must not run where the outer loop has no trips.
     Node *entry = guard_entry_test(nest->cx, nest->outer.loop);
     if (!entry)

@@ -3,6 +3,7 @@
 //     if (x >= w) return;  REST          if (x < w) { REST }
 #include "passes/transform/tile/nest.h"
 
+#include "passes/analysis/access.h"
 #include "passes/analysis/contraction.h"
 #include "passes/rewrite/compose.h"
 
@@ -133,6 +134,18 @@ static bool joins_preamble(const Nest *nest, const Node *statement) {
         if (node->kind == NODE_NAME && node->symbol && variation_of_name(nest, node->symbol))
             return false;
     return true;
+}
+
+bool nest_may_store_to_preamble(const Nest *nest) {
+    const Accesses all = accesses_of(nest->cx, nest->run->function->children[FUNCTION_BODY]);
+    FOR_EACH (statement, &nest->preamble) {
+        const Accesses loads = accesses_of(nest->cx, *statement);
+        FOR_EACH (load, &loads)
+            FOR_EACH (store, &all)
+                if (store->writes && !access_separate(nest->run->settings, load, store))
+                    return true;
+    }
+    return false;
 }
 
 static void add_terms(Context *cx, Conjunction *terms, Node *test, bool truth) {

@@ -63,6 +63,8 @@ Variation nest_address_variation(const Nest *nest, const Node *lvalue);
 bool nest_is_common_constant(const Nest *nest, const Node *node);
 // Whether the statement only declares an index or a pointer that follows from the coordinates.
 bool nest_is_definition(const Nest *nest, const Node *statement);
+// Whether the kernel may store to a cell that its preamble loads.
+bool nest_may_store_to_preamble(const Nest *nest);
 
 // trips.c: loops whose trips can be numbered beforehand. Returns NULL for one, else why it is none.
 const char *trips_analyze(Context *cx, Node *loop, CountedLoop *result);

@@ -46,6 +46,22 @@ Node *operand_cell_outside(Context *cx, const Operand *operand, const Node *loop
     return cell;
 }
 
+Cell operand_cell(PassRun *run, const Operand *operand, const Node *loop, const char *suffix) {
+    const char *stem = access_stem(&operand->accesses.items[0]);
+    return (Cell){operand_cell_outside(run->cx, operand, loop), operand->accesses,
+                  operand->is_written,
+                  .name = pass_fresh_name(run, string_format(run->cx, "%s_%s", stem, suffix))};
+}
+
+// The loop must stay a statement of the nest, so its entry is tested around each transfer.
+void stage_replace_cells(Context *cx, const Stage *stage, const Cells *cells) {
+    Guard entry = {0};
+    guard_add(cx, &entry, guard_entry_test(cx, stage->counted.loop));
+    const Transfers transfers =
+        cells_replace(cx, cells, stage->counted.loop, guard_build(cx, &entry));
+    cells_insert_transfers(cx, &transfers, stage->counted.loop);
+}
+
 const char *access_stem(const Access *access) {
     return access->address.root ? access->address.root->name->text : "cells";
 }

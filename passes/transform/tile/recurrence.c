@@ -78,10 +78,13 @@ static void find_recurrences(Tiling *tiling, const Stage *stage, Recurrences *fo
 
 static void forward(PassRun *run, const Recurrence *recurrence) {
     Context *cx = run->cx;
-    const Operand *loaded = recurrence->loaded;
     Node *loop = recurrence->stage->counted.loop, *body = loop_body(loop);
-    Node *last = operand_to_variable(run, loaded, loop, recurrence->first, "last");
-    Node *update = quote_statement(cx, "$1 = $2;", last, recurrence->latest);
+    Cell cell = operand_cell(run, recurrence->loaded, loop, "last");
+    cell.lvalue = recurrence->first;
+    cell.is_reassigned = true;
+    stage_replace_cells(cx, recurrence->stage, &(Cells){&cell, 1, 1});
+    Node *update =
+        quote_statement(cx, "$1 = $2;", build_name(cx, cell.name, NULL), recurrence->latest);
     if (body->kind == NODE_BLOCK)
         edit_insert_child(cx, body, body->count, update);
     else

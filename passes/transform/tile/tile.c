@@ -43,20 +43,6 @@ static TileRequest read_request(const PassRun *run) {
     return request;
 }
 
-// The loop on the line that was asked for, else the largest that stores anything.
-static Node *find_spread_loop(const Nest *nest, uint32_t line) {
-    Node *found = NULL;
-    FOR_EACH (statement, &nest->statements) {
-        if (!loop_repeats(*statement) ||
-            (line ? source_position(nest->cx, node_location(nest->cx, *statement)).line != line
-                  : !(effects_of(*statement) & EFFECT_WRITES_GLOBAL)))
-            continue;
-        if (!found || node_size(*statement) > node_size(found))
-            found = *statement;
-    }
-    return found;
-}
-
 // The border of a buffer's window is known to be read only where the guards leave a rectangle.
 static bool find_windows(Tiling *tiling) {
     const Dimensions dimensions = group_id_dimensions(tiling->nest.cx, tiling->nest.run->function);
@@ -88,6 +74,13 @@ static const char *why_no_stage(const Tiling *tiling) {
            "address that follows from the ids and the counter, and no load runs across the stores";
 }
 
+void tiling_require_tests(Tiling *tiling) {
+    Node *test = dependences_test(tiling->dependences);
+    tiling->tests_overlap |= test != NULL;
+    if (test)
+        guard_add(tiling->nest.cx, &tiling->requirements, test);
+}
+
 static bool read_kernel(PassRun *run, Tiling *tiling) {
     tiling->stages.count = 0;
     tiling->dependences = dependences_create(run->cx, run->settings,
@@ -109,15 +102,8 @@ static bool find_stages(PassRun *run, Tiling *tiling) {
 bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
     if (!nest_normalize(run) || !read_kernel(run, tiling))
         return false;
-    if (request->spreads) {
-        Node *loop = find_spread_loop(&tiling->nest, request->spread_line);
-        if (!loop)
-            return pass_declined(
-                run, run->function,
-                "there is no loop to spread that stores, and that every work-item reaches");
-        if (!nest_read(run, loop, &tiling->nest) || !tiling_check_spread(tiling))
-            return false;
-    }
+    if (request->spreads && !tiling_spread(tiling, request->spread_line))
+        return false;
     if (request->regroups) {
         tiling_choose_axes(tiling);
         return true;
@@ -177,21 +163,42 @@ static void report(const Tiling *tiling) {
     }
 }
 
+// Every new work-item repeats the preamble's loads. A store to one of those cells would have been a
+// race, but for a work-item that is alone in its launch.
+static void require_several_items(Tiling *tiling) {
+    Context *cx = tiling->nest.cx;
+    if (nest_may_store_to_preamble(&tiling->nest))
+        guard_add(cx, &tiling->requirements,
+                  quote_expression(
+                      cx, "get_global_size(0) * get_global_size(1) * get_global_size(2) > 1"));
+}
+
+static void promote_operands(PassRun *run, const Stage *stage) {
+    Cells cells = {0};
+    FOR_EACH (operand, &stage->operands)
+        if (operand->placement == IN_REGISTER)
+            VECTOR_PUSH(run->cx, &cells, operand_cell(run, operand, stage->counted.loop, "value"));
+    if (cells.count)
+        stage_replace_cells(run->cx, stage, &cells);
+}
+
 static bool rewrite(PassRun *run, Tiling *tiling) {
     tiling_require_tests(tiling);
-    tiling_require_company(tiling);
     BlockLaunch launch = {.repeat = tiling->parts, .items = tiling->items};
     for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
         launch.block[dimension] = tiling_extent(tiling, (Coordinate)dimension);
-    tiling_promote(tiling);
+    FOR_EACH (stage, &tiling->stages)
+        promote_operands(run, stage);
     pass_refresh(run);
-    if (!nest_read(run, tiling->nest.spread.loop, &tiling->nest) || !tiling_emit(tiling))
+    if (!nest_read(run, tiling->nest.spread.loop, &tiling->nest))
+        return false;
+    require_several_items(tiling);
+    if (!tiling_emit(tiling))
         return false;
     report(tiling);
     pass_launch_in_blocks(run, launch);
     FOR_EACH (requirement, &tiling->requirements)
         pass_require(run, *requirement);
-
     return true;
 }
 

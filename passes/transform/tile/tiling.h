@@ -2,7 +2,9 @@
 //
 //     normalize.c, scopes.c  leave each index a function of the ids and the counters
 //     nest.c                 reads the kernel as a loop nest
-//     operands.c, place.c    choose the axes, and the accesses that pass through tiles
+//     spread.c               takes the trips of one loop for work-items, if that is asked
+//     operands.c, axes.c     find the accesses, and the axes of a block
+//     place.c                chooses those that pass through tiles
 //     recurrence.c           keeps what one trip stores for the next in a variable
 //     window.c, image.c      or else find loads that neighbours have in common
 //     schedule.c             choose the sizes
@@ -11,6 +13,7 @@
 #define CLOPT_PASSES_TRANSFORM_TILE_TILING_H
 
 #include "passes/analysis/dependence.h"
+#include "passes/rewrite/cells.h"
 #include "passes/rewrite/guard.h"
 #include "passes/transform/tile/nest.h"
 
@@ -101,6 +104,11 @@ typedef struct TileRequest {
 
 // tile.c: all but the sizes. It edits the kernel, even where it declines and returns false.
 bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling);
+// Adds the tests that the answers about dependences have needed so far to the requirements.
+void tiling_require_tests(Tiling *tiling);
+
+// spread.c: the loop on that line, or for 0 the largest that stores. False once it has declined.
+bool tiling_spread(Tiling *tiling, uint32_t line);
 
 // operands.c
 void tiling_find_stages(Tiling *tiling);
@@ -111,6 +119,9 @@ bool tiling_can_share(const Nest *nest, Node *loop, CountedLoop *counted);
 Polynomial exact_address(Context *cx, const Node *lvalue, const Node *region);
 // The operand's cell in terms of the loop's counter and of variables from before the loop, or NULL.
 Node *operand_cell_outside(Context *cx, const Operand *operand, const Node *loop);
+// The same with a new variable to stand for it, and the rewrite by which such variables do.
+Cell operand_cell(PassRun *run, const Operand *operand, const Node *loop, const char *suffix);
+void stage_replace_cells(Context *cx, const Stage *stage, const Cells *cells);
 // The name of the buffer, for those of new variables.
 const char *access_stem(const Access *access);
 // Whether a tile, or a variable, can hold what an access moves.
@@ -123,15 +134,8 @@ bool access_follows(const Nest *nest, const Access *access, Coordinate coordinat
 void tiling_find_windows(Tiling *tiling);
 void tiling_find_images(Tiling *tiling);
 
-// place.c. The first returns false once it has declined.
-bool tiling_check_spread(Tiling *tiling);
+// axes.c
 void tiling_choose_axes(Tiling *tiling);
-// Drops the stages that are left without a tile. Returns why the last such stage was, or NULL.
-const char *tiling_place_operands(Tiling *tiling);
-// Adds the tests that the answers about dependences have needed so far to the requirements.
-void tiling_require_tests(Tiling *tiling);
-// Requires more than one old work-item, where one alone might store what the preamble loads.
-void tiling_require_company(Tiling *tiling);
 // NULL if the block has one point along that coordinate.
 const Axis *tiling_axis(const Tiling *tiling, Coordinate coordinate);
 Variation tiling_variation(const Tiling *tiling);                    // of the points of one block
@@ -149,18 +153,17 @@ bool tiling_upper_bound(const Tiling *tiling, const Node *term, UpperBound *resu
 // Whether each term of the guards is such a bound, or common to the block.
 bool tiling_is_rectangular(const Tiling *tiling);
 
+// place.c. Drops the stages that get no tile. Returns why the last such stage did not, or NULL.
+const char *tiling_place_operands(Tiling *tiling);
+
 // speculate.c, once the operands are placed.
 bool stage_can_speculate(const Tiling *tiling, const Stage *stage);
 // Those that could then overflow, and their rewrite.
 Nodes stage_signed_operations(const Nest *nest, const Stage *stage);
 void speculate_unsigned(Context *cx, const Nodes *operations);
 
-// registers.c and recurrence.c edit the kernel, which must then be typed and read again.
-void tiling_promote(Tiling *tiling);
-bool tiling_forward_recurrences(Tiling *tiling); // returns whether there were any
-// Puts a new variable in place of the operand, and returns its name. It starts as `cell`.
-Node *operand_to_variable(PassRun *run, const Operand *operand, Node *loop, Node *cell,
-                          const char *suffix);
+// recurrence.c. Returns whether there were any: the kernel must then be typed and read again.
+bool tiling_forward_recurrences(Tiling *tiling);
 
 // schedule.c. The first two return false once they have declined.
 bool tiling_schedule(Tiling *tiling, const TileRequest *request);
