@@ -1,8 +1,8 @@
 // Writes a depfile. make and ninja agree on how to escape blanks, `#`, `:` and `$`. Where they
 // disagree, make gets its way: it would miss a change in silence, while ninja takes a name that it
-// misreads for a missing file, and only rebuilds too often. An absolute target is what
-// CMake names: it reads the file itself, and must find that name as it stands. If make cannot read
-// it so, a build that make runs gets both rules, and each reader passes over the other's.
+// misreads for a missing file, and only rebuilds too often. An absolute target is what CMake names:
+// it reads the file itself, and must find that name as it stands. If make cannot read it so, a
+// build that make runs gets both rules, and each reader passes over the other's.
 #include "backend/host/depfile.h"
 
 #include <glob.h>

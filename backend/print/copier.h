@@ -23,12 +23,11 @@ typedef struct CopiedDirective {
 
 typedef struct Copier {
     Output *output;
-    TopBlock pins;          // put in when the copying passes its place
-    LineMarks marks;        // likewise
-    Map dropped;            // the conditionals to leave out, each by its opening directive
-    bool drops_all;         // for a new function, whose original keeps the other branches
-    bool drops_definitions; // for a new kernel, where a second #define would hide an edit of the
-                            // first
+    TopBlock pins;                  // put in when the copying passes its place
+    LineMarks marks;                // likewise
+    Map dropped;                    // the conditionals to leave out, each by its opening directive
+    bool drops_all;                 // for a new function, whose original keeps the other branches
+    bool drops_definitions;         // for a new kernel, lest they hide an edit of the original's
     VECTOR(CopiedDirective) copied; // since the last check
 } Copier;
 

@@ -111,7 +111,8 @@ class ReadingTest(DeviceTest):
         text = json.dumps({**scale_launch(), "source": "Größe é.cl"}, ensure_ascii=False)
         for stored in text.encode("latin-1"), text.encode().replace("é".encode(), b"\xe9"):
             self.write("scale.json", stored)
-            written = self.clopt("--launch", "scale.json", "-O0", "-o", "a.cl", "--emit-launch", "-")
+            written = self.clopt("--launch", "scale.json", "-O0", "-o", "a.cl", "--emit-launch",
+                                 "-")
             self.assertEqual(self.read("a.cl"), SCALE)
             self.assertEqual(json.loads(written.stdout)["args"], scale_launch()["args"])
 

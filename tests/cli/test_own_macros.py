@@ -36,7 +36,7 @@ class OwnMacros(PinTest):
 
     def test_macros_that_hold_code(self):
         for definition, use, old, new in (
-                ("N(x, y) ((y) * 32 + (x))", "s *= a[N(1, 2)];", "(y) * 32 + (x)", "(x) * 32 + (y)"),
+                ("N(x, y) ((y) * 32 + (x))", "s *= a[N(1, 2)];", "(y) * 32", "(x) * 32"),
                 ("N(x) ((x) % 8)", "s *= N(9);", "% 8", "% 9"),  # equal for small arguments
                 ("N(x, y) x - y", "s = N(s, 1);", "N(x, y)", "N(y, x)"),
                 ("N(x) x + 1", "float x = s; s = N(s);", "N(x)", "N(z)"),
@@ -113,6 +113,10 @@ class OwnMacros(PinTest):
             with self.subTest(new=new):
                 self.write("h.h", header.replace(old, new))
                 self.assertIn(name, self.build(output, "-fno-caret-diagnostics").stderr)
+
+    def test_enumerator_whose_type_the_compiler_picks(self):
+        self.write("h.h", "enum { A = 1 };\nenum { B = 1, HIGH = 0x80000000 };\n")
+        self.assertEqual(self.pinned(kernel("s = A + B;", '#include "h.h"')), ["A"])
 
     def test_header(self):
         self.write("h.h", "#define R 1\n#define N (2 * R + 1)\n")

@@ -28,7 +28,8 @@ static const char *spell_typedef(Context *cx, const Node *declared) {
         !name_is(tokens[span.first].name, "typedef") ||
         tokens[span.last - 1].name != declared->name)
         return NULL;
-    return spell_again(cx, (Span){span.first + 1, span.last - 2});
+    const char *words = spell_again(cx, (Span){span.first + 1, span.last - 2});
+    return words && !strchr(words, '(') ? words : NULL; // an attribute may not suit a parameter
 }
 
 static const char *spell_constant(Context *cx, const Node *declared) {
@@ -46,6 +47,17 @@ static const char *spell_constant(Context *cx, const Node *declared) {
     return words ? string_format(cx, "(%s)(%s)", type_name, words) : NULL;
 }
 
+// Else newer compilers give all of its enumerators a wider type. -2147483648 is spelled as a long.
+static bool holds_only_ints(const Node *enumerators) {
+    FOR_EACH_CHILD (enumerator, enumerators) {
+        const Symbol *symbol = enumerator->symbol;
+        if (!symbol || !symbol->has_value || symbol->integer <= INT32_MIN ||
+            symbol->integer > INT32_MAX)
+            return false;
+    }
+    return true;
+}
+
 Pin pin_of_declared(Context *cx, const Node *declared) {
     const Symbol *symbol = declared->symbol;
     Pin pin = {PIN_DECLARED_VALUE, declared->name, .origin = ORIGIN_FILE, .declared = declared};
@@ -54,7 +66,7 @@ Pin pin_of_declared(Context *cx, const Node *declared) {
         pin.operand = spell_typedef(cx, declared);
     } else if (symbol->kind == SYMBOL_VARIABLE) {
         pin.operand = spell_constant(cx, declared);
-    } else if (symbol->has_value && symbol->integer > INT32_MIN && symbol->integer <= INT32_MAX) {
+    } else if (holds_only_ints(declared->parent)) {
         pin.operand = string_format(cx, "%" PRId64, symbol->integer);
     }
     if (!pin.operand || declared->name->was_macro)
