@@ -21,12 +21,11 @@
     X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) X(EnqueueReadBufferRect) \
     X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) X(EnqueueReadImage) X(EnqueueWriteImage) \
     X(EnqueueCopyImage) X(EnqueueCopyImageToBuffer) X(EnqueueCopyBufferToImage) \
-    X(EnqueueMapBuffer) X(EnqueueMapImage) X(EnqueueUnmapMemObject) X(SetEventCallback) \
-    X(CreateBuffer) X(CreateBufferWithProperties) X(CreateSubBuffer)
+    X(EnqueueMapBuffer) X(EnqueueMapImage) X(EnqueueUnmapMemObject) X(SetEventCallback)
 #define OTHER_CALLS(X) \
     X(GetPlatformIDs) X(GetDeviceInfo) X(GetProgramInfo) X(GetKernelInfo) \
     X(GetKernelWorkGroupInfo) X(GetMemObjectInfo) X(GetImageInfo) X(GetSamplerInfo) \
-    X(CreateImage) X(ReleaseMemObject) X(RetainEvent) X(ReleaseEvent)
+    X(CreateBuffer) X(CreateImage) X(ReleaseMemObject) X(RetainEvent) X(ReleaseEvent)
 // clang-format on
 
 #define HOOK(name) .cl##name = cl##name,

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/layer/buffer.h"
-
 static Registry registry;
 // The program has an extension's function that sets arguments behind the layer's back.
 static atomic_bool has_other_setter;
@@ -56,13 +54,6 @@ bool kernel_is_known(const Kernel *kernel) {
     return !kernel->has_execution_info && !has_other_setter;
 }
 
-bool kernel_takes_huge_buffer(const Kernel *kernel) {
-    for (cl_uint i = 0; i < kernel->count; i++)
-        if (kernel->bindings[i].is_huge_buffer)
-            return true;
-    return false;
-}
-
 // A handle may be new though its bits are not, so every call counts as a change.
 static void bind(Binding *binding, size_t size, const void *value) {
     static Counter serials;
@@ -73,7 +64,6 @@ static void bind(Binding *binding, size_t size, const void *value) {
     if (value && binding->value)
         memcpy(binding->value, value, size);
     binding->size = size;
-    binding->is_huge_buffer = buffer_is_huge(size, value);
     binding->serial = value && !binding->value ? 0 : ++serials;
 }
 

@@ -9,7 +9,6 @@ typedef struct Binding {
     uint64_t serial; // new whenever the value changes; 0 while the layer does not know the value
     size_t size;
     void *value; // NULL for local memory, and perhaps for a null buffer
-    bool is_huge_buffer;
 } Binding;
 
 typedef struct Kernel {
@@ -28,6 +27,5 @@ typedef struct Kernel {
 Kernel *kernel_find(cl_kernel handle);
 // Whether the bindings are all that a launch depends on.
 bool kernel_is_known(const Kernel *kernel);
-bool kernel_takes_huge_buffer(const Kernel *kernel);
 
 #endif

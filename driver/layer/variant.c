@@ -129,8 +129,6 @@ Choice variant_choose(const Call *call) {
     Tally *tally = call->routine->tally;
     if (!kernel_is_known(call->kernel))
         return (Choice){.outcome = OUTCOME_ARGUMENTS};
-    if (kernel_takes_huge_buffer(call->kernel))
-        return (Choice){.outcome = OUTCOME_HUGE_BUFFER};
     const Outcome status = prepare(call, variant);
     if (status != OUTCOME_REWRITTEN)
         return (Choice){.outcome = status};

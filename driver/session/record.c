@@ -59,7 +59,6 @@ const char *record_reason(const SeenKernel *kernel, Outcome outcome) {
         [OUTCOME_TOO_SHORT] = "it had not run for long enough to repay a build",
         [OUTCOME_NOT_BUILT] = "the driver did not build the rewrite",
         [OUTCOME_ARGUMENTS] = "it takes shared virtual memory, or arguments that an extension sets",
-        [OUTCOME_HUGE_BUFFER] = "it takes a buffer of 2 GiB or more",
         [OUTCOME_IN_CALLBACK] = "it was launched from a callback, where nothing may be built",
         [OUTCOME_SIZES] = "the sizes do not fit the rewrite",
         [OUTCOME_REFUSED] = "the driver did not launch the rewrite",

@@ -133,11 +133,11 @@ class ChoiceTest(HostTest):
         record = self.play("crowded", "run", PASSES, "--eager").record
         self.assertEqual(originals(record), {"the driver did not launch the rewrite": 1})
 
-    def test_so_does_a_launch_with_a_huge_buffer(self):
+    def test_a_launch_with_a_huge_buffer_is_rewritten(self):
         result = self.play("huge", "run", PASSES, "--eager")
         if "no such buffer" in result.stdout:
             self.skipTest("the device has no buffers of 2 GiB")
-        self.assertEqual(originals(result.record), {"it takes a buffer of 2 GiB or more": 1})
+        self.assertEqual(originals(result.record), {})
 
     def test_the_cache_knows_a_changed_header(self):
         self.play("plain", "run", "-pfold,coarsen:x=4", "--eager")

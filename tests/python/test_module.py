@@ -163,20 +163,20 @@ class ProgramTest(DeviceTest):
             kernel(self.queue, (64,), None, self.source, self.target, np.int32(1))
             self.assert_written(taps * self.values)
 
-    def test_a_huge_buffer_goes_to_the_original(self):
-        scale = self.program().scale
-        with mock.patch("clopt.pyopencl.SIZE_LIMIT", self.source.size):
-            scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
-        self.assertEqual(scale.launched.kernel, "scale")
-        self.assert_written(2 * self.values)
+    def test_huge_ids_go_to_the_unchanged_source(self):
+        source = "__kernel void mark(__global int *out) { out[get_global_id(0) % 64] = 7; }"
+        mark = self.program(source).mark
+        with mock.patch.object(mark, "_stand_in", wraps=mark._stand_in) as stand_in:
+            mark(self.queue, (64,), None, self.target, global_offset=(2**31,))
+        stand_in.assert_called_once_with(None)
+        self.assert_written([7] * 64)
 
     def test_but_never_to_a_second_copy_of_the_programs_variables(self):
         scale = self.program(options="-DTAPS=2 -cl-std=CL2.0", clopt_options="-p unroll").scale
-        with mock.patch("clopt.pyopencl.SIZE_LIMIT", self.source.size), \
-                mock.patch.object(scale, "_stand_in", wraps=scale._stand_in) as stand_in:
-            scale(self.queue, (64,), None, self.source, self.target, np.int32(1))
-        stand_in.assert_called_once_with("scale")
-        self.assert_written(2 * self.values)
+        with self.assertRaisesRegex(clopt.Error, r"'scale' has ids of 2\^31 or more"):
+            scale(self.queue, (64,), None, self.source, self.target, np.int32(1),
+                  global_offset=(2**31 - 8,))
+        self.assert_written([])
 
     def test_headers_that_drivers_may_find_in_either_place(self):
         source = "#include <taps.h>\n" + SCALE

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import re
 import warnings
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ from .result import Error, Launch, Result, optimize, option_string
 
 __all__ = ["Kernel", "Program"]
 
-SIZE_LIMIT = 2**31  # rewrites take ids, sizes and the lengths of buffers to be below this
+SIZE_LIMIT = 2**31  # rewrites take ids and launch sizes to be below this
 
 
 @dataclass
@@ -150,14 +151,18 @@ class Kernel(cl.Kernel):
             self._stand_ins[name] = kernel
         return self._stand_ins[name]
 
-    def _plan(self, asked: Launch, offset: Sequence[int] | None,
-              args: Sequence[Any]) -> Launch | None:
+    def _plan(self, asked: Launch, offset: Sequence[int] | None) -> Launch | None:
         """None if only the unchanged source can take the launch."""
         sizes = asked.global_size
-        extents = [argument.size for argument in args if isinstance(argument, cl.Buffer)]
-        extents.append(max(sizes, default=0) + max(() if offset is None else offset, default=0))
-        if max(extents) >= SIZE_LIMIT:
-            return asked if self._build.may_keep_state else None
+        axes = itertools.zip_longest(sizes, () if offset is None else offset, fillvalue=0)
+        if any(size + int(start) >= SIZE_LIMIT for size, start in axes):
+            if not self._build.may_keep_state:
+                return None
+            if self._build.result.diff:
+                raise Error(f"this launch of '{self._name}' has ids of 2^31 or more, which the "
+                            "rewrite does not take, and from OpenCL C 2.0 on the unchanged source "
+                            "cannot run beside it; build this program with pyopencl.Program")
+            return asked
         is_ordinary = (1 <= len(sizes) <= 3 and min(sizes) > 0 and
                        (asked.local_size is None or len(asked.local_size) == len(sizes)))
         return self._build.result.launch(*asked) if is_ordinary else asked
@@ -182,7 +187,7 @@ class Kernel(cl.Kernel):
                        None if local_size is None else tuple(map(int, local_size)))
         if g_times_l and asked.local_size is not None:
             asked = _in_work_items(asked.kernel, asked.global_size, asked.local_size)
-        launch = self._plan(asked, keywords.get("global_offset"), args)
+        launch = self._plan(asked, keywords.get("global_offset"))
         # Arguments stay set, for a later enqueue_nd_range_kernel() too.
         self.set_args(*args)
         if launch is not None and launch.kernel != self._name:
