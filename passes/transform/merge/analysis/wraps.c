@@ -57,8 +57,10 @@ static bool atom_may_wrap(Shape *shape, const Atom *atom) {
 }
 
 static bool counts_a_loop(const Block *block, const Atom *atom) {
+    // An item's offset in the block is a variable that nothing declares.
+    const Node *declaration = atom->kind == ATOM_VARIABLE ? atom->symbol->declaration : NULL;
     FOR_EACH (loop, &block->loops)
-        if (atom->kind == ATOM_VARIABLE && atom->symbol->declaration->parent->parent == *loop)
+        if (declaration && declaration->parent->parent == *loop)
             return true;
     return false;
 }
