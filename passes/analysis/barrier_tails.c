@@ -50,7 +50,7 @@ static bool is_branch(const Node *node) {
     return node->kind == NODE_IF || node->kind == NODE_SWITCH || loop_repeats(node);
 }
 
-static size_t count_branches(Context *cx, const Node *statement) {
+size_t barrier_tails_count_branches(Context *cx, const Node *statement) {
     size_t count = 0;
     FOR_EACH_NODE (node, statement) {
         count += is_branch(node);
@@ -156,6 +156,26 @@ static void open_since(Walk *walk, size_t first, Node *end) {
     }
 }
 
+// PoCL adds barriers only to innermost loops. This one is none without LLVM's optimizer, and is no
+// loop with it.
+static bool is_unrolled_nest(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    if (loop_hint(loop).kind != HINT_FULL || loop_analyze(cx, loop, &counted) ||
+        loop_trip_count(&counted) < 0)
+        return false;
+    FOR_EACH_NODE (node, counted.body)
+        if (loop_repeats(node))
+            return true;
+    return false;
+}
+
+// LLVM cannot count the trips of such a loop, so its body stays apart from what follows.
+static bool has_unknown_stride(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    return !loop_analyze(cx, loop, &counted) && counted.counter.op == OP_ADD &&
+           (effects_of(counted.counter.step) & EFFECT_GROUP);
+}
+
 // LLVM may unroll the loop, so its test is not taken for a place where branches converge.
 static void walk_loop(Walk *walk, Path *path, Node *loop) {
     Join *const outer_breaks = walk->breaks, *const outer_continues = walk->continues;
@@ -164,7 +184,7 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
     const size_t first = walk->branches.count;
     walk->breaks = &breaks;
     walk->continues = &continues;
-    if (loop_repeats(loop))
+    if (loop_repeats(loop) && !is_unrolled_nest(walk->cx, loop))
         path->barrier = ++walk->now;
     walk_body(walk, path, loop_body(loop), &continues, EFFECT_CONTINUES);
     check_join(walk, &breaks);
@@ -172,6 +192,7 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
         loop_repeats(loop) && has_side_exit(loop, &breaks))
         open_since(walk, first, loop_body(loop));
     path->has_jumped = had_jumped;
+    path->ends_in_barrier = path->ends_in_barrier && !has_unknown_stride(walk->cx, loop);
     walk->breaks = outer_breaks;
     walk->continues = outer_continues;
 }
@@ -187,7 +208,7 @@ static void walk_jump(Walk *walk, Path *path, Node *jump, Join *join) {
 // A statement that is not looked into. If it has barriers and branches, the branches may be last.
 static void walk_whole(Walk *walk, Path *path, Node *statement) {
     const bool meets = effects_of(statement) & (EFFECT_BARRIER | EFFECT_COLLECTIVE);
-    const size_t branches = count_branches(walk->cx, statement);
+    const size_t branches = barrier_tails_count_branches(walk->cx, statement);
     if (meets)
         pass_barrier(walk, path);
     if (branches > 0 && (meets || uniformity_of(walk->uniformity, statement) ||

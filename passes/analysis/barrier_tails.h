@@ -30,5 +30,7 @@ typedef VECTOR(OpenBranch) OpenBranches;
 
 // The function must be typed. None if it has no barrier.
 OpenBranches barrier_tails_find(Context *cx, const Node *function);
+// The branches and loops of a statement, and of the functions that it calls.
+size_t barrier_tails_count_branches(Context *cx, const Node *statement);
 
 #endif

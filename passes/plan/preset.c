@@ -8,7 +8,7 @@
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
-#include "passes/rewrite/barrier_shape.h"
+#include "passes/rewrite/spacer.h"
 #include "passes/transform/inline/queries.h"
 
 enum {
@@ -288,7 +288,7 @@ static void separate_barriers(Runner *runner) {
     FOR_EACH (state, &runner->functions) {
         PassRun run = {runner->cx, runner->settings, state->function, .state = state};
         if (state->outcome.is_changed)
-            barrier_shape_separate(&run);
+            spacer_insert(&run);
     }
 }
 

@@ -158,6 +158,7 @@ class Machine:
     name: str  # one of DEVICES
     runtime: Path | None = None  # of the native and the fused device
     optimized: tuple[str, ...] = ()  # the SIDES that are built with the driver's optimizer on
+    specializes: bool = False  # PoCL builds a kernel anew for each size of group, as it does for users
 
     @property
     def prelude(self) -> str:
@@ -178,9 +179,9 @@ class Machine:
         if self.name == "nvidia":
             os.environ.update(CUDA_CACHE_DISABLE="1")
             return Device("libOpenCL.so.1", "NVIDIA")
-        # One build then serves every group size.
-        os.environ.update(POCL_CACHE_DIR=str(folder), POCL_WORK_GROUP_SPECIALIZATION="0",
-                          POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")
+        os.environ.update(POCL_CACHE_DIR=str(folder), POCL_MAX_PTHREAD_COUNT="1",
+                          POCL_CPU_MAX_CU_COUNT="1",
+                          POCL_WORK_GROUP_SPECIALIZATION=str(int(self.specializes)))
         if not self.optimized:
             os.environ.update(POCL_WORK_GROUP_METHOD="loops")
         return Device("libOpenCL.so.1", "Portable Computing Language")

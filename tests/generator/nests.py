@@ -269,7 +269,8 @@ def choose_launch(g: Builder, nest: Nest, local: tuple[int, ...], number_: int) 
         size = tuple(g.one_of(1, 15, 33, 45, 63) for _ in local)
         group = g.one_of(None, tuple(3 if each % 3 == 0 else 1 for each in size))
     elif number_ == 3:
-        group = g.one_of(None, (8, 4)[:rank], (32, 1)[:rank], local[::-1])
+        group = g.one_of(None, (8, 4)[:rank], (32, 1)[:rank], local[::-1],
+                         *[(1, 4), (1, 32)] * (rank > 1))
         size = tuple(max(each, 64 if max(local) > 32 else 32) for each in size)
     offset = tuple(g.between(0, 7) * (number_ > 0 and g.chance(0.3)) for _ in local)
     ends = [whole + start for whole, start in zip(size, offset)]

@@ -111,6 +111,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--optimize", type=int, default=50, metavar="PERCENT",
                         help="the share of the programs that PoCL or NVIDIA builds with its "
                         "optimizer on")
+    parser.add_argument("--specialize", action="store_true",
+                        help="let PoCL build each kernel for each size of group")
     parser.add_argument("--focus", choices=PASSES + PRESETS, help="aim every kernel at this")
     parser.add_argument("--least", type=int, default=0,
                         help="fail unless each pass is applied in this many compared kernels")
@@ -188,7 +190,7 @@ def main() -> int:
     options = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="clopt-generator-") as folder:
         runtime = build_runtime(Path(folder)) if options.device in ("native", "fused") else None
-        return search(options, Machine(options.device, runtime))
+        return search(options, Machine(options.device, runtime, (), options.specialize))
 
 
 if __name__ == "__main__":

@@ -41,6 +41,9 @@ TEST(takes_uniform_loops_for_barriers) {
     expect(1, "if (n) { U D return; } B");
     expect(0, "if (n) { if (x < n) { U D } return; } B D B");
     expect(0, "if (n) { U p[x] = 2; return; } B D B");
+    expect(1, "B if (n) { for (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
+    expect(1, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) D } D");
+    expect(0, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
 }
 
 TEST(lets_one_path_close_with_a_barrier) {
@@ -49,6 +52,8 @@ TEST(lets_one_path_close_with_a_barrier) {
     expect(0, "if (n) { B D B } else { D }");
     expect(2, "if (n) { B D B } else { B D B }");
     expect(2, "if (n) { U D B return; } B D B");
+    expect(2, "if (n) { for (int j = 0; j < 1; j++) { B D B } } else { B D B }");
+    expect(0, "if (n) { for (int j = 0; j < n; j += get_num_groups(0)) { B D B } } else { B D B }");
 }
 
 TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {

@@ -161,6 +161,8 @@ static void require_group_size(const Turns *turns) {
     guard_add(cx, &replay->guard,
               build_binary(cx, OP_EQUAL, grid_total(cx, &turns->host_items),
                            build_int(cx, turns->items)));
+    if (count > 1 && turns->items > 1) // see enclose_original()
+        guard_add(cx, &replay->guard, quote_expression(cx, "get_local_size(0) > 1"));
     if (count < GROUP_DIMENSIONS)
         guard_add(cx, &replay->guard,
                   quote_expression(cx, "get_work_dim() <= $1", build_int(cx, count)));
@@ -283,13 +285,27 @@ static bool play_groups(Replay *replay) {
     return true;
 }
 
-// In a kernel with barriers, PoCL adds more to each loop that a whole group runs alike, and then
-// miscompiles the two branches that have them. A test that it cannot see through prevents that.
-static Node *hide_uniform_loops(const Replay *replay, Node *block) {
+// Two faults of PoCL bear on a branch beside one that has barriers.
+//
+// It adds barriers to each loop that a whole group runs alike, and then miscompiles the two
+// branches that have them. A test that it cannot see through prevents that.
+//
+// And in a group that is one work-item wide, it runs the first work-item twice wherever the next
+// barrier depends on a test. So the fast path takes no such group, and the original stands between
+// two barriers of its own.
+static Node *enclose_original(const Replay *replay, Node *original) {
+    Context *cx = replay->cx;
     if (!(replay->effects & EFFECT_BARRIER))
-        return block;
-    return quote_statement(replay->cx, "if ($1 < get_global_size(0)) $2",
-                           queries_position(replay->cx, 0), block);
+        return original;
+    const bool has_barriers = effects_of(original) & EFFECT_BARRIER;
+    Node *hidden =
+        quote_statement(cx, "if ($1 < get_global_size(0)) $2", queries_position(cx, 0), original);
+    if (has_barriers)
+        return hidden;
+    Node *block = quote_statement(cx, "{ barrier(CLK_LOCAL_MEM_FENCE); $1 }", hidden);
+    edit_comment(cx, block->children[0], "PoCL needs these barriers in groups that are 1 wide.");
+    replay_finish_with(replay, block, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"));
+    return block;
 }
 
 bool replay_played(Replay *replay) {
@@ -310,6 +326,6 @@ bool replay_played(Replay *replay) {
         return true;
     replay_restore_original(replay);
     Node *original = replay_take_body(replay, false);
-    replay->fallback = original ? hide_uniform_loops(replay, original) : NULL;
+    replay->fallback = original ? enclose_original(replay, original) : NULL;
     return original != NULL;
 }

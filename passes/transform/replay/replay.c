@@ -8,7 +8,7 @@
 //             barrier(CLK_LOCAL_MEM_FENCE);
 //         }
 //     } else {
-//         the original body
+//         the original body, between barriers if the reshaped one has any
 //     }
 //
 // This is known as work-group virtualization, or persistent threads. It is legal because groups may

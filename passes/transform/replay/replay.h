@@ -30,6 +30,8 @@ bool replay_stated(Replay *replay);
 // turns.c. Takes the kernel's present body apart, and returns a block of all but what it adds to
 // `outer`. If it `takes_turns`, the block can be the body of a loop. NULL once it has declined.
 Node *replay_take_body(Replay *replay, bool takes_turns);
+// Appends a statement to a block, and has each `return` of the block jump to it.
+void replay_finish_with(const Replay *replay, Node *block, Node *last);
 // Makes the source's body the kernel's present one.
 void replay_restore_original(Replay *replay);
 

@@ -67,6 +67,23 @@ static bool may_continue(const Node *block, const Node *jump, const Uniformity *
     return uniformity_of_control(uniformity, jump) == 0;
 }
 
+static void replace_return(Context *cx, Node *jump, Node *leaving) {
+    Node *value = jump->children[OPERAND];
+    edit_replace(cx, jump, value ? quote_statement(cx, "{ $1; $2 }", value, leaving) : leaving);
+}
+
+void replay_finish_with(const Replay *replay, Node *block, Node *last) {
+    Context *cx = replay->cx;
+    const Nodes returns = node_collect_backward(cx, block, NODE_RETURN);
+    if (returns.count) {
+        Node *label = build_name(cx, pass_fresh_name(replay->run, "done"), NULL);
+        FOR_EACH (jump, &returns)
+            replace_return(cx, *jump, quote_statement(cx, "goto $1;", label));
+        edit_insert_child(cx, block, block->count, quote_statement(cx, "$1: ;", label));
+    }
+    edit_insert_child(cx, block, block->count, last);
+}
+
 static void end_turn_at_returns(const Replay *replay, Node *block) {
     Context *cx = replay->cx;
     const Uniformity *uniformity =
@@ -77,11 +94,9 @@ static void end_turn_at_returns(const Replay *replay, Node *block) {
         const bool continues = may_continue(block, *jump, uniformity);
         if (!continues && !label)
             label = build_name(cx, pass_fresh_name(replay->run, "next_turn"), NULL);
-        Node *leaving =
-            continues ? quote_statement(cx, "continue;") : quote_statement(cx, "goto $1;", label);
-        Node *value = (*jump)->children[OPERAND];
-        edit_replace(cx, *jump,
-                     value ? quote_statement(cx, "{ $1; $2 }", value, leaving) : leaving);
+        replace_return(cx, *jump,
+                       continues ? quote_statement(cx, "continue;")
+                                 : quote_statement(cx, "goto $1;", label));
     }
     if (label)
         edit_insert_child(cx, block, block->count, quote_statement(cx, "$1: ;", label));

@@ -42,11 +42,17 @@ __kernel void k(__global const int *in, __global int *out, int n) {
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        if (get_global_id(0) != 0)
-            return;
-        out[2] = 1;
-        for (int i = 0; i < n; i++)
-            out[2] += in[i];
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            if (get_global_id(0) != 0)
+                goto done;
+            out[2] = 1;
+            for (int i = 0; i < n; i++)
+                out[2] += in[i];
+        }
+        done:;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -52,14 +52,19 @@ __kernel void k(__global int *a, const int max) {
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        __private int *weights = (__private int[]){1, 2};
-        weights[0] = 5;
-        int n = fetch(&max), row = get_global_id(0) * n, top = 0;
-        for (int t = 0; t < n; t++)
-            if (a[row + t] * weights[t % 2] > top)
-                top = a[row + t] * weights[t % 2];
-        for (int t = 0; t < n; t++)
-            a[row + t] -= top;
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            __private int *weights = (__private int[]){1, 2};
+            weights[0] = 5;
+            int n = fetch(&max), row = get_global_id(0) * n, top = 0;
+            for (int t = 0; t < n; t++)
+                if (a[row + t] * weights[t % 2] > top)
+                    top = a[row + t] * weights[t % 2];
+            for (int t = 0; t < n; t++)
+                a[row + t] -= top;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

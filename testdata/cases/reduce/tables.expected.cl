@@ -15,7 +15,8 @@ __kernel void k(__global const int *in, __global int *restrict masked, __global 
     __local uint totals_part[1];
     __local uint totals_part2[1];
     __local int totals_part3[1];
-    if (get_local_size(0) * get_local_size(1) == 16 && get_work_dim() <= 2) {
+    if (get_local_size(0) * get_local_size(1) == 16 && get_local_size(0) > 1 &&
+        get_work_dim() <= 2) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
@@ -103,19 +104,25 @@ __kernel void k(__global const int *in, __global int *restrict masked, __global 
                     atomic_min(&((__global int *)totals)[cell2 + 2], totals_part3[cell2]);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int x = get_global_id(0), y = get_global_id(1);
-        if (x >= width)
-            return;
-        int v = in[y * width + x];
-        copy[y * width + x] = v;
-        atomic_add(masked + (v & 15), v * 20000000);
-        count(&masked[16 + (uchar)v % 4]);
-        atomic_max(&clamped[clamp(v, 3, 40)], x + y);
-        atomic_xor(&(signs + 9)[v % 10], x);
-        atomic_sub(&open[v + 100], 3);
-        atomic_add(&totals->sum, v);
-        atomic_or(&totals->seen, 1u << (v & 31));
-        atomic_min(&totals->least, v);
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int x = get_global_id(0), y = get_global_id(1);
+            if (x >= width)
+                goto done;
+            int v = in[y * width + x];
+            copy[y * width + x] = v;
+            atomic_add(masked + (v & 15), v * 20000000);
+            count(&masked[16 + (uchar)v % 4]);
+            atomic_max(&clamped[clamp(v, 3, 40)], x + y);
+            atomic_xor(&(signs + 9)[v % 10], x);
+            atomic_sub(&open[v + 100], 3);
+            atomic_add(&totals->sum, v);
+            atomic_or(&totals->seen, 1u << (v & 31));
+            atomic_min(&totals->least, v);
+        }
+        done:;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -33,9 +33,14 @@ __kernel void tally(__global const uchar *data, __global uint *bins, int n) {
                     atomic_add(&bins[cell], bins_part[cell]);
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int i = get_global_id(0);
-        if (i < n)
-            atomic_inc(&bins[data[i]]);
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int i = get_global_id(0);
+            if (i < n)
+                atomic_inc(&bins[data[i]]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

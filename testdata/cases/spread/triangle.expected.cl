@@ -155,16 +155,21 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int f = get_global_id(0);
-        int s, g;
-        if (f < features - 1) {
-            out[f * features + f] = 1.0f;
-            for (g = f + 1; g < features; g++) {
-                for (s = 0; s < samples; s++)
-                    out[f * features + g] += table[s * features + f] * table[s * features + g];
-                out[g * features + f] = out[f * features + g];
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int f = get_global_id(0);
+            int s, g;
+            if (f < features - 1) {
+                out[f * features + f] = 1.0f;
+                for (g = f + 1; g < features; g++) {
+                    for (s = 0; s < samples; s++)
+                        out[f * features + g] += table[s * features + f] * table[s * features + g];
+                    out[g * features + f] = out[f * features + g];
+                }
             }
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -82,9 +82,8 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
                     for (int trip = 0; trip < k_held; trip++)
                         sum[own_i] += a_tile[trip][local_i] / b_tile[trip][local_j];
             }
-            barrier(CLK_LOCAL_MEM_FENCE);
 
-            // PoCL may crash if a barrier ends the branch.
+            // PoCL may crash if both branches end in a test.
             volatile int spacer = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);

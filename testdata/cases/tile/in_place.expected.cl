@@ -179,14 +179,19 @@ __kernel void project(__global float *a, __global float *r, __global const float
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int j = get_global_id(0) + first;
-        if (j < cols) {
-            r[j] = 0.0f;
-            for (int i = 0; i < rows; i++)
-                r[j] += q[i] * a[i * cols + j];
-            for (int i = 0; i < rows; i++)
-                a[i * cols + j] -= q[i] * r[j];
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int j = get_global_id(0) + first;
+            if (j < cols) {
+                r[j] = 0.0f;
+                for (int i = 0; i < rows; i++)
+                    r[j] += q[i] * a[i * cols + j];
+                for (int i = 0; i < rows; i++)
+                    a[i * cols + j] -= q[i] * r[j];
+            }
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -72,16 +72,22 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int y = get_global_id(0);
-        if (y >= height)
-            return;
-        src += y * width;
-        dst += y * width;
-        float state = 0.0f;
-        for (int x = 0; x < width; x++) {
-            state = decay * state + *src++;
-            dst[x] = state;
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int y = get_global_id(0);
+            if (y >= height)
+                goto done;
+            src += y * width;
+            dst += y * width;
+            float state = 0.0f;
+            for (int x = 0; x < width; x++) {
+                state = decay * state + *src++;
+                dst[x] = state;
+            }
         }
+        done:;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

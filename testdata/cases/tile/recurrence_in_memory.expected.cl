@@ -167,13 +167,18 @@ __kernel void sweep(__global float *x, __global float *b, int n)
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int row = get_group_id(0) * get_local_size(0) + get_local_id(0);
-        for (int k = 1; k < n; k++) {
-            x[row * n + k] = x[row * n + k] - x[row * n + (k - 1)] * b[row * n + k - 1];
-            b[row * n + k] -= 0.5f * b[row * n + k - 1];
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int row = get_group_id(0) * get_local_size(0) + get_local_id(0);
+            for (int k = 1; k < n; k++) {
+                x[row * n + k] = x[row * n + k] - x[row * n + (k - 1)] * b[row * n + k - 1];
+                b[row * n + k] -= 0.5f * b[row * n + k - 1];
+            }
+            for (int k = 0; k < n - 2; k++)
+                x[row * n + (n - k - 2)] = x[row * n + (n - 2 - k)] - x[row * n + (n - 3 - k)];
         }
-        for (int k = 0; k < n - 2; k++)
-            x[row * n + (n - k - 2)] = x[row * n + (n - 2 - k)] - x[row * n + (n - 3 - k)];
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -4,7 +4,8 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
 {
     __local float p_tile[8][20] __attribute__((aligned(16)));
     __local float q_tile[8][32] __attribute__((aligned(16)));
-    if (get_local_size(0) * get_local_size(1) == 16 && get_work_dim() <= 2) {
+    if (get_local_size(0) * get_local_size(1) == 16 && get_local_size(0) > 1 &&
+        get_work_dim() <= 2) {
         // Under the host's launch, its groups play groups of 16: spare ones do nothing, and too
         // few take turns.
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
@@ -97,15 +98,20 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int row = get_global_id(0), col = get_global_id(1);
-        if (row < rows && col < cols) {
-            float sum = 0.0f;
-            for (int k = 0; k < dims; k++) {
-                float d = p[row * dims + k] - q[k * cols + col];
-                sum += d * d;
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int row = get_global_id(0), col = get_global_id(1);
+            if (row < rows && col < cols) {
+                float sum = 0.0f;
+                for (int k = 0; k < dims; k++) {
+                    float d = p[row * dims + k] - q[k * cols + col];
+                    sum += d * d;
+                }
+                out[row * cols + col] = sum;
             }
-            out[row * cols + col] = sum;
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -153,8 +153,5 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-
-        // PoCL may crash if a barrier ends the branch.
-        volatile int spacer = 0;
     }
 }

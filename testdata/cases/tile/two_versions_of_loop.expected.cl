@@ -66,8 +66,6 @@ void k_opt(__global const uint *a, __global uint *out, int n, int m) {
                     sum[item_x] = sum[item_x] * 31 + a_tile[trip][local_x2 + item_x * stride_x];
             }
         } else {
-            // PoCL may crash if the arms start alike.
-            volatile int spacer = 0;
             #pragma unroll
             for (int item_x = 0; item_x < 2; item_x++)
                 if (local_x2 + item_x * stride_x < x_count) {
@@ -75,6 +73,9 @@ void k_opt(__global const uint *a, __global uint *out, int n, int m) {
                     for (int trip = 0; trip < j_held; trip++)
                         sum[item_x] = sum[item_x] * 31 + a_tile[trip][local_x2 + item_x * stride_x];
                 }
+
+            // PoCL may crash if both branches end in a test.
+            volatile int spacer = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll

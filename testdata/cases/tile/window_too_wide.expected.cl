@@ -3,8 +3,8 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
                    int width, int height, int radius)
 {
     __local float src_tile[26][26];
-    if (get_local_size(0) * get_local_size(1) == 64 && get_work_dim() <= 2 &&
-        (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 18) {
+    if (get_local_size(0) * get_local_size(1) == 64 && get_local_size(0) > 1 &&
+        get_work_dim() <= 2 && (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 18) {
         // Under the host's launch, its groups play groups of 64: spare ones do nothing, and too
         // few take turns.
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
@@ -62,17 +62,23 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
-    } else if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
-        int x = get_global_id(0), y = get_global_id(1);
-        if (x >= width || y >= height)
-            return;
-        float sum = 0.0f;
-        for (int dy = -radius; dy <= radius; dy++) {
-            int row = clamp(y + dy, 0, height - 1);
-            for (int dx = -radius; dx <= radius; dx++)
-                if (x - dx >= 0 && x - dx < width)
-                    sum += weights[abs(dx)] * src[row * width + x - dx];
+    } else {
+        // PoCL needs these barriers in groups that are 1 wide.
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) - get_global_offset(0) < get_global_size(0)) {
+            int x = get_global_id(0), y = get_global_id(1);
+            if (x >= width || y >= height)
+                goto done;
+            float sum = 0.0f;
+            for (int dy = -radius; dy <= radius; dy++) {
+                int row = clamp(y + dy, 0, height - 1);
+                for (int dx = -radius; dx <= radius; dx++)
+                    if (x - dx >= 0 && x - dx < width)
+                        sum += weights[abs(dx)] * src[row * width + x - dx];
+            }
+            dst[y * width + x] = sum;
         }
-        dst[y * width + x] = sum;
+        done:;
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
