@@ -5,7 +5,7 @@
 #include "passes/plan/table.h"
 
 static const double PROMISE_OF_FACTOR = 1.12;
-static const double PROMISE_OF_SECOND_RUN = 1.06;
+static const double PROMISE_OF_TWO = 1.06;
 static const double SHARE_FOR_LEAVING_OUT = 0.1; // of the promise of putting a pass in
 
 typedef struct Lister {
@@ -66,19 +66,21 @@ static void offer_scaled(Lister *lister, size_t index, const char *name) {
     }
 }
 
-// Groundwork is scaled in a second step at the end, where it cannot hinder a merge.
+// Groundwork is scaled in a second step at the end, where it cannot hinder a merge. A merge that is
+// not there yet is offered by two, since its usual factor may not divide the launch.
 static void offer_factors(Lister *lister, const PassRow *row, size_t index) {
     const size_t count = lister->steps->count;
     for (size_t i = 0; i < ROW_KEYS && row->scaled[i]; i++) {
+        Step step = {.pass = row->pass};
+        step_set(lister->cx, &step, row->scaled[i], 2);
+        const Move by_two = {.name = step_spell(lister->cx, &step), .promise = PROMISE_OF_TWO};
         if (index < count &&
-            (!row->is_harmless || step_text(&lister->steps->items[index], row->scaled[i]))) {
+            (!row->is_harmless || step_text(&lister->steps->items[index], row->scaled[i])))
             offer_scaled(lister, index, row->scaled[i]);
-        } else if (row->is_harmless) {
-            Step step = {.pass = row->pass};
-            step_set(lister->cx, &step, row->scaled[i], 2);
-            offer(lister, count, 0, &step,
-                  (Move){.name = step_spell(lister->cx, &step), .promise = PROMISE_OF_SECOND_RUN});
-        }
+        else if (row->is_harmless)
+            offer(lister, count, 0, &step, by_two);
+        else if (row->promise > 0 && (row->pass->flags & PASS_MERGES))
+            offer_step(lister, &step, by_two);
     }
 }
 

@@ -41,6 +41,19 @@ class TuneTest(DeviceTest):
         self.assertCountEqual([candidate["pipeline"] for candidate in kernel["candidates"]],
                               ["the original", "O2"])
 
+    def test_a_merge_by_two_is_tried_where_four_do_not_divide(self):
+        self.write("mirror.cl", """__kernel void mirror(__global int* v) {
+    __local int held[6];
+    held[get_local_id(0)] = v[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    v[get_global_id(0)] = held[5 - get_local_id(0)];
+}
+""")
+        self.write("mirror.json", {"source": "mirror.cl", "kernel": "mirror", "global": [606],
+                                   "local": [6], "args": [{"name": "v", "count": 606}]})
+        [kernel], _ = self.tune("mirror.json", "--relaunch", "--target", "gpu", "--budget", 3000)
+        self.assertIn("coarsen:x=2", [candidate["pipeline"] for candidate in kernel["candidates"]])
+
     def test_one_result_serves_several_launches(self):
         self.write("both.cl", SCALE + SUM)
         self.write("a.json", sum_launch(1 << 16, 9, 1))
