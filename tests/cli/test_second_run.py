@@ -12,6 +12,11 @@ int step(int x) { return x + 1; }
 __kernel void shift(__global int* a) { a[get_global_id(0)] = step(a[get_global_id(0)]); }
 """
 
+ASKS_FOR_GROUP = """__kernel void k(__global int *out) {
+    out[get_global_id(0)] = get_local_size(0);
+}
+"""
+
 
 class SecondRun(DeviceTest):
     def rewrite(self, *options):
@@ -87,6 +92,19 @@ class OtherPasses(SecondRun):
                    "-o", "eight.cl", "--emit-launch", "eight.json")
         self.assertEqual(json.loads(self.read("eight.json"))["global"], [8])
         self.on_device("verify", "two.json", "-p", "widen:width=4", "--relaunch=replace")
+
+    def test_serializing_a_merged_kernel_asks_for_the_original_group(self):
+        self.write("k.cl", ASKS_FOR_GROUP)
+        self.rewrite("-p", "widen:width=4", "--relaunch=replace")
+        _, [rule] = self.rewrite("-p", "serialize:x=8", "--relaunch=replace")
+        self.assertEqual(rule["required_local"], [32, 1, 1])
+        self.assertEqual(rule["local_divisor"], [32, 1, 1])
+
+    def test_a_group_size_that_is_written_into_the_code_stays_required(self):
+        self.write("k.cl", ASKS_FOR_GROUP)
+        self.rewrite("-p", "wgsize:x=32", "--relaunch=replace")
+        _, [rule] = self.rewrite("-p", "serialize", "--relaunch=replace")
+        self.assertFalse(rule["any_local_size"])
 
     def test_without_leave_to_replace_the_rule_stays(self):
         self.write("k.cl", SCALE)

@@ -212,6 +212,8 @@ void merge_state_launch(Merge *merge) {
         return;
     LaunchRule *rule = pass_change_launch(merge->run);
     const bool shrinks_groups = merge->keeps_groups || merge->is_serial;
+    // An earlier step may have written the group's size into the code, in place of a query.
+    const bool has_size_built_in = rule->required_local[0] && !rule->any_local_size;
     int64_t size[GROUP_DIMENSIONS];
     FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS) {
         const int64_t factor = axis_factor(&merge->axes[dimension]);
@@ -222,9 +224,10 @@ void merge_state_launch(Merge *merge) {
         rule->local_divisor[dimension] *= shrinks_groups ? factor : 1;
         size[dimension] = merge->group_size[dimension] / factor;
         if (merge->is_serial && !pass_has_blocks(merge->run))
-            rule->required_local[dimension] = merge->group_size[dimension];
+            rule->required_local[dimension] = rule->local_divisor[dimension];
     }
-    rule->any_local_size = !merge->keeps_groups || pass_has_blocks(merge->run);
+    rule->any_local_size =
+        !(merge->keeps_groups || has_size_built_in) || pass_has_blocks(merge->run);
     if (merge->has_group_size)
         group_require(merge->cx, merge->run->function, size);
 }
