@@ -8,6 +8,7 @@
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
+#include "passes/rewrite/lane_access.h"
 #include "passes/rewrite/spacer.h"
 #include "passes/transform/inline/queries.h"
 
@@ -284,11 +285,13 @@ static void note_foldable_functions(Runner *runner, const Steps *pipeline) {
     }
 }
 
-static void separate_barriers(Runner *runner) {
+static void avoid_faults_of_drivers(Runner *runner) {
     FOR_EACH (state, &runner->functions) {
         PassRun run = {runner->cx, runner->settings, state->function, .state = state};
-        if (state->outcome.is_changed)
-            spacer_insert(&run);
+        if (!state->outcome.is_changed)
+            continue;
+        spacer_insert(&run);
+        lane_access_expand(&run);
     }
 }
 
@@ -306,7 +309,7 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_finish(runner);
     note_planned_functions(runner);
     note_foldable_functions(runner, pipeline);
-    separate_barriers(runner);
+    avoid_faults_of_drivers(runner);
 }
 
 Plans preset_list_plans(FunctionState *kernel) {

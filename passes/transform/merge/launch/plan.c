@@ -127,6 +127,16 @@ static bool would_misfit(const Merge *merge) {
     return false;
 }
 
+// In such a group, PoCL runs the first work-item twice wherever the next barrier depends on a test.
+static bool leaves_one_column(const Merge *merge) {
+    GroupShape shape = group_shape(merge->cx, merge->run->function, merge->run->hint);
+    if (!merge->has_meetings || merge->is_serial || shape.size[0] == 1)
+        return false;
+    FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
+        shape.size[dimension] /= axis_factor(&merge->axes[dimension]);
+    return shape.size[0] == 1 && group_items(&shape) > 1;
+}
+
 static bool check_group(Merge *merge) {
     PassRun *run = merge->run;
     const int64_t *size = merge->has_group_size ? merge->group_size : NULL;
@@ -154,6 +164,10 @@ static bool check_group(Merge *merge) {
             return pass_declined(run, run->function, "one work-item would stand for more than %d",
                                  MAX_ITEMS);
     }
+    if (leaves_one_column(merge))
+        return pass_declined(run, run->function,
+                             "its groups would be 1 wide and have several rows, in which PoCL "
+                             "miscompiles barriers; merge fewer work-items along x");
     if (items == 1 && !merge->is_serial)
         return pass_declined(run, run->function,
                              "it does not use its id in the dimensions that would be merged");
