@@ -103,8 +103,8 @@ class OtherPasses(SecondRun):
     def test_a_group_size_that_is_written_into_the_code_stays_required(self):
         self.write("k.cl", ASKS_FOR_GROUP)
         self.rewrite("-p", "wgsize:x=32", "--relaunch=replace")
-        _, [rule] = self.rewrite("-p", "serialize", "--relaunch=replace")
-        self.assertFalse(rule["any_local_size"])
+        self.rewrite("-p", "serialize", "--relaunch=replace")
+        self.assertIn("a local size of (1, 1, 1) in place of (32, 1, 1)", self.result.stderr)
 
     def test_without_leave_to_replace_the_rule_stays(self):
         self.write("k.cl", SCALE)
