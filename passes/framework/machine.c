@@ -23,12 +23,13 @@ const Machine machine_gpu = {
 const Machine machine_cpu = {
     .units = 2,
     .largest_group = 4096,
+    .launch_time = 5000,
     .group_time = 10,
     .instruction_time = 0.25,
     .transaction_time = 1.5,
     .byte_time = 0.02,
     .barrier_time = 0.8,
-    .atomic_time = 2,
+    .atomic_time = 6,
     .image_instructions = 100,
     .least_gain = 0.25,
 };

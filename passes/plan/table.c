@@ -27,8 +27,8 @@
     ROW(interior, .phases = PHASE_GROUNDWORK, .is_wanted = groundwork_peels_border,                \
         .promise = 1.3, .is_harmless = true)                                                       \
     ROW(minmax, .phases = PHASE_LIGHT | PHASE_CLEAN | PHASE_GROUNDWORK,                            \
-        .caution = {{"fmin", "0"}}, .on_gpu = {"stores", "0"}, .is_wanted = groundwork_unrolls,    \
-        .promise = 1.2, .is_harmless = true)                                                       \
+        .caution = {{"fmin", "0"}}, .on_gpu = {"stores", "0"}, .elsewhere = {"narrow", "0"},       \
+        .is_wanted = groundwork_unrolls, .promise = 1.2, .is_harmless = true)                      \
     ROW(mad, .promise = 1.02)                                                                      \
     ROW(pad, .phases = PHASE_LIGHT | PHASE_CLEAN, .caution = {{"gain", "20"}}, .promise = 1.3,     \
         .is_harmless = true)                                                                       \

@@ -5,11 +5,14 @@
 #include <math.h>
 
 #include "passes/framework/machine.h"
+#include "passes/framework/runner.h"
+#include "passes/plan/families/cpu_driver.h"
 #include "passes/plan/families/families.h"
 
 enum {
     MOST_LANES = 16,
     MOST_COPIES = 8,
+    CPU_ROWS = 4,
     LEAST_WEIGHT = 70, // in operations, of a kernel that is not light
     CELL_WEIGHT = 7,   // of each cell that lanes access together
     MANY_LOADS = 16,
@@ -22,52 +25,11 @@ enum {
 
 static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of the sizes
 static const double DOUBT_OF_GROUP = 0.15;
-static const double DOUBT_OF_TILE = 0.02;  // lanes by rows make much code
-static const double DOUBT_OF_SPARE = 0.05; // groups that only start and stop
-static const double DOUBT_OF_SIZES = 0.3;  // a drop-in whose launch is only guessed
-static const double STARTING_SHARE = 0.8;  // of the time, beyond which a drop-in cannot gain
-static const double IDLE_ITEM = 2; // instructions on a CPU, where whole idle rows cost little
-
-// ---- Demand ----
-
-Merge merge_none(const Profile *profile) {
-    const int64_t *size = profile->group.size;
-    return (Merge){1, 1, 1, .group = {size[0], size[1], size[2]}};
-}
-
-int64_t merge_factor(const Merge *merge) {
-    return merge->lanes * merge->copies_x * merge->copies_y;
-}
-
-double merge_rows(const Merge *merge, const Stream *stream) {
-    if (stream_is_shared(stream, Y) || (stream->follows_row && !merge->is_strided))
-        return stream->stores ? (double)merge->copies_y : 1;
-    return (double)merge->copies_y;
-}
-
-Demand merge_demand(const Target *target, const Profile *profile, const Merge *merge,
-                    bool relaunches) {
-    const bool is_gpu = target->kind == TARGET_GPU;
-    const double items = profile_items(profile), factor = (double)merge_factor(merge);
-    Demand demand = (is_gpu ? merge_demand_on_gpu : merge_demand_on_cpu)(target, profile, merge);
-    demand.group_items = (double)(merge->group[0] * merge->group[1] * merge->group[2]);
-    demand.groups = ceil(items / factor / demand.group_items);
-    demand.local_bytes = (double)profile->local_bytes;
-    demand.memory_bytes += profile->memory_bytes;
-    demand.atomics = profile->work.global_atomics * items;
-    if (relaunches) {
-        demand.group_items = fmin(demand.group_items, ceil(items / factor));
-        return demand;
-    }
-    demand.host_groups = ceil(items / demand.group_items);
-    // Runs of groups that work take turns with runs of spare ones.
-    demand.spare_between = demand.host_groups - demand.groups;
-    if (!is_gpu && factor > 1) {
-        demand.group_items = fmin(demand.group_items, ceil(items / factor));
-        demand.instructions += IDLE_ITEM * (double)(merge->lanes - 1);
-    }
-    return demand;
-}
+static const double DOUBT_OF_TILE = 0.02;    // lanes by rows make much code
+static const double DOUBT_OF_CPU_ROWS = 0.1; // likewise, and a wider border
+static const double DOUBT_OF_SPARE = 0.05;   // groups that only start and stop
+static const double DOUBT_OF_SIZES = 0.3;    // a drop-in whose launch is only guessed
+static const double STARTING_SHARE = 0.8;    // of the time, beyond which a drop-in cannot gain
 
 // ---- Which merges come into question ----
 
@@ -87,14 +49,21 @@ static bool divides(const Planning *planning, const Profile *profile, int d, int
             !(keeps_groups(planning, profile) && profile->group.size[d] % factor));
 }
 
-// As in a matrix product, or a stencil on narrow cells, which are costly to unpack.
-static bool rows_share_loads(const Profile *profile) {
+// As in a matrix product.
+static bool rows_share_operand(const Profile *profile) {
     FOR_EACH (stream, &profile->streams)
-        if ((stream->follows_row && stream->bytes < WORD_BYTES) ||
-            (stream->runs * stream->columns >= MANY_LOADS && stream_is_shared(stream, Y) &&
-             !stream_is_shared(stream, X)))
+        if (stream->runs * stream->columns >= MANY_LOADS && stream_is_shared(stream, Y) &&
+            !stream_is_shared(stream, X))
             return true;
     return false;
+}
+
+// That, or a stencil on narrow cells, which are costly to unpack.
+static bool rows_share_loads(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream->follows_row && stream->bytes < WORD_BYTES)
+            return true;
+    return rows_share_operand(profile);
 }
 
 static bool fits_vectors(const Profile *profile, int64_t lanes) {
@@ -112,11 +81,15 @@ static bool suits_images(const Profile *profile, const Merge *merge) {
            (profile->work.barriers > 0 || profile->work.image_writes == 0);
 }
 
-// Under the host's launch. On a GPU, starting the spare groups soon sets the time. On a CPU, the
-// spare work-items cost about as much as those of a light kernel.
-static bool repays_idle_items(const Profile *profile, const Merge *merge, bool is_gpu) {
-    if (is_gpu)
+// Under the host's launch. On a GPU, starting the spare groups soon sets the time. On a CPU they
+// cost little, but where another launch is played, each spare work-item costs as much as a light
+// kernel's.
+static bool repays_idle_items(const Planning *planning, const Profile *profile,
+                              const Merge *merge) {
+    if (planning->settings->target->kind == TARGET_GPU)
         return merge->lanes < MOST_LANES && !profile->private_bytes && !profile->has_divergent_loop;
+    if (!planning->state->outcome.has_rule)
+        return true;
     double weight = profile->work.arithmetic - profile->work.serial;
     FOR_EACH (stream, &profile->streams)
         if (stream_is_dense(stream, X))
@@ -142,7 +115,8 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
     if (is_gpu && profile->work.image_reads + profile->work.image_writes > 0 &&
         !(planning->may_divide && suits_images(profile, merge)))
         return false;
-    if (!is_gpu && merge->lanes > 1 && merge->copies_y == 1 && mostly_gathers(profile))
+    if (!is_gpu && merge->lanes > 1 && mostly_gathers(profile) &&
+        (merge->copies_y == 1 || driver_vectorizes_loop(profile)))
         return false;
     // Copies would run a loop with bounds of their own one after another.
     if (is_gpu && (profile->spills_arrays || profile->has_own_bound ||
@@ -152,7 +126,7 @@ static bool is_possible(const Planning *planning, const Profile *profile, const 
     const int64_t waves = group_items(&profile->group) / factor / planning->settings->target->wave;
     if (is_gpu && keeps_groups(planning, profile) && waves < (rows_share_loads(profile) ? 1 : 2))
         return false;
-    if (!planning->may_divide && !repays_idle_items(profile, merge, is_gpu))
+    if (!planning->may_divide && !repays_idle_items(planning, profile, merge))
         return false;
     const int64_t side_by_side = is_gpu ? factor : merge->lanes;
     return (planning->may_divide || !keeps_groups(planning, profile)) &&
@@ -277,6 +251,8 @@ static void offer(Planning *planning, const Plan *base, Merge merge) {
     plan.doubt += DOUBT_OF_GROUP * regroups;
     if (planning->settings->target->kind == TARGET_GPU)
         plan.doubt += doubt_on_gpu(profile, &merge, &plan.demand);
+    else if (merge.copies_y > 1)
+        plan.doubt += DOUBT_OF_CPU_ROWS;
     plan_offer(planning, plan);
 }
 
@@ -338,15 +314,34 @@ static bool has_only_vectors(const Profile *profile) {
     return profile->work.barriers == 0;
 }
 
+// As in a matrix times a vector. Lanes would gather, but the chains of several copies overlap.
+static bool waits_for_own_sum(const Profile *profile) {
+    FOR_EACH (loop, &profile->loops)
+        if (loop->recurrence == RECURRENCE_FLOAT)
+            return mostly_gathers(profile) && !profile->has_divergent_loop &&
+                   profile->work.barriers == 0;
+    return false;
+}
+
+// A few rows keep several streams of memory under way. More pay only where they share an operand.
+static bool suits_cpu(const Profile *profile, const Merge *merge) {
+    return !has_only_vectors(profile) &&
+           (merge->copies_y == 1 || rows_share_operand(profile) ||
+            (merge->copies_y == CPU_ROWS && profile->work.barriers == 0 &&
+             !profile->has_divergent_loop && !mostly_gathers(profile)));
+}
+
 static void offer_on_cpu(Planning *planning, const Plan *base) {
     const Profile *profile = base->profile;
     Merge merge = merge_none(profile);
-    // Rows make much code for the driver to build.
-    const int64_t rows = rows_share_loads(profile) ? MOST_COPIES : 1;
-    for (merge.copies_y = 1; merge.copies_y <= rows && !has_only_vectors(profile);
-         merge.copies_y *= 2)
+    for (merge.copies_y = 1; merge.copies_y <= MOST_COPIES; merge.copies_y *= 2)
         for (merge.lanes = 2; merge.lanes <= MOST_LANES; merge.lanes *= 2)
-            offer(planning, base, merge);
+            if (suits_cpu(profile, &merge))
+                offer(planning, base, merge);
+    merge = merge_none(profile);
+    for (merge.copies_x = 4; merge.copies_x <= MOST_COPIES && waits_for_own_sum(profile);
+         merge.copies_x *= 2)
+        offer(planning, base, merge);
     const int64_t *size = profile->group.size;
     if (planning->may_divide && profile->work.barriers > 0 && profile->has_group)
         offer(planning, base,

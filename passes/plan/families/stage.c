@@ -9,6 +9,7 @@ void family_stage(Planning *planning, const Plan *base) {
         return;
     Plan serial = plan_extend(planning, base, "one work-item for each group");
     plan_add(planning, &serial, "serialize");
+    serial.doubt = 0;
     serial.demand.barriers = 0;
     serial.demand.instructions *= SHARE_LEFT;
     serial.demand.memory_bytes *= SHARE_LEFT;

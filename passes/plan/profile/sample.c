@@ -235,8 +235,10 @@ static Sample sample_leaf(Sampler *sampler, const Symbol *symbol, const Node *no
 static Sample sample_atom(Sampler *sampler, const Atom *atom) {
     if (atom->kind == ATOM_QUERY)
         return sample_query(sampler, atom->query);
-    if (atom->kind == ATOM_BASE)
-        return (Sample){.root = atom->symbol};
+    if (atom->kind == ATOM_BASE) {
+        const Sample *passed = sampler->in_helper ? map_get(&sampler->known, atom->symbol) : NULL;
+        return passed ? *passed : (Sample){.root = atom->symbol};
+    }
     const Symbol *symbol =
         atom->kind == ATOM_VARIABLE ? atom->symbol : expression_symbol(atom->node);
     Sample sample = sample_leaf(sampler, symbol, symbol ? NULL : node_strip(atom->node));

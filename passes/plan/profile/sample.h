@@ -26,6 +26,7 @@ typedef struct Sampler {
     Map known; // from a symbol or an opaque node to its Sample
     Map counters;
     int depth;
+    bool in_helper; // whose parameters are known, and may point into a buffer
 } Sampler;
 
 // Of an integer or a pointer. For any other expression only sample_variation() means anything.

@@ -13,6 +13,11 @@ bool stream_is_dense(const Stream *stream, int dimension) {
            step <= stream->columns * stream->bytes;
 }
 
+bool stream_has_vector_form(const Stream *stream) {
+    return !stream->is_scalar && stream_is_dense(stream, X) &&
+           fabs(stream->step[X]) == stream->bytes;
+}
+
 bool stream_is_record(const Stream *stream) {
     return stream->columns > 1 && stream->columns * stream->bytes == stream->span &&
            !stream->is_scalar && fabs(stream->step[X]) >= stream->span;

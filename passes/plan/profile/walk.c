@@ -7,7 +7,9 @@
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/registers.h"
 #include "passes/analysis/uniformity.h"
+#include "passes/plan/profile/indices.h"
 #include "passes/plan/profile/pressure.h"
+#include "passes/plan/profile/recurrence.h"
 #include "passes/plan/profile/streams.h"
 
 enum {
@@ -36,6 +38,7 @@ typedef struct Walk {
     const Uniformity *uniformity; // once it is needed
     Sampler sampler;
     bool keeps_inexact_scalar;
+    bool follows_pointers; // into helpers; the constants for GPUs were fitted without that
     size_t nodes;
     Map indices; // variables that hold no data
     Map images;
@@ -50,6 +53,8 @@ static void count(Walk *walk, const Place *place, double cost, bool is_serial) {
     *(place->is_addressing ? &work->addressing : &work->arithmetic) += place->runs * cost;
     if (!place->is_addressing && (is_serial || place->is_serial))
         work->serial += place->runs * cost;
+    if (!place->is_addressing && !is_serial && place->is_serial)
+        work->masked += place->runs * cost;
 }
 
 // Such index arithmetic is charged to the accesses that it serves, however it is spelled.
@@ -72,6 +77,7 @@ static void add_access(Walk *walk, const Place *place, Stream stream, const Samp
     stream.runs = place->runs;
     stream.trips = has_trips ? place->counts[innermost] : 1;
     stream.trip_step = has_trips ? sample_step(address, innermost) : 0;
+    stream.moves_with_data = has_trips && (address->irregular & (1U << innermost));
     stream.outer_step = has_trips && place->depth > 1 ? sample_step(address, innermost - 1) : 0;
     stream.bytes = stream.bytes > 0 ? stream.bytes : 1;
     stream_place(&stream, address, place->counts);
@@ -162,6 +168,8 @@ static void note_builtin(Walk *walk, const Node *call, const Builtin *builtin, c
         break;
     case BUILTIN_MATH:
         walk->profile.takes_absolute |= call_is(call, "abs");
+        if (walk->keeps_inexact_scalar && (call_is(call, "sqrt") || call_is(call, "rsqrt")))
+            work->roots += place->runs * LIBRARY_CALL_COST * lanes;
         if (!(builtin->flags & BUILTIN_EXACT) && !call_is(call, "mad"))
             count(walk, place, LIBRARY_CALL_COST * lanes, walk->keeps_inexact_scalar);
         else
@@ -191,8 +199,10 @@ static void note_helper(Walk *walk, const Node *call, const Node *helper, const 
     Place inside = *place;
     inside.calls++;
     walk->sampler.known = known;
+    walk->sampler.in_helper = walk->follows_pointers;
     visit(walk, helper->children[FUNCTION_BODY], &inside);
     walk->sampler.known = outside;
+    walk->sampler.in_helper &= place->calls > 0;
 }
 
 // ---- Control flow ----
@@ -246,6 +256,21 @@ static double count_trips(Walk *walk, const Node *loop, Place *inside) {
     return trips_between(&counted, start.here, bound.here, stride);
 }
 
+// `before` is the kernel's work when the loop began.
+static void close_loop(Walk *walk, size_t index, const Work *before) {
+    const Work *after = &walk->profile.work;
+    LoopProfile *loop = &walk->profile.loops.items[index];
+    loop->work = (Work){.arithmetic = after->arithmetic - before->arithmetic,
+                        .serial = after->serial - before->serial,
+                        .masked = after->masked - before->masked,
+                        .addressing = after->addressing - before->addressing,
+                        .barriers = after->barriers - before->barriers};
+    loop->is_innermost = index + 1 == walk->profile.loops.count;
+    if (loop->is_innermost)
+        loop->recurrence = recurrence_of(walk->cx, loop->loop, &walk->indices,
+                                         walk->cx->options->fast_relaxed_math);
+}
+
 static void visit_loop(Walk *walk, const Node *loop, const Place *place) {
     Place inside = *place;
     const double trips = count_trips(walk, loop, &inside);
@@ -256,19 +281,24 @@ static void visit_loop(Walk *walk, const Node *loop, const Place *place) {
     inside.runs = fmin(inside.runs * trips, 0x1p40);
     walk->profile.has_branches = true;
     walk->profile.has_divergent_loop |= inside.is_serial;
-    VECTOR_PUSH(walk->cx, &walk->profile.loops, (LoopProfile){loop, trips, inside.runs});
+    const Work before = walk->profile.work;
+    const size_t index = walk->profile.loops.count;
+    VECTOR_PUSH(walk->cx, &walk->profile.loops, (LoopProfile){loop, trips, .runs = inside.runs});
     visit(walk, loop_body(loop), &inside);
     inside.is_addressing = !inside.is_serial;
     count(walk, &inside, 1, false);
     FOR_EACH_CHILD (part, loop)
         if (part != loop_body(loop))
             visit(walk, part, part == loop_init(loop) ? place : &inside);
+    close_loop(walk, index, &before);
 }
 
 static void visit_branch(Walk *walk, const Node *branch, const Place *place) {
     const Node *otherwise = branch->children[IF_ELSE];
     if (otherwise && (otherwise->flags & NODE_FALLBACK)) {
         walk->profile.has_branches = true;
+        walk->profile.has_border_test |=
+            (variation_of(walk, branch->children[IF_CONDITION]) & ALONG_X) != 0;
         visit(walk, branch->children[IF_THEN], place);
         return;
     }
@@ -292,32 +322,6 @@ static void visit_branch(Walk *walk, const Node *branch, const Place *place) {
 
 // ---- Everything else ----
 
-static bool follows_from_indices(const Walk *walk, const Node *value, const Symbol *itself) {
-    if (effects_of(value) & (EFFECTS_READ | EFFECT_ATOMIC))
-        return false;
-    FOR_EACH_NODE (node, value)
-        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) && node->symbol != itself &&
-            node->symbol->kind != SYMBOL_PARAMETER && !map_has(&walk->indices, node->symbol))
-            return false;
-    return true;
-}
-
-// Whether it only places the work-item: it follows from ids, counters and arguments, and no loop
-// carries it.
-static bool is_index(const Walk *walk, const Node *variable) {
-    const Symbol *symbol = variable->symbol;
-    const Node *loop = node_enclosing_loop(variable);
-    if (!type_is_integer(variable->type))
-        return variable->type->kind == TYPE_POINTER;
-    FOR_EACH (use, &symbol->uses)
-        if ((effects_use(*use) & USE_WRITE) &&
-            (node_enclosing_loop(*use) != loop ||
-             !follows_from_indices(walk, node_user(*use), symbol)))
-            return false;
-    const Node *first = variable->children[VARIABLE_INITIALIZER];
-    return !first || follows_from_indices(walk, first, symbol);
-}
-
 static void note_variable(Walk *walk, const Node *variable, Place *inside) {
     const Type *type = variable->type;
     if (!symbol_is_variable(variable->symbol))
@@ -325,7 +329,7 @@ static void note_variable(Walk *walk, const Node *variable, Place *inside) {
     if (type->kind == TYPE_ARRAY && type->space != SPACE_CONSTANT)
         *(type->space == SPACE_LOCAL ? &walk->profile.local_bytes : &walk->profile.private_bytes) +=
             type_size(type);
-    if (is_index(walk, variable)) {
+    if (variable_is_index(variable, &walk->indices)) {
         map_add(walk->cx, &walk->indices, variable->symbol);
         inside->is_addressing = true;
     }
@@ -334,6 +338,11 @@ static void note_variable(Walk *walk, const Node *variable, Place *inside) {
 static void note_operator(Walk *walk, const Node *node, const Place *place) {
     const bool divides = node->op == OP_DIVIDE || node->op == OP_REMAINDER;
     const Type *type = node->type;
+    if (node->kind == NODE_VECTOR && node->count > 2)
+        walk->profile.work.assembled += place->runs * (node->count - 1);
+    if (divides && type && type_is_integer(type) &&
+        !expression_may_be_constant(node->children[RIGHT]))
+        walk->profile.work.divisions += place->runs;
     if (!type || node->op == OP_COMMA || node->op == OP_ADDRESS || node->op == OP_DEREFERENCE ||
         (node->op == OP_NONE && node->kind != NODE_CONDITIONAL))
         return;
@@ -383,7 +392,7 @@ Profile walk_kernel(Context *cx, const Settings *settings, const Node *kernel,
                     const LaunchHint *hint, Profile launch) {
     Walk walk = {cx, kernel,
                  .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
-                 .profile = launch};
+                 .follows_pointers = settings->target->kind != TARGET_GPU, .profile = launch};
     Place place = {.runs = 1};
     for (int d = 0; d < DIRECTIONS; d++)
         place.counts[d] = d < GROUP_DIMENSIONS ? (double)launch.global[d] : 1;

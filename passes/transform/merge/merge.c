@@ -87,7 +87,6 @@ static void drop_barriers(Merge *merge) {
 
 static bool rewrite(Merge *merge) {
     PassRun *run = merge->run;
-    merge->has_costly_vload = run->settings->target->kind != TARGET_CPU;
     merge_guards(merge);
     merge_branches(merge);
     normalize_blocks(merge);

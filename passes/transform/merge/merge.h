@@ -44,17 +44,16 @@ typedef struct Merge {
     PassRun *run;
     Context *cx;
     Axis axes[GROUP_DIMENSIONS];
-    int width;             // the lanes along x
-    Name *lane;            // the counter of the loops over them
-    Dimensions copied;     // where there is more than one copy
-    Dimensions merged;     // where there is more than one item
-    bool is_serial;        // one work-item stands for its whole group
-    bool relaunches;       // the launch shrinks; else the surplus work-items return at once
-    bool keeps_groups;     // the kernel can tell its group, so each keeps its old members
-    bool has_costly_vload; // the target loads an unaligned vector element by element
-    bool has_meetings;     // it has barriers or group copies
-    bool names_double;     // the source spells that type, so the device is sure to have it
-    bool has_group_size;   // `group_size` is certain
+    int width;           // the lanes along x
+    Name *lane;          // the counter of the loops over them
+    Dimensions copied;   // where there is more than one copy
+    Dimensions merged;   // where there is more than one item
+    bool is_serial;      // one work-item stands for its whole group
+    bool relaunches;     // the launch shrinks; else the surplus work-items return at once
+    bool keeps_groups;   // the kernel can tell its group, so each keeps its old members
+    bool has_meetings;   // it has barriers or group copies
+    bool names_double;   // the source spells that type, so the device is sure to have it
+    bool has_group_size; // `group_size` is certain
     int64_t group_size[GROUP_DIMENSIONS];
 
     // What came of it, for the remark.

@@ -33,6 +33,20 @@ bool minmax_can_call(Minmax *minmax, const char *builtin) {
            outer->kind == SYMBOL_BUILTIN;
 }
 
+// As `if (a[j] > peak) peak = a[j];` with a uchar. A compiler vectorizes that loop, but not once a
+// call has widened the value and an assignment has narrowed it again.
+static bool is_narrow_reduction(const Node *at, const Extremum *extremum) {
+    const Node *loop = node_enclosing_loop(at);
+    for (int i = 0; i < 2 && loop; i++) {
+        const Symbol *variable = expression_symbol(extremum->operands[i]);
+        if (variable && type_is_integer(variable->type) && type_bits(variable->type) < 32 &&
+            variable->declaration && !node_contains(loop, variable->declaration) &&
+            effects_writes(node_statement(at), variable))
+            return true;
+    }
+    return false;
+}
+
 typedef enum Match { MATCH_NONE, MATCH_DECLINED, MATCH_SELECT, MATCH_CALL } Match;
 
 // Finds what a choice may become. For MATCH_CALL, `*call` is that.
@@ -48,6 +62,8 @@ static Match match(Minmax *minmax, const Node *at, const Choice *choice, Node **
                               type_is_arithmetic(choice->arms[1]->type);
         return *call ? MATCH_CALL : is_pure && is_typed ? MATCH_SELECT : MATCH_NONE;
     }
+    if (!step_integer(minmax->run->step, "narrow") && is_narrow_reduction(at, &extremum))
+        return MATCH_NONE;
     if (!extremum_check(minmax, choice, &extremum, at))
         return MATCH_DECLINED;
     const char *builtin = extremum_builtin(minmax, &extremum, at);
@@ -200,5 +216,7 @@ const Pass pass_minmax = {
     .keys = {{"fmin", "whether fmin and fmax may stand in where min and max may not", KEY_INTEGER,
               0, 1, 1},
              {"stores", "whether a store to shared memory may be made to always run", KEY_INTEGER,
-              0, 1, 1}},
+              0, 1, 1},
+             {"narrow", "whether to take a loop's running extremum of 8 or 16 bits", KEY_INTEGER, 0,
+              1, 1}},
 };

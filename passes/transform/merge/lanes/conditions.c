@@ -44,7 +44,7 @@ static bool is_immovable(const Merge *merge, const Symbol *symbol) {
         if (name_is(symbol->name, rule->local_growth.items[i].name) &&
             rule->local_growth.items[i].period != LOCAL_GROWTH_ONCE)
             return true;
-    return symbol->type->is_const || !merge->has_costly_vload;
+    return symbol->type->is_const || merge->run->settings->target->kind == TARGET_CPU;
 }
 
 static bool base_is_multiple(Search *search, const Atom *base, int64_t modulus, Asking asking) {

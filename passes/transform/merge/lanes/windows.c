@@ -53,9 +53,8 @@ static Node *first_cell(const Merge *merge, Node *node) {
     Node *cell = NULL;
     if (node_is(node->parent, NODE_VECTOR) && (node->parent->flags & NODE_FRESH))
         cell = node;
-    if (merge->has_costly_vload && expression_is_vector_access(node) &&
-        type_width(node->type) == merge->width && call_builtin(node)->family == BUILTIN_LOAD &&
-        node_is_unary(node->children[2], OP_ADDRESS))
+    if (expression_is_vector_access(node) && type_width(node->type) == merge->width &&
+        call_builtin(node)->family == BUILTIN_LOAD && node_is_unary(node->children[2], OP_ADDRESS))
         cell = node->children[2]->children[OPERAND];
     if (!cell || cell->kind != NODE_INDEX || !simd_has_vectors(cell->type))
         return NULL;
