@@ -38,7 +38,6 @@ typedef struct Walk {
     const Uniformity *uniformity; // once it is needed
     Sampler sampler;
     bool keeps_inexact_scalar;
-    bool follows_pointers; // into helpers; the constants for GPUs were fitted without that
     size_t nodes;
     Map indices; // variables that hold no data
     Map images;
@@ -199,10 +198,10 @@ static void note_helper(Walk *walk, const Node *call, const Node *helper, const 
     Place inside = *place;
     inside.calls++;
     walk->sampler.known = known;
-    walk->sampler.in_helper = walk->follows_pointers;
+    walk->sampler.in_helper = true;
     visit(walk, helper->children[FUNCTION_BODY], &inside);
     walk->sampler.known = outside;
-    walk->sampler.in_helper &= place->calls > 0;
+    walk->sampler.in_helper = place->calls > 0;
 }
 
 // ---- Control flow ----
@@ -234,7 +233,9 @@ static double count_trips(Walk *walk, const Node *loop, Place *inside) {
     }
     const double stride = sample_enter_loop(&walk->sampler, &counted, inside->depth);
     map_add(walk->cx, &walk->indices, counted.counter.variable);
-    inside->is_serial |= (counted.effects & (EFFECT_BREAKS | EFFECT_RETURNS | EFFECT_GOTO)) != 0;
+    // A group leaves a loop that holds a barrier together.
+    inside->is_serial |= (counted.effects & (EFFECT_BREAKS | EFFECT_RETURNS | EFFECT_GOTO)) &&
+                         !(counted.effects & EFFECT_BARRIER);
     const int64_t known = loop_trip_count(&counted);
     if (known >= 0)
         return fmax((double)known, 1);
@@ -392,7 +393,7 @@ Profile walk_kernel(Context *cx, const Settings *settings, const Node *kernel,
                     const LaunchHint *hint, Profile launch) {
     Walk walk = {cx, kernel,
                  .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
-                 .follows_pointers = settings->target->kind != TARGET_GPU, .profile = launch};
+                 .profile = launch};
     Place place = {.runs = 1};
     for (int d = 0; d < DIRECTIONS; d++)
         place.counts[d] = d < GROUP_DIMENSIONS ? (double)launch.global[d] : 1;
