@@ -75,6 +75,7 @@ struct PassRun {
     Steps merged;           // for PASS_MERGES: the steps that make up the plan, `step` last
     const LaunchHint *hint; // of the function, if a launch file names it; else NULL
     struct FunctionState *state;
+    const void *advisor; // the planner's, of a type that the pass declares; NULL if it has none
 };
 
 int64_t step_integer(const Step *step, const char *key);

@@ -98,7 +98,7 @@ bool transaction_run(FunctionState *state, const Step *step) {
     Context *cx = runner->cx;
     Transaction transaction = {{cx, runner->settings, state->function, step, state->merges,
                                 settings_hint(runner->settings, state->function->name->text),
-                                state},
+                                .state = state},
                                .mark = edit_mark(cx)};
     if (!may_start(&transaction.run))
         return false;

@@ -2,6 +2,7 @@
 #include "passes/plan/table.h"
 
 #include "passes/plan/families/families.h"
+#include "passes/plan/families/tile_sizes.h"
 #include "passes/plan/pipeline.h"
 
 // clang-format off
@@ -10,8 +11,9 @@
         .is_harmless = true)                                                                       \
     ROW(strength, .phases = PHASE_FIRST, .promise = 1.3, .is_harmless = true)                      \
     ROW(swap, .phases = PHASE_RESHAPE, .family = family_swap, .promise = 1.1)                      \
-    ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .scaled = {"groups"})            \
-    ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile,                                      \
+    ROW(spread, .phases = PHASE_RESHAPE, .family = family_spread, .advisor = &tile_advisor,        \
+        .scaled = {"groups"})                                                                      \
+    ROW(tile, .phases = PHASE_RESHAPE, .family = family_tile, .advisor = &tile_advisor,            \
         .scaled = {"width", "height", "depth"})                                                    \
     ROW(reduce, .phases = PHASE_RESHAPE, .family = family_reduce, .scaled = {"each", "run"})       \
     ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                           \

@@ -1,5 +1,5 @@
 // Plans that tile a kernel, spread one of its loops, or both. The pass says what it can tile, and
-// proposes a block; this adds the neighbouring sizes, and counts what each would ask of the device.
+// tile_sizes.c proposes a block; this adds a smaller one, and counts what each asks of the device.
 #include <inttypes.h>
 #include <math.h>
 
@@ -7,8 +7,8 @@
 #include "passes/framework/machine.h"
 #include "passes/framework/runner.h"
 #include "passes/plan/families/families.h"
+#include "passes/plan/families/tile_sizes.h"
 #include "passes/plan/table.h"
-#include "passes/transform/tile/tiling.h"
 
 enum { FEWEST_TRIPS = 16, FEWEST_IMAGE_READS = 4, FEWEST_ITEMS = 1 << 16, WORD_BYTES = 4 };
 
@@ -192,7 +192,7 @@ static void count_for_gpu(Costing *costing) {
         demand->barriers = 1;
     }
     demand->local_bytes = (double)tiling_local_bytes(tiling);
-    demand->registers = BASE_REGISTERS + (double)tiling_held_words(tiling);
+    demand->registers = BASE_REGISTERS + (double)tile_held_words(tiling);
 }
 
 // ---- A CPU ----
@@ -236,10 +236,15 @@ static bool meets_host_group(const Planning *planning, const Tiling *tiling) {
                           : hint->global[X] % tiling->items == 0;
 }
 
+static bool set_sizes(Tiling *tiling, TileRequest request) {
+    tile_propose_sizes(*tiling, &request);
+    return tiling_set_sizes(tiling, &request);
+}
+
 static void offer(Planning *planning, const Plan *base, Tiling tiling, const TileRequest *request,
                   double doubt) {
     Context *cx = planning->cx;
-    if (!tiling_schedule(&tiling, request) || !meets_host_group(planning, &tiling))
+    if (!set_sizes(&tiling, *request) || !meets_host_group(planning, &tiling))
         return;
     const bool tiles = tiling.stages.count || tiling.windows.count || !request->spreads;
     const int64_t height = tiling.rank == 2 ? tiling.axes[1].extent : 1;
@@ -283,7 +288,7 @@ static void offer(Planning *planning, const Plan *base, Tiling tiling, const Til
 static void offer_blocks(Planning *planning, const Plan *base, const Tiling *tiling,
                          TileRequest request) {
     Tiling proposed = *tiling;
-    if (!tiling_schedule(&proposed, &request))
+    if (!set_sizes(&proposed, request))
         return;
     offer(planning, base, *tiling, &request, 0);
     if (proposed.items == 1 || !tiling_has_loop(tiling))

@@ -99,7 +99,7 @@ static bool find_stages(PassRun *run, Tiling *tiling) {
     return true;
 }
 
-bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
+static bool find_tiling(PassRun *run, const TileRequest *request, Tiling *tiling) {
     if (!nest_normalize(run) || !read_kernel(run, tiling))
         return false;
     if (request->spreads && !tiling_spread(tiling, request->spread_line))
@@ -116,6 +116,13 @@ bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
     const char *obstacle = request->tiles ? tiling_place_operands(tiling) : NULL;
     if (!tiling->stages.count && !request->spreads)
         return pass_declined(run, run->function, "%s", obstacle ? obstacle : why_no_stage(tiling));
+    return true;
+}
+
+bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling) {
+    if (!find_tiling(run, request, tiling))
+        return false;
+    tiling->kept_words = tiling_kept_words(tiling);
     return true;
 }
 
@@ -203,15 +210,18 @@ static bool rewrite(PassRun *run, Tiling *tiling) {
 }
 
 static void run_tile(PassRun *run) {
-    const TileRequest request = read_request(run);
+    TileRequest request = read_request(run);
     if (!pass_selects(run, run->function) ||
         !pass_require_reshape(run, run->function, request.tiles ? "tiling" : "spreading"))
         return;
     const EditMark mark = edit_mark(run->cx);
     Tiling tiling = {0};
-    if (tiling_plan(run, &request, &tiling) && tiling_schedule(&tiling, &request) &&
-        rewrite(run, &tiling))
-        return;
+    if (tiling_plan(run, &request, &tiling)) {
+        const TileAdvisor *advisor = run->advisor;
+        advisor->propose_sizes(tiling, &request);
+        if (tiling_set_sizes(&tiling, &request) && rewrite(run, &tiling))
+            return;
+    }
     edit_undo(run->cx, mark);
     pass_refresh(run);
 }

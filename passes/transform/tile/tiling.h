@@ -7,7 +7,7 @@
 //     place.c                chooses those that pass through tiles
 //     recurrence.c           keeps what one trip stores for the next in a variable
 //     window.c, image.c      or else find loads that neighbours have in common
-//     schedule.c             choose the sizes
+//     layout.c               checks that the sizes fit
 //     emit.c                 writes the kernel, with the files that emit.h names
 #ifndef CLOPT_PASSES_TRANSFORM_TILE_TILING_H
 #define CLOPT_PASSES_TRANSFORM_TILE_TILING_H
@@ -94,13 +94,18 @@ typedef struct Tiling {
     int64_t kept_words;  // of the variables that a point keeps through a tiled loop
 } Tiling;
 
-// What the user asked for; 0 leaves a choice to the schedule.
+// What the user asked for; a size of 0 is left to the advisor.
 typedef struct TileRequest {
     bool tiles, spreads, clamps;
     bool regroups;        // in blocks, with no tile
     uint32_t spread_line; // of the loop
     int64_t width, height, depth, items, parts;
 } TileRequest;
+
+// The planner's part, which the pass finds in PassRun.advisor.
+typedef struct TileAdvisor {
+    void (*propose_sizes)(Tiling tiling, TileRequest *request);
+} TileAdvisor;
 
 // tile.c: all but the sizes. It edits the kernel, even where it declines and returns false.
 bool tiling_plan(PassRun *run, const TileRequest *request, Tiling *tiling);
@@ -165,8 +170,8 @@ void speculate_unsigned(Context *cx, const Nodes *operations);
 // recurrence.c. Returns whether there were any: the kernel must then be typed and read again.
 bool tiling_forward_recurrences(Tiling *tiling);
 
-// schedule.c. The first two return false once they have declined.
-bool tiling_schedule(Tiling *tiling, const TileRequest *request);
+// layout.c. The first two return false once they have declined.
+bool tiling_set_sizes(Tiling *tiling, const TileRequest *request);
 bool tiling_check_memory(const Tiling *tiling, int64_t bytes, int64_t room);
 bool tiling_has_loop(const Tiling *tiling);  // that is tiled
 int64_t axis_points(const Axis *axis);       // of one work-item
@@ -182,8 +187,9 @@ typedef struct TileLayout {
 
 TileLayout tile_layout(const Tiling *tiling, const Operand *operand);
 int64_t tiling_local_bytes(const Tiling *tiling);
-// What a work-item holds in registers during a tiled loop: results, operands and the next cells.
-int64_t tiling_held_words(const Tiling *tiling);
+int64_t tiling_room(const Tiling *tiling); // for those bytes
+// Counts Tiling.kept_words.
+int64_t tiling_kept_words(const Tiling *tiling);
 
 // emit.c. False once it has declined.
 bool tiling_emit(Tiling *tiling);
