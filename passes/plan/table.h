@@ -24,7 +24,7 @@ typedef struct PassRow {
     StepArgument caution[ROW_KEYS], on_gpu, elsewhere;
     bool (*is_wanted)(const Planning *planning, const Profile *profile); // as groundwork
     const void *advisor; // for the pass to ask about keys that a step leaves out; or NULL
-    Family *family;                                                      // or NULL
+    Family *family;      // or NULL
 
     double promise;               // what `tune` hopes to gain by adding it; 0 leaves that to plans
     const char *scaled[ROW_KEYS]; // the keys that `tune` doubles and halves

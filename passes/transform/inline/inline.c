@@ -257,6 +257,18 @@ bool inline_call(PassRun *run, Node *call, const char **obstacle) {
     return !*obstacle;
 }
 
+void inline_calls_with(PassRun *run, Effects effects, size_t largest) {
+    Map tried = {0};
+    for (Node *node = run->function; node;) {
+        const char *obstacle;
+        const bool is_wanted = node->kind == NODE_CALL && call_definition(node) &&
+                               effects_of_node(node) & effects && map_add(run->cx, &tried, node) &&
+                               node_size(run->function) <= largest;
+        node = is_wanted && inline_call(run, node, &obstacle) ? run->function
+                                                              : node_next(run->function, node);
+    }
+}
+
 typedef struct Progress {
     size_t size; // of the caller
     Map declined;

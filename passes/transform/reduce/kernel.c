@@ -7,15 +7,6 @@
 // Each edit has the kernel typed again.
 enum { LARGEST_KERNEL = 4000, USUAL_ITEMS = 256, FEWEST_ITEMS = 32, MOST_ITEMS = 1024 };
 
-static void inline_atomics(PassRun *run) {
-    for (Node *node = run->function; node && node_size(run->function) <= LARGEST_KERNEL;) {
-        while (node && !(call_definition(node) && (effects_of_node(node) & EFFECT_ATOMIC)))
-            node = node_next(run->function, node);
-        const char *obstacle;
-        node = node && inline_call(run, node, &obstacle) ? run->function : NULL;
-    }
-}
-
 bool kernel_prepare(PassRun *run, const Node *at, const char *what) {
     Context *cx = run->cx;
     if (!pass_require_reshape(run, at, what))
@@ -27,7 +18,7 @@ bool kernel_prepare(PassRun *run, const Node *at, const char *what) {
         return pass_declined(run, reliance.at, "%s", reliance.reason);
     if (!queries_expose(run))
         return false;
-    inline_atomics(run);
+    inline_calls_with(run, EFFECT_ATOMIC, LARGEST_KERNEL);
     queries_restore_global_ids(run);
     if (effects_of(run->function) & EFFECTS_OBSERVING_GROUP)
         return pass_declined(run, at,

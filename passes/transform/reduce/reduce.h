@@ -98,22 +98,22 @@ Accumulators accumulators_in(Context *cx, const Node *loop);
 bool accumulator_has_use(const Accumulator *accumulator, const Node *node);
 // The one that a name or an lvalue of the loop stands for, in an update or not; else NULL.
 const Accumulator *accumulators_find(const Accumulators *accumulators, const Node *node);
-// Why the trips of the loop cannot be dealt out, memory aside; NULL if they can.
+// Why the trips of the loop cannot be distributed, memory aside; NULL if they can.
 const char *accumulators_obstacle(Context *cx, const CountedLoop *counted,
                                   const Accumulators *accumulators);
 
-// ---- deal.c ----
+// ---- distribute.c ----
 
-typedef struct Deal {
+typedef struct Distribution {
     CountedLoop counted;
     Node *first; // the counter's first value
     const Type *trip_type;
-} Deal;
+} Distribution;
 
-// Returns NULL if the loop's head lets its trips be dealt out, else why not.
-const char *deal_plan(PassRun *run, const Node *loop, Deal *deal);
+// Returns NULL if the loop's head lets its trips be distributed, else why not.
+const char *distribution_plan(PassRun *run, const Node *loop, Distribution *distribution);
 // A block in which `item` of so many makes its share of the trips, with the body as it is by now.
-Node *deal_build(PassRun *run, const Deal *deal, Node *item, int64_t items);
+Node *distribution_build(PassRun *run, const Distribution *distribution, Node *item, int64_t items);
 
 // ---- slice.c ----
 

@@ -28,7 +28,7 @@ typedef struct Sharing {
 } Sharing;
 
 typedef struct Candidate {
-    Deal deal;
+    Distribution distribution;
     Accumulators accumulators;
     Slice slice;
 } Candidate;
@@ -51,7 +51,7 @@ static Dependence check_cell(Context *cx, Dependences *dependences, const Node *
 
 // An accumulator in memory is read when the rest runs, so earlier stores to it are in order.
 static Dependence check_memory(Context *cx, Dependences *dependences, const Candidate *candidate) {
-    const Node *loop = candidate->deal.counted.loop;
+    const Node *loop = candidate->distribution.counted.loop;
     const Accesses inside = accesses_of(cx, loop);
     Accesses early = {0};
     FOR_EACH (load, &candidate->slice.loads)
@@ -91,8 +91,8 @@ static bool check_loop(Sharing *sharing, const Node *loop, Candidate *candidate)
     static const char *const SUBJECT = "a group cannot share this loop";
     Context *cx = sharing->cx;
     PassRun *run = sharing->run;
-    const CountedLoop *counted = &candidate->deal.counted;
-    const char *obstacle = deal_plan(run, loop, &candidate->deal);
+    const CountedLoop *counted = &candidate->distribution.counted;
+    const char *obstacle = distribution_plan(run, loop, &candidate->distribution);
     obstacle = obstacle ? obstacle : accumulators_obstacle(cx, counted, &candidate->accumulators);
     obstacle = obstacle ? obstacle
                         : slice_find(cx, sharing->rest, counted, &candidate->accumulators,
@@ -182,7 +182,8 @@ static void rewrite(const Sharing *sharing, const Candidate *candidate) {
         add_accumulator(sharing, accumulator, &stages);
     VECTOR_PUSH(cx, &stages.starts,
                 slice_build(run, &candidate->slice,
-                            deal_build(run, &candidate->deal, sharing->item, sharing->items)));
+                            distribution_build(run, &candidate->distribution, sharing->item,
+                                               sharing->items)));
     VECTOR_PUSH(cx, &stages.stores, build_tree(sharing, &stages));
     // The rest may store to what the other work-items have loaded.
     VECTOR_PUSH(cx, &stages.stores,
@@ -191,7 +192,7 @@ static void rewrite(const Sharing *sharing, const Candidate *candidate) {
                "The work-items of the group take turns with the trips of a loop.");
     insert_all(sharing, &stages.stores, "Their parts are combined in a tree.");
     insert_all(sharing, &stages.totals, NULL);
-    edit_splice(cx, candidate->deal.counted.loop, build_block(cx, &stages.updates));
+    edit_splice(cx, candidate->distribution.counted.loop, build_block(cx, &stages.updates));
     pass_refresh(run);
 }
 

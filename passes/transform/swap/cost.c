@@ -28,20 +28,9 @@ static bool hides(const Uniformity *uniformity, const Atom *atom, Atom fastest) 
            (uniformity_of(uniformity, atom->node) & (1U << fastest.query.dimension));
 }
 
-static Polynomial address_in_bytes(Context *cx, const Access *access) {
-    const Node *node = access->node;
-    if (access->kind == ACCESS_LVALUE)
-        return affine_address(cx, node).value;
-    const Node *offset = node->children[node->count - 2],
-               *pointer = node->children[node->count - 1];
-    return polynomial_add(
-        cx, affine_of(cx, pointer).value,
-        polynomial_scale(cx, affine_of(cx, offset).value, type_size(access->type)));
-}
-
 static int64_t stride_cost(Context *cx, const Uniformity *uniformity, const Access *access,
                            Atom fastest) {
-    const Polynomial address = address_in_bytes(cx, access);
+    const Polynomial address = affine_address(cx, access->node).value;
     Polynomial step;
     int64_t bytes;
     if (!polynomial_split(cx, address, fastest, &step, NULL) ||

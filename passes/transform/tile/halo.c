@@ -148,7 +148,7 @@ static void fill_from_buffer(Halo *halo, Nodes *statements) {
 
 // ---- Images ----
 
-static bool is_on_spine(const Nest *nest, const Node *statement) {
+static bool is_at_top_level(const Nest *nest, const Node *statement) {
     FOR_EACH (other, &nest->statements)
         if (*other == statement)
             return true;
@@ -168,7 +168,7 @@ static void read_through_tile(const Halo *halo, Node *read, Node *origin, Node *
                  quote_expression(cx, "$1 < $2.x && $3 < $2.y ? $4 : $5", places[0], size,
                                   places[1], build_cell(halo, places), read));
     Node *declaration = emit_declaration(emitter, offset, distance);
-    if (!is_on_spine(emitter->nest, statement))
+    if (!is_at_top_level(emitter->nest, statement))
         edit_insert_before(cx, statement, declaration);
     else
         emit_define(emitter, declaration);

@@ -1,4 +1,4 @@
-// Walks down the kernel's spine: its statements, and those under a bounds guard in either form.
+// Reads the statements of the kernel's top level, and those under a bounds guard in either form.
 //
 //     if (x >= w) return;  REST          if (x < w) { REST }
 #include "passes/transform/tile/nest.h"
@@ -113,7 +113,7 @@ bool nest_is_definition(const Nest *nest, const Node *statement) {
     return variable && map_get(&nest->recomputable, variable->symbol);
 }
 
-// ---- The spine ----
+// ---- The top level ----
 
 // Every work-item loads such a value before it stores anything, so they all get the same.
 static bool joins_preamble(const Nest *nest, const Node *statement) {
@@ -181,7 +181,7 @@ static bool ends_point(const Nest *nest, const Node *statement) {
            !node_child_from(jump, 0);
 }
 
-static void read_spine(Nest *nest, const Node *body) {
+static void read_top_level(Nest *nest, const Node *body) {
     Nodes statements = statement_list(nest->cx, body);
     while (statements.count && (ends_point(nest, VECTOR_LAST(&statements)) ||
                                 statement_is_empty(VECTOR_LAST(&statements))))
@@ -197,12 +197,12 @@ static void read_spine(Nest *nest, const Node *body) {
         } else if (is_guard && ends_point(nest, statement->children[IF_THEN]) &&
                    (is_last || !otherwise)) {
             add_guard(nest, statement, false);
-            read_spine(nest, otherwise);
+            read_top_level(nest, otherwise);
         } else if (is_guard && is_last && (!otherwise || ends_point(nest, otherwise))) {
             add_guard(nest, statement, true);
-            read_spine(nest, statement->children[IF_THEN]);
+            read_top_level(nest, statement->children[IF_THEN]);
         } else if (is_last && statement->kind == NODE_BLOCK) {
-            read_spine(nest, statement);
+            read_top_level(nest, statement);
         } else if (!statement_is_empty(statement)) {
             classify(nest, statement);
             VECTOR_PUSH(nest->cx, &nest->statements, statement);
@@ -274,13 +274,13 @@ static bool read_spread_loop(Nest *nest, Node *loop) {
     nest->outer_guards = nest->guards.count;
     nest->outer_count = nest->statements.count;
     set_variation(nest, counted.counter.variable, variation_along(COORDINATE_SPREAD));
-    read_spine(nest, counted.body);
+    read_top_level(nest, counted.body);
     return check_jumps(nest, &nest->statements);
 }
 
 bool nest_read(PassRun *run, Node *spread, Nest *result) {
     *result = (Nest){.run = run, .cx = run->cx};
-    read_spine(result, run->function->children[FUNCTION_BODY]);
+    read_top_level(result, run->function->children[FUNCTION_BODY]);
     return check_jumps(result, &result->statements) &&
            (!spread || read_spread_loop(result, spread));
 }

@@ -52,24 +52,11 @@ static bool check_size(PassRun *run) {
            pass_declined(run, run->function, "the kernel is too long to be reshaped");
 }
 
-static bool check_builtins(PassRun *run) {
-    static const char *const called[] = {"min", "max", "barrier"};
-    for (size_t i = 0; i < LENGTH_OF(called); i++) {
-        const Symbol *symbol = sema_lookup(run->cx, body_of(run), name_of(run->cx, called[i]));
-        if (symbol && symbol->kind != SYMBOL_BUILTIN)
-            return pass_declined(run, run->function,
-                                 "the new code needs the built-in '%s', which is hidden here; "
-                                 "rename what hides it",
-                                 called[i]);
-    }
-    return true;
-}
-
 static bool check_kernel(PassRun *run) {
     if (node_attribute(run->function, "reqd_work_group_size") ||
         function_prototype_attribute(run->function, "reqd_work_group_size"))
         return pass_declined(run, run->function, "reqd_work_group_size fixes the kernel's groups");
-    if (!check_size(run) || !check_builtins(run))
+    if (!check_size(run) || !scopes_check_builtins(run))
         return false;
     FOR_EACH_NODE (node, body_of(run)) {
         const char *obstacle = obstacle_of(run->cx, node);
@@ -77,22 +64,6 @@ static bool check_kernel(PassRun *run) {
             return pass_declined(run, node, "%s", obstacle);
     }
     return true;
-}
-
-// ---- Helpers ----
-
-// A helper's accesses can be tiled only in the kernel. One that cannot be inlined stays a call.
-static void inline_helpers(PassRun *run) {
-    Map tried = {0};
-    for (Node *node = body_of(run); node;) {
-        const char *obstacle;
-        const bool is_wanted =
-            node->kind == NODE_CALL && call_definition(node) &&
-            effects_of_node(node) & (EFFECT_READS_GLOBAL | EFFECT_WRITES_GLOBAL) &&
-            map_add(run->cx, &tried, node) && node_size(run->function) <= LARGEST_KERNEL;
-        node = is_wanted && inline_call(run, node, &obstacle) ? body_of(run)
-                                                              : node_next(body_of(run), node);
-    }
 }
 
 // ---- Assignments ----
@@ -305,7 +276,8 @@ bool nest_normalize(PassRun *run) {
     if (!check_size(run) || !queries_expose(run))
         return false;
     queries_restore_global_ids(run);
-    inline_helpers(run);
+    // A helper's accesses can be tiled only in the kernel.
+    inline_calls_with(run, EFFECT_READS_GLOBAL | EFFECT_WRITES_GLOBAL, LARGEST_KERNEL);
     if (!check_kernel(run))
         return false;
     scopes_flatten(run);

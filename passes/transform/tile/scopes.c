@@ -34,12 +34,26 @@ Name *scopes_next_name(PassRun *run, const Symbol *variable) {
     return pass_fresh_name(run, string_copy(run->cx, variable->name->text, length));
 }
 
+static const char *const CALLED_BY_NEW_CODE[] = {"min", "max", "barrier"};
+
+bool scopes_check_builtins(PassRun *run) {
+    for (size_t i = 0; i < LENGTH_OF(CALLED_BY_NEW_CODE); i++) {
+        const Symbol *symbol =
+            sema_lookup(run->cx, body_of(run), name_of(run->cx, CALLED_BY_NEW_CODE[i]));
+        if (symbol && symbol->kind != SYMBOL_BUILTIN)
+            return pass_declined(run, run->function,
+                                 "the new code needs the built-in '%s', which is hidden here; "
+                                 "rename what hides it",
+                                 CALLED_BY_NEW_CODE[i]);
+    }
+    return true;
+}
+
 // A variable may keep the name of a built-in that neither the kernel nor the new code calls.
 static Map names_called(const PassRun *run) {
-    static const char *const by_new_code[] = {"min", "max", "barrier"};
     Map names = {0};
-    for (size_t i = 0; i < LENGTH_OF(by_new_code); i++)
-        map_add(run->cx, &names, name_of(run->cx, by_new_code[i]));
+    for (size_t i = 0; i < LENGTH_OF(CALLED_BY_NEW_CODE); i++)
+        map_add(run->cx, &names, name_of(run->cx, CALLED_BY_NEW_CODE[i]));
     FOR_EACH_NODE (node, body_of(run))
         if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_BUILTIN)
             map_add(run->cx, &names, node->name);
@@ -206,6 +220,16 @@ static void isolate_declarations(PassRun *run) {
     pass_refresh(run);
 }
 
+// The `do { ... } while (0)` of a macro is a block, unless a jump leaves it.
+static void unwrap_single_trips(PassRun *run) {
+    const Nodes loops = node_collect_backward(run->cx, body_of(run), NODE_DO);
+    FOR_EACH (loop, &loops)
+        if (!loop_repeats(*loop) &&
+            !(effects_of(loop_body(*loop)) & (EFFECT_BREAKS | EFFECT_CONTINUES)))
+            edit_replace(run->cx, *loop, loop_body(*loop));
+    pass_refresh(run);
+}
+
 static void dissolve_blocks(PassRun *run) {
     const Nodes blocks = node_collect_backward(run->cx, body_of(run), NODE_BLOCK);
     FOR_EACH (block, &blocks)
@@ -215,6 +239,7 @@ static void dissolve_blocks(PassRun *run) {
 }
 
 void scopes_flatten(PassRun *run) {
+    unwrap_single_trips(run);
     make_names_unique(run);
     simplify_heads(run);
     isolate_declarations(run);

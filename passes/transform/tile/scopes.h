@@ -4,6 +4,9 @@
 
 #include "passes/transform/tile/nest.h"
 
+// That nothing outside the body hides a built-in of the new code. False once it has declined.
+bool scopes_check_builtins(PassRun *run);
+
 // Afterwards a name tells its variable, so that a declaration can move to any scope. Each declares
 // one variable, within the loop if each trip sets it anew. A loop's head deals with its counter
 // alone, and no block stands in a block.

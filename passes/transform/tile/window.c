@@ -26,18 +26,18 @@ typedef struct Shift {
 
 // ---- What a shift leaves unchanged ----
 
-static bool is_steady(const Shift *shift, const Node *expression);
+static bool is_invariant(const Shift *shift, const Node *expression);
 
-static bool has_steady_parts(const Shift *shift, const Node *node) {
+static bool has_invariant_parts(const Shift *shift, const Node *node) {
     const Symbol *symbol = expression_symbol(node);
     if (query_of(node).kind == QUERY_GLOBAL_ID)
         return query_of(node).dimension != shift->dimension;
     if (symbol && map_get(&shift->nest->recomputable, symbol))
-        return is_steady(shift, symbol->declaration->children[VARIABLE_INITIALIZER]);
+        return is_invariant(shift, symbol->declaration->children[VARIABLE_INITIALIZER]);
     if (symbol)
         return symbol != shift->counter;
     FOR_EACH_CHILD (part, node)
-        if (node_is_expression(part) && !is_steady(shift, part))
+        if (node_is_expression(part) && !is_invariant(shift, part))
             return false;
     return true;
 }
@@ -53,49 +53,49 @@ static Polynomial shift_atom(void *data, const Atom *atom) {
     return polynomial_add(cx, polynomial_atom(cx, *atom), polynomial_constant(step));
 }
 
-static bool is_steady_atom(const Shift *shift, const Atom *atom) {
+static bool is_invariant_atom(const Shift *shift, const Atom *atom) {
     const Nest *nest = shift->nest;
     if (atom->kind == ATOM_QUERY || atom->kind == ATOM_BASE ||
         (atom->kind == ATOM_VARIABLE && !map_get(&nest->recomputable, atom->symbol)))
         return true;
     return atom->node && node_contains(nest->run->function, atom->node) &&
-           has_steady_parts(shift, atom->node);
+           has_invariant_parts(shift, atom->node);
 }
 
-static bool is_steady_polynomial(const Shift *shift, Polynomial polynomial) {
+static bool is_invariant_polynomial(const Shift *shift, Polynomial polynomial) {
     Context *cx = shift->nest->cx;
     if (!polynomial_equal(polynomial, polynomial_map(cx, polynomial, shift_atom, (void *)shift)))
         return false;
     const Atoms atoms = polynomial_atoms(cx, polynomial);
     FOR_EACH (atom, &atoms)
-        if (!is_steady_atom(shift, atom))
+        if (!is_invariant_atom(shift, atom))
             return false;
     return true;
 }
 
-// A part that may wrap does so alike for all pairs, as long as it is steady too.
-static bool is_steady_affine(const Shift *shift, Affine affine) {
+// A part that may wrap does so alike for all pairs, as long as it is invariant too.
+static bool is_invariant_affine(const Shift *shift, Affine affine) {
     FOR_EACH (proviso, &affine.provisos)
-        if (!is_steady_polynomial(shift, proviso->value))
+        if (!is_invariant_polynomial(shift, proviso->value))
             return false;
-    return is_steady_polynomial(shift, affine.value);
+    return is_invariant_polynomial(shift, affine.value);
 }
 
-// One part that is not steady ends the search, so those that were seen before are.
-static bool is_steady(const Shift *shift, const Node *expression) {
+// One part that varies ends the search, so those that were seen before are.
+static bool is_invariant(const Shift *shift, const Node *expression) {
     if (!map_add(shift->nest->cx, shift->seen, expression) ||
         !nest_variation(shift->nest, expression))
         return true;
     if (type_is_integer(expression->type) || expression->type->kind == TYPE_POINTER)
-        return is_steady_affine(shift, affine_of(shift->nest->cx, expression));
-    return has_steady_parts(shift, expression);
+        return is_invariant_affine(shift, affine_of(shift->nest->cx, expression));
+    return has_invariant_parts(shift, expression);
 }
 
-static bool is_steady_load(const Shift *shift, const Window *window) {
+static bool is_invariant_load(const Shift *shift, const Window *window) {
     FOR_EACH (condition, &window->conditions)
-        if (!is_steady(shift, condition->test))
+        if (!is_invariant(shift, condition->test))
             return false;
-    return is_steady_affine(shift, affine_address(shift->nest->cx, window->loads.items[0]));
+    return is_invariant_affine(shift, affine_address(shift->nest->cx, window->loads.items[0]));
 }
 
 // ---- The way to a load ----
@@ -149,7 +149,7 @@ static bool assign_loop(const Tiling *tiling, const CountedLoop *counted, Window
         for (int64_t step = -1; step <= 1 && !window->slides[axis].counted.loop; step += 2) {
             const Shift shift = {nest, (int)tiling->axes[axis].coordinate,
                                  counted->counter.variable, step, &(Map){0}};
-            if (!is_steady_load(&shift, window))
+            if (!is_invariant_load(&shift, window))
                 continue;
             const int64_t usual = tiling->rank == 1 ? USUAL_ROW_LENGTH : USUAL_SQUARE_SIDE;
             const int64_t expected = trips_expected(nest->cx, counted, nest->run->hint);

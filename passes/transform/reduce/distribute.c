@@ -1,4 +1,4 @@
-// Deals the trips of a counted loop out to the work-items of a group, cyclically, so that
+// Cyclic distribution of a counted loop's trips over the work-items of a group, so that
 // neighbours load neighbouring cells. Stepping the counter itself by the group's size could
 // overflow, so the new loop counts trips.
 #include <stdlib.h>
@@ -13,10 +13,10 @@ enum { SHORT_BODY = 48 };
 // ---- Check ----
 
 // A uint must have room for one more round of the group.
-static const Type *type_of_trips(const PassRun *run, const Deal *deal) {
+static const Type *type_of_trips(const PassRun *run, const Distribution *distribution) {
     Ranges *ranges = ranges_create(run->cx, run->function);
-    const CountedLoop *counted = &deal->counted;
-    const Range first = range_at(ranges, deal->first, counted->loop);
+    const CountedLoop *counted = &distribution->counted;
+    const Range first = range_at(ranges, distribution->first, counted->loop);
     const Range bound = range_at(ranges, counted->bound, counted->loop);
     const Range low = counted->counter.stride > 0 ? first : bound;
     const Range high = counted->counter.stride > 0 ? bound : first;
@@ -37,9 +37,9 @@ static bool only_sets_counter(const CountedLoop *counted) {
 }
 
 // A counter that wraps by a power of two comes round to the same values, so its loop never ends.
-const char *deal_plan(PassRun *run, const Node *loop, Deal *deal) {
+const char *distribution_plan(PassRun *run, const Node *loop, Distribution *distribution) {
     Context *cx = run->cx;
-    CountedLoop *counted = &deal->counted;
+    CountedLoop *counted = &distribution->counted;
     const char *obstacle = loop_analyze(cx, loop, counted);
     obstacle = obstacle ? obstacle : loop_check_linear(cx, counted);
     if (obstacle)
@@ -51,10 +51,11 @@ const char *deal_plan(PassRun *run, const Node *loop, Deal *deal) {
         !type_is_signed(type) || (step && !type_equal(type_common_scalar(type, step->type), type));
     if (type_bits(type) < 32 || stride > INT32_MAX || (may_wrap && (stride & (stride - 1))))
         return "its counter may wrap around";
-    deal->first = guard_first_value(cx, counted);
-    if (!only_sets_counter(counted) || !deal->first || !effects_is_pure(deal->first))
+    distribution->first = guard_first_value(cx, counted);
+    if (!only_sets_counter(counted) || !distribution->first ||
+        !effects_is_pure(distribution->first))
         return "its head does more than count";
-    deal->trip_type = type_of_trips(run, deal);
+    distribution->trip_type = type_of_trips(run, distribution);
     return NULL;
 }
 
@@ -81,17 +82,19 @@ static Node *count_trips(Context *cx, const CountedLoop *counted, Node *first) {
     return quote_expression(cx, "$1 ? $2 : 0", runs, trips);
 }
 
-Node *deal_build(PassRun *run, const Deal *deal, Node *item, int64_t items) {
-    const Type *type = deal->trip_type;
+Node *distribution_build(PassRun *run, const Distribution *distribution, Node *item,
+                         int64_t items) {
+    const Type *type = distribution->trip_type;
     Context *cx = run->cx;
-    const CountedLoop *counted = &deal->counted;
+    const CountedLoop *counted = &distribution->counted;
     const Symbol *counter = counted->counter.variable;
     const Type *fixed = type_qualified(cx, counter->type, SPACE_PRIVATE, true);
     Nodes statements = {0}, trip_statements = {0};
-    Node *first = deal->first;
+    Node *first = distribution->first;
     if (first->kind != NODE_NUMBER) {
         first = kernel_name(run, counter, "first", fixed);
-        VECTOR_PUSH(cx, &statements, build_declaration(cx, fixed, first->name, deal->first));
+        VECTOR_PUSH(cx, &statements,
+                    build_declaration(cx, fixed, first->name, distribution->first));
     }
     Node *trips = kernel_name(run, NULL, "trips", type),
          *trip = kernel_name(run, NULL, "trip", type);
