@@ -11,6 +11,8 @@ typedef enum Annotation {
     NODE_UNIFORM = NODE_FIRST_ANNOTATION << 0,
     // While merging: a test has shown that this part of an index wraps at 32 bits for no item.
     NODE_UNWRAPPED = NODE_FIRST_ANNOTATION << 3,
+    // While merging: on signed arithmetic that may overflow in a lane that would have skipped it.
+    NODE_SPECULATED = NODE_FIRST_ANNOTATION << 4,
     // On a FOR whose trips were the work-items of a group, in a kernel where they never met.
     NODE_ITEM_LOOP = NODE_FIRST_ANNOTATION << 1,
     // On a product that a driver could fuse with a sum when the pass began.

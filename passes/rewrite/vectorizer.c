@@ -11,6 +11,7 @@
 
 #include "frontend/support/text.h"
 #include "passes/analysis/contraction.h"
+#include "passes/analysis/overflow.h"
 #include "passes/framework/annotation.h"
 
 static const Type *wide_type(const Vectorizer *vectorizer, const Type *type) {
@@ -134,7 +135,7 @@ static Node *binary_form(const Vectorizer *vectorizer, const Node *node, const T
                            : vectorizer_operand(vectorizer, left, type, is_sum(node));
     Node *second = vectorizer_operand(vectorizer, node->children[RIGHT], type, is_sum(node));
     Node *binary = build_binary(vectorizer->cx, node->op, first, second);
-    binary->flags |= node->flags & NODE_FUSED;
+    binary->flags |= node->flags & (NODE_FUSED | NODE_SPECULATED);
     return binary;
 }
 
@@ -175,6 +176,8 @@ static Node *conditional_form(const Vectorizer *vectorizer, const Node *node) {
         choice = vectorizer_value(vectorizer, test, test->type);
     } else if (differs(vectorizer, test)) {
         choice = vectorizer_mask_for(vectorizer, vectorizer_mask(vectorizer, test), node->type);
+        vectorizer->source->speculate(vectorizer, node->children[IF_THEN], test);
+        vectorizer->source->speculate(vectorizer, node->children[IF_ELSE], test);
     } else {
         choice = vectorizer->source->shared(vectorizer, test);
         arms.is_conditional = true;
@@ -214,6 +217,8 @@ Node *vectorizer_mask(const Vectorizer *vectorizer, const Node *test) {
         return build_unary(cx, OP_NOT, vectorizer_mask(vectorizer, node->children[OPERAND]));
     if (!expression_is_logical(node))
         return binary_form(vectorizer, node, vectorizer_operands_type(vectorizer->cx, node));
+    if (expression_is_scalar(node))
+        vectorizer->source->speculate(vectorizer, node->children[RIGHT], node->children[LEFT]);
     Node *left =
         vectorizer_mask_for(vectorizer, vectorizer_mask(vectorizer, node->children[LEFT]), integer);
     Node *right = vectorizer_mask_for(vectorizer,
@@ -241,9 +246,11 @@ static Node *operation_form(const Vectorizer *vectorizer, const Node *node) {
         return node->kind == NODE_CALL ? call_form(vectorizer, node)
                                        : conditional_form(vectorizer, node);
     const Node *operand = node->children[OPERAND];
-    return build_unary(
+    Node *unary = build_unary(
         vectorizer->cx, node->op,
         vectorizer_value(vectorizer, operand, is_truth(node) ? operand->type : node->type));
+    unary->flags |= node->flags & NODE_SPECULATED;
+    return unary;
 }
 
 // The operand of a promotion from `type`, or the expression itself.
@@ -283,4 +290,15 @@ Node *vectorizer_value(const Vectorizer *vectorizer, const Node *expression, con
     Node *vector = narrow_extreme(vectorizer, node, type);
     vector = vector ? vector : vectorizer->source->leaf(vectorizer, node, type);
     return converted(vectorizer, vector ? vector : operation_form(vectorizer, node), type);
+}
+
+void vectorizer_settle(Context *cx, const Node *root) {
+    Nodes operations = {0};
+    FOR_EACH_NODE (node, root) {
+        if ((node->flags & NODE_SPECULATED) && overflow_is_conceivable(cx, node) &&
+            overflow_is_avoidable(cx, node))
+            VECTOR_PUSH(cx, &operations, node);
+        node->flags &= (uint16_t)~NODE_SPECULATED;
+    }
+    overflow_make_unsigned(cx, &operations);
 }

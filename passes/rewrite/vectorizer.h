@@ -21,6 +21,9 @@ typedef struct LaneSource {
     Node *(*leaf)(const Vectorizer *vectorizer, const Node *expression, const Type *type);
     // A vector put together from each lane's value, as `type`.
     Node *(*gather)(const Vectorizer *vectorizer, const Node *expression, const Type *type);
+    // Is told that all lanes will evaluate an expression, whatever the test before it says. The
+    // NODE_SPECULATED marks that it leaves pass to the vector's operations.
+    void (*speculate)(const Vectorizer *vectorizer, const Node *expression, const Node *test);
 } LaneSource;
 
 struct Vectorizer {
@@ -43,6 +46,9 @@ Node *vectorizer_mask(const Vectorizer *vectorizer, const Node *test);
 Node *vectorizer_mask_for(const Vectorizer *vectorizer, Node *mask, const Type *type);
 // What the swizzle `member` selects in each lane, given the vector of its operand.
 Node *vectorizer_swizzle(const Vectorizer *vectorizer, Node *vector, const Node *member);
+// Computes what is marked NODE_SPECULATED within a typed statement as unsigned, and drops the
+// marks.
+void vectorizer_settle(Context *cx, const Node *root);
 
 // The types, for one lane, in which a vector form takes its operands, and its child `index`; NULL
 // if there is none.

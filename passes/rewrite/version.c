@@ -3,6 +3,8 @@
 
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
+#include "passes/analysis/overflow.h"
 #include "passes/analysis/uniformity.h"
 
 // All items of a group must take the same way into code that does one of these.
@@ -201,7 +203,10 @@ static Node *find_joinable(PassRun *run, Stretch stretch, const Node *test) {
         return NULL;
     if (arm == stretch.first->parent && is_whole_block(stretch))
         return guard;
-    const bool can_move = effects_is_harmless(test) && effects_is_invariant(test, guard) &&
+    const bool cannot_overflow = overflow_find(run->cx, NULL, test, NULL).count == 0 ||
+                                 loop_always_reaches(run->cx, arm, stretch.first);
+    const bool can_move = cannot_overflow && effects_is_harmless(test) &&
+                          effects_is_invariant(test, guard) &&
                           effects_names_reach(run->cx, test, guard);
     if (!can_move || ((effects_of(arm) & EFFECTS_OF_GROUP) && !is_uniform(run, guard, test)))
         return NULL;

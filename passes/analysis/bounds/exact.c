@@ -6,11 +6,23 @@
 #include <stdlib.h>
 
 #include "frontend/tree/build.h"
+#include "passes/analysis/overflow.h"
 
 // A polynomial's terms are few enough to add up within a long if each has this many bits.
 enum { TERM_BITS = 56, FEWEST_ATOM_BITS = 12 };
 
 // ---- In a given type ----
+
+static Polynomial atom_ahead(void *cx, const Atom *atom) {
+    const Node *safe =
+        atom->kind == ATOM_OPAQUE ? overflow_avoid(cx, NULL, atom->node) : atom->node;
+    return polynomial_atom(cx, safe == atom->node ? *atom : atom_of(safe));
+}
+
+// A test stands ahead of the code that its atoms come from, which may never run.
+static Polynomial ahead(Context *cx, Polynomial value) {
+    return polynomial_map(cx, value, atom_ahead, cx);
+}
 
 // The dimensions in which it has the global offset and size only as their sum, the end of the ids.
 // The size comes to stand for that sum.
@@ -48,7 +60,8 @@ static Node *build_in(Context *cx, Polynomial polynomial, const Type *type) {
 }
 
 Node *bounds_build_offset(Context *cx, Polynomial value) {
-    return llabs(value.constant) <= INT32_MAX ? build_in(cx, value, type_size_t()) : NULL;
+    return llabs(value.constant) <= INT32_MAX ? build_in(cx, ahead(cx, value), type_size_t())
+                                              : NULL;
 }
 
 // ---- In int or long ----
@@ -142,6 +155,7 @@ static Node *build_limited(Bounds *bounds, Polynomial value, const Type *type) {
 }
 
 Node *bounds_build_length(Bounds *bounds, Polynomial value) {
+    value = ahead(bounds->cx, value);
     return magnitude_of(bounds, value) <= UINT32_MAX
                ? build_in(bounds->cx, value, type_size_t())
                : build_limited(bounds, value, type_basic(TYPE_ULONG));
@@ -200,6 +214,7 @@ static Node *compare(Bounds *bounds, Operator op, Polynomial left, Polynomial ri
 
 Node *bounds_build_comparison(Bounds *bounds, Polynomial slack) {
     Context *cx = bounds->cx;
+    slack = ahead(cx, slack);
     const Polynomial high = side_of(cx, slack, 1), low = side_of(cx, slack, -1);
     const int64_t constant = slack.constant;
     if (!slack.is_valid)

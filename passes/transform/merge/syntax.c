@@ -50,16 +50,19 @@ bool statement_is_simple(const Node *statement) {
 }
 
 Node *assignment_value(Context *cx, const Node *write) {
-    Node *target = write->children[LEFT];
-    if (write->kind != NODE_ASSIGN) {
-        const Operator op = write->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT;
+    Node *target = write->children[LEFT], *value = NULL;
+    if (write->kind == NODE_ASSIGN && write->op == OP_NONE)
+        return write->children[RIGHT];
+    if (write->kind == NODE_ASSIGN) {
+        value = build_binary(cx, write->op, target, write->children[RIGHT]);
+    } else {
         Node *one = build_int(cx, 1);
         if (target->type->kind == TYPE_VECTOR)
             one = build_conversion(cx, target->type->element, one);
-        return build_binary(cx, op, target, one);
+        value = build_binary(cx, write->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT, target, one);
     }
-    Node *value = write->children[RIGHT];
-    return write->op == OP_NONE ? value : build_binary(cx, write->op, target, value);
+    value->flags |= write->flags & NODE_SPECULATED;
+    return value;
 }
 
 bool expression_has_pure_operands(const Node *operation) {

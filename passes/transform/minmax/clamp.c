@@ -3,6 +3,7 @@
 //     v < 0 ? 0 : min(v, 255)
 //     max(min(v, 255), 0)                        clamp(v, 0, 255)
 //     v = min(v, 255); v = max(v, 0);
+#include "passes/analysis/overflow.h"
 #include "passes/transform/minmax/minmax.h"
 
 // One side of a clamp.
@@ -88,6 +89,15 @@ static bool may_be_unassigned(const Node *bound, const Node *condition) {
     return false;
 }
 
+// The tests around the whole choice count, but its own condition does not.
+static bool may_overflow_outside(const Minmax *minmax, const Node *bound, const Node *condition) {
+    Ranges *ranges = minmax->ranges;
+    FOR_EACH_NODE (node, bound)
+        if (symbol_is_private(node->symbol) && effects_mentions(condition, node->symbol))
+            ranges = ranges_create_unguarded(minmax->cx, minmax->run->function);
+    return overflow_find(minmax->cx, ranges, bound, condition).count > 0;
+}
+
 bool clamp_match(Minmax *minmax, const Choice *choice, Node **clamp) {
     for (int side = 0; side < 2; side++) {
         Extremum inner, outer;
@@ -107,6 +117,11 @@ bool clamp_match(Minmax *minmax, const Choice *choice, Node **clamp) {
             *clamp = is_legal ? build_clamp(minmax, value, limit_of(&inner, value),
                                             limit_of(&outer, value), choice->condition)
                               : NULL;
+            if (*clamp && may_overflow_outside(minmax, inner.operands[!i], choice->condition)) {
+                pass_declined(minmax->run, inner.operands[!i],
+                              "a clamp would always compute this bound, which may overflow");
+                *clamp = NULL;
+            }
             return true;
         }
     }

@@ -2,6 +2,7 @@
 // done at once, and how their loads and stores are joined.
 #include "frontend/support/map.h"
 #include "passes/analysis/contraction.h"
+#include "passes/analysis/overflow.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/rewrite/vectorizer.h"
 #include "passes/transform/pack/pack.h"
@@ -103,6 +104,13 @@ static bool test_alignment(Packing *packing, const Access *access) {
     if (!may_be_aligned(packing, address_of_pointer(cx, pointer).relative))
         return false;
     Node *size = build_int(cx, type_size(access->type) * packing->width);
+    // The pointer of a loop that makes no trip may overflow.
+    if (packing->loop && overflow_find(cx, NULL, pointer, NULL).count > 0) {
+        Node *entry = guard_entry_test(cx, packing->loop->loop);
+        if (!entry)
+            return false;
+        guard_add(cx, &packing->alignment, entry);
+    }
     guard_add(cx, &packing->alignment, quote_expression(cx, "(size_t)$1 % $2 == 0", pointer, size));
     VECTOR_PUSH(cx, &packing->aligned, *access);
     VECTOR_LAST(&packing->aligned).length = packing->width;
@@ -186,12 +194,20 @@ static bool can_combine_binary(const Packing *packing, const Lanes *lanes) {
             keeps_product(packing, &rights, first->type));
 }
 
+static bool is_harmless(Context *cx, const Node *value) {
+    const Nodes operations = overflow_find(cx, NULL, value, NULL);
+    FOR_EACH (node, &operations)
+        if (!overflow_is_avoidable(cx, *node))
+            return false;
+    return effects_is_harmless(value);
+}
+
 // Both arms will be evaluated, so each must be harmless, or be evaluated by the test anyway.
-static bool may_evaluate_arms(const Node *choice) {
+static bool may_evaluate_arms(Context *cx, const Node *choice) {
     const Node *test = node_strip(choice->children[IF_CONDITION]);
     for (int arm = IF_THEN; arm <= IF_ELSE; arm++) {
         const Node *value = choice->children[arm];
-        if (!value || !(effects_is_harmless(value) || node_equal(value, test->children[LEFT]) ||
+        if (!value || !(is_harmless(cx, value) || node_equal(value, test->children[LEFT]) ||
                         node_equal(value, test->children[RIGHT])))
             return false;
     }
@@ -203,7 +219,7 @@ static bool can_combine_choice(const Packing *packing, const Lanes *lanes) {
     if (!expression_is_comparison(tests.at[0]) || !can_combine(packing, &tests))
         return false;
     for (int i = 0; i < packing->width; i++)
-        if (!may_evaluate_arms(lanes->at[i]))
+        if (!may_evaluate_arms(packing->cx, lanes->at[i]))
             return false;
     return true;
 }
@@ -330,12 +346,35 @@ static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Ty
     return vector ? vector : gather(vectorizer, expression, type);
 }
 
+// If one lane's operation may overflow, the vector's may.
+static void speculate(const Vectorizer *vectorizer, const Node *expression, const Node *test) {
+    Packing *packing = packing_of(vectorizer);
+    const Lanes *arms = lanes_of(vectorizer, expression), *tests = lanes_of(vectorizer, test);
+    for (int i = 0; i < packing->width; i++) {
+        const Nodes operations = overflow_find(packing->cx, NULL, arms->at[i], tests->at[i]);
+        FOR_EACH (node, &operations)
+            (*node)->flags |= NODE_SPECULATED;
+    }
+    FOR_EACH_NODE (node, expression) {
+        const Lanes *lanes = map_get(&((const Bundles *)vectorizer->client)->lanes, node);
+        for (int i = 1; lanes && i < packing->width && can_combine(packing, lanes); i++)
+            node->flags |= lanes->at[i]->flags & NODE_SPECULATED;
+    }
+}
+
 static Node *vector_as(Packing *packing, const Lanes *lanes, const Type *type) {
-    static const LaneSource STATEMENTS = {wide_type, differs, shared, has_form, leaf, gather};
+    static const LaneSource STATEMENTS = {wide_type, differs, shared,   has_form,
+                                          leaf,      gather,  speculate};
     Bundles bundles = {.packing = packing};
     add_bundle(&bundles, *lanes);
     const Vectorizer vectorizer = {packing->cx, packing->width, &STATEMENTS, .client = &bundles};
-    return vectorizer_value(&vectorizer, lanes->at[0], type);
+    Node *holder =
+        quote_statement(packing->cx, "$1;", vectorizer_value(&vectorizer, lanes->at[0], type));
+    vectorizer_settle(packing->cx, holder);
+    for (int i = 0; i < packing->width; i++)
+        FOR_EACH_NODE (node, lanes->at[i])
+            node->flags &= (uint16_t)~NODE_SPECULATED;
+    return node_clone(packing->cx, holder->children[OPERAND]);
 }
 
 // ---- Statements ----

@@ -8,6 +8,7 @@
 //         store the tiles that those wrote; move the registers into the tiles
 //         barrier
 //     }
+#include "passes/analysis/overflow.h"
 #include <inttypes.h>
 
 #include "passes/rewrite/compose.h"
@@ -277,7 +278,7 @@ void emit_tiled_loop(Emitter *emitter, Stage *stage, Nodes *statements) {
                                         : (Nodes){0};
     strips.diverges = diverges(&strips);
     declare_tiles(emitter, stage);
-    speculate_unsigned(cx, &signed_operations);
+    overflow_make_unsigned(cx, &signed_operations);
     Node *loop = emitter->tiling->items > 1 ? pipelined_loop(&strips) : plain_loop(&strips);
     emit_statement(cx, statements, edit_set_origin(loop, counted->loop));
     emit_close_scope(emitter, scope);

@@ -163,9 +163,8 @@ const char *tiling_place_operands(Tiling *tiling);
 
 // speculate.c, once the operands are placed.
 bool stage_can_speculate(const Tiling *tiling, const Stage *stage);
-// Those that could then overflow, and their rewrite.
+// Those that could then overflow.
 Nodes stage_signed_operations(const Nest *nest, const Stage *stage);
-void speculate_unsigned(Context *cx, const Nodes *operations);
 
 // recurrence.c. Returns whether there were any: the kernel must then be typed and read again.
 bool tiling_forward_recurrences(Tiling *tiling);

@@ -2,7 +2,7 @@
 __kernel void row_sums(__global const float *matrix, __global float *sums, int n) {
     int row = get_global_id(0);
     float sum = 0.0f;
-    if ((size_t)&matrix[row * n] % 16 == 0) {
+    if (n > 0 && (size_t)&matrix[row * n] % 16 == 0) {
         int j = 0;
         for (; j < (n & -4); j += 4) {
             const float4 matrix_lanes = *(__global const float4 *)&matrix[row * n + j];

@@ -2,7 +2,7 @@
 // Rewritten by clopt: pack.
 __kernel void k(__global int *restrict data, int n, int lag) {
     __global int *row = data + get_global_id(0) * n;
-    if ((n <= 0 || 2 * (long)lag >= n) && (size_t)&row[lag - lag] % 16 == 0 &&
+    if ((n <= 0 || 2 * (long)lag >= n) && lag < n && (size_t)&row[lag - lag] % 16 == 0 &&
         (size_t)&row[lag] % 16 == 0) {
         int j = lag;
         for (; j < sub_sat(n, 3); j += 4) {

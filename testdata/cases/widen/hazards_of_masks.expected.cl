@@ -40,7 +40,7 @@ __kernel void k(__global const int *in, __global int *out, __global int *flag, i
         int4 mask3 = mask2 & (i + (int4)(0, 1, 2, 3) < n);
         if (any(mask3)) {
             for (int j = 0; j < 3; j++)
-                w = mask3 ? w + j : w;
+                w = mask3 ? as_int4(as_uint4(w) + j) : w;
         }
     }
     int cell = i;
@@ -65,10 +65,10 @@ __kernel void k(__global const int *in, __global int *out, __global int *flag, i
     if (any(mask4)) {
         for (int j = 0;; j++) {
             if (j > n) {
-                z = mask4 ? z + w : z;
+                z = mask4 ? as_int4(as_uint4(z) + as_uint4(w)) : z;
                 break;
             }
-            w = mask4 ? w + j : w;
+            w = mask4 ? as_int4(as_uint4(w) + j) : w;
         }
     }
     int4 out_stored = w * 1000 + z;

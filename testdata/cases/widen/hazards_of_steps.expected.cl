@@ -10,7 +10,8 @@ __kernel void k(__global const int *in, __global int *out, int n, int minus, int
     __global const short *halves = (__global const short *)(in + i);
     const bool is_aligned = ((size_t)in | (size_t)out) % 16 == 0 && get_global_offset(0) % 4 == 0;
     int4 in_loaded = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);
-    int4 chosen = in_loaded > 0 ? i + (int4)(0, 1, 2, 3) : i + (int4)(0, 1, 2, 3) + 1;
+    int4 chosen =
+            in_loaded > 0 ? i + (int4)(0, 1, 2, 3) : as_int4(as_uint4(i + (int4)(0, 1, 2, 3)) + 1);
     int4 unequal = n < 0 ? i + (int4)(0, 1, 2, 3) : 2 * i + (int4)(0, 2, 4, 6);
     int4 rounded = i - 9 + (int4)(0, 1, 2, 3);
     int own_own[4];

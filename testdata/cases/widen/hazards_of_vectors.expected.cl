@@ -273,17 +273,17 @@ __kernel void k(__global const int *in, __global int *out, int n)
     v2 = vload4(0, v2_lanes);
     w = vload4(0, w_lanes);
     int4 mask5 = v2 > 30;
-    v2 = mask5 ? v2 + 1 : v2;
-    v2 = ~mask5 ? v2 + 2 : v2;
+    v2 = mask5 ? as_int4(as_uint4(v2) + 1) : v2;
+    v2 = ~mask5 ? as_int4(as_uint4(v2) + 2) : v2;
     int4 mask6 = w > 30;
     v2 = mask6 ? (int4)(1) : v2;
     w = ~mask6 ? (int4)(2) : w;
     int4 active = -1;
     for (int j = 0; any(active &= j < (v2 & 3));) {
         int step = 9;
-        w = active ? w + step * j : w;
+        w = active ? as_int4(as_uint4(w) + step * j) : w;
         j++;
-        w = active ? w + step2 : w;
+        w = active ? as_int4(as_uint4(w) + step2) : w;
     }
     const int at2 = i;
     int4 in_loaded9 = is_aligned ? *(__global const int4 *)&in[at2] : vload4(0, &in[at2]);

@@ -23,7 +23,7 @@ __kernel void k_opt(__global const int *a, __global int *out) {
         if (!any(active))
             break;
         v = active ? v >> 1 : v;
-        steps = active ? steps + 1 : steps;
+        steps = active ? as_int4(as_uint4(steps) + 1) : steps;
     }
     int4 out_stored = 1000 * steps + v;
     if (is_aligned)

@@ -31,7 +31,7 @@ __kernel void k(__global const int *in, __global int *out, int never)
         active &= ~leaving;
         if (!any(active))
             break;
-        sum = active ? sum + j : sum;
+        sum = active ? as_int4(as_uint4(sum) + j) : sum;
     }
     int4 out_stored = a + 10 * b + 100 * sum;
     if (is_aligned)

@@ -24,19 +24,21 @@ __kernel void k(__global const int *in, __global int *out, int limit)
             int4 mask3 = mask & ~mask2;
             if (any(mask3)) {
                 if (limit > 3)
-                    kept[limit & 1] = mask3 ? kept[limit & 1] + in[limit] : kept[limit & 1];
+                    kept[limit & 1] = mask3 ? as_int4(as_uint4(kept[limit & 1]) + in[limit])
+                                      : kept[limit & 1];
             }
             for (int j = 0; j < 3; j++)
-                kept[j] = mask ? kept[j] + j : kept[j];
+                kept[j] = mask ? as_int4(as_uint4(kept[j]) + j) : kept[j];
         }
-        v = ~mask ? -v : v;
+        v = ~mask ? as_int4(-as_uint4(v)) : v;
         {
             n = 0;
             int4 active = -1;
             for (; any(active &= n < limit);) {
-                kept[2] = (active & (v != n)) ? kept[2] ^ (v + n) : kept[2];
-                n = active ? n + 1 : n;
-                steps = active ? steps + 2 : steps;
+                kept[2] = (active & (v != n)) ? kept[2] ^ as_int4(as_uint4(v) + as_uint4(n))
+                          : kept[2];
+                n = active ? as_int4(as_uint4(n) + 1) : n;
+                steps = active ? as_int4(as_uint4(steps) + 2) : steps;
             }
         }
         {
@@ -48,8 +50,8 @@ __kernel void k(__global const int *in, __global int *out, int limit)
                 active2 &= ~leaving;
                 if (!any(active2))
                     break;
-                v = active2 ? ((v & 1) != 0 ? 3 * v + 1 : v / 2) : v;
-                n = active2 ? n + 1 : n;
+                v = active2 ? ((v & 1) != 0 ? as_int4(3 * as_uint4(v) + 1) : v / 2) : v;
+                n = active2 ? as_int4(as_uint4(n) + 1) : n;
             }
         }
         int steps_lanes[4];
@@ -67,15 +69,15 @@ __kernel void k(__global const int *in, __global int *out, int limit)
         int4 active3 = -1;
         while (any(active3 &= bits > 0)) {
             bits = active3 ? bits >> 1 : bits;
-            steps = active3 ? steps + 1 : steps;
+            steps = active3 ? as_int4(as_uint4(steps) + 1) : steps;
         }
         int4 out_value = 0;
         int4 mask4 = (steps & 1) != 0;
-        out_value = mask4 ? steps + last + n : out_value;
+        out_value = mask4 ? as_int4(as_uint4(steps) + as_uint4(last) + as_uint4(n)) : out_value;
         int4 mask5 = ~mask4;
         int4 mask6 = mask5 & ((steps & 2) != 0);
-        out_value = mask6 ? kept[0] + kept[1] : out_value;
-        out_value = mask5 & ~mask6 ? kept[2] + v : out_value;
+        out_value = mask6 ? as_int4(as_uint4(kept[0]) + as_uint4(kept[1])) : out_value;
+        out_value = mask5 & ~mask6 ? as_int4(as_uint4(kept[2]) + as_uint4(v)) : out_value;
         *(__global int4 *)&out[i] = out_value;
     } else {
         for (int lane = 0; lane < 4; lane++) {

@@ -18,7 +18,8 @@ __kernel void k(__global const int *in, __global int *out, int n)
             else
                 vstore4(out_stored, 0, &out[i]);
         }
-        int4 mask = -(int4)(trip > 0) && last < (i + (int4)(0, 1, 2, 3)) * scale + 10;
+        int4 mask =
+                -(int4)(trip > 0) && last < as_int4(as_uint4(i + (int4)(0, 1, 2, 3)) * scale + 10);
         if (all(mask)) {
             int4 out_loaded2 = is_aligned ? *(__global int4 *)&out[i] : vload4(0, &out[i]);
             int4 in_loaded = is_aligned ? *(__global const int4 *)&in[i] : vload4(0, &in[i]);

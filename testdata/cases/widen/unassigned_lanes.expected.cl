@@ -25,7 +25,8 @@ __kernel void k(__global const float *in, __global float *out, int n)
         limit = n;
     }
     picked = -(int4)(n != 0) && picked > 0.0f ? fabs(saved[0]) : picked;
-    picked = -(int4)(n != 0) && i + (int4)(0, 1, 2, 3) < limit - 1 ? (float4)(1.0f) : picked;
+    picked = -(int4)(n != 0) && i + (int4)(0, 1, 2, 3) < (int)((uint)limit - 1) ? (float4)(1.0f)
+             : picked;
     if (is_aligned)
         *(__global float4 *)&out[i] = picked;
     else

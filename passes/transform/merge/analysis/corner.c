@@ -1,6 +1,7 @@
 // Writes an expression as an item at a corner of the merged block would compute it, in terms that
 // hold where a joint test is to stand. A variable that has no value there gives way to its
 // initializer.
+#include "passes/analysis/overflow.h"
 #include "passes/transform/merge/analysis/joint.h"
 
 // Variables are followed into their initializers, which could otherwise take exponential time.
@@ -77,11 +78,21 @@ static Node *name_at_corner(Joint *joint, const Node *name, Node *const *offsets
                  : NULL;
 }
 
+// What all items share, and perhaps none would have computed.
+static Node *speculated(Joint *joint, const Node *node, Node *const *offsets) {
+    joint->is_speculative = false;
+    const Node *value = at_corner(joint, node, offsets);
+    joint->is_speculative = true;
+    return overflow_avoid(joint->shape->cx, strides_ranges(joint->shape->strides), value);
+}
+
 // The value for the item that lies `offsets` from the first; NULL if it cannot be written here.
 static Node *at_corner(Joint *joint, const Node *node, Node *const *offsets) {
     if (++joint->visits > MAX_VISITS || node->kind == NODE_BLOCK_VALUE ||
         is_later_type(joint, node))
         return NULL;
+    if (joint->is_speculative && node_is_expression(node) && !shape_varies(joint->shape, node))
+        return speculated(joint, node, offsets);
     if (node->kind == NODE_NAME && node->symbol)
         return name_at_corner(joint, node, offsets);
     if (node->kind == NODE_CALL && query_is_id(query_of(node).kind))

@@ -118,7 +118,10 @@ static Node *without_wrap(Joint *joint, Node *test, const Node *side, const Type
 }
 
 static bool may_overflow(Joint *joint, const Node *side) {
-    return joint->is_speculative && step_may_overflow(joint->shape, corner_value(joint, side, 0));
+    Joint as_written = {joint->shape, joint->start, .visits = joint->visits};
+    const Node *first = joint->is_speculative ? corner_value(&as_written, side, 0) : NULL;
+    joint->visits = as_written.visits;
+    return step_may_overflow(joint->shape, first);
 }
 
 // For <, <=, > and >=.

@@ -161,7 +161,8 @@ static Node *substitute(const Rewriter *rewriter, const Node *node) {
 // if x is not negative, that overflows only where this item's does.
 static bool can_regroup(const Layout *layout, const Node *sum, const Node *replacement) {
     if (!node_is_binary(sum, OP_ADD) || !type_is_integer(sum->type) ||
-        !node_is_binary(replacement, OP_ADD) || !type_equal(sum->type, replacement->type))
+        (sum->flags & NODE_SPECULATED) || !node_is_binary(replacement, OP_ADD) ||
+        !type_equal(sum->type, replacement->type))
         return false;
     return range_of(strides_ranges(layout->shape->strides), replacement->children[LEFT]).least >= 0;
 }

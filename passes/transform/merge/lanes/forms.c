@@ -1,5 +1,6 @@
 // Which expressions can be computed for all lanes at once; vector.c builds them. A vector form
 // evaluates all of its operands in all lanes, so none may trap where the original skipped it.
+#include "passes/analysis/overflow.h"
 #include "passes/transform/merge/analysis/joint.h"
 #include "passes/transform/merge/lanes/lanes.h"
 
@@ -79,10 +80,27 @@ bool vector_is_known(const Node *node, const Node *known) {
     return false;
 }
 
-bool vector_is_risky(const Node *node) {
+bool vector_is_risky(Context *cx, const Node *node) {
     const Builtin *builtin = call_builtin(node);
     return (effects_of_node(node) & (EFFECT_MAY_TRAP | EFFECTS_WRITE)) ||
-           (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE)));
+           (node->kind == NODE_CALL && !(builtin && (builtin->flags & BUILTIN_PURE))) ||
+           (overflow_is_possible(cx, NULL, node) && !overflow_is_avoidable(cx, node));
+}
+
+// A load that was admitted is one that the original made too.
+static bool is_in_address(const Node *node, const Node *root) {
+    for (; node != root; node = node->parent)
+        if (node->parent->kind == NODE_INDEX && (effects_of_node(node->parent) & EFFECT_MAY_TRAP))
+            return true;
+    return false;
+}
+
+void vector_speculate(Lanes *lanes, const Node *root, const Node *known, bool has_active_lane) {
+    const Nodes operations =
+        overflow_find(lanes->cx, strides_ranges(lanes->layout->shape->strides), root, known);
+    FOR_EACH (node, &operations)
+        if ((!has_active_lane || lanes_differ(lanes, *node)) && !is_in_address(*node, root))
+            (*node)->flags |= NODE_SPECULATED;
 }
 
 static bool is_within_bounds(const Node *node) {
@@ -94,9 +112,9 @@ static bool is_within_bounds(const Node *node) {
 }
 
 // Whether a lane may evaluate it where the original did not, having evaluated `known`.
-static bool can_speculate(const Node *expression, const Node *known) {
+static bool can_speculate(Context *cx, const Node *expression, const Node *known) {
     FOR_EACH_NODE (node, expression) {
-        if (vector_is_risky(node) && !is_within_bounds(node) && !vector_is_known(node, known))
+        if (vector_is_risky(cx, node) && !is_within_bounds(node) && !vector_is_known(node, known))
             return false;
     }
     return true;
@@ -115,7 +133,7 @@ static bool binary_has_form(Lanes *lanes, const Node *node) {
     const Node *left = node->children[LEFT];
     const Node *right = node->children[RIGHT];
     if (expression_is_logical(node) && expression_is_scalar(node))
-        return can_speculate(right, left);
+        return can_speculate(lanes->cx, right, left);
     if (node->op == OP_COMMA || !type_is_arithmetic(type_lane(left->type)) ||
         !type_is_arithmetic(type_lane(right->type)))
         return false;
@@ -137,8 +155,8 @@ static bool conditional_has_form(Lanes *lanes, const Node *node) {
         return false;
     if (!expression_is_scalar(test))
         return lanes_type(lanes, test->type);
-    return !lanes_differ(lanes, test) || (can_speculate(node->children[IF_THEN], test) &&
-                                          can_speculate(node->children[IF_ELSE], test));
+    return !lanes_differ(lanes, test) || (can_speculate(lanes->cx, node->children[IF_THEN], test) &&
+                                          can_speculate(lanes->cx, node->children[IF_ELSE], test));
 }
 
 static bool call_has_form(Lanes *lanes, const Node *call) {

@@ -7,7 +7,8 @@
 //     }
 //
 // That is legal if it only assigns vectors, and an idle lane cannot load or divide by anything that
-// it would not have. What is the same in all lanes needs just one of them to be active.
+// it would not have. What is the same in all lanes needs just one of them to be active. Signed
+// arithmetic that may overflow in an idle lane is computed as unsigned.
 #include "passes/transform/merge/lanes/lanes.h"
 
 // A longer branch is skipped when no lane takes it.
@@ -21,7 +22,7 @@ typedef struct Legality {
 
 static bool admits_expression(Legality *legality, const Node *expression) {
     FOR_EACH_NODE (node, expression) {
-        if (!vector_is_risky(node) ||
+        if (!vector_is_risky(legality->lanes->cx, node) ||
             (!(effects_use(node) & USE_WRITE) && vector_is_known(node, legality->known)))
             continue;
         const bool is_element = node->kind == NODE_INDEX && vector_is_place(legality->lanes, node);
@@ -169,6 +170,16 @@ static const Node *vouching_test(const Lanes *lanes, const Node *branch) {
                                                                                          : test;
 }
 
+// The test of a branch, if its arithmetic has the same operands as equal arithmetic in the arms.
+static const Node *steady_test(const Node *branch) {
+    const Node *test = branch->children[IF_CONDITION];
+    FOR_EACH_NODE (node, test)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            effects_writes(branch, node->symbol))
+            return NULL;
+    return node_holds(branch, NODE_VARIABLE) ? NULL : test;
+}
+
 bool masks_can_run(Lanes *lanes, const Node *statement) {
     Legality legality = {lanes, NULL, false};
     if (statement->kind != NODE_IF)
@@ -208,6 +219,7 @@ static void emit_arm(Lanes *lanes, const Node *branch, const Node *arm, const No
                    NULL,          is_used_once ? mask : vector_name(lanes, mask, "mask"),
                    arm,           vouching_test(lanes, branch)};
     Nodes body = {0};
+    vector_speculate(lanes, arm, steady_test(branch), is_guarded);
     if (!is_guarded && !statement_has_declaration(arm)) {
         lanes_emit_list(&inner, statements, out);
         return;
@@ -239,6 +251,8 @@ static bool emit_choice(Lanes *lanes, const Node *branch, Nodes *out) {
     const Type *type = then->children[LEFT]->type;
     lanes->prelude = out;
     Node *mask = vector_mask_for(lanes, vector_mask(lanes, branch->children[IF_CONDITION]), type);
+    vector_speculate(lanes, then, branch->children[IF_CONDITION], false);
+    vector_speculate(lanes, otherwise, branch->children[IF_CONDITION], false);
     Node *if_true = vector_of(lanes, then->children[RIGHT], type);
     Node *if_false = vector_of(lanes, otherwise->children[RIGHT], type);
     Node *choice =
@@ -325,6 +339,9 @@ static void emit_loop(Lanes *lanes, const Node *loop, Nodes *out) {
     Node *active = build_name(cx, name, type);
     VECTOR_PUSH(cx, &statements,
                 build_declaration(cx, type, name, lanes->mask ? lanes->mask : build_int(cx, -1)));
+    vector_speculate(lanes, test, NULL, true);
+    vector_speculate(lanes, loop_step(loop), NULL, true);
+    vector_speculate(lanes, loop_body(loop), NULL, true);
     Lanes inner = {layout, cx, NULL, NULL, loop_body(loop), NULL};
     Node *goes_on =
         shape_varies(layout->shape, test)

@@ -186,6 +186,7 @@ static void emit_declaration(Lanes *lanes, const Node *variable, Nodes *out) {
 // Whether `target op= value` means the same for vectors, which do not promote.
 static bool keeps_compound_form(const Node *write, const Node *value) {
     return write->kind == NODE_ASSIGN && write->op != OP_NONE &&
+           !(write->flags & NODE_SPECULATED) &&
            type_equal(value->type, write->children[LEFT]->type) && !value->type->has_device_width &&
            !value->type->is_enum;
 }
@@ -327,4 +328,8 @@ void merge_lanes(Merge *merge) {
     joint_mark_exact_indices(lanes.layout->shape, merge_body(merge));
     choose_vectors(&lanes, merge_body(merge));
     merge_install(merge, layout_together(lanes.layout, merge_body(merge), lanes_emit_list, &lanes));
+    const EditMark mark = edit_mark(merge->cx);
+    vectorizer_settle(merge->cx, merge_body(merge));
+    if (edit_changed_since(merge->cx, mark))
+        pass_refresh(merge->run);
 }

@@ -33,9 +33,13 @@ Node *vector_wrap_test(Lanes *lanes, const Node *lvalue);
 // Whether anything in the subtree has such a direction.
 bool vector_reaches_neighbours(Lanes *lanes, const Node *root);
 // Whether the node itself could do harm in a lane that the original kept from it.
-bool vector_is_risky(const Node *node);
+bool vector_is_risky(Context *cx, const Node *node);
 // Whether `known`, which may be NULL, always evaluates an expression equal to `node`.
 bool vector_is_known(const Node *node, const Node *known);
+
+// Marks the signed arithmetic under `root` that may overflow in an idle lane, having evaluated
+// `known`. If some lane is sure to be active, what they all share is not speculated.
+void vector_speculate(Lanes *lanes, const Node *root, const Node *known, bool has_active_lane);
 
 // ---- vector.c ----
 

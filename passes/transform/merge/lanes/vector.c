@@ -219,8 +219,13 @@ static Node *gather(const Vectorizer *vectorizer, const Node *expression, const 
     return lane_by_lane(&lanes, expression, type);
 }
 
+static void speculate(const Vectorizer *vectorizer, const Node *expression, const Node *test) {
+    vector_speculate(vectorizer->client, expression, test, false);
+}
+
 static Vectorizer vectorizer_of(Lanes *lanes) {
-    static const LaneSource WORK_ITEMS = {wide_type, differs, shared, has_form, leaf, gather};
+    static const LaneSource WORK_ITEMS = {wide_type, differs, shared,   has_form,
+                                          leaf,      gather,  speculate};
     Merge *merge = lanes->layout->merge;
     return (Vectorizer){lanes->cx, merge->width, &WORK_ITEMS, lanes,
                         .operations = &merge->vector_operations};
