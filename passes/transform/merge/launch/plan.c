@@ -127,14 +127,24 @@ static bool would_misfit(const Merge *merge) {
     return false;
 }
 
-// In such a group, PoCL runs the first work-item twice wherever the next barrier depends on a test.
-static bool leaves_one_column(const Merge *merge) {
-    GroupShape shape = group_shape(merge->cx, merge->run->function, merge->run->hint);
-    if (!merge->has_meetings || merge->is_serial || shape.size[0] == 1)
-        return false;
+// In a group of one column, PoCL runs the first work-item twice wherever the next barrier depends
+// on a test. It is the usual driver for CPUs, so there a mere guess at the width will not do.
+static bool check_width(const Merge *merge) {
+    PassRun *run = merge->run;
+    if (!merge->has_meetings || merge->is_serial || axis_factor(&merge->axes[0]) == 1)
+        return true;
+    GroupShape shape = group_shape(merge->cx, run->function, run->hint);
+    if (run->settings->target->kind == TARGET_CPU && shape.evidence < GROUP_HINTED &&
+        group_items(&shape) > shape.size[0])
+        return pass_needs_flag(run, run->function, "--launch",
+                               "its groups may become 1 wide, in which PoCL miscompiles barriers");
     FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
         shape.size[dimension] /= axis_factor(&merge->axes[dimension]);
-    return shape.size[0] == 1 && group_items(&shape) > 1;
+    if (shape.size[0] == 1 && group_items(&shape) > 1)
+        return pass_declined(run, run->function,
+                             "its groups would be 1 wide and have several rows, in which PoCL "
+                             "miscompiles barriers; merge fewer work-items along x");
+    return true;
 }
 
 static bool check_group(Merge *merge) {
@@ -164,14 +174,10 @@ static bool check_group(Merge *merge) {
             return pass_declined(run, run->function, "one work-item would stand for more than %d",
                                  MAX_ITEMS);
     }
-    if (leaves_one_column(merge))
-        return pass_declined(run, run->function,
-                             "its groups would be 1 wide and have several rows, in which PoCL "
-                             "miscompiles barriers; merge fewer work-items along x");
     if (items == 1 && !merge->is_serial)
         return pass_declined(run, run->function,
                              "it does not use its id in the dimensions that would be merged");
-    return true;
+    return check_width(merge);
 }
 
 static void substitute_group_size(const Merge *merge) {
