@@ -98,7 +98,8 @@ def rewrite(clopt: Path, case: Case, folder: Path) -> Trial:
         trial.fail("clopt crashes" if result.returncode < 0 else "clopt refuses", result.stderr)
         return trial
     found = json.loads(report.read_text())
-    trial.output, trial.rule = output.read_text(), next(iter(found["rules"]), None)
+    rules = found.get("rules", found["launch"])  # 0.1.0, whose faults it must find, has no "rules"
+    trial.output, trial.rule = output.read_text(), next(iter(rules), None)
     trial.applied = {each["pass"] for each in found["remarks"] if each["status"] == "applied"}
     for each in found["remarks"]:
         if OWN_FAULT.search(each["message"]):
