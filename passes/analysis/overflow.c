@@ -66,16 +66,20 @@ typedef struct Search {
 } Search;
 
 static bool may_overflow(Search *search, const Node *node);
+static bool is_sure(Search *search, const Node *root);
+
+static bool is_sure_variable(Search *search, const Symbol *symbol) {
+    return !symbol_may_change(symbol) &&
+           (symbol->kind != SYMBOL_VARIABLE || !symbol->declaration ||
+            is_sure(search, symbol->declaration->children[VARIABLE_INITIALIZER]));
+}
 
 // Whether its range holds though it is speculated. What is loaded is bounded by its type alone.
 static bool is_sure(Search *search, const Node *root) {
     for (const Node *node = root; node;) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
         if (--search->fuel < 0 || may_overflow(search, node) ||
-            (symbol_is_private(symbol) && symbol_may_change(symbol)))
-            return false;
-        if (symbol_is_private(symbol) && symbol->kind == SYMBOL_VARIABLE && symbol->declaration &&
-            !is_sure(search, symbol->declaration->children[VARIABLE_INITIALIZER]))
+            (symbol && symbol_is_private(symbol) && !is_sure_variable(search, symbol)))
             return false;
         node = node->kind == NODE_INDEX ? node_skip(root, node) : node_next(root, node);
     }

@@ -134,6 +134,22 @@ class HugeBufferTest(unittest.TestCase):
                                             big[(size_t)at + 8] += 1;
                                         }""")
 
+    def test_a_loop_that_a_group_shares(self):
+        self.check("-p reduce --target nvidia",
+                   """if (i == 0) {
+                          uint sum = 0;
+                          for (int k = 0; k < 40 * n; k++)
+                              sum += big[at + k];
+                          out[0] = sum;
+                      }""", keeps="__local")
+
+    def test_rows_that_go_through_a_tile(self):
+        self.check("-p tile:items=16:width=16:depth=16 --target nvidia",
+                   """uint sum = 0;
+                      for (int k = 0; k < 3 * n; k++)
+                          sum = 3 * sum + big[at - 100 + i * 40 + k];
+                      out[i] = sum;""", keeps="__local")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -21,7 +21,7 @@ enum {
 // The lvalue without the variables that `statement` declares; NULL unless the statement surely
 // loads this element, and does not store it.
 static Node *sure_load(Context *cx, const Access *access, const Node *statement) {
-    if (access->writes || !vectorize_are_neighbours(cx, access->node, access->node, 0) ||
+    if (access->writes || !memory_are_neighbours(cx, access->node, access->node, 0) ||
         !loop_always_reaches(cx, statement, access->node))
         return NULL;
     return substitute_locals(cx, access->node, statement);
@@ -31,7 +31,7 @@ static Node *sure_load(Context *cx, const Access *access, const Node *statement)
 static Node *declare_vector(Packing *packing, const Access *access, const Node *element,
                             Node **reference) {
     Context *cx = packing->cx;
-    Node *value = vectorize_fast_load(packing, element);
+    Node *value = memory_fast_load(packing, element);
     if (!value)
         return NULL;
     const Symbol *named = access_variable(access);

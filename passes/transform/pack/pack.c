@@ -138,8 +138,8 @@ static int find_run(const Packer *packer, const Node *first, Lanes *assignments)
     while (count < SIMD_MAX_LANES && index + (uint32_t)count < block->count) {
         Node *assignment = assignment_of(packer->run, block->children[index + (uint32_t)count]);
         assignments->at[count] = assignment;
-        if (!assignment || !vectorize_are_neighbours(packer->cx, assignments->at[0]->children[LEFT],
-                                                     assignment->children[LEFT], count))
+        if (!assignment || !memory_are_neighbours(packer->cx, assignments->at[0]->children[LEFT],
+                                                  assignment->children[LEFT], count))
             break;
         count++;
     }

@@ -46,13 +46,21 @@ bool pack_is_plain_assignment(const Node *assignment);
 // The widest vector of at most `most` lanes that was asked for, or that pays for this element.
 int pack_width(const PassRun *run, const Type *element, int64_t most);
 
-// ---- vectorize.c ----
+// ---- memory.c ----
 
 // Whether the two lvalues are elements of memory that vectors can move, `distance` apart unless an
 // index wraps.
-bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
+bool memory_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance);
 // The vector that starts at an element; NULL if the target would load it lane by lane anyway.
-Node *vectorize_fast_load(Packing *packing, const Node *element);
+Node *memory_fast_load(Packing *packing, const Node *element);
+// The same in any case.
+Node *memory_load(Packing *packing, const Node *first);
+// An lvalue for the vector that starts at the element; NULL if it may not be aligned.
+Node *memory_aligned_vector(Packing *packing, const Access *access);
+
+// ---- vectorize.c ----
+
+const Type *vectorize_type(const Packing *packing, const Type *type);
 // The vector statement. The targets are neighbours, or the lanes of a vector variable. NULL if
 // their index may wrap, and no test can tell.
 Node *vectorize_row(Packing *packing, const Row *row);

@@ -32,8 +32,8 @@ static const char *add_row(Body *body, const Node *source, const Node *assignmen
                                  variable->name->text);
     } else {
         for (int lane = 1; lane < packing->width; lane++)
-            if (!vectorize_are_neighbours(cx, row.assignments.at[0]->children[LEFT],
-                                          row.assignments.at[lane]->children[LEFT], lane))
+            if (!memory_are_neighbours(cx, row.assignments.at[0]->children[LEFT],
+                                       row.assignments.at[lane]->children[LEFT], lane))
                 return "its iterations do not store to consecutive elements in global or local "
                        "memory";
     }

@@ -1,13 +1,12 @@
 // Expressions of one shape as the lanes of rewrite/vectorizer.h: which of their operations can be
-// done at once, and how their loads and stores are joined.
+// done at once.
 #include "frontend/support/map.h"
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/overflow.h"
-#include "passes/rewrite/substitute.h"
 #include "passes/rewrite/vectorizer.h"
 #include "passes/transform/pack/pack.h"
 
-static const Type *vector_of(const Packing *packing, const Type *type) {
+const Type *vectorize_type(const Packing *packing, const Type *type) {
     return type_vector(packing->cx, type_basic(type->kind), packing->width);
 }
 
@@ -37,109 +36,6 @@ static bool are_alike(const Packing *packing, const Lanes *lanes) {
             return false;
     }
     return true;
-}
-
-// ---- Memory ----
-
-static bool element_access(Context *cx, const Node *node, Access *access) {
-    return access_of(cx, node, access) && access->kind == ACCESS_LVALUE &&
-           access->space != SPACE_PRIVATE && !access->address.is_inside && access->length == 1 &&
-           simd_has_vectors(access->type);
-}
-
-bool vectorize_are_neighbours(Context *cx, const Node *first, const Node *other, int64_t distance) {
-    Access one, two;
-    int64_t found;
-    return element_access(cx, first, &one) && element_access(cx, other, &two) &&
-           type_equal(one.type, two.type) && access_distance(&two, &one, &found) &&
-           found == distance;
-}
-
-// The pointer as it is for the first vector, in terms that hold before the code; or NULL.
-static Node *first_pointer(const Packing *packing, const Access *access) {
-    Node *pointer = access_pointer(packing->cx, access);
-    if (!effects_is_harmless(pointer))
-        return NULL;
-    if (!packing->loop)
-        return pointer;
-    const CountedLoop *counted = packing->loop;
-    const Symbol *counter = counted->counter.variable;
-    Node *first = guard_first_value(packing->cx, counted);
-    Node *rest = substitute_one(packing->cx, access->node, counter, build_int(packing->cx, 0));
-    return first && address_is_invariant(rest, counted->loop)
-               ? substitute_one(packing->cx, pointer, counter, first)
-               : NULL;
-}
-
-static bool is_gpu(const Packing *packing) {
-    return packing->run->settings->target->kind == TARGET_GPU;
-}
-
-// Whether all work-items can pass a test of this offset: `4 * id` can, `4 * id + 1` and `id`
-// cannot. With partial=0, no other value that may differ between them is bet on either.
-static bool may_be_aligned(const Packing *packing, Polynomial offset) {
-    for (size_t i = 0; i < offset.count; i++) {
-        const Term *term = &offset.terms[i];
-        const Atom *atom = term->atoms[0];
-        bool is_argument = atom->kind == ATOM_VARIABLE && atom->symbol->kind == SYMBOL_PARAMETER;
-        bool differs = atom->kind == ATOM_QUERY
-                           ? query_is_id(atom->query.kind)
-                           : !step_integer(packing->run->step, "partial") && !is_argument;
-        if (term->degree == 1 && differs && term->factor % packing->width != 0)
-            return false;
-    }
-    return offset.is_valid && offset.constant % packing->width == 0;
-}
-
-// GPUs split vloadn into scalar loads, so there it pays to test that a vector pointer will do.
-static bool test_alignment(Packing *packing, const Access *access) {
-    Context *cx = packing->cx;
-    Node *pointer = is_gpu(packing) ? first_pointer(packing, access) : NULL;
-    if (!pointer)
-        return false;
-    int64_t distance;
-    FOR_EACH (tested, &packing->aligned)
-        if (tested->length >= packing->width && access_distance(access, tested, &distance))
-            return distance % packing->width == 0;
-    if (!may_be_aligned(packing, address_of_pointer(cx, pointer).relative))
-        return false;
-    Node *size = build_int(cx, type_size(access->type) * packing->width);
-    // The pointer of a loop that makes no trip may overflow.
-    if (packing->loop && overflow_find(cx, NULL, pointer, NULL).count > 0) {
-        Node *entry = guard_entry_test(cx, packing->loop->loop);
-        if (!entry)
-            return false;
-        guard_add(cx, &packing->alignment, entry);
-    }
-    guard_add(cx, &packing->alignment, quote_expression(cx, "(size_t)$1 % $2 == 0", pointer, size));
-    VECTOR_PUSH(cx, &packing->aligned, *access);
-    VECTOR_LAST(&packing->aligned).length = packing->width;
-    return true;
-}
-
-// An lvalue for the vector that starts at the element; NULL if it may not be aligned.
-static Node *aligned_vector(Packing *packing, const Access *access) {
-    Context *cx = packing->cx;
-    if (!test_alignment(packing, access)) {
-        packing->gathers += is_gpu(packing);
-        return NULL;
-    }
-    return simd_cell(cx, vector_of(packing, access->type), access->type,
-                     access_pointer(cx, access));
-}
-
-static Node *load(Packing *packing, const Node *first) {
-    Context *cx = packing->cx;
-    Access access;
-    access_of(cx, first, &access);
-    Node *aligned = aligned_vector(packing, &access);
-    return aligned ? aligned : simd_load(cx, packing->width, access_pointer(cx, &access));
-}
-
-Node *vectorize_fast_load(Packing *packing, const Node *element) {
-    Access access;
-    access_of(packing->cx, element, &access);
-    return !is_gpu(packing) || test_alignment(packing, &access) ? load(packing, element) : NULL;
 }
 
 // The vector of which the lanes are the components, in order; or NULL. The lanes `(a * b).x` and
@@ -291,7 +187,7 @@ static const Lanes *lanes_of(const Vectorizer *vectorizer, const Node *expressio
 }
 
 static const Type *wide_type(const Vectorizer *vectorizer, const Type *type) {
-    return vector_of(packing_of(vectorizer), type);
+    return vectorize_type(packing_of(vectorizer), type);
 }
 
 static bool differs(const Vectorizer *vectorizer, const Node *expression) {
@@ -332,7 +228,7 @@ static Node *gather(const Vectorizer *vectorizer, const Node *expression, const 
         VECTOR_PUSH(packing->cx, &elements, scalar_as(packing, lanes->at[i], type));
     }
     packing->gathers += !is_free;
-    return build_vector(packing->cx, vector_of(packing, type), &elements);
+    return build_vector(packing->cx, vectorize_type(packing, type), &elements);
 }
 
 static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Type *type) {
@@ -341,7 +237,7 @@ static Node *leaf(const Vectorizer *vectorizer, const Node *expression, const Ty
     if (has_form(vectorizer, expression))
         return NULL;
     Node *vector = !has_vectors(expression)                  ? NULL
-                   : wraps_rule_out_in_lanes(packing, lanes) ? load(packing, expression)
+                   : wraps_rule_out_in_lanes(packing, lanes) ? memory_load(packing, expression)
                                                              : whole_vector(packing, lanes);
     return vector ? vector : gather(vectorizer, expression, type);
 }
@@ -408,11 +304,12 @@ Node *vectorize_row(Packing *packing, const Row *row) {
         return NULL;
     Node *value = vector_as(packing, &values, type);
     if (row->declared) {
-        const Type *vector = type_qualified(cx, vector_of(packing, type), SPACE_PRIVATE,
+        const Type *vector = type_qualified(cx, vectorize_type(packing, type), SPACE_PRIVATE,
                                             row->declared->type->is_const);
         return build_declaration(cx, vector, row->declared->name, value);
     }
-    Node *target = is_memory ? aligned_vector(packing, &access) : whole_vector(packing, &targets);
+    Node *target =
+        is_memory ? memory_aligned_vector(packing, &access) : whole_vector(packing, &targets);
     Node *store =
         target ? assign(cx, target, value) : simd_store(cx, value, access_pointer(cx, &access));
     return quote_statement(cx, "$1;", store);

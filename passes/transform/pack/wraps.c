@@ -57,7 +57,7 @@ bool wraps_rule_out(Packing *packing, Node *const *elements, const int64_t *dist
                     size_t count) {
     Bounds bounds = bounds_copy(&packing->unwrapped);
     for (size_t i = 1; i < count; i++)
-        if (!vectorize_are_neighbours(packing->cx, elements[0], elements[i], distances[i]) ||
+        if (!memory_are_neighbours(packing->cx, elements[0], elements[i], distances[i]) ||
             !require_distance(packing, &bounds, elements[0], elements[i]))
             return false;
     FOR_EACH (bound, &bounds.all)

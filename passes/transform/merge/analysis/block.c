@@ -105,7 +105,8 @@ static Polynomial later_variable(Block *block, const Atom *atom) {
     CountedLoop counted;
     if (!find_counted(block, name, &counted))
         return read_in_block(block, name, name->type, POLYNOMIAL_INDEX);
-    if (node_contains(loop_condition(counted.loop), name))
+    // Elsewhere in the loop's head it may be past the bound.
+    if (!node_contains(counted.body, name) && !node_contains(counted.counter.update, name))
         return INVALID;
     add_extent(block, atom, &counted);
     return polynomial_atom(block->bounds.cx, *atom);

@@ -17,7 +17,7 @@ static const Symbol *wide_target(const Node *node) {
         symbol = node->symbol;
     else if (expression_is_assignment(node))
         symbol = expression_symbol(node->children[OPERAND]);
-    return symbol_is_private(symbol) &&
+    return symbol && symbol_is_private(symbol) &&
                    (symbol->type->kind == TYPE_POINTER ||
                     (type_is_integer(symbol->type) && type_bits(symbol->type) > 32))
                ? symbol
