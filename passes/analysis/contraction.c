@@ -93,21 +93,12 @@ bool contraction_is_constant(const Node *expression) {
     return true;
 }
 
-void contraction_mark(Node *root) {
-    FOR_EACH_NODE (node, root) {
-        node->flags &= (uint16_t)~NODE_FUSED;
-        if (node->type && is_product(node) && contraction_other_term(node) &&
-            !contraction_is_constant(node))
-            node->flags |= NODE_FUSED;
-    }
-}
-
 // Variables are followed into their values, so far and no further.
-enum { MAX_VARIABLES = 64 };
+enum { MAX_VARIABLES = 64, MAX_USES = 256 };
 
 typedef struct Propagation {
     Context *cx;
-    const Node *root;
+    const Node *unrolled; // the code whose loops count as written out, or NULL
     const Assumptions *assumptions;
     Map seen;
     int variables;
@@ -126,15 +117,23 @@ static bool look_up(void *data, const Node *expression, Value *result) {
            value_convert(*result, expression->type, result);
 }
 
-static bool is_exact(const Node *product, const Assumptions *assumptions) {
+static bool evaluate_factor(const Node *product, int side, const Assumptions *assumptions,
+                            Value *result) {
     const Environment environment = {look_up, &(Propagation){.assumptions = assumptions}};
+    return constant_evaluate(product->children[side], &environment, result) &&
+           value_convert(*result, type_lane(product->type), result);
+}
+
+static bool is_exact(const Node *product, const Assumptions *assumptions) {
     Value left, right, result;
-    return constant_evaluate(product->children[LEFT], &environment, &left) &&
-           constant_evaluate(product->children[RIGHT], &environment, &right) &&
-           value_convert(left, product->type, &left) &&
-           value_convert(right, product->type, &right) &&
-           value_binary(OP_MULTIPLY, left, right, &result) &&
-           fma(left.real, right.real, -result.real) == 0;
+    const bool has_left = evaluate_factor(product, LEFT, assumptions, &left);
+    const bool has_right = evaluate_factor(product, RIGHT, assumptions, &right);
+    if (has_left && has_right)
+        return value_binary(OP_MULTIPLY, left, right, &result) &&
+               fma(left.real, right.real, -result.real) == 0;
+    // A power of two leaves the other factor's digits as they are.
+    return (has_left || has_right) &&
+           fabs(frexp(has_left ? left.real : right.real, &(int){0})) == 0.5;
 }
 
 bool contraction_must_stay(const Node *node) {
@@ -147,57 +146,73 @@ bool contraction_must_stay(const Node *node) {
 
 // ---- What an optimizer can compute ----
 
-// In rising order: an expression is as far from constant as the furthest of its parts.
-typedef enum Constancy { CONSTANT_NOW, CONSTANT_IF_ASSUMED, CONSTANT_NEVER } Constancy;
+static bool is_computable(Propagation *propagation, const Node *expression);
 
-static Constancy constancy_of(Propagation *propagation, const Node *expression);
+// Whether and how often the write runs.
+static bool is_control_computable(Propagation *propagation, const Node *write, const Node *scope) {
+    for (const Node *outer = write; outer && outer != scope->parent; outer = outer->parent) {
+        if (node_is_loop(outer) && !node_contains(propagation->unrolled, outer))
+            return false;
+        if ((node_is_choice(outer) || outer->kind == NODE_SWITCH) &&
+            !is_computable(propagation, outer->children[IF_CONDITION]))
+            return false;
+    }
+    return true;
+}
 
-// A variable that changes is followed only where `root` steps it, as in `t += 0.25f`.
-static Constancy constancy_of_variable(Propagation *propagation, const Symbol *symbol) {
+static bool is_variable_computable(Propagation *propagation, const Symbol *symbol) {
     FOR_EACH (assumption, propagation->assumptions)
         if (assumption->variable == symbol)
-            return CONSTANT_IF_ASSUMED;
-    const bool is_stepped = symbol->is_changed && !effects_sole_value(symbol);
+            return true;
     if (symbol->kind == SYMBOL_PARAMETER || symbol->type->space == SPACE_LOCAL ||
-        (symbol_is_private(symbol) && symbol->is_escaped && !symbol->type->is_const) ||
-        (is_stepped && !effects_writes(propagation->root, symbol)))
-        return CONSTANT_NEVER;
+        (symbol_is_private(symbol) && symbol->is_escaped && !symbol->type->is_const))
+        return false;
     if (!map_add(propagation->cx, &propagation->seen, symbol))
-        return CONSTANT_NOW;
-    if (propagation->variables++ >= MAX_VARIABLES)
-        return CONSTANT_NEVER;
-    Constancy most = constancy_of(propagation, symbol->declaration->children[VARIABLE_INITIALIZER]);
-    for (size_t i = 0; symbol->is_changed && i < symbol->uses.count && most != CONSTANT_NEVER;
-         i++) {
-        const Node *use = symbol->uses.items[i];
-        if (!(effects_use(use) & USE_WRITE))
-            continue;
-        const Constancy given = constancy_of(propagation, node_user(effects_outermost_part(use)));
-        most = given > most ? given : most;
+        return true;
+    if (propagation->variables++ >= MAX_VARIABLES ||
+        (symbol->is_changed && symbol->uses.count > MAX_USES) ||
+        !is_computable(propagation, symbol->declaration->children[VARIABLE_INITIALIZER]))
+        return false;
+    for (size_t i = 0; symbol->is_changed && i < symbol->uses.count; i++) {
+        const Node *use = symbol->uses.items[i], *write = node_user(effects_outermost_part(use));
+        if ((effects_use(use) & USE_WRITE) &&
+            !(is_computable(propagation, write) &&
+              is_control_computable(propagation, write, symbol->declaration->parent->parent)))
+            return false;
     }
-    return is_stepped && most == CONSTANT_NOW ? CONSTANT_IF_ASSUMED : most;
+    return true;
 }
 
-static Constancy constancy_of(Propagation *propagation, const Node *expression) {
-    Constancy most = CONSTANT_NOW;
-    for (const Node *node = expression; node && most != CONSTANT_NEVER;
-         node = effects_next(expression, node)) {
-        Constancy own = CONSTANT_NOW;
+static bool is_computable(Propagation *propagation, const Node *expression) {
+    for (const Node *node = expression; node; node = effects_next(expression, node)) {
         if (effects_of_node(node) & (EFFECTS_QUERY | EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL))
-            own = CONSTANT_NEVER;
-        else if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))
-            own = constancy_of_variable(propagation, node->symbol);
-        most = own > most ? own : most;
+            return false;
+        if (node->kind == NODE_NAME && symbol_is_variable(node->symbol) &&
+            !is_variable_computable(propagation, node->symbol))
+            return false;
     }
-    return most;
+    return true;
 }
 
-Node *contraction_find_rounded(Context *cx, const Node *root, const Assumptions *assumptions) {
+void contraction_mark(Context *cx, Node *root) {
     FOR_EACH_NODE (node, root) {
-        const Node *other = node->flags & NODE_FUSED ? contraction_other_term(node) : NULL;
-        Propagation to_product = {cx, root, .assumptions = assumptions}, to_other = to_product;
-        if (other && constancy_of(&to_product, node) == CONSTANT_IF_ASSUMED &&
-            constancy_of(&to_other, other) == CONSTANT_NEVER && !is_exact(node, assumptions))
+        node->flags &= (uint16_t)~NODE_CONTRACTION;
+        if (!node->type || !is_product(node) || !contraction_other_term(node) ||
+            contraction_is_constant(node))
+            continue;
+        node->flags |= NODE_FUSED;
+        if (!is_computable(&(Propagation){cx, .assumptions = &(Assumptions){0}}, node))
+            node->flags |= NODE_RUN_TIME;
+    }
+}
+
+Node *contraction_find_rounded(Context *cx, const Node *root, const Node *unrolled,
+                               const Assumptions *assumptions) {
+    FOR_EACH_NODE (node, root) {
+        const Node *other = node->flags & NODE_RUN_TIME ? contraction_other_term(node) : NULL;
+        Propagation to_product = {cx, unrolled, .assumptions = assumptions}, to_other = to_product;
+        if (other && is_computable(&to_product, node) && !is_computable(&to_other, other) &&
+            !is_exact(node, assumptions))
             return node;
     }
     return NULL;

@@ -28,8 +28,9 @@ bool contraction_is_parted_by(const Node *choice);
 // not from elements, lanes or calls.
 bool contraction_is_constant(const Node *expression);
 
-// Flags as NODE_FUSED each product of the subtree that is a term of a sum and no constant.
-void contraction_mark(Node *root);
+// Flags as NODE_FUSED each product of the subtree that is a term of a sum and no constant, and
+// as NODE_RUN_TIME those of them that no optimizer could compute either.
+void contraction_mark(Context *cx, Node *root);
 // Whether it is a flagged product that a driver must not come to see as a constant, since that
 // would round it, or let the sum's other product fuse instead.
 bool contraction_must_stay(const Node *node);
@@ -41,8 +42,13 @@ typedef struct Assumption {
 
 typedef VECTOR(Assumption) Assumptions;
 
-// A flagged product of `root` that a driver's optimizer would compute and round, once it knew these
-// values; or NULL. It does so however the factors are spelled, unless the whole sum is constant.
-Node *contraction_find_rounded(Context *cx, const Node *root, const Assumptions *assumptions);
+// A NODE_RUN_TIME product of `root` that a driver's optimizer can now compute, and so rounds; or
+// NULL. It does so however the factors are spelled, unless the whole sum is constant. The optimizer
+// is taken to know the assumptions, and each trip of the loops in `unrolled`, which may be NULL.
+Node *contraction_find_rounded(Context *cx, const Node *root, const Node *unrolled,
+                               const Assumptions *assumptions);
+// Why a pass declines then.
+#define REMARK_ROUNDED_PRODUCT                                                                     \
+    "a product would become a constant, which a driver rounds instead of fusing it with its sum"
 
 #endif

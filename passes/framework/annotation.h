@@ -17,6 +17,9 @@ typedef enum Annotation {
     NODE_ITEM_LOOP = NODE_FIRST_ANNOTATION << 1,
     // On a product that a driver could fuse with a sum when the pass began.
     NODE_FUSED = NODE_FIRST_ANNOTATION << 2,
+    // On such a product, if only the running kernel could compute it.
+    NODE_RUN_TIME = NODE_FIRST_ANNOTATION << 6,
+    NODE_CONTRACTION = NODE_FUSED | NODE_RUN_TIME,
 } Annotation;
 
 #endif

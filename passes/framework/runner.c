@@ -82,7 +82,7 @@ Runner *runner_create(Context *cx, const Settings *settings, const Upkeep *upkee
     FOR_EACH_CHILD (item, cx->unit)
         if (item->kind == NODE_FUNCTION &&
             (item->symbol->is_called || !has_flag(cx, item->span.last, TOKEN_IN_HEADER)))
-            upkeep->settle(item);
+            upkeep->settle(cx, item);
     add_functions(runner, false);
     const size_t helpers = runner->functions.count;
     add_functions(runner, true);

@@ -53,7 +53,7 @@ typedef struct Upkeep {
     void *(*before)(PassRun *run);
     const char *(*after)(PassRun *run, void *noted);
     // For the unit at the start, and for a function whose change stands.
-    void (*settle)(Node *root);
+    void (*settle)(Context *cx, Node *root);
 } Upkeep;
 
 struct Runner {

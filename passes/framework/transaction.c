@@ -70,7 +70,7 @@ static void commit(FunctionState *state, const Step *step) {
             record(state, merged->pass);
     record(state, step->pass);
     state->outcome.is_changed = true;
-    runner->upkeep->settle(state->function);
+    runner->upkeep->settle(runner->cx, state->function);
     if (!state->is_on_trial)
         pins_require(runner->pins, state->function);
     FOR_EACH (warning, &state->warnings)

@@ -16,7 +16,7 @@ void runner_roll_back(FunctionState *state, const Checkpoint *checkpoint) {
     if (edit_changed_since(cx, checkpoint->edits)) {
         edit_undo(cx, checkpoint->edits);
         sema_function(cx, state->function);
-        runner->upkeep->settle(state->function);
+        runner->upkeep->settle(cx, state->function);
     }
     state->outcome = checkpoint->outcome;
     state->merges = (Steps){0};

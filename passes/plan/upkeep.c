@@ -18,6 +18,8 @@ static void *before_pass(PassRun *run) {
 
 static const char *after_change(PassRun *run, void *inherited) {
     fold_tidy(run);
+    if (contraction_find_rounded(run->cx, run->function, NULL, &(Assumptions){0}))
+        return REMARK_ROUNDED_PRODUCT;
     fusion_keep(run->cx, run->function);
     return barrier_shape_close(run->cx, run->function, inherited);
 }

@@ -109,7 +109,7 @@ static Node *widened_product(const Vectorizer *vectorizer, const Node *expressio
     Node *product = build_binary(
         vectorizer->cx, OP_MULTIPLY, vectorizer_value(vectorizer, node->children[LEFT], node->type),
         vectorizer_operand(vectorizer, node->children[RIGHT], node->type, false));
-    product->flags |= node->flags & NODE_FUSED;
+    product->flags |= node->flags & NODE_CONTRACTION;
     return product;
 }
 

@@ -211,7 +211,7 @@ static void run_specialize(PassRun *run) {
                       "such code");
         return;
     }
-    const Node *product = contraction_find_rounded(run->cx, run->function, &assumptions);
+    const Node *product = contraction_find_rounded(run->cx, run->function, NULL, &assumptions);
     if (product) {
         pass_declined(run, product,
                       "with %s this product would be a constant, which a driver rounds instead of "

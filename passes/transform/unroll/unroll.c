@@ -141,9 +141,9 @@ static const char *check_short(const Step *step, const CountedLoop *counted, int
 static const char *check_products(Context *cx, const CountedLoop *counted, const Trips *trips) {
     FOR_EACH (value, &trips->values) {
         Assumption counter = {counted->counter.variable, *value};
-        if (contraction_find_rounded(cx, counted->loop, &(Assumptions){&counter, 1, 1}))
-            return "a product in it would become a constant, which a driver rounds instead of "
-                   "fusing it with its sum";
+        if (contraction_find_rounded(cx, counted->loop, counted->loop,
+                                     &(Assumptions){&counter, 1, 1}))
+            return REMARK_ROUNDED_PRODUCT;
     }
     return NULL;
 }

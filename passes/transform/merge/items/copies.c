@@ -32,7 +32,7 @@ static void hint_unrolling(Layout *layout, const Node *loop, Node *shared) {
         node_size(loop) > MAX_UNROLLED_NODES || loop_analyze(cx, loop, &counted) ||
         ((counted.effects & EFFECTS_MEETING) && !layout->merge->is_serial) ||
         node_collect(cx, loop, NODE_FOR).count > 1 ||
-        contraction_find_rounded(cx, loop, &(Assumptions){0}))
+        contraction_find_rounded(cx, loop, loop, &(Assumptions){0}))
         return;
     const int64_t trips = loop_trip_count(&counted);
     if (trips > 1 && trips <= MAX_UNROLLED_TRIPS)
