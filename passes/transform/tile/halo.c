@@ -1,5 +1,6 @@
 // Fills the tile of a window, which is larger than the block by a border (a halo), and has the
 // window's loads read from it.
+#include "passes/analysis/overflow.h"
 #include "passes/rewrite/compose.h"
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/emit.h"
@@ -82,8 +83,9 @@ static void count_trips(Halo *halo, int axis, Nodes *statements) {
     emit_statement(
         cx, statements,
         emit_declaration(emitter, halo->trips[axis], emit_take(emitter, statements, trips)));
-    Node *on_entry = build_conversion(cx, trips_type(cx, counted),
-                                      substitute_locals(cx, trips, emitter->run->function));
+    // The launch's test runs even if no work-item comes to the loop.
+    Node *on_entry = overflow_avoid(cx, NULL, substitute_locals(cx, trips, emitter->run->function));
+    on_entry = build_conversion(cx, trips_type(cx, counted), on_entry);
     guard_add(
         cx, &emitter->tiling->requirements,
         quote_expression(cx, "$1 - 1 <= $2", on_entry, build_int(cx, halo->window->border[axis])));

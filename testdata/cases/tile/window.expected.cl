@@ -4,7 +4,8 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
 {
     __local float src_tile[24][24];
     if (get_local_size(0) * get_local_size(1) == 64 && get_local_size(0) > 1 &&
-        get_work_dim() <= 2 && (-radius <= radius ? (ulong)radius - -radius + 1 : 0) - 1 <= 16) {
+        get_work_dim() <= 2 &&
+        ((int)-(uint)radius <= radius ? (ulong)radius - (int)-(uint)radius + 1 : 0) - 1 <= 16) {
         // Under the host's launch, its groups play groups of 64: spare ones do nothing, and too
         // few take turns.
         const size_t member = get_local_id(1) * get_local_size(0) + get_local_id(0);
