@@ -42,7 +42,7 @@ typedef struct Work {
     double masked;     // the serial ones that only a divergent loop makes so
     double roots;      // the serial ones of square roots, for which a CPU has an instruction
     double assembled;  // scalars that are put together into vectors
-    double divisions;  // of integers, by what is no constant
+    double divisions;  // that have no vector form, of indices too
     double wide;       // those on 64-bit integers
     double addressing; // on ids, counters and arguments, which neighbours can share
     double barriers, image_reads, image_writes, global_atomics, local_atomics;

@@ -79,6 +79,23 @@ class CpuPlans(Rewriting):
         body = LINE + "if (i < n) atomic_add(&out[a[i] % 64], b[i]);"
         self.assertIn("reduce", self.plan("uint", body, "4194304:256"))
 
+    def test_lanes_do_not_hasten_integer_divisions(self):
+        body = LINE + "out[i] = a[i] / b[i] + a[i] % n;"
+        self.assertEqual(self.plan("int", body, "262144:256", "--relaunch"), "")
+
+    def test_vectors_get_lanes_only_to_share_a_loop(self):
+        body = LINE + "float4 sum = a[i]; %s out[i] = sum;"
+        loop = "for (int j = 0; j < n; j++) sum += b[j] * sum.w;"
+        self.assertIn("widen", self.plan("float4", body % loop, "4096:64"))
+        self.assertEqual(self.plan("float4", body % "sum += b[i] * sum.w;", "1048576:64"), "")
+
+    def test_a_stencil_in_local_memory_becomes_loops(self):
+        body = (PLANE + "local float tile[16][16]; int u = get_local_id(0), v = get_local_id(1);"
+                "tile[v][u] = a[y * 1024 + x]; barrier(CLK_LOCAL_MEM_FENCE);"
+                "if (u > 0 && u < 15 && v > 0 && v < 15) out[y * 1024 + x] ="
+                "  tile[v][u - 1] + tile[v][u + 1] + tile[v - 1][u] + tile[v + 1][u];")
+        self.assertRegex(self.plan("float", body, "1024x1024:16x16", "--relaunch"), "^serialize")
+
     def test_a_launch_that_ends_as_it_starts_is_left_alone(self):
         body = LINE + "out[i] = a[i / n] + b[i];"
         self.assertIn("widen", self.plan("float", body, "1048576:64", "--relaunch"))

@@ -25,11 +25,12 @@ enum {
 
 static const double DOUBT_OF_DOUBLING = 0.005; // a larger factor asks more of the sizes
 static const double DOUBT_OF_GROUP = 0.15;
-static const double DOUBT_OF_TILE = 0.02;    // lanes by rows make much code
-static const double DOUBT_OF_CPU_ROWS = 0.1; // likewise, and a wider border
-static const double DOUBT_OF_SPARE = 0.05;   // groups that only start and stop
-static const double DOUBT_OF_SIZES = 0.3;    // a drop-in whose launch is only guessed
-static const double STARTING_SHARE = 0.8;    // of the time, beyond which a drop-in cannot gain
+static const double DOUBT_OF_TILE = 0.02;     // lanes by rows make much code
+static const double DOUBT_OF_CPU_ROWS = 0.1;  // likewise, and a wider border
+static const double DOUBT_OF_SPARE = 0.05;    // groups that only start and stop
+static const double DOUBT_OF_SIZES = 0.3;     // a drop-in whose launch is only guessed
+static const double DOUBT_OF_CPU_SIZES = 0.6; // likewise; its rows may be too short to merge
+static const double STARTING_SHARE = 0.8;     // of the time, beyond which a drop-in cannot gain
 
 // ---- Which merges come into question ----
 
@@ -230,6 +231,12 @@ static double doubt_on_gpu(const Profile *profile, const Merge *merge, const Dem
            (DOUBT_OF_SPARE + DOUBT_OF_SIZES * !profile->has_sizes) * (demand->spare_between > 0);
 }
 
+static double doubt_on_cpu(const Planning *planning, const Profile *profile, const Merge *merge) {
+    const bool guesses_rows =
+        !planning->may_divide && !profile->has_sizes && profile->dimensions != ALONG_X;
+    return DOUBT_OF_CPU_ROWS * (merge->copies_y > 1) + DOUBT_OF_CPU_SIZES * guesses_rows;
+}
+
 static void offer(Planning *planning, const Plan *base, Merge merge) {
     const Profile *profile = base->profile;
     if (!merge.serializes && !is_possible(planning, profile, &merge))
@@ -251,8 +258,8 @@ static void offer(Planning *planning, const Plan *base, Merge merge) {
     plan.doubt += DOUBT_OF_GROUP * regroups;
     if (planning->settings->target->kind == TARGET_GPU)
         plan.doubt += doubt_on_gpu(profile, &merge, &plan.demand);
-    else if (merge.copies_y > 1)
-        plan.doubt += DOUBT_OF_CPU_ROWS;
+    else
+        plan.doubt += doubt_on_cpu(planning, profile, &merge);
     plan_offer(planning, plan);
 }
 
@@ -307,9 +314,10 @@ static void offer_on_gpu(Planning *planning, const Plan *base) {
     }
 }
 
+// Lanes add nothing to cells that are vectors already, unless they share the loads of a loop.
 static bool has_only_vectors(const Profile *profile) {
     FOR_EACH (stream, &profile->streams)
-        if (stream->bytes < VECTOR_BYTES && !stream_is_shared(stream, X))
+        if (stream_is_shared(stream, X) ? stream->runs >= MANY_LOADS : stream->bytes < VECTOR_BYTES)
             return false;
     return profile->work.barriers == 0;
 }

@@ -21,11 +21,11 @@ static const double PROLOGUE = 1;
 static const double ADDRESS = 0.5; // of each stream
 static const double SHUFFLED_LANE = 0.25;
 static const double GATHERED_LANE = 2;
-static const double INSERTED_LANE =
-    4; // from a vector of one component into a vector of whole cells
+static const double INSERTED_LANE = 4; // of a component, into a vector of whole cells
 static const double SCATTERED_LANE = 6;
 // Merged items each branch around an access that the data decide, where the driver would mask it.
 static const double MISSED_BRANCH = 30;
+static const double FLOAT_WAIT = 2;    // for the result of the trip before
 static const double LONG_GATHER = 1.5; // times as much, once the pointers leave the registers
 static const double SERIAL_LANE = 1.1;
 static const double MASKED_LOOP = 5; // times as much, for selects and for lanes that have finished
@@ -37,6 +37,7 @@ static const double NEW_PAGE = 8;
 static const double UNFORESEEN_BYTES = 1;
 // Of the operations between two barriers, the share that is left in a loop of one's own.
 static const double SERIAL_LOOP = 0.2;
+static const double SERIAL_STENCIL = 0.4;
 
 static bool is_stencil(const Profile *profile) {
     FOR_EACH (stream, &profile->streams)
@@ -163,11 +164,19 @@ static double count_operations(const Target *target, const Profile *profile, con
     return PROLOGUE + addressing * indexings + operations * copies * (1 + SPILL * overflow);
 }
 
+// Lanes and copies wait together. Between barriers, the work-items of a group overlap anyway.
+static double count_waits(const Profile *profile) {
+    double waits = 0;
+    FOR_EACH (loop, &profile->loops)
+        waits += loop->recurrence == RECURRENCE_FLOAT ? loop->runs * FLOAT_WAIT : 0;
+    return profile->work.barriers > 0 ? 0 : waits;
+}
+
 static double count_instructions(const Target *target, const Profile *profile, const Merge *merge) {
     double instructions = count_operations(target, profile, merge);
     FOR_EACH (stream, &profile->streams)
         instructions += count_accesses(stream, merge) * cost_of_access(target, stream, merge);
-    return instructions;
+    return instructions + count_waits(profile);
 }
 
 // What is left of the unmerged kernel's instructions once the driver has vectorized what it can.
@@ -185,6 +194,13 @@ static double count_after_driver(const Profile *profile, double instructions) {
         instructions -= inside * (1 - 1 / driver_gain_in_loop(profile, loop));
     }
     return instructions;
+}
+
+// The driver vectorizes the loops that stand for a group, unless they hold long loops.
+static double share_left_in_own_loops(const Profile *profile) {
+    if (has_long_loop(profile))
+        return 1;
+    return is_stencil(profile) ? SERIAL_STENCIL : SERIAL_LOOP;
 }
 
 // Of a stencil's merged work-items, the share that touch its border, and so run item by item.
@@ -209,10 +225,8 @@ Demand merge_demand_on_cpu(const Target *target, const Profile *profile, const M
     if (defeats_prefetch(profile, merge))
         demand.memory_bytes = UNFORESEEN_BYTES * profile->memory_bytes;
 
-    // The driver vectorizes the loops that stand for a group, unless they hold long loops or
-    // a stencil.
     if (merge->serializes)
-        demand.instructions *= has_long_loop(profile) || is_stencil(profile) ? 1 : SERIAL_LOOP;
+        demand.instructions *= share_left_in_own_loops(profile);
     else if (factor == 1)
         demand.instructions = count_after_driver(profile, demand.instructions);
     else

@@ -37,7 +37,7 @@ typedef struct Walk {
     const Node *kernel;
     const Uniformity *uniformity; // once it is needed
     Sampler sampler;
-    bool keeps_inexact_scalar;
+    bool is_gpu, keeps_inexact_scalar;
     size_t nodes;
     Map indices; // variables that hold no data
     Map images;
@@ -336,22 +336,32 @@ static void note_variable(Walk *walk, const Node *variable, Place *inside) {
     }
 }
 
+// A CPU has no vector form of it, unless a constant divisor makes it a shift or a narrow product.
+static bool is_scalar_division(const Walk *walk, const Node *division) {
+    int64_t divisor = 0;
+    if (walk->is_gpu || !type_is_integer(division->type))
+        return false;
+    if (!loop_evaluate_integer(division->children[RIGHT], &divisor))
+        return true;
+    return type_bits(division->type) > 32 && divisor > 0 && (divisor & (divisor - 1)) != 0;
+}
+
 static void note_operator(Walk *walk, const Node *node, const Place *place) {
+    Work *work = &walk->profile.work;
     const bool divides = node->op == OP_DIVIDE || node->op == OP_REMAINDER;
     const Type *type = node->type;
     if (node->kind == NODE_VECTOR && node->count > 2)
-        walk->profile.work.assembled += place->runs * (node->count - 1);
-    if (divides && type && type_is_integer(type) &&
-        !expression_may_be_constant(node->children[RIGHT]))
-        walk->profile.work.divisions += place->runs;
+        work->assembled += place->runs * (node->count - 1);
     if (!type || node->op == OP_COMMA || node->op == OP_ADDRESS || node->op == OP_DEREFERENCE ||
         (node->op == OP_NONE && node->kind != NODE_CONDITIONAL))
         return;
     if (place->is_addressing && is_affine(node))
         return;
-    count(walk, place, type_width(type) * (divides ? DIVISION_COST : 1), false);
+    const bool is_serial = divides && is_scalar_division(walk, node);
+    count(walk, place, type_width(type) * (divides ? DIVISION_COST : 1), is_serial);
+    work->divisions += is_serial ? place->runs : 0;
     if (!place->is_addressing && type_is_integer(type) && type_bits(type) > 32)
-        walk->profile.work.wide += place->runs;
+        work->wide += place->runs;
 }
 
 static bool computes_address(const Walk *walk, const Node *node) {
@@ -391,7 +401,7 @@ static void visit(Walk *walk, const Node *node, const Place *place) {
 
 Profile walk_kernel(Context *cx, const Settings *settings, const Node *kernel,
                     const LaunchHint *hint, Profile launch) {
-    Walk walk = {cx, kernel,
+    Walk walk = {cx, kernel, .is_gpu = settings->target->kind == TARGET_GPU,
                  .keeps_inexact_scalar = !settings->assume_ulp && !cx->options->fast_relaxed_math,
                  .profile = launch};
     Place place = {.runs = 1};
