@@ -32,6 +32,7 @@ OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt.so"
 DRIVERS = ("pocl", "nvidia")
 PATIENCE = 60  # seconds, after which it is a hang
 USUAL_GROUP, MOST_SIMULATED_ITEMS, MOST_INTERPRETED_TRIPS = 256, 1 << 15, 1 << 16
+MOST_LOCAL_BYTES = 1 << 20  # of any target
 SIDES = ("original", "rewrite")
 # Whether a driver fuses a product and a sum is its own choice, so it is given none. Only the fused
 # device has a rule, clang's: within one expression. It shows an a * b + c that was formed or split.
@@ -175,7 +176,7 @@ class Machine:
             return NativeDevice(self.runtime, folder)
         if self.name == "oclgrind":
             os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(folder / "log"),
-                              OCLGRIND_NUM_THREADS="1")
+                              OCLGRIND_NUM_THREADS="1", OCLGRIND_LOCAL_MEM_SIZE=str(MOST_LOCAL_BYTES))
             return Device(OCLGRIND, "Oclgrind")
         if self.name == "nvidia":
             os.environ.update(CUDA_CACHE_DISABLE="1")

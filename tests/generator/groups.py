@@ -187,7 +187,10 @@ def rounds(g: Builder, group: Group) -> Lines:
     with g.nested(3, ()):
         g.declare(Expr(name, "int", 0, 2), is_counter=True)
         lines = [f"if ({name} == k + 3)", "    continue;"] * g.chance(0.2)
-        lines += [*summed(g, group, total), barrier_call(g), *block(g, g.one_of(0, 0, 1))]
+        outer_arrays = list(g.scope.arrays)
+        lines += [*summed(g, group, total), barrier_call(g)]
+        g.scope.arrays = outer_arrays  # others may already be filling the tiles for the next trip
+        lines += block(g, g.one_of(0, 0, 1))
         lines += [f"if ({name} == m - 3)", "    break;"] * g.chance(0.2)
     g.declare(held(total, "float"), is_writable=True)
     return [f"float {total} = 0.0f;",
