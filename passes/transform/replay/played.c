@@ -237,7 +237,13 @@ static Node *first_turn(Turns *turns, Node *wanted_groups) {
         build_binary(cx, OP_DIVIDE, count_groups(turns, turns->host_groups), wanted_groups);
     Node *one = quote_expression(cx, "($1)1", build_type(cx, spacing->type));
     replay_define(replay, &turns->preamble, spacing, compose_extremum(cx, OP_GREATER, share, one));
-    return quote_expression(cx, "$1 % $2 == 0 ? $1 / $2 : $3", host_group, spacing, wanted_groups);
+    if (turns->cooperates)
+        return quote_expression(cx, "$1 % $2 == 0 ? $1 / $2 : $3", host_group, spacing,
+                                wanted_groups);
+    // Under a test that comes first and that the group shares, the driver skips the whole group.
+    VECTOR_PUSH(cx, &turns->preamble,
+                quote_statement(cx, "if ($1 % $2 != 0) return;", host_group, spacing));
+    return build_binary(cx, OP_DIVIDE, host_group, spacing);
 }
 
 static bool play_groups(Replay *replay) {
@@ -262,8 +268,6 @@ static bool play_groups(Replay *replay) {
     if (cooperates) {
         require_group_size(&turns);
         replay_define(replay, &turns.preamble, turns.item, host_item);
-    } else if (items == 1) {
-        VECTOR_PUSH(cx, &turns.preamble, quote_statement(cx, "if ($1 != 0) return;", host_item));
     }
     for (int d = 0; d < count; d++)
         turns.wanted.sizes[d] =
@@ -271,6 +275,8 @@ static bool play_groups(Replay *replay) {
                            replay_wanted_groups(replay, d, old_size(replay, d)));
     Node *wanted_groups = shorten_group_count(&turns, "groups", count_groups(&turns, turns.wanted));
     Node *first = first_turn(&turns, wanted_groups);
+    if (!cooperates && items == 1)
+        VECTOR_PUSH(cx, &turns.preamble, quote_statement(cx, "if ($1 != 0) return;", host_item));
     Node *loop =
         quote_statement(cx, "for ($1 $2 = $3; $2 < $4; $2 += $5) $6",
                         build_type(cx, turns.group->type), turns.group, first, wanted_groups,

@@ -3,13 +3,15 @@
 __kernel void k(__global const int *restrict data, __global int *bins, int min, int max) {
     // Under the host's launch, its groups play groups of 1: spare ones do nothing, and too few
     // take turns.
-    if (get_local_id(1) * get_local_size(0) + get_local_id(0) != 0)
-        return;
     const ulong groups = (ulong)get_global_size(0) * get_global_size(1);
     const ulong host_group = (ulong)get_group_id(1) * get_num_groups(0) + get_group_id(0);
     const ulong spacing = (ulong)get_num_groups(0) * get_num_groups(1) / groups > 1
                           ? (ulong)get_num_groups(0) * get_num_groups(1) / groups : 1UL;
-    for (ulong group = host_group % spacing == 0 ? host_group / spacing : groups; group < groups;
+    if (host_group % spacing != 0)
+        return;
+    if (get_local_id(1) * get_local_size(0) + get_local_id(0) != 0)
+        return;
+    for (ulong group = host_group / spacing; group < groups;
          group += (ulong)get_num_groups(0) * get_num_groups(1)) {
         const size_t group_x = group % get_global_size(0);
         const size_t group_y = group / get_global_size(0);

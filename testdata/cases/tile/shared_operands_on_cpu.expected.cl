@@ -8,9 +8,6 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
 
     // Under the host's launch, its groups play groups of 1: spare ones do nothing, and too few
     // take turns.
-    if ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-        get_local_id(0) != 0)
-        return;
     const size_t groups_x = (get_global_size(0) + 63) / 64;
     const size_t groups_y = (get_global_size(1) + 63) / 64;
     const ulong groups = (ulong)groups_x * groups_y * get_global_size(2);
@@ -19,7 +16,12 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
                              get_group_id(0);
     const ulong spacing =
             max((ulong)get_num_groups(0) * get_num_groups(1) * get_num_groups(2) / groups, 1UL);
-    for (ulong group = host_group % spacing == 0 ? host_group / spacing : groups; group < groups;
+    if (host_group % spacing != 0)
+        return;
+    if ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+        get_local_id(0) != 0)
+        return;
+    for (ulong group = host_group / spacing; group < groups;
          group += (ulong)get_num_groups(0) * get_num_groups(1) * get_num_groups(2)) {
         const size_t group_x = group % groups_x;
         const size_t group_y = group / groups_x % groups_y;
