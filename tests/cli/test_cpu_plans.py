@@ -3,6 +3,7 @@
 import re
 import unittest
 
+from support import TESTDATA
 from test_framework import Rewriting
 
 PLAN_STEP = re.compile(r"(swap|spread|tile|reduce|widen|coarsen|serialize)\b")
@@ -95,6 +96,11 @@ class CpuPlans(Rewriting):
                 "if (u > 0 && u < 15 && v > 0 && v < 15) out[y * 1024 + x] ="
                 "  tile[v][u - 1] + tile[v][u + 1] + tile[v - 1][u] + tile[v + 1][u];")
         self.assertRegex(self.plan("float", body, "1024x1024:16x16", "--relaunch"), "^serialize")
+
+    def test_a_small_tile_is_merged_whole_and_not_into_one_column(self):
+        path = TESTDATA / "calibration" / "gemm_flat_tiles.cpu.json"
+        steps = self.clopt("--launch", path, "-O2", "--relaunch", "--target", "cpu", "--explain")
+        self.assertIn("gets 16 lanes by 16 rows", steps.stderr)
 
     def test_a_launch_that_ends_as_it_starts_is_left_alone(self):
         body = LINE + "out[i] = a[i / n] + b[i];"

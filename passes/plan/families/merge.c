@@ -331,9 +331,19 @@ static bool waits_for_own_sum(const Profile *profile) {
     return false;
 }
 
+// The passes decline that, for PoCL's sake, and two declines would end the search.
+static bool leaves_one_column(const Profile *profile, const Merge *merge) {
+    return profile->work.barriers > 0 && profile->group.size[X] == merge->lanes &&
+           group_items(&profile->group) > merge_factor(merge);
+}
+
 // A few rows keep several streams of memory under way. More pay only where they share an operand.
 static bool suits_cpu(const Profile *profile, const Merge *merge) {
-    return !has_only_vectors(profile) &&
+    const bool takes_group =
+        profile->work.barriers > 0 && merge_factor(merge) == group_items(&profile->group);
+    if (merge->copies_y > MOST_COPIES && !takes_group)
+        return false;
+    return !has_only_vectors(profile) && !leaves_one_column(profile, merge) &&
            (merge->copies_y == 1 || rows_share_operand(profile) ||
             (merge->copies_y == CPU_ROWS && profile->work.barriers == 0 &&
              !profile->has_divergent_loop && !mostly_gathers(profile)));
@@ -342,7 +352,7 @@ static bool suits_cpu(const Profile *profile, const Merge *merge) {
 static void offer_on_cpu(Planning *planning, const Plan *base) {
     const Profile *profile = base->profile;
     Merge merge = merge_none(profile);
-    for (merge.copies_y = 1; merge.copies_y <= MOST_COPIES; merge.copies_y *= 2)
+    for (merge.copies_y = 1; merge.copies_y <= 2 * MOST_COPIES; merge.copies_y *= 2)
         for (merge.lanes = 2; merge.lanes <= MOST_LANES; merge.lanes *= 2)
             if (suits_cpu(profile, &merge))
                 offer(planning, base, merge);
