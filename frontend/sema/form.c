@@ -243,6 +243,20 @@ static bool needs_run_time(const Node *node, int *fuel) {
     return false;
 }
 
+bool expression_is_always_evaluated(const Node *part, const Node *root) {
+    for (; part != root; part = part->parent) {
+        const Node *parent = part->parent;
+        const bool chooses = parent->kind == NODE_CONDITIONAL || expression_is_logical(parent);
+        if (chooses && part != parent->children[0] &&
+            parent->children[0]->type->kind != TYPE_VECTOR)
+            return false;
+        if (parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF ||
+            parent->kind == NODE_BLOCK_VALUE)
+            return false;
+    }
+    return true;
+}
+
 bool expression_may_be_constant(const Node *expression) {
     int fuel = CONSTANT_FUEL;
     return !needs_run_time(expression, &fuel);

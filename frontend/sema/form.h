@@ -74,6 +74,8 @@ bool expression_spreads_bool(const Node *node, const Type *type);
 Node *expression_subscript(const Node *base);
 // The statement that is an assignment to this lvalue, by `=`, `+=` or the like; else NULL.
 Node *expression_store_statement(const Node *lvalue);
+// Whether evaluating `root` always evaluates `part`.
+bool expression_is_always_evaluated(const Node *part, const Node *root);
 // The operands of `a, b, c` in order, without parentheses; none for NULL.
 Nodes expression_comma_operands(Context *cx, const Node *expression);
 // The expression inside any parentheses, and unary + and -.

@@ -15,9 +15,9 @@ enum { MAX_SWEEPS = 12 };
 struct Uniformity {
     Context *cx;
     const Node *function;
-    Map values;     // of each Symbol
-    Map entries;    // of a Node: who enters it, given that all reach its parent
-    Map departures; // of a statement: who has returned before it
+    Map values;   // of each Symbol
+    Map entries;  // of a Node: who enters it, given that all reach its parent
+    Map returned; // of a statement: who has returned before it
     bool has_grown;
 };
 
@@ -80,7 +80,7 @@ static Dimensions control_below(const Uniformity *uniformity, const Node *node, 
 
 Dimensions uniformity_of_control(const Uniformity *uniformity, const Node *node) {
     return control_below(uniformity, node, NULL) |
-           recorded(&uniformity->departures, node_statement(node));
+           recorded(&uniformity->returned, node_statement(node));
 }
 
 bool uniformity_raise(Uniformity *uniformity, const Symbol *symbol, Dimensions dimensions) {
@@ -192,13 +192,13 @@ void uniformity_propagate(Uniformity *uniformity) {
     do {
         const bool has_goto = recorded(&uniformity->entries, uniformity->function);
         const bool distrusts_changes = has_goto || ++sweeps > MAX_SWEEPS;
-        Dimensions departed = 0;
+        Dimensions returned = 0;
         uniformity->has_grown = false;
         FOR_EACH_NODE (node, uniformity->function) {
             if (node_is_statement(node))
-                record(uniformity, &uniformity->departures, node, departed);
+                record(uniformity, &uniformity->returned, node, returned);
             if (node->kind == NODE_RETURN)
-                departed |= visit_return(uniformity, node);
+                returned |= visit_return(uniformity, node);
             visit(uniformity, node, distrusts_changes);
         }
     } while (uniformity->has_grown);

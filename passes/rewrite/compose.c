@@ -72,6 +72,11 @@ Node *compose_in_place_of(Context *cx, const Node *expression, Node *value) {
     return value->type->kind == TYPE_FLOAT && is_only_converted(expression) ? value : NULL;
 }
 
+Node *compose_loop_hint(Context *cx, const char *text) {
+    return quote_statement(cx, string_format(cx, "_Pragma(\"%s\") for (;;);", text))
+        ->children[LOOP_HINTS];
+}
+
 void compose_append(Context *cx, Nodes *statements, Node *statement) {
     if (statement->kind != NODE_BLOCK || statement_has_declaration(statement)) {
         VECTOR_PUSH(cx, statements, statement);

@@ -24,6 +24,9 @@ Node *compose_in_place_of(Context *cx, const Node *expression, Node *value);
 #define REMARK_LITERAL_DOUBLE                                                                      \
     "it would need a cast to double, which some devices lack; give the literal an f suffix"
 
+// The hints of a loop that stands under `#pragma TEXT`.
+Node *compose_loop_hint(Context *cx, const char *text);
+
 // Appends a statement; for a block that declares nothing, the statements in it.
 void compose_append(Context *cx, Nodes *statements, Node *statement);
 // Takes the statements that follow this one out of its block, and returns them as a new block.

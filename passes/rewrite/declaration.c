@@ -3,6 +3,7 @@
 
 #include "frontend/sema/form.h"
 #include "frontend/tree/edit.h"
+#include "passes/analysis/effects.h"
 
 bool declaration_can_isolate(const Node *variable) {
     const Node *declaration = variable->parent;
@@ -36,4 +37,24 @@ void declaration_rename(Context *cx, const Symbol *variable, Name *name) {
     edit_rename(cx, variable->declaration, name);
     FOR_EACH (use, &variable->uses)
         edit_rename(cx, *use, name);
+}
+
+static bool is_unread(const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    const Node *initializer = variable->children[VARIABLE_INITIALIZER];
+    if (!symbol || !initializer || variable->parent->parent->kind != NODE_BLOCK ||
+        !(type_is_integer(type_lane(symbol->type)) || symbol->type->kind == TYPE_POINTER))
+        return false;
+    FOR_EACH (use, &symbol->uses)
+        if (node_is_live(*use))
+            return false;
+    return effects_is_pure(initializer);
+}
+
+// Later ones first, since they may be the last readers of earlier ones.
+void declaration_drop_unread(Context *cx, const Node *body) {
+    const Nodes variables = node_collect_backward(cx, body, NODE_VARIABLE);
+    FOR_EACH (variable, &variables)
+        if (is_unread(*variable))
+            edit_remove(cx, *variable);
 }

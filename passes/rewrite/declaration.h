@@ -12,4 +12,7 @@ void declaration_isolate(Context *cx, Node *variable);
 // Renames a variable of a typed function, and all its uses.
 void declaration_rename(Context *cx, const Symbol *variable, Name *name);
 
+// Removes the ids, indices and pointers of a typed body that nothing reads any more.
+void declaration_drop_unread(Context *cx, const Node *body);
+
 #endif

@@ -89,12 +89,9 @@ static const Node *computation_of(const Node *statement) {
 static bool may_hoist(PassRun *run, const Power *power) {
     const Node *statement = node_statement(power->call), *whole = computation_of(statement);
     if (!whole || !node_contains(whole, power->call) || statement->parent->kind != NODE_BLOCK ||
-        !pass_may_edit(run, statement) || !effects_names_reach(run->cx, power->base, statement))
+        !expression_is_always_evaluated(power->call, whole) || !pass_may_edit(run, statement) ||
+        !effects_names_reach(run->cx, power->base, statement))
         return false;
-    for (const Node *node = power->call; node != whole->parent; node = node->parent)
-        if (node->kind == NODE_CONDITIONAL || node->kind == NODE_SIZEOF ||
-            node_is_binary(node, OP_AND) || node_is_binary(node, OP_OR))
-            return false;
     if (whole->kind != NODE_ASSIGN)
         return effects_is_pure(whole);
     return effects_is_pure(whole->children[RIGHT]) &&

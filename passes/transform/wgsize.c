@@ -9,12 +9,9 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/framework/pass.h"
+#include "passes/transform/inline/queries.h"
 
-enum {
-    LARGEST_GROUP = 1 << 16,
-    EFFECTS_OBSERVING_GROUP = EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_BARRIER | EFFECT_COLLECTIVE |
-                              EFFECT_UNKNOWN | EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL,
-};
+enum { LARGEST_GROUP = 1 << 16 };
 
 static const char *const KEYS[GROUP_DIMENSIONS] = {"x", "y", "z"};
 
@@ -50,7 +47,8 @@ static void require_size(PassRun *run, const int64_t size[GROUP_DIMENSIONS]) {
     const bool is_first_rule = !pass_launch_rule(run);
     LaunchRule *rule = pass_change_launch(run);
     if (is_first_rule)
-        rule->any_local_size = !(effects_of(run->function) & EFFECTS_OBSERVING_GROUP);
+        rule->any_local_size =
+            !(effects_of(run->function) & (EFFECTS_OBSERVING_GROUP | EFFECT_UNKNOWN));
     for (int i = 0; i < GROUP_DIMENSIONS; i++)
         rule->required_local[i] = size[i] * rule->local_divisor[i];
     group_require(run->cx, run->function, size);

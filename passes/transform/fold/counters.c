@@ -7,18 +7,6 @@
 // The step becomes a store after the statement, which the next such store makes needless.
 #include "passes/transform/fold/folder.h"
 
-// Whether the node is evaluated once whenever its statement runs, and its value is used.
-static bool is_always_used(const Node *node, const Node *statement) {
-    if (node_user(node) == statement)
-        return false;
-    for (node = node->parent; node != statement; node = node->parent)
-        if (node->kind == NODE_CONDITIONAL || node->kind == NODE_SIZEOF ||
-            node->kind == NODE_TYPEOF || node->kind == NODE_BLOCK_VALUE ||
-            expression_is_logical(node))
-            return false;
-    return true;
-}
-
 static bool is_only_mention(const Node *name, const Node *statement) {
     FOR_EACH_NODE (node, statement)
         if (node != name && node->name == name->name)
@@ -45,8 +33,9 @@ static void fold_step(Folder *folder, Node *statement, Node *step) {
     const Fact *fact = counter ? facts_lookup(folder, counter, true) : NULL;
     Value next;
     if (!fact || (folder->scope != FOLD_ALL && !(fact->ingredients & FROM_PASS)) ||
-        counter->type->is_enum || !is_always_used(step, statement) ||
-        !is_only_mention(name, statement) || (effects_of(statement) & EFFECTS_JUMP) ||
+        counter->type->is_enum || node_user(step) == statement ||
+        !expression_is_always_evaluated(step, statement) || !is_only_mention(name, statement) ||
+        (effects_of(statement) & EFFECTS_JUMP) ||
         !value_binary(step->op == OP_INCREMENT ? OP_ADD : OP_SUBTRACT, fact->lanes[0],
                       value_of_integer(type_basic(TYPE_INT), 1), &next) ||
         !value_convert(next, fact->lanes[0].type, &next) ||

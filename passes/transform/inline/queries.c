@@ -2,6 +2,7 @@
 #include "passes/transform/inline/queries.h"
 
 #include "passes/analysis/affine.h"
+#include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/inline.h"
 
 static Node *find_asking_call(const Node *function) {
@@ -58,23 +59,6 @@ static int rebuilt_dimension(Context *cx, const Node *sum) {
     return -1;
 }
 
-// Later ones first, since they may be the last readers of earlier ones.
-static void drop_unread_integers(PassRun *run) {
-    const Nodes variables =
-        node_collect_backward(run->cx, run->function->children[FUNCTION_BODY], NODE_VARIABLE);
-    FOR_EACH (variable, &variables) {
-        const Symbol *symbol = (*variable)->symbol;
-        const Node *initializer = (*variable)->children[VARIABLE_INITIALIZER];
-        bool is_needed = !symbol || !type_is_integer(symbol->type) || !initializer ||
-                         !effects_is_pure(initializer) ||
-                         (*variable)->parent->parent->kind != NODE_BLOCK;
-        for (size_t i = 0; !is_needed && i < symbol->uses.count; i++)
-            is_needed = node_is_live(symbol->uses.items[i]);
-        if (!is_needed)
-            edit_remove(run->cx, *variable);
-    }
-}
-
 void queries_restore_global_ids(PassRun *run) {
     Context *cx = run->cx;
     if (!options_groups_are_uniform(cx->options) || !(effects_of(run->function) & EFFECT_GROUP))
@@ -89,7 +73,7 @@ void queries_restore_global_ids(PassRun *run) {
                          build_conversion(cx, (*sum)->type, queries_position(cx, dimension)));
     }
     pass_refresh(run);
-    drop_unread_integers(run);
+    declaration_drop_unread(cx, run->function->children[FUNCTION_BODY]);
     if (effects_of(run->function) & EFFECTS_OBSERVING_GROUP)
         edit_undo(cx, mark);
     pass_refresh(run);

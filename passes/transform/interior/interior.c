@@ -19,11 +19,8 @@ enum { MAX_ATTEMPTS = 8 };
 // ---- Find ----
 
 static bool is_early_return(const Node *statement) {
-    if (statement->kind != NODE_IF || statement->children[IF_ELSE])
-        return false;
-    const Node *then = statement->children[IF_THEN];
-    return (then->kind == NODE_BLOCK && then->count == 1 ? then->children[0] : then)->kind ==
-           NODE_RETURN;
+    return statement->kind == NODE_IF && !statement->children[IF_ELSE] &&
+           node_is(statement_unbraced(statement->children[IF_THEN]), NODE_RETURN);
 }
 
 static bool may_handle_edge(const Node *statement) {

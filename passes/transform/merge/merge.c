@@ -17,16 +17,9 @@
 //   - every id query names a constant dimension, in the kernel or a helper that can be inlined;
 //   - the launch may change, or else the kernel cannot tell its work-group (plan.c).
 #include <inttypes.h>
-#include <string.h>
 
+#include "passes/rewrite/declaration.h"
 #include "passes/transform/merge/merge.h"
-
-static bool widens(const PassRun *run) {
-    FOR_EACH (step, &run->merged)
-        if (strcmp(step->pass->name, "widen") == 0)
-            return true;
-    return false;
-}
 
 static void describe_axis(const Merge *merge, int dimension, Strings *parts) {
     const Axis *axis = &merge->axes[dimension];
@@ -94,7 +87,9 @@ static bool rewrite(Merge *merge) {
         merge_lanes(merge);
         if (step_integer(run->step, "vectors") && !merge->copied && !merge->global_vectors &&
             !merge->vector_operations)
-            return pass_declined(run, run->function, "nothing in it has a vector form");
+            return pass_declined(
+                run, run->function,
+                "none of its buffer accesses or operations could be done on vectors");
         merge_windows(merge);
         merge_interleave(merge);
     }
@@ -102,7 +97,8 @@ static bool rewrite(Merge *merge) {
         merge_copies(merge);
     if (merge->is_serial)
         drop_barriers(merge);
-    merge_sweep(merge);
+    declaration_drop_unread(merge->cx, merge_body(merge));
+    pass_refresh(run);
     merge_renumber(merge);
     if (merge->width > 1)
         merge_align(merge);
@@ -118,9 +114,9 @@ static void run_merge(PassRun *run) {
     const EditMark mark = edit_mark(run->cx);
     // The stages mark nodes in ways that no undo reverses, so they work on a copy.
     merge_install(&merge, node_clone(run->cx, merge_body(&merge)));
-    if (merge_inline(&merge, widens(run)) && merge_check_kernel(&merge)) {
+    if (merge_inline(&merge) && merge_check_kernel(&merge)) {
         merge_prepare(&merge);
-        if (merge_plan(&merge) && merge_check_meetings(&merge) && rewrite(&merge)) {
+        if (merge_plan(&merge) && merge_check_barriers(&merge) && rewrite(&merge)) {
             merge_state_launch(&merge);
             remark(&merge);
             return;

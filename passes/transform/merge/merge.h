@@ -51,7 +51,7 @@ typedef struct Merge {
     bool is_serial;      // one work-item stands for its whole group
     bool relaunches;     // the launch shrinks; else the surplus work-items return at once
     bool keeps_groups;   // the kernel can tell its group, so each keeps its old members
-    bool has_meetings;   // it has barriers or group copies
+    bool has_barriers;   // it has barriers or group copies
     bool names_double;   // the source spells that type, so the device is sure to have it
     bool has_group_size; // `group_size` is certain
     int64_t group_size[GROUP_DIMENSIONS];
@@ -60,13 +60,16 @@ typedef struct Merge {
     int vector_operations, global_vectors, other_vectors, shared_loads;
 } Merge;
 
+// plan.c: the last of the merging steps that is of this pass, or NULL.
+const Step *merge_find_step(const Merge *merge, const char *pass);
+
 // plan.c and check.c. These return false once they have declined.
 bool merge_plan(Merge *merge);
 bool merge_check_kernel(Merge *merge);
-bool merge_check_meetings(Merge *merge);
+bool merge_check_barriers(Merge *merge);
 
 // The stages, in the order in which they run.
-bool merge_inline(Merge *merge, bool widens);
+bool merge_inline(Merge *merge);
 void merge_prepare(Merge *merge);
 void merge_guards(Merge *merge);
 void merge_branches(Merge *merge);
@@ -77,9 +80,6 @@ void merge_copies(Merge *merge);
 void merge_renumber(Merge *merge);
 void merge_align(Merge *merge);
 void merge_state_launch(Merge *merge);
-
-// Drops the declarations of ids and indices that nothing reads any more.
-void merge_sweep(Merge *merge);
 
 // normalize.c: the forms that the lanes and the copies need.
 void normalize_blocks(Merge *merge);
@@ -111,8 +111,6 @@ Node *assignment_value(Context *cx, const Node *write);
 bool expression_has_pure_operands(const Node *operation);
 // Whether a statement is an assignment or a vstoren whose operands have no side effects.
 bool statement_stores_last(const Node *statement);
-// Whether evaluating `root` always evaluates `part`.
-bool expression_is_always_evaluated(const Node *part, const Node *root);
 // vloadn(0, pointer) or vstoren(value, 0, pointer) on a buffer or local memory, for an even n.
 bool expression_is_vector_access(const Node *node);
 // Whether a vector may span two elements, given as `base[index]`: not from one array into the next.

@@ -87,20 +87,6 @@ bool statement_stores_last(const Node *statement) {
     return expression_has_pure_operands(store);
 }
 
-bool expression_is_always_evaluated(const Node *part, const Node *root) {
-    for (; part != root; part = part->parent) {
-        const Node *parent = part->parent;
-        const bool chooses = parent->kind == NODE_CONDITIONAL || expression_is_logical(parent);
-        if (chooses && part != parent->children[0] &&
-            parent->children[0]->type->kind != TYPE_VECTOR)
-            return false;
-        if (parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF ||
-            parent->kind == NODE_BLOCK_VALUE)
-            return false;
-    }
-    return true;
-}
-
 const char *expression_stem(const Node *expression) {
     FOR_EACH_NODE (node, expression)
         if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))

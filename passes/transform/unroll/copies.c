@@ -12,10 +12,6 @@ enum { MAX_RESTRUCTURED = 8 };
 
 static void drop_continues(Context *cx, Node *statement, int *budget);
 
-static bool is_empty_block(const Node *statement) {
-    return statement->kind == NODE_BLOCK && statement->count == 0;
-}
-
 static void drop_continues_in_block(Context *cx, Node *block, int *budget) {
     for (uint32_t i = 0; i + 1 < block->count && *budget > 0; i++) {
         Node *guard = block->children[i];
@@ -39,7 +35,7 @@ static void drop_continues(Context *cx, Node *statement, int *budget) {
         drop_continues(cx, statement->children[IF_THEN], budget);
         if (statement->children[IF_ELSE])
             drop_continues(cx, statement->children[IF_ELSE], budget);
-        if (statement->children[IF_ELSE] && is_empty_block(statement->children[IF_THEN]))
+        if (statement->children[IF_ELSE] && statement_is_empty(statement->children[IF_THEN]))
             edit_replace(cx, statement,
                          quote_statement(cx, "if ($1) $2",
                                          compose_not(cx, statement->children[IF_CONDITION]),

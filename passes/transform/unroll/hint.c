@@ -3,6 +3,7 @@
 #include "passes/transform/unroll/unroll.h"
 
 #include "passes/analysis/affine.h"
+#include "passes/rewrite/compose.h"
 
 // Whether a trip loads what the next work-item along x or y loads on a neighbouring trip.
 static bool slides(Context *cx, Polynomial address, Symbol *counter) {
@@ -49,7 +50,6 @@ bool hint_nest(Context *cx, Node *loop) {
         if (loop_repeats(node) && loop_hint(node).kind == HINT_NONE)
             VECTOR_PUSH(cx, &bare, node);
     FOR_EACH (each, &bare)
-        edit_set_child(cx, *each, LOOP_HINTS,
-                       quote_statement(cx, "_Pragma(\"unroll\") for (;;);")->children[LOOP_HINTS]);
+        edit_set_child(cx, *each, LOOP_HINTS, compose_loop_hint(cx, "unroll"));
     return bare.count > 0;
 }

@@ -1,4 +1,5 @@
 // Unrolling by a factor, for loops that stay loops.
+#include "passes/rewrite/compose.h"
 #include "passes/transform/unroll/unroll.h"
 
 // Appends the step of a `for` as statements, less `skipped`.
@@ -24,7 +25,7 @@ void partial_unroll_strips(PassRun *run, const Strip *strip) {
     // A hint's factor is final, but a later step would take a constant count as leave to go on.
     Strip hinted = *strip;
     if (loop_hint(counted->loop).kind == HINT_FACTOR && loop_trip_count(counted) >= 0)
-        hinted.hints = quote_statement(cx, "_Pragma(\"unroll 1\") for (;;);")->children[LOOP_HINTS];
+        hinted.hints = compose_loop_hint(cx, "unroll 1");
     strip_apply(cx, &hinted, counted->loop, build_block(cx, &statements));
 }
 

@@ -10,6 +10,7 @@
 //                                              }
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/loop.h"
+#include "passes/rewrite/compose.h"
 #include "passes/transform/merge/items/layout.h"
 
 enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_NODES = 100 };
@@ -36,8 +37,7 @@ static void hint_unrolling(Layout *layout, const Node *loop, Node *shared) {
         return;
     const int64_t trips = loop_trip_count(&counted);
     if (trips > 1 && trips <= MAX_UNROLLED_TRIPS)
-        edit_set_child(cx, shared, LOOP_HINTS,
-                       quote_statement(cx, "_Pragma(\"unroll\") for (;;);")->children[LOOP_HINTS]);
+        edit_set_child(cx, shared, LOOP_HINTS, compose_loop_hint(cx, "unroll"));
 }
 
 static void emit_list(void *emitter, const Nodes *statements, Nodes *out) {

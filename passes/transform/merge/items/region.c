@@ -34,7 +34,7 @@ Node *region_loops(const Layout *layout, Dimensions dimensions, Node *const *end
         Node *end = ends[dimension] ? ends[dimension]
                                     : build_int(layout->cx, layout_count(layout, dimension));
         body = counting_loop(layout->cx, counter_of(layout, dimension), end, body, is_unrolled);
-        if (layout->merge->is_serial && !layout->is_lanes && !layout->merge->has_meetings)
+        if (layout->merge->is_serial && !layout->is_lanes && !layout->merge->has_barriers)
             body->flags |= NODE_ITEM_LOOP;
     }
     return body;
@@ -77,7 +77,7 @@ static bool hides_a_name(const Layout *layout, const Node *statement) {
 void region_add(Layout *layout, Region *region, Node *statement, Nodes *out) {
     const Divergence divergence = shape_divergence(layout->shape, statement);
     const Effects effects = effects_of(statement);
-    // Reshaping may have set apart what was together when the meetings were checked.
+    // Reshaping may have set apart what was together when the barriers were checked.
     if (effects & EFFECTS_MEETING)
         context_fail(layout->cx, node_location(layout->cx, statement),
                      "each merged work-item would reach a barrier or async copy by itself");

@@ -111,7 +111,7 @@ bool merge_check_kernel(Merge *merge) {
     return check_function(merge, merge->run->function, &(Map){0});
 }
 
-bool merge_check_meetings(Merge *merge) {
+bool merge_check_barriers(Merge *merge) {
     const Shape *shape = shape_analyze(merge, merge->merged);
     FOR_EACH_NODE (node, merge_body(merge)) {
         if (shape_divergence(shape, node).execution != EXECUTION_DIVERGENT ||

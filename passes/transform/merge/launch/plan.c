@@ -8,8 +8,11 @@ enum { USUAL_COPIES = 4, MIN_WIDTH = 4, MAX_ITEMS = 1 << 12 };
 
 static const char *const AXIS_KEYS[GROUP_DIMENSIONS] = {"x", "y", "z"};
 
-static bool is_step_of(const Step *step, const char *pass) {
-    return strcmp(step->pass->name, pass) == 0;
+const Step *merge_find_step(const Merge *merge, const char *pass) {
+    const Step *found = NULL;
+    FOR_EACH (step, &merge->run->merged)
+        found = strcmp(step->pass->name, pass) == 0 ? step : found;
+    return found;
 }
 
 // As many lanes as fill the target's vectors with the kernel's largest buffer elements.
@@ -33,7 +36,7 @@ static bool shares_waves(const Merge *merge, const Axis *axis) {
     const Target *target = run->settings->target;
     if (target->kind != TARGET_GPU || axis == &merge->axes[0])
         return target->kind == TARGET_GPU;
-    return merge->has_meetings &&
+    return merge->has_barriers &&
            group_shape(merge->cx, run->function, run->hint).size[0] < target->wave;
 }
 
@@ -195,7 +198,8 @@ static void substitute_group_size(const Merge *merge) {
 bool merge_plan(Merge *merge) {
     PassRun *run = merge->run;
     const Dimensions used = group_id_dimensions(merge->cx, run->function);
-    const Step *serialize = NULL;
+    const Step *widen = merge_find_step(merge, "widen"),
+               *serialize = merge_find_step(merge, "serialize");
     merge->relaunches = pass_may_relaunch(run);
     merge->has_group_size = group_required(run->function, merge->group_size);
     merge->width = 1;
@@ -203,15 +207,12 @@ bool merge_plan(Merge *merge) {
         merge->axes[dimension] = (Axis){.lanes = 1, .copies = 1, .stride = 1};
     if (!used)
         return pass_declined(run, run->function, "it never asks for a work-item's id");
-    FOR_EACH (step, &run->merged) {
-        if (is_step_of(step, "serialize"))
-            serialize = step;
-        else if (is_step_of(step, "coarsen"))
+    FOR_EACH (step, &run->merged)
+        if (strcmp(step->pass->name, "coarsen") == 0)
             plan_coarsen(merge, step, used);
-        else if (used & ALONG_X)
-            merge->width =
-                step_text(step, "width") ? (int)step_integer(step, "width") : usual_width(merge);
-    }
+    if (widen && (used & ALONG_X))
+        merge->width =
+            step_text(widen, "width") ? (int)step_integer(widen, "width") : usual_width(merge);
     merge->axes[0].lanes = merge->width;
     if (serialize && !plan_serialize(merge, serialize))
         return false;

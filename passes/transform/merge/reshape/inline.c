@@ -19,38 +19,36 @@ static bool is_arithmetic_helper(const Merge *merge, const Node *call) {
     return true;
 }
 
-// Inlines the first call that should be; false if there is none, or it had to decline.
-static bool inline_next(Merge *merge, bool widens, Map *refused, bool *has_declined) {
-    const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
-    const Nodes calls = node_collect(merge->cx, merge_body(merge), NODE_CALL);
-    FOR_EACH (call, &calls) {
-        const char *obstacle = NULL;
-        const Node *helper = call_definition(*call);
-        if (!helper)
-            continue;
-        const bool must = effects_of_node(*call) & (EFFECTS_MEETING | EFFECTS_QUERY);
-        if (!must &&
-            !(widens && !map_has(refused, helper) && (uniformity_of(uniformity, *call) & ALONG_X) &&
-              is_arithmetic_helper(merge, *call)))
-            continue;
-        if (inline_call(merge->run, *call, &obstacle))
-            return true;
-        map_add(merge->cx, refused, helper);
-        if (must) {
-            *has_declined = !pass_declined(merge->run, *call,
-                                           "'%s' uses ids or barriers, and cannot be inlined: %s",
-                                           call_name(*call), obstacle);
-            return false;
-        }
-    }
-    return false;
+static bool must_inline(const Node *call) {
+    return effects_of_node(call) & (EFFECTS_MEETING | EFFECTS_QUERY);
 }
 
-bool merge_inline(Merge *merge, bool widens) {
+static Node *next_call(const Merge *merge, bool widens, const Map *refused) {
+    const Uniformity *uniformity = uniformity_analyze(merge->cx, merge->run->function);
+    FOR_EACH_NODE (node, merge_body(merge)) {
+        const Node *helper = node->kind == NODE_CALL ? call_definition(node) : NULL;
+        if (helper && (must_inline(node) || (widens && !map_has(refused, helper) &&
+                                             (uniformity_of(uniformity, node) & ALONG_X) &&
+                                             is_arithmetic_helper(merge, node))))
+            return node;
+    }
+    return NULL;
+}
+
+bool merge_inline(Merge *merge) {
+    const bool widens = merge_find_step(merge, "widen");
     Map refused = {0};
-    bool has_declined = false;
-    for (int count = 0;
-         inline_next(merge, widens && count < MAX_WIDENED_CALLS, &refused, &has_declined);)
-        count++;
-    return !has_declined;
+    int count = 0;
+    for (Node *call; (call = next_call(merge, widens && count < MAX_WIDENED_CALLS, &refused));) {
+        const char *obstacle = NULL;
+        if (inline_call(merge->run, call, &obstacle))
+            count++;
+        else if (must_inline(call))
+            return pass_declined(merge->run, call,
+                                 "'%s' uses ids or barriers, and cannot be inlined: %s",
+                                 call_name(call), obstacle);
+        else
+            map_add(merge->cx, &refused, call_definition(call));
+    }
+    return true;
 }

@@ -1,6 +1,7 @@
 // Brings a kernel into the form that the later stages expect, without changing what it does:
 // parameters are never assigned, and each variable that may differ between work-items has a
 // declaration of its own, as close to its use as is easy.
+#include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/merge/merge.h"
 
@@ -330,7 +331,8 @@ static void split_coordinates(Merge *merge) {
         name_coordinates(merge, *variable, coordinates_of(*variable));
         pass_refresh(merge->run);
     }
-    merge_sweep(merge);
+    declaration_drop_unread(merge->cx, merge_body(merge));
+    pass_refresh(merge->run);
 }
 
 // These must stay in the kernel's outermost block, so they go ahead of all that may be wrapped.
@@ -379,23 +381,6 @@ void merge_prepare(Merge *merge) {
     raise_shared_variables(merge);
     queries_restore_global_ids(merge->run);
     merge->keeps_groups = effects_of(merge_body(merge)) & EFFECTS_OBSERVING_GROUP;
-    merge->has_meetings = effects_of(merge_body(merge)) & EFFECTS_MEETING;
+    merge->has_barriers = effects_of(merge_body(merge)) & EFFECTS_MEETING;
     merge->names_double = names_double(merge->run->function);
-}
-
-void merge_sweep(Merge *merge) {
-    const Nodes variables = node_collect_backward(merge->cx, merge_body(merge), NODE_VARIABLE);
-    FOR_EACH (variable, &variables) {
-        const Symbol *symbol = (*variable)->symbol;
-        const Node *initializer = (*variable)->children[VARIABLE_INITIALIZER];
-        bool is_used =
-            !symbol || !initializer || !effects_is_pure(initializer) ||
-            (*variable)->parent->parent->kind != NODE_BLOCK ||
-            !(type_is_integer(type_lane(symbol->type)) || symbol->type->kind == TYPE_POINTER);
-        for (size_t i = 0; !is_used && i < symbol->uses.count; i++)
-            is_used = node_is_live(symbol->uses.items[i]);
-        if (!is_used)
-            edit_remove(merge->cx, *variable);
-    }
-    pass_refresh(merge->run);
 }
