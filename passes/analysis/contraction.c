@@ -21,7 +21,8 @@ static bool is_product(const Node *node) {
     return node_is_binary(node, OP_MULTIPLY) && !type_is_integer(type_lane(node->type));
 }
 
-Node *contraction_operand(const Node *node) {
+// The operand that the node hands on, so that a driver still sees a product in it; or NULL.
+static Node *handed_on(const Node *node) {
     Value condition;
     if (node->kind == NODE_CONDITIONAL &&
         constant_evaluate(node->children[IF_CONDITION], NULL, &condition))
@@ -30,14 +31,14 @@ Node *contraction_operand(const Node *node) {
 }
 
 Node *contraction_product(const Node *expression) {
-    while (contraction_operand(expression))
-        expression = contraction_operand(expression);
+    while (handed_on(expression))
+        expression = handed_on(expression);
     return is_product(expression) ? (Node *)expression : NULL;
 }
 
 Node *contraction_operand_of_same_type(const Node *expression) {
     const Node *node = node_strip(expression);
-    Node *operand = contraction_operand(node);
+    Node *operand = handed_on(node);
     return operand && type_equal(operand->type, node->type) ? operand : NULL;
 }
 
@@ -49,7 +50,7 @@ Node *contraction_product_of_same_type(const Node *expression) {
 }
 
 Node *contraction_other_term(const Node *expression) {
-    while (contraction_operand(expression->parent) == expression)
+    while (handed_on(expression->parent) == expression)
         expression = expression->parent;
     const Node *sum = expression->parent;
     if (sum->op != OP_ADD && sum->op != OP_SUBTRACT)

@@ -10,8 +10,6 @@
 #include "frontend/sema/constant.h"
 #include "frontend/sema/form.h"
 
-// The operand that the node hands on, so that a driver still sees a product in it; or NULL.
-Node *contraction_operand(const Node *node);
 // The floating-point product that the expression is, or hands on; or NULL.
 Node *contraction_product(const Node *expression);
 // These two look through parentheses, and through no node that changes the type.

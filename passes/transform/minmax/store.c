@@ -11,8 +11,7 @@ bool store_is_register(const Node *target) {
     while (target->kind == NODE_MEMBER && target->op == OP_DOT)
         target = node_strip(target->children[OPERAND]);
     const Symbol *symbol = expression_symbol(target);
-    return symbol && !symbol->is_escaped && !symbol->is_file_scope && !symbol->type->is_volatile &&
-           symbol->type->space == SPACE_PRIVATE && symbol->kind != SYMBOL_UNKNOWN;
+    return symbol_is_private(symbol) && !symbol->is_escaped && !symbol->type->is_volatile;
 }
 
 static bool is_unaffected(const Node *operand, const Node *stored) {

@@ -41,23 +41,23 @@ static void choose_conditions(Aligner *aligner, const Nodes *accesses) {
 }
 
 static bool is_local(const Condition *condition) {
-    const Type *type = condition->subject->type;
+    const Type *type = condition->operand->type;
     return type->element && type->element->space == SPACE_LOCAL;
 }
 
 // Local memory is made to fit, and the user may vouch for buffers and for the offset.
 static bool is_certain(const Merge *merge, const Condition *condition) {
     const Settings *settings = merge->run->settings;
-    if (type_is_address(condition->subject->type))
+    if (type_is_address(condition->operand->type))
         return is_local(condition) || settings->assume_aligned;
-    return settings->assume_no_offset && query_of(condition->subject).kind == QUERY_GLOBAL_OFFSET;
+    return settings->assume_no_offset && query_of(condition->operand).kind == QUERY_GLOBAL_OFFSET;
 }
 
 // NVIDIA's driver aligns a __local argument to its element only, so the kernel skips to the next
 // boundary, and the host gives it that much more.
 static void align_argument(Merge *merge, const Condition *condition) {
     Context *cx = merge->cx;
-    Symbol *symbol = condition->subject->symbol;
+    Symbol *symbol = condition->operand->symbol;
     Node *statement = quote_statement(cx, "$1 = ($2)(((size_t)$1 + $3) & ~(size_t)$3);",
                                       build_reference(cx, symbol),
                                       build_type(cx, type_pointer(cx, symbol->type->element)),
@@ -71,9 +71,9 @@ static void align_argument(Merge *merge, const Condition *condition) {
 
 // The attribute would also lower the alignment that the array's own elements need.
 static void align_array(Context *cx, const Condition *condition) {
-    if (type_alignment(condition->subject->type) >= condition->modulus)
+    if (type_alignment(condition->operand->type) >= condition->modulus)
         return;
-    Node *variable = condition->subject->symbol->declaration;
+    Node *variable = condition->operand->symbol->declaration;
     Node *attribute =
         quote_attribute(cx, "__attribute__((aligned($1)))", build_int(cx, condition->modulus));
     Node *list = variable->children[VARIABLE_ATTRIBUTES];
@@ -95,10 +95,10 @@ static Node *build_test(const Aligner *aligner) {
             if (condition->is_withdrawn || is_certain(aligner->merge, condition) ||
                 condition->modulus != modulus)
                 continue;
-            Node *subject = condition->subject;
-            if (subject->type->kind == TYPE_POINTER)
-                subject = quote_expression(cx, "(size_t)$1", subject);
-            bits = compose_join(cx, OP_BIT_OR, bits, subject);
+            Node *operand = condition->operand;
+            if (operand->type->kind == TYPE_POINTER)
+                operand = quote_expression(cx, "(size_t)$1", operand);
+            bits = compose_join(cx, OP_BIT_OR, bits, operand);
         }
         if (bits)
             test = compose_join(cx, OP_AND, test,
@@ -112,11 +112,11 @@ static Node *build_test(const Aligner *aligner) {
 static bool is_likely(const Aligner *aligner) {
     const LaunchHint *hint = aligner->merge->run->hint;
     FOR_EACH (condition, &aligner->conditions) {
-        const Node *subject = condition->subject;
-        if (condition->is_withdrawn || !type_is_integer(subject->type) ||
-            query_of(subject).kind == QUERY_GLOBAL_OFFSET)
+        const Node *operand = condition->operand;
+        if (condition->is_withdrawn || !type_is_integer(operand->type) ||
+            query_of(operand).kind == QUERY_GLOBAL_OFFSET)
             continue;
-        if (subject->kind != NODE_NAME || !hint_argument(hint, subject->name->text).has_value)
+        if (operand->kind != NODE_NAME || !hint_argument(hint, operand->name->text).has_value)
             return false;
     }
     return true;
@@ -188,7 +188,7 @@ void merge_align(Merge *merge) {
     if (test && accesses.count > 0)
         apply_test(&aligner, &accesses, test);
     FOR_EACH (condition, &certain) {
-        if (condition->subject->type->kind == TYPE_ARRAY)
+        if (condition->operand->type->kind == TYPE_ARRAY)
             align_array(merge->cx, condition);
         else if (is_local(condition))
             align_argument(merge, condition);

@@ -9,7 +9,7 @@
 // What the whole launch can test once: that a buffer is aligned, or that a pitch or an offset is a
 // multiple of a power of two.
 typedef struct Condition {
-    Node *subject; // a parameter, a size or offset query, or a __local array
+    Node *operand; // a parameter, a size or offset query, or a __local array
     int64_t modulus;
     bool is_withdrawn;
 } Condition;

@@ -20,19 +20,19 @@ typedef struct Search {
 
 static bool is_multiple(Search *search, Polynomial value, int64_t modulus, Asking asking);
 
-static bool require(Search *search, const Node *subject, int64_t modulus, Asking asking,
+static bool require(Search *search, const Node *operand, int64_t modulus, Asking asking,
                     Asking least) {
     FOR_EACH (condition, search->conditions)
         if (!condition->is_withdrawn && condition->modulus >= modulus &&
-            node_equal(condition->subject, subject))
+            node_equal(condition->operand, operand))
             return true;
-    const ArgumentHint hint = subject->kind == NODE_NAME
-                                  ? hint_argument(search->merge->run->hint, subject->name->text)
+    const ArgumentHint hint = operand->kind == NODE_NAME
+                                  ? hint_argument(search->merge->run->hint, operand->name->text)
                                   : (ArgumentHint){0};
     if (asking == ASK_NOTHING || (hint.has_value ? hint.value % modulus != 0 : asking < least))
         return false;
     VECTOR_PUSH(search->merge->cx, search->conditions,
-                (Condition){(Node *)subject, modulus, false});
+                (Condition){(Node *)operand, modulus, false});
     return true;
 }
 

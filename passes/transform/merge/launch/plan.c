@@ -134,7 +134,7 @@ static bool would_misfit(const Merge *merge) {
 // on a test. It is the usual driver for CPUs, so there a mere guess at the width will not do.
 static bool check_width(const Merge *merge) {
     PassRun *run = merge->run;
-    if (!merge->has_meetings || merge->is_serial || axis_factor(&merge->axes[0]) == 1)
+    if (!merge->has_barriers || merge->is_serial || axis_factor(&merge->axes[0]) == 1)
         return true;
     GroupShape shape = group_shape(merge->cx, run->function, run->hint);
     if (run->settings->target->kind == TARGET_CPU && shape.evidence < GROUP_HINTED &&

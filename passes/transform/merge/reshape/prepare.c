@@ -5,7 +5,10 @@
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/merge/merge.h"
 
-enum { MAX_ADVANCES = 4 }; // that join one declaration
+enum {
+    MAX_ADVANCES = 4, // that join one declaration
+    NARROWING_ROUNDS = 3,
+};
 
 static void copy_parameters(Merge *merge) {
     Context *cx = merge->cx;
@@ -143,7 +146,7 @@ static void narrow_scopes(Merge *merge) {
     if (effects_of(merge_body(merge)) & EFFECT_GOTO)
         return;
     // A variable whose uses another's edit has copied gets its turn in the next round.
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < NARROWING_ROUNDS; round++) {
         const Nodes variables = node_collect(merge->cx, merge_body(merge), NODE_VARIABLE);
         FOR_EACH (variable, &variables) {
             const Symbol *symbol = (*variable)->symbol;
