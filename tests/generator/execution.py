@@ -160,7 +160,7 @@ class Machine:
     name: str  # one of DEVICES
     runtime: Path | None = None  # of the native and the fused device
     optimized: tuple[str, ...] = ()  # the SIDES that are built with the driver's optimizer on
-    specializes: bool = False  # PoCL builds a kernel anew for each size of group, as it does for users
+    specializes: bool = False  # PoCL builds a kernel for each size of group, as it does for users
 
     @property
     def prelude(self) -> str:

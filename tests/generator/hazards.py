@@ -8,7 +8,7 @@ from builder import Builder, Lines, braced
 from case import LOCK, MAX_X
 from expressions import integer
 from idioms import own, total, whole_input
-from values import SIZES, Expr, cast, exactly, fit
+from values import SIZES, Expr, cast, exactly, fit, number
 
 
 def added(sum_: Expr, value: str) -> str:
@@ -21,23 +21,25 @@ def guarded_wrap(g: Builder) -> Lines:
     if not source:
         return []
     x, n = own(g, "x", "n")
-    step = g.one_of("* 0x55555556u", "* 0x80000001u", "* 0x40000001u", "* 0x24924925u", "- 2u",
-                    "* 0xffffffffu + 9u")
+    index = g.one_of("{} * 0x55555556u", "{} * 0x80000001u", "{} * 0x40000001u", "{} * 0x24924925u",
+                     "{} - 2u", "{} * 0xffffffffu + 9u", "({} + 65533u) * 65536u")
     sum_ = total(g, source)
-    return [f"{sum_.type} {sum_.text} = 0;", f"const uint {name} = {cast(x, 'uint').text} {step};",
+    return [f"{sum_.type} {sum_.text} = 0;",
+            f"const uint {name} = {index.format(cast(x, 'uint').text)};",
             f"if ({name} < {exactly(n, 'uint').text})",
             "    " + added(sum_, f"{source.name}[{name}]")]
 
 
 def huge_lag(g: Builder) -> Lines:
     """The sum would overflow where the test keeps it from being computed."""
-    source, lag = whole_input(g), g.name("lag")
+    source = whole_input(g)
     if not source:
         return []
     x, n, k = (exactly(each, "int").text for each in own(g, "x", "n", "k"))
     sum_ = total(g, source)
-    return [f"{sum_.type} {sum_.text} = 0;", f"const int {lag} = {k} < 0 ? INT_MAX + {k} : {k};",
-            f"if ({x} < {n} - {lag})", "    " + added(sum_, f"{source.name}[{x} + {lag}]")]
+    lag = f"{k} * {k} * 85899345"  # at most INT_MAX - 22
+    return [f"{sum_.type} {sum_.text} = 0;", f"if ({x} < {n} - {lag})",
+            "    " + added(sum_, f"{source.name}[{x} + {lag}]")]
 
 
 def unsigned_step_back(g: Builder) -> Lines:
@@ -73,9 +75,11 @@ def far_bound(g: Builder) -> Lines:
         return []
     name, far, last = g.name("t"), g.name("far"), min(source.length, 9) - 1
     cell = source.cell(Expr(name, "long", 0, last))
-    return [f"const long {far} = (1L << {g.one_of(61, 62)}) + {own(g, 'k')[0].text} / 8;",
+    # The address of the bound wraps around to the first cell, short of the one that is written.
+    written = target.cell(number(min(target.length - 1, 1)))
+    return [f"const long {far} = (1L << 62) + 1 + {own(g, 'k')[0].text} / 8;",
             *braced(f"for (long {name} = 0; {name} < {far}; {name}++)",
-                    [added(target.cell(Expr("0", "int")), cell.text),
+                    [added(written, cell.text),
                      f"if ({name} >= {last})", "    break;"])]
 
 
