@@ -1,6 +1,6 @@
 // Spacers: stores to a volatile variable, which keep a basic block that LLVM would merge away.
 //
-// PoCL 5 and 6 crash while they compile two shapes, each for want of such a block:
+// PoCL 5 crashes while it compiles two shapes, and PoCL 6 on the first, for want of such a block:
 //
 //     if (u) { ...; barrier(); }       Values that meet after the `if` are restored at the end of
 //                                      the arm, but a block of only a barrier has no place for
