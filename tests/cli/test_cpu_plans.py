@@ -1,4 +1,4 @@
-"""What -O2 chooses for a CPU, whose driver vectorizes some kernels itself. Nothing here is timed."""
+"""What -O2 chooses for a CPU, whose driver vectorizes some kernels. Nothing here is timed."""
 
 import re
 import unittest
@@ -58,6 +58,7 @@ class CpuPlans(Rewriting):
         body = PLANE + "if (x < n) out[y * 4096 + x] = a[y * 4096 + x] + b[y * 4096 + x];"
         self.assertRegex(self.plan("float", body, "4096x4096:32x8"), r"coarsen\S*:y=4")
         self.assertRegex(self.plan("float", body, "4096x4096:256x1"), r"^widen\S*$")
+        self.assertEqual(self.plan("float", body.replace("if (x < n)", ""), "4096x4096:32x8"), "")
 
     def test_lanes_share_a_divergent_loop_unless_it_loads(self):
         body = (LINE + "float v = a[i]; int trips = 0;"
@@ -110,8 +111,9 @@ class CpuPlans(Rewriting):
     def test_a_narrow_running_maximum_stays_as_it_was_written(self):
         source = ("kernel void k(global const %s *a, global int *out, int n) { %s peak = 0;"
                   "  for (int j = 0; j < n; j++) if (a[j] > peak) peak = a[j]; *out = peak; }")
-        self.assertNotIn("max(", self.rewrite(source % ("uchar", "uchar"), "-O2", "--target", "cpu"))
-        self.assertIn("max(", self.rewrite(source % ("int", "int"), "-O2", "--target", "cpu"))
+        options = "-O2", "--target", "cpu"
+        self.assertNotIn("max(", self.rewrite(source % ("uchar", "uchar"), *options))
+        self.assertIn("max(", self.rewrite(source % ("int", "int"), *options))
 
 
 if __name__ == "__main__":

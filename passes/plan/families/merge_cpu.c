@@ -124,15 +124,22 @@ static double misses_of_access(const Profile *profile, const Stream *stream, con
            (!stream->loop && distance >= PAGE_BYTES ? NEW_PAGE : 1);
 }
 
-// The processor fetches ahead where it sees long runs of plain loads. A group of several rows cuts
-// them short, unless the rows are walked side by side; and the driver turns a guard into masks.
-// Neither matters to data in the cache.
+static bool needs_masks(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream->is_masked)
+            return true;
+    return profile->has_guard;
+}
+
+// The processor does not fetch ahead for the masked loads of the driver's vectors, nor where lanes
+// take a piece of one row after a piece of another. Neither matters to data in the cache.
 static bool defeats_prefetch(const Profile *profile, const Merge *merge) {
-    const int64_t row = merge->group[X] * merge->lanes * merge->copies_x;
     if (profile->memory_bytes < CACHE_BYTES)
         return false;
-    return (merge->group[Y] > 1 && merge->copies_y == 1 && row < profile->global[X]) ||
-           (merge_factor(merge) == 1 && profile->has_branches && driver_vectorizes_group(profile));
+    if (merge_factor(merge) == 1)
+        return needs_masks(profile) && driver_vectorizes_group(profile);
+    return merge->group[Y] > 1 && merge->copies_y == 1 &&
+           merge->group[X] * merge_factor(merge) < profile->global[X];
 }
 
 // ---- Instructions ----
@@ -205,7 +212,7 @@ static double share_left_in_own_loops(const Profile *profile) {
 
 // Of a stencil's merged work-items, the share that touch its border, and so run item by item.
 static double share_at_border(const Profile *profile, const Merge *merge) {
-    if (!profile->has_branches || !is_stencil(profile))
+    if (!(profile->has_guard || profile->has_border_test) || !is_stencil(profile))
         return 0;
     const double rows = profile->dimensions & ALONG_Y ? (double)merge->copies_y : 0;
     return fmin(

@@ -280,7 +280,6 @@ static void visit_loop(Walk *walk, const Node *loop, const Place *place) {
     inside.depth++;
     inside.loop = loop;
     inside.runs = fmin(inside.runs * trips, 0x1p40);
-    walk->profile.has_branches = true;
     walk->profile.has_divergent_loop |= inside.is_serial;
     const Work before = walk->profile.work;
     const size_t index = walk->profile.loops.count;
@@ -296,10 +295,9 @@ static void visit_loop(Walk *walk, const Node *loop, const Place *place) {
 
 static void visit_branch(Walk *walk, const Node *branch, const Place *place) {
     const Node *otherwise = branch->children[IF_ELSE];
+    const bool parts_row = variation_of(walk, branch->children[IF_CONDITION]) & ALONG_X;
     if (otherwise && (otherwise->flags & NODE_FALLBACK)) {
-        walk->profile.has_branches = true;
-        walk->profile.has_border_test |=
-            (variation_of(walk, branch->children[IF_CONDITION]) & ALONG_X) != 0;
+        walk->profile.has_border_test |= parts_row;
         visit(walk, branch->children[IF_THEN], place);
         return;
     }
@@ -308,7 +306,7 @@ static void visit_branch(Walk *walk, const Node *branch, const Place *place) {
     const bool is_decided = !tests_data && (!test.is_guessed || sample_variation(&test));
     Place inside = *place;
     inside.is_addressing |= !tests_data;
-    walk->profile.has_branches = true;
+    walk->profile.has_guard |= !tests_data && parts_row;
     count(walk, &inside, 1, false);
     visit(walk, branch->children[IF_CONDITION], &inside);
     inside = *place;
