@@ -78,7 +78,7 @@ typedef struct Profile {
     double memory_bytes; // that cross the bus, if caches catch all reuse
     double size;         // of the code, in operations
 
-    bool has_guard; // an `if` on the place along x
+    bool has_guard;          // an `if` on the place along x
     bool has_border_test;    // that sends some work-items of a row to a fallback
     bool has_divergent_loop; // whose trips differ between neighbours
     bool has_own_bound;      // a counted loop whose end differs within a group that it observes
