@@ -101,6 +101,7 @@ typedef struct Propagation {
     Context *cx;
     const Node *unrolled; // the code whose loops count as written out, or NULL
     const Assumptions *assumptions;
+    const Node *place; // where the value is wanted
     Map seen;
     int variables;
 } Propagation;
@@ -111,17 +112,22 @@ static bool look_up(void *data, const Node *expression, Value *result) {
         return false;
     FOR_EACH (assumption, propagation->assumptions)
         if (assumption->variable == expression->symbol)
-            return value_convert(assumption->value, expression->type, result);
+            return assumption->value.type &&
+                   value_convert(assumption->value, expression->type, result);
     const Node *value = effects_sole_value(expression->symbol);
     return value && propagation->variables++ < MAX_VARIABLES &&
            constant_evaluate(value, &(Environment){look_up, data}, result) &&
            value_convert(*result, expression->type, result);
 }
 
+static bool evaluate(const Node *expression, const Assumptions *assumptions, Value *result) {
+    const Environment environment = {look_up, &(Propagation){.assumptions = assumptions}};
+    return constant_evaluate(expression, &environment, result);
+}
+
 static bool evaluate_factor(const Node *product, int side, const Assumptions *assumptions,
                             Value *result) {
-    const Environment environment = {look_up, &(Propagation){.assumptions = assumptions}};
-    return constant_evaluate(product->children[side], &environment, result) &&
+    return evaluate(product->children[side], assumptions, result) &&
            value_convert(*result, type_lane(product->type), result);
 }
 
@@ -149,12 +155,26 @@ bool contraction_must_stay(const Node *node) {
 
 static bool is_computable(Propagation *propagation, const Node *expression);
 
-// Whether and how often the write runs.
+// Without a loop around both, a write that follows the sum or lies in another arm does not.
+static bool may_reach(const Node *write, const Node *place, const Node *scope) {
+    const Node *common = write;
+    while (!node_contains(common, place))
+        common = common->parent;
+    const Node *loop = node_is_loop(common) ? common : node_enclosing_loop(common);
+    if (loop && node_contains(scope, loop))
+        return true;
+    const Node *own = node_child_holding(common, write), *other = node_child_holding(common, place);
+    return own && other && node_index(own) < node_index(other) &&
+           !(common->kind == NODE_IF && node_index(own) == IF_THEN);
+}
+
+// Whether and how often the write runs, given that the sum does.
 static bool is_control_computable(Propagation *propagation, const Node *write, const Node *scope) {
     for (const Node *outer = write; outer && outer != scope->parent; outer = outer->parent) {
         if (node_is_loop(outer) && !node_contains(propagation->unrolled, outer))
             return false;
         if ((node_is_choice(outer) || outer->kind == NODE_SWITCH) &&
+            !node_contains(outer, propagation->place) &&
             !is_computable(propagation, outer->children[IF_CONDITION]))
             return false;
     }
@@ -176,9 +196,11 @@ static bool is_variable_computable(Propagation *propagation, const Symbol *symbo
         return false;
     for (size_t i = 0; symbol->is_changed && i < symbol->uses.count; i++) {
         const Node *use = symbol->uses.items[i], *write = node_user(effects_outermost_part(use));
-        if ((effects_use(use) & USE_WRITE) &&
+        const Node *scope = symbol->declaration->parent->parent;
+        if ((effects_use(use) & USE_WRITE) && node_is_live(use) &&
+            may_reach(write, propagation->place, scope) &&
             !(is_computable(propagation, write) &&
-              is_control_computable(propagation, write, symbol->declaration->parent->parent)))
+              is_control_computable(propagation, write, scope)))
             return false;
     }
     return true;
@@ -195,26 +217,67 @@ static bool is_computable(Propagation *propagation, const Node *expression) {
     return true;
 }
 
+// ---- Products that it would round ----
+
+// Helpers are inlined before that, and are looked into so deep.
+enum { MAX_CALL_DEPTH = 2 };
+
+static bool is_known_at(Propagation knowledge, const Node *expression) {
+    knowledge.place = expression;
+    return is_computable(&knowledge, expression);
+}
+
+static Node *find_rounded(Propagation knowledge, const Node *root, int depth);
+
+static const Node *floating_helper(const Node *node) {
+    return node->kind == NODE_CALL && node->type && type_is_floating(type_lane(node->type))
+               ? call_definition(node)
+               : NULL;
+}
+
+static bool call_rounds(Propagation knowledge, const Node *call, int depth) {
+    const Node *helper = floating_helper(call), *declarator = function_declarator(helper);
+    Assumptions arguments = {0};
+    for (uint32_t i = 1; i < call->count && i < declarator->count; i++) {
+        Assumption argument = {.variable = declarator->children[i]->symbol};
+        if (!is_known_at(knowledge, call->children[i]))
+            continue;
+        if (!evaluate(call->children[i], knowledge.assumptions, &argument.value))
+            argument.value = (Value){0};
+        VECTOR_PUSH(knowledge.cx, &arguments, argument);
+    }
+    return arguments.count > 0 && depth < MAX_CALL_DEPTH &&
+           find_rounded((Propagation){knowledge.cx, .assumptions = &arguments}, helper, depth + 1);
+}
+
+static bool product_rounds(Propagation knowledge, const Node *product) {
+    const Node *other = contraction_other_term(product);
+    return other && is_known_at(knowledge, product) && !is_known_at(knowledge, other) &&
+           !is_exact(product, knowledge.assumptions);
+}
+
+static Node *find_rounded(Propagation knowledge, const Node *root, int depth) {
+    FOR_EACH_NODE (node, root)
+        if ((node->flags & NODE_RUN_TIME) &&
+            (floating_helper(node) ? call_rounds(knowledge, node, depth)
+                                   : product_rounds(knowledge, node)))
+            return node;
+    return NULL;
+}
+
 void contraction_mark(Context *cx, Node *root) {
+    const Propagation knowledge = {cx, .assumptions = &(Assumptions){0}};
     FOR_EACH_NODE (node, root) {
         node->flags &= (uint16_t)~NODE_CONTRACTION;
-        if (!node->type || !is_product(node) || !contraction_other_term(node) ||
-            contraction_is_constant(node))
-            continue;
-        node->flags |= NODE_FUSED;
-        if (!is_computable(&(Propagation){cx, .assumptions = &(Assumptions){0}}, node))
+        if (node->type && is_product(node) && contraction_other_term(node) &&
+            !contraction_is_constant(node))
+            node->flags |= is_known_at(knowledge, node) ? NODE_FUSED : NODE_CONTRACTION;
+        else if (floating_helper(node) && !call_rounds(knowledge, node, 0))
             node->flags |= NODE_RUN_TIME;
     }
 }
 
 Node *contraction_find_rounded(Context *cx, const Node *root, const Node *unrolled,
                                const Assumptions *assumptions) {
-    FOR_EACH_NODE (node, root) {
-        const Node *other = node->flags & NODE_RUN_TIME ? contraction_other_term(node) : NULL;
-        Propagation to_product = {cx, unrolled, .assumptions = assumptions}, to_other = to_product;
-        if (other && is_computable(&to_product, node) && !is_computable(&to_other, other) &&
-            !is_exact(node, assumptions))
-            return node;
-    }
-    return NULL;
+    return find_rounded((Propagation){cx, unrolled, .assumptions = assumptions}, root, 0);
 }

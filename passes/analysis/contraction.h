@@ -27,7 +27,8 @@ bool contraction_is_parted_by(const Node *choice);
 bool contraction_is_constant(const Node *expression);
 
 // Flags as NODE_FUSED each product of the subtree that is a term of a sum and no constant, and
-// as NODE_RUN_TIME those of them that no optimizer could compute either.
+// as NODE_RUN_TIME those of them that no optimizer could compute either, and the calls of helpers
+// that round none.
 void contraction_mark(Context *cx, Node *root);
 // Whether it is a flagged product that a driver must not come to see as a constant, since that
 // would round it, or let the sum's other product fuse instead.
@@ -35,14 +36,15 @@ bool contraction_must_stay(const Node *node);
 
 typedef struct Assumption {
     Symbol *variable;
-    Value value;
+    Value value; // without a type where only the driver can compute it
 } Assumption;
 
 typedef VECTOR(Assumption) Assumptions;
 
-// A NODE_RUN_TIME product of `root` that a driver's optimizer can now compute, and so rounds; or
-// NULL. It does so however the factors are spelled, unless the whole sum is constant. The optimizer
-// is taken to know the assumptions, and each trip of the loops in `unrolled`, which may be NULL.
+// A NODE_RUN_TIME product of `root`, or the call of a helper with one, that a driver's optimizer
+// can now compute, and so rounds; or NULL. It does so however the factors are spelled, unless the
+// whole sum is constant. The optimizer is taken to know the assumptions, and each trip of the loops
+// in `unrolled`, which may be NULL.
 Node *contraction_find_rounded(Context *cx, const Node *root, const Node *unrolled,
                                const Assumptions *assumptions);
 // Why a pass declines then.

@@ -17,7 +17,8 @@ typedef enum Annotation {
     NODE_ITEM_LOOP = NODE_FIRST_ANNOTATION << 1,
     // On a product that a driver could fuse with a sum when the pass began.
     NODE_FUSED = NODE_FIRST_ANNOTATION << 2,
-    // On such a product, if only the running kernel could compute it.
+    // On such a product, if only the running kernel could compute it; on a call, if that holds
+    // for the products of its helper.
     NODE_RUN_TIME = NODE_FIRST_ANNOTATION << 6,
     NODE_CONTRACTION = NODE_FUSED | NODE_RUN_TIME,
 } Annotation;

@@ -17,7 +17,6 @@
 #include "frontend/support/map.h"
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
-#include "passes/framework/annotation.h"
 #include "passes/rewrite/declaration.h"
 #include "passes/transform/inline/legality.h"
 #include "passes/transform/inline/returns.h"
@@ -146,9 +145,6 @@ static Node *instantiate_body(Inlining *inlining) {
     Node *body = node_clone(cx, inlining->callee->children[FUNCTION_BODY]);
     const Nodes names = node_collect(cx, body, NODE_NAME),
                 variables = node_collect(cx, body, NODE_VARIABLE);
-    // Drivers inline too, so they knew all that the arguments now tell.
-    FOR_EACH_NODE (node, body)
-        node->flags &= (uint16_t)~NODE_RUN_TIME;
     FOR_EACH (variable, &variables) {
         Name *name = fresh_name_for(inlining, (*variable)->name->text);
         map_put(cx, &inlining->values, (*variable)->symbol,
