@@ -5,6 +5,7 @@
 
 #include "frontend/sema/constant.h"
 #include "frontend/sema/sema.h"
+#include "passes/analysis/affine.h"
 #include "passes/analysis/effects.h"
 #include "passes/framework/annotation.h"
 
@@ -102,7 +103,7 @@ typedef struct Propagation {
     const Node *unrolled; // the code whose loops count as written out, or NULL
     const Assumptions *assumptions;
     const Node *place; // where the value is wanted
-    Map seen;
+    Map computable;    // Symbol to NULL if it is not
     int variables;
 } Propagation;
 
@@ -181,15 +182,7 @@ static bool is_control_computable(Propagation *propagation, const Node *write, c
     return true;
 }
 
-static bool is_variable_computable(Propagation *propagation, const Symbol *symbol) {
-    FOR_EACH (assumption, propagation->assumptions)
-        if (assumption->variable == symbol)
-            return true;
-    if (symbol->kind == SYMBOL_PARAMETER || symbol->type->space == SPACE_LOCAL ||
-        (symbol_is_private(symbol) && symbol->is_escaped && !symbol->type->is_const))
-        return false;
-    if (!map_add(propagation->cx, &propagation->seen, symbol))
-        return true;
+static bool are_values_computable(Propagation *propagation, const Symbol *symbol) {
     if (propagation->variables++ >= MAX_VARIABLES ||
         (symbol->is_changed && symbol->uses.count > MAX_USES) ||
         !is_computable(propagation, symbol->declaration->children[VARIABLE_INITIALIZER]))
@@ -206,13 +199,46 @@ static bool is_variable_computable(Propagation *propagation, const Symbol *symbo
     return true;
 }
 
+static bool is_variable_computable(Propagation *propagation, const Symbol *symbol) {
+    FOR_EACH (assumption, propagation->assumptions)
+        if (assumption->variable == symbol)
+            return true;
+    if (symbol->kind == SYMBOL_PARAMETER || symbol->type->space == SPACE_LOCAL ||
+        (symbol_is_private(symbol) && symbol->is_escaped && !symbol->type->is_const))
+        return false;
+    // While its values are looked at, those that mention it count as computable.
+    if (!map_has(&propagation->computable, symbol)) {
+        map_put(propagation->cx, &propagation->computable, symbol, propagation);
+        if (!are_values_computable(propagation, symbol))
+            map_put(propagation->cx, &propagation->computable, symbol, NULL);
+    }
+    return map_get(&propagation->computable, symbol);
+}
+
+// As `(i + 3) - (i - 3)` does.
+static bool cancels_unknowns(Propagation *propagation, const Node *node) {
+    if (!node_is_binary(node, OP_SUBTRACT) || !type_is_integer(node->type))
+        return false;
+    const Polynomial difference = affine_of(propagation->cx, node).value;
+    const Atoms atoms = polynomial_atoms(propagation->cx, difference);
+    FOR_EACH (atom, &atoms)
+        if (atom->kind != ATOM_VARIABLE || !is_variable_computable(propagation, atom->symbol))
+            return false;
+    return difference.is_valid;
+}
+
 static bool is_computable(Propagation *propagation, const Node *expression) {
-    for (const Node *node = expression; node; node = effects_next(expression, node)) {
+    for (const Node *node = expression; node;) {
+        if (cancels_unknowns(propagation, node)) {
+            node = node_skip(expression, node);
+            continue;
+        }
         if (effects_of_node(node) & (EFFECTS_QUERY | EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL))
             return false;
         if (node->kind == NODE_NAME && symbol_is_variable(node->symbol) &&
             !is_variable_computable(propagation, node->symbol))
             return false;
+        node = effects_next(expression, node);
     }
     return true;
 }
@@ -229,10 +255,16 @@ static bool is_known_at(Propagation knowledge, const Node *expression) {
 
 static Node *find_rounded(Propagation knowledge, const Node *root, int depth);
 
+static bool holds_floats(const Type *type) {
+    return type && (type_is_floating(type) || holds_floats(type->element));
+}
+
+// The helper that the node calls, if floats go into it or come out.
 static const Node *floating_helper(const Node *node) {
-    return node->kind == NODE_CALL && node->type && type_is_floating(type_lane(node->type))
-               ? call_definition(node)
-               : NULL;
+    for (uint32_t i = 0; node->kind == NODE_CALL && i < node->count; i++)
+        if (holds_floats(i ? node->children[i]->type : node->type))
+            return call_definition(node);
+    return NULL;
 }
 
 static bool call_rounds(Propagation knowledge, const Node *call, int depth) {

@@ -135,7 +135,7 @@ static Node *binary_form(const Vectorizer *vectorizer, const Node *node, const T
                            : vectorizer_operand(vectorizer, left, type, is_sum(node));
     Node *second = vectorizer_operand(vectorizer, node->children[RIGHT], type, is_sum(node));
     Node *binary = build_binary(vectorizer->cx, node->op, first, second);
-    binary->flags |= node->flags & (NODE_FUSED | NODE_SPECULATED);
+    binary->flags |= node->flags & (NODE_CONTRACTION | NODE_SPECULATED);
     return binary;
 }
 
