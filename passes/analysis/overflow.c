@@ -49,7 +49,8 @@ static bool is_dropped(const Node *value) {
 
 bool overflow_is_avoidable(Context *cx, const Node *node) {
     const Type *type = arithmetic_type(cx, node);
-    if (!type_is_signed(type_lane(type)) || type->is_enum)
+    if (!type_is_signed(type_lane(type)) || type->is_enum ||
+        expression_is_address(node->children[OPERAND]))
         return false;
     if (is_increment(node) && !is_dropped(node))
         return false;
@@ -119,10 +120,10 @@ static Range sure_range(Search *search, const Node *expression) {
 }
 
 static bool may_overflow(Search *search, const Node *node) {
-    if (!overflow_is_conceivable(search->cx, node) || node->type->kind == TYPE_POINTER)
+    if (!overflow_is_conceivable(search->cx, node))
         return false;
     FOR_EACH_CHILD (operand, node)
-        if (type_is_floating(type_lane(operand->type)))
+        if (type_is_floating(type_lane(operand->type)) || expression_is_address(operand))
             return false;
     return expression_is_assignment(node) || !type_is_integer(type_lane(node->type)) ||
            !range_fits(exact_range(search, node), type_lane(node->type));
