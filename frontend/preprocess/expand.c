@@ -88,31 +88,36 @@ static void check_argument_count(Preprocessor *pp, Invocation *invocation) {
 }
 
 static void read_arguments(Preprocessor *pp, Invocation *invocation) {
-    const Macro *macro = invocation->macro;
+    Macro *macro = invocation->macro;
     Tokens *tokens = invocation->tokens;
     bool was_in_arguments = pp->in_arguments;
     pp->in_arguments = true;
     read_into_site(pp, invocation->site);
     invocation->is_written = last_token_was_written(pp);
 
-    for (size_t depth = 0, begin = 0, count = 1;;) {
+    uint32_t passed = 1;
+    for (size_t depth = 0, begin = 0;;) {
         Token token = read_into_site(pp, invocation->site);
         if (token.kind == TOKEN_END)
             context_fail(pp->cx, invocation_location(pp, invocation),
                          "missing ')' after the arguments of macro '%s'", macro->name->text);
-        bool takes_commas = macro->is_variadic && count == macro->parameter_count;
+        bool takes_commas = macro->is_variadic && passed >= macro->parameter_count;
         bool is_last = depth == 0 && token_is(&token, ')');
-        if (is_last || (depth == 0 && !takes_commas && token_is(&token, ','))) {
+        bool is_comma = depth == 0 && token_is(&token, ',');
+        if (is_last || (is_comma && !takes_commas)) {
             VECTOR_PUSH(pp->cx, &pp->arguments, (Argument){.begin = begin, .end = tokens->count});
             begin = tokens->count + 1;
-            count++;
         }
         if (is_last)
             break;
+        passed += is_comma;
         depth += token_is(&token, '(');
         depth -= token_is(&token, ')');
         VECTOR_PUSH(pp->cx, tokens, token);
     }
+    const bool is_trial = pp->stream != pp->cx->tokens;
+    if (passed > macro->most_arguments && !is_trial)
+        macro->most_arguments = passed;
     pp->in_arguments = was_in_arguments;
     preprocessor_spend(pp, tokens->count);
     check_argument_count(pp, invocation);

@@ -38,7 +38,8 @@ typedef struct Macro {
     MacroKind kind;
     Origin origin;
     uint32_t parameter_count;
-    bool is_variadic;  // the last parameter takes the rest
+    uint32_t most_arguments; // that any invocation has passed
+    bool is_variadic;        // the last parameter takes the rest
     bool is_symbolic;  // named by --keep and standing for a number: it is not expanded in code
     bool is_disabled;  // its expansion is being rescanned
     uint32_t before;   // the index of the first token after its definition

@@ -4,6 +4,8 @@
 
 #include "frontend/preprocess/state.h"
 
+enum { MAX_MORE_SAMPLES = 7 };
+
 typedef struct Trial {
     Preprocessor pp;
     const Macro *macro;
@@ -121,11 +123,12 @@ static const char *spell_samples(Context *cx, uint32_t count) {
 static const char *find_samples(Context *cx, const Macro *macro) {
     if (macro->kind == MACRO_OBJECT)
         return agrees_on(cx, macro, "") ? "" : NULL;
-    // `...` may be passed on to a macro that takes a fixed number.
-    static const uint32_t extras[] = {2, 1, 0, 3, 4, 5, 6, 7};
-    for (size_t i = 0; i < (macro->is_variadic ? LENGTH_OF(extras) : 1); i++) {
-        const char *samples =
-            spell_samples(cx, macro->parameter_count + (macro->is_variadic ? extras[i] : 0));
+    // `...` may be passed on to a compiler's own macro, such as as_int, which takes only as many as
+    // the file gives it. It takes more if one of those stood for a list.
+    const uint32_t count = macro->is_variadic && macro->most_arguments ? macro->most_arguments
+                                                                       : macro->parameter_count;
+    for (uint32_t more = 0; more <= (macro->is_variadic ? MAX_MORE_SAMPLES : 0); more++) {
+        const char *samples = spell_samples(cx, count + more);
         if (agrees_on(cx, macro, samples))
             return samples;
     }
