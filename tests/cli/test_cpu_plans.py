@@ -42,6 +42,8 @@ class CpuPlans(Rewriting):
                 "out[i] = sum;")
         self.assertRegex(self.plan("float", body % "float", "4096:64"), r"^coarsen\S*:x=")
         self.assertEqual(self.plan("int", body % "int", "4096:64"), "")
+        # Too few groups would be left for the cores.
+        self.assertEqual(self.plan("float", body % "float", "4096:1024"), "")
 
     def test_a_light_drop_in_needs_whole_groups_to_spare(self):
         body = PLANE + "if (x < n) out[y * 2048 + x] = a[y * 2048 + x] > 99 ? 255 : 0;"

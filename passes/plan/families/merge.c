@@ -13,6 +13,7 @@ enum {
     MOST_LANES = 16,
     MOST_COPIES = 8,
     CPU_ROWS = 4,
+    USUAL_CORES = 4,
     LEAST_WEIGHT = 70, // in operations, of a kernel that is not light
     CELL_WEIGHT = 7,   // of each cell that lanes access together
     MANY_LOADS = 16,
@@ -193,8 +194,16 @@ static Demand demand_of(const Planning *planning, const Profile *profile, const 
     return merge_demand(planning->settings->target, profile, merge, planning->may_divide);
 }
 
+// Copies gain too little on a CPU to make up for cores that are left without a group.
+static bool starves_cores(const Planning *planning, const Merge *merge, const Demand *demand) {
+    return planning->settings->target->kind == TARGET_CPU && merge->copies_x > 1 &&
+           !merge->serializes && demand->groups < fmin(planning->host_groups, USUAL_CORES);
+}
+
 static double time_of(const Planning *planning, const Profile *profile, const Merge *merge) {
     const Demand demand = demand_of(planning, profile, merge);
+    if (starves_cores(planning, merge, &demand))
+        return INFINITY;
     return estimate_of(planning->settings->target, &demand).nanoseconds;
 }
 
@@ -255,6 +264,8 @@ static void offer(Planning *planning, const Plan *base, Merge merge) {
     if (regroups)
         add_with_size(planning, &plan, "wgsize", merge.group);
     plan.demand = demand_of(planning, profile, &merge);
+    if (starves_cores(planning, &merge, &plan.demand))
+        return;
     plan.doubt += DOUBT_OF_GROUP * regroups;
     if (planning->settings->target->kind == TARGET_GPU)
         plan.doubt += doubt_on_gpu(profile, &merge, &plan.demand);
@@ -352,7 +363,7 @@ static bool suits_cpu(const Profile *profile, const Merge *merge) {
 static void offer_on_cpu(Planning *planning, const Plan *base) {
     const Profile *profile = base->profile;
     Merge merge = merge_none(profile);
-    for (merge.copies_y = 1; merge.copies_y <= 2 * MOST_COPIES; merge.copies_y *= 2)
+    for (merge.copies_y = 1; merge.copies_y <= MOST_LANES; merge.copies_y *= 2)
         for (merge.lanes = 2; merge.lanes <= MOST_LANES; merge.lanes *= 2)
             if (suits_cpu(profile, &merge))
                 offer(planning, base, merge);
