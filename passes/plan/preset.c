@@ -269,16 +269,32 @@ static void note_planned_functions(Runner *runner) {
     }
 }
 
+// The folds that other passes follow, in the pipeline or within its presets.
+static Steps early_folds(const Runner *runner, const Steps *pipeline) {
+    Steps folds = {0};
+    FOR_EACH (step, pipeline) {
+        if (step->pass == pass_find("fold") && step != &VECTOR_LAST(pipeline))
+            VECTOR_PUSH(runner->cx, &folds, *step);
+        if (step->pass || strcmp(step->preset, "O0") == 0)
+            continue;
+        const Phase phase = strcmp(step->preset, "O2") == 0 ? PHASE_FIRST : PHASE_LIGHT;
+        const Steps steps = steps_of_phase(runner, phase, step, NULL);
+        FOR_EACH (part, &steps)
+            if (part->pass == pass_find("fold"))
+                VECTOR_PUSH(runner->cx, &folds, *part);
+    }
+    return folds;
+}
+
 // A later pass may make constants, which the `fold` of a second run would take further.
 static void note_foldable_functions(Runner *runner, const Steps *pipeline) {
-    for (size_t i = 0; i + 1 < pipeline->count; i++) {
-        if (pipeline->items[i].pass != pass_find("fold"))
-            continue;
+    const Steps folds = early_folds(runner, pipeline);
+    for (size_t i = 0; i < folds.count; i++) {
         FOR_EACH (state, &runner->functions) {
             if (!state->outcome.is_changed || state->outcome.needs_note)
                 continue;
             const Checkpoint checkpoint = runner_begin_trial(state);
-            const bool folds_more = runner_run_step(runner, pipeline, i, state);
+            const bool folds_more = runner_run_step(runner, &folds, i, state);
             runner_roll_back(state, &checkpoint);
             state->outcome.needs_note = folds_more;
         }

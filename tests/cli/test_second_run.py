@@ -55,6 +55,13 @@ class SameOptions(SecondRun):
             source = (TESTDATA / f"cases/{name}.cl").read_text()
             self.assertNotEqual(self.assert_settles(source, "-p", *options)[0], source)
 
+    def test_presets_that_unroll_what_they_could_then_fold(self):
+        source = ("kernel void k(global float *a, global const float *b) {\n"
+                  "    int x = get_global_id(0);\n    float s = 0;\n"
+                  "    for (int i = 0; i < N; i++)\n        s += b[i * N + x];\n"
+                  "    a[x] = s;\n}\n")
+        self.assertIn("b[2 * N + x]", self.assert_settles(source, "-O1", "-DN=4")[0])
+
     def test_each_kind_of_rule(self):
         rows = (TESTDATA / "cases/swap/rows.cl").read_text()
         tiles = (TESTDATA.parent / "tests/cli/header_host.cl").read_text()
