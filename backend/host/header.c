@@ -39,8 +39,9 @@ static const char *spell_rule(Context *cx, const LaunchRule *rule) {
                                   size->remainder, size->multiplier, size->required_local,
                                   size->local_divisor));
     }
-    return string_format(cx, "{\"%s\",\n        {%s}, %d, %zu}", sizes.variant,
-                         string_join(cx, &rows, ", "), sizes.any_local_size, sizes.group_limit);
+    return string_format(cx, "{\"%s\",\n        {%s}, %d, %zu, %d}", sizes.variant,
+                         string_join(cx, &rows, ", "), sizes.any_local_size, sizes.group_limit,
+                         sizes.no_columns);
 }
 
 static void write_launch(Context *cx, const char *kernel, const LaunchRule *rule, Text *out) {

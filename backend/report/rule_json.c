@@ -52,6 +52,8 @@ json_t *rule_to_json(Context *cx, const LaunchRule *rule) {
         failed |= json_object_set_new(object, "any_local_size", json_true());
     if (rule->group_limit)
         failed |= json_object_set_new(object, "group_limit", json_integer(rule->group_limit));
+    if (rule->no_columns)
+        failed |= json_object_set_new(object, "no_columns", json_true());
     FOR_EACH (growth, &rule->local_growth)
         failed |= append(object, "local_growth",
                          json_pack("{ss sI sI sI}", "name", utf8_string(cx, growth->name), "index",
@@ -119,16 +121,17 @@ static const char *find_contradiction(const LaunchRule *rule) {
 const char *rule_from_json(Context *cx, json_t *object, LaunchRule *rule) {
     LaunchRule read = launch_rule_identity(NULL);
     json_error_t error;
-    int any_local_size = 0;
+    int any_local_size = 0, no_columns = 0;
     json_int_t group_limit = 0;
-    if (json_unpack_ex(object, &error, 0, "{ss ss s?b s?I}", "kernel", &read.kernel, "variant",
+    if (json_unpack_ex(object, &error, 0, "{ss ss s?b s?I s?b}", "kernel", &read.kernel, "variant",
                        &read.variant, "any_local_size", &any_local_size, "group_limit",
-                       &group_limit) != 0)
+                       &group_limit, "no_columns", &no_columns) != 0)
         return string_duplicate(cx, error.text);
     if (group_limit < 0)
         return "'group_limit' must not be negative";
     read.any_local_size = any_local_size;
     read.group_limit = group_limit;
+    read.no_columns = no_columns;
     for (size_t i = 0; i < LENGTH_OF(SIZE_MEMBERS); i++) {
         const SizeMember *member = &SIZE_MEMBERS[i];
         json_t *list = json_object_get(object, member->key);

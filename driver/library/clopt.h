@@ -56,6 +56,7 @@ typedef struct clopt_rule {
     size_t growth_count;
     const clopt_local_growth *growth;
     size_t group_limit; /* the most work-items in a group of the new launch; 0 for no limit */
+    int no_columns;     /* a new group of several rows must be at least 2 wide */
 } clopt_rule;
 
 /* Rewrites `length` bytes of source. `options` holds the options of clBuildProgram and those of

@@ -57,7 +57,8 @@ static clopt_rule export_rule(Context *cx, const LaunchRule *rule) {
                            .any_local_size = rule->any_local_size,
                            .is_batch = rule->batched.count > 0,
                            .growth = growth,
-                           .group_limit = (size_t)rule->group_limit};
+                           .group_limit = (size_t)rule->group_limit,
+                           .no_columns = rule->no_columns};
     for (int axis = 0; axis < 3; axis++) {
         exported.global_divisor[axis] = (size_t)rule->global_divisor[axis];
         exported.local_divisor[axis] = (size_t)rule->local_divisor[axis];

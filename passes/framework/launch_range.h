@@ -26,6 +26,7 @@ typedef struct clopt_range_rule {
     clopt_size_rule sizes[3];
     int any_local_size; /* the kernel cannot tell its old group */
     size_t group_limit; /* the most work-items in a new group; 0 for no limit */
+    int no_columns;     /* a new group of several rows must be at least 2 wide */
 } clopt_range_rule;
 
 typedef enum clopt_misfit {
@@ -36,6 +37,7 @@ typedef enum clopt_misfit {
     CLOPT_MISFIT_GROUPS,         /* the new global size is no multiple of the new local size */
     CLOPT_MISFIT_DIMENSIONS,     /* the new launch needs a dimension that the old one lacks */
     CLOPT_MISFIT_GROUP_LIMIT,
+    CLOPT_MISFIT_COLUMN,
     CLOPT_MISFIT_TOO_LARGE /* the new global size would reach 2^31 */
 } clopt_misfit;
 
@@ -85,6 +87,9 @@ static inline clopt_misfit clopt_size_apply(const clopt_range *old, unsigned dim
         return CLOPT_MISFIT_DIMENSIONS;
     range->global[d] = global;
     range->local[d] = local;
+    const size_t *largest_group = local ? range->local : range->global;
+    if (rule->no_columns && largest_group[0] == 1 && largest_group[d] > 1)
+        return CLOPT_MISFIT_COLUMN;
     for (unsigned each = 0; each <= d; each++)
         items *= range->local[each];
     return rule->group_limit && items > rule->group_limit ? CLOPT_MISFIT_GROUP_LIMIT : CLOPT_FITS;

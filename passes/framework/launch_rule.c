@@ -91,7 +91,8 @@ bool launch_rule_is_listed(const LaunchRule *rule) {
 clopt_range_rule launch_rule_sizes(const LaunchRule *rule) {
     clopt_range_rule sizes = {.variant = rule->variant,
                               .any_local_size = rule->any_local_size,
-                              .group_limit = (size_t)rule->group_limit};
+                              .group_limit = (size_t)rule->group_limit,
+                              .no_columns = rule->no_columns};
     for (int d = 0; d < 3; d++)
         sizes.sizes[d] = (clopt_size_rule){.source = (unsigned)rule->source[d],
                                            .divisor = (size_t)rule->global_divisor[d],
@@ -131,6 +132,8 @@ static const char *describe_misfit(Context *cx, const LaunchRule *rule, const Nd
     case CLOPT_MISFIT_GROUP_LIMIT:
         return string_format(cx, "a group would have more than %" PRId64 " work-items",
                              rule->group_limit);
+    case CLOPT_MISFIT_COLUMN:
+        return "a group of several rows would be 1 wide";
     case CLOPT_MISFIT_TOO_LARGE:
         return string_format(cx, "the global size in %c would reach 2^31", "xyz"[d]);
     case CLOPT_FITS:

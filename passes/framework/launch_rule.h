@@ -37,6 +37,7 @@ typedef struct LaunchRule {
     bool any_local_size;
     int64_t required_local[3]; // the old local size that the variant was made for; else all 0
     int64_t group_limit;       // the most work-items in a group of the new launch; 0 for no limit
+    bool no_columns;           // a new group of several rows must be at least 2 wide
     VECTOR(LocalGrowth) local_growth;
     // Of a batch: the scalars that became arrays, with a value for each launch. The variant runs as
     // one group of any size, and takes, after the old arguments, the number of launches and the

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char NO_COLUMNS[] = "; a new group of several rows needs a width of 2 or more";
+
 static bool is_one(const int64_t sizes[3]) {
     return sizes[0] == 1 && sizes[1] == 1 && sizes[2] == 1;
 }
@@ -87,6 +89,8 @@ const char *launch_rule_describe(Context *cx, const LaunchRule *rule) {
     if (rule->group_limit)
         text_printf(cx, &text, "; a group may have at most %" PRId64 " work-items",
                     rule->group_limit);
+    if (rule->no_columns)
+        text_put(cx, &text, NO_COLUMNS);
     FOR_EACH (growth, &rule->local_growth) {
         text_printf(cx, &text, "; give %s %" PRId64 " more bytes", growth->name, growth->padding);
         if (growth->period < LOCAL_GROWTH_ONCE)
@@ -174,6 +178,7 @@ static void read_conditions(Context *cx, const char *at, LaunchRule *rule) {
             rule->global_remainder[d] = take_number(&at, 0);
     if (seek(&at, "; a group may have at most "))
         rule->group_limit = take_number(&at, 1);
+    rule->no_columns = seek(&at, NO_COLUMNS);
     while (seek(&at, "; give ")) {
         LocalGrowth growth = {.name = take_name(cx, &at), .period = LOCAL_GROWTH_ONCE};
         growth.padding = take_number(&at, 0);

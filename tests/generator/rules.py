@@ -57,6 +57,9 @@ def relaunched(launch: Launch, rule: Rule | None) -> Sizes | None:
     if len(axes) < 3 or math.prod(part for _, part in axes) > rule.get("group_limit", math.inf):
         return None
     size, local = zip(*axes[:len(launch.size)])
+    width, *rows = local if all(local) else size
+    if "no_columns" in rule and width == 1 and math.prod(rows) > 1:
+        return None
     return size, local if all(local) else None
 
 

@@ -69,10 +69,22 @@ TEST(the_limit_is_on_the_new_group) {
                      "a group would have more than 128 work-items");
 }
 
+TEST(columns_may_be_refused) {
+    const char *rule =
+        "{'global_divisor': [4, 1, 1], 'local_divisor': [4, 1, 1], 'no_columns': true}";
+    const char *refusal = "a group of several rows would be 1 wide";
+    ck_assert_str_eq(applied(rule, (NdRange){2, {64, 64, 1}, .local = {8, 8, 1}}), "16x64/2x8");
+    ck_assert_str_eq(applied(rule, (NdRange){2, {64, 64, 1}, .local = {4, 1, 1}}), "16x64/1x1");
+    ck_assert_str_eq(applied(rule, (NdRange){2, {64, 64, 1}, .local = {4, 4, 1}}), refusal);
+    ck_assert_str_eq(applied(rule, (NdRange){3, {64, 1, 4}, .local = {4, 1, 4}}), refusal);
+    ck_assert_str_eq(applied(rule, (NdRange){2, .global = {4, 64, 1}}), refusal);
+}
+
 TEST(a_rule_survives_json_and_words) {
     const char *const rules[] = {
         BLOCKS,
         "{'group_limit': 256}",
+        "{'global_divisor': [4, 1, 1], 'local_divisor': [4, 1, 1], 'no_columns': true}",
         "{'global_divisor': [4, 2, 1], 'any_local_size': true}",
         "{'global_divisor': [4, 2, 1], 'local_divisor': [4, 2, 1]}",
         "{'global_divisor': [4, 1, 1], 'local_divisor': [4, 1, 1], 'required_local': [32, 8, 1]}",
@@ -140,4 +152,4 @@ TEST(a_grain_that_is_too_fine_keeps_the_hosts_launch) {
 SUITE("launch rules", sizes_that_vary_get_a_finer_grain,
       a_grain_that_is_too_fine_keeps_the_hosts_launch, blocks_admit_one_remainder_and_any_old_group,
       a_rule_adds_no_dimension, a_new_size_stays_below_2_to_the_31, the_limit_is_on_the_new_group,
-      a_rule_survives_json_and_words, a_damaged_rule_is_refused)
+      columns_may_be_refused, a_rule_survives_json_and_words, a_damaged_rule_is_refused)

@@ -24,7 +24,8 @@ void swap_with(__local int *line, int *value, int other)
 void fill(int *cells, int value) { cells[0] = cells[1] = cells[2] = value; }
 
 // Rewritten by clopt: widen, coarsen. Launch k with the global size divided by (2, 2, 2) and the
-// local size divided by (2, 2, 2); the old sizes must divide evenly.
+// local size divided by (2, 2, 2); the old sizes must divide evenly; a new group of several rows
+// needs a width of 2 or more.
 __kernel void k(__read_only image2d_t image, __global const int *in, __global int *out,
                 __global half *halves, __global int *count)
 {

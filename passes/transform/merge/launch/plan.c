@@ -131,16 +131,16 @@ static bool would_misfit(const Merge *merge) {
 }
 
 // In a group of one column, PoCL runs the first work-item twice wherever the next barrier depends
-// on a test. It is the usual driver for CPUs, so there a mere guess at the width will not do.
+// on a test.
+static bool may_leave_columns(const Merge *merge) {
+    return merge->has_barriers && !merge->is_serial && axis_factor(&merge->axes[0]) > 1;
+}
+
 static bool check_width(const Merge *merge) {
     PassRun *run = merge->run;
-    if (!merge->has_barriers || merge->is_serial || axis_factor(&merge->axes[0]) == 1)
+    if (!may_leave_columns(merge))
         return true;
     GroupShape shape = group_shape(merge->cx, run->function, run->hint);
-    if (run->settings->target->kind == TARGET_CPU && shape.evidence < GROUP_HINTED &&
-        group_items(&shape) > shape.size[0])
-        return pass_needs_flag(run, run->function, "--launch",
-                               "its groups may become 1 wide, in which PoCL miscompiles barriers");
     FOR_EACH_DIMENSION (dimension, ALL_DIMENSIONS)
         shape.size[dimension] /= axis_factor(&merge->axes[dimension]);
     if (shape.size[0] == 1 && group_items(&shape) > 1)
@@ -249,6 +249,9 @@ void merge_state_launch(Merge *merge) {
     }
     rule->any_local_size =
         !(merge->keeps_groups || has_size_built_in) || pass_has_blocks(merge->run);
+    // The host's groups may be narrower than check_width() took them to be.
+    rule->no_columns |= may_leave_columns(merge) && !merge->has_group_size &&
+                        group_id_dimensions(merge->cx, merge->run->function) > 1;
     if (merge->has_group_size)
         group_require(merge->cx, merge->run->function, size);
 }
