@@ -159,7 +159,7 @@ static bool is_computable(Propagation *propagation, const Node *expression);
 // Without a loop around both, a write that follows the sum or lies in another arm does not.
 static bool may_reach(const Node *write, const Node *place, const Node *scope) {
     const Node *common = write;
-    while (!node_contains(common, place))
+    while (common->parent && !node_contains(common, place))
         common = common->parent;
     const Node *loop = node_is_loop(common) ? common : node_enclosing_loop(common);
     if (loop && node_contains(scope, loop))
