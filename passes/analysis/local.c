@@ -3,6 +3,7 @@
 
 #include "frontend/sema/form.h"
 #include "frontend/support/name.h"
+#include "passes/analysis/effects.h"
 
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint) {
     LocalObjects objects = {0};
@@ -27,4 +28,20 @@ int64_t local_total_bytes(const LocalObjects *objects) {
     FOR_EACH (object, objects)
         total += object->bytes;
     return total;
+}
+
+static bool leads_to_local(const Type *type) {
+    for (; type; type = type_is_address(type) ? type->element : NULL)
+        if (type->space == SPACE_LOCAL)
+            return true;
+    return false;
+}
+
+bool local_is_absent(Context *cx, const Node *kernel) {
+    const Nodes functions = function_with_callees(cx, kernel);
+    FOR_EACH (function, &functions)
+        FOR_EACH_NODE (node, *function)
+            if (leads_to_local(node->type))
+                return false;
+    return !(effects_of(kernel) & (EFFECT_UNKNOWN | EFFECT_STRAY));
 }

@@ -17,4 +17,8 @@ typedef VECTOR(LocalObject) LocalObjects;
 LocalObjects local_objects(Context *cx, const Node *kernel, const LaunchHint *hint);
 int64_t local_total_bytes(const LocalObjects *objects);
 
+// Whether what may seem to be an access to local memory can only be one through a generic pointer
+// to other memory, since the kernel has none.
+bool local_is_absent(Context *cx, const Node *kernel);
+
 #endif

@@ -135,6 +135,8 @@ void pass_limit_group(PassRun *run, int64_t items);
 // must have shown that the original's results do not depend on how its work-items are grouped.
 bool pass_may_reshape(const PassRun *run);
 bool pass_require_reshape(PassRun *run, const Node *at, const char *what);
+// Such a kernel has no local memory, but may have generic pointers. Declines at an access by one.
+bool pass_require_spaces(PassRun *run);
 
 // The global sizes along x and `dimension` are now exchanged. The offsets are not.
 void pass_launch_swapped(PassRun *run, int dimension);

@@ -5,15 +5,13 @@
 // `replay`, either states that launch as the rule or plays it under the host's.
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
+#include "passes/analysis/local.h"
 #include "passes/framework/runner.h"
 
 // Beyond this many launched groups for each one that works, the host's own launch is cheaper.
 enum { MAX_GROUPS_PER_BLOCK = 8 };
 
-enum {
-    EFFECTS_OF_COOPERATION =
-        EFFECT_BARRIER | EFFECT_COLLECTIVE | EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL
-};
+enum { EFFECTS_LOCAL = EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL };
 
 // A pass edits no prototype, and a kernel that is added under a new name inherits from none.
 static const char *signature_obstacle(const PassRun *run, bool is_added) {
@@ -75,13 +73,19 @@ void pass_limit_group(PassRun *run, int64_t items) {
 
 // ---- Reshaping ----
 
+static bool cooperates(Context *cx, const Node *kernel) {
+    const Effects effects = effects_of(kernel);
+    return effects & (EFFECT_BARRIER | EFFECT_COLLECTIVE) ||
+           (effects & EFFECTS_LOCAL && !local_is_absent(cx, kernel));
+}
+
 static const char *reshape_obstacle(const PassRun *run) {
     const FunctionState *state = run->state;
     const LaunchRule *rule = pass_launch_rule(run);
     for (int d = 0; rule && d < GROUP_DIMENSIONS; d++)
         if (rule->global_divisor[d] > 1 || rule->required_local[d] || rule->local_growth.count)
             return "an earlier pass has already changed its sizes";
-    if (effects_of(state->pristine) & EFFECTS_OF_COOPERATION)
+    if (cooperates(run->cx, state->pristine))
         return "its work-items cooperate through barriers or local memory";
     if (state->fenced.count)
         return "'// clopt off' fences a part of it";
@@ -95,6 +99,15 @@ bool pass_may_reshape(const PassRun *run) {
 bool pass_require_reshape(PassRun *run, const Node *at, const char *what) {
     const char *obstacle = reshape_obstacle(run);
     return !obstacle || pass_declined(run, at, "%s reshapes the kernel, but %s", what, obstacle);
+}
+
+bool pass_require_spaces(PassRun *run) {
+    FOR_EACH_NODE (node, run->function)
+        if (effects_of_node(node) & EFFECTS_LOCAL)
+            return pass_declined(run, node,
+                                 "this goes through a generic pointer, which cannot be followed to "
+                                 "its buffer; declare the pointer __global or __private");
+    return true;
 }
 
 static Reshaping *begin_reshaping(PassRun *run) {

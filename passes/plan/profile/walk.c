@@ -71,6 +71,8 @@ static bool is_affine(const Node *node) {
 static void add_access(Walk *walk, const Place *place, Stream stream, const Sample *address) {
     const int innermost = GROUP_DIMENSIONS + place->depth - 1;
     const bool has_trips = place->depth > 0 && innermost < DIRECTIONS;
+    // Most generic pointers are a helper's way to a buffer.
+    stream.space = stream.space == SPACE_GENERIC ? SPACE_GLOBAL : stream.space;
     stream.loop = place->loop;
     stream.is_masked = place->is_masked || place->is_serial;
     stream.runs = place->runs;

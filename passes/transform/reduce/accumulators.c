@@ -14,7 +14,11 @@ typedef struct Update {
 
 // An integer that passes through a float is rounded on the way.
 static bool keeps_kind(const Node *target, const Type *type) {
-    return type_is_integer(target->type) ? type_is_integer(type) : type_is_arithmetic(type);
+    const Type *lane = type_lane(type);
+    if (target->type->kind == TYPE_VECTOR && lane->kind == TYPE_BOOL)
+        return false; // see expression_spreads_bool()
+    return type_is_integer(type_lane(target->type)) ? type_is_integer(lane)
+                                                    : type_is_arithmetic(lane);
 }
 
 // The target among the terms of `a + sum - b`, or the factors of a product, and so on.
@@ -51,7 +55,7 @@ static bool match_choice(Context *cx, Node *condition, bool holds, const Node *v
     const Node *test = node_strip(condition);
     const Type *type = update->target->type;
     if (!expression_is_comparison(test) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
-        !effects_is_pure(test) || !type_is_arithmetic(value->type))
+        !effects_is_pure(test) || !type_is_arithmetic(value->type) || !type_is_arithmetic(type))
         return false;
     const int side = node_equal(test->children[LEFT], value) ? LEFT : RIGHT;
     const bool is_less = test->op == OP_LESS || test->op == OP_LESS_EQUAL;
@@ -97,9 +101,9 @@ static bool match(Context *cx, const Node *statement, Update *update) {
         node_is(statement->parent->parent, NODE_BLOCK_VALUE))
         return false;
     *update = (Update){.target = node_strip(write->children[OPERAND]), .operation = OPERATION_ADD};
-    const Type *type = update->target->type;
+    const Type *type = type_lane(update->target->type);
     if (!type_is_arithmetic(type) || type->kind == TYPE_BOOL || type->kind == TYPE_HALF ||
-        type->is_enum || type->is_volatile)
+        type->is_enum || update->target->type->is_volatile)
         return false;
     const bool is_matched = is_branch
                                 ? match_choice(cx, statement->children[IF_CONDITION], true,

@@ -1,4 +1,5 @@
 // What both ways of reshaping ask of a kernel, and do to it.
+#include "passes/analysis/local.h"
 #include "passes/analysis/schedule.h"
 #include "passes/transform/inline/inline.h"
 #include "passes/transform/reduce/reduce.h"
@@ -20,6 +21,8 @@ bool kernel_prepare(PassRun *run, const Node *at, const char *what) {
         return false;
     inline_calls_with(run, EFFECT_ATOMIC, LARGEST_KERNEL);
     queries_restore_global_ids(run);
+    if (local_is_absent(run->cx, run->function) && !pass_require_spaces(run))
+        return false;
     if (effects_of(run->function) & EFFECTS_OBSERVING_GROUP)
         return pass_declined(run, at,
                              "%s regroups the work-items, but the kernel asks for its group", what);

@@ -29,7 +29,9 @@ typedef struct Reduction {
 bool reduction_equal(Reduction left, Reduction right);
 // The operation of a binary operator, if it has one; subtraction adds.
 bool operation_of(Operator op, Operation *operation);
-// Of partial results: unsigned where a part could overflow though the whole does not.
+// Of a reduction that keeps no extremum.
+Operator reduction_operator(Reduction reduction);
+// Of partial results of a scalar: unsigned where a part could overflow though the whole does not.
 const Type *reduction_part_type(Reduction reduction);
 Node *reduction_identity(Context *cx, Reduction reduction);
 // Whether a part is no longer the identity.

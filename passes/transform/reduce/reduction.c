@@ -30,6 +30,10 @@ bool operation_of(Operator op, Operation *operation) {
     return false;
 }
 
+Operator reduction_operator(Reduction reduction) {
+    return OPERATORS[reduction.operation];
+}
+
 const Type *reduction_part_type(Reduction reduction) {
     if (is_extremum(reduction) || type_is_floating(reduction.cell))
         return type_basic(reduction.cell->kind);
@@ -68,7 +72,7 @@ Node *reduction_is_touched(Context *cx, Reduction reduction, Node *part) {
 Node *reduction_update(Context *cx, Reduction reduction, Node *target, Node *value) {
     if (!is_extremum(reduction))
         return quote_statement(
-            cx, string_format(cx, "$1 %s= $2;", operator_spelling(OPERATORS[reduction.operation])),
+            cx, string_format(cx, "$1 %s= $2;", operator_spelling(reduction_operator(reduction))),
             target, value);
     const bool is_least = is_minimum(reduction);
     if (reduction.operation >= OPERATION_FMIN)

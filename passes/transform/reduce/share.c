@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 #include "passes/analysis/lone.h"
-#include "passes/rewrite/compose.h"
+#include "passes/rewrite/canonical.h"
 #include "passes/rewrite/guard.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/reduce/reduce.h"
@@ -70,13 +70,48 @@ static Dependence check_memory(Context *cx, Dependences *dependences, const Cand
     return dependence;
 }
 
+static const Type *part_type(Context *cx, Reduction reduction) {
+    const Type *cell = reduction.cell;
+    if (cell->kind != TYPE_VECTOR)
+        return reduction_part_type(reduction);
+    return type_vector(cx,
+                       type_is_integer(cell->element)
+                           ? type_integer(type_bits(cell->element), false)
+                           : cell->element,
+                       type_width(cell));
+}
+
+// Vectors are not converted implicitly, so each term of a signed one needs a cast to be a part.
+static bool needs_casts(const Accumulator *accumulator) {
+    const Type *cell = accumulator->reduction.cell;
+    return cell->kind == TYPE_VECTOR && type_is_signed(cell->element);
+}
+
+static const char *vector_obstacle(const Accumulator *accumulator) {
+    if (accumulator->reduction.cell->kind != TYPE_VECTOR)
+        return NULL;
+    if (accumulator->reduction.operation >= OPERATION_MIN)
+        return "it keeps an extremum of vectors; keep one for each lane";
+    if (accumulator->is_in_memory)
+        return "it accumulates a vector in memory; accumulate it in a variable";
+    FOR_EACH (use, &accumulator->uses)
+        if (needs_casts(accumulator) &&
+            (node_user(*use)->kind != NODE_ASSIGN || node_user(*use)->op == OP_NONE))
+            return "it updates a vector of signed integers other than by +=, *= or the like";
+    return NULL;
+}
+
 static bool check_accumulators(Sharing *sharing, const Node *loop,
                                const Accumulators *accumulators) {
     PassRun *run = sharing->run;
     int64_t bytes = sharing->local_bytes;
     FOR_EACH (accumulator, accumulators) {
-        bytes += sharing->items * type_size(reduction_part_type(accumulator->reduction));
-        if (type_is_floating(accumulator->reduction.cell) && !run->settings->assume_regroup)
+        bytes += sharing->items * type_size(part_type(sharing->cx, accumulator->reduction));
+        const char *obstacle = vector_obstacle(accumulator);
+        if (obstacle)
+            return pass_declined(run, loop, "a group cannot share this loop, since %s", obstacle);
+        if (type_is_floating(type_lane(accumulator->reduction.cell)) &&
+            !run->settings->assume_regroup)
             return pass_needs_flag(
                 run, loop, "--assume regroup",
                 "a group could share this loop, but its floats would be combined in another order");
@@ -119,12 +154,30 @@ typedef struct Stages {
     Node *gap;
 } Stages;
 
+static Node *reinterpret(Context *cx, const Type *type, Node *value) {
+    return quote_expression(cx, string_format(cx, "as_%s($1)", type_builtin_name(cx, type)), value);
+}
+
+// The total is combined as unsigned too, since it may have wrapped where the result does not.
+static Node *update_with_casts(Context *cx, const Accumulator *accumulator, Node *total) {
+    const Reduction reduction = accumulator->reduction;
+    FOR_EACH (use, &accumulator->uses) {
+        Node *term = node_user(*use)->children[RIGHT];
+        edit_replace(cx, term,
+                     reinterpret(cx, total->type, build_conversion(cx, reduction.cell, term)));
+    }
+    Node *whole = build_binary(cx, reduction_operator(reduction),
+                               reinterpret(cx, total->type, accumulator->target), total);
+    return quote_statement(cx, "$1 = $2;", accumulator->target,
+                           reinterpret(cx, reduction.cell, whole));
+}
+
 static void add_accumulator(const Sharing *sharing, const Accumulator *accumulator,
                             Stages *stages) {
     Context *cx = sharing->cx;
     PassRun *run = sharing->run;
     const Reduction reduction = accumulator->reduction;
-    const Type *type = reduction_part_type(reduction);
+    const Type *type = part_type(cx, reduction);
     const Type *array =
         type_array(cx, type_qualified(cx, type, SPACE_LOCAL, false), sharing->items);
     Access cell;
@@ -138,12 +191,16 @@ static void add_accumulator(const Sharing *sharing, const Accumulator *accumulat
     edit_insert_child(cx, sharing->rest->parent, 0,
                       build_declaration(cx, array, parts->name, NULL));
     VECTOR_PUSH(cx, &stages->starts,
-                build_declaration(cx, type, part->name, reduction_identity(cx, reduction)));
+                build_declaration(cx, type, part->name,
+                                  reduction_identity(cx, (Reduction){reduction.operation,
+                                                                     type_lane(reduction.cell)})));
     VECTOR_PUSH(cx, &stages->stores, quote_statement(cx, "$1 = $2;", own, part));
     VECTOR_PUSH(cx, &stages->steps, reduction_update(cx, reduction, own, other));
     VECTOR_PUSH(cx, &stages->totals,
                 quote_statement(cx, "const $1 $2 = $3[0];", build_type(cx, type), total, parts));
-    Node *update = reduction_update(cx, reduction, accumulator->target, total);
+    Node *update = needs_casts(accumulator)
+                       ? update_with_casts(cx, accumulator, total)
+                       : reduction_update(cx, reduction, accumulator->target, total);
     if (accumulator->is_in_memory)
         update =
             quote_statement(cx, "if ($1) $2", reduction_is_touched(cx, reduction, total), update);
@@ -198,28 +255,6 @@ static void rewrite(const Sharing *sharing, const Candidate *candidate) {
 
 // ---- The kernel ----
 
-// `if (test) return; rest` becomes `if (!test) { rest }`, in a block after which the kernel ends.
-static void nest_exits(Context *cx, Node *block) {
-    FOR_EACH_CHILD (branch, block) {
-        Node *last = branch->kind == NODE_IF && !branch->children[IF_ELSE]
-                         ? statement_final(branch->children[IF_THEN])
-                         : NULL;
-        if (!last || last->kind != NODE_RETURN || last->children[OPERAND])
-            continue;
-        Node *rest = compose_take_rest(cx, branch), *test = branch->children[IF_CONDITION];
-        if (statement_unbraced(branch->children[IF_THEN]) == last) {
-            rest = edit_replace(cx, branch,
-                                quote_statement(cx, "if ($1) $2", compose_not(cx, test), rest))
-                       ->children[IF_THEN];
-        } else {
-            edit_remove(cx, last);
-            rest = edit_set_child(cx, branch, IF_ELSE, rest);
-        }
-        nest_exits(cx, rest);
-        return;
-    }
-}
-
 // `for (i = 0, sum = 0; ...)` becomes `{ i = 0, sum = 0; for (; ...) }`, so that its head only
 // counts.
 static void hoist_first_clauses(Context *cx, const Node *root) {
@@ -273,13 +308,14 @@ static bool share(PassRun *run, const Node *at) {
         return false;
     if (node_holds(run->function, NODE_LABEL))
         return pass_declined(run, at, "a group cannot share a loop of a kernel that uses goto");
+    canonical_loop_heads(run);
     const bool is_lone = lone_item_stores(cx, run->function);
     Sharing sharing = {run, cx, kernel_group_items(run),
                        kernel_name(run, NULL, "item", type_basic(TYPE_UINT)),
                        .rest = kernel_enclose_body(run, false)};
     if (!sharing.rest)
         return false;
-    nest_exits(cx, sharing.rest);
+    canonical_nest_jumps(cx, sharing.rest, NODE_RETURN);
     edit_insert_before(cx, sharing.rest,
                        quote_statement(cx, "const uint $1 = get_local_id(0);", sharing.item));
     pass_refresh(run);

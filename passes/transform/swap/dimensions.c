@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/local.h"
 #include "passes/analysis/schedule.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/swap/swap.h"
@@ -61,6 +62,8 @@ static bool check_independent(PassRun *run) {
         return pass_declined(run, run->function,
                              "its work-items may depend on their neighbours, through %s",
                              effects_describe(shared));
+    if (local_is_absent(run->cx, run->function) && !pass_require_spaces(run))
+        return false;
     if (effects & EFFECTS_OBSERVING_GROUP)
         return pass_declined(run, run->function,
                              "it asks about its work-group, or uses local memory");

@@ -50,6 +50,12 @@ typedef struct Nest {
 // normalize.c: checks that the work-items are independent, and brings the kernel into the form that
 // nest_read() follows best. False once it has declined.
 bool nest_normalize(PassRun *run);
+// spaces.c and rebase.c: two of its steps.
+void nest_infer_spaces(PassRun *run);
+void nest_rebase_loops(PassRun *run);
+// Gives the loops of windows that are cut off at a border all their trips, and returns them. That
+// is right only if the launch is then tested for those being few.
+Nodes nest_uncut_windows(PassRun *run);
 
 // `spread` is the loop whose trips are points, or NULL. False once it has declined.
 bool nest_read(PassRun *run, Node *spread, Nest *result);

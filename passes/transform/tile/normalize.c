@@ -6,7 +6,7 @@
 //     for (k = 0; k < w; k++)                 __global float *src3 = src2 + k;
 //         sum += *src++;                      sum += *src3;
 //                                         }
-#include "passes/analysis/affine.h"
+#include "passes/rewrite/canonical.h"
 #include "passes/transform/inline/inline.h"
 #include "passes/transform/inline/queries.h"
 #include "passes/transform/tile/scopes.h"
@@ -18,13 +18,6 @@ static Node *body_of(const PassRun *run) {
     return run->function->children[FUNCTION_BODY];
 }
 
-static void begin_trips_with(Context *cx, const Node *loop, Node *statement) {
-    if (loop_body(loop)->kind == NODE_BLOCK)
-        edit_insert_child(cx, loop_body(loop), 0, statement);
-    else
-        edit_insert_before(cx, loop_body(loop), statement);
-}
-
 // ---- Check ----
 
 static const char *obstacle_of(Context *cx, const Node *node) {
@@ -33,7 +26,7 @@ static const char *obstacle_of(Context *cx, const Node *node) {
     if (effects & shared)
         return string_format(cx, "the work-items may not be independent: this is %s",
                              effects_describe(effects & shared));
-    if (effects & (EFFECT_LOCAL_ID | EFFECT_GROUP | EFFECT_READS_LOCAL | EFFECT_WRITES_LOCAL))
+    if (effects & (EFFECT_LOCAL_ID | EFFECT_GROUP))
         return "the kernel already works in groups of its own";
     if (effects & (EFFECT_GOTO | EFFECT_LABEL))
         return "the kernel uses goto";
@@ -192,7 +185,7 @@ static bool substitute_induction(PassRun *run, const CountedLoop *counted, Symbo
         inside.items[0] = update; // nothing reads the sum
     FOR_EACH (use, &inside)
         edit_replace(cx, *use, build_name(cx, name, variable->type));
-    begin_trips_with(cx, counted->loop, current);
+    scopes_begin_trips_with(cx, counted->loop, current);
     return true;
 }
 
@@ -216,49 +209,13 @@ static bool remove_an_assignment(PassRun *run) {
     return false;
 }
 
-// ---- Loops that start at an id ----
+// ---- The kernel ----
 
-static bool holds_id(Context *cx, Polynomial polynomial) {
-    const Atoms atoms = polynomial_atoms(cx, polynomial);
-    FOR_EACH (atom, &atoms)
-        if (query_is_id(atom->query.kind))
-            return true;
-    return false;
-}
-
-// The number of trips of a loop over ints, if only its start moves with an id; else NULL.
-static Node *common_trips(Context *cx, const CountedLoop *counted) {
-    const Type *type = type_basic(TYPE_INT);
-    if (counted->counter.stride != 1 || !type_equal(counted->compared, type) ||
-        !effects_is_invariant(counted->counter.start, counted->loop))
-        return NULL;
-    const Reading reading = {.cx = cx, .flags = POLYNOMIAL_INDEX};
-    const Affine start = affine_read(&reading, counted->counter.start, type);
-    const Affine bound = affine_read(&reading, counted->bound, type);
-    const Polynomial trips =
-        polynomial_add(cx, polynomial_subtract(cx, bound.value, start.value),
-                       polynomial_constant(counted->comparison == OP_LESS_EQUAL));
-    if (start.provisos.count || bound.provisos.count || !holds_id(cx, start.value) ||
-        holds_id(cx, trips) || trips.count > 1 || !polynomial_is_stable(trips) ||
-        !polynomial_is_visible(cx, trips, counted->loop) ||
-        !range_fits(polynomial_range(cx, trips, NULL, NULL), type))
-        return NULL;
-    return polynomial_build(cx, trips, type);
-}
-
-// Loop normalization: `for (i = row * n; i < (row + 1) * n; i++)` counts to n, as in all rows.
-static void count_from_zero(PassRun *run, Node *loop) {
-    Context *cx = run->cx;
-    CountedLoop counted;
-    Node *trips = trips_analyze(cx, loop, &counted) ? NULL : common_trips(cx, &counted);
-    if (!trips)
-        return;
-    Name *name = scopes_next_name(run, counted.counter.variable);
-    Node *trip = build_name(cx, name, type_basic(TYPE_INT));
-    begin_trips_with(cx, loop, trips_declare_counter(cx, &counted, counted.counter.start, trip));
-    edit_replace(cx, loop_init(loop), quote_statement(cx, "int $1 = 0;", trip));
-    edit_replace(cx, loop_condition(loop), build_binary(cx, OP_LESS, trip, trips));
-    edit_replace(cx, loop_step(loop), quote_expression(cx, "$1++", trip));
+static void nest_continues(PassRun *run) {
+    const Nodes loops = node_collect_backward(run->cx, body_of(run), NODE_FOR);
+    FOR_EACH (loop, &loops)
+        if (!node_enclosing(*loop, NODE_SWITCH))
+            canonical_nest_jumps(run->cx, loop_body(*loop), NODE_CONTINUE);
     pass_refresh(run);
 }
 
@@ -280,11 +237,14 @@ bool nest_normalize(PassRun *run) {
     inline_calls_with(run, EFFECT_READS_GLOBAL | EFFECT_WRITES_GLOBAL, LARGEST_KERNEL);
     if (!check_kernel(run))
         return false;
+    canonical_loop_heads(run);
+    nest_continues(run);
     scopes_flatten(run);
+    nest_infer_spaces(run);
+    if (!pass_require_spaces(run))
+        return false;
     while (remove_an_assignment(run))
         pass_refresh(run);
-    const Nodes loops = node_collect_backward(run->cx, body_of(run), NODE_FOR);
-    FOR_EACH (loop, &loops)
-        count_from_zero(run, *loop);
+    nest_rebase_loops(run);
     return check_parameters(run);
 }

@@ -104,12 +104,78 @@ static bool always_runs(Context *cx, const Nodes *statements, const Node *node) 
     return false;
 }
 
+// The value of the counter on the one trip that skips the branch of `if (counter != value)`.
+static Polynomial skipped_trip(Context *cx, const Node *branch, const Symbol *counter) {
+    const Node *test = node_strip(branch->children[IF_CONDITION]);
+    const Reading reading = {cx, .flags = POLYNOMIAL_INDEX};
+    for (int side = LEFT; side <= RIGHT && node_is_binary(test, OP_NOT_EQUAL); side++) {
+        if (expression_symbol(test->children[side]) != counter ||
+            !type_is_integer(test->children[!side]->type))
+            continue;
+        const Affine value =
+            affine_read(&reading, test->children[!side], type_unqualified(cx, counter->type));
+        if (!value.provisos.count && polynomial_is_stable(value.value))
+            return value.value;
+    }
+    return (Polynomial){0};
+}
+
+// Whether each point surely loads those bytes before it comes to the loop.
+static bool is_loaded_before(const Nest *nest, const Node *loop, Polynomial address, int64_t size) {
+    Context *cx = nest->cx;
+    FOR_EACH (statement, &nest->statements) {
+        if (node_contains(*statement, loop))
+            break;
+        const Accesses accesses = accesses_of(cx, *statement);
+        FOR_EACH (earlier, &accesses) {
+            int64_t offset;
+            if (earlier->reads && earlier->kind == ACCESS_LVALUE &&
+                always_runs(cx, &nest->statements, earlier->node) &&
+                polynomial_difference(
+                    address, exact_address(cx, earlier->node, nest->run->function), &offset) &&
+                offset >= 0 && offset + size <= type_size(earlier->type))
+                return true;
+        }
+    }
+    return false;
+}
+
+// `if (k != i) ... p[k]` misses one cell, which a point has touched all the same if it loaded p[i].
+static bool misses_only_loaded_cell(const Nest *nest, const Access *load, const Node *loop,
+                                    const Nodes *statements) {
+    Context *cx = nest->cx;
+    const Node *branch = node_enclosing(load->node, NODE_IF);
+    if (loop->kind != NODE_FOR || !branch || !node_contains(loop, branch) ||
+        !always_runs(cx, statements, branch->children[IF_CONDITION]) ||
+        nest_address_variation(nest, load->node) != variation_along(COORDINATE_TRIP))
+        return false;
+    const Nodes guarded = statement_list(cx, branch->children[IF_THEN]);
+    if (!always_runs(cx, &guarded, load->node))
+        return false;
+    // The copy knows only the variables of the loop's top level.
+    FOR_EACH_NODE (node, load->node)
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            node_contains(branch, node->symbol->declaration))
+            return false;
+    const Node *cell = node_strip(load->node);
+    while (cell->kind == NODE_MEMBER && expression_has_type(cell->children[OPERAND], TYPE_VECTOR))
+        cell = node_strip(cell->children[OPERAND]); // a lane has no address
+    Symbol *counter = statement_variable(loop_init(loop))->symbol;
+    const Polynomial missed =
+        polynomial_substitute(cx, exact_address(cx, cell, nest->run->function),
+                              atom_variable(counter), skipped_trip(cx, branch, counter));
+    return polynomial_is_stable(missed) &&
+           is_loaded_before(nest, loop, missed, type_size(cell->type));
+}
+
 // A copy may load only what the original surely touches, and store only what it surely stores. That
 // access then comes first and stands for the others, which may run on only some trips.
-static void find_certain_access(const Nest *nest, Operand *operand, const Nodes *statements) {
+static void find_certain_access(const Nest *nest, Operand *operand, const Node *region,
+                                const Nodes *statements) {
     FOR_EACH (access, &operand->accesses) {
         if (operand->variation & VARIES_WITH_DATA || (operand->is_written && !access->writes) ||
-            !always_runs(nest->cx, statements, access->node))
+            !(always_runs(nest->cx, statements, access->node) ||
+              (!operand->is_written && misses_only_loaded_cell(nest, access, region, statements))))
             continue;
         const Access certain = *access;
         *access = operand->accesses.items[0];
@@ -135,7 +201,7 @@ Operands operands_of(const Nest *nest, const Node *region, const Nodes *statemen
         }
     }
     FOR_EACH (operand, &operands)
-        find_certain_access(nest, operand, statements);
+        find_certain_access(nest, operand, region, statements);
     return operands;
 }
 

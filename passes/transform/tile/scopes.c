@@ -25,6 +25,13 @@ bool scopes_is_plain_index(const Symbol *symbol) {
             symbol->type->kind == TYPE_POINTER);
 }
 
+void scopes_begin_trips_with(Context *cx, const Node *loop, Node *statement) {
+    if (loop_body(loop)->kind == NODE_BLOCK)
+        edit_insert_child(cx, loop_body(loop), 0, statement);
+    else
+        edit_insert_before(cx, loop_body(loop), statement);
+}
+
 // ---- Names ----
 
 Name *scopes_next_name(PassRun *run, const Symbol *variable) {

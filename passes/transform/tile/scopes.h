@@ -16,5 +16,7 @@ void scopes_flatten(PassRun *run);
 Name *scopes_next_name(PassRun *run, const Symbol *variable);
 // Whether it is a private integer or pointer that only assignments to its name can change.
 bool scopes_is_plain_index(const Symbol *symbol);
+// Makes the statement the first of the loop's body.
+void scopes_begin_trips_with(Context *cx, const Node *loop, Node *statement);
 
 #endif

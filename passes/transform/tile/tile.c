@@ -88,6 +88,33 @@ static bool read_kernel(PassRun *run, Tiling *tiling) {
     return nest_read(run, NULL, &tiling->nest);
 }
 
+static bool slides_along(const Tiling *tiling, const Node *loop) {
+    FOR_EACH (window, &tiling->windows)
+        for (int axis = 0; axis < tiling->rank; axis++)
+            if (window->slides[axis].counted.loop == loop)
+                return true;
+    return false;
+}
+
+// Only a loop along which a window slides has its trips tested, so only such a one may gain some.
+static bool find_cut_windows(PassRun *run, Tiling *tiling) {
+    const EditMark mark = edit_mark(run->cx);
+    const Nodes loops = nest_uncut_windows(run);
+    if (!loops.count)
+        return false;
+    Tiling uncut = {0};
+    bool is_found = read_kernel(run, &uncut) && find_windows(&uncut);
+    FOR_EACH (loop, &loops)
+        is_found = is_found && slides_along(&uncut, *loop);
+    if (is_found) {
+        *tiling = uncut;
+    } else {
+        edit_undo(run->cx, mark);
+        pass_refresh(run);
+    }
+    return is_found;
+}
+
 static bool find_stages(PassRun *run, Tiling *tiling) {
     tiling_find_stages(tiling);
     if (tiling->nest.spread.loop || !tiling_forward_recurrences(tiling))
@@ -100,7 +127,11 @@ static bool find_stages(PassRun *run, Tiling *tiling) {
 }
 
 static bool find_tiling(PassRun *run, const TileRequest *request, Tiling *tiling) {
-    if (!nest_normalize(run) || !read_kernel(run, tiling))
+    if (!nest_normalize(run))
+        return false;
+    if (!request->spreads && !request->regroups && find_cut_windows(run, tiling))
+        return true;
+    if (!read_kernel(run, tiling))
         return false;
     if (request->spreads && !tiling_spread(tiling, request->spread_line))
         return false;

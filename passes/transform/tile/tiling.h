@@ -1,6 +1,7 @@
 // What to tile in a nest, and how. tile.c runs the steps:
 //
 //     normalize.c, scopes.c  leave each index a function of the ids and the counters
+//     spaces.c, rebase.c     find the spaces of generic pointers, and give loops common bounds
 //     nest.c                 reads the kernel as a loop nest
 //     spread.c               takes the trips of one loop for work-items, if that is asked
 //     operands.c, axes.c     find the accesses, and the axes of a block

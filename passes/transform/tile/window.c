@@ -13,6 +13,7 @@ enum {
     FEWEST_READS = 4,       // of each cell
     USUAL_SQUARE_SIDE = 17, // trips to leave room for, where they are not constant
     USUAL_ROW_LENGTH = 129,
+    MOST_TRIPS = 1 << 20, // no tile holds as many, and the size of one cannot overflow
 };
 
 // The step to the next work-item along a dimension, and to the trip that makes up for it.
@@ -159,7 +160,7 @@ static bool assign_loop(const Tiling *tiling, const CountedLoop *counted, Window
                                     : expected > usual ? expected
                                                        : usual) -
                                    1;
-            return true;
+            return window->border[axis] < MOST_TRIPS;
         }
     }
     return false;
