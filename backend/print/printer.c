@@ -96,31 +96,56 @@ static uint32_t first_token_from(const Node *child) {
 }
 
 // Constants in the place of variables draw warnings that the source did not, as for `t[3]` under a
-// test that never holds.
-static const InnerBlock QUIET = {
-    .text = "// clopt: rewritten code may draw new warnings, which -Werror would refuse.\n"
-            "#pragma clang diagnostic ignored \"-Weverything\"\n"};
+// test that never holds. So does a pin, of a value that only an #if has computed.
+static const char QUIET[] =
+    "// clopt: rewritten code may draw new warnings, which -Werror would refuse.\n"
+    "#pragma clang diagnostic ignored \"-Weverything\"\n";
 
-static bool must_quiet_warnings(const Context *cx) {
-    return cx->options->warnings_are_errors && !cx->options->no_warnings &&
-           !strstr(cx->tokens->main->bytes, "clang diagnostic ignored \"-Weverything\"");
+typedef struct Warnings {
+    Context *cx;
+    size_t next_pragma;
+    bool are_quiet; // until the file's next pragma about them, which may be a `pop`
+} Warnings;
+
+// Whether QUIET is due above a token. If so, it counts as printed.
+static bool claim_quiet(Warnings *warnings, uint32_t token) {
+    const Context *cx = warnings->cx;
+    for (; warnings->next_pragma < cx->tokens->pragmas.count; warnings->next_pragma++) {
+        const Pragma *pragma = &cx->tokens->pragmas.items[warnings->next_pragma];
+        if (pragma->before > token)
+            break;
+        if (strstr(pragma->text, "diagnostic"))
+            warnings->are_quiet = strstr(QUIET, pragma->text) != NULL;
+    }
+    const bool was_quiet = warnings->are_quiet;
+    warnings->are_quiet = true;
+    return !was_quiet && cx->options->warnings_are_errors && !cx->options->no_warnings;
+}
+
+static const char *quieted(Warnings *warnings, uint32_t token, const char *pins) {
+    return pins && claim_quiet(warnings, token) ? string_format(warnings->cx, "%s%s", QUIET, pins)
+                                                : pins;
 }
 
 Text print_unit(Context *cx, const PrintOptions *options) {
-    Writer *writer = writer_create(cx, options->pins, options->edit_arguments);
-    const PinBlocks *pins = &options->pins;
+    Warnings warnings = {.cx = cx};
+    PinBlocks pins = options->pins;
+    pins.top.text = quieted(&warnings, 0, pins.top.text);
+    Writer *writer = writer_create(cx, pins, options->edit_arguments);
     uint32_t next = 1;
     size_t block = 0;
-    bool must_quiet = must_quiet_warnings(cx);
     FOR_EACH_CHILD (child, cx->unit) {
-        while (block < pins->inner.count &&
-               pins->inner.items[block].token <= first_token_from(child))
-            print_pins(writer, &pins->inner.items[block++], next);
-        if (must_quiet && (child->flags & (NODE_ADDED | NODE_DIRTY | NODE_FRESH)) &&
-            !expansion_continues(writer->stream, next)) {
-            print_pins(writer, &QUIET, next);
-            must_quiet = false;
+        const uint32_t first = first_token_from(child);
+        while (block < pins.inner.count && pins.inner.items[block].token <= first) {
+            InnerBlock inner = pins.inner.items[block++];
+            inner.text = quieted(&warnings, inner.token, inner.text);
+            print_pins(writer, &inner, next);
         }
+        // A variant stands right below its original, ahead of the directives that follow that.
+        if ((child->flags & (NODE_ADDED | NODE_DIRTY | NODE_FRESH)) &&
+            !expansion_continues(writer->stream, next) &&
+            claim_quiet(&warnings, first ? first : next - 1))
+            print_pins(writer, &(InnerBlock){.is_below = !first, .text = QUIET}, next);
         const char *note = map_get(&options->notes, child);
         if (child->flags & NODE_ADDED) {
             print_added(writer, child, note, next);
@@ -138,8 +163,8 @@ Text print_unit(Context *cx, const PrintOptions *options) {
             writer_tokens(writer, child->span);
         next = child->span.last + 1;
     }
-    while (block < pins->inner.count)
-        print_pins(writer, &pins->inner.items[block++], next);
+    while (block < pins.inner.count)
+        print_pins(writer, &pins.inner.items[block++], next);
     writer_gap(writer, next);
     return output_finish(writer_flush(writer));
 }

@@ -74,6 +74,29 @@ class OwnMacros(PinTest):
         self.assertIn("edited_macro_N", self.build(output).stderr)
         self.assertIn("another definition of N", self.clopt("-", stdin=output, status=1).stderr)
 
+    def test_value_that_draws_a_warning_only_in_its_pin(self):
+        code = "#if N > 4\ns++;\n#endif"
+        for before, options in (("#define N (1 << 2 + 1)", []), ("", ["-DN=(1<<2+1)"]),
+                                ("#ifndef N\n#define N 1\n#endif", ["-DN=(1<<2+1)"])):
+            with self.subTest(before=before):
+                output = self.optimize(kernel(code, before), "-Werror", *options)
+                self.run_program("clang", "-x", "cl", "-fsyntax-only", "-Werror", *options, "-",
+                                 stdin=output)
+                self.assertEqual(self.optimize(output, "-Werror", *options), output)
+
+    def test_warnings_are_turned_off_again_after_a_pop(self):
+        source = (TESTDATA / "cases/unroll/warnings_as_errors.cl").read_text()
+        for warning in ("unused", "everything"):
+            text = (f'#pragma clang diagnostic push\n#pragma clang diagnostic ignored "-W{warning}"'
+                    f'\n{kernel("s++;", name="first")}\n#pragma clang diagnostic pop\n{source}')
+            output = self.optimize(text, "-Werror", pipeline=["-O1"])
+            self.run_program("clang", "-x", "cl", "-fsyntax-only", "-Werror", "-", stdin=output)
+
+    def test_variant_stays_in_its_conditional_under_werror(self):
+        text = "#ifndef A\nkernel void k(global int *a) { a[get_global_id(0)]++; }\n#endif\n"
+        output = self.optimize(text, "-Werror", "--relaunch", pipeline=["-p", "coarsen:x=2"])
+        self.assertLess(output.index("void k_opt"), output.index("#endif"))
+
     def test_code_that_is_redefined(self):
         text = (kernel("N;", "#define N s++", name="first") +
                 kernel("N;", "#undef N\n#define N s--"))
