@@ -269,34 +269,34 @@ static void note_planned_functions(Runner *runner) {
     }
 }
 
-// The folds that other passes follow, in the pipeline or within its presets.
-static Steps early_folds(const Runner *runner, const Steps *pipeline) {
-    Steps folds = {0};
+// The simplifying steps that others follow in the pipeline, and the folds of its presets.
+static Steps early_steps_of(const Runner *runner, const Steps *pipeline) {
+    Steps early = {0};
     FOR_EACH (step, pipeline) {
-        if (step->pass == pass_find("fold") && step != &VECTOR_LAST(pipeline))
-            VECTOR_PUSH(runner->cx, &folds, *step);
+        if (step->pass && row_find(step->pass->name)->is_harmless && step != &VECTOR_LAST(pipeline))
+            VECTOR_PUSH(runner->cx, &early, *step);
         if (step->pass || strcmp(step->preset, "O0") == 0)
             continue;
         const Phase phase = strcmp(step->preset, "O2") == 0 ? PHASE_FIRST : PHASE_LIGHT;
         const Steps steps = steps_of_phase(runner, phase, step, NULL);
         FOR_EACH (part, &steps)
             if (part->pass == pass_find("fold"))
-                VECTOR_PUSH(runner->cx, &folds, *part);
+                VECTOR_PUSH(runner->cx, &early, *part);
     }
-    return folds;
+    return early;
 }
 
-// A later pass may make constants, which the `fold` of a second run would take further.
-static void note_foldable_functions(Runner *runner, const Steps *pipeline) {
-    const Steps folds = early_folds(runner, pipeline);
-    for (size_t i = 0; i < folds.count; i++) {
+// A later pass may make constants, which such a step would take further in a second run.
+static void note_unsettled_functions(Runner *runner, const Steps *pipeline) {
+    const Steps early = early_steps_of(runner, pipeline);
+    for (size_t i = 0; i < early.count; i++) {
         FOR_EACH (state, &runner->functions) {
             if (!state->outcome.is_changed || state->outcome.needs_note)
                 continue;
             const Checkpoint checkpoint = runner_begin_trial(state);
-            const bool folds_more = runner_run_step(runner, &folds, i, state);
+            const bool changes_more = runner_run_step(runner, &early, i, state);
             runner_roll_back(state, &checkpoint);
-            state->outcome.needs_note = folds_more;
+            state->outcome.needs_note = changes_more;
         }
     }
 }
@@ -324,7 +324,7 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     }
     runner_finish(runner);
     note_planned_functions(runner);
-    note_foldable_functions(runner, pipeline);
+    note_unsettled_functions(runner, pipeline);
     avoid_faults_of_drivers(runner);
 }
 

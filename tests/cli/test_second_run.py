@@ -12,6 +12,12 @@ int step(int x) { return x + 1; }
 __kernel void shift(__global int* a) { a[get_global_id(0)] = step(a[get_global_id(0)]); }
 """
 
+LATE_INDEX = """__kernel void k(__global int *a) {
+    int pair[2] = {a[0], a[1]}, place = 1;
+    a[2] = pair[place];
+}
+"""
+
 ASKS_FOR_GROUP = """__kernel void k(__global int *out) {
     out[get_global_id(0)] = get_local_size(0);
 }
@@ -112,6 +118,9 @@ class OtherPasses(SecondRun):
         self.rewrite("-p", "wgsize:x=32", "--relaunch=replace")
         self.rewrite("-p", "serialize", "--relaunch=replace")
         self.assertIn("a local size of (1, 1, 1) in place of (32, 1, 1)", self.result.stderr)
+
+    def test_a_pass_that_a_later_one_gives_more_work_settles(self):
+        self.assert_settles(LATE_INDEX, "-p", "scalarize,fold")
 
     def test_without_leave_to_replace_the_rule_stays(self):
         self.write("k.cl", SCALE)
