@@ -267,7 +267,7 @@ class PipelineTest(KernelTest):
     def test_the_command_line_overrides_a_script(self):
         self.write("s.clopt", "-DN=2 -Werror\nunroll\n")
         self.assertEqual(self.clopt("-DN=3", "--script", "s.clopt", "k.cl").stdout,
-                         self.clopt("-DN=3", "-p", "unroll", "k.cl").stdout)
+                         self.clopt("-DN=3", "-Werror", "-p", "unroll", "k.cl").stdout)
 
     def test_a_script_without_steps_runs_none_and_says_so(self):
         self.write("s.clopt", "-DN=2\n# unroll\n")
