@@ -5,6 +5,8 @@
 #include "passes/rewrite/substitute.h"
 #include "passes/transform/tile/emit.h"
 
+enum { LONGEST_UNROLLED_ROW = 16 };
+
 // The variables with which one window is copied.
 typedef struct Halo {
     Emitter *emitter;
@@ -194,6 +196,29 @@ static bool may_read_outside(const Node *read) {
     return flags && has_clamping_flag(flags);
 }
 
+static bool only_locates(const Node *use) {
+    while (node_is_expression(use->parent) && type_is_integer(type_lane(use->parent->type)) &&
+           use->parent->kind != NODE_CALL && use->parent->kind != NODE_INDEX)
+        use = use->parent;
+    const Builtin *builtin = call_builtin(use->parent);
+    return use->parent->kind == NODE_INDEX || (builtin && builtin->family == BUILTIN_IMAGE_READ);
+}
+
+// Unrolled, the reads of a row share the test of its number. A counter that goes into arithmetic
+// stays one, lest a product of it become a constant and be rounded.
+static void unroll_row(Context *cx, const Node *read) {
+    Node *loop = node_enclosing_loop(read);
+    CountedLoop counted;
+    if (!loop || loop->children[LOOP_HINTS] || loop_analyze(cx, loop, &counted) ||
+        loop_trip_count(&counted) < 0 || loop_trip_count(&counted) > LONGEST_UNROLLED_ROW)
+        return;
+    FOR_EACH_NODE (node, counted.body)
+        if (loop_repeats(node) || (node->kind == NODE_NAME &&
+                                   node->symbol == counted.counter.variable && !only_locates(node)))
+            return;
+    edit_set_child(cx, loop, LOOP_HINTS, compose_loop_hint(cx, "unroll"));
+}
+
 // Any sampler may read the pixels of the image, and one that clamps may read those around it.
 static void fill_from_image(Halo *halo, Nodes *statements) {
     Emitter *emitter = halo->emitter;
@@ -227,6 +252,8 @@ static void fill_from_image(Halo *halo, Nodes *statements) {
         quote_expression(cx, "$1 + (int2)($2, $3)", origin, halo->places[0], halo->places[1]));
     Node *move = quote_statement(cx, "$1 = $2;", build_cell(halo, halo->places), read);
     emit_statement(cx, statements, for_all_cells(halo, &(Nodes){&move, 1, 1}));
+    FOR_EACH (load, &window->loads)
+        unroll_row(cx, *load);
     FOR_EACH (load, &window->loads)
         read_through_tile(halo, *load, origin, size);
 }

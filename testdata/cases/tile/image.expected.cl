@@ -43,6 +43,7 @@ kernel void image_windows(read_only image2d_t frame, write_only image2d_t cost)
                     int2 at = (int2)((size_t)(first_x + local_x), (size_t)(first_y + local_y));
                     int2 corner = at & ~7;
                     for (int v = 0; v < 8; v++)
+                        #pragma unroll
                         for (int u = 0; u < 8; u++) {
                             const uint2 frame_offset =
                                     as_uint2(corner + (int2)(u, v)) - as_uint2(frame_origin);
