@@ -273,7 +273,8 @@ static void note_planned_functions(Runner *runner) {
 static Steps early_steps_of(const Runner *runner, const Steps *pipeline) {
     Steps early = {0};
     FOR_EACH (step, pipeline) {
-        if (step->pass && row_find(step->pass->name)->is_harmless && step != &VECTOR_LAST(pipeline))
+        const PassRow *row = step->pass ? row_find(step->pass->name) : NULL;
+        if (row && row->is_harmless && step != &VECTOR_LAST(pipeline))
             VECTOR_PUSH(runner->cx, &early, *step);
         if (step->pass || strcmp(step->preset, "O0") == 0)
             continue;
