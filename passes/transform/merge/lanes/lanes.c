@@ -131,9 +131,14 @@ static bool withdraw_arrays(Lanes *lanes, const Node *statement) {
             }
         }
     }
-    if (execution == EXECUTION_CONVERGENT || treatment == BY_VOTE)
+    if (execution == EXECUTION_CONVERGENT)
         FOR_EACH_CHILD (child, statement)
             has_withdrawn |= withdraw_arrays(lanes, child);
+    for (uint32_t arm = IF_THEN; treatment == BY_VOTE && arm <= IF_ELSE; arm++) {
+        const Nodes statements = statement_list(lanes->cx, statement->children[arm]);
+        FOR_EACH (part, &statements)
+            has_withdrawn |= withdraw_arrays(lanes, *part);
+    }
     return has_withdrawn;
 }
 
