@@ -176,7 +176,8 @@ class Machine:
             return NativeDevice(self.runtime, folder)
         if self.name == "oclgrind":
             os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(folder / "log"),
-                              OCLGRIND_NUM_THREADS="1", OCLGRIND_LOCAL_MEM_SIZE=str(MOST_LOCAL_BYTES))
+                              OCLGRIND_NUM_THREADS="1",
+                              OCLGRIND_LOCAL_MEM_SIZE=str(MOST_LOCAL_BYTES))
             return Device(OCLGRIND, "Oclgrind")
         if self.name == "nvidia":
             os.environ.update(CUDA_CACHE_DISABLE="1")
