@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 COLOURS = ("#9ecae1", "#4292c6", "#08519c", "#e6a141")
-LEFT, SPAN, TOP, BAR, LEGEND = 130, 560, 64, 9, 130  # in pixels
+LEFT, SPAN, TOP, BAR, LEGEND = 180, 560, 64, 9, 130  # in pixels
 
 
 def text(x: float, y: float, words: str, anchor: str = "start", size: int = 12) -> str:
