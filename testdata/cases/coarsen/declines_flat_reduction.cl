@@ -1,0 +1,16 @@
+// With its rows merged and its loop unrolled, PoCL gave wrong sums.
+__kernel void k(__global const int *in, __global int *out, int n) {
+    __local int sums[64];
+    const int id = get_local_id(1) * 16 + get_local_id(0);
+    const int i = get_global_id(1) * 64 + get_global_id(0);
+    if (n > 0) {
+        sums[id] = in[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int step = 32; step > 0; step >>= 1) {
+            if (id < step)
+                sums[id] += sums[id + step];
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        out[i] = sums[0];
+    }
+}
