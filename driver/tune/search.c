@@ -152,15 +152,15 @@ static Candidate *take_preset(Search *search) {
 Candidate *search_next(Search *search, double deadline) {
     const Candidates ranking = search_ranking(search);
     Candidate *next = NULL;
+    if (!search->has_tried_preset && clock_seconds() < deadline)
+        next = take_preset(search);
     while (!next && clock_seconds() < deadline) {
         const bool has_start = search->starts_taken < search->space.starts.count;
         const size_t count = search->candidates.count;
         const bool is_turn_of_plan = count <= FIRST_PLANS || count % TURN_OF_PLANS == 0;
         const Choice choice =
             has_start && is_turn_of_plan ? (Choice){0} : choose_move(search, &ranking);
-        if (!search->has_tried_preset)
-            next = take_preset(search);
-        else if (choice.parent)
+        if (choice.parent)
             next = take_move(search, choice);
         else if (has_start)
             next = take_start(search);

@@ -221,6 +221,11 @@ Node *build_conversion(Context *cx, const Type *type, Node *value) {
     return build_builtin_call(cx, name, &operands);
 }
 
+Node *build_reinterpretation(Context *cx, const Type *type, Node *value) {
+    const char *name = string_format(cx, "as_%s", type_builtin_name(cx, type));
+    return build_builtin_call(cx, name, &(Nodes){&value, 1, 1});
+}
+
 Node *build_builtin_call(Context *cx, const char *name, const Nodes *arguments) {
     Node *call = fresh(cx, NODE_CALL, 1, (Node *[]){builtin_name(cx, name)});
     return typed(cx, append_all(cx, call, arguments));

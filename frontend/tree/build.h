@@ -22,6 +22,8 @@ Node *build_binary(Context *cx, Operator op, Node *left, Node *right);
 Node *build_assign(Context *cx, Operator op, Node *target, Node *value);
 // The value as `type`: itself if it has that type, else a cast, a splat or a convert_ call.
 Node *build_conversion(Context *cx, const Type *type, Node *value);
+// The same bits as `type`, by an as_ call.
+Node *build_reinterpretation(Context *cx, const Type *type, Node *value);
 Node *build_builtin_call(Context *cx, const char *name, const Nodes *arguments);
 Node *build_vector(Context *cx, const Type *type, const Nodes *elements);
 // base.member, or a swizzle.

@@ -160,13 +160,8 @@ static void open_since(Walk *walk, size_t first, Node *end) {
 // loop with it.
 static bool is_unrolled_nest(Context *cx, const Node *loop) {
     CountedLoop counted;
-    if (loop_hint(loop).kind != HINT_FULL || loop_analyze(cx, loop, &counted) ||
-        loop_trip_count(&counted) < 0)
-        return false;
-    FOR_EACH_NODE (node, counted.body)
-        if (loop_repeats(node))
-            return true;
-    return false;
+    return loop_hint(loop).kind == HINT_FULL && !loop_analyze(cx, loop, &counted) &&
+           loop_trip_count(&counted) >= 0 && !loop_is_innermost(loop);
 }
 
 // LLVM cannot count the trips of such a loop, so its body stays apart from what follows.

@@ -38,6 +38,8 @@ typedef struct CountedLoop {
 
 // Whether it is a loop that can repeat, unlike the `do { ... } while (0)` of a macro.
 bool loop_repeats(const Node *node);
+// Whether its body holds no loop that can repeat.
+bool loop_is_innermost(const Node *loop);
 
 // Returns NULL for a counted loop, else why it is none: "the counter 'j' is volatile".
 const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result);

@@ -171,7 +171,7 @@ static const Type *unsigned_type(Context *cx, const Type *type) {
 static Node *reinterpret(Context *cx, const Type *type, Node *value) {
     if (value->type->kind != TYPE_VECTOR)
         return quote_expression(cx, "($1)$2", build_type(cx, type_lane(type)), value);
-    return quote_expression(cx, string_format(cx, "as_%s($1)", type_builtin_name(cx, type)), value);
+    return build_reinterpretation(cx, type, value);
 }
 
 // Vectors do not convert by themselves, so each such operand is reinterpreted.

@@ -60,13 +60,6 @@ static Node *moving_element(Context *cx, const CountedLoop *counted, const Acces
     return address_is_invariant(element, counted->body) ? element : NULL;
 }
 
-static bool is_innermost(const Node *loop) {
-    FOR_EACH_NODE (node, loop_body(loop))
-        if (loop_repeats(node))
-            return false;
-    return true;
-}
-
 // `index[k]` in `a[index[k]]` moves with the load around it.
 static bool is_within_taken_load(const Preload *preload, const Access *access) {
     FOR_EACH (stream, &preload->streams)
@@ -110,9 +103,8 @@ static bool follows(const Node *body, const Access *store, const Access *load) {
         return true;
     if (body->kind != NODE_BLOCK)
         return false;
-    const Stretch all = {body->children[0], body->children[body->count - 1]};
-    return node_index(stretch_holder(all, store->node)) >
-           node_index(stretch_holder(all, load->node));
+    return node_index(node_child_holding(body, store->node)) >
+           node_index(node_child_holding(body, load->node));
 }
 
 static const char *check_load(const Preload *preload, Dependences *dependences,
@@ -245,7 +237,7 @@ static bool preload_in(PassRun *run, Node *loop) {
 static void run_preload(PassRun *run) {
     Nodes loops = {0};
     FOR_EACH_NODE (node, run->function)
-        if (loop_repeats(node) && is_innermost(node))
+        if (loop_repeats(node) && loop_is_innermost(node))
             VECTOR_PUSH(run->cx, &loops, node);
     size_t rewritten = 0;
     FOR_EACH (loop, &loops) {

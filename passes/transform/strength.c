@@ -220,9 +220,7 @@ static void reduce_absolute(PassRun *run, Node *call) {
     if (operand->type->kind != TYPE_VECTOR || !type_is_signed(type_lane(operand->type)) ||
         !effects_is_pure(operand) || !pass_selects(run, call))
         return;
-    Node *bits =
-        build_builtin_call(cx, string_format(cx, "as_%s", type_builtin_name(cx, call->type)),
-                           &(Nodes){&operand, 1, 1});
+    Node *bits = build_reinterpretation(cx, call->type, operand);
     pass_applied(run, call, "abs became a minimum");
     edit_replace(cx, call, quote_expression(cx, "min($1, -$2)", bits, node_clone(cx, bits)));
 }

@@ -43,3 +43,10 @@ bool loop_repeats(const Node *node) {
     return node_is_loop(node) &&
            !(node->kind == NODE_DO && constant_integer(loop_condition(node), &test) && test == 0);
 }
+
+bool loop_is_innermost(const Node *loop) {
+    FOR_EACH_NODE (node, loop_body(loop))
+        if (loop_repeats(node))
+            return false;
+    return true;
+}

@@ -14,7 +14,6 @@ enum {
     USUAL_ITEMS = 256,
     USUAL_SIZE = 4096,   // of a dimension, or a loop, that nothing is known of
     BUSY_GROUPS = 128,   // that keep a large GPU's multiprocessors busy
-    WAVE_ITEMS = 32,     // along the first axis, so that a wave stores one stretch
     MOST_WORDS = 64,     // of results that one work-item keeps
     FEW_WORDS = 16,      // the same where a group of any size must fit the registers
     TESTED_POINTS = 4,   // if each needs a loop of its own; a driver then stops unrolling

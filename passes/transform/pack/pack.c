@@ -214,9 +214,8 @@ static Node *pack_loads(Packer *packer, Node *first) {
 
 // The widest element that the loop stores, or else loads; NULL unless it is innermost.
 static const Type *widest_element(Context *cx, const Node *loop) {
-    FOR_EACH_NODE (node, loop_body(loop))
-        if (loop_repeats(node))
-            return NULL;
+    if (!loop_is_innermost(loop))
+        return NULL;
     const Type *widest[2] = {NULL, NULL}; // loaded, stored
     Accesses accesses = accesses_of(cx, loop_body(loop));
     FOR_EACH (access, &accesses)

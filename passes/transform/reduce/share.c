@@ -154,22 +154,19 @@ typedef struct Stages {
     Node *gap;
 } Stages;
 
-static Node *reinterpret(Context *cx, const Type *type, Node *value) {
-    return quote_expression(cx, string_format(cx, "as_%s($1)", type_builtin_name(cx, type)), value);
-}
-
 // The total is combined as unsigned too, since it may have wrapped where the result does not.
 static Node *update_with_casts(Context *cx, const Accumulator *accumulator, Node *total) {
     const Reduction reduction = accumulator->reduction;
     FOR_EACH (use, &accumulator->uses) {
         Node *term = node_user(*use)->children[RIGHT];
-        edit_replace(cx, term,
-                     reinterpret(cx, total->type, build_conversion(cx, reduction.cell, term)));
+        edit_replace(
+            cx, term,
+            build_reinterpretation(cx, total->type, build_conversion(cx, reduction.cell, term)));
     }
     Node *whole = build_binary(cx, reduction_operator(reduction),
-                               reinterpret(cx, total->type, accumulator->target), total);
+                               build_reinterpretation(cx, total->type, accumulator->target), total);
     return quote_statement(cx, "$1 = $2;", accumulator->target,
-                           reinterpret(cx, reduction.cell, whole));
+                           build_reinterpretation(cx, reduction.cell, whole));
 }
 
 static void add_accumulator(const Sharing *sharing, const Accumulator *accumulator,

@@ -209,12 +209,14 @@ static bool only_locates(const Node *use) {
 static void unroll_row(Context *cx, const Node *read) {
     Node *loop = node_enclosing_loop(read);
     CountedLoop counted;
-    if (!loop || loop->children[LOOP_HINTS] || loop_analyze(cx, loop, &counted) ||
-        loop_trip_count(&counted) < 0 || loop_trip_count(&counted) > LONGEST_UNROLLED_ROW)
+    if (!loop || loop->children[LOOP_HINTS] || loop_analyze(cx, loop, &counted))
+        return;
+    const int64_t trips = loop_trip_count(&counted);
+    if (trips < 0 || trips > LONGEST_UNROLLED_ROW || !loop_is_innermost(loop))
         return;
     FOR_EACH_NODE (node, counted.body)
-        if (loop_repeats(node) || (node->kind == NODE_NAME &&
-                                   node->symbol == counted.counter.variable && !only_locates(node)))
+        if (node->kind == NODE_NAME && node->symbol == counted.counter.variable &&
+            !only_locates(node))
             return;
     edit_set_child(cx, loop, LOOP_HINTS, compose_loop_hint(cx, "unroll"));
 }

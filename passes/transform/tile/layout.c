@@ -7,8 +7,7 @@
 #include "passes/transform/tile/tiling.h"
 
 enum {
-    WAVE_ITEMS = 32,          // along the first axis, so that a wave stores one stretch
-    SQUARE_ITEMS = 16,        // the same for a square of results
+    SQUARE_ITEMS = 16,        // along the first axis, for a square of results
     VECTOR_WORDS = 4,         // a GPU's widest load from local memory
     SPILLING_WORDS = 256,     // of results, beyond which no GPU has the registers
     RESERVED_BYTES = 2 << 10, // for the flags of live points, and for the driver

@@ -18,6 +18,8 @@
 #include "passes/rewrite/guard.h"
 #include "passes/transform/tile/nest.h"
 
+enum { WAVE_ITEMS = 32 }; // along the first axis, so that a wave stores one stretch
+
 typedef enum Placement { IN_MEMORY, IN_REGISTER, IN_TILE } Placement;
 
 // The accesses of a stage that name the same cell.
