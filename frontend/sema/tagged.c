@@ -168,10 +168,17 @@ bool names_another_type(const Type *meant, const Type *found) {
     return before && after && before->span.first != after->span.first;
 }
 
+// A struct may be named ahead of its definition, or without one.
+static bool needs_definition(const Node *use) {
+    if (!use->type || !use->type->record)
+        return names_another_type(use->type, type_basic(TYPE_UNKNOWN));
+    const Node *definition = use->type->record->definition;
+    return definition && (!use->span.first || use->span.first > definition->span.first);
+}
+
 // A rewrite may have taken a use of a tag into the reach of another definition, or of none.
 static void check_meaning(Sema *s, const Node *use, const Binding *found) {
-    if (found ? names_another_type(use->type, found->symbol->type)
-              : use->op == OP_ENUM && names_another_type(use->type, type_basic(TYPE_UNKNOWN)))
+    if (found ? names_another_type(use->type, found->symbol->type) : needs_definition(use))
         sema_fail(s, use, "the tag '%s' would mean something else here", use->name->text);
 }
 

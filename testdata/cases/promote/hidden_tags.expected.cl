@@ -32,11 +32,25 @@ void out_of_reach(__global int *out, int n) {
     }
 }
 
+void without_definition(__global int *out, int n) {
+    for (int j = 0; j < n; j++) {
+        struct Header {
+            int size;
+        };
+        out[sizeof(struct Header)] += j;
+    }
+}
+
 // Rewritten by clopt: promote.
 __kernel void k(__global int *out, int n) {
     before_loop(out, n);
     at_return(out, n);
     out_of_reach(out, n);
+    without_definition(out, n);
+    struct Later *ahead = 0;
+    struct Later {
+        int x;
+    };
     if (n > 0) {
         int out_sum = out[sizeof(struct Pair) + 1];
         for (int j = 0; j < n; j++)
