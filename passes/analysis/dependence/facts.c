@@ -37,7 +37,9 @@ Facts facts_copy(Context *cx, const Facts *facts) {
 }
 
 Polynomial facts_unknown(Context *cx) {
-    return polynomial_atom(cx, (Atom){.kind = ATOM_VARIABLE, .symbol = NEW(cx, Symbol)});
+    Symbol *symbol = NEW(cx, Symbol);
+    symbol->type = type_basic(TYPE_LONG); // whose range has no bounds
+    return polynomial_atom(cx, (Atom){.kind = ATOM_VARIABLE, .symbol = symbol});
 }
 
 // ---- Linear proofs ----
