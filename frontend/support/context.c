@@ -27,14 +27,17 @@ Context *context_create(void) {
     return calloc(1, sizeof(Context));
 }
 
-void context_destroy(Context *cx) {
-    if (!cx)
-        return;
+static void free_blocks(Context *cx) {
     while (cx->blocks) {
         ArenaBlock *next = cx->blocks->next;
         free(cx->blocks);
         cx->blocks = next;
     }
+}
+
+void context_destroy(Context *cx) {
+    if (cx)
+        free_blocks(cx);
     free(cx);
 }
 
@@ -172,4 +175,29 @@ void context_report(Context *cx, Severity severity, Location location, const cha
     const char *message = string_format_list(cx, format, arguments);
     va_end(arguments);
     VECTOR_PUSH(cx, &cx->diagnostics, (Diagnostic){severity, location, message});
+}
+
+typedef struct Scratch {
+    Context *context;
+    void (*body)(Context *scratch, void *data);
+    void *data;
+    bool has_finished;
+} Scratch;
+
+static void try_in_scratch(Context *cx, void *data) {
+    (void)cx;
+    Scratch *scratch = data;
+    scratch->has_finished = context_try(scratch->context, scratch->body, scratch->data);
+}
+
+bool context_scratch(Context *cx, size_t limit, void (*body)(Context *scratch, void *data),
+                     void *data) {
+    Context context = {.limit = limit, .options = cx->options};
+    Scratch scratch = {&context, body, data, false};
+    const bool is_outer_whole = context_try(cx, try_in_scratch, &scratch); // the body may use both
+    free_blocks(&context);
+    cx->out_of_memory |= context.out_of_memory;
+    if (!is_outer_whole || context.out_of_memory)
+        context_unwind(cx);
+    return scratch.has_finished;
 }

@@ -6,7 +6,7 @@
 
 static const int64_t WRAP = INT64_C(1) << 32;
 
-enum { MAX_DEFINITION_DEPTH = 4 };
+enum { MAX_DEFINITION_DEPTH = 4, MAX_PROOF_BYTES = 64 << 20 };
 
 // ---- What the two share ----
 
@@ -110,6 +110,7 @@ static Polynomial offset_in_trips(const Meeting *meeting, const Instance *instan
 static Facts facts_of(const Meeting *meeting, const Instance *instance) {
     Context *cx = meeting->cx;
     Domain domain = instance->domain;
+    domain.reading.cx = cx;
     domain.facts = facts_copy(cx, &domain.facts);
     domain.atoms.capacity = domain.atoms.count;
     Dimensions global = 0, grouped = 0;
@@ -151,8 +152,8 @@ static void order_trips(Meeting *meeting, const Counter *early, const Counter *l
                        polynomial_add(cx, early->position, advance));
 }
 
-static Meeting set_up(const Relation *relation, const Instance *one, const Instance *other) {
-    Context *cx = one->domain.reading.cx;
+static Meeting set_up(Context *cx, const Relation *relation, const Instance *one,
+                      const Instance *other) {
     Meeting meeting = {.cx = cx, .relation = relation};
     meeting.facts = facts_of(&meeting, one);
     const Facts second = facts_of(&meeting, other);
@@ -200,6 +201,37 @@ static bool exclude(Meeting *meeting, Polynomial difference, Extremes *extremes)
     return true;
 }
 
+typedef struct Proof {
+    const Relation *relation;
+    const Instance *one, *other;
+    Extremes *extremes;
+    bool is_excluded;
+} Proof;
+
+static Polynomial copy_atom(void *cx, const Atom *atom) {
+    return polynomial_atom(cx, *atom);
+}
+
+// A pass may ask for thousands of proofs, so only the premises of one outlive it.
+static void prove(Context *scratch, void *data) {
+    Proof *proof = data;
+    Meeting meeting = set_up(scratch, proof->relation, proof->one, proof->other);
+    Polynomial difference = meeting.difference;
+    Extremes *outer = proof->extremes;
+    if (!outer) {
+        if (proof->one->provisos.count + proof->other->provisos.count > 0)
+            difference = polynomial_add(scratch, difference,
+                                        polynomial_scale(scratch, facts_unknown(scratch), WRAP));
+        proof->is_excluded = exclude(&meeting, difference, NULL);
+        return;
+    }
+    Extremes inner = {scratch, outer->can_name, outer->data, {0}};
+    proof->is_excluded = exclude(&meeting, difference, &inner);
+    FOR_EACH (premise, &inner.premises)
+        facts_add(outer->cx, &outer->premises,
+                  polynomial_map(outer->cx, *premise, copy_atom, outer->cx));
+}
+
 bool meeting_assume_exact(const Instance *instance, Extremes *extremes) {
     FOR_EACH (proviso, &instance->provisos) {
         Facts claims = {0};
@@ -240,10 +272,7 @@ bool meeting_is_excluded(const Relation *relation, const Instance *one, const In
         return false;
     if (lie_at_fixed_distance(relation, one, other))
         return true;
-    Meeting meeting = set_up(relation, one, other);
-    Context *cx = meeting.cx;
-    Polynomial difference = meeting.difference;
-    if (!extremes && one->provisos.count + other->provisos.count > 0)
-        difference = polynomial_add(cx, difference, polynomial_scale(cx, facts_unknown(cx), WRAP));
-    return exclude(&meeting, difference, extremes);
+    Proof proof = {relation, one, other, extremes, false};
+    return context_scratch(one->domain.reading.cx, MAX_PROOF_BYTES, prove, &proof) &&
+           proof.is_excluded;
 }

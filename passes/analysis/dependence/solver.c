@@ -90,7 +90,7 @@ static isl_mat *build_matrix(isl_ctx *isl, const Inequalities *system) {
 }
 
 static void ask(Context *cx, void *data) {
-    (void)cx;
+    scratch = cx;
     Question *question = data;
     const unsigned columns = (unsigned)question->system->columns;
     isl_ctx *isl = isl_ctx_alloc();
@@ -104,17 +104,6 @@ static void ask(Context *cx, void *data) {
 
 bool solver_refutes(Context *cx, const Inequalities *system) {
     Question question = {system, false};
-    scratch = context_create();
-    if (scratch) {
-        scratch->limit = MAX_BYTES;
-        context_try(scratch, ask, &question);
-    }
-    const bool is_short = !scratch || scratch->out_of_memory;
-    context_destroy(scratch);
-    scratch = NULL;
-    if (is_short) {
-        cx->out_of_memory = true;
-        context_unwind(cx);
-    }
+    context_scratch(cx, MAX_BYTES, ask, &question);
     return question.is_refuted;
 }
