@@ -49,6 +49,10 @@ Dependences *dependences_copy(const Dependences *dependences);
 
 // From now on, questions about several work-items take groups to be no larger than this.
 void dependences_suppose_group(Dependences *dependences, const int64_t size[GROUP_DIMENSIONS]);
+// A store to `v.x` is compiled as a load and a store of all of `v`, so a lane stands for its
+// vector. A client that leaves each access to its work-item may call this, before its first
+// question.
+void dependences_tell_lanes_apart(Dependences *dependences);
 
 // ---- Two accesses of the region, whether they read or write ----
 

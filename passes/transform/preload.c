@@ -225,6 +225,7 @@ static bool preload_in(PassRun *run, Node *loop) {
     if (obstacle)
         return pass_declined(run, loop, "the loop cannot load ahead: %s", obstacle);
     preload.dependences = dependences_create(cx, run->settings, loop, TEST_ITEM);
+    dependences_tell_lanes_apart(preload.dependences);
     FOR_EACH (access, &preload.accesses)
         consider(&preload, access);
     if (!preload.streams.count)

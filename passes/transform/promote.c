@@ -297,6 +297,7 @@ static Node *promote_in(PassRun *run, Node *loop) {
                            accesses_of(cx, loop),
                            .ranges = ranges_create(cx, run->function),
                            .dependences = dependences_create(cx, run->settings, loop, TEST_ITEM)};
+    dependences_tell_lanes_apart(promotion.dependences);
     if (promotion.accesses.count > MAX_ACCESSES) {
         if (pass_selects(run, loop))
             pass_declined(run, loop, "the loop makes more than %d accesses", MAX_ACCESSES);

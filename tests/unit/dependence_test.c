@@ -41,7 +41,6 @@ TEST(trips_of_the_first_loop) {
         {DEPENDENCE_NONE, LOOP INNER "a[i * (m + 1) + j]++;"},
         {DEPENDENCE_NONE, LOOP INNER "for (int c = 0; c < u; c++) a[(i * m + j) * (long)u + c]++;"},
         {DEPENDENCE_NONE, LOOP "s[i].x = s[b[0] * 0].y + s[n - i].tags[1];"},
-        {DEPENDENCE_NONE, LOOP "v[i].xy = v[0].zw;"},
         {DEPENDENCE_NONE, LOOP "vstore4(vload4(i, a), i, a);"},
         {DEPENDENCE_NONE, LOOP "{ int t[2]; t[0] = i; *a++ = t[0]; }"},
         {DEPENDENCE_NONE,
@@ -57,7 +56,8 @@ TEST(trips_of_the_first_loop) {
         {DEPENDENCE_PERHAPS, LOOP "for (int j = 0; j <= m; j++) a[i * m + j]++;"},
         {DEPENDENCE_PERHAPS, LOOP "a[b[i]] = 0;"},
         {DEPENDENCE_PERHAPS, LOOP "touch(a + i);"},
-        {DEPENDENCE_PERHAPS, LOOP "v[i].xy = v[0].yz;"},
+        {DEPENDENCE_PERHAPS, LOOP "v[i].xy = v[0].zw;"},
+        {DEPENDENCE_PERHAPS, X LOOP "v[x * n + i + 1] = v[x * n + i + 2];"},
         {DEPENDENCE_PERHAPS, LOOP "vstore4(0, 0, a + 3 * i);"},
         {DEPENDENCE_PERHAPS, "for (uchar i = 0; i < n; i++) a[i]++;"},
         {DEPENDENCE_PERHAPS,
@@ -74,6 +74,18 @@ TEST(trips_of_the_first_loop) {
         ck_assert_msg(verdict == CASES[i].verdict, "%d: %s", verdict, CASES[i].statements);
         ck_assert(verdict == DEPENDENCE_PERHAPS ||
                   (verdict == DEPENDENCE_TESTED) == (dependences_test(dependences) != NULL));
+    }
+}
+
+TEST(lanes_are_apart_on_request) {
+    static const Case CASES[] = {{DEPENDENCE_NONE, LOOP "v[i].xy = v[0].zw;"},
+                                 {DEPENDENCE_PERHAPS, LOOP "v[i].xy = v[0].yz;"}};
+    for (size_t i = 0; i < LENGTH_OF(CASES); i++) {
+        given(CASES[i].statements);
+        const Node *loop = nth_node(kernel, NODE_FOR, 0);
+        Dependences *dependences = about(loop, TEST_NEVER);
+        dependences_tell_lanes_apart(dependences);
+        ck_assert_int_eq(dependence_carried(dependences, loop).verdict, CASES[i].verdict);
     }
 }
 

@@ -69,7 +69,8 @@ static Entry *entry_of(View *view, const Access *access, const Node *hoisted_to)
     if (!entry || entry->place != place) {
         entry = NEW(view->reading.cx, Entry);
         entry->place = place;
-        entry->instance = instance_of(&view->reading, access, place);
+        entry->instance =
+            instance_of(&view->reading, access, place, view->dependences->tells_lanes_apart);
         map_put(view->reading.cx, &view->entries, access->node, entry);
     }
     return entry;
@@ -194,9 +195,12 @@ static bool test_premises(Question *question, View *view) {
 
 // Of two footprints with one base.
 static bool may_end_before(Context *cx, const Entry *earlier, const Entry *later) {
-    const Polynomial gap = polynomial_subtract(cx, later->footprint.start, earlier->footprint.end);
     if (polynomial_equal(earlier->footprint.start, later->footprint.start))
         return false;
+    // In cells, since room for two wide ones is no likelier than for two narrow ones.
+    Polynomial gap = polynomial_subtract(cx, later->footprint.start, earlier->footprint.end);
+    if (polynomial_is_multiple(gap, earlier->instance->size))
+        gap = polynomial_divide(cx, gap, earlier->instance->size);
     Facts both = facts_copy(cx, &earlier->instance->domain.facts);
     FOR_EACH (fact, &later->instance->domain.facts)
         facts_add(cx, &both, *fact);

@@ -31,7 +31,7 @@ static Bytes narrow_to_lanes(Context *cx, Bytes vector, const Node *swizzle) {
 }
 
 // A part whose place is not known stands for its whole.
-static Bytes of_lvalue(const Reading *reading, const Node *lvalue) {
+static Bytes of_lvalue(const Reading *reading, const Node *lvalue, bool tells_lanes_apart) {
     const Node *node = node_strip(lvalue);
     const Bytes own = {affine_read_address(reading, node), type_size(node->type)};
     if (own.address.value.is_valid || (node->kind != NODE_MEMBER && node->kind != NODE_INDEX))
@@ -44,8 +44,8 @@ static Bytes of_lvalue(const Reading *reading, const Node *lvalue) {
     // A swizzle of a swizzle counts its lanes in another order.
     const bool is_swizzle = node->kind == NODE_MEMBER && expression_has_type(whole, TYPE_VECTOR) &&
                             affine_read_address(reading, whole).value.is_valid;
-    const Bytes around = of_lvalue(reading, whole);
-    return is_swizzle ? narrow_to_lanes(reading->cx, around, node) : around;
+    const Bytes around = of_lvalue(reading, whole, tells_lanes_apart);
+    return is_swizzle && tells_lanes_apart ? narrow_to_lanes(reading->cx, around, node) : around;
 }
 
 static Bytes of_vector_call(const Reading *reading, const Access *access) {
@@ -86,9 +86,11 @@ static void provide_for_wide_atoms(const Reading *reading, Polynomial offset, Pr
     }
 }
 
-Instance *instance_of(const Reading *reading, const Access *access, const Node *place) {
+Instance *instance_of(const Reading *reading, const Access *access, const Node *place,
+                      bool tells_lanes_apart) {
     Context *cx = reading->cx;
-    Bytes bytes = access->kind == ACCESS_LVALUE   ? of_lvalue(reading, access->node)
+    Bytes bytes = access->kind == ACCESS_LVALUE
+                      ? of_lvalue(reading, access->node, tells_lanes_apart)
                   : access->kind == ACCESS_VECTOR ? of_vector_call(reading, access)
                                                   : of_atomic(reading, access->node);
     Instance *instance = NEW(cx, Instance);

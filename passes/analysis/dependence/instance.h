@@ -15,6 +15,7 @@ typedef struct Instance {
 
 // As if it were made at `place`: its own node, or a loop in which its address stays the same. NULL
 // if the address is not known, as for a pointer that is passed to a helper.
-Instance *instance_of(const Reading *reading, const Access *access, const Node *place);
+Instance *instance_of(const Reading *reading, const Access *access, const Node *place,
+                      bool tells_lanes_apart);
 
 #endif

@@ -15,6 +15,10 @@ static Dependence worse(Dependence one, Dependence other) {
 
 // ---- One work-item ----
 
+void dependences_tell_lanes_apart(Dependences *dependences) {
+    dependences->tells_lanes_apart = true;
+}
+
 Dependence dependence_in_item(Dependences *dependences, const Access *one, const Access *other) {
     return dependence_ask(dependences, (Relation){.parties = ONE_ITEM}, one, other);
 }

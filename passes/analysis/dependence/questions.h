@@ -15,6 +15,7 @@ struct Dependences {
     TestScope scope;
     const int64_t *group; // that is supposed, or NULL
     Views *views;         // what has been read; copies share it
+    bool tells_lanes_apart;
     Condition condition;
 };
 
