@@ -44,7 +44,7 @@ static bool is_movable(const Node *code) {
 
 // The first statement of it that stays, or with a `step` of -1 the last; or NULL.
 static const Node *edge_of(Context *cx, const Node *statement, int step) {
-    if (is_movable(statement))
+    if (is_movable(statement) && barrier_tails_count_branches(cx, statement) == 0)
         return NULL;
     if (unrolled_counter(cx, statement))
         return edge_of(cx, loop_body(statement), step);
@@ -123,13 +123,26 @@ static bool may_be_known(const Survey *survey, const Node *test, const Node *bar
     return false;
 }
 
+// The test that a statement may start with, or NULL.
+static const Node *leading_test(Context *cx, const Node *statement) {
+    if (!statement || node_is_loop(statement) || (effects_of(statement) & EFFECT_BARRIER))
+        return NULL;
+    FOR_EACH_NODE (node, statement)
+        if (node_is_choice(node) && barrier_tails_count_branches(cx, node) > 0)
+            return node->children[IF_CONDITION];
+    return NULL;
+}
+
+static bool starts_with_known_test(const Survey *survey, const Node *statement, const Node *place) {
+    const Node *test = leading_test(survey->cx, statement);
+    return test && uniformity_of(survey->uniformity, test) &&
+           may_be_known(survey, first_test(test), place);
+}
+
 static bool is_bare(const Survey *survey, const Node *barrier) {
     const Node *before = neighbour_of(survey->cx, barrier, -1);
-    const Node *after = neighbour_of(survey->cx, barrier, 1);
-    return node_is(after, NODE_IF) && !(effects_of(after) & EFFECT_BARRIER) &&
-           uniformity_of(survey->uniformity, after->children[IF_CONDITION]) &&
-           (!before || barrier_tails_count_branches(survey->cx, before) > 0) &&
-           may_be_known(survey, first_test(after->children[IF_CONDITION]), barrier);
+    return (!before || barrier_tails_count_branches(survey->cx, before) > 0) &&
+           starts_with_known_test(survey, neighbour_of(survey->cx, barrier, 1), barrier);
 }
 
 // ---- The barriers from which PoCL walks back ----
@@ -145,26 +158,44 @@ static bool may_be_skipped(Context *cx, const Node *barrier) {
     return outer->kind != NODE_FUNCTION || !symbol_is_entry_point(outer->symbol);
 }
 
-Nodes bare_barrier_find(Context *cx, const Node *function) {
+// PoCL adds a barrier just behind the test by which a group skips one: where an arm starts, or
+// after a jump. Returns the statement that it would precede, or NULL.
+static const Node *find_implicit_place(const Survey *survey, const Node *test, bool precedes_last) {
+    if (test->kind != NODE_IF || uniformity_of_control(survey->uniformity, test->children[IF_THEN]))
+        return NULL;
+    if (effects_of(test->children[IF_THEN]) & EFFECT_BARRIER)
+        return edge_of(survey->cx, test->children[IF_THEN], 1);
+    const bool skips = precedes_last || (effects_of(node_enclosing_loop(test)) & EFFECT_BARRIER);
+    return skips && (effects_of(test) & EFFECTS_JUMP) ? neighbour_of(survey->cx, test, 1) : NULL;
+}
+
+BareBarriers bare_barrier_find(Context *cx, const Node *function) {
     Survey survey = {.cx = cx, .uniformity = uniformity_analyze(cx, function)};
-    FOR_EACH_NODE (node, function)
+    const Node *last = NULL;
+    FOR_EACH_NODE (node, function) {
         if (unrolled_counter(cx, node))
             map_add(cx, &survey.counters, unrolled_counter(cx, node));
-    Nodes bare = {0};
+        last = is_barrier(node) ? node : last;
+    }
+    BareBarriers bare = {0};
     size_t exposed = 0; // those that another barrier follows
-    bool has_returned = false;
+    bool has_returned = false, precedes_last = true;
     FOR_EACH_NODE (node, function) {
         has_returned |= node->kind == NODE_RETURN || node->kind == NODE_GOTO;
+        precedes_last &= node != last;
         if (node->kind == NODE_BINARY && expression_is_comparison(node) &&
             uniformity_of(survey.uniformity, node))
             VECTOR_PUSH(cx, &survey.comparisons, node);
+        const Node *next = find_implicit_place(&survey, node, precedes_last);
+        if (starts_with_known_test(&survey, next, next))
+            VECTOR_PUSH(cx, &bare.implicit, (Node *)next);
         if (!is_barrier(node) || !(has_returned || may_be_skipped(cx, node)))
             continue;
-        const size_t earlier = bare.count;
+        const size_t earlier = bare.written.count;
         if (is_bare(&survey, node))
-            VECTOR_PUSH(cx, &bare, node);
-        exposed = node_enclosing_loop(node) ? bare.count : earlier;
+            VECTOR_PUSH(cx, &bare.written, node);
+        exposed = node_enclosing_loop(node) ? bare.written.count : earlier;
     }
-    bare.count = exposed;
+    bare.written.count = exposed;
     return bare;
 }

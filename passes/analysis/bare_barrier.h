@@ -9,14 +9,20 @@
 //     }
 //
 // From each barrier that a group may skip, PoCL walks back to the test that skips it, and adds
-// another barrier behind that. It stops early at a bare barrier, and so may add one to an arm that
-// only some work-items take. The whole group then takes one work-item's answer.
+// another barrier behind that. It stops early at a bare barrier, even one that it has added, and so
+// may add one to an arm that only some work-items take. The whole group then takes one work-item's
+// answer.
 #ifndef CLOPT_PASSES_ANALYSIS_BARE_BARRIER_H
 #define CLOPT_PASSES_ANALYSIS_BARE_BARRIER_H
 
 #include "frontend/tree/node.h"
 
-// Their statements, in source order. The function must be typed.
-Nodes bare_barrier_find(Context *cx, const Node *function);
+typedef struct BareBarriers {
+    Nodes written;  // their statements
+    Nodes implicit; // the statements before which PoCL adds one
+} BareBarriers;
+
+// The function must be typed.
+BareBarriers bare_barrier_find(Context *cx, const Node *function);
 
 #endif

@@ -7,6 +7,8 @@
 #include "passes/analysis/loop.h"
 #include "passes/analysis/uniformity.h"
 
+enum { MAX_SELECTED_OPERATIONS = 2 };
+
 typedef unsigned Time;
 
 typedef struct Branch {
@@ -56,10 +58,23 @@ typedef struct Walk {
 static void walk_statement(Walk *walk, Path *path, Node *statement);
 static void walk_function(Walk *walk, const Node *function);
 
-// A choice between harmless values becomes a select, or converges where its value is used.
+// LLVM makes a select of a choice only if its arms are harmless and cheap.
+static bool is_select(const Node *choice) {
+    int operations = 0;
+    for (uint32_t i = IF_THEN; i < choice->count; i++) {
+        FOR_EACH_NODE (node, choice->children[i]) {
+            if (node->kind == NODE_CALL || node_is_binary(node, OP_DIVIDE) ||
+                node_is_binary(node, OP_REMAINDER))
+                return false;
+            operations += node->kind == NODE_BINARY;
+        }
+    }
+    return operations <= MAX_SELECTED_OPERATIONS && effects_is_harmless(choice);
+}
+
 static bool is_branch(const Node *node) {
     if (node_is_choice(node) && node->kind != NODE_IF)
-        return !effects_is_harmless(node);
+        return !is_select(node);
     return node->kind == NODE_IF || node->kind == NODE_SWITCH || loop_repeats(node);
 }
 

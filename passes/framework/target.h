@@ -18,6 +18,7 @@ typedef struct Target {
     // In some builds of a kernel, its driver gives a whole group one copy of a value that each
     // work-item should keep across a barrier.
     bool has_fragile_barriers;
+    bool excludes_pocl; // it names a maker of devices, whose own driver builds the output
     const struct Machine *machine; // what the planner estimates from; see machine.h
 } Target;
 

@@ -26,8 +26,9 @@ static bool is_changed(const Treatment *treatment, const Node *function) {
 static bool is_needed(const Treatment *treatment, const Node *function) {
     const Runner *runner = treatment->runner;
     const FunctionState *state = map_get(&treatment->states, function);
-    if (state && state->obstacle) // its tree may hold changes that were withdrawn
-        return map_has(&treatment->ailing, function);
+    // The tree of one that has an obstacle may hold changes that were withdrawn.
+    if (state && (state->obstacle || !treatment->workaround->pass.run))
+        return map_has(&treatment->ailing, state->function);
     return !map_has(&treatment->mended, function) &&
            treatment->workaround->is_needed(runner->cx, runner->settings, function);
 }
@@ -81,6 +82,7 @@ static void withdraw(Treatment *treatment, const Nodes *functions, const Node *c
 static bool mend(Treatment *treatment, const Node *function) {
     FunctionState *state = map_get(&treatment->states, function);
     if (!state || state->function != function || state->obstacle ||
+        !treatment->workaround->pass.run ||
         !transaction_run(state, &(Step){.pass = &treatment->workaround->pass}))
         return false;
     map_add(treatment->runner->cx, &treatment->mended, function);

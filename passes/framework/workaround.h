@@ -9,7 +9,9 @@
 typedef bool (*FunctionTest)(Context *cx, const Settings *settings, const Node *function);
 
 typedef struct Workaround {
-    Pass pass;               // mends one function; it is no step of any pipeline
+    // Mends one function, and is no step of any pipeline. Without a `run` there is no mend, and
+    // only what the author wrote is tested.
+    Pass pass;
     FunctionTest is_needed;  // in a kernel or a helper
     FunctionTest is_exposed; // whether the fault could harm a kernel; NULL if it could harm all
     const char *ailment;     // what a function that is not mended does, for remarks

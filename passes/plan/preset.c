@@ -321,6 +321,7 @@ static void avoid_faults_of_drivers(Runner *runner) {
 
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
+    Treatment *sparing = workaround_prepare(runner, &workaround_tangle);
     Treatment *sealing = workaround_prepare(runner, &workaround_seal);
     Treatment *unrestricting = workaround_prepare(runner, &workaround_unrestrict);
     for (size_t i = 0; i < pipeline->count; i++) {
@@ -335,7 +336,8 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_finish(runner);
     note_planned_functions(runner);
     note_unsettled_functions(runner, pipeline);
-    while (workaround_apply(sealing) || workaround_apply(unrestricting))
+    while (workaround_apply(sparing) || workaround_apply(sealing) ||
+           workaround_apply(unrestricting))
         continue;
     avoid_faults_of_drivers(runner);
 }

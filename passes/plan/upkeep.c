@@ -5,6 +5,7 @@
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/poison.h"
+#include "passes/analysis/sync_dependence.h"
 #include "passes/analysis/unrolled.h"
 #include "passes/plan/table.h"
 #include "passes/rewrite/barrier_shape.h"
@@ -19,6 +20,7 @@ typedef struct Inheritance {
     OpenBranches open_branches;
     double waiting_size, barrier_paths;
     Poisons poison;
+    bool has_sync_dependence;
 } Inheritance;
 
 // Drivers build work-group functions and asynchronous copies on barriers.
@@ -54,7 +56,8 @@ static void *before_pass(PassRun *run) {
     Inheritance *inherited = NEW(run->cx, Inheritance);
     *inherited =
         (Inheritance){barrier_tails_find(run->cx, run->function), measure_waiting_size(run),
-                      count_barrier_paths(run), poison_find(run->cx, run->function)};
+                      count_barrier_paths(run), poison_find(run->cx, run->function),
+                      sync_dependence_crosses_barrier(run->cx, run->function)};
     return inherited;
 }
 
@@ -63,6 +66,9 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
     if (run->settings->target->has_fragile_barriers &&
         (waits(run->function) || may_be_inlined_among_barriers(run->cx, run->function)))
         return REMARK_FRAGILE_BARRIERS;
+    if (!inherited->has_sync_dependence && sync_dependence_crosses_barrier(run->cx, run->function))
+        return "a value that depends on where a work-item leaves a loop or a test would live "
+               "across a barrier, and PoCL may give one work-item's to all";
     const double size = measure_waiting_size(run);
     if (size > MAX_UNROLLED_SIZE && size > inherited->waiting_size)
         return "once its loops are unrolled, the kernel would be so long that a driver may take "

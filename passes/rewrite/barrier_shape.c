@@ -7,6 +7,8 @@
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/edit.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/skipped_barriers.h"
+#include "passes/analysis/sync_dependence.h"
 #include "passes/analysis/uniformity.h"
 
 // The ends of the paths on which a branch is open that was not before, or has grown.
@@ -78,7 +80,25 @@ static bool has_open_branch(Context *cx, const Settings *settings, const Node *f
     return barrier_tails_find(cx, function).count > 0;
 }
 
+// A new barrier is one more that a group may skip, and PoCL copes only with one that ends a plain
+// kernel.
+static bool can_seal(Context *cx, const Node *function) {
+    if (!symbol_is_entry_point(function->symbol) || group_may_be_column(cx, function) ||
+        !skipped_barriers_are_plain(cx, function))
+        return false;
+    const Node *body = function->children[FUNCTION_BODY], *last = statement_final(body);
+    const Node *guarded =
+        node_is(last, NODE_IF) && !last->children[IF_ELSE] ? last->children[IF_THEN] : body;
+    const OpenBranches open = barrier_tails_find(cx, function);
+    FOR_EACH (branch, &open)
+        if (branch->path_end != body && branch->path_end != guarded)
+            return false;
+    return true;
+}
+
 static void run_seal(PassRun *run) {
+    if (!can_seal(run->cx, run->function))
+        return;
     const EditMark mark = edit_mark(run->cx);
     if (barrier_shape_close(run->cx, run->function, &(OpenBranches){0})) {
         edit_undo(run->cx, mark);
@@ -95,4 +115,23 @@ const Workaround workaround_seal = {
     .is_needed = has_open_branch,
     .ailment = "has a test that differs between work-items after a barrier that some groups skip, "
                "with which PoCL may get a rewrite wrong",
+};
+
+static bool is_tangled(Context *cx, const Settings *settings, const Node *function) {
+    return !settings->target->excludes_pocl && function->symbol->is_kernel &&
+           (effects_of(function) & EFFECT_BARRIER) &&
+           (!skipped_barriers_are_plain(cx, function) ||
+            sync_dependence_crosses_barrier(cx, function));
+}
+
+static bool has_barrier(Context *cx, const Settings *settings, const Node *kernel) {
+    (void)cx, (void)settings;
+    return effects_of(kernel) & EFFECT_BARRIER;
+}
+
+const Workaround workaround_tangle = {
+    .is_needed = is_tangled,
+    .is_exposed = has_barrier,
+    .ailment = "has barriers among tests and jumps with which PoCL may get a rewrite wrong; a "
+               "--target that names the GPU's maker would allow it",
 };

@@ -9,7 +9,10 @@
 // Closes any others with a barrier. Returns NULL, or else why the pass must be undone.
 const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches *inherited);
 
-// Closes the author's own. An added barrier would hinder other passes, so this waits for them all.
+// Closes the author's own, at the kernel's end. An added barrier would hinder other passes, so this
+// waits for them all.
 extern const Workaround workaround_seal;
+// Leaves a kernel alone whose barriers PoCL compiles right only by luck, unless they all go.
+extern const Workaround workaround_tangle;
 
 #endif

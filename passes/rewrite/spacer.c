@@ -100,12 +100,20 @@ static Placements find_placements(PassRun *run) {
 }
 
 static void fill_bare_barriers(PassRun *run) {
-    const Nodes barriers = bare_barrier_find(run->cx, run->function);
-    FOR_EACH (barrier, &barriers)
+    BareBarriers bare = bare_barrier_find(run->cx, run->function);
+    // These would stand in the inner loops of common kernels, where a GPU pays for each.
+    if (run->settings->target->excludes_pocl)
+        bare.implicit.count = 0;
+    FOR_EACH (barrier, &bare.written)
         edit_insert_after(
             run->cx, *barrier,
             build_spacer(run, "PoCL may go wrong if a barrier stands alone between tests."));
-    if (barriers.count > 0)
+    FOR_EACH (statement, &bare.implicit)
+        if (node_is_live(*statement))
+            edit_insert_before(
+                run->cx, *statement,
+                build_spacer(run, "PoCL may go wrong if a test comes first, before a barrier."));
+    if (bare.written.count + bare.implicit.count > 0)
         pass_refresh(run);
 }
 

@@ -66,6 +66,10 @@ class BareBarriers(Rewriting):
                                     ("for (int t = 0; t < n; t++)", "id < t", "id < 4")]:
             self.assertEqual(self.count_spacers(head, first, second), 1, first)
 
+    def test_the_barrier_that_pocl_adds_may_be_bare(self):
+        for head in "if (n > 0)", "if (n > 0) return;":
+            self.assertEqual(self.count_spacers(head, "id", "id < 16"), 1, head)
+
     def test_other_barriers_get_no_spacer(self):
         for head, first, second in [("", "id < 16", "id < 16"),
                                     ("if (n > 0)", "id < 32", "id < 16"),
@@ -84,8 +88,9 @@ class UnrolledSize(Rewriting):
 
     def test_barriers_that_may_be_skipped_are_not_multiplied(self):
         source = EXCHANGE.replace("trips; trip++) {", "%d; trip++) if (trips > trip) {")
-        self.assertNotIn("for (", self.rewrite(source % ("in[i]", 4), "-p", "unroll"))
-        self.assert_declined(source % ("in[i]", 8), "a driver may take minutes", "-p", "unroll")
+        options = "-p", "unroll", "--target", "nvidia"
+        self.assertNotIn("for (", self.rewrite(source % ("in[i]", 4), *options))
+        self.assert_declined(source % ("in[i]", 8), "a driver may take minutes", *options)
 
 
 class Tails(Rewriting):
@@ -120,8 +125,9 @@ class Tails(Rewriting):
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
                   "    out[id] = get(tile, id, n);\n}\n")
-        self.assertIn("min(", self.rewrite(source % "tile[15 - id]", "-p", "minmax"))
-        self.assert_declined(source % "id < n ? tile[15 - id] : 1", "PoCL may", "-p", "minmax")
+        options = "-p", "minmax", "--target", "nvidia"
+        self.assertIn("min(", self.rewrite(source % "tile[15 - id]", *options))
+        self.assert_declined(source % "id < n ? tile[15 - id] : 1", "PoCL may", *options)
 
     def test_a_lone_return_joins_no_paths(self):
         source = ("int get(__local int *tile, int id) {\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -153,7 +159,7 @@ class Tails(Rewriting):
                       "__kernel void k(__global int *out, int n) {\n"
                       f"    const int id = get_local_id(0);\n    {statement}\n}}\n")
             with self.subTest(helper=helper, statement=statement):
-                self.assert_declined(source, "PoCL", "-p", "unroll")
+                self.assert_declined(source, "PoCL", "-p", "unroll", "--target", "nvidia")
 
     def test_a_helper_whose_loop_differs_between_items_hides_no_join(self):
         source = ("void f(__global int *out, int id, int n) {\n"
@@ -178,14 +184,86 @@ class Tails(Rewriting):
                   "tail:\n        if (id & 1)\n            out[id] = 1;\n    }\n}\n")
         self.assert_declined(source, "PoCL may get a rewrite wrong", "-p", "minmax")
 
-    def test_a_helper_is_closed_behind_its_own_barrier(self):
+    def test_a_tail_in_a_helper_holds_changes_back(self):
         source = ("void last(__local int *tile, __global int *out, int id, int n) {\n"
                   "    if (n > 0) {\n        barrier(CLK_LOCAL_MEM_FENCE);\n"
                   "        if (id < n)\n            out[id] = tile[15 - id];\n    }\n}\n"
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
                   "    last(tile, out, id, n);\n}\n")
-        self.assertEqual(self.rewrite(source, "-p", "minmax").count("barrier("), 2)
+        self.assert_declined(source, "PoCL may", "-p", "minmax", "--target", "nvidia")
+
+    def test_a_tail_is_not_closed_where_a_group_may_be_a_column(self):
+        source = self.KERNEL.replace("id(0)", "id(1)") % ("id < n ? id : n", "out[id] = 1")
+        self.assert_declined(source, "PoCL may", "-O1", "--target", "nvidia")
+
+
+class Tangles(Rewriting):
+    KERNEL = ("void pause(int n) { if (n > 5) barrier(CLK_LOCAL_MEM_FENCE); }\n"
+              "__kernel void k(__global int *out, int n) {\n"
+              "    const int id = get_local_id(%d);\n    out[id] = id < n ? id : n;\n"
+              "    %s\n    out[id] += 1;\n}\n")
+    WAIT = "barrier(CLK_LOCAL_MEM_FENCE);"
+    LOOP = "for (int i = 0; i < n; i++)"
+    REASON = "names the GPU's maker"
+
+    def test_plain_ways_to_skip_a_barrier(self):
+        wait = self.WAIT
+        for statement in (f"if (n > 3) return; {wait}",
+                          f"{self.LOOP} {{ {wait} if (i == 3) break; {wait} }}",
+                          f"if (n > 3) {{ {wait} }} if (n > 5) {{ {wait} }}",
+                          f"if (sizeof n == 4) {{ if (n > 3) {{ {wait} }} }}",
+                          f"{wait} if (n > 3) {{ if (n > 5) return; }}"):
+            with self.subTest(statement=statement):
+                self.assertIn("min(", self.rewrite(self.KERNEL % (0, statement), "-O1"))
+
+    def test_other_ways_need_a_maker_as_target(self):
+        wait = self.WAIT
+        for dimension, statement in [(0, f"if (n > 3) {{ if (n > 5) return; }} {wait}"),
+                                     (0, f"if (n > 3) {{ if (n > 5) {{ {wait} }} }}"),
+                                     (0, f"if (n > 3) {{ {wait} }} else out[id] = 2;"),
+                                     (0, f"{self.LOOP} {{ if (i == 3) continue; {wait} }}"),
+                                     (0, f"{self.LOOP} {{ {wait} if (i == 3) return; }}"),
+                                     (0, f"do {{ if (n > 3) break; {wait} }} while (0);"),
+                                     (0, "pause(n);"),
+                                     (1, f"if (n > 3) {{ {wait} }}")]:
+            source = self.KERNEL % (dimension, statement)
+            with self.subTest(statement=statement):
+                self.assert_declined(source, self.REASON, "-O1")
+                self.assert_declined(source, self.REASON, "-O1", "--target", "cpu")
+                self.assertIn("min(", self.rewrite(source, "-O1", "--target", "nvidia"))
+
+    def test_the_barriers_may_still_be_removed(self):
+        source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
+        text = self.rewrite(source, "-p", "minmax,serialize:x=8", "--relaunch=replace")
+        self.assertIn("min(", text)
+
+
+class SyncDependence(Rewriting):
+    KERNEL = ("__kernel void k(__global int *out, int n) {\n    __local int own[8];\n"
+              "    const int id = get_local_id(0);\n    own[id] = 0;\n    %s\n"
+              "    barrier(CLK_GLOBAL_MEM_FENCE);\n    out[id] = own[id];\n}\n")
+    OPTIONS = "-p", "privatize", "--sizes", "k:8:8", "--target", "nvidia"
+
+    def test_no_such_value_comes_to_cross_a_barrier(self):
+        for statement in ("for (int j = 0; j < 4; j++) { if (j > id) break; own[id] = j; }",
+                          "for (int j = 0; j * j < id; j++) own[id]++;",
+                          "switch (n) { case 3: if (id & 1) break; own[id] = 1; }",
+                          "if (n > 3 || id > 2) own[id] = 1;",
+                          "int j = 0; while (j * j < id) j++; own[id] = j + id;"):
+            with self.subTest(statement=statement):
+                self.assert_declined(self.KERNEL % statement, "one work-item's", *self.OPTIONS)
+
+    def test_other_values_may(self):
+        for statement in ("for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
+                          "for (int j = id; j < n; j += 8) own[id] += out[j];",
+                          "int j = 0; while (j * j < id) j++; out[id + 8] = j;"):
+            with self.subTest(statement=statement):
+                self.assertIn("int own;", self.rewrite(self.KERNEL % statement, *self.OPTIONS))
+
+    def test_the_authors_own_holds_changes_back(self):
+        source = self.KERNEL.replace("= own[id]", "= j < n ? j : n")
+        self.assert_declined(source % "int j = 0; while (j * j < id) j++;", "PoCL may", "-O1")
 
 
 class Columns(Rewriting):

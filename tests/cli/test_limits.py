@@ -46,6 +46,15 @@ class Limits(CommandTest):
                     self.assertEqual("k_opt" in result.stdout, is_merged)
                     self.assertEqual(reason in result.stderr, not is_merged)
 
+    def test_proofs_do_not_use_up_the_memory(self):
+        cells = [(f"in[{j}]", f"out[id * (n + 219) + m + {j}]") for j in range(40)]
+        stores = "".join(f"if ({new} > {cell}) {cell} = {new};\n" for new, cell in cells)
+        result = self.clopt("-", "-p", "minmax", "--target", "cpu", stdin=(
+            "kernel void k(global int *out, global const int *in, int n, int m) {\n"
+            f"int id = get_global_id(0);\n{stores}}}"))
+        self.assertIn("max(", result.stdout)
+        self.assertNotIn("memory", result.stderr)
+
     def test_large_but_within_the_limits(self):
         for name, make in limits.TAKEN.items():
             with self.subTest(name):

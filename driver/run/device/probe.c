@@ -161,6 +161,7 @@ const Target *probe_target(Context *cx, const DeviceInfo *info, const Target *ba
     Target *target = NEW(cx, Target);
     *target = *(base ? base : fitting);
     target->has_fragile_barriers |= fitting->has_fragile_barriers;
+    target->excludes_pocl &= fitting->excludes_pocl;
     target->local_bytes = info->local_bytes < INT_MAX ? (int)info->local_bytes : INT_MAX;
     return target;
 }
