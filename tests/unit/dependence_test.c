@@ -166,5 +166,6 @@ TEST(the_solver_knows_integers_and_gives_up_quietly) {
     ck_assert(!solver_refutes(cx, &huge));
 }
 
-SUITE("dependence", trips_of_the_first_loop, races_of_the_first_access_and_the_last,
-      tests_for_the_whole_launch, the_solver_knows_integers_and_gives_up_quietly)
+SUITE("dependence", trips_of_the_first_loop, lanes_are_apart_on_request,
+      races_of_the_first_access_and_the_last, tests_for_the_whole_launch,
+      the_solver_knows_integers_and_gives_up_quietly)
