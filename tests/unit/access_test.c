@@ -26,6 +26,7 @@ static Accesses accesses_in(const char *statements) {
 static bool may_meet(const Settings *settings, const Access *one, const Access *other) {
     Dependences *dependences =
         dependences_create(cx, settings, node_statement(one->node), TEST_NEVER);
+    dependences_tell_lanes_apart(dependences);
     return dependence_in_item(dependences, one, other).verdict != DEPENDENCE_NONE;
 }
 
