@@ -11,6 +11,15 @@ static Symbol *updated_variable(const Node *node) {
     return expression_is_assignment(node) ? expression_symbol(node->children[OPERAND]) : NULL;
 }
 
+// A stride promises that a counter of type int or long does not wrap around, since that would be an
+// overflow. With `i += 4u` it is none.
+static bool may_wrap_unexpectedly(const Induction *induction) {
+    const Type *counter = induction->variable->type, *step = induction->step->type;
+    return type_is_signed(counter) && type_bits(counter) >= 32 &&
+           (type_bits(step) > type_bits(counter) ||
+            (type_bits(step) == type_bits(counter) && !type_is_signed(step)));
+}
+
 static void describe_step(Induction *induction) {
     const Node *update = induction->update;
     if (update->kind != NODE_ASSIGN) {
@@ -31,7 +40,8 @@ static void describe_step(Induction *induction) {
     }
     int64_t amount = 1;
     if ((induction->op == OP_ADD || induction->op == OP_SUBTRACT) &&
-        (!induction->step || loop_evaluate_integer(induction->step, &amount)) &&
+        (!induction->step ||
+         (loop_evaluate_integer(induction->step, &amount) && !may_wrap_unexpectedly(induction))) &&
         amount > INT32_MIN && amount <= INT32_MAX)
         induction->stride = induction->op == OP_ADD ? amount : -amount;
 }

@@ -21,6 +21,8 @@ static bool loop_always_runs(Context *cx, const Node *loop, const Node *part) {
 static bool always_runs(Context *cx, const Node *parent, const Node *child) {
     if (node_is_loop(parent))
         return loop_always_runs(cx, parent, child);
+    if (parent->kind == NODE_SIZEOF || parent->kind == NODE_TYPEOF)
+        return false;
     if (node_is_choice(parent) || parent->kind == NODE_SWITCH)
         return child == parent->children[0];
     // In an expression, a statement expression may jump before any other operand is evaluated.
