@@ -1,6 +1,11 @@
 // Loop parallelization: finds the loop whose trips are to be points, and checks that no two of them
 // meet in memory, nor one of them and the code around the loop. nest.c checks the variables.
+#include <stdlib.h>
+
+#include "passes/analysis/stride.h"
 #include "passes/transform/tile/tiling.h"
+
+enum { MAX_START_STRIDE = 64 };
 
 // The loop on the line that was asked for, else the largest that stores anything.
 static Node *find_loop(const Nest *nest, uint32_t line) {
@@ -53,6 +58,29 @@ static bool check_independent(Tiling *tiling) {
     return true;
 }
 
+// A block walks from the least start of its work-items to the greatest bound, gaps included.
+static bool check_ranges_are_close(const Nest *nest) {
+    Context *cx = nest->cx;
+    const CountedLoop *loop = &nest->spread;
+    const Node *function = nest->run->function, *start = loop->counter.start;
+    const Uniformity *uniformity = uniformity_analyze(cx, function);
+    Strides *strides = strides_create(cx, function, uniformity);
+    const Polynomial length =
+        polynomial_subtract(cx, affine_of(cx, loop->bound).value, affine_of(cx, start).value);
+    for (int d = 0; d < GROUP_DIMENSIONS; d++) {
+        if (!(uniformity_of(uniformity, start) & uniformity_of(uniformity, loop->bound) & 1U << d))
+            continue;
+        const Polynomial step = stride_of(strides, start, start->type, d).step;
+        int64_t amount;
+        if (polynomial_is_constant(step, &amount) && llabs(amount) <= MAX_START_STRIDE)
+            continue;
+        if (!step.is_valid || !polynomial_equal(step, length))
+            return pass_declined(nest->run, loop->loop,
+                                 "the loop's ranges in neighbouring work-items may lie far apart");
+    }
+    return true;
+}
+
 bool tiling_spread(Tiling *tiling, uint32_t line) {
     PassRun *run = tiling->nest.run;
     Node *loop = find_loop(&tiling->nest, line);
@@ -60,5 +88,6 @@ bool tiling_spread(Tiling *tiling, uint32_t line) {
         return pass_declined(
             run, run->function,
             "there is no loop to spread that stores, and that every work-item reaches");
-    return nest_read(run, loop, &tiling->nest) && check_independent(tiling);
+    return nest_read(run, loop, &tiling->nest) && check_ranges_are_close(&tiling->nest) &&
+           check_independent(tiling);
 }
