@@ -203,6 +203,33 @@ static bool has_unknown_stride(Context *cx, const Node *loop) {
            (effects_of(counted.counter.step) & EFFECT_GROUP);
 }
 
+static bool is_same_on_each_trip(const Node *test, const Node *loop) {
+    if (effects_of(test) & (EFFECTS_READ | EFFECTS_SIDE))
+        return false;
+    FOR_EACH_NODE (node, test) {
+        const Node *value = node->kind == NODE_NAME ? effects_sole_value(node->symbol) : NULL;
+        if (node->kind == NODE_NAME && !effects_is_invariant(node, loop) &&
+            !(value && is_same_on_each_trip(value, loop)))
+            return false;
+    }
+    return true;
+}
+
+// LLVM may thread a branch that ends the body through the loop's test, to a like branch behind the
+// loop. The loop then has two ways out, and PoCL ends neither with a barrier.
+static bool may_thread_last_branch(const Walk *walk, const Node *loop) {
+    const Node *last = statement_final(loop_body(loop));
+    if (!node_is(last, NODE_IF) || walk->branches.count == 0 ||
+        VECTOR_LAST(&walk->branches).statement != last ||
+        !is_same_on_each_trip(last->children[IF_CONDITION], loop))
+        return false;
+    const Node *block = loop->parent;
+    for (uint32_t i = node_index(loop) + 1; block->kind == NODE_BLOCK && i < block->count; i++)
+        if (effects_of(block->children[i]) & (EFFECTS_WRITE | EFFECTS_MEETING | EFFECTS_JUMP))
+            return block->children[i]->kind != NODE_EXPRESSION;
+    return block->parent->kind != NODE_FUNCTION;
+}
+
 // LLVM may unroll the loop, so its test is not taken for a place where branches converge.
 static void walk_loop(Walk *walk, Path *path, Node *loop) {
     Join *const outer_breaks = walk->breaks, *const outer_continues = walk->continues;
@@ -220,6 +247,8 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
     if (path->written_barrier <= breaks.split && walk->branches.count > first &&
         loop_repeats(loop) && has_side_exit(loop, &breaks))
         open_since(walk, first, loop_body(loop));
+    else if (path->written_barrier > breaks.split && may_thread_last_branch(walk, loop))
+        open_since(walk, walk->branches.count - 1, loop_body(loop));
     path->has_jumped = had_jumped;
     path->ends_in_barrier = path->ends_in_barrier && !has_unknown_stride(walk->cx, loop);
     walk->breaks = outer_breaks;

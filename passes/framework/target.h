@@ -26,6 +26,9 @@ typedef struct Target {
 #define REMARK_FRAGILE_BARRIERS                                                                    \
     "the new code would run among barriers, which PoCL 5 and 6 miscompile at random"
 
+// How to lift a decline for the sake of PoCL.
+#define REMARK_NAME_THE_MAKER "a --target that names the GPU's maker would allow it"
+
 // Returns NULL past the last. The first is the default.
 const Target *target_at(size_t index);
 const Target *target_find(const char *name);

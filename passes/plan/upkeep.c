@@ -50,14 +50,18 @@ static double count_barrier_paths(const PassRun *run) {
     return unrolled_barrier_paths(run->cx, run->function->children[FUNCTION_BODY]);
 }
 
+static bool has_sync_dependence(const PassRun *run) {
+    return !run->settings->target->excludes_pocl &&
+           sync_dependence_crosses_barrier(run->cx, run->function);
+}
+
 static void *before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
     Inheritance *inherited = NEW(run->cx, Inheritance);
-    *inherited =
-        (Inheritance){barrier_tails_find(run->cx, run->function), measure_waiting_size(run),
-                      count_barrier_paths(run), poison_find(run->cx, run->function),
-                      sync_dependence_crosses_barrier(run->cx, run->function)};
+    *inherited = (Inheritance){barrier_tails_find(run->cx, run->function),
+                               measure_waiting_size(run), count_barrier_paths(run),
+                               poison_find(run->cx, run->function), has_sync_dependence(run)};
     return inherited;
 }
 
@@ -66,9 +70,9 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
     if (run->settings->target->has_fragile_barriers &&
         (waits(run->function) || may_be_inlined_among_barriers(run->cx, run->function)))
         return REMARK_FRAGILE_BARRIERS;
-    if (!inherited->has_sync_dependence && sync_dependence_crosses_barrier(run->cx, run->function))
+    if (!inherited->has_sync_dependence && has_sync_dependence(run))
         return "a value that depends on where a work-item leaves a loop or a test would live "
-               "across a barrier, and PoCL may give one work-item's to all";
+               "across a barrier, and PoCL may give one work-item's to all; " REMARK_NAME_THE_MAKER;
     const double size = measure_waiting_size(run);
     if (size > MAX_UNROLLED_SIZE && size > inherited->waiting_size)
         return "once its loops are unrolled, the kernel would be so long that a driver may take "

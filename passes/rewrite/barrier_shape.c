@@ -6,6 +6,7 @@
 #include "frontend/support/map.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/edit.h"
+#include "passes/analysis/column_group.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/skipped_barriers.h"
 #include "passes/analysis/sync_dependence.h"
@@ -83,7 +84,7 @@ static bool has_open_branch(Context *cx, const Settings *settings, const Node *f
 // A new barrier is one more that a group may skip, and PoCL copes only with one that ends a plain
 // kernel.
 static bool can_seal(Context *cx, const Node *function) {
-    if (!symbol_is_entry_point(function->symbol) || group_may_be_column(cx, function) ||
+    if (!symbol_is_entry_point(function->symbol) || column_group_is_possible(cx, function) ||
         !skipped_barriers_are_plain(cx, function))
         return false;
     const Node *body = function->children[FUNCTION_BODY], *last = statement_final(body);
@@ -121,7 +122,8 @@ static bool is_tangled(Context *cx, const Settings *settings, const Node *functi
     return !settings->target->excludes_pocl && function->symbol->is_kernel &&
            (effects_of(function) & EFFECT_BARRIER) &&
            (!skipped_barriers_are_plain(cx, function) ||
-            sync_dependence_crosses_barrier(cx, function));
+            sync_dependence_crosses_barrier(cx, function) ||
+            column_group_relies_on_loop(cx, function));
 }
 
 static bool has_barrier(Context *cx, const Settings *settings, const Node *kernel) {
@@ -132,6 +134,6 @@ static bool has_barrier(Context *cx, const Settings *settings, const Node *kerne
 const Workaround workaround_tangle = {
     .is_needed = is_tangled,
     .is_exposed = has_barrier,
-    .ailment = "has barriers among tests and jumps with which PoCL may get a rewrite wrong; a "
-               "--target that names the GPU's maker would allow it",
+    .ailment = "has barriers among tests and jumps with which PoCL may get a rewrite "
+               "wrong; " REMARK_NAME_THE_MAKER,
 };

@@ -233,6 +233,16 @@ class Tangles(Rewriting):
                 self.assert_declined(source, self.REASON, "-O1", "--target", "cpu")
                 self.assertIn("min(", self.rewrite(source, "-O1", "--target", "nvidia"))
 
+    def test_a_loop_may_keep_a_column_from_updating_twice(self):
+        loop = "for (int j = 0; j < 2; j++) out[id + 8 * j] %s n;"
+        for wait in f"if (n > 3) return; {self.WAIT}", f"{self.LOOP} {{ {self.WAIT} }}":
+            with self.subTest(wait=wait):
+                source = self.KERNEL.replace("    out[id] += 1;\n", "")
+                self.assert_declined(source % (1, loop % "+=" + wait), self.REASON, "-O1")
+                for dimension, operator in (0, "+="), (1, "="):
+                    text = self.rewrite(source % (dimension, loop % operator + wait), "-O1")
+                    self.assertNotIn("int j", text)
+
     def test_the_barriers_may_still_be_removed(self):
         source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
         text = self.rewrite(source, "-p", "minmax,serialize:x=8", "--relaunch=replace")
@@ -243,27 +253,35 @@ class SyncDependence(Rewriting):
     KERNEL = ("__kernel void k(__global int *out, int n) {\n    __local int own[8];\n"
               "    const int id = get_local_id(0);\n    own[id] = 0;\n    %s\n"
               "    barrier(CLK_GLOBAL_MEM_FENCE);\n    out[id] = own[id];\n}\n")
-    OPTIONS = "-p", "privatize", "--sizes", "k:8:8", "--target", "nvidia"
+    SEARCH = "int j = 0; while (j * j < id) j++;"
+    OPTIONS = "-p", "privatize", "--sizes", "k:8:8"
 
     def test_no_such_value_comes_to_cross_a_barrier(self):
         for statement in ("for (int j = 0; j < 4; j++) { if (j > id) break; own[id] = j; }",
                           "for (int j = 0; j * j < id; j++) own[id]++;",
                           "switch (n) { case 3: if (id & 1) break; own[id] = 1; }",
                           "if (n > 3 || id > 2) own[id] = 1;",
-                          "int j = 0; while (j * j < id) j++; own[id] = j + id;"):
+                          "if (n > 3) own[id] = out[8]; else if (id > 2) own[id] = out[9];",
+                          "own[id] = n > 3 ? out[8] : id > 2 ? out[9] : 0;",
+                          f"{self.SEARCH} own[id] = j; if (n > 5) own[id] = 7;",
+                          f"{self.SEARCH} if (j > 1) own[id] = 5;",
+                          f"{self.SEARCH} own[id] = j + id;"):
             with self.subTest(statement=statement):
-                self.assert_declined(self.KERNEL % statement, "one work-item's", *self.OPTIONS)
+                source = self.KERNEL % statement
+                self.assert_declined(source, "PoCL may", *self.OPTIONS)
+                self.assertIn("int own;", self.rewrite(source, *self.OPTIONS, "--target", "nvidia"))
 
     def test_other_values_may(self):
         for statement in ("for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
                           "for (int j = id; j < n; j += 8) own[id] += out[j];",
-                          "int j = 0; while (j * j < id) j++; out[id + 8] = j;"):
+                          f"{self.SEARCH} out[id + 8] = j;",
+                          "int j; for (j = 0; j < id; j++) own[id] += out[id + 8 * j];"):
             with self.subTest(statement=statement):
                 self.assertIn("int own;", self.rewrite(self.KERNEL % statement, *self.OPTIONS))
 
     def test_the_authors_own_holds_changes_back(self):
         source = self.KERNEL.replace("= own[id]", "= j < n ? j : n")
-        self.assert_declined(source % "int j = 0; while (j * j < id) j++;", "PoCL may", "-O1")
+        self.assert_declined(source % self.SEARCH, "PoCL may", "-O1")
 
 
 class Columns(Rewriting):
