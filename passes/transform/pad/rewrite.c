@@ -3,11 +3,15 @@
 // variant, still need the old layout.
 #include "passes/transform/pad/pad.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "frontend/support/map.h"
+#include "passes/analysis/affine.h"
 #include "passes/analysis/range.h"
 #include "passes/rewrite/compose.h"
+
+static const double LARGEST_GROUP = 1 << 16;
 
 // Indices: i becomes i + spare * floor(i / period).
 
@@ -50,6 +54,42 @@ static bool is_whole_periods(const Node *node, int64_t period) {
            value < INT32_MAX / 2;
 }
 
+// No device has groups nearly as large as the ranges of ids allow for.
+static double magnitude_of(Context *cx, Ranges *ranges, const Node *value) {
+    const Range whole = range_of(ranges, value);
+    const Polynomial form = affine_of(cx, value).value;
+    double sum = form.is_valid ? fabs((double)form.constant) : INFINITY;
+    for (size_t i = 0; i < form.count; i++) {
+        double product = fabs((double)form.terms[i].factor);
+        for (int j = 0; j < form.terms[i].degree; j++) {
+            const Atom *atom = form.terms[i].atoms[j];
+            const Range range = polynomial_range(cx, polynomial_atom(cx, *atom), ranges, value);
+            const bool is_of_group =
+                atom->kind == ATOM_QUERY &&
+                (atom->query.kind == QUERY_LOCAL_ID || atom->query.kind == QUERY_LOCAL_SIZE);
+            product *= is_of_group ? fmin(LARGEST_GROUP, (double)range.most)
+                                   : fmax(-(double)range.least, (double)range.most);
+        }
+        sum += product;
+    }
+    return fmin(sum, fmax(-(double)whole.least, (double)whole.most));
+}
+
+// Whether the addend is far from the ends of its type. Since the index lies within its array, a
+// signed one is if no other can cancel it.
+static bool has_room(Context *cx, Ranges *ranges, const Addends *all, const Addend *addend) {
+    const Type *type = addend->node->type;
+    const double magnitude = magnitude_of(cx, ranges, addend->node);
+    if (magnitude < (type_bits(type) > 32 ? 0x1p60 : 0x1p30))
+        return true;
+    bool are_small = true, are_positive = true;
+    FOR_EACH (other, all) {
+        are_small &= other == addend || magnitude_of(cx, ranges, other->node) < 0x1p24;
+        are_positive &= !other->is_subtracted && range_of(ranges, other->node).least >= 0;
+    }
+    return type_is_signed(type) && (are_small || are_positive);
+}
+
 // The constant that makes an addend a whole number of periods: ROW in `y * ROW`; or NULL.
 static Node *stride_of(Node *addend, int64_t period) {
     if (is_whole_periods(addend, period))
@@ -72,7 +112,7 @@ typedef struct IndexParts {
     Node *rest;
     Range range; // of the rest
     bool is_signed;
-    bool may_wrap; // some partial sum of the rest is unsigned, and may be below zero
+    bool may_wrap; // some partial sum of the rest is unsigned, and may be out of its range
 } IndexParts;
 
 static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend addend) {
@@ -83,7 +123,8 @@ static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend a
     parts->range.most += addend.is_subtracted ? -range.least : range.most;
     parts->is_signed &=
         type_is_integer(addend.node->type) && type_is_signed(type_promoted(addend.node->type));
-    parts->may_wrap |= !parts->is_signed && parts->range.least < 0;
+    parts->may_wrap |=
+        !parts->is_signed && (parts->range.least < 0 || parts->range.most > 3 * (INT32_MAX / 2LL));
     Node *copy = node_clone(cx, addend.node);
     if (parts->rest)
         parts->rest =
@@ -97,7 +138,7 @@ static IndexParts split_index(Context *cx, Ranges *ranges, Node *index, int64_t 
     Addends addends = split_sum(cx, index);
     FOR_EACH (addend, &addends) {
         Node *stride = stride_of(addend->node, period);
-        if (stride)
+        if (stride && has_room(cx, ranges, &addends, addend))
             VECTOR_PUSH(cx, &parts.strides, stride);
         else
             add_to_rest(cx, ranges, &parts, *addend);
