@@ -5,11 +5,13 @@
 
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
 #include "passes/analysis/poison/operand.h"
 
 enum {
     MAX_CALLS = 4096, // that are followed from one function
     MAX_DEPTH = 4,
+    MAX_IDENTITY_DEPTH = 6,
 };
 
 // ---- Operations ----
@@ -19,18 +21,33 @@ static bool is_divisor(const Node *node) {
     return (user->op == OP_DIVIDE || user->op == OP_REMAINDER) && node == user->children[RIGHT];
 }
 
-// The element or member that an item of a list stands for by its place, past all arrays; or NULL.
+// Whether each item up to this one stands for the member in its place.
+static bool is_in_place(const Node *item, const Type *record) {
+    for (uint32_t i = 0; i <= node_index(item); i++)
+        if (i >= record->record->members.count ||
+            !initializer_gives_one(item->parent->children[i],
+                                   record->record->members.items[i].type))
+            return false;
+    return true;
+}
+
+// The element or member that an item of a list stands for, past all arrays. Where its place does
+// not tell, that may be an int.
 static const Type *initialized_type(const Node *item) {
-    const Node *list = item->parent, *owner = list->parent;
-    const Type *type = owner->kind == NODE_INITIALIZERS ? initialized_type(list)
-                       : owner->kind == NODE_VARIABLE   ? owner->symbol->type
-                                                        : owner->type;
-    if (!type || type->kind != TYPE_STRUCT)
-        return type ? type_innermost(type) : NULL;
-    const size_t place = node_index(item);
-    return place < type->record->members.count
-               ? type_innermost(type->record->members.items[place].type)
-               : NULL;
+    const Node *entry = item->parent->kind == NODE_DESIGNATED ? item->parent : item;
+    const Node *list = entry->parent, *owner = list->parent;
+    const Type *whole = owner->kind == NODE_INITIALIZERS || owner->kind == NODE_DESIGNATED
+                            ? initialized_type(list)
+                        : owner->kind == NODE_VARIABLE ? owner->symbol->type
+                                                       : owner->type;
+    const Type *type = whole ? type_innermost(whole) : NULL;
+    if (!type || !type->record)
+        return type;
+    if (whole->kind == TYPE_ARRAY && item->kind == NODE_INITIALIZERS)
+        return type;
+    return whole->kind == TYPE_STRUCT && is_in_place(entry, type)
+               ? type_innermost(type->record->members.items[node_index(entry)].type)
+               : type_basic(TYPE_INT);
 }
 
 // The type to which the expression's value is converted without saturation, or NULL.
@@ -41,6 +58,7 @@ static const Type *destination_of(Context *cx, const Node *node) {
     case NODE_VECTOR:
         return user->type;
     case NODE_INITIALIZERS:
+    case NODE_DESIGNATED:
         return initialized_type(node);
     case NODE_ASSIGN:
         return user->op == OP_NONE ? user->type : NULL;
@@ -49,12 +67,9 @@ static const Type *destination_of(Context *cx, const Node *node) {
     case NODE_RETURN:
         return node_enclosing(user, NODE_FUNCTION)->type->element;
     case NODE_CALL:
-        if (call_definition(user))
+        if (!call_builtin(user) || call_builtin(user)->family != BUILTIN_CONVERT)
             return call_parameter_type(cx, user, node_index(node) - 1);
-        return call_builtin(user) && call_builtin(user)->family == BUILTIN_CONVERT &&
-                       !strstr(call_name(user), "_sat")
-                   ? user->type
-                   : NULL;
+        return strstr(call_name(user), "_sat") ? NULL : user->type;
     default:
         return NULL;
     }
@@ -71,10 +86,65 @@ static bool may_be_constant(const Frame *frame, const Node *node) {
     return node->type->kind == TYPE_VECTOR || operand_is_computable(frame, node);
 }
 
+// Whether an identity such as `0 >> n` may make an integer 0, whatever its unknown operands are.
+static bool may_vanish(const Frame *frame, const Node *node, int depth) {
+    Value value;
+    node = node_strip(node);
+    if (depth == MAX_IDENTITY_DEPTH || !type_is_integer(node->type))
+        return false;
+    if (operand_evaluate(frame, node, 0, &value))
+        return !value_is_true(value);
+    if (node->kind == NODE_NAME) {
+        const Node *given = effects_sole_value(node->symbol);
+        return given && may_vanish(frame, given, depth + 1);
+    }
+    if (node->kind == NODE_CAST || node_is_unary(node, OP_NEGATE))
+        return may_vanish(frame, node->children[node->count - 1], depth + 1);
+    if (node->kind == NODE_CALL && call_builtin(node) &&
+        call_builtin(node)->family == BUILTIN_MATH && !call_is(node, "max")) {
+        for (uint32_t i = 1; i < node->count; i++)
+            if (may_vanish(frame, node->children[i], depth + 1))
+                return !call_is(node, "clamp") || i != 2;
+    }
+    if (node->kind != NODE_BINARY || expression_is_truth(node))
+        return false;
+    const bool left = may_vanish(frame, node->children[LEFT], depth + 1);
+    switch (node->op) {
+    case OP_REMAINDER:
+        return left ||
+               (operand_evaluate(frame, node->children[RIGHT], 0, &value) && value.integer == 1);
+    case OP_DIVIDE:
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+        return left;
+    case OP_MULTIPLY:
+    case OP_BIT_AND:
+        return left || may_vanish(frame, node->children[RIGHT], depth + 1);
+    default:
+        return left && may_vanish(frame, node->children[RIGHT], depth + 1);
+    }
+}
+
+// A driver sees through pointers to private variables, so there any loop may hold the constants.
+static Exposure find_hidden_divisor(Context *cx, const Node *divisor) {
+    FOR_EACH_NODE (node, divisor) {
+        if (node->kind != NODE_NAME || !symbol_is_private(node->symbol) ||
+            !node->symbol->is_escaped || node->symbol->type->is_const ||
+            node->type->kind == TYPE_ARRAY)
+            continue;
+        const Node *loop = node_enclosing_loop(divisor);
+        CountedLoop counted;
+        return loop && !loop_analyze(cx, loop, &counted) && loop_trip_count(&counted) >= 0
+                   ? EXPOSURE_ACROSS_LOOP
+                   : EXPOSURE_ON_A_PATH;
+    }
+    return EXPOSURE_NONE;
+}
+
 // For floats that is no poison, but it gives what no integer holds, even in a loop that stays one.
 static bool may_divide_by_zero(const Frame *frame, const Node *divisor) {
     if (!may_be_constant(frame, divisor))
-        return false;
+        return may_vanish(frame, divisor, 0);
     for (int lane = 0; lane < type_width(divisor->type); lane++) {
         Value value;
         if (operand_evaluate(frame, divisor, lane, &value)
@@ -115,6 +185,8 @@ static Exposure exposure_of(Context *cx, const Frame *frame, const Node *node) {
         return find_excess(frame, node, destination_of(cx, node));
     else
         is_poison = is_abs_of_least(frame, node);
+    if (!is_poison && is_divisor(node) && type_is_integer(type_lane(node->parent->type)))
+        return find_hidden_divisor(cx, node);
     return is_poison ? EXPOSURE_ALWAYS : EXPOSURE_NONE;
 }
 
