@@ -204,7 +204,7 @@ static bool has_unknown_stride(Context *cx, const Node *loop) {
 }
 
 static bool is_same_on_each_trip(const Node *test, const Node *loop) {
-    if (effects_of(test) & (EFFECTS_READ | EFFECTS_SIDE))
+    if (effects_of(test) & (EFFECT_READS_LOCAL | EFFECTS_SIDE))
         return false;
     FOR_EACH_NODE (node, test) {
         const Node *value = node->kind == NODE_NAME ? effects_sole_value(node->symbol) : NULL;
@@ -215,19 +215,31 @@ static bool is_same_on_each_trip(const Node *test, const Node *loop) {
     return true;
 }
 
-// LLVM may thread a branch that ends the body through the loop's test, to a like branch behind the
-// loop. The loop then has two ways out, and PoCL ends neither with a barrier.
+static bool is_followed_by_branch(Context *cx, const Node *statement) {
+    for (; statement->parent->kind != NODE_FUNCTION; statement = statement->parent) {
+        const Node *block = statement->parent;
+        for (uint32_t i = node_index(statement) + 1; block->kind == NODE_BLOCK && i < block->count;
+             i++) {
+            if (barrier_tails_count_branches(cx, block->children[i]) > 0)
+                return true;
+            if (effects_of(block->children[i]) & EFFECTS_MEETING)
+                return false;
+        }
+    }
+    return !symbol_is_entry_point(statement->parent->symbol);
+}
+
+// LLVM may thread the body's last branch through the test of a short loop, to a like branch behind
+// it. The loop then has two ways out, and PoCL ends neither with a barrier.
 static bool may_thread_last_branch(const Walk *walk, const Node *loop) {
-    const Node *last = statement_final(loop_body(loop));
-    if (!node_is(last, NODE_IF) || walk->branches.count == 0 ||
-        VECTOR_LAST(&walk->branches).statement != last ||
-        !is_same_on_each_trip(last->children[IF_CONDITION], loop))
+    const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
+    CountedLoop counted;
+    if (!last || last->is_closed || last->jump || !node_contains(loop, last->statement) ||
+        loop_analyze(walk->cx, loop, &counted) || loop_trip_count(&counted) < 0)
         return false;
-    const Node *block = loop->parent;
-    for (uint32_t i = node_index(loop) + 1; block->kind == NODE_BLOCK && i < block->count; i++)
-        if (effects_of(block->children[i]) & (EFFECTS_WRITE | EFFECTS_MEETING | EFFECTS_JUMP))
-            return block->children[i]->kind != NODE_EXPRESSION;
-    return block->parent->kind != NODE_FUNCTION;
+    const bool has_test = last->statement->kind == NODE_IF || last->statement->kind == NODE_SWITCH;
+    return (!has_test || is_same_on_each_trip(last->statement->children[IF_CONDITION], loop)) &&
+           is_followed_by_branch(walk->cx, loop);
 }
 
 // LLVM may unroll the loop, so its test is not taken for a place where branches converge.

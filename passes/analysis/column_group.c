@@ -44,23 +44,36 @@ static bool holds(Context *cx, const Node *code, bool (*is_such)(Context *cx, co
     return false;
 }
 
+static bool may_precede_barrier(const Node *node) {
+    for (; node->kind != NODE_FUNCTION; node = node->parent) {
+        const Node *parent = node->parent;
+        if (node_is_loop(parent) && waits(parent))
+            return true;
+        for (uint32_t i = node_index(node) + 1; i < parent->count; i++)
+            if (waits(parent->children[i]))
+                return true;
+    }
+    return false;
+}
+
 static bool may_choose_barrier(Context *cx, const Node *node) {
     if (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE)
         return waits(loop_of_jump(node));
     if (node->kind == NODE_RETURN)
-        return !node->children[OPERAND];
+        return may_precede_barrier(node);
     return (node_is_choice(node) || (loop_repeats(node) && !has_constant_trips(cx, node))) &&
            waits(node);
 }
 
-static void extend(Context *cx, Stretch *stretch, const Node *statement) {
+// Before a barrier, all global buffers count as one. Most kernels end in a loop that reads one and
+// writes another, which comes into question only if a group skips all barriers.
+static void extend(Context *cx, Stretch *stretch, const Node *statement, bool is_final) {
     stretch->has_loop |= holds(cx, statement, has_constant_trips);
     stretch->updates |= (effects_of(statement) & EFFECT_ATOMIC) != 0;
     const Accesses accesses = accesses_of(cx, statement);
     FOR_EACH (access, &accesses) {
-        if (access->space == SPACE_PRIVATE)
-            continue;
-        const void *root = access->address.root ? (const void *)access->address.root : stretch;
+        const bool is_apart = access->address.root && (is_final || access->space != SPACE_GLOBAL);
+        const void *root = is_apart ? (const void *)access->address.root : stretch;
         if (access->reads)
             map_add(cx, &stretch->read, root);
         if (access->writes)
@@ -75,12 +88,15 @@ static bool relies_on_loop(Context *cx, const Node *block) {
     // PoCL starts and ends each trip with a barrier.
     if (loop && !may_be_unrolled && !holds(cx, loop_body(loop), may_choose_barrier))
         return false;
+    uint32_t last_wait = 0;
+    FOR_EACH_CHILD (statement, block)
+        last_wait = waits(statement) ? node_index(statement) : last_wait;
     Stretch stretch = {.has_loop = may_be_unrolled};
     FOR_EACH_CHILD (statement, block) {
         if (waits(statement))
             stretch.has_loop |= has_constant_trips(cx, statement);
         else
-            extend(cx, &stretch, statement);
+            extend(cx, &stretch, statement, !loop && node_index(statement) > last_wait);
         if (stretch.updates && stretch.has_loop)
             return true;
         if (waits(statement))

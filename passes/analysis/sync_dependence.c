@@ -4,6 +4,7 @@
 #include "passes/analysis/sync_dependence.h"
 
 #include "frontend/support/map.h"
+#include "passes/analysis/barrier_tails.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/uniformity.h"
@@ -17,38 +18,20 @@ typedef struct Sweep {
     // follow.
     const Node *last_stop;
     bool is_past_stops;
+    int mixing_tests; // since the last barrier
 } Sweep;
 
 // ---- Irregular statements ----
 
 static bool is_divergent_below(const Sweep *sweep, const Node *node, const Node *top) {
-    for (node = node->parent; node != top; node = node->parent)
-        if ((node_is_choice(node) || node->kind == NODE_SWITCH) &&
-            uniformity_of(sweep->uniformity, node->children[IF_CONDITION]))
+    for (; node->parent != top; node = node->parent) {
+        const Node *test = node->parent;
+        if ((node_is_choice(test) || test->kind == NODE_SWITCH) &&
+            node_index(node) != IF_CONDITION &&
+            uniformity_of(sweep->uniformity, test->children[IF_CONDITION]))
             return true;
-    return false;
-}
-
-// Whether both a uniform test and a divergent one can lead straight to an arm.
-static bool has_mixed_entry(const Sweep *sweep, const Node *choice) {
-    FOR_EACH_NODE (node, choice->children[IF_CONDITION])
-        if (expression_is_logical(node) &&
-            (node->op == OP_OR || choice->children[IF_ELSE] || node->parent != choice) &&
-            !uniformity_of(sweep->uniformity, node->children[LEFT]) &&
-            uniformity_of(sweep->uniformity, node->children[RIGHT]))
-            return true;
-    return false;
-}
-
-// LLVM may merge one arm of a uniform choice with a like arm of a divergent choice in another.
-static void mark_uniform_choices_around(Sweep *sweep, const Node *divergent) {
-    for (const Node *node = divergent->parent; node; node = node->parent) {
-        const bool has_several_arms = node->kind == NODE_SWITCH || node->kind == NODE_CONDITIONAL ||
-                                      (node->kind == NODE_IF && node->children[IF_ELSE]);
-        if (has_several_arms && !(effects_of(node) & EFFECTS_MEETING) &&
-            !uniformity_of_control(sweep->uniformity, node->children[IF_THEN]))
-            map_add(sweep->cx, &sweep->irregular, node);
     }
+    return false;
 }
 
 // A counter that several loops share varies if it does in any of them.
@@ -63,14 +46,8 @@ static bool has_divergent_test(const Sweep *sweep, const Node *loop) {
 
 static void find_irregular(Sweep *sweep, const Node *function) {
     FOR_EACH_NODE (node, function) {
-        const bool is_choice = node->kind == NODE_IF || node->kind == NODE_CONDITIONAL;
-        if ((node_is_loop(node) && has_divergent_test(sweep, node)) ||
-            (is_choice && has_mixed_entry(sweep, node)))
+        if (node_is_loop(node) && has_divergent_test(sweep, node))
             map_add(sweep->cx, &sweep->irregular, node);
-        if ((is_choice || node->kind == NODE_SWITCH) &&
-            !uniformity_of_control(sweep->uniformity, node) &&
-            uniformity_of(sweep->uniformity, node->children[IF_CONDITION]))
-            mark_uniform_choices_around(sweep, node);
         if (node->kind != NODE_BREAK && node->kind != NODE_RETURN)
             continue;
         const Node *left =
@@ -90,16 +67,73 @@ static const Node *irregular_around(const Sweep *sweep, const Node *node, const 
     return found;
 }
 
-static bool holds_irregular(const Sweep *sweep, const Node *value) {
-    FOR_EACH_NODE (node, value)
-        if (map_has(&sweep->irregular, node))
+// ---- Mixed tests ----
+
+// As in `if (u && ...)`, `if (u) return;`, and `if (u) break;` among barriers.
+static bool only_skips(const Node *test) {
+    while (node_is_binary(test, OP_AND) || test->kind == NODE_PAREN) {
+        test = test->parent;
+        if (test->kind == NODE_IF && !test->children[IF_ELSE])
             return true;
-    return false;
+    }
+    test = node_statement(test);
+    const Node *arm = test->kind == NODE_IF && !test->children[IF_ELSE]
+                          ? statement_unbraced(test->children[IF_THEN])
+                          : NULL;
+    return node_is(arm, NODE_RETURN) ||
+           (node_is(arm, NODE_BREAK) && (effects_of(loop_of_jump(arm)) & EFFECTS_MEETING));
+}
+
+// LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It
+// copies no barrier, and the tests that passes write guard other code than the author's. In a
+// helper any test may be uniform.
+static bool may_mix(const Sweep *sweep, const Node *node) {
+    Value value;
+    if (node->kind != NODE_CALL && node->kind != NODE_SWITCH && !node_is_choice(node))
+        return false;
+    if ((node->flags & NODE_FRESH) || (sweep->last_stop && is_divergent_below(sweep, node, NULL)))
+        return false;
+    if (node->kind == NODE_CALL)
+        return call_definition(node) &&
+               barrier_tails_count_branches(sweep->cx, call_definition(node)) > 0;
+    if (loop_evaluate(node->children[IF_CONDITION], &value) || (effects_of(node) & EFFECTS_MEETING))
+        return false;
+    const bool steers_if = node_is(node_statement(node), NODE_IF);
+    if (!steers_if && barrier_tails_count_branches(sweep->cx, node) == 0)
+        return false;
+    return !sweep->last_stop ||
+           (!uniformity_of(sweep->uniformity, node->children[IF_CONDITION]) && !only_skips(node));
+}
+
+// Whether a divergent test steers the node or its value, behind a test that may mix with it.
+static bool is_mixed(const Sweep *sweep, const Node *node) {
+    int tests = sweep->mixing_tests;
+    bool is_steered = uniformity_of_control(sweep->uniformity, node);
+    FOR_EACH_NODE (part, node) {
+        tests += may_mix(sweep, part);
+        is_steered |= part->kind == NODE_CONDITIONAL &&
+                      uniformity_of(sweep->uniformity, part->children[IF_CONDITION]);
+    }
+    return is_steered && tests > !sweep->last_stop;
+}
+
+// The outermost statement around a node that has no barrier and does not hold `outside`.
+static const Node *statement_around(const Node *node, const Node *outside) {
+    node = node_statement(node);
+    while (node->parent->kind != NODE_FUNCTION && !node_contains(node->parent, outside) &&
+           !(effects_of(node->parent) & EFFECTS_MEETING))
+        node = node->parent;
+    return node;
 }
 
 // ---- Values ----
 
 static bool stems_from_id(const Sweep *sweep, const Node *value) {
+    value = node_strip(value);
+    if (value->kind == NODE_CONDITIONAL) // its test may become a branch
+        return stems_from_id(sweep, value->children[IF_THEN] ? value->children[IF_THEN]
+                                                             : value->children[IF_CONDITION]) ||
+               stems_from_id(sweep, value->children[IF_ELSE]);
     if (effects_of(value) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID | EFFECT_ATOMIC))
         return true;
     FOR_EACH_NODE (node, value)
@@ -208,36 +242,52 @@ static bool may_cross(const Sweep *sweep, const Symbol *variable, const Node *st
 
 // ---- The sweep. Each visit returns whether a value may cross a barrier ----
 
-static bool visit_assignment(Sweep *sweep, const Node *assignment) {
-    const Node *target = assignment->children[LEFT];
-    const Symbol *variable = effects_variable(target);
-    if (!symbol_is_private(variable))
-        return false;
-    const Node *value = is_read(target) ? assignment : assignment->children[RIGHT];
+// For an assignment or a VARIABLE.
+static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
+                        const Node *value) {
     const bool is_from_id = stems_from_id(sweep, value);
     const bool is_suspect = !is_from_id || is_from_counter(sweep, value, variable);
-    map_put(sweep->cx, &sweep->from_ids, variable, is_from_id ? (Node *)assignment : NULL);
-    const Node *statement = holds_irregular(sweep, value) ? node_statement(assignment)
-                            : is_suspect
-                                ? irregular_around(sweep, assignment, variable->declaration)
-                                : NULL;
+    map_put(sweep->cx, &sweep->from_ids, variable, is_from_id ? (Node *)write : NULL);
+    if (!is_suspect)
+        return false;
+    if (write->kind == NODE_VARIABLE)
+        return is_mixed(sweep, value) && !uniformity_of_control(sweep->uniformity, write) &&
+               (!sweep->is_past_stops || node_enclosing_loop(write));
+    const Node *statement =
+        is_mixed(sweep, write) && (uniformity_of_write(sweep->uniformity, write) ||
+                                   node_holds(write, NODE_CONDITIONAL))
+            ? statement_around(write, variable->declaration)
+            : irregular_around(sweep, write, variable->declaration);
     return statement && may_cross(sweep, variable, statement);
+}
+
+// What a helper hands to its caller.
+static bool visit_result(const Sweep *sweep, const Node *statement, const Node *value) {
+    return (is_mixed(sweep, statement) || irregular_around(sweep, statement, NULL)) &&
+           (!stems_from_id(sweep, value) || is_from_counter(sweep, value, NULL));
 }
 
 static bool visit(Sweep *sweep, const Node *node) {
     sweep->is_past_stops |= node == sweep->last_stop;
-    if ((node->kind == NODE_PARAMETER && !sweep->last_stop) ||
-        (node->kind == NODE_VARIABLE && stems_from_id(sweep, node)))
+    const bool waits =
+        (node_is_loop(node) ? effects_of(node) : effects_of_node(node)) & EFFECTS_MEETING;
+    sweep->mixing_tests = waits ? 0 : sweep->mixing_tests + may_mix(sweep, node);
+    if (node->kind == NODE_PARAMETER && !sweep->last_stop && node->symbol &&
+        !type_is_address(node->symbol->type))
         map_put(sweep->cx, &sweep->from_ids, node->symbol, (Node *)node);
-    const Node *result = node->kind == NODE_RETURN ? node->children[OPERAND] : NULL;
-    if (result)
-        return holds_irregular(sweep, result) ||
-               (irregular_around(sweep, node, NULL) &&
-                (!stems_from_id(sweep, result) || is_from_counter(sweep, result, NULL)));
+    if (node->kind == NODE_RETURN && node->children[OPERAND])
+        return visit_result(sweep, node, node->children[OPERAND]);
     if (node->kind == NODE_VARIABLE && symbol_is_private(node->symbol) &&
-        holds_irregular(sweep, node))
-        return !sweep->is_past_stops || node_enclosing_loop(node);
-    return expression_is_assignment(node) && visit_assignment(sweep, node);
+        node->children[VARIABLE_INITIALIZER])
+        return visit_write(sweep, node, node->symbol, node->children[VARIABLE_INITIALIZER]);
+    if (!expression_is_assignment(node))
+        return false;
+    const Node *target = node->children[LEFT];
+    const Node *value = is_read(target) ? node : node->children[RIGHT];
+    const Symbol *variable = effects_variable(target);
+    if (symbol_is_private(variable))
+        return visit_write(sweep, node, variable, value);
+    return target->type->space == SPACE_PRIVATE && visit_result(sweep, node, value);
 }
 
 static const Node *find_last_stop(const Uniformity *uniformity, const Node *function) {
@@ -254,7 +304,7 @@ static bool has_crossing(Context *cx, const Node *function, bool is_helper) {
     sweep.last_stop = is_helper ? NULL : find_last_stop(sweep.uniformity, function);
     find_irregular(&sweep, function);
     FOR_EACH_NODE (node, function)
-        if (sweep.irregular.entries && visit(&sweep, node))
+        if (visit(&sweep, node))
             return true;
     return false;
 }

@@ -81,18 +81,24 @@ static bool has_open_branch(Context *cx, const Settings *settings, const Node *f
     return barrier_tails_find(cx, function).count > 0;
 }
 
+static bool is_body_of_top_loop(const Node *end, const Node *body) {
+    return end && node_is_loop(end->parent) && end->parent->parent == body &&
+           (effects_of(end) & EFFECT_BARRIER) && !(effects_of(end) & EFFECTS_JUMP);
+}
+
 // A new barrier is one more that a group may skip, and PoCL copes only with one that ends a plain
-// kernel.
+// kernel, or a loop that has barriers already.
 static bool can_seal(Context *cx, const Node *function) {
-    if (!symbol_is_entry_point(function->symbol) || column_group_is_possible(cx, function) ||
-        !skipped_barriers_are_plain(cx, function))
+    if (!symbol_is_entry_point(function->symbol) || !skipped_barriers_are_plain(cx, function))
         return false;
     const Node *body = function->children[FUNCTION_BODY], *last = statement_final(body);
     const Node *guarded =
         node_is(last, NODE_IF) && !last->children[IF_ELSE] ? last->children[IF_THEN] : body;
+    const bool may_be_column = column_group_is_possible(cx, function);
     const OpenBranches open = barrier_tails_find(cx, function);
     FOR_EACH (branch, &open)
-        if (branch->path_end != body && branch->path_end != guarded)
+        if (!is_body_of_top_loop(branch->path_end, body) &&
+            (may_be_column || (branch->path_end != body && branch->path_end != guarded)))
             return false;
     return true;
 }

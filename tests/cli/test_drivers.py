@@ -243,6 +243,12 @@ class Tangles(Rewriting):
                     text = self.rewrite(source % (dimension, loop % operator + wait), "-O1")
                     self.assertNotIn("int j", text)
 
+    def test_so_may_private_memory_or_another_pointer_be_updated(self):
+        for update in "own[out[id] & 1]++", "(n ? out : out + 8)[id] = out[id + j] + 1":
+            statement = (f"int own[2] = {{0}}; for (int j = 0; j < 2; j++) {update};"
+                         f"if (n > 3) return; {self.WAIT} out[id] = own[n];")
+            self.assert_declined(self.KERNEL % (1, statement), self.REASON, "-O1")
+
     def test_the_barriers_may_still_be_removed(self):
         source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
         text = self.rewrite(source, "-p", "minmax,serialize:x=8", "--relaunch=replace")
@@ -278,6 +284,17 @@ class SyncDependence(Rewriting):
                           "int j; for (j = 0; j < id; j++) own[id] += out[id + 8 * j];"):
             with self.subTest(statement=statement):
                 self.assertIn("int own;", self.rewrite(self.KERNEL % statement, *self.OPTIONS))
+
+    def test_tests_may_mix_by_way_of_a_jump_a_flag_or_a_helper(self):
+        kernel = self.KERNEL.replace("= own[id]", "= sum").replace("own[id] = 0", "int sum = 0")
+        loop = "for (int j = 0; j < 2; j++) { %s }"
+        helper = "int f(int n, int id, int *p) { %s return 0; }\n"
+        for inside, body in [("", "if (n) { if (out[id] < j) continue; } sum += out[8 + j];"),
+                             ("", "int go = 1; if (n) go = out[id]; if (go) sum += out[8 + j];"),
+                             ("if (n) return 3; if (id > 4) return 2;", "sum += f(n + j, id, 0);"),
+                             ("if (n) *p = 3; else if (id > 4) *p = 2;", "f(n + j, id, &sum);")]:
+            with self.subTest(inside=inside, body=body):
+                self.assert_declined(helper % inside + kernel % (loop % body), "PoCL may", "-O1")
 
     def test_the_authors_own_holds_changes_back(self):
         source = self.KERNEL.replace("= own[id]", "= j < n ? j : n")
@@ -360,6 +377,35 @@ class FusedProducts(Rewriting):
         for source in (summing("sum + v300 * 0.37f", chain("j", 300)),
                        summing("h300(sum, j)", helpers=nested(300))):
             self.assert_declined(source, "may become a constant", "-p", "unroll")
+
+
+class HiddenPoison(Rewriting):
+    KERNEL = ("struct Pair { float real[2]; int whole; };\n"
+              "void set(int *p, int v) { *p = v; }\n"
+              "__kernel void k(__global int *out, int n) {\n"
+              "    for (int j = %d; j < 4; j++) {\n        %s\n    }\n}\n")
+
+    def test_a_divisor_that_an_identity_makes_zero(self):
+        for divisor in "j >> n", "j << n", "j / n", "j % n", "min((uint)n, (uint)j)":
+            statement = f"out[j] /= {divisor};"
+            with self.subTest(divisor=divisor):
+                self.assert_declined(self.KERNEL % (0, statement), "the constant 0", "-p", "unroll")
+                self.assertIn("out[3]", self.rewrite(self.KERNEL % (1, statement), "-p", "unroll"))
+
+    def test_a_divisor_that_is_set_through_a_pointer(self):
+        self.assert_declined(self.KERNEL % (0, "int d; set(&d, j); out[j] /= d;"),
+                             "the constant 0", "-p", "unroll")
+
+    def test_conversions_that_no_cast_shows(self):
+        for statement in ("out[j] = ldexp((float)n, %s * j);",
+                          "atomic_add(out + j, %s * j);",
+                          "int cells[2] = {[1] = %s * j}; out[j] = cells[1];",
+                          "struct Pair pair = {.whole = %s * j}; out[j] = pair.whole;",
+                          "struct Pair pair = {1, 2, %s * j}; out[j] = pair.whole;"):
+            with self.subTest(statement=statement):
+                self.assert_declined(self.KERNEL % (0, statement % "1e9f"), "range", "-p", "unroll")
+                text = self.rewrite(self.KERNEL % (0, statement % "2.0f"), "-p", "unroll")
+                self.assertNotIn("for (", text)
 
 
 class Lockstep(Rewriting):

@@ -97,9 +97,6 @@ void nearest_opt(__global const float *points, __global const float *centres, __
                 best = distance;
                 index = c;
             }
-
-        // PoCL may go wrong if a test comes last, after a barrier.
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
     const int local_i = item;
     if (local_i < i_count) {

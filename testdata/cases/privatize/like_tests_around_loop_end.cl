@@ -1,0 +1,19 @@
+// Without the store to `own`, LLVM threads the first test of `is_wanted` to the second.
+__kernel void k(__global const uint *restrict in, __global uint *restrict out, uint n) {
+    __local uint tile[32], own[32];
+    const int id = get_local_id(0);
+    const bool is_wanted = in[id] > 500;
+    uint sum = in[id + 7];
+    own[id] = 0;
+    for (int round = 0; round < 2; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        tile[id] = in[id + round];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int j = 0; j < 2; j++)
+            if (is_wanted)
+                sum += tile[id ^ j] / n;
+        own[id] += 3;
+    }
+    if (is_wanted)
+        out[id] = sum + own[id];
+}
