@@ -77,8 +77,13 @@ static double magnitude_of(Context *cx, Ranges *ranges, const Node *value) {
 
 // Whether the addend is far from the ends of its type. Since the index lies within its array, a
 // signed one is if no other can cancel it.
-static bool has_room(Context *cx, Ranges *ranges, const Addends *all, const Addend *addend) {
+static bool has_room(Context *cx, Ranges *ranges, const Node *index, const Addends *all,
+                     const Addend *addend) {
     const Type *type = addend->node->type;
+    // A small negative number would be a huge one in a wider sum.
+    if (!type_is_signed(type) && type_bits(type) < type_bits(index->type) &&
+        polynomial_range(cx, affine_of(cx, addend->node).value, ranges, index).least < 0)
+        return false;
     const double magnitude = magnitude_of(cx, ranges, addend->node);
     if (magnitude < (type_bits(type) > 32 ? 0x1p60 : 0x1p30))
         return true;
@@ -112,7 +117,8 @@ typedef struct IndexParts {
     Node *rest;
     Range range; // of the rest
     bool is_signed;
-    bool may_wrap; // some partial sum of the rest is unsigned, and may be out of its range
+    bool is_wide;  // the index has 64 bits, which the rest alone may not have
+    bool may_wrap; // some partial sum of the rest may be out of its type's range
 } IndexParts;
 
 static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend addend) {
@@ -125,6 +131,8 @@ static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend a
         type_is_integer(addend.node->type) && type_is_signed(type_promoted(addend.node->type));
     parts->may_wrap |=
         !parts->is_signed && (parts->range.least < 0 || parts->range.most > 3 * (INT32_MAX / 2LL));
+    parts->may_wrap |= parts->is_wide && parts->rest && type_bits(addend.node->type) < 64 &&
+                       (parts->range.least < INT32_MIN || parts->range.most > INT32_MAX);
     Node *copy = node_clone(cx, addend.node);
     if (parts->rest)
         parts->rest =
@@ -134,17 +142,17 @@ static void add_to_rest(Context *cx, Ranges *ranges, IndexParts *parts, Addend a
 }
 
 static IndexParts split_index(Context *cx, Ranges *ranges, Node *index, int64_t period) {
-    IndexParts parts = {.is_signed = true};
+    IndexParts parts = {.is_signed = true, .is_wide = type_bits(index->type) > 32};
     Addends addends = split_sum(cx, index);
     FOR_EACH (addend, &addends) {
         Node *stride = stride_of(addend->node, period);
-        if (stride && has_room(cx, ranges, &addends, addend))
+        if (stride && has_room(cx, ranges, index, &addends, addend))
             VECTOR_PUSH(cx, &parts.strides, stride);
         else
             add_to_rest(cx, ranges, &parts, *addend);
     }
     // A rest that wraps would be shifted as a huge number.
-    if (parts.strides.count > 0 && parts.may_wrap)
+    if (parts.may_wrap && (parts.strides.count > 0 || parts.range.most > INT32_MAX))
         parts.range = (Range){INT32_MIN, INT32_MAX};
     if (parts.strides.count == 0 || parts.may_wrap) {
         parts.strides.count = 0;

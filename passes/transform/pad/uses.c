@@ -36,6 +36,8 @@ static void gather_offsets(Context *cx, PointerUse *use) {
 static const char *follow_to_cell(const Node *cell, PointerUse *use) {
     unsigned how = effects_use(cell);
     use->kind = how == USE_NONE ? POINTER_UNUSED : POINTER_CELL;
+    if (how == USE_NONE && cell->type->kind == TYPE_ARRAY)
+        return "has the size of a row taken";
     return how & USE_ADDRESS ? "has the address of a part of an element taken" : NULL;
 }
 
