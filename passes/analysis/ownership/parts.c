@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "frontend/tree/build.h"
+#include "passes/analysis/affine.h"
 #include "passes/analysis/ownership/proof.h"
 
 static Node *declared_length(const Proof *proof, int dimension) {
@@ -72,13 +73,18 @@ static Range divide_places(Proof *proof, int64_t step) {
 // Parts lie side by side, as in a[lid * 9 + k], or interleaved, as in a[k * 128 + lid].
 static bool carve_flat_array(Proof *proof) {
     int64_t step = 0;
-    FOR_EACH (cell, &proof->cells)
+    bool may_wrap = false;
+    FOR_EACH (cell, &proof->cells) {
         step = common_divisor(step, cell->places[0]);
+        may_wrap |= affine_of(proof->cx, cell->element->children[INDEX_VALUE]).provisos.count > 0;
+    }
     const Range places = divide_places(proof, step ? step : 1);
-    // With an owner >= 0, a place is no further from the start than the array is long.
+    // With an owner >= 0, a place that does not wrap is no further from the start than the array is
+    // long.
     const int64_t room = (proof->lengths[0] - 1) / (step ? step : 1) + 1;
     const bool is_capped =
-        step > 1 && polynomial_range(proof->cx, proof->owners[0], proof->ranges, NULL).least >= 0;
+        step > 1 && !may_wrap &&
+        polynomial_range(proof->cx, proof->owners[0], proof->ranges, NULL).least >= 0;
     if (places.least < 0 || (places.most >= room && !is_capped))
         return proof_fail(proof, proof->array->declaration,
                           "is divided among work-items in parts of unknown size");
