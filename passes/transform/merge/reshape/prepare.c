@@ -152,6 +152,9 @@ static bool has_live_uses(const Symbol *symbol) {
 static void narrow_scopes(Merge *merge) {
     if (effects_of(merge_body(merge)) & EFFECT_GOTO)
         return;
+    FOR_EACH_NODE (node, merge_body(merge)) // so may a `case` lead past a declaration
+        if (statement_is_case(node) && (effects_of(node_enclosing_loop(node)) & EFFECT_CASE))
+            return;
     // A variable whose uses another's edit has copied gets its turn in the next round.
     for (int round = 0; round < NARROWING_ROUNDS; round++) {
         const Nodes variables = node_collect(merge->cx, merge_body(merge), NODE_VARIABLE);
