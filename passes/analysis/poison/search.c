@@ -6,12 +6,12 @@
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/poison/known_bits.h"
 #include "passes/analysis/poison/operand.h"
 
 enum {
     MAX_CALLS = 4096, // that are followed from one function
     MAX_DEPTH = 4,
-    MAX_IDENTITY_DEPTH = 6,
 };
 
 // ---- Operations ----
@@ -86,45 +86,6 @@ static bool may_be_constant(const Frame *frame, const Node *node) {
     return node->type->kind == TYPE_VECTOR || operand_is_computable(frame, node);
 }
 
-// Whether an identity such as `0 >> n` may make an integer 0, whatever its unknown operands are.
-static bool may_vanish(const Frame *frame, const Node *node, int depth) {
-    Value value;
-    node = node_strip(node);
-    if (depth == MAX_IDENTITY_DEPTH || !type_is_integer(node->type))
-        return false;
-    if (operand_evaluate(frame, node, 0, &value))
-        return !value_is_true(value);
-    if (node->kind == NODE_NAME) {
-        const Node *given = effects_sole_value(node->symbol);
-        return given && may_vanish(frame, given, depth + 1);
-    }
-    if (node->kind == NODE_CAST || node_is_unary(node, OP_NEGATE))
-        return may_vanish(frame, node->children[node->count - 1], depth + 1);
-    if (node->kind == NODE_CALL && call_builtin(node) &&
-        call_builtin(node)->family == BUILTIN_MATH && !call_is(node, "max")) {
-        for (uint32_t i = 1; i < node->count; i++)
-            if (may_vanish(frame, node->children[i], depth + 1))
-                return !call_is(node, "clamp") || i != 2;
-    }
-    if (node->kind != NODE_BINARY || expression_is_truth(node))
-        return false;
-    const bool left = may_vanish(frame, node->children[LEFT], depth + 1);
-    switch (node->op) {
-    case OP_REMAINDER:
-        return left ||
-               (operand_evaluate(frame, node->children[RIGHT], 0, &value) && value.integer == 1);
-    case OP_DIVIDE:
-    case OP_SHIFT_LEFT:
-    case OP_SHIFT_RIGHT:
-        return left;
-    case OP_MULTIPLY:
-    case OP_BIT_AND:
-        return left || may_vanish(frame, node->children[RIGHT], depth + 1);
-    default:
-        return left && may_vanish(frame, node->children[RIGHT], depth + 1);
-    }
-}
-
 // A driver sees through pointers to private variables, so there any loop may hold the constants.
 static Exposure find_hidden_divisor(Context *cx, const Node *divisor) {
     FOR_EACH_NODE (node, divisor) {
@@ -144,7 +105,7 @@ static Exposure find_hidden_divisor(Context *cx, const Node *divisor) {
 // For floats that is no poison, but it gives what no integer holds, even in a loop that stays one.
 static bool may_divide_by_zero(const Frame *frame, const Node *divisor) {
     if (!may_be_constant(frame, divisor))
-        return may_vanish(frame, divisor, 0);
+        return known_bits_are_zero(frame, divisor);
     for (int lane = 0; lane < type_width(divisor->type); lane++) {
         Value value;
         if (operand_evaluate(frame, divisor, lane, &value)
