@@ -73,7 +73,8 @@ static const Node *irregular_around(const Sweep *sweep, const Node *node, const 
 static bool only_skips(const Node *test) {
     while (node_is_binary(test, OP_AND) || test->kind == NODE_PAREN) {
         test = test->parent;
-        if (test->kind == NODE_IF && !test->children[IF_ELSE])
+        if (test->kind == NODE_IF && !test->children[IF_ELSE] &&
+            !(effects_of(test) & EFFECT_WRITES_VARIABLE))
             return true;
     }
     test = node_statement(test);
@@ -98,8 +99,8 @@ static bool may_mix(const Sweep *sweep, const Node *node) {
                barrier_tails_count_branches(sweep->cx, call_definition(node)) > 0;
     if (loop_evaluate(node->children[IF_CONDITION], &value) || (effects_of(node) & EFFECTS_MEETING))
         return false;
-    const bool steers_if = node_is(node_statement(node), NODE_IF);
-    if (!steers_if && barrier_tails_count_branches(sweep->cx, node) == 0)
+    const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
+    if (!steers && barrier_tails_count_branches(sweep->cx, node) == 0)
         return false;
     return !sweep->last_stop ||
            (!uniformity_of(sweep->uniformity, node->children[IF_CONDITION]) && !only_skips(node));
@@ -111,8 +112,8 @@ static bool is_mixed(const Sweep *sweep, const Node *node) {
     bool is_steered = uniformity_of_control(sweep->uniformity, node);
     FOR_EACH_NODE (part, node) {
         tests += may_mix(sweep, part);
-        is_steered |= part->kind == NODE_CONDITIONAL &&
-                      uniformity_of(sweep->uniformity, part->children[IF_CONDITION]);
+        is_steered |=
+            node_is_choice(part) && uniformity_of(sweep->uniformity, part->children[IF_CONDITION]);
     }
     return is_steered && tests > !sweep->last_stop;
 }
@@ -134,6 +135,11 @@ static bool stems_from_id(const Sweep *sweep, const Node *value) {
         return stems_from_id(sweep, value->children[IF_THEN] ? value->children[IF_THEN]
                                                              : value->children[IF_CONDITION]) ||
                stems_from_id(sweep, value->children[IF_ELSE]);
+    if (value->kind == NODE_ASSIGN)
+        return stems_from_id(sweep, value->children[LEFT]) ||
+               stems_from_id(sweep, value->children[RIGHT]);
+    if (expression_is_logical(value))
+        return stems_from_id(sweep, value->children[RIGHT]);
     if (effects_of(value) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID | EFFECT_ATOMIC))
         return true;
     FOR_EACH_NODE (node, value)
@@ -242,6 +248,13 @@ static bool may_cross(const Sweep *sweep, const Symbol *variable, const Node *st
 
 // ---- The sweep. Each visit returns whether a value may cross a barrier ----
 
+static bool is_chosen(const Node *value) {
+    FOR_EACH_NODE (node, value)
+        if (node_is_choice(node))
+            return true;
+    return false;
+}
+
 // For an assignment or a VARIABLE.
 static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
                         const Node *value) {
@@ -254,8 +267,8 @@ static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
         return is_mixed(sweep, value) && !uniformity_of_control(sweep->uniformity, write) &&
                (!sweep->is_past_stops || node_enclosing_loop(write));
     const Node *statement =
-        is_mixed(sweep, write) && (uniformity_of_write(sweep->uniformity, write) ||
-                                   node_holds(write, NODE_CONDITIONAL))
+        is_mixed(sweep, write) &&
+                (uniformity_of_write(sweep->uniformity, write) || is_chosen(write))
             ? statement_around(write, variable->declaration)
             : irregular_around(sweep, write, variable->declaration);
     return statement && may_cross(sweep, variable, statement);

@@ -18,8 +18,8 @@
     ROW(reduce, .phases = PHASE_RESHAPE, .family = family_reduce, .scaled = {"each", "run"})       \
     ROW(specialize, .phases = PHASE_CLEAN, .caution = {{"up-to", "64"}})                           \
     ROW(inline, .promise = 1.05, .is_harmless = true)                                              \
-    ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}}, .promise = 1.3,             \
-        .is_harmless = true)                                                                       \
+    ROW(privatize, .phases = PHASE_CLEAN, .caution = {{"spill", "0"}, {"barriers", "0"}},          \
+        .promise = 1.3, .is_harmless = true)                                                       \
     ROW(promote, .phases = PHASE_CLEAN, .caution = {{"loads", "0"}, {"trips", "8"}},               \
         .promise = 1.3, .is_harmless = true)                                                       \
     ROW(unroll, .phases = PHASE_LIGHT | PHASE_GROUNDWORK, .caution = {{"short", "32"}},            \

@@ -149,6 +149,7 @@ static void remove_idle_barriers(PassRun *run) {
 
 static void run_privatize(PassRun *run) {
     LocalObjects objects = local_objects(run->cx, run->function, NULL);
+    const EditMark mark = edit_mark(run->cx);
     int64_t taken = 0;
     FOR_EACH (object, &objects) {
         Symbol *array = object->symbol;
@@ -167,8 +168,19 @@ static void run_privatize(PassRun *run) {
         pass_refresh(run);
         taken += owned.bytes;
     }
-    if (taken)
-        remove_idle_barriers(run);
+    if (!taken)
+        return;
+    remove_idle_barriers(run);
+    // Its stores keep LLVM from merging the tests around them, which PoCL may not survive.
+    if (!step_integer(run->step, "barriers") && !run->settings->target->excludes_pocl &&
+        (effects_of(run->function) & EFFECT_BARRIER)) {
+        edit_undo(run->cx, mark);
+        pass_refresh(run);
+        pass_declined(run, run->function,
+                      "barriers would remain, among which PoCL may get a private value wrong; "
+                      "%s",
+                      REMARK_NAME_THE_MAKER);
+    }
 }
 
 const Pass pass_privatize = {
@@ -177,5 +189,7 @@ const Pass pass_privatize = {
     .run = run_privatize,
     .flags = PASS_KERNELS_ONLY,
     .keys = {{"spill", "whether to take arrays that would not fit a GPU's registers", KEY_INTEGER,
-              0, 1, 1}},
+              0, 1, 1},
+             {"barriers", "whether barriers may remain, where PoCL may build the output",
+              KEY_INTEGER, 0, 1, 1}},
 };

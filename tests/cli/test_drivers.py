@@ -277,6 +277,18 @@ class SyncDependence(Rewriting):
                 self.assert_declined(source, "PoCL may", *self.OPTIONS)
                 self.assertIn("int own;", self.rewrite(source, *self.OPTIONS, "--target", "nvidia"))
 
+    def test_a_preset_makes_nothing_private_among_barriers(self):
+        source = self.KERNEL % "own[id] = out[id + 8];"
+        options = "-O2", "--sizes", "k:8:8"
+        self.assertIn("own[8]", self.rewrite(source, *options))
+        self.assertNotIn("own[8]", self.rewrite(source, *options, "--target", "amd"))
+
+    def test_no_vote_precedes_a_barrier_under_a_test(self):
+        source = ("__kernel void k(__global int *out, int n) {\n"
+                  "    const int i = get_global_id(0);\n    %s barrier(CLK_LOCAL_MEM_FENCE);\n"
+                  "    if (i < n)\n        out[i] = 1;\n    barrier(CLK_LOCAL_MEM_FENCE);\n}\n")
+        self.assert_declined(source % "if (n > 3)", "groups skip a barrier here", "-p", "cull")
+
     def test_other_values_may(self):
         for statement in ("for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
                           "for (int j = id; j < n; j += 8) own[id] += out[j];",
@@ -291,6 +303,8 @@ class SyncDependence(Rewriting):
         helper = "int f(int n, int id, int *p) { %s return 0; }\n"
         for inside, body in [("", "if (n) { if (out[id] < j) continue; } sum += out[8 + j];"),
                              ("", "int go = 1; if (n) go = out[id]; if (go) sum += out[8 + j];"),
+                             ("", "int go = 1; if (n && out[id]) go = 0; sum += go ? out[8] : 0;"),
+                             ("", "sum += (n > j || out[id]) && out[8] > 5;"),
                              ("if (n) return 3; if (id > 4) return 2;", "sum += f(n + j, id, 0);"),
                              ("if (n) *p = 3; else if (id > 4) *p = 2;", "f(n + j, id, &sum);")]:
             with self.subTest(inside=inside, body=body):
@@ -391,6 +405,12 @@ class HiddenPoison(Rewriting):
             with self.subTest(divisor=divisor):
                 self.assert_declined(self.KERNEL % (0, statement), "the constant 0", "-p", "unroll")
                 self.assertIn("out[3]", self.rewrite(self.KERNEL % (1, statement), "-p", "unroll"))
+
+    def test_a_divisor_whose_bits_are_known(self):
+        for divisor in "(n * (j + 1)) & 3", "(n & 7) >> j", "(uchar)(n << 3 * j)":
+            with self.subTest(divisor=divisor):
+                self.assert_declined(self.KERNEL % (1, f"out[j] /= {divisor};"), "the constant 0",
+                                     "-p", "unroll")
 
     def test_a_divisor_that_is_set_through_a_pointer(self):
         self.assert_declined(self.KERNEL % (0, "int d; set(&d, j); out[j] /= d;"),
