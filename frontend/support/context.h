@@ -68,8 +68,8 @@ bool context_try(Context *cx, void (*body)(Context *cx, void *data), void *data)
 // and diagnostics over to `cx`. So one context can hold the results of several translations.
 bool context_nest(Context *cx, void (*body)(Context *inner, void *data), void *data);
 
-// Runs `body` in a context that has only the options of `cx`, and frees it afterwards. Returns false
-// if the body failed there, as it does past `limit` bytes.
+// Runs `body` in a context that has only the options of `cx`, and frees it afterwards. Returns
+// false if the body failed there, as it does past `limit` bytes.
 bool context_scratch(Context *cx, size_t limit, void (*body)(Context *scratch, void *data),
                      void *data);
 
