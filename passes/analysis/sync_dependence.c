@@ -300,7 +300,7 @@ static bool visit(Sweep *sweep, const Node *node) {
     const Symbol *variable = effects_variable(target);
     if (symbol_is_private(variable))
         return visit_write(sweep, node, variable, value);
-    return target->type->space == SPACE_PRIVATE && visit_result(sweep, node, value);
+    return (effects_of(node) & EFFECT_WRITES_PRIVATE) && visit_result(sweep, node, value);
 }
 
 static const Node *find_last_stop(const Uniformity *uniformity, const Node *function) {
