@@ -191,9 +191,8 @@ static void open_since(Walk *walk, size_t first, Node *end) {
 // PoCL adds barriers only to innermost loops. This one is none without LLVM's optimizer, and is no
 // loop with it.
 static bool is_unrolled_nest(Context *cx, const Node *loop) {
-    CountedLoop counted;
-    return loop_hint(loop).kind == HINT_FULL && !loop_analyze(cx, loop, &counted) &&
-           loop_trip_count(&counted) >= 0 && !loop_is_innermost(loop);
+    return loop_hint(loop).kind == HINT_FULL && loop_has_constant_trips(cx, loop) &&
+           !loop_is_innermost(loop);
 }
 
 // LLVM cannot count the trips of such a loop, so its body stays apart from what follows.
@@ -233,9 +232,8 @@ static bool is_followed_by_branch(Context *cx, const Node *statement) {
 // it. The loop then has two ways out, and PoCL ends neither with a barrier.
 static bool may_thread_last_branch(const Walk *walk, const Node *loop) {
     const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
-    CountedLoop counted;
     if (!last || last->is_closed || last->jump || !node_contains(loop, last->statement) ||
-        loop_analyze(walk->cx, loop, &counted) || loop_trip_count(&counted) < 0)
+        !loop_has_constant_trips(walk->cx, loop))
         return false;
     const bool has_test = last->statement->kind == NODE_IF || last->statement->kind == NODE_SWITCH;
     return (!has_test || is_same_on_each_trip(last->statement->children[IF_CONDITION], loop)) &&

@@ -21,12 +21,6 @@ static bool waits(const Node *code) {
     return effects_of(code) & EFFECT_BARRIER;
 }
 
-static bool has_constant_trips(Context *cx, const Node *node) {
-    CountedLoop counted;
-    return node && node_is_loop(node) && !loop_analyze(cx, node, &counted) &&
-           loop_trip_count(&counted) >= 0;
-}
-
 // Whether some node of the code, or of the functions that it calls, is such.
 static bool holds(Context *cx, const Node *code, bool (*is_such)(Context *cx, const Node *node)) {
     FOR_EACH_NODE (node, code) {
@@ -61,14 +55,14 @@ static bool may_choose_barrier(Context *cx, const Node *node) {
         return waits(loop_of_jump(node));
     if (node->kind == NODE_RETURN)
         return may_precede_barrier(node);
-    return (node_is_choice(node) || (loop_repeats(node) && !has_constant_trips(cx, node))) &&
+    return (node_is_choice(node) || (loop_repeats(node) && !loop_has_constant_trips(cx, node))) &&
            waits(node);
 }
 
 // Before a barrier, all global buffers count as one. Most kernels end in a loop that reads one and
 // writes another, which comes into question only if a group skips all barriers.
 static void extend(Context *cx, Stretch *stretch, const Node *statement, bool is_final) {
-    stretch->has_loop |= holds(cx, statement, has_constant_trips);
+    stretch->has_loop |= holds(cx, statement, loop_has_constant_trips);
     stretch->updates |= (effects_of(statement) & EFFECT_ATOMIC) != 0;
     const Accesses accesses = accesses_of(cx, statement);
     FOR_EACH (access, &accesses) {
@@ -84,7 +78,7 @@ static void extend(Context *cx, Stretch *stretch, const Node *statement, bool is
 
 static bool relies_on_loop(Context *cx, const Node *block) {
     const Node *loop = node_enclosing_loop(block);
-    const bool may_be_unrolled = has_constant_trips(cx, loop);
+    const bool may_be_unrolled = loop_has_constant_trips(cx, loop);
     // PoCL starts and ends each trip with a barrier.
     if (loop && !may_be_unrolled && !holds(cx, loop_body(loop), may_choose_barrier))
         return false;
@@ -94,13 +88,14 @@ static bool relies_on_loop(Context *cx, const Node *block) {
     Stretch stretch = {.has_loop = may_be_unrolled};
     FOR_EACH_CHILD (statement, block) {
         if (waits(statement))
-            stretch.has_loop |= has_constant_trips(cx, statement);
+            stretch.has_loop |= loop_has_constant_trips(cx, statement);
         else
             extend(cx, &stretch, statement, !loop && node_index(statement) > last_wait);
         if (stretch.updates && stretch.has_loop)
             return true;
         if (waits(statement))
-            stretch = (Stretch){.has_loop = may_be_unrolled || has_constant_trips(cx, statement)};
+            stretch =
+                (Stretch){.has_loop = may_be_unrolled || loop_has_constant_trips(cx, statement)};
     }
     return false;
 }

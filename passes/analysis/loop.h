@@ -73,6 +73,8 @@ bool loop_evaluate(const Node *expression, Value *result);
 bool loop_evaluate_integer(const Node *expression, int64_t *result);
 // The constant number of trips, or -1.
 int64_t loop_trip_count(const CountedLoop *counted);
+// Whether the node, which may be NULL, is a counted loop that has such a number.
+bool loop_has_constant_trips(Context *cx, const Node *node);
 
 // What `#pragma unroll`, `#pragma nounroll` or opencl_unroll_hint asks of a loop.
 typedef enum HintKind {

@@ -11,18 +11,12 @@
 
 enum { EFFECTS_STAYING = EFFECTS_WRITE | EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE | EFFECTS_JUMP };
 
-static bool may_be_unrolled(Context *cx, const Node *statement) {
-    CountedLoop counted;
-    return node_is_loop(statement) && !loop_analyze(cx, statement, &counted) &&
-           loop_trip_count(&counted) >= 0;
-}
-
 // The last statement of an arm that branches or has an effect, since LLVM may move all that
 // follows.
 static const Node *find_end(Context *cx, const Node *arm) {
     if (!arm)
         return NULL;
-    if (may_be_unrolled(cx, arm))
+    if (loop_has_constant_trips(cx, arm))
         return find_end(cx, loop_body(arm));
     if (arm->kind != NODE_BLOCK)
         return (effects_of(arm) & EFFECTS_STAYING) || barrier_tails_count_branches(cx, arm) ? arm

@@ -160,6 +160,12 @@ int64_t loop_trip_count(const CountedLoop *counted) {
     return count >= 0 ? count : run_head(NULL, counted, NULL, MAX_SIMULATED_TRIPS, NULL);
 }
 
+bool loop_has_constant_trips(Context *cx, const Node *node) {
+    CountedLoop counted;
+    return node && node_is_loop(node) && !loop_analyze(cx, node, &counted) &&
+           loop_trip_count(&counted) >= 0;
+}
+
 bool loop_evaluate(const Node *expression, Value *result) {
     return evaluate(expression, &(Moment){0}, result);
 }

@@ -93,11 +93,8 @@ static Exposure find_hidden_divisor(Context *cx, const Node *divisor) {
             !node->symbol->is_escaped || node->symbol->type->is_const ||
             node->type->kind == TYPE_ARRAY)
             continue;
-        const Node *loop = node_enclosing_loop(divisor);
-        CountedLoop counted;
-        return loop && !loop_analyze(cx, loop, &counted) && loop_trip_count(&counted) >= 0
-                   ? EXPOSURE_ACROSS_LOOP
-                   : EXPOSURE_ON_A_PATH;
+        return loop_has_constant_trips(cx, node_enclosing_loop(divisor)) ? EXPOSURE_ACROSS_LOOP
+                                                                         : EXPOSURE_ON_A_PATH;
     }
     return EXPOSURE_NONE;
 }
