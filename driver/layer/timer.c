@@ -85,7 +85,8 @@ void timer_watch(cl_event event, Stopwatch *total, uint64_t weight, Stopwatch *p
     pthread_mutex_lock(&lock);
     DL_APPEND(watches, watch);
     pthread_mutex_unlock(&lock);
-    if (++count % COLLECTION_PERIOD == 0)
+    // By weight, so that a trial's result comes as soon where only a sample is timed.
+    if ((count += weight) % COLLECTION_PERIOD < weight)
         collect(0);
 }
 

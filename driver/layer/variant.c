@@ -1,8 +1,5 @@
 // clopt is asked for a rewrite at a kernel's first launch. It is asked again when the kernel gets
 // hot, if it wanted to wait for that, and when launches have outgrown the sizes that it was given.
-//
-// A rewrite that no plan vouches for stands trial. After a few launches it takes turns with the
-// original, and if it proves slower, the original stays.
 #include "driver/layer/variant.h"
 
 #include <stdlib.h>
@@ -10,9 +7,10 @@
 #include "driver/layer/callback.h"
 #include "driver/layer/check.h"
 #include "driver/layer/group_limits.h"
+#include "driver/layer/protocol/turns.h"
 #include "driver/layer/variation.h"
 
-enum { LAUNCHES_BEFORE_TRIAL = 4, CHECK_FACTOR = 4, MISFITS_TO_ASK_AGAIN = 4 };
+enum { CHECK_FACTOR = 4, MISFITS_TO_ASK_AGAIN = 4 };
 // Of device time, after which a kernel whose single launches are small is worth a build.
 #define HOT_SECONDS 0.01
 
@@ -111,17 +109,13 @@ static bool is_checked(uint64_t number) {
     return number == 1;
 }
 
-// `number` counts from 0.
 static void hold_trial(Tally *tally, uint64_t number, Choice *choice) {
-    if (number < LAUNCHES_BEFORE_TRIAL)
-        return;
-    const uint64_t turn = number - LAUNCHES_BEFORE_TRIAL;
-    if (turn / 2 < TRIAL_PAIRS) {
-        choice->trial = &tally->trial[turn / 2][turn % 2];
-        choice->outcome = turn % 2 ? OUTCOME_REWRITTEN : OUTCOME_TRIAL;
-    } else if (tally_lost_trial(tally)) {
+    const Turn turn = turns_take(tally, number);
+    choice->trial = turn.stopwatch;
+    if (turn.is_original)
+        choice->outcome = OUTCOME_TRIAL;
+    else if (!turn.stopwatch && turns_show_loss(tally))
         choice->outcome = OUTCOME_SLOWER;
-    }
 }
 
 Choice variant_choose(const Call *call) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/report/rule_json.h"
+#include "driver/layer/protocol/turns.h"
 #include "driver/options/script.h"
 #include "driver/session/cache.h"
 #include "driver/session/inspection.h"
@@ -218,7 +219,7 @@ void proposals_conclude(const Session *session) {
         proposal.offer = OFFER_FINAL;
         if (has_failed)
             proposal = refusal(OFFER_NOTHING, "its rewrite did not build in an earlier run");
-        else if (tally_gained_nothing(kernel->tally))
+        else if (turns_show_no_gain(kernel->tally))
             proposal = refusal(OFFER_NOTHING, "its rewrite was no faster in an earlier run");
         cache_store(cx, kernel->cache_key, &proposal);
     }

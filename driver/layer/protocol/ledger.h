@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_TALLIES = 1 << 15, MAX_STRATA = 6, MAX_WATCHED_ARGUMENTS = 64, TRIAL_PAIRS = 3 };
+enum { MAX_TALLIES = 1 << 15, MAX_STRATA = 6, MAX_WATCHED_ARGUMENTS = 64 };
+enum { MAX_TRIALS = 3, TRIAL_PAIRS = 3, TRIAL_TURNS = 2 * TRIAL_PAIRS };
 
 typedef _Atomic uint64_t Counter;
 
@@ -49,6 +50,11 @@ typedef struct Stratum {
     Stopwatch time;
 } Stratum;
 
+// One trial of a variant. Each pair is a launch of the original and the next, of the variant.
+typedef struct Turns {
+    Stopwatch pairs[TRIAL_PAIRS][2];
+} Turns;
+
 // The first that --check found.
 typedef struct Difference {
     uint32_t argument;
@@ -73,10 +79,9 @@ typedef struct Tally {
     Counter stratum_count;
     Stratum strata[MAX_STRATA];
 
-    // For run: launches that the variant could take, and its trial. Each pair is one launch of the
-    // original and the next, of the variant.
-    Counter candidates;
-    Stopwatch trial[TRIAL_PAIRS][2];
+    // For run: launches that the variant could take, and those of them that were turns in a trial.
+    Counter candidates, turns_taken;
+    Turns trials[MAX_TRIALS];
     Counter checks_same, checks_different, checks_inconclusive;
     Difference difference;
 } Tally;
@@ -98,10 +103,6 @@ typedef struct Ledger {
 
 // Of all its launches, estimated from those that were timed.
 double tally_seconds(const Tally *tally);
-// Whether the variant has proved slower, which two pairs of its trial can show.
-bool tally_lost_trial(const Tally *tally);
-// Whether it has proved no faster, so that another run would build it in vain.
-bool tally_gained_nothing(const Tally *tally);
 bool tally_argument_varies(const Tally *tally, uint32_t index);
 
 #endif
