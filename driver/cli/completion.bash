@@ -12,7 +12,7 @@ _clopt() {
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}=
     case $previous in
     --target | --target=) words=$(_clopt_first_words "$program" targets) ;;
-    --assume | --assume=) words='noalias ulp regroup aligned no-offset no-other-macros same-headers' ;;
+    --assume | --assume=) words='noalias ulp regroup aligned no-offset no-pocl no-other-macros same-headers' ;;
     --color | --color=) words='auto always never' ;;
     --device | --device=) words='cpu gpu' ;;
     --relaunch=) words="divide replace" ;;

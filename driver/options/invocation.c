@@ -199,6 +199,7 @@ static void read_scripts(Context *cx, Invocation *invocation) {
     settings->assume_aligned |= scripted.request.settings.assume_aligned;
     settings->assume_no_offset |= scripted.request.settings.assume_no_offset;
     settings->assume_ulp |= scripted.request.settings.assume_ulp;
+    settings->assume_no_pocl |= scripted.request.settings.assume_no_pocl;
     settings->assume_regroup |= scripted.request.settings.assume_regroup;
     if (settings->relaunch == RELAUNCH_NEVER)
         settings->relaunch = scripted.request.settings.relaunch;
@@ -234,8 +235,7 @@ void invocation_take_device(Context *cx, Invocation *invocation, Probe probe) {
     Probe *kept = NEW(cx, Probe);
     *kept = probe;
     request->probe = kept;
-    request->settings.target = probe_target(
-        cx, &probe.device.info, invocation->has_target ? request->settings.target : NULL);
+    probe_fit(cx, &probe.device.info, invocation->has_target, &request->settings);
 }
 
 RewriteRequest invocation_request(Context *cx, const Invocation *invocation,

@@ -71,14 +71,14 @@ static void take_target(const OptionUse *use) {
 }
 
 static void take_assumption(const OptionUse *use) {
-    const char *names[] = {"noalias",         "ulp",         "regroup", "aligned", "no-offset",
-                           "no-other-macros", "same-headers"};
+    const char *names[] = {"noalias",   "ulp",     "regroup",         "aligned",
+                           "no-offset", "no-pocl", "no-other-macros", "same-headers"};
     Settings *settings = &use->invocation->request.settings;
     BuildOptions *build = &use->invocation->request.options;
     bool *flags[] = {&settings->assume_noalias,   &settings->assume_ulp,
                      &settings->assume_regroup,   &settings->assume_aligned,
-                     &settings->assume_no_offset, &build->no_other_macros,
-                     &build->same_headers};
+                     &settings->assume_no_offset, &settings->assume_no_pocl,
+                     &build->no_other_macros,     &build->same_headers};
     *flags[choose(use, names, LENGTH_OF(names))] = true;
 }
 

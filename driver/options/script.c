@@ -114,6 +114,7 @@ const char *script_spell(Context *cx, const RewriteRequest *request) {
         {settings->assume_regroup, "--assume regroup\n"},
         {settings->assume_aligned, "--assume aligned\n"},
         {settings->assume_no_offset, "--assume no-offset\n"},
+        {settings->assume_no_pocl, "--assume no-pocl\n"},
         {request->options.no_other_macros, "--assume no-other-macros\n"},
         {request->options.same_headers, "--assume same-headers\n"},
         {settings->relaunch == RELAUNCH_ADD, "--relaunch\n"},

@@ -123,19 +123,19 @@ SeenKernel *sources_add_kernel(Session *session, SeenSource *source, const char 
 
 // ---- Reading
 
-static const Target *target_of(Context *cx, const DeviceDescription *device, const Target *base) {
+static DeviceInfo info_of(const DeviceDescription *device) {
     DeviceInfo info = {.type = device->type, .local_bytes = device->local_bytes};
     snprintf(info.vendor, sizeof info.vendor, "%s", device->vendor);
     snprintf(info.platform, sizeof info.platform, "%s", device->platform);
     snprintf(info.driver_version, sizeof info.driver_version, "%s", device->driver_version);
-    return probe_target(cx, &info, base);
+    return info;
 }
 
 RewriteRequest source_request(Context *cx, const Session *session, const SeenSource *source) {
     const Invocation *invocation = &session->job->invocation;
     RewriteRequest request = invocation->request;
-    request.settings.target =
-        target_of(cx, &source->device, invocation->has_target ? request.settings.target : NULL);
+    const DeviceInfo device = info_of(&source->device);
+    probe_fit(cx, &device, invocation->has_target, &request.settings);
     BuildOptions given = {0};
     options_take_string(cx, &given, source->options, 0);
     // The headers are in the text, and warnings are the driver's business.

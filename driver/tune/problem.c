@@ -89,6 +89,7 @@ void problem_fit_device(Problem *problem, const DeviceInfo *device) {
     const Target *fitting = device_target(device);
     if (!problem->job->invocation.has_target || fitting->has_fragile_barriers)
         problem->request.settings.target = fitting;
+    problem->request.settings.assume_no_pocl = !device_is_pocl(device);
 }
 
 RewriteRequest problem_request(Context *cx, const Problem *problem, const char *pipeline) {

@@ -5,6 +5,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/threading.h"
 #include "passes/analysis/uniformity.h"
 
 enum { MAX_SELECTED_OPERATIONS = 2 };
@@ -149,6 +150,17 @@ static void walk_body(Walk *walk, Path *path, Node *body, Join *join, Effects ju
         check_join(walk, join);
 }
 
+// For a loop or an `if` that has barriers.
+static void open_threaded_branch(Walk *walk, Node *statement) {
+    const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
+    const bool ends_body = last && !last->is_closed && !last->jump && node_is_loop(statement) &&
+                           node_contains(statement, last->statement);
+    Node *branch =
+        threading_find(walk->cx, walk->uniformity, statement, ends_body ? last->statement : NULL);
+    if (branch)
+        VECTOR_PUSH(walk->cx, &walk->open, (OpenBranch){branch, 1, statement});
+}
+
 static void walk_if(Walk *walk, Path *path, Node *statement) {
     Join join = {.split = walk->now};
     for (uint32_t i = IF_THEN; i <= IF_ELSE; i++) {
@@ -169,6 +181,8 @@ static void walk_if(Walk *walk, Path *path, Node *statement) {
         if (arm->written_barrier > path->written_barrier)
             path->written_barrier = arm->written_barrier;
     }
+    if (join.paths.count > 1 && path->written_barrier > join.split)
+        open_threaded_branch(walk, statement);
 }
 
 // Whether the loop has a way out that passes other barriers than its end does.
@@ -202,44 +216,6 @@ static bool has_unknown_stride(Context *cx, const Node *loop) {
            (effects_of(counted.counter.step) & EFFECT_GROUP);
 }
 
-static bool is_same_on_each_trip(const Node *test, const Node *loop) {
-    if (effects_of(test) & (EFFECT_READS_LOCAL | EFFECTS_SIDE))
-        return false;
-    FOR_EACH_NODE (node, test) {
-        const Node *value = node->kind == NODE_NAME ? effects_sole_value(node->symbol) : NULL;
-        if (node->kind == NODE_NAME && !effects_is_invariant(node, loop) &&
-            !(value && is_same_on_each_trip(value, loop)))
-            return false;
-    }
-    return true;
-}
-
-static bool is_followed_by_branch(Context *cx, const Node *statement) {
-    for (; statement->parent->kind != NODE_FUNCTION; statement = statement->parent) {
-        const Node *block = statement->parent;
-        for (uint32_t i = node_index(statement) + 1; block->kind == NODE_BLOCK && i < block->count;
-             i++) {
-            if (barrier_tails_count_branches(cx, block->children[i]) > 0)
-                return true;
-            if (effects_of(block->children[i]) & EFFECTS_MEETING)
-                return false;
-        }
-    }
-    return !symbol_is_entry_point(statement->parent->symbol);
-}
-
-// LLVM may thread the body's last branch through the test of a short loop, to a like branch behind
-// it. The loop then has two ways out, and PoCL ends neither with a barrier.
-static bool may_thread_last_branch(const Walk *walk, const Node *loop) {
-    const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
-    if (!last || last->is_closed || last->jump || !node_contains(loop, last->statement) ||
-        !loop_has_constant_trips(walk->cx, loop))
-        return false;
-    const bool has_test = last->statement->kind == NODE_IF || last->statement->kind == NODE_SWITCH;
-    return (!has_test || is_same_on_each_trip(last->statement->children[IF_CONDITION], loop)) &&
-           is_followed_by_branch(walk->cx, loop);
-}
-
 // LLVM may unroll the loop, so its test is not taken for a place where branches converge.
 static void walk_loop(Walk *walk, Path *path, Node *loop) {
     Join *const outer_breaks = walk->breaks, *const outer_continues = walk->continues;
@@ -257,8 +233,8 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
     if (path->written_barrier <= breaks.split && walk->branches.count > first &&
         loop_repeats(loop) && has_side_exit(loop, &breaks))
         open_since(walk, first, loop_body(loop));
-    else if (path->written_barrier > breaks.split && may_thread_last_branch(walk, loop))
-        open_since(walk, walk->branches.count - 1, loop_body(loop));
+    else if (path->written_barrier > breaks.split)
+        open_threaded_branch(walk, loop);
     path->has_jumped = had_jumped;
     path->ends_in_barrier = path->ends_in_barrier && !has_unknown_stride(walk->cx, loop);
     walk->breaks = outer_breaks;

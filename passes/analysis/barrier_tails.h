@@ -13,7 +13,8 @@
 // PoCL adds one to each uniform loop.
 //
 // LLVM also makes such joins itself: it unswitches a loop that has no barrier on a divergent test,
-// and if the group may leave that loop by `return` too, both copies lead to both places.
+// and if the group may leave that loop by `return` too, both copies lead to both places. For
+// another way, see threading.h.
 #ifndef CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
 #define CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
 
@@ -22,8 +23,9 @@
 typedef struct OpenBranch {
     Node *statement; // an outermost statement in which work-items may part
     size_t branches; // how many places in it they may part at
-    // Where its path ends: the jump, or the arm or body whose end it reaches. NULL if paths join
-    // in a helper or an expression, or by `switch` or `goto`: no barrier closes such a function.
+    // Where its path ends: the jump, or the arm or body whose end it reaches. For a branch that may
+    // be threaded, the statement before it. NULL if paths join in a helper or an expression, or by
+    // `switch` or `goto`: no barrier closes such a function.
     Node *path_end;
 } OpenBranch;
 

@@ -19,6 +19,7 @@ struct Uniformity {
     const Node *function;
     Map values;                  // of each Symbol
     Map entries;                 // of a Node: who enters it, given that all reach its parent
+    Map tangles;                 // the statements that hold both a goto and its label
     Map returned;                // of a statement: who has returned before it
     uint64_t uniform_parameters; // of a helper, as bits by their places
     bool has_grown;
@@ -119,14 +120,20 @@ static Dimensions visit_return(Uniformity *uniformity, const Node *jump) {
     return control_below(uniformity, jump, NULL);
 }
 
+static bool is_in_tangle(const Uniformity *uniformity, const Node *node) {
+    while (node && !map_has(&uniformity->tangles, node))
+        node = node->parent;
+    return node != NULL;
+}
+
 Dimensions uniformity_of_write(const Uniformity *uniformity, const Node *write) {
     const Symbol *symbol = effects_variable(write->children[OPERAND]);
     const Node *declaration = symbol->declaration;
     const Node *scope = symbol->kind == SYMBOL_VARIABLE ? declaration->parent->parent : NULL;
     if (scope && node_is(scope->parent, NODE_SWITCH))
         scope = scope->parent;
-    return control_below(uniformity, write, scope) |
-           recorded(&uniformity->entries, uniformity->function);
+    return is_in_tangle(uniformity, write) ? ALL_DIMENSIONS
+                                           : control_below(uniformity, write, scope);
 }
 
 static void visit_write(Uniformity *uniformity, const Node *write) {
@@ -187,9 +194,6 @@ static void visit(Uniformity *uniformity, const Node *node, bool distrusts_chang
     case NODE_CONTINUE:
         visit_jump(uniformity, node);
         break;
-    case NODE_GOTO:
-        record(uniformity, &uniformity->entries, uniformity->function, ALL_DIMENSIONS);
-        break;
     default:
         if (node_is_loop(node))
             visit_branch(uniformity, node, loop_condition(node), 0);
@@ -199,8 +203,7 @@ static void visit(Uniformity *uniformity, const Node *node, bool distrusts_chang
 void uniformity_propagate(Uniformity *uniformity) {
     int sweeps = 0;
     do {
-        const bool has_goto = recorded(&uniformity->entries, uniformity->function);
-        const bool distrusts_changes = has_goto || ++sweeps > MAX_SWEEPS;
+        const bool distrusts_changes = ++sweeps > MAX_SWEEPS;
         Dimensions returned = 0;
         uniformity->has_grown = false;
         FOR_EACH_NODE (node, uniformity->function) {
@@ -213,9 +216,28 @@ void uniformity_propagate(Uniformity *uniformity) {
     } while (uniformity->has_grown);
 }
 
+// Work-items may take any path through the statement that a goto stays in, and meet at its end.
+static void find_tangles(Uniformity *uniformity) {
+    Map labels = {0}; // by name
+    FOR_EACH_NODE (node, uniformity->function)
+        if (node->kind == NODE_LABEL)
+            map_put(uniformity->cx, &labels, node->name, node);
+    FOR_EACH_NODE (node, uniformity->function) {
+        if (node->kind != NODE_GOTO)
+            continue;
+        const Node *label = map_get(&labels, node->name), *tangle = node;
+        while (tangle != uniformity->function && !(label && node_contains(tangle, label)))
+            tangle = tangle->parent;
+        map_add(uniformity->cx, &uniformity->tangles, tangle);
+        record(uniformity, &uniformity->entries, tangle, ALL_DIMENSIONS);
+    }
+}
+
 Uniformity *uniformity_analyze_call(Context *cx, const Node *function, uint64_t arguments) {
     Uniformity *uniformity = NEW(cx, Uniformity);
     *uniformity = (Uniformity){cx, function, .uniform_parameters = arguments};
+    if (effects_of(function) & EFFECT_GOTO)
+        find_tangles(uniformity);
     uniformity_propagate(uniformity);
     return uniformity;
 }

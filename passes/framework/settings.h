@@ -35,8 +35,12 @@ typedef struct Settings {
     const Target *target;
     Relaunch relaunch;
     bool assume_noalias, assume_ulp, assume_regroup, assume_aligned, assume_no_offset;
+    bool assume_no_pocl; // another driver builds the output
     VECTOR(LaunchHint) hints;
 } Settings;
+
+// How to lift a decline for the sake of PoCL.
+#define REMARK_UNLESS_NO_POCL "--assume no-pocl would allow it"
 
 // Whether a kernel that needs another launch is added beside its original.
 bool settings_keep_original(const Settings *settings);

@@ -18,16 +18,12 @@ typedef struct Target {
     // In some builds of a kernel, its driver gives a whole group one copy of a value that each
     // work-item should keep across a barrier.
     bool has_fragile_barriers;
-    bool excludes_pocl; // it names a maker of devices, whose own driver builds the output
     const struct Machine *machine; // what the planner estimates from; see machine.h
 } Target;
 
 // Why steps are declined for such a driver.
 #define REMARK_FRAGILE_BARRIERS                                                                    \
     "the new code would run among barriers, which PoCL 5 and 6 miscompile at random"
-
-// How to lift a decline for the sake of PoCL.
-#define REMARK_NAME_THE_MAKER "a --target that names the GPU's maker would allow it"
 
 // Returns NULL past the last. The first is the default.
 const Target *target_at(size_t index);

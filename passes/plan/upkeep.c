@@ -51,7 +51,7 @@ static double count_barrier_paths(const PassRun *run) {
 }
 
 static bool has_sync_dependence(const PassRun *run) {
-    return !run->settings->target->excludes_pocl &&
+    return !run->settings->assume_no_pocl &&
            sync_dependence_crosses_barrier(run->cx, run->function);
 }
 
@@ -72,7 +72,7 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
         return REMARK_FRAGILE_BARRIERS;
     if (!inherited->has_sync_dependence && has_sync_dependence(run))
         return "a value that depends on where a work-item leaves a loop or a test would live "
-               "across a barrier, and PoCL may give one work-item's to all; " REMARK_NAME_THE_MAKER;
+               "across a barrier, and PoCL may give one work-item's to all; " REMARK_UNLESS_NO_POCL;
     const double size = measure_waiting_size(run);
     if (size > MAX_UNROLLED_SIZE && size > inherited->waiting_size)
         return "once its loops are unrolled, the kernel would be so long that a driver may take "

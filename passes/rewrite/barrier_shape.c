@@ -81,13 +81,17 @@ static bool has_open_branch(Context *cx, const Settings *settings, const Node *f
     return barrier_tails_find(cx, function).count > 0;
 }
 
+static bool is_top_statement(const Node *end, const Node *body) {
+    return end && end->parent == body && (node_is_loop(end) || end->kind == NODE_IF);
+}
+
 static bool is_body_of_top_loop(const Node *end, const Node *body) {
     return end && node_is_loop(end->parent) && end->parent->parent == body &&
            (effects_of(end) & EFFECT_BARRIER) && !(effects_of(end) & EFFECTS_JUMP);
 }
 
 // A new barrier is one more that a group may skip, and PoCL copes only with one that ends a plain
-// kernel, or a loop that has barriers already.
+// kernel or a loop that has barriers already, or stands among the kernel's own statements.
 static bool can_seal(Context *cx, const Node *function) {
     if (!symbol_is_entry_point(function->symbol) || !skipped_barriers_are_plain(cx, function))
         return false;
@@ -97,7 +101,8 @@ static bool can_seal(Context *cx, const Node *function) {
     const bool may_be_column = column_group_is_possible(cx, function);
     const OpenBranches open = barrier_tails_find(cx, function);
     FOR_EACH (branch, &open)
-        if (!is_body_of_top_loop(branch->path_end, body) &&
+        if (!is_top_statement(branch->path_end, body) &&
+            !is_body_of_top_loop(branch->path_end, body) &&
             (may_be_column || (branch->path_end != body && branch->path_end != guarded)))
             return false;
     return true;
@@ -125,7 +130,7 @@ const Workaround workaround_seal = {
 };
 
 static bool is_tangled(Context *cx, const Settings *settings, const Node *function) {
-    return !settings->target->excludes_pocl && function->symbol->is_kernel &&
+    return !settings->assume_no_pocl && function->symbol->is_kernel &&
            (effects_of(function) & EFFECT_BARRIER) &&
            (!skipped_barriers_are_plain(cx, function) ||
             sync_dependence_crosses_barrier(cx, function) ||
@@ -141,5 +146,5 @@ const Workaround workaround_tangle = {
     .is_needed = is_tangled,
     .is_exposed = has_barrier,
     .ailment = "has barriers among tests and jumps with which PoCL may get a rewrite "
-               "wrong; " REMARK_NAME_THE_MAKER,
+               "wrong; " REMARK_UNLESS_NO_POCL,
 };

@@ -96,7 +96,7 @@ static Placements find_placements(PassRun *run) {
 static void fill_bare_barriers(PassRun *run) {
     BareBarriers bare = bare_barrier_find(run->cx, run->function);
     // These would stand in the inner loops of common kernels, where a GPU pays for each.
-    if (run->settings->target->excludes_pocl)
+    if (run->settings->assume_no_pocl)
         bare.implicit.count = 0;
     FOR_EACH (barrier, &bare.written)
         edit_insert_after(

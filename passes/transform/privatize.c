@@ -172,14 +172,14 @@ static void run_privatize(PassRun *run) {
         return;
     remove_idle_barriers(run);
     // Its stores keep LLVM from merging the tests around them, which PoCL may not survive.
-    if (!step_integer(run->step, "barriers") && !run->settings->target->excludes_pocl &&
+    if (!step_integer(run->step, "barriers") && !run->settings->assume_no_pocl &&
         (effects_of(run->function) & EFFECT_BARRIER)) {
         edit_undo(run->cx, mark);
         pass_refresh(run);
         pass_declined(run, run->function,
                       "barriers would remain, among which PoCL may get a private value wrong; "
                       "%s",
-                      REMARK_NAME_THE_MAKER);
+                      REMARK_UNLESS_NO_POCL);
     }
 }
 

@@ -88,7 +88,7 @@ class UnrolledSize(Rewriting):
 
     def test_barriers_that_may_be_skipped_are_not_multiplied(self):
         source = EXCHANGE.replace("trips; trip++) {", "%d; trip++) if (trips > trip) {")
-        options = "-p", "unroll", "--target", "nvidia"
+        options = "-p", "unroll", "--assume", "no-pocl"
         self.assertNotIn("for (", self.rewrite(source % ("in[i]", 4), *options))
         self.assert_declined(source % ("in[i]", 8), "a driver may take minutes", *options)
 
@@ -125,7 +125,7 @@ class Tails(Rewriting):
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
                   "    out[id] = get(tile, id, n);\n}\n")
-        options = "-p", "minmax", "--target", "nvidia"
+        options = "-p", "minmax", "--assume", "no-pocl"
         self.assertIn("min(", self.rewrite(source % "tile[15 - id]", *options))
         self.assert_declined(source % "id < n ? tile[15 - id] : 1", "PoCL may", *options)
 
@@ -159,7 +159,7 @@ class Tails(Rewriting):
                       "__kernel void k(__global int *out, int n) {\n"
                       f"    const int id = get_local_id(0);\n    {statement}\n}}\n")
             with self.subTest(helper=helper, statement=statement):
-                self.assert_declined(source, "PoCL", "-p", "unroll", "--target", "nvidia")
+                self.assert_declined(source, "PoCL", "-p", "unroll", "--assume", "no-pocl")
 
     def test_a_helper_whose_loop_differs_between_items_hides_no_join(self):
         source = ("void f(__global int *out, int id, int n) {\n"
@@ -191,11 +191,11 @@ class Tails(Rewriting):
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
                   "    last(tile, out, id, n);\n}\n")
-        self.assert_declined(source, "PoCL may", "-p", "minmax", "--target", "nvidia")
+        self.assert_declined(source, "PoCL may", "-p", "minmax", "--assume", "no-pocl")
 
     def test_a_tail_is_not_closed_where_a_group_may_be_a_column(self):
         source = self.KERNEL.replace("id(0)", "id(1)") % ("id < n ? id : n", "out[id] = 1")
-        self.assert_declined(source, "PoCL may", "-O1", "--target", "nvidia")
+        self.assert_declined(source, "PoCL may", "-O1", "--assume", "no-pocl")
 
 
 class Tangles(Rewriting):
@@ -205,7 +205,7 @@ class Tangles(Rewriting):
               "    %s\n    out[id] += 1;\n}\n")
     WAIT = "barrier(CLK_LOCAL_MEM_FENCE);"
     LOOP = "for (int i = 0; i < n; i++)"
-    REASON = "names the GPU's maker"
+    REASON = "--assume no-pocl would allow it"
 
     def test_plain_ways_to_skip_a_barrier(self):
         wait = self.WAIT
@@ -217,7 +217,7 @@ class Tangles(Rewriting):
             with self.subTest(statement=statement):
                 self.assertIn("min(", self.rewrite(self.KERNEL % (0, statement), "-O1"))
 
-    def test_other_ways_need_a_maker_as_target(self):
+    def test_other_ways_need_the_word_that_pocl_is_not_used(self):
         wait = self.WAIT
         for dimension, statement in [(0, f"if (n > 3) {{ if (n > 5) return; }} {wait}"),
                                      (0, f"if (n > 3) {{ if (n > 5) {{ {wait} }} }}"),
@@ -230,8 +230,8 @@ class Tangles(Rewriting):
             source = self.KERNEL % (dimension, statement)
             with self.subTest(statement=statement):
                 self.assert_declined(source, self.REASON, "-O1")
-                self.assert_declined(source, self.REASON, "-O1", "--target", "cpu")
-                self.assertIn("min(", self.rewrite(source, "-O1", "--target", "nvidia"))
+                self.assert_declined(source, self.REASON, "-O1", "--target", "nvidia")
+                self.assertIn("min(", self.rewrite(source, "-O1", "--assume", "no-pocl"))
 
     def test_a_loop_may_keep_a_column_from_updating_twice(self):
         loop = "for (int j = 0; j < 2; j++) out[id + 8 * j] %s n;"
@@ -265,23 +265,28 @@ class SyncDependence(Rewriting):
     def test_no_such_value_comes_to_cross_a_barrier(self):
         for statement in ("for (int j = 0; j < 4; j++) { if (j > id) break; own[id] = j; }",
                           "for (int j = 0; j * j < id; j++) own[id]++;",
+                          "for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
                           "switch (n) { case 3: if (id & 1) break; own[id] = 1; }",
                           "if (n > 3 || id > 2) own[id] = 1;",
                           "if (n > 3) own[id] = out[8]; else if (id > 2) own[id] = out[9];",
                           "own[id] = n > 3 ? out[8] : id > 2 ? out[9] : 0;",
+                          "int c = 0; for (int j = 0; j < n; j++) c += out[id + j];"
+                          "if (c < 9) own[id] = out[8];",
+                          "int2 a = (int2)(n, id); if (n > 3 || id > 2) own[id] = a.x;",
+                          "int a[2] = {0, id}; if (n > 3 || id > 2) a[0] += n; own[id] = a[0];",
                           f"{self.SEARCH} own[id] = j; if (n > 5) own[id] = 7;",
                           f"{self.SEARCH} if (j > 1) own[id] = 5;",
                           f"{self.SEARCH} own[id] = j + id;"):
             with self.subTest(statement=statement):
                 source = self.KERNEL % statement
-                self.assert_declined(source, "PoCL may", *self.OPTIONS)
-                self.assertIn("int own;", self.rewrite(source, *self.OPTIONS, "--target", "nvidia"))
+                self.assert_declined(source, "PoCL may", *self.OPTIONS, "--target", "nvidia")
+                self.assertIn("int own;", self.rewrite(source, *self.OPTIONS, "--assume=no-pocl"))
 
     def test_a_preset_makes_nothing_private_among_barriers(self):
         source = self.KERNEL % "own[id] = out[id + 8];"
         options = "-O2", "--sizes", "k:8:8"
         self.assertIn("own[8]", self.rewrite(source, *options))
-        self.assertNotIn("own[8]", self.rewrite(source, *options, "--target", "amd"))
+        self.assertNotIn("own[8]", self.rewrite(source, *options, "--assume=no-pocl"))
 
     def test_no_vote_precedes_a_barrier_under_a_test(self):
         source = ("__kernel void k(__global int *out, int n) {\n"
@@ -290,7 +295,7 @@ class SyncDependence(Rewriting):
         self.assert_declined(source % "if (n > 3)", "groups skip a barrier here", "-p", "cull")
 
     def test_other_values_may(self):
-        for statement in ("for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
+        for statement in ("for (int j = 0; j < 4; j++) if (out[id + j] > 0) own[id] = out[j];",
                           "for (int j = id; j < n; j += 8) own[id] += out[j];",
                           f"{self.SEARCH} out[id + 8] = j;",
                           "int j; for (j = 0; j < id; j++) own[id] += out[id + 8 * j];"):

@@ -22,10 +22,19 @@ TEST(only_pocl_5_and_6_have_fragile_barriers) {
 
 TEST(a_chosen_target_takes_on_the_drivers_fault) {
     const DeviceInfo info = cpu_of("Portable Computing Language", "5.0");
-    const Target *target = probe_target(cx, &info, target_find("nvidia"));
-    ck_assert_str_eq(target->name, "nvidia");
-    ck_assert(target->has_fragile_barriers);
+    Settings settings = {target_find("nvidia"), .assume_no_pocl = true};
+    probe_fit(cx, &info, true, &settings);
+    ck_assert_str_eq(settings.target->name, "nvidia");
+    ck_assert(settings.target->has_fragile_barriers && !settings.assume_no_pocl);
+}
+
+TEST(another_driver_lifts_the_rules_for_pocl) {
+    const DeviceInfo info = cpu_of("Intel(R) OpenCL", "5.0");
+    Settings settings = {target_find("nvidia"), .assume_no_pocl = false};
+    probe_fit(cx, &info, false, &settings);
+    ck_assert_str_eq(settings.target->name, "cpu");
+    ck_assert(settings.assume_no_pocl);
 }
 
 SUITE("devices", only_pocl_5_and_6_have_fragile_barriers,
-      a_chosen_target_takes_on_the_drivers_fault)
+      a_chosen_target_takes_on_the_drivers_fault, another_driver_lifts_the_rules_for_pocl)

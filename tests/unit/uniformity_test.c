@@ -51,6 +51,9 @@ TEST(distrusts_what_it_cannot_follow) {
     expect_value("int *q = &v; *q = x; (void)v;", ALL_DIMENSIONS);
     expect_value("again: v++; if (v < x) goto again; (void)v;", ALL_DIMENSIONS);
     expect_value("{ again:; int w = 0; w++; if (p[x]) goto again; (void)w; }", ALL_DIMENSIONS);
+    expect_value("{ if (p[x]) goto done; v++; done:; } (void)v;", ALL_DIMENSIONS);
+    expect_value("{ if (p[x]) goto done; p[x]++; done:; } v++; (void)v;", 0);
+    expect_value("for (;; v++) { { if (p[x]) goto on; break; on:; } } (void)v;", ALL_DIMENSIONS);
 }
 
 TEST(distrusts_the_parameters_of_a_helper) {

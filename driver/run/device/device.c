@@ -75,7 +75,7 @@ static bool mentions(const char *text, const char *word) {
     return false;
 }
 
-static bool is_pocl(const DeviceInfo *info) {
+bool device_is_pocl(const DeviceInfo *info) {
     return strcmp(info->platform, "Portable Computing Language") == 0;
 }
 
@@ -86,7 +86,7 @@ const Target *device_target(const DeviceInfo *info) {
     };
     const long major = strtol(info->driver_version, NULL, 10);
     if (device_is_cpu(info))
-        return target_find(is_pocl(info) && (major == 5 || major == 6) ? "pocl5" : "cpu");
+        return target_find(device_is_pocl(info) && (major == 5 || major == 6) ? "pocl5" : "cpu");
     for (size_t i = 0; i < LENGTH_OF(vendors); i++)
         if (mentions(info->vendor, vendors[i][0]))
             return target_find(vendors[i][1]);
@@ -100,7 +100,7 @@ static bool matches(const DeviceInfo *info, size_t index, const char *spec) {
     if (*spec && strlen(spec) <= 2 && !spec[strspn(spec, "0123456789")])
         return strtoul(spec, NULL, 10) == index;
     return mentions(info->name, spec) || mentions(info->platform, spec) ||
-           (is_pocl(info) && mentions("PoCL", spec));
+           (device_is_pocl(info) && mentions("PoCL", spec));
 }
 
 static const ListedDevice *choose(Context *cx, const DeviceList *devices, const char *spec) {

@@ -35,6 +35,7 @@ ListedDevice device_describe(const OpenCL *cl, cl_device_id id);
 // "cpu", "gpu" or "accelerator".
 const char *device_kind(const DeviceInfo *info);
 bool device_is_cpu(const DeviceInfo *info);
+bool device_is_pocl(const DeviceInfo *info);
 // The target whose model fits best.
 const Target *device_target(const DeviceInfo *info);
 

@@ -156,12 +156,12 @@ Probe probe_of_device(Context *cx, cl_device_id id) {
     return (Probe){cl, device_describe(cl, id)};
 }
 
-const Target *probe_target(Context *cx, const DeviceInfo *info, const Target *base) {
+void probe_fit(Context *cx, const DeviceInfo *info, bool keeps_target, Settings *settings) {
     const Target *fitting = device_target(info);
     Target *target = NEW(cx, Target);
-    *target = *(base ? base : fitting);
+    *target = *(keeps_target ? settings->target : fitting);
     target->has_fragile_barriers |= fitting->has_fragile_barriers;
-    target->excludes_pocl &= fitting->excludes_pocl;
     target->local_bytes = info->local_bytes < INT_MAX ? (int)info->local_bytes : INT_MAX;
-    return target;
+    settings->target = target;
+    settings->assume_no_pocl = !device_is_pocl(info);
 }

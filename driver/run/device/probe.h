@@ -5,6 +5,7 @@
 #include "driver/run/device/device.h"
 #include "frontend/options.h"
 #include "frontend/support/source.h"
+#include "passes/framework/settings.h"
 
 // A device that is known, and not open.
 typedef struct Probe {
@@ -23,8 +24,8 @@ Probe probe_of_device(Context *cx, cl_device_id id);
 DeviceMacros probe_macros(Context *cx, const Probe *probe, const BuildOptions *options,
                           const Source *source);
 
-// The target that fits the device, or `base` if that is not NULL, with the device's own limits and
-// its driver's faults.
-const Target *probe_target(Context *cx, const DeviceInfo *info, const Target *base);
+// Gives the settings the target that fits the device, unless they keep theirs, and then the
+// device's own limits and its driver's faults.
+void probe_fit(Context *cx, const DeviceInfo *info, bool keeps_target, Settings *settings);
 
 #endif

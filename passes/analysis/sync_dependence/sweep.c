@@ -13,8 +13,9 @@
 typedef struct Sweep {
     Context *cx;
     const Uniformity *uniformity;
-    Map irregular; // statements
-    Map from_ids;  // by Symbol: not NULL while its value stems from an id
+    Map irregular;     // statements
+    Map from_ids;      // by Symbol: not NULL while its value stems from an id
+    Map partly_shared; // arrays, structs and vectors of which a part may stem from none
     // The last barrier, or loop that PoCL may add one to. NULL in a helper, whose call any may
     // follow.
     const Node *last_stop;
@@ -91,13 +92,17 @@ static bool only_skips(const Node *test) {
 // helper any test may be uniform.
 static bool may_mix(const Sweep *sweep, const Node *node) {
     Value value;
-    if (node->kind != NODE_CALL && node->kind != NODE_SWITCH && !node_is_choice(node))
+    if (node->kind != NODE_CALL && node->kind != NODE_SWITCH && !node_is_choice(node) &&
+        !loop_repeats(node))
         return false;
     if ((node->flags & NODE_FRESH) || (sweep->last_stop && is_divergent_below(sweep, node, NULL)))
         return false;
     if (node->kind == NODE_CALL)
         return call_definition(node) &&
                barrier_tails_count_branches(sweep->cx, call_definition(node)) > 0;
+    if (node_is_loop(node)) // by the test that leads past it
+        return !loop_has_constant_trips(sweep->cx, node) && !(effects_of(node) & EFFECTS_MEETING) &&
+               (!sweep->last_stop || !uniformity_of(sweep->uniformity, loop_condition(node)));
     if (loop_evaluate(node->children[IF_CONDITION], &value) || (effects_of(node) & EFFECTS_MEETING))
         return false;
     const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
@@ -145,8 +150,24 @@ static bool stems_from_id(const Sweep *sweep, const Node *value) {
     if (effects_of(value) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID | EFFECT_ATOMIC))
         return true;
     FOR_EACH_NODE (node, value)
-        if (node->kind == NODE_NAME && map_get(&sweep->from_ids, node->symbol))
+        if (node->kind == NODE_NAME && map_get(&sweep->from_ids, node->symbol) &&
+            !map_has(&sweep->partly_shared, node->symbol))
             return true;
+    return false;
+}
+
+static bool has_parts(const Type *type) {
+    return !type_is_arithmetic(type) && type->kind != TYPE_POINTER;
+}
+
+static bool lists_shared_part(const Sweep *sweep, const Node *value) {
+    FOR_EACH_NODE (list, value) {
+        if (list->kind == NODE_INITIALIZERS) // it may leave parts zero
+            return true;
+        for (uint32_t i = 1; list->kind == NODE_VECTOR && i < list->count; i++)
+            if (!stems_from_id(sweep, list->children[i]))
+                return true;
+    }
     return false;
 }
 
@@ -176,6 +197,8 @@ static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
     const bool is_from_id = stems_from_id(sweep, value);
     const bool is_suspect = !is_from_id || is_from_counter(sweep, value, variable);
     map_put(sweep->cx, &sweep->from_ids, variable, is_from_id ? (Node *)write : NULL);
+    if (has_parts(variable->type) && (!is_from_id || lists_shared_part(sweep, value)))
+        map_add(sweep->cx, &sweep->partly_shared, variable);
     if (!is_suspect)
         return false;
     if (write->kind == NODE_VARIABLE)

@@ -1,5 +1,5 @@
 // `is_done` is set only where `inside` holds.
-// Rewritten by clopt: cull.
+// Rewritten by clopt: cull, seal.
 __kernel void k(__global const int *a, __global int *out, int n) {
     __local int tile[16];
     const int i = get_global_id(0), x = get_local_id(0);
@@ -28,6 +28,12 @@ __kernel void k(__global const int *a, __global int *out, int n) {
             is_done = true;
         }
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     if (is_done)
         out[i] = tile[x];
 

@@ -15,10 +15,10 @@ __kernel void k(__global const uint *restrict in, __global uint *restrict out, u
             if (is_wanted)
                 sum += tile[id ^ j] / n;
         own += 3;
-
-        // PoCL may go wrong if a test comes last, after a barrier.
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (is_wanted)
         out[id] = sum + own;
 }

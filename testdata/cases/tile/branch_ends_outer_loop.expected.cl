@@ -65,10 +65,13 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
                     else if ((n & 3) == 2)
                         hash += hash / (weight | 1);
                 }
-
-                // PoCL may go wrong if a test comes last, after a barrier.
-                barrier(CLK_LOCAL_MEM_FENCE);
             }
+
+            // PoCL may go wrong if a test comes last, after a barrier.
+            barrier(CLK_LOCAL_MEM_FENCE);
+
+            // PoCL may go wrong if a barrier stands alone between tests.
+            volatile int spacer = 0;
             const int local_row = item;
             if (local_row < row_count) {
                 const int row = first_row + local_row;

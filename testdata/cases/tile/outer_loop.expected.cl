@@ -98,6 +98,9 @@ void nearest_opt(__global const float *points, __global const float *centres, __
                 index = c;
             }
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_i = item;
     if (local_i < i_count) {
         size_t i = first_i + local_i;

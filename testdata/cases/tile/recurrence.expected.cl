@@ -51,9 +51,6 @@ __kernel void smooth(__global const float *src, __global float *dst, int width, 
                 }
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-                // PoCL may go wrong if a barrier stands alone between tests.
-                volatile int spacer = 0;
-
                 // Store the results in memory order.
                 #pragma unroll
                 for (int cell = 0; cell < 8; cell++) {

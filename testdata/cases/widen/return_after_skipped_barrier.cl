@@ -1,4 +1,4 @@
-// The new tests at the end would need a barrier after them, which the items that return would miss.
+// The new tests at the end need a barrier after them, which the items that return must reach.
 __kernel void k(__global const int *in, __global int *out, int n) {
     __local int s[64];
     int l = get_local_id(0), g = get_global_id(0);
