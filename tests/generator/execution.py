@@ -80,7 +80,9 @@ def check_emitted_launch(trial: Trial, emitted: dict[str, Any]) -> None:
 
 @cache
 def driver_options(clopt: Path, machine_name: str) -> list[str]:
-    """Names the device, as a user would, if its driver has faults that clopt avoids only then."""
+    """Tells clopt what a user would about the driver's faults."""
+    if machine_name == "nvidia":
+        return ["--assume", "no-pocl"]
     if machine_name != "pocl":
         return []
     devices = subprocess.run([clopt, "devices"], capture_output=True, text=True, check=False).stdout
