@@ -75,6 +75,15 @@ static double magnitude_of(Context *cx, Ranges *ranges, const Node *value) {
     return fmin(sum, fmax(-(double)whole.least, (double)whole.most));
 }
 
+// Factor by factor, since a product may be small only because it has wrapped.
+static double magnitude_of_addend(Context *cx, Ranges *ranges, Node *addend) {
+    const Node *product = node_strip(addend);
+    return node_is_binary(product, OP_MULTIPLY)
+               ? magnitude_of(cx, ranges, product->children[LEFT]) *
+                     magnitude_of(cx, ranges, product->children[RIGHT])
+               : magnitude_of(cx, ranges, addend);
+}
+
 // Whether the addend is far from the ends of its type. Since the index lies within its array, a
 // signed one is if no other can cancel it.
 static bool has_room(Context *cx, Ranges *ranges, const Node *index, const Addends *all,
@@ -84,7 +93,7 @@ static bool has_room(Context *cx, Ranges *ranges, const Node *index, const Adden
     if (!type_is_signed(type) && type_bits(type) < type_bits(index->type) &&
         polynomial_range(cx, affine_of(cx, addend->node).value, ranges, index).least < 0)
         return false;
-    const double magnitude = magnitude_of(cx, ranges, addend->node);
+    const double magnitude = magnitude_of_addend(cx, ranges, addend->node);
     if (magnitude < (type_bits(type) > 32 ? 0x1p60 : 0x1p30))
         return true;
     bool are_small = true, are_positive = true;
