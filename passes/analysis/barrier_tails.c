@@ -150,13 +150,12 @@ static void walk_body(Walk *walk, Path *path, Node *body, Join *join, Effects ju
         check_join(walk, join);
 }
 
-// For a loop or an `if` that has barriers.
+// For a statement that has barriers and branches.
 static void open_threaded_branch(Walk *walk, Node *statement) {
     const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
     const bool ends_body = last && !last->is_closed && !last->jump && node_is_loop(statement) &&
                            node_contains(statement, last->statement);
-    Node *branch =
-        threading_find(walk->cx, walk->uniformity, statement, ends_body ? last->statement : NULL);
+    Node *branch = threading_find(walk->cx, walk->uniformity, statement, ends_body);
     if (branch)
         VECTOR_PUSH(walk->cx, &walk->open, (OpenBranch){branch, 1, statement});
 }
@@ -330,6 +329,12 @@ static void walk_whole(Walk *walk, Path *path, Node *whole) {
     if (branches > 0 && (waits || uniformity_of(walk->uniformity, whole) ||
                          uniformity_of_control(walk->uniformity, whole)))
         add_branch(walk, path, whole, branches);
+    if (!waits || branches == 0)
+        return;
+    if (node_is_statement(whole))
+        open_threaded_branch(walk, whole);
+    else
+        walk->is_lost |= whole->parent->kind != NODE_RETURN;
 }
 
 // ---- Statements and functions ----

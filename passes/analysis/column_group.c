@@ -1,4 +1,4 @@
-// A stretch is a run of statements without a barrier, in a block that has one.
+// A stretch is a run of statements in which a group may pass no barrier, in a block that has one.
 #include "passes/analysis/column_group.h"
 
 #include "frontend/support/map.h"
@@ -59,15 +59,15 @@ static bool may_choose_barrier(Context *cx, const Node *node) {
            waits(node);
 }
 
-// Before a barrier, all global buffers count as one. Most kernels end in a loop that reads one and
-// writes another, which comes into question only if a group skips all barriers.
-static void extend(Context *cx, Stretch *stretch, const Node *statement, bool is_final) {
+// Global buffers count as one, unless they are `restrict`.
+static void extend(Context *cx, Stretch *stretch, const Node *statement) {
     stretch->has_loop |= holds(cx, statement, loop_has_constant_trips);
     stretch->updates |= (effects_of(statement) & EFFECT_ATOMIC) != 0;
     const Accesses accesses = accesses_of(cx, statement);
     FOR_EACH (access, &accesses) {
-        const bool is_apart = access->address.root && (is_final || access->space != SPACE_GLOBAL);
-        const void *root = is_apart ? (const void *)access->address.root : stretch;
+        const Symbol *base = access->address.root;
+        const bool is_apart = base && (access->space != SPACE_GLOBAL || base->type->is_restrict);
+        const void *root = is_apart ? (const void *)base : stretch;
         if (access->reads)
             map_add(cx, &stretch->read, root);
         if (access->writes)
@@ -82,18 +82,15 @@ static bool relies_on_loop(Context *cx, const Node *block) {
     // PoCL starts and ends each trip with a barrier.
     if (loop && !may_be_unrolled && !holds(cx, loop_body(loop), may_choose_barrier))
         return false;
-    uint32_t last_wait = 0;
-    FOR_EACH_CHILD (statement, block)
-        last_wait = waits(statement) ? node_index(statement) : last_wait;
     Stretch stretch = {.has_loop = may_be_unrolled};
     FOR_EACH_CHILD (statement, block) {
         if (waits(statement))
             stretch.has_loop |= loop_has_constant_trips(cx, statement);
         else
-            extend(cx, &stretch, statement, !loop && node_index(statement) > last_wait);
+            extend(cx, &stretch, statement);
         if (stretch.updates && stretch.has_loop)
             return true;
-        if (waits(statement))
+        if (waits(statement) && !holds(cx, statement, may_choose_barrier))
             stretch =
                 (Stretch){.has_loop = may_be_unrolled || loop_has_constant_trips(cx, statement)};
     }

@@ -15,8 +15,9 @@
 
 #include "passes/analysis/uniformity.h"
 
-// The branch behind a loop or an `if` that paths may be threaded through, or NULL. `last` is a
-// branch that ends a loop's body, in which work-items may part, or NULL.
-Node *threading_find(Context *cx, const Uniformity *uniformity, Node *statement, const Node *last);
+// The branch that paths may be threaded through, behind a statement with barriers and branches; or
+// NULL. `ends_in_branch` says that it is a loop, and work-items may part at the end of its body.
+Node *threading_find(Context *cx, const Uniformity *uniformity, Node *statement,
+                     bool ends_in_branch);
 
 #endif

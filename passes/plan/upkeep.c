@@ -90,7 +90,10 @@ static const char *after_change(PassRun *run, void *noted) {
     if (contraction_find_rounded(run->cx, run->function, NULL, &(Assumptions){0}))
         return REMARK_ROUNDED_PRODUCT;
     fusion_keep(run->cx, run->function);
-    const char *obstacle = barrier_shape_close(run->cx, run->function, &inherited->open_branches);
+    const char *obstacle =
+        run->settings->assume_no_pocl
+            ? NULL
+            : barrier_shape_close(run->cx, run->function, &inherited->open_branches);
     return obstacle ? obstacle : find_driver_obstacle(run, inherited);
 }
 

@@ -73,16 +73,15 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
         find_path_ends(cx, function, &before).count == 0)
         return NULL;
     return "a test that differs between work-items would follow a barrier that some groups or "
-           "work-items skip, which PoCL miscompiles";
+           "work-items skip, which PoCL miscompiles; " REMARK_UNLESS_NO_POCL;
 }
 
 static bool has_open_branch(Context *cx, const Settings *settings, const Node *function) {
-    (void)settings;
-    return barrier_tails_find(cx, function).count > 0;
+    return !settings->assume_no_pocl && barrier_tails_find(cx, function).count > 0;
 }
 
 static bool is_top_statement(const Node *end, const Node *body) {
-    return end && end->parent == body && (node_is_loop(end) || end->kind == NODE_IF);
+    return end && end->parent == body && end->kind != NODE_RETURN;
 }
 
 static bool is_body_of_top_loop(const Node *end, const Node *body) {
@@ -126,7 +125,7 @@ const Workaround workaround_seal = {
     .pass = {.name = "seal", .run = run_seal},
     .is_needed = has_open_branch,
     .ailment = "has a test that differs between work-items after a barrier that some groups skip, "
-               "with which PoCL may get a rewrite wrong",
+               "with which PoCL may get a rewrite wrong; " REMARK_UNLESS_NO_POCL,
 };
 
 static bool is_tangled(Context *cx, const Settings *settings, const Node *function) {

@@ -94,10 +94,8 @@ static Placements find_placements(PassRun *run) {
 }
 
 static void fill_bare_barriers(PassRun *run) {
-    BareBarriers bare = bare_barrier_find(run->cx, run->function);
+    const BareBarriers bare = bare_barrier_find(run->cx, run->function);
     // These would stand in the inner loops of common kernels, where a GPU pays for each.
-    if (run->settings->assume_no_pocl)
-        bare.implicit.count = 0;
     FOR_EACH (barrier, &bare.written)
         edit_insert_after(
             run->cx, *barrier,
@@ -112,7 +110,7 @@ static void fill_bare_barriers(PassRun *run) {
 }
 
 void spacer_insert(PassRun *run) {
-    if (!(effects_of(run->function) & EFFECT_BARRIER))
+    if (run->settings->assume_no_pocl || !(effects_of(run->function) & EFFECT_BARRIER))
         return;
     pass_refresh(run);
     fill_bare_barriers(run);

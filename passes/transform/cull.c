@@ -219,10 +219,11 @@ static bool check_kernel(PassRun *run) {
     if (options_standard(run->cx->options) < FIRST_WITH_ATOMICS)
         return pass_declined(run, kernel, "a vote needs the atomics of OpenCL C 1.1");
     FOR_EACH_NODE (node, kernel)
-        if (node->kind == NODE_IF && (effects_of(node) & EFFECT_BARRIER))
+        if (!run->settings->assume_no_pocl && node->kind == NODE_IF &&
+            (effects_of(node) & EFFECT_BARRIER))
             return pass_declined(run, node,
                                  "groups skip a barrier here, and PoCL may go wrong if they can "
-                                 "leave before it too");
+                                 "leave before it too; " REMARK_UNLESS_NO_POCL);
     const ScheduleReliance reliance = schedule_find_reliance(run->cx, kernel);
     return reliance.reason ? pass_declined(run, reliance.at, "%s", reliance.reason)
                            : check_room(run);

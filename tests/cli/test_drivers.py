@@ -118,16 +118,26 @@ class Tails(Rewriting):
         self.assert_declined(TOTAL + self.KERNEL % ("total(in)", "return"),
                              "PoCL may get a rewrite wrong", "-p", "unroll")
 
-    def test_a_test_may_stand_in_a_returned_value(self):
-        source = ("int get(__local int *tile, int id, int n) {\n    if (n > 0) {\n"
-                  "        barrier(CLK_LOCAL_MEM_FENCE);\n        return %s;\n    }\n"
-                  "    return 0;\n}\n"
+    def test_no_barrier_is_added_for_another_driver(self):
+        text = self.rewrite(self.KERNEL % ("id < n ? id : n", "out[id] = 1"), "-O1",
+                            "--assume", "no-pocl")
+        self.assertIn("min(", text)
+        self.assertEqual(text.count("barrier("), 1)
+
+    def test_a_barrier_follows_a_helper_whose_loop_has_barriers(self):
+        source = ("int sum(__local int *tile, int id, int n) {\n    int total = 0;\n"
+                  "    for (int i = 0; i < n; i++) {\n        tile[id] = i + id;\n"
+                  "        barrier(CLK_LOCAL_MEM_FENCE);\n        total += tile[15 - id];\n"
+                  "        barrier(CLK_LOCAL_MEM_FENCE);\n    }\n    return total;\n}\n"
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
-                  "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
-                  "    out[id] = get(tile, id, n);\n}\n")
-        options = "-p", "minmax", "--assume", "no-pocl"
-        self.assertIn("min(", self.rewrite(source % "tile[15 - id]", *options))
-        self.assert_declined(source % "id < n ? tile[15 - id] : 1", "PoCL may", *options)
+                  "    const int id = get_local_id(0), least = id < n ? id : n;\n"
+                  "    const int total = sum(tile, id, n);\n"
+                  "    %s out[id] = total + least;\n}\n")
+        for guard, barriers in ("", 2), ("if (n > 3)", 2), ("if (n < 1 || id < 4)", 3):
+            with self.subTest(guard=guard):
+                text = self.rewrite(source % guard, "-p", "minmax")
+                self.assertIn("min(", text)
+                self.assertEqual(text.count("barrier("), barriers)
 
     def test_a_lone_return_joins_no_paths(self):
         source = ("int get(__local int *tile, int id) {\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -159,7 +169,7 @@ class Tails(Rewriting):
                       "__kernel void k(__global int *out, int n) {\n"
                       f"    const int id = get_local_id(0);\n    {statement}\n}}\n")
             with self.subTest(helper=helper, statement=statement):
-                self.assert_declined(source, "PoCL", "-p", "unroll", "--assume", "no-pocl")
+                self.assert_declined(source, "PoCL", "-p", "unroll")
 
     def test_a_helper_whose_loop_differs_between_items_hides_no_join(self):
         source = ("void f(__global int *out, int id, int n) {\n"
@@ -191,11 +201,11 @@ class Tails(Rewriting):
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0);\n    tile[id] = id < n ? id : n;\n"
                   "    last(tile, out, id, n);\n}\n")
-        self.assert_declined(source, "PoCL may", "-p", "minmax", "--assume", "no-pocl")
+        self.assert_declined(source, "PoCL may", "-p", "minmax")
 
     def test_a_tail_is_not_closed_where_a_group_may_be_a_column(self):
         source = self.KERNEL.replace("id(0)", "id(1)") % ("id < n ? id : n", "out[id] = 1")
-        self.assert_declined(source, "PoCL may", "-O1", "--assume", "no-pocl")
+        self.assert_declined(source, "PoCL may", "-O1")
 
 
 class Tangles(Rewriting):

@@ -1,5 +1,6 @@
 // Merged and unrolled, one stage ends with the test that starts the next, which PoCL gets wrong.
-__kernel void k(__global const int *in, __global int *out, int n) {
+__kernel __attribute__((reqd_work_group_size(16, 4, 1)))
+void k(__global const int *in, __global int *out, int n) {
     __local int sums[64];
     const int id = get_local_id(1) * 16 + get_local_id(0);
     const int i = get_global_id(1) * 64 + get_global_id(0);

@@ -133,6 +133,9 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                             table_tile2[cell][item] = table_ahead2[cell];
                         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                     }
+
+                    // PoCL may go wrong if a test comes last, after a barrier.
+                    barrier(CLK_LOCAL_MEM_FENCE);
                     #pragma unroll
                     for (int own_f = 0; own_f < 8; own_f++) {
                         const int local_f = item / 16 * 4 + own_f % 4 + own_f / 4 * 4;

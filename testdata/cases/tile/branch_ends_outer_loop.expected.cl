@@ -58,6 +58,12 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
                         in_tile[item / 8 + 4 * cell][item % 8] = in_ahead[cell];
                     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 }
+
+                // PoCL may go wrong if a test comes last, after a barrier.
+                barrier(CLK_LOCAL_MEM_FENCE);
+
+                // PoCL may go wrong if a barrier stands alone between tests.
+                volatile int spacer = 0;
                 const int local_row = item;
                 if (local_row < row_count) {
                     if ((n & 3) == 0)
@@ -71,7 +77,7 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
             barrier(CLK_LOCAL_MEM_FENCE);
 
             // PoCL may go wrong if a barrier stands alone between tests.
-            volatile int spacer = 0;
+            volatile int spacer2 = 0;
             const int local_row = item;
             if (local_row < row_count) {
                 const int row = first_row + local_row;

@@ -90,6 +90,9 @@ void distances_opt(__global const float *p, __global const float *q, __global fl
             q_tile[cell / 2][item + 16 * (cell % 2)] = q_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_row = 0; own_row < 16; own_row++) {
         #pragma unroll

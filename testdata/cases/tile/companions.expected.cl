@@ -68,6 +68,9 @@ void companions_opt(__global const int *a, __global int *out, int n)
             a_tile[cell][item] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const uint i_trips = 1 < last ? (uint)last - 1 : 0;
     for (uint next3 = 0; next3 < i_trips + 8; next3 += 8) {
         // Fetch the next trips' cells in memory order.
@@ -106,6 +109,9 @@ void companions_opt(__global const int *a, __global int *out, int n)
             a_tile2[cell][item] = a_ahead2[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_x = item;
     if (local_x < x_count) {
         int x = first_x + local_x;

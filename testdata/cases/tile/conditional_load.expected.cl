@@ -64,6 +64,9 @@ void gather_opt(__global const float4 *a, __global const int *flags, __global co
             a_tile[item / 4 + 4 * cell][item % 4] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_i = 0; own_i < 2; own_i++) {
         const int local_i = item + own_i * 16;

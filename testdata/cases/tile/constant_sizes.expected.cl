@@ -85,6 +85,9 @@ void product_opt(__global const float *a, __global const float *b, __global floa
             b_tile[cell][item] = b_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_row = 0; own_row < 4; own_row++) {
         const int local_row = item / 4 * 4 + own_row;

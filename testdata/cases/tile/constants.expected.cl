@@ -65,6 +65,9 @@ void pull_opt(__global const float *mass, __global float *out)
         mass_tile[item] = mass_ahead;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const uint k2_trips = max(BODIES, 0);
     for (uint next2 = 0; next2 < k2_trips + 8; next2 += 8) {
         // Fetch the next trips' cells in memory order.
@@ -102,6 +105,12 @@ void pull_opt(__global const float *mass, __global float *out)
             mass_tile2[cell][item] = mass_ahead2[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     const int local_body = item;
     if (local_body < body_count) {
         int body = first_body + local_body;

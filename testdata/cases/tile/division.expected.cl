@@ -84,7 +84,7 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
             }
 
             // PoCL may crash if both branches end in a test.
-            volatile int spacer = 0;
+            volatile int spacer2 = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -97,6 +97,12 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
             b_tile[cell][item] = b_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     #pragma unroll
     for (int own_i = 0; own_i < 4; own_i++) {
         const int local_i = item / 16 * 4 + own_i;

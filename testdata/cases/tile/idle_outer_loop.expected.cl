@@ -108,6 +108,9 @@ void idle_outer_loop_opt(__global int *a, __global const int *b, __global int *s
             a_tile[item / 8 + 2 * cell][item % 8] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {
         int row = first_row + local_row;

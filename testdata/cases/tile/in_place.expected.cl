@@ -104,6 +104,12 @@ __kernel void project(__global float *a, __global float *r, __global const float
                         a_tile[item / 8 + 2 * cell][item % 8] = a_ahead[cell];
                     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 }
+
+                // PoCL may go wrong if a test comes last, after a barrier.
+                barrier(CLK_LOCAL_MEM_FENCE);
+
+                // PoCL may go wrong if a barrier stands alone between tests.
+                volatile int spacer = 0;
                 float r_value2 = 0;
                 {
                     const int local_j = item;

@@ -76,6 +76,9 @@ void macro_statement_opt(__global const int *a, __global int *sums, int n)
             a_tile[item / 8 + 2 * cell][item % 8] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {
         int row = first_row + local_row;

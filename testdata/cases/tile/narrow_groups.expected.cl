@@ -72,6 +72,9 @@ __kernel void k(__global const int *a, __global int *total, int n, int m) {
                 a_tile2[item % 4][item / 4] = a_ahead2;
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
+
+            // PoCL may go wrong if a test comes last, after a barrier.
+            barrier(CLK_LOCAL_MEM_FENCE);
             #pragma unroll
             for (int own_y = 0; own_y < 2; own_y++) {
                 const int local_y = item / 8 * 2 + own_y;

@@ -106,6 +106,9 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
                 b_tile[cell / 2][item + 16 * (cell % 2)] = b_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+
+        // PoCL may go wrong if a test comes last, after a barrier.
+        barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int own_i = 0; own_i < 16; own_i++) {
             #pragma unroll

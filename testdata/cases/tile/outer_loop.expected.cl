@@ -91,6 +91,12 @@ void nearest_opt(__global const float *points, __global const float *centres, __
                 centres_tile[item] = centres_ahead;
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+
+        // PoCL may go wrong if a test comes last, after a barrier.
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        // PoCL may go wrong if a barrier stands alone between tests.
+        volatile int spacer = 0;
         const int local_i = item;
         if (local_i < i_count)
             if (distance < best) {

@@ -108,6 +108,9 @@ __kernel void sweep(__global float *x, __global float *b, int n)
                     b_tile[item / 8 + 2 * cell][item % 8] = b_ahead[cell];
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
+
+            // PoCL may go wrong if a test comes last, after a barrier.
+            barrier(CLK_LOCAL_MEM_FENCE);
             const uint k2_trips = max(n - 2, 0);
             for (uint next2 = 0; next2 < k2_trips + 8; next2 += 8) {
                 // Fetch the next trips' cells in memory order.

@@ -74,6 +74,12 @@ void count_above_opt(__global const float *a, __global int *out, int n)
                 a_tile[cell][item] = a_ahead[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+
+        // PoCL may go wrong if a test comes last, after a barrier.
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        // PoCL may go wrong if a barrier stands alone between tests.
+        volatile int spacer = 0;
     }
     const int local_row = item;
     if (local_row < row_count) {

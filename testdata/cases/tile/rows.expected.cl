@@ -61,6 +61,12 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
             a_tile[item / 128 + 2 * cell][item % 128] = a_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     const int local_row = item;
     if (local_row < row_count) {
         int row = first_row + local_row;

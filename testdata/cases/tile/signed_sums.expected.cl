@@ -100,6 +100,12 @@ void gaps_opt(__global const int *a, __global const short *b, __global long *out
             b_tile[cell][item] = b_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     #pragma unroll
     for (int own_i = 0; own_i < 4; own_i++) {
         const int local_i = item / 16 * 4 + own_i;

@@ -72,6 +72,9 @@ void k_opt(__global const float2 *body, __global const float *mass, __global flo
             body_tile[item] = body_ahead;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_i = item;
     if (local_i < i_count) {
         int i = first_i + local_i;

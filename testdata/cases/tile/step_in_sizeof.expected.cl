@@ -61,6 +61,9 @@ void k_opt(__global const uint *in, __global uint *out, int n) {
             in_tile[item / 8 + 2 * cell][item % 8] = in_ahead[cell];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {
         const int row = first_row + local_row;

@@ -138,6 +138,9 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
                 a_tile2[item % 8][item / 8 + 2 * cell] = a_ahead2[cell];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+
+        // PoCL may go wrong if a test comes last, after a barrier.
+        barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int own_row = 0; own_row < 16; own_row++) {
             #pragma unroll

@@ -75,7 +75,7 @@ void k_opt(__global const uint *a, __global uint *out, int n, int m) {
                 }
 
             // PoCL may crash if both branches end in a test.
-            volatile int spacer = 0;
+            volatile int spacer2 = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
@@ -87,6 +87,12 @@ void k_opt(__global const uint *a, __global uint *out, int n, int m) {
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // PoCL may go wrong if a barrier stands alone between tests.
+    volatile int spacer = 0;
     const int local_x = item;
     #pragma unroll
     for (int item_x = 0; item_x < 2; item_x++)

@@ -65,6 +65,9 @@ void k_opt(__global const float *a, __global float *out, int n, uint m)
             a_tile[item / 8 + 2 * cell2][item % 8] = a_ahead[cell2];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const ulong t_trips = m;
     for (ulong next2 = 0; next2 < t_trips + 8; next2 += 8) {
         // Fetch the next trips' cells in memory order.
@@ -103,6 +106,9 @@ void k_opt(__global const float *a, __global float *out, int n, uint m)
             a_tile2[item / 8 + 2 * cell2][item % 8] = a_ahead2[cell2];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {
         int row = first_row + local_row;

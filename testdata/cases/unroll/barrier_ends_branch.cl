@@ -7,13 +7,13 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         for (int column = 0; column <= skipped; column++)
             count += in[(i + row + column) % 64];
     for (int step = 0; step < 3; step++) {
-        if (step == skipped)
-            continue;
-        tile[get_local_id(0)] = step;
-        sum += in[i];
-        if (in[i] > step)
-            count++;
-        barrier(CLK_LOCAL_MEM_FENCE);
+        if (step != skipped) {
+            tile[get_local_id(0)] = step;
+            sum += in[i];
+            if (in[i] > step)
+                count++;
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
     }
     out[i] = sum * count;
 }

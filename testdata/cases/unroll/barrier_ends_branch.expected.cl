@@ -19,6 +19,9 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         // PoCL may crash if a barrier ends the branch.
         volatile int spacer = 0;
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (1 != skipped) {
         tile[get_local_id(0)] = 1;
         sum += in[i];
@@ -29,6 +32,9 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         // PoCL may crash if a barrier ends the branch.
         volatile int spacer2 = 0;
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (2 != skipped) {
         tile[get_local_id(0)] = 2;
         sum += in[i];

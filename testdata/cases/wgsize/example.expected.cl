@@ -1,4 +1,5 @@
-// Rewritten by clopt: wgsize. Launch k with the same global size and a local size of (16, 1, 1).
+// Rewritten by clopt: wgsize, seal. Launch k with the same global size and a local size of
+// (16, 1, 1).
 __kernel __attribute__((reqd_work_group_size(16, 1, 1)))
 void k(__global const int *in, __global int *out, __local int *sums) {
     int lid = get_local_id(0);
@@ -8,6 +9,9 @@ void k(__global const int *in, __global int *out, __local int *sums) {
         if (lid < step)
             sums[lid] += sums[lid + step];
     }
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (lid == 0)
         out[get_group_id(0)] = sums[0];
 }

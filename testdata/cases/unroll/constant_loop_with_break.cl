@@ -1,0 +1,22 @@
+// A loop of constant trips has two ways out if it has a `break`.
+__kernel void k(__global const uint *in, __global uint *out, int n, int m, int mode) {
+    __local uint t[16];
+    const int l = get_local_id(0), g = get_global_id(0);
+    bool f = in[g] > 500;
+    uint s = 0;
+    if (m > 0 || f)
+        out[g + 64] = 1;
+    for (int i = 0; i < 3; i++) {
+        if (mode)
+            break;
+        t[l] = in[g + i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        f = t[15 - l] > 500;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    for (int j = 0; j < 2; j++)
+        s += in[g + j];
+    if (f)
+        return;
+    out[g] = s;
+}
