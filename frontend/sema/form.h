@@ -28,7 +28,7 @@ bool node_has_keyword(const Node *node, const char *keyword);
 bool node_converts_to_scalar(const Node *node);
 // The definitions that a call may run: its own, or all its overloads. None for any other node.
 Nodes call_candidates(Context *cx, const Node *node);
-// The function, and each one that it may call by way of any others, once.
+// The function or other code, and each function that it may call by way of any others, once.
 Nodes function_with_callees(Context *cx, const Node *function);
 
 // ---- Statements ----

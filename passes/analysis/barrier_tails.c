@@ -252,10 +252,10 @@ static void walk_jump(Walk *walk, Path *path, Node *jump, Join *join) {
 
 static bool may_wait(Context *cx, const Node *function) {
     if (!(effects_of(function) & EFFECT_UNKNOWN))
-        return effects_of(function) & EFFECTS_MEETING;
+        return effects_of(function) & EFFECT_BARRIER;
     const Nodes functions = function_with_callees(cx, function);
     FOR_EACH (each, &functions)
-        if (effects_of(*each) & EFFECTS_MEETING)
+        if (effects_of(*each) & EFFECT_BARRIER)
             return true;
     return false;
 }
@@ -280,7 +280,7 @@ static Summary summarize(const Walk *caller, const Node *function, uint64_t argu
 
 // Only where the whole group passes does PoCL add barriers, or join paths that have them.
 static Summary summarize_node(const Walk *walk, const Node *node) {
-    Summary whole = {.waits = effects_of_node(node) & EFFECTS_MEETING};
+    Summary whole = {.waits = effects_of_node(node) & EFFECT_BARRIER};
     if ((node->kind != NODE_CALL && !loop_repeats(node)) ||
         uniformity_of_control(walk->uniformity, node))
         return whole;

@@ -195,3 +195,8 @@ const char *group_spell(Context *cx, const int64_t size[GROUP_DIMENSIONS]) {
         text_printf(cx, &text, "%s%lld", i ? "x" : "", (long long)size[i]);
     return text_string(&text);
 }
+
+bool group_may_be_column(Context *cx, const Node *kernel) {
+    int64_t size[GROUP_DIMENSIONS];
+    return group_id_dimensions(cx, kernel) > 1 && !(group_is_fixed(kernel, size) && size[0] > 1);
+}

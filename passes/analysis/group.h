@@ -70,5 +70,7 @@ const char *group_spell(Context *cx, const int64_t size[GROUP_DIMENSIONS]);
 // The dimensions in which the function, or one that it calls, asks for a local or global
 // id; all three where a dimension is not constant or the id is linear.
 Dimensions group_id_dimensions(Context *cx, const Node *function);
+// Whether a typed kernel asks about rows, and its groups may be one work-item wide.
+bool group_may_be_column(Context *cx, const Node *kernel);
 
 #endif

@@ -1,8 +1,8 @@
 // Each test and jump that leads past a barrier is held against the list in the header.
 #include "passes/analysis/skipped_barriers.h"
 
-#include "passes/analysis/column_group.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
 
 static bool waits(const Node *code) {
@@ -74,7 +74,7 @@ static Nodes find_skips(Context *cx, const Node *function) {
 }
 
 bool skipped_barriers_are_plain(Context *cx, const Node *kernel) {
-    const bool may_have_columns = column_group_is_possible(cx, kernel);
+    const bool may_have_columns = group_may_be_column(cx, kernel);
     const Nodes functions = function_with_callees(cx, kernel);
     FOR_EACH (function, &functions) {
         const Nodes found = find_skips(cx, *function);

@@ -22,7 +22,7 @@ static bool may_part(Context *cx, const Uniformity *uniformity, const Node *stat
 }
 
 static bool always_waits(Context *cx, const Node *statement) {
-    return (effects_of(statement) & EFFECTS_MEETING) &&
+    return (effects_of(statement) & EFFECT_BARRIER) &&
            barrier_tails_count_branches(cx, statement) == 0;
 }
 

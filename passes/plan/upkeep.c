@@ -4,6 +4,7 @@
 
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/loop_barriers.h"
 #include "passes/analysis/poison.h"
 #include "passes/analysis/sync_dependence.h"
 #include "passes/analysis/unrolled.h"
@@ -20,26 +21,13 @@ typedef struct Inheritance {
     OpenBranches open_branches;
     double waiting_size, barrier_paths;
     Poisons poison;
+    LoopBarriers loops;
     bool has_sync_dependence;
 } Inheritance;
 
 // Drivers build work-group functions and asynchronous copies on barriers.
 static bool waits(const Node *function) {
     return effects_of(function) & EFFECTS_MEETING;
-}
-
-static bool may_be_inlined_among_barriers(Context *cx, const Node *helper) {
-    if (!helper->symbol->is_called)
-        return false;
-    FOR_EACH_CHILD (caller, cx->unit) {
-        const Nodes callees = caller->kind == NODE_FUNCTION && waits(caller)
-                                  ? function_with_callees(cx, caller)
-                                  : (Nodes){0};
-        FOR_EACH (callee, &callees)
-            if (*callee == helper)
-                return true;
-    }
-    return false;
 }
 
 static double measure_waiting_size(const PassRun *run) {
@@ -55,21 +43,45 @@ static bool has_sync_dependence(const PassRun *run) {
            sync_dependence_crosses_barrier(run->cx, run->function);
 }
 
+static LoopBarriers find_loop_barriers(const PassRun *run) {
+    return run->settings->assume_no_pocl ? (LoopBarriers){0}
+                                         : loop_barriers_find(run->cx, run->function);
+}
+
 static void *before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
     Inheritance *inherited = NEW(run->cx, Inheritance);
     *inherited = (Inheritance){barrier_tails_find(run->cx, run->function),
-                               measure_waiting_size(run), count_barrier_paths(run),
-                               poison_find(run->cx, run->function), has_sync_dependence(run)};
+                               measure_waiting_size(run),
+                               count_barrier_paths(run),
+                               poison_find(run->cx, run->function),
+                               find_loop_barriers(run),
+                               has_sync_dependence(run)};
     return inherited;
+}
+
+static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *before) {
+    const LoopBarriers after = find_loop_barriers(run);
+    if (after.loops < before->loops && after.needed_loops < before->needed_loops &&
+        after.choices > 0)
+        return REMARK_NEEDED_LOOP;
+    // The rule of a merge excludes such groups.
+    if (before->may_have_columns && after.may_have_columns && after.choices > before->choices &&
+        !(run->step->pass->flags & PASS_MERGES))
+        return "a new test would choose between loops or barriers, and in a group that is 1 wide "
+               "PoCL then runs a work-item twice; " REMARK_UNLESS_NO_POCL;
+    return NULL;
 }
 
 static const char *find_driver_obstacle(const PassRun *run, const Inheritance *inherited) {
     // Any change may set that fault off, even one that adds no branch.
     if (run->settings->target->has_fragile_barriers &&
-        (waits(run->function) || may_be_inlined_among_barriers(run->cx, run->function)))
+        loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING).count > 0)
         return REMARK_FRAGILE_BARRIERS;
+    const char *obstacle = find_loop_obstacle(run, &inherited->loops);
+    if (obstacle)
+        return obstacle;
     if (!inherited->has_sync_dependence && has_sync_dependence(run))
         return "a value that depends on where a work-item leaves a loop or a test would live "
                "across a barrier, and PoCL may give one work-item's to all; " REMARK_UNLESS_NO_POCL;

@@ -6,8 +6,9 @@
 #include "frontend/support/map.h"
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/edit.h"
-#include "passes/analysis/column_group.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
+#include "passes/analysis/loop_barriers.h"
 #include "passes/analysis/skipped_barriers.h"
 #include "passes/analysis/sync_dependence.h"
 #include "passes/analysis/uniformity.h"
@@ -97,7 +98,7 @@ static bool can_seal(Context *cx, const Node *function) {
     const Node *body = function->children[FUNCTION_BODY], *last = statement_final(body);
     const Node *guarded =
         node_is(last, NODE_IF) && !last->children[IF_ELSE] ? last->children[IF_THEN] : body;
-    const bool may_be_column = column_group_is_possible(cx, function);
+    const bool may_be_column = group_may_be_column(cx, function);
     const OpenBranches open = barrier_tails_find(cx, function);
     FOR_EACH (branch, &open)
         if (!is_top_statement(branch->path_end, body) &&
@@ -128,12 +129,22 @@ const Workaround workaround_seal = {
                "with which PoCL may get a rewrite wrong; " REMARK_UNLESS_NO_POCL,
 };
 
+// To PoCL it is a loop that one work-item runs, and waiting for it is no barrier.
+static bool has_asynchronous_copy(Context *cx, const Node *kernel) {
+    const Nodes functions = function_with_callees(cx, kernel);
+    FOR_EACH (function, &functions)
+        FOR_EACH_NODE (node, *function)
+            if (call_is(node, "wait_group_events"))
+                return true;
+    return false;
+}
+
 static bool is_tangled(Context *cx, const Settings *settings, const Node *function) {
     return !settings->assume_no_pocl && function->symbol->is_kernel &&
            (effects_of(function) & EFFECT_BARRIER) &&
            (!skipped_barriers_are_plain(cx, function) ||
             sync_dependence_crosses_barrier(cx, function) ||
-            column_group_relies_on_loop(cx, function));
+            (has_asynchronous_copy(cx, function) && loop_barriers_find(cx, function).choices > 0));
 }
 
 static bool has_barrier(Context *cx, const Settings *settings, const Node *kernel) {

@@ -9,7 +9,8 @@ from test_framework import Rewriting
 FLIP = ("__kernel void k(__global const float *in, __global float *out, int n) {\n"
         "    int x = get_global_id(0), y = get_global_id(1);\n"
         "    out[x * n + y] = in[y * n + x];\n}\n")
-TOTAL = ("int total(__global const int *in) {\n    int sum = 0;\n"
+# With its hint, this is no loop to PoCL either.
+TOTAL = ("int total(__global const int *in) {\n    int sum = 0;\n    #pragma unroll\n"
          "    for (int j = 0; j < 2; j++)\n        sum += in[j];\n    return sum;\n}\n")
 EXCHANGE = ("__kernel void k(__global const int *in, __global int *out, int trips) {\n"
             "    __local int tile[256];\n"
@@ -243,26 +244,50 @@ class Tangles(Rewriting):
                 self.assert_declined(source, self.REASON, "-O1", "--target", "nvidia")
                 self.assertIn("min(", self.rewrite(source, "-O1", "--assume", "no-pocl"))
 
-    def test_a_loop_may_keep_a_column_from_updating_twice(self):
-        loop = "for (int j = 0; j < 2; j++) out[id + 8 * j] %s n;"
-        for wait in f"if (n > 3) return; {self.WAIT}", f"{self.LOOP} {{ {self.WAIT} }}":
-            with self.subTest(wait=wait):
-                source = self.KERNEL.replace("    out[id] += 1;\n", "")
-                self.assert_declined(source % (1, loop % "+=" + wait), self.REASON, "-O1")
-                for dimension, operator in (0, "+="), (1, "="):
-                    text = self.rewrite(source % (dimension, loop % operator + wait), "-O1")
-                    self.assertNotIn("int j", text)
-
-    def test_so_may_private_memory_or_another_pointer_be_updated(self):
-        for update in "own[out[id] & 1]++", "(n ? out : out + 8)[id] = out[id + j] + 1":
-            statement = (f"int own[2] = {{0}}; for (int j = 0; j < 2; j++) {update};"
-                         f"if (n > 3) return; {self.WAIT} out[id] = own[n];")
-            self.assert_declined(self.KERNEL % (1, statement), self.REASON, "-O1")
+    def test_an_asynchronous_copy_beside_a_choice_of_barriers(self):
+        copy = "event_t e = async_work_group_copy(tile, out, 8, 0); wait_group_events(1, &e);"
+        source = self.KERNEL % (0, f"__local int tile[8]; {self.WAIT} {copy} %s")
+        self.assertIn("min(", self.rewrite(source % self.WAIT, "-O1"))
+        self.assert_declined(source % f"{self.LOOP} {{ {self.WAIT} }}", self.REASON, "-O1")
 
     def test_the_barriers_may_still_be_removed(self):
         source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
         text = self.rewrite(source, "-p", "minmax,serialize:x=8", "--relaunch=replace")
         self.assertIn("min(", text)
+
+
+class LoopBarriers(Rewriting):
+    KERNEL = ("void add(__global int *out, int n) { for (int i = 0; i < n; i++) out[i] += n; }\n"
+              "__kernel void k(__global int *out, int n) {\n    const int id = get_local_id(0);\n"
+              "    barrier(CLK_LOCAL_MEM_FENCE);\n    %s\n"
+              "    for (int j = 0; j < 2; j++)\n        out[id + 8 * j] += n;\n    %s\n}\n")
+    WAIT = "barrier(CLK_LOCAL_MEM_FENCE);"
+    LOOP = "for (int i = 0; i < n; i++) out[id] += i;"
+
+    def test_a_loop_beside_a_choice_stays(self):
+        for choice in (self.LOOP, "if (n > 3) return;", "add(out + 64 * id, n);",
+                       "if (n > 3) for (int i = 0; i < 99; i++) out[id] += i;"):
+            for source in self.KERNEL % (choice, ""), self.KERNEL % ("", choice):
+                with self.subTest(source=source):
+                    self.assertIn("int j", self.rewrite(source, "-O1"))
+                    self.assertNotIn("int j", self.rewrite(source, "-O1", "--assume=no-pocl"))
+
+    def test_others_need_not(self):
+        for before, after in [(self.LOOP + self.WAIT, self.WAIT + self.LOOP),
+                              ("for (int i = id; i < n; i += 8) out[i] = 1;", ""),
+                              ("if (n > 3) out[id] = 1;", "if (id > 3) return; out[id] = 2;"),
+                              (self.LOOP + "if (id < 4)", ""),
+                              (f"if (0) {self.LOOP}", "")]:
+            with self.subTest(before=before, after=after):
+                self.assertNotIn("int j", self.rewrite(self.KERNEL % (before, after), "-O1"))
+
+    def test_nor_need_those_of_a_kernel_without_barriers(self):
+        source = self.KERNEL.replace(self.WAIT, "") % (self.LOOP, "")
+        self.assertNotIn("int j", self.rewrite(source, "-O1"))
+
+    def test_no_other_pass_takes_it_away(self):
+        source = self.KERNEL % (self.LOOP + "int m = 4; m -= 4; if (m)", "")
+        self.assert_declined(source, "PoCL may need the barrier", "-p", "fold")
 
 
 class SyncDependence(Rewriting):

@@ -13,6 +13,7 @@
 // the `factor` key or a hint asks for it.
 #include "passes/transform/unroll/unroll.h"
 #include "passes/analysis/contraction.h"
+#include "passes/analysis/loop_barriers.h"
 
 #include "passes/transform/fold/fold.h"
 
@@ -44,6 +45,7 @@ typedef struct Unroller {
     Context *cx;
     int64_t growth; // in nodes
     Budget budget;
+    Map needed; // the loops that must stay, in this round
     Map outcome_by_origin;
     VECTOR(Outcome *) outcomes;
 } Unroller;
@@ -180,6 +182,8 @@ static const char *check_full(Unroller *unroller, const CountedLoop *counted, Tr
                               ? check_short(unroller->run->step, counted, count, size)
                               : NULL;
     refusal = refusal ? refusal : check_products(cx, counted, trips);
+    if (!refusal && map_has(&unroller->needed, counted->loop))
+        return REMARK_NEEDED_LOOP;
     if (!refusal && count > 1 && step_integer(unroller->run->step, "short") &&
         hint_suffices(cx, counted->loop, size))
         return leave_to_driver(unroller, counted->loop);
@@ -204,6 +208,8 @@ static bool unroll_round(Unroller *unroller) {
     VECTOR(FullPlan) plans = {0};
     Map loose_reads = {0};
     unroller->budget.loops = (Map){0};
+    if (!unroller->run->settings->assume_no_pocl)
+        unroller->needed = loop_barriers_find(cx, function).needed;
     FOR_EACH (outcome, &unroller->outcomes)
         (*outcome)->refusal = NULL;
     for (Node *loop = next_candidate(unroller, function); loop;) {

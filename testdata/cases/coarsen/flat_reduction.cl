@@ -7,6 +7,7 @@ void k(__global const int *in, __global int *out, int n) {
     if (n > 0) {
         sums[id] = in[i];
         barrier(CLK_LOCAL_MEM_FENCE);
+        #pragma unroll
         for (int step = 32; step > 0; step >>= 1) {
             if (id < step)
                 sums[id] += sums[id + step];

@@ -6,6 +6,7 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column <= skipped; column++)
             count += in[(i + row + column) % 64];
+    #pragma unroll
     for (int step = 0; step < 3; step++) {
         if (step != skipped) {
             tile[get_local_id(0)] = step;

@@ -1,4 +1,4 @@
-// LLVM threads the paths out of the first loop through `n > 0`, to the test of `f`.
+// Without the short loop, LLVM threads the paths out of the first through `n > 0`, to the test of `f`.
 __kernel void k(__global const uint *in, __global uint *out, int n, int m, int mode) {
     __local uint t[16];
     const int l = get_local_id(0), g = get_global_id(0);
