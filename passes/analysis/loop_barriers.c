@@ -10,7 +10,8 @@
 
 typedef struct Stretch {
     Nodes loops;
-    bool chooses;
+    size_t choices;
+    bool writes;
 } Stretch;
 
 typedef struct Survey {
@@ -107,13 +108,27 @@ static void divide(Survey *survey, const Node *block, Stretch *around) {
     }
 }
 
+// The first stretch of a helper goes on in its callers.
+static LoopBarriers sum_up(const Survey *survey) {
+    LoopBarriers found = {0};
+    FOR_EACH (each, &survey->stretches) {
+        const Stretch *stretch = *each;
+        const bool is_open = !survey->uniformity && each == survey->stretches.items;
+        found.loops += stretch->loops.count;
+        found.choices += stretch->choices;
+        found.choices_beside_writes += is_open || stretch->writes ? stretch->choices : 0;
+        FOR_EACH (loop, &stretch->loops)
+            if (is_open || stretch->choices > 0)
+                found.needed_loops += map_add(survey->cx, &found.needed, *loop);
+    }
+    return found;
+}
+
 static LoopBarriers survey_function(Context *cx, const Node *function) {
     const bool is_helper = !symbol_is_entry_point(function->symbol);
     const Node *body = function->children[FUNCTION_BODY];
     Survey survey = {cx, .uniformity = is_helper ? NULL : uniformity_analyze(cx, function)};
     map_put(cx, &survey.stretch_of, function, add_stretch(&survey));
-    VECTOR_LAST(&survey.stretches)->chooses = is_helper;
-    LoopBarriers found = {0};
     for (const Node *node = body; node;
          node = is_dead_arm(node) ? node_skip(body, node) : node_next(body, node)) {
         if (!map_has(&survey.stretch_of, node))
@@ -125,17 +140,10 @@ static LoopBarriers survey_function(Context *cx, const Node *function) {
             divide(&survey, node, stretch);
         if (stays_loop(cx, node) && bears_on_barriers(&survey, node))
             VECTOR_PUSH(cx, &stretch->loops, (Node *)node);
-        if (is_choice(&survey, node) || calls_choice(&survey, node)) {
-            stretch->chooses = true;
-            found.choices++;
-        }
+        stretch->choices += is_choice(&survey, node) || calls_choice(&survey, node);
+        stretch->writes |= (effects_of_node(node) & (EFFECTS_WRITE | EFFECT_WRITES_VARIABLE)) != 0;
     }
-    FOR_EACH (stretch, &survey.stretches) {
-        found.loops += (*stretch)->loops.count;
-        FOR_EACH (loop, &(*stretch)->loops)
-            found.needed_loops += (*stretch)->chooses && map_add(cx, &found.needed, *loop);
-    }
-    return found;
+    return sum_up(&survey);
 }
 
 Nodes loop_barriers_hosts(Context *cx, const Node *function, unsigned effects) {

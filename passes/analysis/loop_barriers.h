@@ -8,7 +8,7 @@
 //         sum += in[i];
 //
 // So the loops beside a choice must stay loops. And where a group may be 1 wide, in which PoCL runs
-// the first work-item through such a stretch twice, no choice may be added.
+// the first work-item through such a stretch twice, no choice may be added beside a write.
 #ifndef CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
 #define CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
 
@@ -20,7 +20,7 @@
 
 typedef struct LoopBarriers {
     Map needed; // the loops that must stay
-    size_t loops, needed_loops, choices;
+    size_t loops, needed_loops, choices, choices_beside_writes;
     bool may_have_columns; // false if the function never runs among barriers
 } LoopBarriers;
 

@@ -67,7 +67,8 @@ static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *be
         after.choices > 0)
         return REMARK_NEEDED_LOOP;
     // The rule of a merge excludes such groups.
-    if (before->may_have_columns && after.may_have_columns && after.choices > before->choices &&
+    if (before->may_have_columns && after.may_have_columns &&
+        after.choices_beside_writes > before->choices_beside_writes &&
         !(run->step->pass->flags & PASS_MERGES))
         return "a new test would choose between loops or barriers, and in a group that is 1 wide "
                "PoCL then runs a work-item twice; " REMARK_UNLESS_NO_POCL;
