@@ -1,6 +1,5 @@
-// In a kernel with barriers, PoCL adds one to each loop that the whole group runs alike. It gets
-// much wrong in a stretch where a test chooses the next barrier, be that one of its own, and a loop
-// may be all that keeps the author's code out of such a stretch:
+// PoCL gets much wrong in a stretch where a test chooses the next barrier (see barrier_choice.h),
+// and those that it adds to a loop may be all that keeps the author's code out of such a stretch:
 //
 //     for (int j = 0; j < 4; j++)      // unrolled, this adds twice in a group that is 1 wide
 //         out[4 * row + j] += 1;

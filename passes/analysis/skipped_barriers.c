@@ -79,7 +79,7 @@ bool skipped_barriers_are_plain(Context *cx, const Node *kernel) {
     FOR_EACH (function, &functions) {
         const Nodes found = find_skips(cx, *function);
         FOR_EACH (skip, &found)
-            if (*function != kernel ||
+            if (!symbol_is_entry_point((*function)->symbol) ||
                 !is_plain(*skip, kernel->children[FUNCTION_BODY], may_have_columns))
                 return false;
     }

@@ -10,7 +10,7 @@
 
 #include "frontend/tree/node.h"
 
-// Of a typed kernel and its helpers. In a helper no way is plain. Constant tests skip nothing.
+// Of a typed function and its callees. In a helper no way is plain. Constant tests skip nothing.
 bool skipped_barriers_are_plain(Context *cx, const Node *kernel);
 
 #endif

@@ -64,6 +64,7 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
     const Nodes ends = find_path_ends(cx, function, &before);
     if (ends.count == 0)
         return NULL;
+    const bool was_plain = skipped_barriers_are_plain(cx, function);
     // From the outside in, since an arm that is given braces is copied.
     Nodes barriers = {0};
     for (size_t i = ends.count; i-- > 0;)
@@ -71,6 +72,7 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
             VECTOR_PUSH(cx, &barriers, add_barrier(cx, ends.items[i]));
     sema_function(cx, function);
     if (are_reached_by_all(cx, function, &barriers) &&
+        (!was_plain || skipped_barriers_are_plain(cx, function)) &&
         find_path_ends(cx, function, &before).count == 0)
         return NULL;
     return "a test that differs between work-items would follow a barrier that some groups or "

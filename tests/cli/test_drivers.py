@@ -285,6 +285,12 @@ class LoopBarriers(Rewriting):
         source = self.KERNEL.replace(self.WAIT, "") % (self.LOOP, "")
         self.assertNotIn("int j", self.rewrite(source, "-O1"))
 
+    def test_restrict_stays_where_a_group_may_be_a_column(self):
+        source = (self.KERNEL % (self.LOOP, "out[id] = in[id] < n ? in[id] : n;")).replace(
+            "k(__global int *out", "k(__global int *restrict out, __global int *restrict in")
+        self.assertIn("min(", self.rewrite(source, "-p", "minmax"))
+        self.assert_declined(source.replace("id(0)", "id(1)"), "keep its 'restrict'", "-p", "minmax")
+
     def test_no_other_pass_takes_it_away(self):
         source = self.KERNEL % (self.LOOP + "int m = 4; m -= 4; if (m)", "")
         self.assert_declined(source, "PoCL may need the barrier", "-p", "fold")

@@ -1,0 +1,24 @@
+// The places at which, to PoCL, a test chooses the next barrier. In a kernel with barriers it adds
+// one to each innermost loop that the whole group runs alike, so loops count as barriers do.
+//
+// LLVM finds more to be shared than uniformity.h can prove, so here all is that has no proof
+// against it.
+#ifndef CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
+#define CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
+
+#include "frontend/tree/node.h"
+
+typedef enum BarrierChoice {
+    CHOICE_NONE,
+    CHOICE_WRITTEN, // a jump, a loop of unknown trips, or a test around a loop or a barrier
+    CHOICE_LIFTED,  // a test in a loop, which LLVM may turn into a test around two loops
+} BarrierChoice;
+
+// Of a typed node; of a call, by what the callee holds.
+BarrierChoice barrier_choice_of(Context *cx, const Node *node);
+// Whether it is a loop that gets a barrier, or keeps one from the loop around it.
+bool barrier_choice_is_stop(Context *cx, const Node *node);
+// Whether the code or its callees hold a barrier, or a loop that LLVM leaves a loop.
+bool barrier_choice_may_stop(Context *cx, const Node *code);
+
+#endif
