@@ -201,6 +201,8 @@ static void read_scripts(Context *cx, Invocation *invocation) {
     settings->assume_ulp |= scripted.request.settings.assume_ulp;
     settings->assume_no_pocl |= scripted.request.settings.assume_no_pocl;
     settings->assume_regroup |= scripted.request.settings.assume_regroup;
+    FOR_EACH (hint, &scripted.request.settings.hints)
+        VECTOR_PUSH(cx, &settings->hints, *hint);
     if (settings->relaunch == RELAUNCH_NEVER)
         settings->relaunch = scripted.request.settings.relaunch;
     if (!settings->target)

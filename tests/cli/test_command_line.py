@@ -269,6 +269,20 @@ class PipelineTest(KernelTest):
         self.assertEqual(self.clopt("-DN=3", "--script", "s.clopt", "k.cl").stdout,
                          self.clopt("-DN=3", "-Werror", "-p", "unroll", "k.cl").stdout)
 
+    def test_a_script_gives_the_planner_its_sizes(self):
+        source, options = TESTDATA / "shapes/product.cl", ["--target", "nvidia", "--relaunch"]
+        small, large = "product:256x256:16x16", "product:8192x8192:16x16"
+        wanted = {sizes: self.clopt(source, *options, "--sizes", sizes, "-O2").stdout
+                  for sizes in (small, large)}
+        self.assertNotEqual(wanted[small], wanted[large])
+        for sizes, other in (small, large), (large, small):
+            self.write("s.clopt", f"--sizes {sizes}\nO2\n")
+            self.assertEqual(self.clopt(source, *options, "--script", "s.clopt").stdout,
+                             wanted[sizes])
+            self.assertEqual(
+                self.clopt(source, *options, "--script", "s.clopt", "--sizes", other).stdout,
+                wanted[other])
+
     def test_a_script_without_steps_runs_none_and_says_so(self):
         self.write("s.clopt", "-DN=2\n# unroll\n")
         result = self.clopt("--script", "s.clopt", "k.cl")
