@@ -5,6 +5,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/range.h"
 
 // ---- Where work-items part ----
 
@@ -18,10 +19,21 @@ static bool sides_differ(Context *cx, const Node *left, const Node *right) {
     return __builtin_popcount(kinds) == 1;
 }
 
+// As in `id >= 0`.
+static bool may_be_decided_by_type(const Node *side, const Node *other) {
+    const Range range = range_of_type(node_strip(other)->type);
+    int64_t value;
+    return constant_integer(side, &value) && (value <= 0 || value >= range.most);
+}
+
 static bool parts_at(Context *cx, const Node *test) {
     test = node_strip(test);
-    return expression_is_comparison(test) &&
-           sides_differ(cx, test->children[LEFT], test->children[RIGHT]);
+    if (!expression_is_comparison(test))
+        return false;
+    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
+    const bool is_ordered = test->op != OP_EQUAL && test->op != OP_NOT_EQUAL;
+    return sides_differ(cx, left, right) && !(is_ordered && (may_be_decided_by_type(left, right) ||
+                                                             may_be_decided_by_type(right, left)));
 }
 
 static bool parts_on_way_in(Context *cx, const Node *test) {
@@ -33,8 +45,8 @@ static bool parts_on_way_in(Context *cx, const Node *test) {
 
 static bool parts_in_loop(Context *cx, const Node *loop) {
     CountedLoop counted;
-    return !loop_analyze(cx, loop, &counted) && counted.counter.start && counted.bound &&
-           sides_differ(cx, counted.counter.start, counted.bound);
+    return loop->kind != NODE_DO && !loop_analyze(cx, loop, &counted) && counted.counter.start &&
+           counted.bound && sides_differ(cx, counted.counter.start, counted.bound);
 }
 
 static bool may_be_shared(Context *cx, const Node *node) {

@@ -3,16 +3,25 @@
 #include "passes/analysis/loop_barriers.h"
 
 #include "frontend/sema/builtin.h"
+#include "passes/analysis/access.h"
 #include "passes/analysis/barrier_choice.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
 
+typedef struct Touched {
+    Map roots;        // those that overlap no other
+    Effects spaces;   // as if they were read
+    Effects anywhere; // those in which it is not known where
+} Touched;
+
 typedef struct Stretch {
     Nodes loops;
     size_t written; // choices
     Nodes lifted;   // likewise, in order
-    bool writes;
+    bool is_open;   // it goes on in a helper's callers, or in a loop's next trip
+    Touched loaded, stored;
+    bool updates;
 } Stretch;
 
 typedef struct Survey {
@@ -43,6 +52,12 @@ static void divide(Survey *survey, const Node *block, Stretch *around) {
     const Node *last = NULL;
     FOR_EACH_CHILD (statement, block)
         last = is_barrier(statement) ? statement : last;
+    // PoCL starts and ends each trip with a barrier, unless LLVM has unrolled the loop.
+    if (last && loop_repeats(block->parent) && !(effects_of(block) & EFFECTS_JUMP) &&
+        !loop_has_constant_trips(survey->cx, block->parent)) {
+        around = add_stretch(survey);
+        around->is_open = true;
+    }
     Stretch *stretch = around;
     FOR_EACH_CHILD (statement, block) {
         if (is_barrier(statement))
@@ -64,7 +79,40 @@ static void note(Survey *survey, const Node *node) {
     if (choice == CHOICE_LIFTED)
         VECTOR_PUSH(cx, &stretch->lifted, (Node *)node);
     stretch->written += choice == CHOICE_WRITTEN;
-    stretch->writes |= (effects_of_node(node) & (EFFECTS_WRITE | EFFECT_WRITES_VARIABLE)) != 0;
+}
+
+static bool stands_apart(const Access *access) {
+    const Symbol *root = access->address.root;
+    return root && (access->space != SPACE_GLOBAL || root->type->is_restrict ||
+                    root->type->kind == TYPE_HANDLE);
+}
+
+static void touch(Context *cx, Touched *touched, const Access *access) {
+    const Effects spaces = effects_reading(access->space);
+    touched->spaces |= spaces;
+    if (stands_apart(access))
+        map_add(cx, &touched->roots, access->address.root);
+    else
+        touched->anywhere |= spaces;
+}
+
+static bool meets(const Touched *touched, const Access *access) {
+    const Effects spaces = effects_reading(access->space);
+    if (!access->address.root)
+        return touched->spaces & spaces;
+    return map_has(&touched->roots, access->address.root) || (touched->anywhere & spaces);
+}
+
+static void note_access(const Survey *survey, const Access *access) {
+    Stretch *stretch = map_get(&survey->stretch_of, access->node);
+    if (!stretch) // in a dead arm
+        return;
+    if (access->reads)
+        touch(survey->cx, &stretch->loaded, access);
+    if (access->writes)
+        touch(survey->cx, &stretch->stored, access);
+    stretch->updates |= (access->reads && meets(&stretch->stored, access)) ||
+                        (access->writes && meets(&stretch->loaded, access));
 }
 
 // The tests that might be lifted out of a loop are no choices once it is gone.
@@ -75,18 +123,16 @@ static bool chooses_without(const Stretch *stretch, const Node *loop) {
                                   node_contains(loop, VECTOR_LAST(tests))));
 }
 
-// The first stretch of a helper goes on in its callers.
 static LoopBarriers sum_up(const Survey *survey) {
     LoopBarriers found = {0};
     FOR_EACH (each, &survey->stretches) {
         const Stretch *stretch = *each;
-        const bool is_open = survey->is_helper && each == survey->stretches.items;
         const size_t choices = stretch->written + stretch->lifted.count;
         found.loops += stretch->loops.count;
         found.choices += choices;
-        found.choices_beside_writes += is_open || stretch->writes ? choices : 0;
+        found.choices_beside_updates += stretch->updates ? choices : 0;
         FOR_EACH (loop, &stretch->loops)
-            if (is_open || chooses_without(stretch, *loop))
+            if (stretch->is_open || chooses_without(stretch, *loop))
                 found.needed_loops += map_add(survey->cx, &found.needed, *loop);
     }
     return found;
@@ -95,13 +141,18 @@ static LoopBarriers sum_up(const Survey *survey) {
 static LoopBarriers survey_function(Context *cx, const Node *function) {
     const Node *body = function->children[FUNCTION_BODY];
     Survey survey = {cx, .is_helper = !symbol_is_entry_point(function->symbol)};
-    map_put(cx, &survey.stretch_of, function, add_stretch(&survey));
+    Stretch *first = add_stretch(&survey);
+    first->is_open = first->updates = survey.is_helper;
+    map_put(cx, &survey.stretch_of, function, first);
     for (const Node *node = body; node;) {
         const bool is_dead = is_dead_arm(node);
         if (!is_dead)
             note(&survey, node);
         node = is_dead ? node_skip(body, node) : node_next(body, node);
     }
+    const Accesses accesses = accesses_of(cx, body);
+    FOR_EACH (access, &accesses)
+        note_access(&survey, access);
     return sum_up(&survey);
 }
 

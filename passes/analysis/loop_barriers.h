@@ -6,8 +6,9 @@
 //     for (int i = 0; i < n; i++)      // `0 < n` chooses
 //         sum += in[i];
 //
-// So the loops beside a choice must stay loops. And where a group may be 1 wide, in which PoCL runs
-// the first work-item through such a stretch twice, no choice may be added beside a write.
+// So the loops beside a choice must stay loops. In a group that is 1 wide and has several rows,
+// PoCL runs the first work-item through such a stretch twice, so there a choice beside an update of
+// memory is right only by luck.
 #ifndef CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
 #define CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
 
@@ -19,7 +20,7 @@
 
 typedef struct LoopBarriers {
     Map needed; // the loops that must stay
-    size_t loops, needed_loops, choices, choices_beside_writes;
+    size_t loops, needed_loops, choices, choices_beside_updates;
     bool may_have_columns; // false if the function never runs among barriers
 } LoopBarriers;
 

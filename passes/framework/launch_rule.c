@@ -84,6 +84,10 @@ bool launch_rule_changes_launch(const LaunchRule *rule) {
            strcmp(rule->kernel, rule->variant) != 0;
 }
 
+bool launch_rule_excludes_columns(const LaunchRule *rule) {
+    return rule->no_columns || rule->required_local[0] > 1;
+}
+
 bool launch_rule_is_listed(const LaunchRule *rule) {
     // An earlier release wrote such rules in place, which leaves no original to launch.
     if (rule->no_columns && strcmp(rule->kernel, rule->variant) != 0)

@@ -62,6 +62,8 @@ const LaunchRule *launch_rule_find_rest(Context *cx, const LaunchRules *rules, c
 bool launch_rule_only_divides(const LaunchRule *rule);
 // Whether a host must do something else than before, besides keeping to the group limit.
 bool launch_rule_changes_launch(const LaunchRule *rule);
+// Whether no group that is 1 wide and has several rows may be launched by it.
+bool launch_rule_excludes_columns(const LaunchRule *rule);
 // Whether to tell it to hosts that can only divide sizes. They launch the original otherwise.
 bool launch_rule_is_listed(const LaunchRule *rule);
 

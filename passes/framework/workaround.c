@@ -114,6 +114,11 @@ static void treat_original(Treatment *treatment, const Original *original) {
 }
 
 static void treat_kernel(Treatment *treatment, const Node *kernel) {
+    const FunctionState *state = map_get(&treatment->states, kernel);
+    const Workaround *workaround = treatment->workaround;
+    if (state && state->outcome.has_rule && workaround->is_lifted_by &&
+        workaround->is_lifted_by(&state->outcome.rule))
+        return;
     const Nodes functions = function_with_callees(treatment->runner->cx, kernel);
     if (is_any(treatment, &functions, is_changed) && is_at_risk(treatment, &functions))
         mend_or_withdraw(treatment, &functions);

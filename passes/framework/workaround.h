@@ -14,7 +14,8 @@ typedef struct Workaround {
     Pass pass;
     FunctionTest is_needed;  // in a kernel or a helper
     FunctionTest is_exposed; // whether the fault could harm a kernel; NULL if it could harm all
-    const char *ailment;     // what a function that is not mended does, for remarks
+    bool (*is_lifted_by)(const LaunchRule *rule); // a kernel's new rule; may be NULL
+    const char *ailment; // what a function that is not mended does, for remarks
 } Workaround;
 
 typedef struct Treatment Treatment;

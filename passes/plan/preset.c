@@ -321,9 +321,10 @@ static void avoid_faults_of_drivers(Runner *runner) {
 
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
-    Treatment *sparing = workaround_prepare(runner, &workaround_tangle);
-    Treatment *sealing = workaround_prepare(runner, &workaround_seal);
-    Treatment *unrestricting = workaround_prepare(runner, &workaround_unrestrict);
+    Treatment *treatments[] = {workaround_prepare(runner, &workaround_tangle),
+                               workaround_prepare(runner, &workaround_column),
+                               workaround_prepare(runner, &workaround_seal),
+                               workaround_prepare(runner, &workaround_unrestrict)};
     for (size_t i = 0; i < pipeline->count; i++) {
         const size_t remarks = runner->remarks.count;
         if (pipeline->items[i].pass)
@@ -336,9 +337,8 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_finish(runner);
     note_planned_functions(runner);
     note_unsettled_functions(runner, pipeline);
-    while (workaround_apply(sparing) || workaround_apply(sealing) ||
-           workaround_apply(unrestricting))
-        continue;
+    for (size_t i = 0; i < LENGTH_OF(treatments);)
+        i = workaround_apply(treatments[i]) ? 0 : i + 1;
     avoid_faults_of_drivers(runner);
 }
 

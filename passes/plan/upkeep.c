@@ -66,9 +66,9 @@ static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *be
     if (after.loops < before->loops && after.needed_loops < before->needed_loops &&
         after.choices > 0)
         return REMARK_NEEDED_LOOP;
-    // The rule of a merge excludes such groups.
+    // A merge repeats the choices that are there, and updates only its own arrays of copies.
     if (before->may_have_columns && after.may_have_columns &&
-        after.choices_beside_writes > before->choices_beside_writes &&
+        after.choices_beside_updates > before->choices_beside_updates &&
         !(run->step->pass->flags & PASS_MERGES))
         return "a new test would choose between loops or barriers, and in a group that is 1 wide "
                "PoCL then runs a work-item twice; " REMARK_UNLESS_NO_POCL;

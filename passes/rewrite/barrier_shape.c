@@ -160,3 +160,21 @@ const Workaround workaround_tangle = {
     .ailment = "has barriers among tests and jumps with which PoCL may get a rewrite "
                "wrong; " REMARK_UNLESS_NO_POCL,
 };
+
+static bool has_columns(Context *cx, const Settings *settings, const Node *kernel) {
+    return has_barrier(cx, settings, kernel) && group_may_be_column(cx, kernel);
+}
+
+static bool may_update_twice(Context *cx, const Settings *settings, const Node *function) {
+    return !settings->assume_no_pocl && function->symbol->is_kernel &&
+           has_columns(cx, settings, function) &&
+           loop_barriers_find(cx, function).choices_beside_updates > 0;
+}
+
+const Workaround workaround_column = {
+    .is_needed = may_update_twice,
+    .is_exposed = has_columns,
+    .is_lifted_by = launch_rule_excludes_columns,
+    .ailment = "updates memory in a stretch that PoCL may run twice in a group that is 1 wide; "
+               "reqd_work_group_size or " REMARK_UNLESS_NO_POCL,
+};

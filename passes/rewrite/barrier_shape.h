@@ -14,5 +14,8 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
 extern const Workaround workaround_seal;
 // Leaves a kernel alone whose barriers PoCL compiles right only by luck, unless they all go.
 extern const Workaround workaround_tangle;
+// Likewise one that only luck keeps right in a group that is 1 wide, unless its rule excludes
+// those.
+extern const Workaround workaround_column;
 
 #endif

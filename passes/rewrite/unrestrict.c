@@ -1,7 +1,5 @@
 #include "passes/rewrite/unrestrict.h"
 
-#include "passes/analysis/effects.h"
-#include "passes/analysis/loop_barriers.h"
 #include "passes/analysis/read_cache.h"
 
 static void comment_on_body(PassRun *run, const char *text) {
@@ -33,26 +31,8 @@ void unrestrict_parameter(Context *cx, Node *parameter) {
     set_restrict(cx, parameter, false);
 }
 
-// A rule of a merge excludes them, and a replay hands them to a fallback between barriers.
-static bool provides_for_columns(const PassRun *run) {
-    FOR_EACH_NODE (node, run->function)
-        if ((node->flags & NODE_FALLBACK) && (effects_of(node) & EFFECT_BARRIER))
-            return true;
-    return pass_launch_rule(run) != NULL;
-}
-
-// Without it LLVM shapes loops otherwise, and PoCL may then run a work-item twice.
-static bool may_rely_on_restrict(const PassRun *run) {
-    if (run->settings->assume_no_pocl || provides_for_columns(run))
-        return false;
-    const LoopBarriers found = loop_barriers_find(run->cx, run->function);
-    return found.may_have_columns && found.choices_beside_writes > 0;
-}
-
 static void run_unrestrict(PassRun *run) {
     Context *cx = run->cx;
-    if (may_rely_on_restrict(run))
-        return;
     const CacheHazard hazard = read_cache_hazard(cx, run->settings, run->function);
     Strings names = {0};
     FOR_EACH (parameter, &hazard.parameters) {

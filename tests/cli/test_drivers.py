@@ -144,7 +144,7 @@ class Tails(Rewriting):
         source = ("int get(__local int *tile, int id) {\n    barrier(CLK_LOCAL_MEM_FENCE);\n"
                   "    return id < 8 ? tile[id + 8] : 0;\n}\n"
                   "int wrap(__local int *tile, int id) { return get(tile, id); }\n")
-        source += TOTAL + EXCHANGE % "total(in) + wrap(tile, id)"
+        source += TOTAL + EXCHANGE.replace("id(1)", "id(0)") % "total(in) + wrap(tile, id)"
         self.assertIn("in[1]", self.rewrite(source, "-p", "unroll@total"))
 
     def test_no_join_is_hidden(self):
@@ -285,15 +285,40 @@ class LoopBarriers(Rewriting):
         source = self.KERNEL.replace(self.WAIT, "") % (self.LOOP, "")
         self.assertNotIn("int j", self.rewrite(source, "-O1"))
 
-    def test_restrict_stays_where_a_group_may_be_a_column(self):
-        source = (self.KERNEL % (self.LOOP, "out[id] = in[id] < n ? in[id] : n;")).replace(
-            "k(__global int *out", "k(__global int *restrict out, __global int *restrict in")
-        self.assertIn("min(", self.rewrite(source, "-p", "minmax"))
-        self.assert_declined(source.replace("id(0)", "id(1)"), "keep its 'restrict'", "-p", "minmax")
-
     def test_no_other_pass_takes_it_away(self):
         source = self.KERNEL % (self.LOOP + "int m = 4; m -= 4; if (m)", "")
         self.assert_declined(source, "PoCL may need the barrier", "-p", "fold")
+
+
+class Updates(Rewriting):
+    """PoCL may run a work-item twice up to a choice, in a group that is 1 wide."""
+
+    KERNEL = ("__kernel void k(__global int *%s in, __global int *%s out, int n) {\n"
+              "    __local int tile[8];\n    const int id = get_local_id(1);\n"
+              "    int sum = id < n ? id : n;\n    for (int i = 0; i < n; i++) {\n"
+              "        tile[id] = in[id + i];\n        barrier(CLK_LOCAL_MEM_FENCE);\n"
+              "        sum += tile[7 - id];\n        barrier(CLK_LOCAL_MEM_FENCE);\n    }\n"
+              "    %s;\n}\n")
+
+    def test_a_kernel_with_an_update_there_stays(self):
+        for update in ("out[id] += sum", "out[id] = in[id] + sum", "atomic_add(out, sum)",
+                       "(n ? in : out)[id] = out[id] + sum", "out[id] = tile[id]++",
+                       "int own[2] = {0}; own[sum & 1]++; out[id] = own[0]"):
+            with self.subTest(update=update):
+                self.assert_declined(self.KERNEL % ("", "", update), "may run twice", "-O1")
+
+    def test_one_without_may_change(self):
+        for arguments in ("", "", "out[id] = sum"), ("restrict", "restrict", "out[id] = in[id]"):
+            self.assertIn("min(", self.rewrite(self.KERNEL % arguments, "-O1"))
+
+    def test_so_may_one_that_never_runs_in_such_a_group(self):
+        source = self.KERNEL % ("", "", "out[id] += sum")
+        fixed = source.replace("void", "__attribute__((reqd_work_group_size(2, 8, 1))) void")
+        for arguments in [(source.replace("id(1)", "id(0)"), "-O1"), (fixed, "-O1"),
+                          (source, "-O1", "--assume=no-pocl"),
+                          (source.replace("id(1)", "id(1) * 4 + get_local_id(0)"),
+                           "-p", "minmax,coarsen:x=2", "--relaunch")]:
+            self.assertIn("min(", self.rewrite(*arguments))
 
 
 class SyncDependence(Rewriting):

@@ -1,0 +1,15 @@
+// All work-items pass a test that its type decides, so the loop under it chooses a barrier.
+__kernel void k(__global const uint *in, __global uint *out, int n) {
+    __local uint t[8];
+    const int l = get_local_id(1), g = get_global_id(1) * 2 + get_global_id(0);
+    t[l] = in[g];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int j = 0; j < 4; j++)
+        out[4 * g + j] += t[j];
+    uint s = 0;
+    const uint y = get_global_id(1);
+    if (y >= 0)
+        for (int i = 0; i < n; i++)
+            s = s * 3 + in[g + i];
+    out[256 + g] = s;
+}
