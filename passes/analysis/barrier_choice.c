@@ -1,4 +1,5 @@
-// Work-items surely part at a comparison whose sides differ by ids that cannot cancel.
+// Work-items surely part at a comparison whose sides differ by ids that cannot cancel, if it may
+// come out either way.
 #include "passes/analysis/barrier_choice.h"
 
 #include "passes/analysis/affine.h"
@@ -9,31 +10,52 @@
 
 // ---- Where work-items part ----
 
-static bool sides_differ(Context *cx, const Node *left, const Node *right) {
-    const Atoms atoms = polynomial_atoms(
-        cx, polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value));
-    unsigned kinds = 0;
-    FOR_EACH (atom, &atoms)
-        if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind))
-            kinds |= 1U << atom->query.kind;
-    return __builtin_popcount(kinds) == 1;
-}
+typedef struct Comparison {
+    const Node *left, *right;
+    Operator op;
+} Comparison;
 
 // As in `id >= 0`.
 static bool may_be_decided_by_type(const Node *side, const Node *other) {
-    const Range range = range_of_type(node_strip(other)->type);
     int64_t value;
-    return constant_integer(side, &value) && (value <= 0 || value >= range.most);
+    return constant_integer(side, &value) &&
+           (value <= 0 || value >= range_of_type(node_strip(other)->type).most);
+}
+
+// Whether `difference` is zero for some value of the id, and has either sign around that.
+static bool crosses_zero(Context *cx, Polynomial difference, Atom id, bool is_ordered) {
+    Polynomial coefficient, rest;
+    int64_t factor, offset;
+    if (!polynomial_split(cx, difference, id, &coefficient, &rest) ||
+        !polynomial_is_constant(coefficient, &factor) || (factor != 1 && factor != -1))
+        return false;
+    return !polynomial_is_constant(rest, &offset) ||
+           (offset == 0 ? !is_ordered : (offset < 0) != (factor < 0));
+}
+
+static bool parts(Context *cx, Comparison test) {
+    const bool is_ordered = test.op != OP_EQUAL && test.op != OP_NOT_EQUAL;
+    if (is_ordered && (may_be_decided_by_type(test.left, test.right) ||
+                       may_be_decided_by_type(test.right, test.left)))
+        return false;
+    const Polynomial difference =
+        polynomial_subtract(cx, affine_of(cx, test.left).value, affine_of(cx, test.right).value);
+    const Atoms atoms = polynomial_atoms(cx, difference);
+    unsigned kinds = 0;
+    bool crosses = false;
+    FOR_EACH (atom, &atoms) {
+        if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind)) {
+            kinds |= 1U << atom->query.kind;
+            crosses |= crosses_zero(cx, difference, *atom, is_ordered);
+        }
+    }
+    return crosses && __builtin_popcount(kinds) == 1;
 }
 
 static bool parts_at(Context *cx, const Node *test) {
     test = node_strip(test);
-    if (!expression_is_comparison(test))
-        return false;
-    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
-    const bool is_ordered = test->op != OP_EQUAL && test->op != OP_NOT_EQUAL;
-    return sides_differ(cx, left, right) && !(is_ordered && (may_be_decided_by_type(left, right) ||
-                                                             may_be_decided_by_type(right, left)));
+    return expression_is_comparison(test) &&
+           parts(cx, (Comparison){test->children[LEFT], test->children[RIGHT], test->op});
 }
 
 static bool parts_on_way_in(Context *cx, const Node *test) {
@@ -43,10 +65,12 @@ static bool parts_on_way_in(Context *cx, const Node *test) {
                                         : parts_at(cx, test);
 }
 
+// On the way in. That they leave it at different trips is nothing to PoCL.
 static bool parts_in_loop(Context *cx, const Node *loop) {
     CountedLoop counted;
     return loop->kind != NODE_DO && !loop_analyze(cx, loop, &counted) && counted.counter.start &&
-           counted.bound && sides_differ(cx, counted.counter.start, counted.bound);
+           counted.bound &&
+           parts(cx, (Comparison){counted.counter.start, counted.bound, counted.comparison});
 }
 
 static bool may_be_shared(Context *cx, const Node *node) {
@@ -86,9 +110,9 @@ bool barrier_choice_is_stop(Context *cx, const Node *node) {
 }
 
 bool barrier_choice_may_stop(Context *cx, const Node *code) {
-    const Nodes parts = function_with_callees(cx, code);
-    FOR_EACH (part, &parts)
-        FOR_EACH_NODE (node, *part)
+    const Nodes pieces = function_with_callees(cx, code);
+    FOR_EACH (piece, &pieces)
+        FOR_EACH_NODE (node, *piece)
             if (stays_loop(cx, node) || (effects_of_node(node) & EFFECT_BARRIER))
                 return true;
     return false;
@@ -121,9 +145,9 @@ static BarrierChoice own_choice(Context *cx, const Node *node, bool is_called_in
 }
 
 static bool callee_chooses(Context *cx, const Node *call, bool is_in_loop) {
-    const Nodes parts = function_with_callees(cx, call);
-    for (size_t i = 1; i < parts.count; i++)
-        FOR_EACH_NODE (node, parts.items[i])
+    const Nodes pieces = function_with_callees(cx, call);
+    for (size_t i = 1; i < pieces.count; i++)
+        FOR_EACH_NODE (node, pieces.items[i])
             if (own_choice(cx, node, is_in_loop) != CHOICE_NONE)
                 return true;
     return false;
