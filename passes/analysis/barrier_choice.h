@@ -1,8 +1,8 @@
 // The places at which, to PoCL, a test chooses the next barrier. In a kernel with barriers it adds
 // one to each innermost loop that the whole group runs alike, so loops count as barriers do.
 //
-// LLVM finds more to be shared than uniformity.h can prove, so here all is that has no proof
-// against it.
+// Every test counts as one that the group may share. LLVM folds many that seem to differ between
+// work-items, such as the first of `for (uint q = id & ~3; q <= id; q++)`.
 #ifndef CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
 #define CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
 
@@ -16,9 +16,10 @@ typedef enum BarrierChoice {
 
 // Of a typed node; of a call, by what the callee holds.
 BarrierChoice barrier_choice_of(Context *cx, const Node *node);
-// Whether it is a loop that gets a barrier, or keeps one from the loop around it.
+// Whether it is a loop that LLVM leaves one. It may get a barrier, or keep one from the loop
+// around.
 bool barrier_choice_is_stop(Context *cx, const Node *node);
-// Whether the code or its callees hold a barrier, or a loop that LLVM leaves a loop.
+// Whether the code or its callees hold a barrier, or such a loop.
 bool barrier_choice_may_stop(Context *cx, const Node *code);
 
 #endif

@@ -274,9 +274,8 @@ class LoopBarriers(Rewriting):
 
     def test_others_need_not(self):
         for before, after in [(self.LOOP + self.WAIT, self.WAIT + self.LOOP),
-                              ("for (int i = id; i < n; i += 8) out[i] = 1;", ""),
-                              ("if (n > 3) out[id] = 1;", "if (id > 3) return; out[id] = 2;"),
-                              (self.LOOP + "if (id < 4)", ""),
+                              ("if (n > 3) out[id] = 1;", "if (id > 3) out[id] = 2;"),
+                              ("for (int i = 0; i < 99; i++) out[id] += i;", ""),
                               (f"if (0) {self.LOOP}", "")]:
             with self.subTest(before=before, after=after):
                 self.assertNotIn("int j", self.rewrite(self.KERNEL % (before, after), "-O1"))
