@@ -1,6 +1,8 @@
 #include "passes/analysis/barrier_choice.h"
 
+#include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
 
 bool barrier_choice_is_stop(Context *cx, const Node *node) {
@@ -36,16 +38,32 @@ static bool leaves_early(const Node *node) {
            (node->kind == NODE_RETURN && node->parent->parent->kind != NODE_FUNCTION);
 }
 
-static BarrierChoice own_choice(Context *cx, const Node *node, bool is_called_in_loop) {
+// PoCL writes many of its built-ins with tests, such as `sign` and `add_sat`.
+static bool may_hide_test(const Node *node) {
+    static const char *const straight[] = {"min", "max", "mad", "mul24", "mad24"};
+    const Builtin *builtin = node->kind == NODE_CALL ? call_builtin(node) : NULL;
+    if (!builtin || builtin->family == BUILTIN_REINTERPRET || query_of(node).dimension >= 0)
+        return false;
+    for (size_t i = 0; i < LENGTH_OF(straight); i++)
+        if (call_is(node, straight[i]))
+            return false;
+    return true;
+}
+
+bool barrier_choice_is_test(const Node *node) {
     Value value;
-    if (leaves_early(node) || (loop_repeats(node) && !loop_has_constant_trips(cx, node)))
+    return (node_is_choice(node) || node->kind == NODE_SWITCH) &&
+           !loop_evaluate(node->children[IF_CONDITION], &value);
+}
+
+static BarrierChoice own_choice(Context *cx, const Node *node, bool is_called_in_loop) {
+    const bool is_test = barrier_choice_is_test(node);
+    if (leaves_early(node) || (loop_repeats(node) && !loop_has_constant_trips(cx, node)) ||
+        (is_test && barrier_choice_may_stop(cx, node)))
         return CHOICE_WRITTEN;
-    if ((!node_is_choice(node) && node->kind != NODE_SWITCH) ||
-        loop_evaluate(node->children[IF_CONDITION], &value))
-        return CHOICE_NONE;
-    if (barrier_choice_may_stop(cx, node))
-        return CHOICE_WRITTEN;
-    return is_called_in_loop || may_be_lifted(cx, node) ? CHOICE_LIFTED : CHOICE_NONE;
+    return (is_test || may_hide_test(node)) && (is_called_in_loop || may_be_lifted(cx, node))
+               ? CHOICE_LIFTED
+               : CHOICE_NONE;
 }
 
 static bool callee_chooses(Context *cx, const Node *call, bool is_in_loop) {

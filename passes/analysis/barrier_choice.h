@@ -16,6 +16,8 @@ typedef enum BarrierChoice {
 
 // Of a typed node; of a call, by what the callee holds.
 BarrierChoice barrier_choice_of(Context *cx, const Node *node);
+// Whether it branches on a value that is no constant, and is no loop.
+bool barrier_choice_is_test(const Node *node);
 // Whether it is a loop that LLVM leaves one. It may get a barrier, or keep one from the loop
 // around.
 bool barrier_choice_is_stop(Context *cx, const Node *node);

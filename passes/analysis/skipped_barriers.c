@@ -1,6 +1,7 @@
 // Each test and jump that leads past a barrier is held against the list in the header.
 #include "passes/analysis/skipped_barriers.h"
 
+#include "passes/analysis/barrier_choice.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
@@ -9,16 +10,10 @@ static bool waits(const Node *code) {
     return effects_of(code) & EFFECT_BARRIER;
 }
 
-static bool is_test(const Node *node) {
-    Value value;
-    return (node_is_choice(node) || node->kind == NODE_SWITCH) &&
-           !loop_evaluate(node->children[IF_CONDITION], &value);
-}
-
 static const Node *enclosing_test(const Node *node) {
     do
         node = node->parent;
-    while (node && !is_test(node));
+    while (node && !barrier_choice_is_test(node));
     return node;
 }
 
@@ -41,7 +36,7 @@ static bool skips(const Node *node, bool precedes_barrier) {
         return waits(loop_of_jump(node));
     if (node->kind == NODE_RETURN)
         return precedes_barrier || is_in_waiting_loop(node);
-    return node->kind == NODE_GOTO || (is_test(node) && has_waiting_arm(node));
+    return node->kind == NODE_GOTO || (barrier_choice_is_test(node) && has_waiting_arm(node));
 }
 
 static bool is_lone_if(const Node *test) {
