@@ -21,15 +21,15 @@ static void expect(size_t open, const char *body) {
 TEST(passes_barriers_that_all_groups_reach) {
     expect(0, "if (n) { U D } D");
     expect(0, "D B D U D B D if (x) return; D");
-    expect(0, "for (int j = 0; j < n; j++) { while (p[0]) { B D } D } D");
+    expect(0, "for (int j = 0; j < n; j++) { while (p[0]) { B D } B D } B D");
     expect(0, "B if (n) return; D");
-    expect(0, "for (int j = 0; j < n; j++) { B if (p[0]) break; D B } D");
+    expect(0, "for (int j = 0; j < n; j++) { B if (p[0]) break; D B } B D");
 }
 
 TEST(finds_branches_before_a_join) {
-    expect(1, "if (n) { B D } D");
-    expect(1, "if (n) { B D p[x] = 2; } D");
-    expect(1, "if (n) { B store(p, x, n); } D");
+    expect(1, "if (n) { B D } B D");
+    expect(1, "if (n) { B D p[x] = 2; } B D");
+    expect(1, "if (n) { B store(p, x, n); } B D");
     expect(1, "if (n) return; B D");
     expect(1, "if (x > n) return; B D");
     expect(1, "for (int j = 0; j < n; j++) { if (p[0]) continue; B D }");
@@ -47,13 +47,23 @@ TEST(takes_uniform_loops_for_barriers) {
 }
 
 TEST(lets_one_path_close_with_a_barrier) {
-    expect(0, "if (n) { B D B } D");
+    expect(0, "if (n) { B D B } B D");
     expect(0, "if (n) return; B D B");
     expect(0, "if (n) { B D B } else { D }");
     expect(2, "if (n) { B D B } else { B D B }");
     expect(2, "if (n) { U D B return; } B D B");
     expect(2, "if (n) { for (int j = 0; j < 1; j++) { B D B } } else { B D B }");
     expect(0, "if (n) { for (int j = 0; j < n; j += get_num_groups(0)) { B D B } } else { B D B }");
+}
+
+TEST(finds_branches_that_paths_may_be_threaded_through) {
+    expect(1, "if (n) { B } D");
+    expect(1, "if (n) { B } U if (n > 2) { D }");
+    expect(1, "for (int j = 0; j < n; j++) { B } store(p, x, n);");
+    expect(1, "for (int j = 0; j < 3; j++) { if (p[0]) break; B } D");
+    expect(1, "for (int j = 0; j < 3; j++) { B D } D");
+    expect(0, "for (int j = 0; j < 3; j++) { D B } D");
+    expect(0, "if (n) { B } U if (n > 2) p[x] = 2;");
 }
 
 TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {
@@ -65,4 +75,5 @@ TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {
 
 SUITE("barrier_tails", passes_barriers_that_all_groups_reach, finds_branches_before_a_join,
       takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier,
+      finds_branches_that_paths_may_be_threaded_through,
       finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched)
