@@ -83,8 +83,8 @@ def driver_options(clopt: Path, machine_name: str) -> list[str]:
     """Tells clopt what a user would about the driver's faults."""
     if machine_name in ("nvidia", "native"):
         word = ["--assume", "no-pocl"]  # which 0.1.0, whose faults it must find, does not know
-        answer = subprocess.run([clopt, *word, "--print-pipeline"], capture_output=True, check=False)
-        return word * (answer.returncode == 0)
+        trial = subprocess.run([clopt, *word, "--print-pipeline"], capture_output=True, check=False)
+        return word * (trial.returncode == 0)
     if machine_name != "pocl":
         return []
     devices = subprocess.run([clopt, "devices"], capture_output=True, text=True, check=False).stdout
