@@ -23,12 +23,8 @@ bool barrier_choice_may_stop(Context *cx, const Node *code) {
 }
 
 // LLVM lifts no test out of a loop with barriers, since it would have to copy them.
-static bool may_be_lifted(Context *cx, const Node *node) {
-    for (const Node *loop = node_enclosing_loop(node); loop && !(effects_of(loop) & EFFECT_BARRIER);
-         loop = node_enclosing_loop(loop))
-        if (barrier_choice_is_stop(cx, loop))
-            return true;
-    return false;
+bool barrier_choice_may_lift(Context *cx, const Node *node) {
+    return barrier_choice_is_stop(cx, node) && !(effects_of(node) & EFFECT_BARRIER);
 }
 
 static bool leaves_early(const Node *node) {
@@ -56,29 +52,27 @@ bool barrier_choice_is_test(const Node *node) {
            !loop_evaluate(node->children[IF_CONDITION], &value);
 }
 
-static BarrierChoice own_choice(Context *cx, const Node *node, bool is_called_in_loop) {
+static BarrierChoice own_choice(Context *cx, const Node *node, bool is_in_loop) {
     const bool is_test = barrier_choice_is_test(node);
     if (leaves_early(node) || (loop_repeats(node) && !loop_has_constant_trips(cx, node)) ||
         (is_test && barrier_choice_may_stop(cx, node)))
         return CHOICE_WRITTEN;
-    return (is_test || may_hide_test(node)) && (is_called_in_loop || may_be_lifted(cx, node))
-               ? CHOICE_LIFTED
-               : CHOICE_NONE;
+    return (is_test || may_hide_test(node)) && is_in_loop ? CHOICE_LIFTED : CHOICE_NONE;
 }
 
 static bool callee_chooses(Context *cx, const Node *call, bool is_in_loop) {
     const Nodes parts = function_with_callees(cx, call);
     for (size_t i = 1; i < parts.count; i++)
         FOR_EACH_NODE (node, parts.items[i])
-            if (own_choice(cx, node, is_in_loop) != CHOICE_NONE)
+            if (own_choice(cx, node, is_in_loop || node_enclosing_loop(node)) != CHOICE_NONE)
                 return true;
     return false;
 }
 
-BarrierChoice barrier_choice_of(Context *cx, const Node *node) {
+BarrierChoice barrier_choice_of(Context *cx, const Node *node, bool is_in_loop) {
     if (call_candidates(cx, node).count == 0)
-        return own_choice(cx, node, false);
+        return own_choice(cx, node, is_in_loop);
     if (barrier_choice_may_stop(cx, node) && callee_chooses(cx, node, false))
         return CHOICE_WRITTEN;
-    return may_be_lifted(cx, node) && callee_chooses(cx, node, true) ? CHOICE_LIFTED : CHOICE_NONE;
+    return is_in_loop && callee_chooses(cx, node, true) ? CHOICE_LIFTED : CHOICE_NONE;
 }

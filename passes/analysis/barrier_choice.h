@@ -14,8 +14,11 @@ typedef enum BarrierChoice {
     CHOICE_LIFTED,  // a test in a loop, which LLVM may turn into a test around two loops
 } BarrierChoice;
 
-// Of a typed node; of a call, by what the callee holds.
-BarrierChoice barrier_choice_of(Context *cx, const Node *node);
+// Of a typed node; of a call, by what the callee holds. `is_in_loop` says that a loop around it
+// may lift it.
+BarrierChoice barrier_choice_of(Context *cx, const Node *node, bool is_in_loop);
+// Whether it is a loop out of which LLVM may lift tests.
+bool barrier_choice_may_lift(Context *cx, const Node *node);
 // Whether it branches on a value that is no constant, and is no loop.
 bool barrier_choice_is_test(const Node *node);
 // Whether it is a loop that LLVM leaves one. It may get a barrier, or keep one from the loop

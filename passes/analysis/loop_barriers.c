@@ -28,6 +28,7 @@ typedef struct Survey {
     Context *cx;
     bool is_helper;
     Map stretch_of; // by node
+    Map lifting;    // the loops that may lift tests, and all nodes in them
     VECTOR(Stretch *) stretches;
 } Survey;
 
@@ -75,7 +76,10 @@ static void note(Survey *survey, const Node *node) {
         divide(survey, node, stretch);
     if (barrier_choice_is_stop(cx, node))
         VECTOR_PUSH(cx, &stretch->loops, (Node *)node);
-    const BarrierChoice choice = barrier_choice_of(cx, node);
+    const bool is_in_loop = map_has(&survey->lifting, node->parent);
+    if (is_in_loop || barrier_choice_may_lift(cx, node))
+        map_add(cx, &survey->lifting, node);
+    const BarrierChoice choice = barrier_choice_of(cx, node, is_in_loop);
     if (choice == CHOICE_LIFTED)
         VECTOR_PUSH(cx, &stretch->lifted, (Node *)node);
     stretch->written += choice == CHOICE_WRITTEN;
