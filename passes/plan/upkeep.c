@@ -43,6 +43,11 @@ static bool has_sync_dependence(const PassRun *run) {
            sync_dependence_crosses_barrier(run->cx, run->function);
 }
 
+static OpenBranches find_open_branches(const PassRun *run) {
+    return run->settings->assume_no_pocl ? (OpenBranches){0}
+                                         : barrier_tails_find(run->cx, run->function);
+}
+
 static LoopBarriers find_loop_barriers(const PassRun *run) {
     return run->settings->assume_no_pocl ? (LoopBarriers){0}
                                          : loop_barriers_find(run->cx, run->function);
@@ -52,12 +57,9 @@ static void *before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
     Inheritance *inherited = NEW(run->cx, Inheritance);
-    *inherited = (Inheritance){barrier_tails_find(run->cx, run->function),
-                               measure_waiting_size(run),
-                               count_barrier_paths(run),
-                               poison_find(run->cx, run->function),
-                               find_loop_barriers(run),
-                               has_sync_dependence(run)};
+    *inherited = (Inheritance){find_open_branches(run),  measure_waiting_size(run),
+                               count_barrier_paths(run), poison_find(run->cx, run->function),
+                               find_loop_barriers(run),  has_sync_dependence(run)};
     return inherited;
 }
 

@@ -95,7 +95,6 @@ static Placements find_placements(PassRun *run) {
 
 static void fill_bare_barriers(PassRun *run) {
     const BareBarriers bare = bare_barrier_find(run->cx, run->function);
-    // These would stand in the inner loops of common kernels, where a GPU pays for each.
     FOR_EACH (barrier, &bare.written)
         edit_insert_after(
             run->cx, *barrier,
