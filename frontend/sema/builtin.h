@@ -45,6 +45,8 @@ typedef struct Builtin {
 const Builtin *call_builtin(const Node *node);
 const char *call_name(const Node *call);
 bool call_is(const Node *node, const char *builtin_name);
+// The call to that built-in which is the whole of a statement, or NULL. The statement may be NULL.
+Node *statement_call(const Node *statement, const char *builtin_name);
 
 // Whether an undeclared function is named as the built-ins of vendors and compilers are.
 bool builtin_is_vendor_name(const char *name);

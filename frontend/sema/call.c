@@ -64,6 +64,11 @@ bool call_is(const Node *node, const char *builtin_name) {
     return call_builtin(node) && strcmp(call_name(node), builtin_name) == 0;
 }
 
+Node *statement_call(const Node *statement, const char *builtin_name) {
+    Node *call = node_is(statement, NODE_EXPRESSION) ? statement->children[OPERAND] : NULL;
+    return call && call_is(call, builtin_name) ? node_strip(call) : NULL;
+}
+
 const Type *call_parameter_type(Context *cx, const Node *call, uint32_t argument) {
     call = node_strip(call);
     if (call_builtin(call))

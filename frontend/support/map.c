@@ -35,6 +35,10 @@ bool map_has(const Map *map, const void *key) {
     return find(map, key) != NULL;
 }
 
+size_t map_count(const Map *map) {
+    return HASH_COUNT(map->entries);
+}
+
 bool map_add(Context *cx, Map *map, const void *key) {
     if (find(map, key))
         return false;

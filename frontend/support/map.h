@@ -12,6 +12,7 @@ void map_put(Context *cx, Map *map, const void *key, void *value);
 // Returns NULL for a key that is absent.
 void *map_get(const Map *map, const void *key);
 bool map_has(const Map *map, const void *key);
+size_t map_count(const Map *map);
 // For use as a set: returns whether the key was new.
 bool map_add(Context *cx, Map *map, const void *key);
 

@@ -19,6 +19,7 @@ typedef struct Workaround {
 } Workaround;
 
 typedef struct Treatment Treatment;
+typedef VECTOR(Treatment *) Treatments;
 
 // Call it before the first step, since a function may end up in the output as it was.
 Treatment *workaround_prepare(Runner *runner, const Workaround *workaround);

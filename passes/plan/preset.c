@@ -5,13 +5,12 @@
 
 #include "passes/analysis/lockstep.h"
 #include "passes/plan/pipeline.h"
+#include "passes/plan/pocl_rules.h"
 #include "passes/plan/table.h"
 #include "passes/plan/upkeep.h"
 #include "passes/plan/verdict.h"
-#include "passes/rewrite/barrier_shape.h"
 #include "passes/rewrite/lane_access.h"
 #include "passes/rewrite/narrow_ids.h"
-#include "passes/rewrite/spacer.h"
 #include "passes/rewrite/unrestrict.h"
 #include "passes/transform/inline/queries.h"
 
@@ -313,7 +312,7 @@ static void avoid_faults_of_drivers(Runner *runner) {
         PassRun run = {runner->cx, runner->settings, state->function, .state = state};
         if (!state->outcome.is_changed)
             continue;
-        spacer_insert(&run);
+        pocl_rules_finish(&run);
         lane_access_expand(&run);
         narrow_ids_apply(&run);
     }
@@ -321,10 +320,9 @@ static void avoid_faults_of_drivers(Runner *runner) {
 
 void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_recall(runner, pipeline);
-    Treatment *treatments[] = {workaround_prepare(runner, &workaround_tangle),
-                               workaround_prepare(runner, &workaround_column),
-                               workaround_prepare(runner, &workaround_seal),
-                               workaround_prepare(runner, &workaround_unrestrict)};
+    Treatments treatments = {0};
+    pocl_rules_prepare(runner, &treatments);
+    VECTOR_PUSH(runner->cx, &treatments, workaround_prepare(runner, &workaround_unrestrict));
     for (size_t i = 0; i < pipeline->count; i++) {
         const size_t remarks = runner->remarks.count;
         if (pipeline->items[i].pass)
@@ -337,8 +335,8 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
     runner_finish(runner);
     note_planned_functions(runner);
     note_unsettled_functions(runner, pipeline);
-    for (size_t i = 0; i < LENGTH_OF(treatments);)
-        i = workaround_apply(treatments[i]) ? 0 : i + 1;
+    for (size_t i = 0; i < treatments.count;)
+        i = workaround_apply(treatments.items[i]) ? 0 : i + 1;
     avoid_faults_of_drivers(runner);
 }
 

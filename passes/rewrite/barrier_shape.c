@@ -8,9 +8,9 @@
 #include "frontend/tree/edit.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
-#include "passes/analysis/loop_barriers.h"
-#include "passes/analysis/skipped_barriers.h"
-#include "passes/analysis/sync_dependence.h"
+#include "passes/analysis/pocl/loop_barriers.h"
+#include "passes/analysis/pocl/skipped_barriers.h"
+#include "passes/analysis/pocl/sync_dependence.h"
 #include "passes/analysis/uniformity.h"
 
 // The ends of the paths on which a branch is open that was not before, or has grown.
@@ -43,7 +43,7 @@ static bool follows_barrier(const Node *barrier) {
         const Node *earlier = barrier->parent->children[i];
         if (effects_of(earlier) & (EFFECTS_JUMP | EFFECTS_ENTRY))
             return false;
-        if (earlier->kind == NODE_EXPRESSION && call_is(earlier->children[OPERAND], "barrier"))
+        if (statement_call(earlier, "barrier"))
             return true;
     }
     return false;
@@ -80,7 +80,8 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
 }
 
 static bool has_open_branch(Context *cx, const Settings *settings, const Node *function) {
-    return !settings->assume_no_pocl && barrier_tails_find(cx, function).count > 0;
+    (void)settings;
+    return barrier_tails_find(cx, function).count > 0;
 }
 
 static bool is_top_statement(const Node *end, const Node *body) {
@@ -142,8 +143,8 @@ static bool has_asynchronous_copy(Context *cx, const Node *kernel) {
 }
 
 static bool is_tangled(Context *cx, const Settings *settings, const Node *function) {
-    return !settings->assume_no_pocl && function->symbol->is_kernel &&
-           (effects_of(function) & EFFECT_BARRIER) &&
+    (void)settings;
+    return function->symbol->is_kernel && (effects_of(function) & EFFECT_BARRIER) &&
            (!skipped_barriers_are_plain(cx, function) ||
             sync_dependence_crosses_barrier(cx, function) ||
             (has_asynchronous_copy(cx, function) && loop_barriers_find(cx, function).choices > 0));
@@ -166,8 +167,7 @@ static bool has_columns(Context *cx, const Settings *settings, const Node *kerne
 }
 
 static bool may_update_twice(Context *cx, const Settings *settings, const Node *function) {
-    return !settings->assume_no_pocl && function->symbol->is_kernel &&
-           has_columns(cx, settings, function) &&
+    return function->symbol->is_kernel && has_columns(cx, settings, function) &&
            loop_barriers_find(cx, function).choices_beside_updates > 0;
 }
 

@@ -1,8 +1,9 @@
-// Keeps every pass from writing barrier code that PoCL miscompiles: see analysis/barrier_tails.h.
+// Keeps every pass from writing barrier code that PoCL miscompiles: see
+// analysis/pocl/barrier_tails.h.
 #ifndef CLOPT_PASSES_REWRITE_BARRIER_SHAPE_H
 #define CLOPT_PASSES_REWRITE_BARRIER_SHAPE_H
 
-#include "passes/analysis/barrier_tails.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 #include "passes/framework/workaround.h"
 
 // `inherited` are the function's open branches from before the pass, which are the author's own.

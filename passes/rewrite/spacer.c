@@ -4,10 +4,10 @@
 #include "frontend/syntax/quote.h"
 #include "frontend/tree/build.h"
 #include "frontend/tree/edit.h"
-#include "passes/analysis/bare_barrier.h"
-#include "passes/analysis/barrier_tails.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/bare_barrier.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 
 enum { EFFECTS_STAYING = EFFECTS_WRITE | EFFECTS_SYNCHRONIZE | EFFECT_VOLATILE | EFFECTS_JUMP };
 
@@ -109,7 +109,7 @@ static void fill_bare_barriers(PassRun *run) {
 }
 
 void spacer_insert(PassRun *run) {
-    if (run->settings->assume_no_pocl || !(effects_of(run->function) & EFFECT_BARRIER))
+    if (!(effects_of(run->function) & EFFECT_BARRIER))
         return;
     pass_refresh(run);
     fill_bare_barriers(run);

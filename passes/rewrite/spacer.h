@@ -12,8 +12,8 @@
 //         barrier();                   kernel.
 //     }
 //
-// A spacer also follows each bare barrier (analysis/bare_barrier.h), written or implicit, and so
-// shares its block.
+// A spacer also follows each bare barrier (analysis/pocl/bare_barrier.h), written or implicit, and
+// so shares its block.
 #ifndef CLOPT_PASSES_REWRITE_SPACER_H
 #define CLOPT_PASSES_REWRITE_SPACER_H
 

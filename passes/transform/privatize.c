@@ -87,10 +87,10 @@ static void make_private(PassRun *run, Symbol *array, const Ownership *owned) {
 // ---- Barriers ----
 
 static bool is_local_barrier(const Node *statement) {
-    const Node *call = statement->kind == NODE_EXPRESSION ? statement->children[OPERAND] : NULL;
-    if (!call || !call_is(call, "barrier"))
+    const Node *call = statement_call(statement, "barrier");
+    if (!call)
         return false;
-    const Node *flags = node_strip(node_strip(call)->children[1]);
+    const Node *flags = node_strip(call->children[1]);
     return flags->kind == NODE_NAME && name_is(flags->name, "CLK_LOCAL_MEM_FENCE");
 }
 

@@ -9,7 +9,7 @@
 // Legal because the values are tested at run time, and an argument is the same for all work-items.
 // The test must tell the value apart from every other, which it cannot for a floating-point zero,
 // nor for a denormal, which a device may take for one. A kernel with barriers is not copied: see
-// analysis/barrier_tails.h.
+// analysis/pocl/barrier_tails.h.
 #include <errno.h>
 #include <float.h>
 #include <inttypes.h>

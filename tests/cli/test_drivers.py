@@ -1,5 +1,6 @@
 """What clopt leaves undone for the sake of a driver, or because an analysis met its limit."""
 
+import json
 import unittest
 from itertools import product
 
@@ -254,6 +255,40 @@ class Tangles(Rewriting):
         source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
         text = self.rewrite(source, "-p", "minmax,serialize:x=8", "--relaunch=replace")
         self.assertIn("min(", text)
+
+
+class OutputForOtherDrivers(Rewriting):
+    KERNEL = ("int least(int a, int b) { return %s; }\n"
+              "__kernel void k(__global int *out, int n) {\n    const int id = get_local_id(0);\n"
+              "    %s\n    out[id] = least(id, n);\n}\n")
+    WAIT = "barrier(CLK_LOCAL_MEM_FENCE);"
+    CHOICE = "a < b ? a : b"
+
+    def build_on_pocl(self, text, status=0):
+        self.write("built.cl", text)
+        launch = self.write("built.json", json.dumps({
+            "source": "built.cl", "kernel": "k", "global": [8], "local": [8],
+            "args": [{"name": "out", "type": "int", "count": 8},
+                     {"name": "n", "type": "int", "value": 3}]}))
+        return self.clopt("verify", launch, launch, "--device", "PoCL", status=status)
+
+    def test_pocl_refuses_changed_code_among_barriers(self):
+        for source, options in [
+                (self.KERNEL % (self.CHOICE, self.WAIT), ["-O1"]),
+                (self.KERNEL % ("a", self.WAIT + " n = n < id ? id : n;"), ["-O1"]),
+                (self.KERNEL % (self.CHOICE, self.WAIT),
+                 ["-p", "minmax,serialize:x=8", "--relaunch"])]:
+            with self.subTest(source=source, options=options):
+                self.build_on_pocl(self.rewrite(source, *options))
+                text = self.rewrite(source, *options, "--assume=no-pocl")
+                self.assertIn("optimized without the rules for PoCL",
+                              self.build_on_pocl(text, status=4).stderr)
+                self.assertEqual(self.rewrite(text, *options, "--assume=no-pocl"), text)
+
+    def test_it_builds_any_other(self):
+        text = self.rewrite(self.KERNEL % (self.CHOICE, ""), "-O1", "--assume=no-pocl")
+        self.assertIn("min(", text)
+        self.build_on_pocl(text)
 
 
 class LoopBarriers(Rewriting):

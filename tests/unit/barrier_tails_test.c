@@ -1,6 +1,6 @@
 // Which divergent branches PoCL 3.1 would miscompile. Kernels are written with macros: B is a
 // barrier, D a divergent branch, and U a uniform loop.
-#include "passes/analysis/barrier_tails.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 #include "tests/unit/support.h"
 
 static void expect(size_t open, const char *body) {

@@ -85,9 +85,8 @@ Dependence dependence_across_items(Dependences *dependences, const Access *one,
 }
 
 static bool is_barrier_for(const Node *statement, AddressSpace space) {
-    const Node *call =
-        statement->kind == NODE_EXPRESSION ? node_strip(statement->children[OPERAND]) : NULL;
-    if (!call || !call_is(call, "barrier"))
+    const Node *call = statement_call(statement, "barrier");
+    if (!call)
         return false;
     const char *wanted = space == SPACE_LOCAL ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
     const Node *flags = node_strip(call->children[1]);

@@ -175,7 +175,7 @@ static void add_condition(Block *block, const Pin *pin) {
     if (is_known(block, term))
         return;
     VECTOR_PUSH(cx, &block->terms, term);
-    VECTOR_PUSH(cx, holds ? &block->with : &block->without, name);
+    VECTOR_PUSH(cx, holds ? &block->with : &block->without, pin->meaning ? pin->meaning : name);
 }
 
 static void add_code_test(Block *block, const Pin *pin) {

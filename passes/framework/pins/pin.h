@@ -37,6 +37,7 @@ typedef struct Pin {
     const Node *declared; // if the name is no macro
     const char *operand;  // the type or value that is declared, or the samples for PIN_CODE
     Strings members;      // for PIN_DECLARED_LAYOUT, the arguments of the test of each
+    const char *meaning;  // what a message says in the place of the name, or NULL
 } Pin;
 
 typedef VECTOR(Pin) PinList;

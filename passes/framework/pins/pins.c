@@ -363,6 +363,15 @@ void pins_require(Pins *pins, const Node *function) {
                 macro_index_part_at(&pins->macros, function->span.first));
 }
 
+void pins_forbid(Pins *pins, const Node *function, const char *macro, const char *lack) {
+    MacroIndex *macros = &pins->macros;
+    const Pin pin = {PIN_UNDEFINED, name_of(macros->cx, macro), .origin = ORIGIN_DEVICE,
+                     .meaning = lack};
+    macro_index_build(macros);
+    VECTOR_PUSH(macros->cx, &pins->required,
+                (Requirement){pin, macro_index_part_at(macros, function->span.first)});
+}
+
 PinBlocks pins_blocks(Pins *pins) {
     Reliances reliances = {0};
     FOR_EACH (reliance, &pins->relied_on)

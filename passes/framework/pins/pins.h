@@ -32,6 +32,9 @@ bool pins_hide(const Pins *pins, const Symbol *variable);
 // Adds the macros that the function, and all that it reaches, depend on.
 void pins_require(Pins *pins, const Node *function);
 
+// Makes a build fail if that macro of a compiler's is defined, with "optimized without `lack`".
+void pins_forbid(Pins *pins, const Node *function, const char *macro, const char *lack);
+
 // The main file's text from `replaced.begin` to `replaced.end` gives way to `text`. It replaces the
 // block of an earlier run, if there is one, and keeps that block's pins.
 typedef struct TopBlock {

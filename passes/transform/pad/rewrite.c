@@ -11,8 +11,6 @@
 #include "passes/analysis/range.h"
 #include "passes/rewrite/compose.h"
 
-static const double LARGEST_GROUP = 1 << 16;
-
 // Indices: i becomes i + spare * floor(i / period).
 
 typedef struct Addend {
@@ -54,7 +52,7 @@ static bool is_whole_periods(const Node *node, int64_t period) {
            value < INT32_MAX / 2;
 }
 
-// No device has groups nearly as large as the ranges of ids allow for.
+// Term by term, since the whole may be small only because it has wrapped.
 static double magnitude_of(Context *cx, Ranges *ranges, const Node *value) {
     const Range whole = range_of(ranges, value);
     const Polynomial form = affine_of(cx, value).value;
@@ -64,11 +62,7 @@ static double magnitude_of(Context *cx, Ranges *ranges, const Node *value) {
         for (int j = 0; j < form.terms[i].degree; j++) {
             const Atom *atom = form.terms[i].atoms[j];
             const Range range = polynomial_range(cx, polynomial_atom(cx, *atom), ranges, value);
-            const bool is_of_group =
-                atom->kind == ATOM_QUERY &&
-                (atom->query.kind == QUERY_LOCAL_ID || atom->query.kind == QUERY_LOCAL_SIZE);
-            product *= is_of_group ? fmin(LARGEST_GROUP, (double)range.most)
-                                   : fmax(-(double)range.least, (double)range.most);
+            product *= fmax(-(double)range.least, (double)range.most);
         }
         sum += product;
     }

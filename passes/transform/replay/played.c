@@ -200,7 +200,7 @@ static void answer_for_wanted_group(const Turns *turns, Node *body) {
 
 static bool ends_with_local_barrier(const Node *block) {
     const Node *last = statement_final(block);
-    if (!node_is(last, NODE_EXPRESSION) || !call_is(last->children[OPERAND], "barrier"))
+    if (!statement_call(last, "barrier"))
         return false;
     FOR_EACH_NODE (flag, last)
         if (flag->kind == NODE_NAME && name_is(flag->name, "CLK_LOCAL_MEM_FENCE"))

@@ -13,7 +13,7 @@
 // the `factor` key or a hint asks for it.
 #include "passes/transform/unroll/unroll.h"
 #include "passes/analysis/contraction.h"
-#include "passes/analysis/loop_barriers.h"
+#include "passes/analysis/pocl/loop_barriers.h"
 
 #include "passes/transform/fold/fold.h"
 

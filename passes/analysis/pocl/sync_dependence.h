@@ -12,8 +12,8 @@
 //
 // PoCL keeps a single copy of what it takes for uniform. It sees through a plain `if`, but takes a
 // loop's counter for uniform, and any block that a uniform test can lead to.
-#ifndef CLOPT_PASSES_ANALYSIS_SYNC_DEPENDENCE_H
-#define CLOPT_PASSES_ANALYSIS_SYNC_DEPENDENCE_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_SYNC_DEPENDENCE_H
+#define CLOPT_PASSES_ANALYSIS_POCL_SYNC_DEPENDENCE_H
 
 #include "frontend/tree/node.h"
 

@@ -1,10 +1,10 @@
 // Each test and jump that leads past a barrier is held against the list in the header.
-#include "passes/analysis/skipped_barriers.h"
+#include "passes/analysis/pocl/skipped_barriers.h"
 
-#include "passes/analysis/barrier_choice.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 
 static bool waits(const Node *code) {
     return effects_of(code) & EFFECT_BARRIER;

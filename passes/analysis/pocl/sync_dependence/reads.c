@@ -1,5 +1,5 @@
 // Each read of the variable must be of a kind that is known to be safe.
-#include "passes/analysis/sync_dependence/reads.h"
+#include "passes/analysis/pocl/sync_dependence/reads.h"
 
 #include "passes/analysis/effects.h"
 

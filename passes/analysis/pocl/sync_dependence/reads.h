@@ -1,6 +1,6 @@
 // Private to this folder: where the value goes that a statement leaves in a variable.
-#ifndef CLOPT_PASSES_ANALYSIS_SYNC_DEPENDENCE_READS_H
-#define CLOPT_PASSES_ANALYSIS_SYNC_DEPENDENCE_READS_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_SYNC_DEPENDENCE_READS_H
+#define CLOPT_PASSES_ANALYSIS_POCL_SYNC_DEPENDENCE_READS_H
 
 #include "frontend/tree/symbol.h"
 

@@ -9,8 +9,8 @@
 // So the loops beside a choice must stay loops. In a group that is 1 wide and has several rows,
 // PoCL runs the first work-item through such a stretch twice, so there a choice beside an update of
 // memory is right only by luck.
-#ifndef CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
-#define CLOPT_PASSES_ANALYSIS_LOOP_BARRIERS_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_LOOP_BARRIERS_H
+#define CLOPT_PASSES_ANALYSIS_POCL_LOOP_BARRIERS_H
 
 #include "frontend/support/map.h"
 #include "frontend/tree/node.h"
@@ -20,7 +20,7 @@
 
 typedef struct LoopBarriers {
     Map needed; // the loops that must stay
-    size_t loops, needed_loops, choices, choices_beside_updates;
+    size_t loops, choices, choices_beside_updates;
     bool may_have_columns; // false if the function never runs among barriers
 } LoopBarriers;
 

@@ -15,8 +15,8 @@
 // LLVM also makes such joins itself: it unswitches a loop that has no barrier on a divergent test,
 // and if the group may leave that loop by `return` too, both copies lead to both places. For
 // another way, see threading.h.
-#ifndef CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
-#define CLOPT_PASSES_ANALYSIS_BARRIER_TAILS_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_BARRIER_TAILS_H
+#define CLOPT_PASSES_ANALYSIS_POCL_BARRIER_TAILS_H
 
 #include "frontend/tree/node.h"
 

@@ -1,9 +1,9 @@
 // LLVM learns too much along a path to say which tests it threads, so every one counts.
-#include "passes/analysis/threading.h"
+#include "passes/analysis/pocl/threading.h"
 
-#include "passes/analysis/barrier_tails.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 
 static const Node *test_of(const Node *node) {
     if (node_is_loop(node))

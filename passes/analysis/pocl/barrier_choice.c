@@ -1,4 +1,4 @@
-#include "passes/analysis/barrier_choice.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"

@@ -5,8 +5,8 @@
 //     if (u) break;            among those of a loop that stands under no test
 //     if (u) { barriers }      with no `else`, no jump and no other skip in it. It must end the
 //                              kernel if a group may be one work-item wide and have several rows
-#ifndef CLOPT_PASSES_ANALYSIS_SKIPPED_BARRIERS_H
-#define CLOPT_PASSES_ANALYSIS_SKIPPED_BARRIERS_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_SKIPPED_BARRIERS_H
+#define CLOPT_PASSES_ANALYSIS_POCL_SKIPPED_BARRIERS_H
 
 #include "frontend/tree/node.h"
 

@@ -1,13 +1,13 @@
 // One sweep in source order. It follows which variables hold data that stem from an id. Any other
 // assignment is suspect within a loop that work-items leave at different trips, or under tests that
 // mix uniform and divergent ones.
-#include "passes/analysis/sync_dependence.h"
+#include "passes/analysis/pocl/sync_dependence.h"
 
 #include "frontend/support/map.h"
-#include "passes/analysis/barrier_tails.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
-#include "passes/analysis/sync_dependence/reads.h"
+#include "passes/analysis/pocl/barrier_tails.h"
+#include "passes/analysis/pocl/sync_dependence/reads.h"
 #include "passes/analysis/uniformity.h"
 
 typedef struct Sweep {

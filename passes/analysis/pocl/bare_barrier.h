@@ -12,8 +12,8 @@
 // another barrier behind that. It stops early at a bare barrier, even one that it has added, and so
 // may add one to an arm that only some work-items take. The whole group then takes one work-item's
 // answer.
-#ifndef CLOPT_PASSES_ANALYSIS_BARE_BARRIER_H
-#define CLOPT_PASSES_ANALYSIS_BARE_BARRIER_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_BARE_BARRIER_H
+#define CLOPT_PASSES_ANALYSIS_POCL_BARE_BARRIER_H
 
 #include "frontend/tree/node.h"
 

@@ -1,11 +1,11 @@
 // Walks the statements in order, with a clock that ticks at each barrier. A divergent branch notes
 // the latest barrier on its path; at a join it is open if that barrier came after the paths split,
 // and no other has followed.
-#include "passes/analysis/barrier_tails.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
-#include "passes/analysis/threading.h"
+#include "passes/analysis/pocl/threading.h"
 #include "passes/analysis/uniformity.h"
 
 enum { MAX_SELECTED_OPERATIONS = 2 };

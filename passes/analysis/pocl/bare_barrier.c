@@ -1,13 +1,13 @@
 // A barrier shares its block with any store beside it, and with the comparison that follows it,
 // unless LLVM has made that comparison before.
-#include "passes/analysis/bare_barrier.h"
+#include "passes/analysis/pocl/bare_barrier.h"
 
 #include <stdlib.h>
 
 #include "passes/analysis/affine.h"
-#include "passes/analysis/barrier_tails.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_tails.h"
 #include "passes/analysis/uniformity.h"
 
 enum { MAX_COMPARISONS = 256 }; // that a test is compared with; after more, it counts as known

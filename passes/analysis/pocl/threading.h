@@ -10,8 +10,8 @@
 //     if (is_done) ...;                // the whole group takes one work-item's answer
 //
 // It copies no barrier, so one behind the statement prevents that.
-#ifndef CLOPT_PASSES_ANALYSIS_THREADING_H
-#define CLOPT_PASSES_ANALYSIS_THREADING_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_THREADING_H
+#define CLOPT_PASSES_ANALYSIS_POCL_THREADING_H
 
 #include "passes/analysis/uniformity.h"
 

@@ -1,14 +1,15 @@
 // A stretch runs from a barrier that is a statement of a block to the next. What stands before the
 // first and behind the last belongs to the stretch around the block.
-#include "passes/analysis/loop_barriers.h"
+#include "passes/analysis/pocl/loop_barriers.h"
 
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/access.h"
-#include "passes/analysis/barrier_choice.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 
+// Sets, since access_separate() would have to look at each pair of accesses.
 typedef struct Touched {
     Map roots;        // those that overlap no other
     Effects spaces;   // as if they were read
@@ -39,10 +40,6 @@ static bool is_dead_arm(const Node *node) {
            (value != 0) != (node_index(node) == IF_THEN);
 }
 
-static bool is_barrier(const Node *statement) {
-    return statement->kind == NODE_EXPRESSION && call_is(statement->children[OPERAND], "barrier");
-}
-
 static Stretch *add_stretch(Survey *survey) {
     VECTOR_PUSH(survey->cx, &survey->stretches, NEW(survey->cx, Stretch));
     return VECTOR_LAST(&survey->stretches);
@@ -52,7 +49,7 @@ static void divide(Survey *survey, const Node *block, Stretch *around) {
     const bool is_kernel = !survey->is_helper && block->parent->kind == NODE_FUNCTION;
     const Node *last = NULL;
     FOR_EACH_CHILD (statement, block)
-        last = is_barrier(statement) ? statement : last;
+        last = statement_call(statement, "barrier") ? statement : last;
     // PoCL starts and ends each trip with a barrier, unless LLVM has unrolled the loop.
     if (last && loop_repeats(block->parent) && !(effects_of(block) & EFFECTS_JUMP) &&
         !loop_has_constant_trips(survey->cx, block->parent)) {
@@ -61,7 +58,7 @@ static void divide(Survey *survey, const Node *block, Stretch *around) {
     }
     Stretch *stretch = around;
     FOR_EACH_CHILD (statement, block) {
-        if (is_barrier(statement))
+        if (statement_call(statement, "barrier"))
             stretch = statement == last && !is_kernel ? around : add_stretch(survey);
         map_put(survey->cx, &survey->stretch_of, statement, stretch);
     }
@@ -137,7 +134,7 @@ static LoopBarriers sum_up(const Survey *survey) {
         found.choices_beside_updates += stretch->updates ? choices : 0;
         FOR_EACH (loop, &stretch->loops)
             if (stretch->is_open || chooses_without(stretch, *loop))
-                found.needed_loops += map_add(survey->cx, &found.needed, *loop);
+                map_add(survey->cx, &found.needed, *loop);
     }
     return found;
 }

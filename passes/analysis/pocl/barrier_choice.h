@@ -3,8 +3,8 @@
 //
 // Every test counts as one that the group may share. LLVM folds many that seem to differ between
 // work-items, such as the first of `for (uint q = id & ~3; q <= id; q++)`.
-#ifndef CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
-#define CLOPT_PASSES_ANALYSIS_BARRIER_CHOICE_H
+#ifndef CLOPT_PASSES_ANALYSIS_POCL_BARRIER_CHOICE_H
+#define CLOPT_PASSES_ANALYSIS_POCL_BARRIER_CHOICE_H
 
 #include "frontend/tree/node.h"
 

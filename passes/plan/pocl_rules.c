@@ -1,0 +1,90 @@
+// docs/promises.md lists the faults.
+#include "passes/plan/pocl_rules.h"
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/pocl/loop_barriers.h"
+#include "passes/analysis/pocl/sync_dependence.h"
+#include "passes/rewrite/barrier_shape.h"
+#include "passes/rewrite/spacer.h"
+
+// PoCL passes it to every build.
+static const char POCL_MACRO[] = "POCL_DEVICE_ADDRESS_BITS";
+
+struct PoclSurvey {
+    OpenBranches open_branches;
+    LoopBarriers loops;
+    bool has_sync_dependence;
+};
+
+static bool runs_among_barriers(const PassRun *run) {
+    return loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING).count > 0;
+}
+
+const PoclSurvey *pocl_rules_survey(const PassRun *run) {
+    if (run->settings->assume_no_pocl)
+        return NULL;
+    PoclSurvey *survey = NEW(run->cx, PoclSurvey);
+    *survey = (PoclSurvey){barrier_tails_find(run->cx, run->function),
+                           loop_barriers_find(run->cx, run->function),
+                           sync_dependence_crosses_barrier(run->cx, run->function)};
+    return survey;
+}
+
+static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *before) {
+    const LoopBarriers after = loop_barriers_find(run->cx, run->function);
+    if (after.loops < before->loops && map_count(&after.needed) < map_count(&before->needed) &&
+        after.choices > 0)
+        return REMARK_NEEDED_LOOP;
+    // A merge repeats the choices that are there, and updates only its own arrays of copies.
+    if (before->may_have_columns && after.may_have_columns &&
+        after.choices_beside_updates > before->choices_beside_updates &&
+        !(run->step->pass->flags & PASS_MERGES))
+        return "a new test would choose between loops or barriers, and in a group that is 1 wide "
+               "PoCL then runs a work-item twice; " REMARK_UNLESS_NO_POCL;
+    return NULL;
+}
+
+const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
+    if (!before)
+        return NULL;
+    const char *obstacle = barrier_shape_close(run->cx, run->function, &before->open_branches);
+    if (obstacle)
+        return obstacle;
+    // Any change may set that fault off, even one that adds no branch.
+    if (run->settings->target->has_fragile_barriers && runs_among_barriers(run))
+        return REMARK_FRAGILE_BARRIERS;
+    obstacle = find_loop_obstacle(run, &before->loops);
+    if (obstacle)
+        return obstacle;
+    if (!before->has_sync_dependence && sync_dependence_crosses_barrier(run->cx, run->function))
+        return "a value that depends on where a work-item leaves a loop or a test would live "
+               "across a barrier, and PoCL may give one work-item's to all; " REMARK_UNLESS_NO_POCL;
+    return NULL;
+}
+
+void pocl_rules_prepare(Runner *runner, Treatments *treatments) {
+    static const Workaround *const workarounds[] = {&workaround_tangle, &workaround_column,
+                                                    &workaround_seal};
+    if (runner->settings->assume_no_pocl)
+        return;
+    for (size_t i = 0; i < LENGTH_OF(workarounds); i++)
+        VECTOR_PUSH(runner->cx, treatments, workaround_prepare(runner, workarounds[i]));
+}
+
+// A kernel that has lost its barriers may come back with them, beside its variant.
+static bool may_serve_original(const FunctionState *helper) {
+    FOR_EACH (state, &helper->runner->functions)
+        if (state != helper && state->outcome.has_rule &&
+            (effects_of(state->pristine) & EFFECTS_MEETING))
+            return helper->function->symbol->is_called;
+    return false;
+}
+
+void pocl_rules_finish(PassRun *run) {
+    const FunctionState *state = run->state;
+    if (!run->settings->assume_no_pocl)
+        spacer_insert(run);
+    else if (!state->obstacle && (runs_among_barriers(run) || may_serve_original(state)))
+        pins_forbid(state->runner->pins, run->function, POCL_MACRO,
+                    "the rules for PoCL (--assume no-pocl)");
+}
