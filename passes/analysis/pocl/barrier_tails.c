@@ -5,6 +5,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/threading.h"
 #include "passes/analysis/uniformity.h"
 
@@ -150,10 +151,13 @@ static void walk_body(Walk *walk, Path *path, Node *body, Join *join, Effects ju
         check_join(walk, join);
 }
 
-// For a statement that has barriers and branches.
+// For a statement that has branches, and barriers that are written or that PoCL adds.
 static void open_threaded_branch(Walk *walk, Node *statement) {
+    if (!barrier_choice_may_stop(walk->cx, statement))
+        return;
     const Branch *last = walk->branches.count ? &VECTOR_LAST(&walk->branches) : NULL;
     const bool ends_body = last && !last->is_closed && !last->jump && node_is_loop(statement) &&
+                           (effects_of(statement) & EFFECT_BARRIER) &&
                            node_contains(statement, last->statement);
     Node *branch = threading_find(walk->cx, walk->uniformity, statement, ends_body);
     if (branch)
@@ -180,7 +184,7 @@ static void walk_if(Walk *walk, Path *path, Node *statement) {
         if (arm->written_barrier > path->written_barrier)
             path->written_barrier = arm->written_barrier;
     }
-    if (join.paths.count > 1 && path->written_barrier > join.split)
+    if (join.paths.count > 1 && path->barrier > join.split)
         open_threaded_branch(walk, statement);
 }
 
@@ -232,7 +236,7 @@ static void walk_loop(Walk *walk, Path *path, Node *loop) {
     if (path->written_barrier <= breaks.split && walk->branches.count > first &&
         loop_repeats(loop) && has_side_exit(loop, &breaks))
         open_since(walk, first, loop_body(loop));
-    else if (path->written_barrier > breaks.split)
+    if (path->barrier > breaks.split)
         open_threaded_branch(walk, loop);
     path->has_jumped = had_jumped;
     path->ends_in_barrier = path->ends_in_barrier && !has_unknown_stride(walk->cx, loop);
@@ -329,7 +333,7 @@ static void walk_whole(Walk *walk, Path *path, Node *whole) {
     if (branches > 0 && (waits || uniformity_of(walk->uniformity, whole) ||
                          uniformity_of_control(walk->uniformity, whole)))
         add_branch(walk, path, whole, branches);
-    if (!waits || branches == 0)
+    if (!stops || branches == 0)
         return;
     if (node_is_statement(whole))
         open_threaded_branch(walk, whole);

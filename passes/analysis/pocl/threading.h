@@ -9,7 +9,8 @@
 //     }
 //     if (is_done) ...;                // the whole group takes one work-item's answer
 //
-// It copies no barrier, so one behind the statement prevents that.
+// The barriers that PoCL adds to a loop do as well as written ones. LLVM copies no barrier, so one
+// behind the statement prevents that.
 #ifndef CLOPT_PASSES_ANALYSIS_POCL_THREADING_H
 #define CLOPT_PASSES_ANALYSIS_POCL_THREADING_H
 

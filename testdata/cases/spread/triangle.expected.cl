@@ -37,6 +37,9 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                 int f = first_f + local_f;
                 least_g = min(least_g, f + 1);
             }
+
+            // PoCL may go wrong if a test comes last, after a barrier.
+            barrier(CLK_LOCAL_MEM_FENCE);
             const uint g_span = least_g < features ? (uint)features - least_g : 0;
             for (uint g_offset = group % 2 * 16; g_offset < g_span; g_offset += 32) {
                 const int first_g = least_g + g_offset;
@@ -70,6 +73,9 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                 int is_busy = 0;
                 for (int local_g = 0; local_g < g_count && !is_busy; local_g++)
                     is_busy = g_is_live[local_g];
+
+                // PoCL may go wrong if a test comes last, after a barrier.
+                barrier(CLK_LOCAL_MEM_FENCE);
                 if (is_busy) {
                     float out_value[8] = {0};
                     #pragma unroll

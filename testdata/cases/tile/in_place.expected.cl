@@ -44,6 +44,9 @@ __kernel void project(__global float *a, __global float *r, __global const float
             int is_busy = 0;
             for (int local_j = 0; local_j < j_count && !is_busy; local_j++)
                 is_busy = j_is_live[local_j];
+
+            // PoCL may go wrong if a test comes last, after a barrier.
+            barrier(CLK_LOCAL_MEM_FENCE);
             if (is_busy) {
                 float r_value = 0;
                 {

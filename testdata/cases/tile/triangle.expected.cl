@@ -61,6 +61,9 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
     int is_busy = 0;
     for (int local_col = 0; local_col < col_count && !is_busy; local_col++)
         is_busy = col_is_live[local_col];
+
+    // PoCL may go wrong if a test comes last, after a barrier.
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (is_busy) {
         float sum[16][2] = {{0}};
         #pragma unroll

@@ -3,9 +3,13 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
     __local int tile[16];
     const int i = get_global_id(0);
     int sum = 0, count = 0;
-    for (int row = 0; row < 3; row++)
+    for (int row = 0; row < 3; row++) {
         for (int column = 0; column <= skipped; column++)
             count += in[(i + row + column) % 64];
+
+        // PoCL may go wrong if a test comes last, after a barrier.
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
     if (0 != skipped) {
         tile[get_local_id(0)] = 0;
         sum += in[i];

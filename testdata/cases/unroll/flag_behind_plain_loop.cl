@@ -1,0 +1,18 @@
+// The second loop has only the barriers that PoCL adds. Once the first is unrolled, LLVM leads the
+// path that skips it through the last test.
+__kernel void k(__global const uint *in, __global uint *out, int n) {
+    __local uint tile[16];
+    const int id = get_local_id(0), i = get_global_id(0);
+    bool is_wanted = false;
+    for (int j = 0; j < 4; j++)
+        is_wanted |= in[i + j] > 900;
+    tile[id] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint sum = tile[15 - id];
+    for (int j = 0; j < n; j++) {
+        sum = sum * 3 + in[i + j];
+        is_wanted = (sum & 4) != 0;
+    }
+    if (is_wanted)
+        out[i] = sum;
+}
