@@ -29,7 +29,7 @@ static Nodes find_path_ends(Context *cx, const Node *function, const Map *inheri
 
 static Node *add_barrier(Context *cx, Node *end) {
     Node *barrier = edit_comment(cx, quote_statement(cx, "barrier(CLK_LOCAL_MEM_FENCE);"),
-                                 "PoCL may go wrong if a test comes last, after a barrier.");
+                                 "Without this, PoCL may give a whole group one answer to a test.");
     if (end->kind == NODE_BLOCK)
         return edit_insert_child(cx, end, end->count, barrier);
     if (end->kind == NODE_RETURN || end->kind == NODE_BREAK || end->kind == NODE_CONTINUE)

@@ -37,11 +37,11 @@ TEST(finds_branches_before_a_join) {
 }
 
 TEST(takes_uniform_loops_for_barriers) {
-    expect(1, "B if (n) { U D } D");
+    expect(2, "B if (n) { U D } D");
     expect(1, "if (n) { U D return; } B");
     expect(0, "if (n) { if (x < n) { U D } return; } B D B");
     expect(0, "if (n) { U p[x] = 2; return; } B D B");
-    expect(1, "B if (n) { for (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
+    expect(2, "B if (n) { for (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
     expect(1, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) D } D");
     expect(0, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
 }

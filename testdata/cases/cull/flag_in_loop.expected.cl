@@ -29,7 +29,7 @@ __kernel void k(__global const int *a, __global int *out, int n) {
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // PoCL may go wrong if a barrier stands alone between tests.
@@ -37,6 +37,6 @@ __kernel void k(__global const int *a, __global int *out, int n) {
     if (is_done)
         out[i] = tile[x];
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -20,6 +20,6 @@ __kernel void mirror(__global const int *a, __global const uchar *mask, __global
     if (is_wanted)
         out[i] = tile[x] ^ tile[15 - x];
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -18,7 +18,7 @@ __kernel void k(__global const uint *restrict in, __global uint *restrict out, i
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_large)
         out[g] = sum + count;

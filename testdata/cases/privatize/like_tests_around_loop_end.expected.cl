@@ -17,7 +17,7 @@ __kernel void k(__global const uint *restrict in, __global uint *restrict out, u
         own += 3;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_wanted)
         out[id] = sum + own;

@@ -43,7 +43,7 @@ void k_opt(__global int *c, int i, int n) {
                 c[i] += c_total;
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
     } else {
         for (size_t old_item = get_local_id(0); old_item < 1; old_item += 4) {

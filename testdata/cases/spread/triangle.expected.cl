@@ -38,7 +38,7 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                 least_g = min(least_g, f + 1);
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
             const uint g_span = least_g < features ? (uint)features - least_g : 0;
             for (uint g_offset = group % 2 * 16; g_offset < g_span; g_offset += 32) {
@@ -74,7 +74,7 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                 for (int local_g = 0; local_g < g_count && !is_busy; local_g++)
                     is_busy = g_is_live[local_g];
 
-                // PoCL may go wrong if a test comes last, after a barrier.
+                // Without this, PoCL may give a whole group one answer to a test.
                 barrier(CLK_LOCAL_MEM_FENCE);
                 if (is_busy) {
                     float out_value[8] = {0};
@@ -140,7 +140,7 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                     }
 
-                    // PoCL may go wrong if a test comes last, after a barrier.
+                    // Without this, PoCL may give a whole group one answer to a test.
                     barrier(CLK_LOCAL_MEM_FENCE);
                     #pragma unroll
                     for (int own_f = 0; own_f < 8; own_f++) {
@@ -157,7 +157,7 @@ __kernel void correlate(__global float *out, __global const float *table, int fe
                         }
                     }
 
-                    // PoCL may go wrong if a test comes last, after a barrier.
+                    // Without this, PoCL may give a whole group one answer to a test.
                     barrier(CLK_LOCAL_MEM_FENCE);
 
                     // PoCL may crash if a barrier ends the branch.

@@ -107,7 +107,7 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int own_i = 0; own_i < 16; own_i++) {
@@ -124,7 +124,7 @@ void update_opt(__global const int *a, __global const int *b, __global int *c, i
             }
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
     } else {
         for (size_t old_item = get_local_id(0); old_item < 512; old_item += 16) {

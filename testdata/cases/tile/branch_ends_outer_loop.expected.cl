@@ -59,7 +59,7 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
                     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 }
 
-                // PoCL may go wrong if a test comes last, after a barrier.
+                // Without this, PoCL may give a whole group one answer to a test.
                 barrier(CLK_LOCAL_MEM_FENCE);
 
                 // PoCL may go wrong if a barrier stands alone between tests.
@@ -73,7 +73,7 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
                 }
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
 
             // PoCL may go wrong if a barrier stands alone between tests.
@@ -84,7 +84,7 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
                 out[row] += hash + weight;
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else {

@@ -91,7 +91,7 @@ void distances_opt(__global const float *p, __global const float *q, __global fl
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_row = 0; own_row < 16; own_row++) {
@@ -107,6 +107,6 @@ void distances_opt(__global const float *p, __global const float *q, __global fl
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -69,7 +69,7 @@ void companions_opt(__global const int *a, __global int *out, int n)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint i_trips = 1 < last ? (uint)last - 1 : 0;
     for (uint next3 = 0; next3 < i_trips + 8; next3 += 8) {
@@ -110,7 +110,7 @@ void companions_opt(__global const int *a, __global int *out, int n)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const int local_x = item;
     if (local_x < x_count) {

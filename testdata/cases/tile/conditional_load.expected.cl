@@ -65,7 +65,7 @@ void gather_opt(__global const float4 *a, __global const int *flags, __global co
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_i = 0; own_i < 2; own_i++) {

@@ -86,7 +86,7 @@ void product_opt(__global const float *a, __global const float *b, __global floa
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
     for (int own_row = 0; own_row < 4; own_row++) {
@@ -99,6 +99,6 @@ void product_opt(__global const float *a, __global const float *b, __global floa
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -46,6 +46,6 @@ void smooth_opt(__global const float *in, __global float *out, __constant int *s
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

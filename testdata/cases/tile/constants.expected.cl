@@ -66,7 +66,7 @@ void pull_opt(__global const float *mass, __global float *out)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint k2_trips = max(BODIES, 0);
     for (uint next2 = 0; next2 < k2_trips + 8; next2 += 8) {
@@ -106,7 +106,7 @@ void pull_opt(__global const float *mass, __global float *out)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // PoCL may go wrong if a barrier stands alone between tests.
@@ -117,6 +117,6 @@ void pull_opt(__global const float *mass, __global float *out)
         out[body] = sum;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -77,7 +77,7 @@ void k_opt(__global const float *in, __global float *out, int w, int h, int r)
             }
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
     } else {
         for (size_t old_item = get_local_id(0); old_item < 32; old_item += 16) {

@@ -98,7 +98,7 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // PoCL may go wrong if a barrier stands alone between tests.
@@ -114,6 +114,6 @@ void quotients_opt(__global const int *a, __global const int *b, __global int *o
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

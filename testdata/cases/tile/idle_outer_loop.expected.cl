@@ -109,7 +109,7 @@ void idle_outer_loop_opt(__global int *a, __global const int *b, __global int *s
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {

@@ -45,7 +45,7 @@ __kernel void project(__global float *a, __global float *r, __global const float
             for (int local_j = 0; local_j < j_count && !is_busy; local_j++)
                 is_busy = j_is_live[local_j];
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
             if (is_busy) {
                 float r_value = 0;
@@ -108,7 +108,7 @@ __kernel void project(__global float *a, __global float *r, __global const float
                     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
                 }
 
-                // PoCL may go wrong if a test comes last, after a barrier.
+                // Without this, PoCL may give a whole group one answer to a test.
                 barrier(CLK_LOCAL_MEM_FENCE);
 
                 // PoCL may go wrong if a barrier stands alone between tests.

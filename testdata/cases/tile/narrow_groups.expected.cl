@@ -73,7 +73,7 @@ __kernel void k(__global const int *a, __global int *total, int n, int m) {
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
             #pragma unroll
             for (int own_y = 0; own_y < 2; own_y++) {
@@ -86,7 +86,7 @@ __kernel void k(__global const int *a, __global int *total, int n, int m) {
                 }
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else {

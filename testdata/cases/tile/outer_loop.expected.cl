@@ -92,7 +92,7 @@ void nearest_opt(__global const float *points, __global const float *centres, __
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
 
         // PoCL may go wrong if a barrier stands alone between tests.
@@ -105,7 +105,7 @@ void nearest_opt(__global const float *points, __global const float *centres, __
             }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const int local_i = item;
     if (local_i < i_count) {

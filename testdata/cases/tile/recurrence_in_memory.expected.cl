@@ -109,7 +109,7 @@ __kernel void sweep(__global float *x, __global float *b, int n)
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
             const uint k2_trips = max(n - 2, 0);
             for (uint next2 = 0; next2 < k2_trips + 8; next2 += 8) {

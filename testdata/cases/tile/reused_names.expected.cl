@@ -75,7 +75,7 @@ void count_above_opt(__global const float *a, __global int *out, int n)
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
 
         // PoCL may go wrong if a barrier stands alone between tests.
@@ -90,6 +90,6 @@ void count_above_opt(__global const float *a, __global int *out, int n)
         out[j2] = count + level2 * step2;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -62,7 +62,7 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // PoCL may go wrong if a barrier stands alone between tests.
@@ -73,6 +73,6 @@ void row_sums_opt(__global const float *a, __global float *sums, int rows, int c
         sums[row] = sum;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

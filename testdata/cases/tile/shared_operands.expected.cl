@@ -84,7 +84,7 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
                 barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
             #pragma unroll
             for (int own_row = 0; own_row < 16; own_row++) {
@@ -100,7 +100,7 @@ __kernel void distances(__global const float *p, __global const float *q, __glob
                 }
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else {

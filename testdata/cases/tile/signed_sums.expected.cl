@@ -101,7 +101,7 @@ void gaps_opt(__global const int *a, __global const short *b, __global long *out
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // PoCL may go wrong if a barrier stands alone between tests.
@@ -117,6 +117,6 @@ void gaps_opt(__global const int *a, __global const short *b, __global long *out
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -73,7 +73,7 @@ void k_opt(__global const float2 *body, __global const float *mass, __global flo
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const int local_i = item;
     if (local_i < i_count) {

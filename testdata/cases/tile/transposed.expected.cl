@@ -52,6 +52,6 @@ void flip_opt(__global const float *src, __global float *dst, int width, int hei
         }
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }

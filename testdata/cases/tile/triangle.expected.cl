@@ -62,7 +62,7 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
     for (int local_col = 0; local_col < col_count && !is_busy; local_col++)
         is_busy = col_is_live[local_col];
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_busy) {
         float sum[16][2] = {{0}};
@@ -142,7 +142,7 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int own_row = 0; own_row < 16; own_row++) {
@@ -159,7 +159,7 @@ void lower_opt(__global const float *a, __global const float *mean, __global flo
             }
         }
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

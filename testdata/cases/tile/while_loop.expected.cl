@@ -66,7 +66,7 @@ void k_opt(__global const float *a, __global float *out, int n, uint m)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const ulong t_trips = m;
     for (ulong next2 = 0; next2 < t_trips + 8; next2 += 8) {
@@ -107,7 +107,7 @@ void k_opt(__global const float *a, __global float *out, int n, uint m)
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     const int local_row = item;
     if (local_row < row_count) {

@@ -62,7 +62,7 @@ __kernel void blur(__global const float *src, __constant float *weights, __globa
                 dst[y * width + x] = sum;
             }
 
-            // PoCL may go wrong if a test comes last, after a barrier.
+            // Without this, PoCL may give a whole group one answer to a test.
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     } else {

@@ -7,7 +7,7 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         for (int column = 0; column <= skipped; column++)
             count += in[(i + row + column) % 64];
 
-        // PoCL may go wrong if a test comes last, after a barrier.
+        // Without this, PoCL may give a whole group one answer to a test.
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (0 != skipped) {
@@ -21,7 +21,7 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         volatile int spacer = 0;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (1 != skipped) {
         tile[get_local_id(0)] = 1;
@@ -34,7 +34,7 @@ __kernel void k(__global const int *in, __global int *out, int skipped) {
         volatile int spacer2 = 0;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (2 != skipped) {
         tile[get_local_id(0)] = 2;

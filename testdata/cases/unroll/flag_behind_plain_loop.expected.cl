@@ -16,7 +16,7 @@ __kernel void k(__global const uint *in, __global uint *out, int n) {
         is_wanted = (sum & 4) != 0;
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_wanted)
         out[i] = sum;

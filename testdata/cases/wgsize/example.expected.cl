@@ -10,7 +10,7 @@ void k(__global const int *in, __global int *out, __local int *sums) {
             sums[lid] += sums[lid + step];
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lid == 0)
         out[get_group_id(0)] = sums[0];

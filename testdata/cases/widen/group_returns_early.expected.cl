@@ -45,6 +45,6 @@ __kernel void k_opt(__global const int *in, __global int *out, int n) {
             if (g + lane < n) out[g + lane] = t_lanes[lane];
     }
 
-    // PoCL may go wrong if a test comes last, after a barrier.
+    // Without this, PoCL may give a whole group one answer to a test.
     barrier(CLK_LOCAL_MEM_FENCE);
 }
