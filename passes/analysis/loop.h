@@ -49,6 +49,8 @@ const char *loop_analyze(Context *cx, const Node *loop, CountedLoop *result);
 const char *loop_check_linear(Context *cx, const CountedLoop *counted);
 // Whether the stride is a constant, and the test is <, <=, > or >= in its direction.
 bool loop_steps_toward_bound(const CountedLoop *counted);
+// Whether the counter cannot wrap around, since that would be a signed overflow.
+bool loop_counter_overflows(const Induction *counter);
 
 // The other variables that only the step of a `for` changes, as j in `i++, j += 4`.
 typedef VECTOR(Induction) Inductions;

@@ -160,7 +160,7 @@ static bool counts_trips(const CountedLoop *counted) {
         counted->loop->kind == NODE_DO || (counter->step && !type_is_integer(counter->step->type)))
         return false;
     if (type_is_signed(type))
-        return !counter->step || type_equal(type_common_scalar(type, counter->step->type), type);
+        return loop_counter_overflows(counter);
     return counted->bound && type_equal(counted->compared, type) &&
            counted->comparison == (counter->stride == 1 ? OP_LESS : OP_GREATER) &&
            (counter->stride == 1 || counter->stride == -1);

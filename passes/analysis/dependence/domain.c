@@ -257,19 +257,11 @@ static Polynomial read_step(Domain *domain, const CountedLoop *counted) {
     return facts_imply(domain->reading.cx, &domain->facts, step) ? step : INVALID;
 }
 
-// A signed counter would overflow instead.
-static bool is_signed_counter(const Induction *counter) {
-    const Type *type = counter->variable->type;
-    return type_is_signed(type) && type_bits(type) >= 32 &&
-           (!counter->step || (type_is_integer(counter->step->type) &&
-                               type_equal(type_common_scalar(type, counter->step->type), type)));
-}
-
 static bool may_wrap(Domain *domain, const CountedLoop *counted, Polynomial now, Polynomial step) {
     Context *cx = domain->reading.cx;
     const Induction *counter = &counted->counter;
     const Type *type = counter->variable->type;
-    if (is_signed_counter(counter))
+    if (loop_counter_overflows(counter))
         return false;
     if (counted->loop->kind == NODE_DO)
         return true;
@@ -327,11 +319,11 @@ static void add_loop(Domain *domain, const Node *loop) {
     CountedLoop counted;
     const bool is_counted =
         !loop_analyze(domain->reading.cx, loop, &counted) && counted.place != UPDATE_IN_CONDITION;
-    if (is_counted && is_signed_counter(&counted.counter))
+    if (is_counted && loop_counter_overflows(&counted.counter))
         add_counter(domain, &counted);
     if (loop->kind != NODE_DO)
         add_branch(domain, loop_condition(loop), true, loop_body(loop));
-    if (is_counted && !is_signed_counter(&counted.counter))
+    if (is_counted && !loop_counter_overflows(&counted.counter))
         add_counter(domain, &counted);
 }
 

@@ -11,6 +11,13 @@ static Symbol *updated_variable(const Node *node) {
     return expression_is_assignment(node) ? expression_symbol(node->children[OPERAND]) : NULL;
 }
 
+bool loop_counter_overflows(const Induction *counter) {
+    const Type *type = counter->variable->type;
+    return type_is_signed(type) && !type->is_enum && type_bits(type) >= 32 &&
+           (!counter->step || (type_is_integer(counter->step->type) &&
+                               type_equal(type_common_scalar(type, counter->step->type), type)));
+}
+
 // A stride promises that a counter of type int or long does not wrap around, since that would be an
 // overflow. With `i += 4u` it is none.
 static bool may_wrap_unexpectedly(const Induction *induction) {

@@ -146,10 +146,7 @@ static Range narrow_by_start(Ranges *ranges, const Symbol *symbol, Range range, 
     const Range start = range_evaluate_as(ranges, counter->start, counter->start, symbol->type);
     if (counter->op == OP_SHIFT_RIGHT && start.least >= 0)
         return range_intersect(range, (Range){0, start.most});
-    // An int that is stepped by an int cannot wrap: it would overflow.
-    const bool cannot_wrap = symbol->type->kind == TYPE_INT && !symbol->type->is_enum &&
-                             (!counter->step || counter->step->type->kind == TYPE_INT);
-    if (!cannot_wrap || counter->stride == 0)
+    if (!loop_counter_overflows(counter) || counter->stride == 0)
         return range;
     return range_intersect(range, counter->stride > 0 ? (Range){start.least, INT64_MAX}
                                                       : (Range){INT64_MIN, start.most});

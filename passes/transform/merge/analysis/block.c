@@ -62,7 +62,7 @@ static Polynomial first_of(Block *block, const CountedLoop *counted) {
     const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
     const bool stops_in_time = is_strict && (counter->stride == 1 || counter->stride == -1);
     if (type_is_wide_integer(type) &&
-        (type_is_signed(type) ? !counter->step || type_equal(counter->step->type, type)
+        (type_is_signed(type) ? loop_counter_overflows(counter)
                               : stops_in_time && type_equal(counted->compared, type)))
         return block_value(block, counter->start, type);
     const Range range = range_of_type(type);
