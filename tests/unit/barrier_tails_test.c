@@ -66,6 +66,23 @@ TEST(finds_branches_that_paths_may_be_threaded_through) {
     expect(0, "if (n) { B } U if (n > 2) p[x] = 2;");
 }
 
+TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
+    expect(1, "B int i = x; p[i]++; for (i = 0; i < n; i++) p[x] += i; D");
+    expect(1, "B int a = 4 * x, b = a + n; for (int i = a; i < b; i++) p[x] += i; D");
+    expect(1, "B int2 v = (int2)(x, n); for (int i = 0; i < v.y; i++) p[x] += i; D");
+    expect(1, "B if (get_global_id(0) - x < n) { U D }");
+    expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
+    expect(0, "B int i = x; i += 8; while (p[i]) i++; D");
+    expect(0, "B if (n > 2 && x / 4 < n) { U D } D");
+    expect(0, "B if (x >= n) return; for (int i = 0; i < n; i++) p[x] += i; D");
+}
+
+TEST(takes_only_the_cheapest_choices_for_selects) {
+    expect(0, "if (n) { B } p[x] = x < n ? x : 1;");
+    expect(0, "if (n) { B } p[x] = x < n && x > 2;");
+    expect(1, "if (n) { B } p[x] = x < n ? (short)-x : 1;");
+}
+
 TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {
     expect(1, "for (int j = 0; j < n; j++) { D if (p[0]) return; } B");
     expect(1, "for (int j = 0; j < n; j++) { D if (p[0]) { B break; } } p[x] = 2;");
@@ -76,4 +93,6 @@ TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {
 SUITE("barrier_tails", passes_barriers_that_all_groups_reach, finds_branches_before_a_join,
       takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier,
       finds_branches_that_paths_may_be_threaded_through,
+      takes_a_loop_for_uniform_unless_it_evidently_differs,
+      takes_only_the_cheapest_choices_for_selects,
       finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched)

@@ -6,10 +6,9 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
+#include "passes/analysis/pocl/evident.h"
 #include "passes/analysis/pocl/threading.h"
 #include "passes/analysis/uniformity.h"
-
-enum { MAX_SELECTED_OPERATIONS = 2 };
 
 typedef unsigned Time;
 
@@ -60,18 +59,18 @@ typedef struct Walk {
 static void walk_statement(Walk *walk, Path *path, Node *statement);
 static void walk_function(Walk *walk, const Node *function);
 
-// LLVM makes a select of a choice only if its arms are harmless and cheap.
+static bool is_at_hand(const Node *value) {
+    value = value ? node_strip(value) : NULL;
+    return !value || value->kind == NODE_NAME || loop_evaluate(value, &(Value){0});
+}
+
+// LLVM makes a select of a choice only if its arms are harmless and cost next to nothing.
 static bool is_select(const Node *choice) {
-    int operations = 0;
-    for (uint32_t i = IF_THEN; i < choice->count; i++) {
-        FOR_EACH_NODE (node, choice->children[i]) {
-            if (node->kind == NODE_CALL || node_is_binary(node, OP_DIVIDE) ||
-                node_is_binary(node, OP_REMAINDER))
-                return false;
-            operations += node->kind == NODE_BINARY;
-        }
-    }
-    return operations <= MAX_SELECTED_OPERATIONS && effects_is_harmless(choice);
+    const Node *right = node_strip(choice->children[choice->count - 1]);
+    const bool is_comparison = expression_is_logical(choice) && expression_is_comparison(right);
+    const Node *first = is_comparison ? right->children[LEFT] : choice->children[IF_THEN];
+    return is_at_hand(first) && is_at_hand(is_comparison ? right->children[RIGHT] : right) &&
+           effects_is_harmless(choice);
 }
 
 static bool is_branch(const Node *node) {
@@ -282,13 +281,23 @@ static Summary summarize(const Walk *caller, const Node *function, uint64_t argu
     return known->items[place];
 }
 
+static bool hides_uniform_argument(const Walk *walk, const Node *call) {
+    for (uint32_t i = 1; i < call->count; i++)
+        if (uniformity_of(walk->uniformity, call->children[i]) &&
+            !evident_value(walk->cx, walk->uniformity, call->children[i]))
+            return true;
+    return false;
+}
+
 // Only where the whole group passes does PoCL add barriers, or join paths that have them.
 static Summary summarize_node(const Walk *walk, const Node *node) {
     Summary whole = {.waits = effects_of_node(node) & EFFECT_BARRIER};
     if ((node->kind != NODE_CALL && !loop_repeats(node)) ||
-        uniformity_of_control(walk->uniformity, node))
+        evident_control(walk->cx, walk->uniformity, node))
         return whole;
-    whole.stops = whole.waits || loop_repeats(node);
+    whole.stops = whole.waits || (uniformity_of_control(walk->uniformity, node)
+                                      ? barrier_choice_is_stop(walk->cx, node)
+                                      : loop_repeats(node));
     const Nodes callees = call_candidates(walk->cx, node);
     FOR_EACH (callee, &callees) {
         const Summary part =
@@ -296,6 +305,10 @@ static Summary summarize_node(const Walk *walk, const Node *node) {
         whole.waits |= part.waits;
         whole.stops |= part.stops;
         whole.is_open |= part.is_open;
+        if (barrier_choice_may_stop(walk->cx, *callee) && hides_uniform_argument(walk, node)) {
+            whole.stops = true;
+            whole.is_open |= barrier_tails_count_branches(walk->cx, *callee) > 1;
+        }
     }
     return whole;
 }
@@ -311,7 +324,7 @@ static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whol
     const bool leaves =
         node->kind == NODE_RETURN ||
         (node->kind == NODE_CONTINUE && !node_contains(whole, node_enclosing_loop(node)));
-    return leaves && !uniformity_of_control(walk->uniformity, node);
+    return leaves && !evident_control(walk->cx, walk->uniformity, node);
 }
 
 // If it has barriers and branches, the branches may be last. The walk is lost if a join lies within

@@ -7,6 +7,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_tails.h"
+#include "passes/analysis/pocl/evident.h"
 #include "passes/analysis/pocl/sync_dependence/reads.h"
 #include "passes/analysis/uniformity.h"
 
@@ -87,6 +88,13 @@ static bool only_skips(const Node *test) {
            (node_is(arm, NODE_BREAK) && (effects_of(loop_of_jump(arm)) & EFFECTS_MEETING));
 }
 
+// The operands of && and || are asked about by themselves.
+static bool may_be_uniform(const Sweep *sweep, const Node *test) {
+    const Node *last = node_strip(test);
+    return !uniformity_of(sweep->uniformity, test) ||
+           (!expression_is_logical(last) && !evident_value(sweep->cx, sweep->uniformity, test));
+}
+
 // LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It
 // copies no barrier, and the tests that passes write guard other code than the author's. In a
 // helper any test may be uniform.
@@ -102,14 +110,15 @@ static bool may_mix(const Sweep *sweep, const Node *node) {
                barrier_tails_count_branches(sweep->cx, call_definition(node)) > 0;
     if (node_is_loop(node)) // by the test that leads past it
         return !loop_has_constant_trips(sweep->cx, node) && !(effects_of(node) & EFFECTS_MEETING) &&
-               (!sweep->last_stop || !uniformity_of(sweep->uniformity, loop_condition(node)));
+               (!sweep->last_stop || !uniformity_of(sweep->uniformity, loop_condition(node)) ||
+                !evident_control(sweep->cx, sweep->uniformity, node));
     if (loop_evaluate(node->children[IF_CONDITION], &value) || (effects_of(node) & EFFECTS_MEETING))
         return false;
     const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
     if (!steers && barrier_tails_count_branches(sweep->cx, node) == 0)
         return false;
     return !sweep->last_stop ||
-           (!uniformity_of(sweep->uniformity, node->children[IF_CONDITION]) && !only_skips(node));
+           (may_be_uniform(sweep, node->children[IF_CONDITION]) && !only_skips(node));
 }
 
 // Whether a divergent test steers the node or its value, behind a test that may mix with it.
@@ -241,18 +250,19 @@ static bool visit(Sweep *sweep, const Node *node) {
     return (effects_of(node) & EFFECT_WRITES_PRIVATE) && visit_result(sweep, node, value);
 }
 
-static const Node *find_last_stop(const Uniformity *uniformity, const Node *function) {
+static const Node *find_last_stop(Context *cx, const Uniformity *uniformity, const Node *function) {
     const Node *last = NULL;
     FOR_EACH_NODE (node, function)
         if ((effects_of_node(node) & EFFECTS_MEETING) ||
-            (loop_repeats(node) && !uniformity_of(uniformity, loop_condition(node))))
+            (loop_repeats(node) && (!uniformity_of(uniformity, loop_condition(node)) ||
+                                    !evident_control(cx, uniformity, node))))
             last = node;
     return last;
 }
 
 static bool has_crossing(Context *cx, const Node *function, bool is_helper) {
     Sweep sweep = {.cx = cx, .uniformity = uniformity_analyze(cx, function)};
-    sweep.last_stop = is_helper ? NULL : find_last_stop(sweep.uniformity, function);
+    sweep.last_stop = is_helper ? NULL : find_last_stop(cx, sweep.uniformity, function);
     find_irregular(&sweep, function);
     FOR_EACH_NODE (node, function)
         if (visit(&sweep, node))
