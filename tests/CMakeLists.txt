@@ -63,7 +63,9 @@ endforeach()
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/testdata
      ../testdata/cases/* )
 foreach(folder IN LISTS folders)
-  clopt_add_test(${folder} ${Python3_EXECUTABLE} tests/run_cases.py --jobs 1 ${folder}/)
+  # PoCL takes longer to start than to build a kernel, so a trap's other pipelines share its run.
+  clopt_add_test(${folder} ${Python3_EXECUTABLE} tests/run_cases.py --jobs 1 --cross --merges
+                 --extend-traps --sample 2 ${folder}/)
   # The longest start first, so that no core idles at the end.
   file(GLOB cases ../testdata/${folder}/*.json)
   list(LENGTH cases count)

@@ -161,6 +161,8 @@ class Runner:
             return subprocess.CompletedProcess(words, -1, "", f"no end after {TIMEOUT} s")
 
     def extra_commands(self, test: Test) -> list[Command]:
+        if self.options.extend_traps and not test.is_trap:
+            return []
         commands = both_launches(self.options.pipeline)
         commands += cross_commands(test) if self.options.cross else []
         commands += merge_commands(test) if self.options.merges else []
@@ -254,19 +256,17 @@ class Runner:
 
     def run_in(self, outcome: Outcome, folder: Path) -> None:
         test = outcome.test
-        own = [] if self.options.no_own else test.own_commands()
+        own = test.own_commands()
         distinct: dict[bytes, Output] = {}
-        for command in dict.fromkeys(test.own_commands() + self.extra_commands(test)):
+        for command in dict.fromkeys(own + self.extra_commands(test)):
             output = self.rewrite(outcome, command, folder)
-            if output and own and command == own[-1]:
+            if output and command == own[-1]:
                 self.check_expectation(outcome, output)
                 self.check_text(outcome, output)
             if output and output.text != test.source.read_bytes() and not output.falls_back:
                 distinct.setdefault(output.text, output)
-        outputs = [output for output in distinct.values()
-                   if own or output.command not in test.own_commands()]
-        if outputs and not self.options.no_run:
-            self.run_outputs(outcome, outputs, folder)
+        if distinct and not self.options.no_run:
+            self.run_outputs(outcome, list(distinct.values()), folder)
 
     def run(self, test: Test) -> Outcome:
         outcome = Outcome(test)
@@ -324,7 +324,7 @@ def parse_options() -> argparse.Namespace:
     add("--merges", action="store_true", help="also at each width and factor, and serialized")
     add("-p", "--pipeline", action="append", default=[],
         help="also under this pipeline, with and without --relaunch")
-    add("--no-own", action="store_true", help="leave out each test's own pipeline")
+    add("--extend-traps", action="store_true", help="try the further pipelines on traps only")
     add("--no-run", action="store_true", help="check texts and remarks only, with no device")
     add("--sample", type=int, default=100, metavar="PERCENT",
         help="try only this share, always the same, of the further pipelines")
