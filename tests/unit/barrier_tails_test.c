@@ -71,6 +71,13 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B int a = 4 * x, b = a + n; for (int i = a; i < b; i++) p[x] += i; D");
     expect(1, "B int2 v = (int2)(x, n); for (int i = 0; i < v.y; i++) p[x] += i; D");
     expect(1, "B if (get_global_id(0) - x < n) { U D }");
+    expect(1, "B for (int i = x % 1; i < n; i++) p[x] += i; D");
+    expect(1, "B if (x % 16 < 16) { U D }");
+    expect(3, "B if (get_global_id(0) < 0u) return; for (int i = 0; i < n; i++) p[x] += i; D");
+    expect(1, "B for (int i = 0; i < (x % 16 + 16 * n) / 16; i++) p[x] += i; D");
+    expect(1, "B for (int i = 0; i < -x + (x + n); i++) p[x] += i; D");
+    expect(1, "B p[x] = n; for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
+    expect(0, "p[x] = n; B for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
     expect(0, "B int i = x; i += 8; while (p[i]) i++; D");
     expect(0, "B if (n > 2 && x / 4 < n) { U D } D");

@@ -49,6 +49,7 @@ typedef struct Walk {
     Context *cx;
     Map *summaries; // by FUNCTION
     const Uniformity *uniformity;
+    Ranges *ranges;
     VECTOR(Branch) branches;
     Time now;
     Join *returns, *breaks, *continues;
@@ -281,19 +282,14 @@ static Summary summarize(const Walk *caller, const Node *function, uint64_t argu
     return known->items[place];
 }
 
-static bool hides_uniform_argument(const Walk *walk, const Node *call) {
-    for (uint32_t i = 1; i < call->count; i++)
-        if (uniformity_of(walk->uniformity, call->children[i]) &&
-            !evident_value(walk->cx, walk->uniformity, call->children[i]))
-            return true;
-    return false;
+static bool is_evidently_parted(const Walk *walk, const Node *node) {
+    return evident_control(&(Evidence){walk->cx, walk->uniformity, walk->ranges}, node);
 }
 
 // Only where the whole group passes does PoCL add barriers, or join paths that have them.
 static Summary summarize_node(const Walk *walk, const Node *node) {
     Summary whole = {.waits = effects_of_node(node) & EFFECT_BARRIER};
-    if ((node->kind != NODE_CALL && !loop_repeats(node)) ||
-        evident_control(walk->cx, walk->uniformity, node))
+    if ((node->kind != NODE_CALL && !loop_repeats(node)) || is_evidently_parted(walk, node))
         return whole;
     whole.stops = whole.waits || (uniformity_of_control(walk->uniformity, node)
                                       ? barrier_choice_is_stop(walk->cx, node)
@@ -305,10 +301,6 @@ static Summary summarize_node(const Walk *walk, const Node *node) {
         whole.waits |= part.waits;
         whole.stops |= part.stops;
         whole.is_open |= part.is_open;
-        if (barrier_choice_may_stop(walk->cx, *callee) && hides_uniform_argument(walk, node)) {
-            whole.stops = true;
-            whole.is_open |= barrier_tails_count_branches(walk->cx, *callee) > 1;
-        }
     }
     return whole;
 }
@@ -324,7 +316,7 @@ static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whol
     const bool leaves =
         node->kind == NODE_RETURN ||
         (node->kind == NODE_CONTINUE && !node_contains(whole, node_enclosing_loop(node)));
-    return leaves && !evident_control(walk->cx, walk->uniformity, node);
+    return leaves && !is_evidently_parted(walk, node);
 }
 
 // If it has barriers and branches, the branches may be last. The walk is lost if a join lies within
@@ -407,6 +399,7 @@ static void walk_function(Walk *walk, const Node *function) {
     Node *body = function->children[FUNCTION_BODY];
     Join returns = {0};
     Path path = {0};
+    walk->ranges = ranges_create(walk->cx, function);
     walk->returns = &returns;
     walk_body(walk, &path, body, &returns, EFFECT_RETURNS);
     walk->returns = NULL;

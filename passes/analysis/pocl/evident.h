@@ -6,14 +6,23 @@
 //
 //     const int begin = 4 * id, end = begin + n;
 //     for (int i = begin; i < end; i++) ...        // the whole group makes n trips
+//     if (id % 16 < 16) ...
 #ifndef CLOPT_PASSES_ANALYSIS_POCL_EVIDENT_H
 #define CLOPT_PASSES_ANALYSIS_POCL_EVIDENT_H
 
+#include "passes/analysis/range.h"
 #include "passes/analysis/uniformity.h"
 
-// Whether a value differs. A helper's parameter does if it may, so ask about its arguments too.
-bool evident_value(Context *cx, const Uniformity *uniformity, const Node *value);
-// Whether work-items disagree about reaching a node; of a loop, also about its trips.
-bool evident_control(Context *cx, const Uniformity *uniformity, const Node *node);
+// What is known of one typed function.
+typedef struct Evidence {
+    Context *cx;
+    const Uniformity *uniformity;
+    Ranges *ranges;
+} Evidence;
+
+// Whether work-items disagree about a test.
+bool evident_test(const Evidence *evidence, const Node *test);
+// Whether they disagree about reaching a node; of a loop, also about its trips.
+bool evident_control(const Evidence *evidence, const Node *node);
 
 #endif

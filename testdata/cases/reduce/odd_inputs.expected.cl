@@ -27,9 +27,6 @@ __kernel void k(__global int *a, const int max) {
                     if (a[row + t] * weights[t % 2] > top_part)
                         top_part = a[row + t] * weights[t % 2];
                 }
-
-                // Without this, PoCL may give a whole group one answer to a test.
-                barrier(CLK_LOCAL_MEM_FENCE);
             }
 
             // Their parts are combined in a tree.

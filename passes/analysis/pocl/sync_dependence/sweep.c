@@ -14,6 +14,7 @@
 typedef struct Sweep {
     Context *cx;
     const Uniformity *uniformity;
+    Evidence evidence;
     Map irregular;     // statements
     Map from_ids;      // by Symbol: not NULL while its value stems from an id
     Map partly_shared; // arrays, structs and vectors of which a part may stem from none
@@ -88,11 +89,16 @@ static bool only_skips(const Node *test) {
            (node_is(arm, NODE_BREAK) && (effects_of(loop_of_jump(arm)) & EFFECTS_MEETING));
 }
 
+static bool may_repeat_alike(const Sweep *sweep, const Node *loop) {
+    return !uniformity_of(sweep->uniformity, loop_condition(loop)) ||
+           !evident_control(&sweep->evidence, loop);
+}
+
 // The operands of && and || are asked about by themselves.
 static bool may_be_uniform(const Sweep *sweep, const Node *test) {
     const Node *last = node_strip(test);
     return !uniformity_of(sweep->uniformity, test) ||
-           (!expression_is_logical(last) && !evident_value(sweep->cx, sweep->uniformity, test));
+           (!expression_is_logical(last) && !evident_test(&sweep->evidence, test));
 }
 
 // LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It
@@ -110,8 +116,7 @@ static bool may_mix(const Sweep *sweep, const Node *node) {
                barrier_tails_count_branches(sweep->cx, call_definition(node)) > 0;
     if (node_is_loop(node)) // by the test that leads past it
         return !loop_has_constant_trips(sweep->cx, node) && !(effects_of(node) & EFFECTS_MEETING) &&
-               (!sweep->last_stop || !uniformity_of(sweep->uniformity, loop_condition(node)) ||
-                !evident_control(sweep->cx, sweep->uniformity, node));
+               (!sweep->last_stop || may_repeat_alike(sweep, node));
     if (loop_evaluate(node->children[IF_CONDITION], &value) || (effects_of(node) & EFFECTS_MEETING))
         return false;
     const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
@@ -250,19 +255,19 @@ static bool visit(Sweep *sweep, const Node *node) {
     return (effects_of(node) & EFFECT_WRITES_PRIVATE) && visit_result(sweep, node, value);
 }
 
-static const Node *find_last_stop(Context *cx, const Uniformity *uniformity, const Node *function) {
+static const Node *find_last_stop(const Sweep *sweep, const Node *function) {
     const Node *last = NULL;
     FOR_EACH_NODE (node, function)
         if ((effects_of_node(node) & EFFECTS_MEETING) ||
-            (loop_repeats(node) && (!uniformity_of(uniformity, loop_condition(node)) ||
-                                    !evident_control(cx, uniformity, node))))
+            (loop_repeats(node) && may_repeat_alike(sweep, node)))
             last = node;
     return last;
 }
 
 static bool has_crossing(Context *cx, const Node *function, bool is_helper) {
     Sweep sweep = {.cx = cx, .uniformity = uniformity_analyze(cx, function)};
-    sweep.last_stop = is_helper ? NULL : find_last_stop(cx, sweep.uniformity, function);
+    sweep.evidence = (Evidence){cx, sweep.uniformity, ranges_create(cx, function)};
+    sweep.last_stop = is_helper ? NULL : find_last_stop(&sweep, function);
     find_irregular(&sweep, function);
     FOR_EACH_NODE (node, function)
         if (visit(&sweep, node))
