@@ -41,9 +41,10 @@ TEST(takes_uniform_loops_for_barriers) {
     expect(1, "if (n) { U D return; } B");
     expect(0, "if (n) { if (x < n) { U D } return; } B D B");
     expect(0, "if (n) { U p[x] = 2; return; } B D B");
-    expect(2, "B if (n) { for (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
+    expect(2, "B if (n) { for (int j = 0; j < 2; j++) for (int i = x; i < n; i++) p[i]--; } D");
     expect(1, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) D } D");
-    expect(0, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) while (p[x]) p[x]--; } D");
+    expect(0, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) for (int i = x; i < n; i++) "
+              "p[i]--; } D");
 }
 
 TEST(lets_one_path_close_with_a_barrier) {
@@ -77,10 +78,11 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B for (int i = 0; i < (x % 16 + 16 * n) / 16; i++) p[x] += i; D");
     expect(1, "B for (int i = 0; i < -x + (x + n); i++) p[x] += i; D");
     expect(1, "B p[x] = n; for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
-    expect(0, "p[x] = n; B for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
+    expect(1, "B if (2 * x != 2 * n + 1) { U D }");
+    expect(1, "B if (x < n || x >= n) { U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
-    expect(0, "B int i = x; i += 8; while (p[i]) i++; D");
-    expect(0, "B if (n > 2 && x / 4 < n) { U D } D");
+    expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");
+    expect(0, "B if (n > 2 && x + 4 < n) { U D } D");
     expect(0, "B if (x >= n) return; for (int i = 0; i < n; i++) p[x] += i; D");
 }
 

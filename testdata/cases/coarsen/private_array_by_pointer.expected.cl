@@ -8,14 +8,14 @@ __kernel void k(__global const int *a, __global int *out) {
     int at = get_global_id(1) * get_global_size(0) + get_global_id(0);
     int kept[2] = {a[at], at};
     Span span = {x, y};
-    int *chosen = a[at] > 0 ? &kept[1] : &span.high;
+    int *chosen = kept[0] > 0 ? &kept[1] : &span.high;
     tile[y][x] = kept[0];
     barrier(CLK_LOCAL_MEM_FENCE);
     *chosen += tile[x][y];
     out[at] = kept[1] * 1000 + span.high - span.low;
 }
 
-// Made by clopt from k (checksum 819ba445). Launch k_opt with the global size divided by (2, 2, 1)
+// Made by clopt from k (checksum 2678d234). Launch k_opt with the global size divided by (2, 2, 1)
 // and a local size of (4, 4, 1) in place of (8, 8, 1); the old sizes must divide evenly.
 __kernel void k_opt(__global const int *a, __global int *out) {
     const int stride_x = get_local_size(0);
@@ -42,8 +42,8 @@ __kernel void k_opt(__global const int *a, __global int *out) {
                 Span span_start = {x + item_x * stride_x, y + item_y};
                 span[item_y][item_x] = span_start;
             }
-            chosen[item_y][item_x] =
-                    a[at] > 0 ? &kept[item_y][item_x][1] : &span[item_y][item_x].high;
+            chosen[item_y][item_x] = kept[item_y][item_x][0] > 0 ? &kept[item_y][item_x][1]
+                                     : &span[item_y][item_x].high;
             tile[y + item_y][x + item_x * stride_x] = kept[item_y][item_x][0];
         }
     }

@@ -94,11 +94,13 @@ static bool may_repeat_alike(const Sweep *sweep, const Node *loop) {
            !evident_control(&sweep->evidence, loop);
 }
 
-// The operands of && and || are asked about by themselves.
-static bool may_be_uniform(const Sweep *sweep, const Node *test) {
-    const Node *last = node_strip(test);
-    return !uniformity_of(sweep->uniformity, test) ||
-           (!expression_is_logical(last) && !evident_test(&sweep->evidence, test));
+// A test that only LLVM could show to be uniform counts if another depends on it.
+static bool may_be_uniform(const Sweep *sweep, const Node *choice) {
+    const Node *test = choice->children[IF_CONDITION];
+    if (!uniformity_of(sweep->uniformity, test))
+        return true;
+    return !expression_is_logical(node_strip(test)) && !evident_test(&sweep->evidence, test) &&
+           (expression_is_logical(choice) || barrier_tails_count_branches(sweep->cx, choice) > 1);
 }
 
 // LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It
@@ -122,8 +124,7 @@ static bool may_mix(const Sweep *sweep, const Node *node) {
     const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
     if (!steers && barrier_tails_count_branches(sweep->cx, node) == 0)
         return false;
-    return !sweep->last_stop ||
-           (may_be_uniform(sweep, node->children[IF_CONDITION]) && !only_skips(node));
+    return !sweep->last_stop || (may_be_uniform(sweep, node) && !only_skips(node));
 }
 
 // Whether a divergent test steers the node or its value, behind a test that may mix with it.
