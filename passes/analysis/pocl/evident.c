@@ -90,6 +90,8 @@ bool evident_test(const Evidence *evidence, const Node *test) {
 
 static bool trips_differ(const Evidence *evidence, const Node *loop) {
     CountedLoop counted;
+    if (loop->kind == NODE_DO) // the whole group enters it
+        return false;
     if (!loop_analyze(evidence->cx, loop, &counted) && counted.counter.start && counted.bound)
         return comparison_differs(evidence, counted.counter.start, counted.comparison,
                                   counted.bound);
@@ -109,20 +111,28 @@ static bool follows_exit(const Evidence *evidence, const Node *statement) {
     return false;
 }
 
-// Passes write tests of few shapes, and random kernels try each of them on PoCL.
-static bool is_made_to_differ(const Evidence *evidence, const Node *node) {
+// Passes write tests of few shapes, and random kernels try each on PoCL. But one that guards the
+// author's code with the author's variables may just repeat the author's test.
+static bool is_made_to_differ(const Evidence *evidence, const Node *node, const Node *guarded) {
     const Node *test = node_is_loop(node) ? loop_condition(node) : node->children[IF_CONDITION];
-    return (node->flags & NODE_FRESH) && test && uniformity_of(evidence->uniformity, test);
+    if (!test || !(node->flags & NODE_FRESH) || !uniformity_of(evidence->uniformity, test))
+        return false;
+    FOR_EACH_NODE (name, test)
+        if (name->kind == NODE_NAME && !name->name->is_written &&
+            uniformity_of(evidence->uniformity, name))
+            return true;
+    return guarded->flags & NODE_FRESH;
 }
 
-static bool entry_differs(const Evidence *evidence, const Node *node) {
+static bool entry_differs(const Evidence *evidence, const Node *node, const Node *guarded) {
     const Node *parent = node->parent;
-    if (node_is_loop(node) && (is_made_to_differ(evidence, node) || trips_differ(evidence, node)))
+    if (node_is_loop(node) &&
+        (is_made_to_differ(evidence, node, guarded) || trips_differ(evidence, node)))
         return true;
     if (parent->kind == NODE_BLOCK)
         return follows_exit(evidence, node);
     return node_is_choice(parent) && node_index(node) != IF_CONDITION &&
-           (is_made_to_differ(evidence, parent) ||
+           (is_made_to_differ(evidence, parent, guarded) ||
             answer_differs(evidence, parent->children[IF_CONDITION],
                            node_index(node) == IF_THEN && parent->op != OP_OR, 0));
 }
@@ -130,8 +140,8 @@ static bool entry_differs(const Evidence *evidence, const Node *node) {
 bool evident_control(const Evidence *evidence, const Node *node) {
     if (!uniformity_of_control(evidence->uniformity, node))
         return false;
-    for (; node->kind != NODE_FUNCTION; node = node->parent)
-        if (entry_differs(evidence, node))
+    for (const Node *outer = node; outer->kind != NODE_FUNCTION; outer = outer->parent)
+        if (entry_differs(evidence, outer, node))
             return true;
     return false;
 }
