@@ -369,6 +369,7 @@ class SyncDependence(Rewriting):
                           "for (int j = 0; j < n; j++) if (out[id + j] > 0) own[id] = j;",
                           "switch (n) { case 3: if (id & 1) break; own[id] = 1; }",
                           "if (n > 3 || id > 2) own[id] = 1;",
+                          "bool p = true; if (out[id - id] > 5) p = id > 2; if (p) own[id] = 1;",
                           "if (n > 3) own[id] = out[8]; else if (id > 2) own[id] = out[9];",
                           "own[id] = n > 3 ? out[8] : id > 2 ? out[9] : 0;",
                           "int c = 0; for (int j = 0; j < n; j++) c += out[id + j];"

@@ -80,6 +80,8 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B p[x] = n; for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
     expect(1, "B if (2 * x != 2 * n + 1) { U D }");
     expect(1, "B if (x < n || x >= n) { U D }");
+    expect(1, "B int2 v = 0; if (get_local_id(0) >= v.x) { U D }");
+    expect(1, "B switch (n) { case 0: if (x >= 8) break; default: U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
     expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");
     expect(0, "B if (n > 2 && x + 4 < n) { U D } D");

@@ -1,5 +1,5 @@
-// Of the author's tests only one form counts: an id, plus what the group shares, is compared with
-// what it shares. LLVM knows too much of masks, products, tables and joined tests to admit more.
+// Of the author's tests only one form counts: a comparison of an id with literals, sizes and the
+// kernel's arguments. LLVM knows too much of masks, tables, helpers and joined tests to admit more.
 #include "passes/analysis/pocl/evident.h"
 
 #include <stdlib.h>
@@ -14,34 +14,33 @@ enum { MAX_DEPTH = 8, MAX_STATEMENTS_SEARCHED = 32 };
 
 // ---- Tests ----
 
-static Dimensions dimensions_of(const Evidence *evidence, const Term *term) {
-    Dimensions dimensions = 0;
-    for (int i = 0; i < term->degree; i++) {
-        const Atom *atom = term->atoms[i];
-        if (atom->kind == ATOM_QUERY && atom->query.dimension >= 0)
-            dimensions |= query_is_id(atom->query.kind) ? 1U << atom->query.dimension : 0;
-        else if (atom->kind == ATOM_VARIABLE)
-            dimensions |= uniformity_of_symbol(evidence->uniformity, atom->symbol);
-        else
-            dimensions |=
-                atom->node ? uniformity_of(evidence->uniformity, atom->node) : ALL_DIMENSIONS;
-    }
-    return dimensions;
+// Whether it comes from the launch, so that LLVM knows nothing of its value.
+static bool is_given(const Atom *atom) {
+    if (atom->kind == ATOM_QUERY)
+        return atom->query.dimension >= 0;
+    const Symbol *symbol = atom->kind == ATOM_VARIABLE ? atom->symbol : NULL;
+    return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol->is_changed &&
+           !symbol->is_escaped &&
+           symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
 }
 
-// Whether it has an id as a term, which no other can cancel.
-static bool has_lone_id(const Evidence *evidence, Polynomial sum) {
-    Dimensions ids = 0, others = 0;
+// Whether all its atoms are given, and an id is a term that no other can cancel.
+static bool has_lone_id(Polynomial sum) {
+    Dimensions lone = 0, seen = 0, repeated = 0;
     for (size_t i = 0; sum.is_valid && i < sum.count; i++) {
         const Term *term = &sum.terms[i];
-        const Dimensions dimensions = dimensions_of(evidence, term);
-        const bool is_id = term->degree == 1 && llabs(term->factor) == 1 &&
-                           term->atoms[0]->kind == ATOM_QUERY &&
-                           term->atoms[0]->query.dimension >= 0;
-        others |= is_id ? dimensions & ids : dimensions;
-        ids |= is_id ? dimensions : 0;
+        for (int j = 0; j < term->degree; j++) {
+            const Atom *atom = term->atoms[j];
+            if (!is_given(atom))
+                return false;
+            const bool is_id = atom->kind == ATOM_QUERY && query_is_id(atom->query.kind);
+            const Dimensions dimension = is_id ? 1U << atom->query.dimension : 0;
+            lone |= term->degree == 1 && llabs(term->factor) == 1 ? dimension : 0;
+            repeated |= seen & dimension;
+            seen |= dimension;
+        }
     }
-    return ids & ~others;
+    return lone & ~repeated;
 }
 
 static bool may_go_both_ways(Range left, Operator op, Range right) {
@@ -60,7 +59,7 @@ static bool comparison_differs(const Evidence *evidence, const Node *left, Opera
         return false;
     const Polynomial difference =
         polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value);
-    return has_lone_id(evidence, difference) &&
+    return has_lone_id(difference) &&
            may_go_both_ways(range_of(ranges, left), op, range_of(ranges, right)) &&
            may_go_both_ways(polynomial_range(cx, difference, ranges, left), op, (Range){0, 0});
 }
@@ -103,6 +102,8 @@ static bool follows_exit(const Evidence *evidence, const Node *statement) {
     const uint32_t place = node_index(statement);
     for (uint32_t i = place; i-- > 0 && place - i <= MAX_STATEMENTS_SEARCHED;) {
         const Node *test = statement->parent->children[i];
+        if ((effects_of(test) | effects_of_node(statement)) & EFFECTS_ENTRY)
+            return false;
         const Node *last = test->kind == NODE_IF ? statement_final(test->children[IF_THEN]) : NULL;
         if (last && (effects_of_node(last) & EFFECTS_JUMP) &&
             answer_differs(evidence, test->children[IF_CONDITION], false, 0))

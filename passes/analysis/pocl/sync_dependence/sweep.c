@@ -94,13 +94,10 @@ static bool may_repeat_alike(const Sweep *sweep, const Node *loop) {
            !evident_control(&sweep->evidence, loop);
 }
 
-// A test that only LLVM could show to be uniform counts if another depends on it.
-static bool may_be_uniform(const Sweep *sweep, const Node *choice) {
-    const Node *test = choice->children[IF_CONDITION];
-    if (!uniformity_of(sweep->uniformity, test))
-        return true;
-    return !expression_is_logical(node_strip(test)) && !evident_test(&sweep->evidence, test) &&
-           (expression_is_logical(choice) || barrier_tails_count_branches(sweep->cx, choice) > 1);
+// The operands of && and || are asked about by themselves.
+static bool may_be_uniform(const Sweep *sweep, const Node *test) {
+    return !uniformity_of(sweep->uniformity, test) ||
+           (!expression_is_logical(node_strip(test)) && !evident_test(&sweep->evidence, test));
 }
 
 // LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It
@@ -124,7 +121,27 @@ static bool may_mix(const Sweep *sweep, const Node *node) {
     const bool steers = node_is(node_statement(node), NODE_IF) || expression_is_logical(node);
     if (!steers && barrier_tails_count_branches(sweep->cx, node) == 0)
         return false;
-    return !sweep->last_stop || (may_be_uniform(sweep, node) && !only_skips(node));
+    return !sweep->last_stop ||
+           (may_be_uniform(sweep, node->children[IF_CONDITION]) && !only_skips(node));
+}
+
+// Whether just one test that may differ steers the node or its value, and that may also be uniform.
+static bool has_one_doubtful_test(const Sweep *sweep, const Node *node) {
+    Nodes choices = {0};
+    for (const Node *outer = node->parent; outer; outer = outer->parent)
+        VECTOR_PUSH(sweep->cx, &choices, (Node *)outer);
+    FOR_EACH_NODE (part, node)
+        VECTOR_PUSH(sweep->cx, &choices, part);
+    int divergent = 0;
+    bool is_doubtful = false;
+    FOR_EACH (choice, &choices) {
+        if ((!node_is_choice(*choice) && (*choice)->kind != NODE_SWITCH) ||
+            !uniformity_of(sweep->uniformity, (*choice)->children[IF_CONDITION]))
+            continue;
+        divergent++;
+        is_doubtful = may_mix(sweep, *choice);
+    }
+    return divergent == 1 && is_doubtful;
 }
 
 // Whether a divergent test steers the node or its value, behind a test that may mix with it.
@@ -136,8 +153,8 @@ static bool is_mixed(const Sweep *sweep, const Node *node) {
         is_steered |=
             node_is_choice(part) && uniformity_of(sweep->uniformity, part->children[IF_CONDITION]);
     }
-    const int own_tests = sweep->last_stop ? 0 : 1; // in a helper the divergent one was counted too
-    return is_steered && tests > own_tests;
+    // No test mixes with itself, and in a helper the divergent one was always counted.
+    return is_steered && tests > (!sweep->last_stop || has_one_doubtful_test(sweep, node));
 }
 
 // The outermost statement around a node that has no barrier and does not hold `outside`.
