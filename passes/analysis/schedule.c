@@ -241,3 +241,12 @@ ScheduleReliance schedule_find_reliance(Context *cx, const Node *function) {
     }
     return (ScheduleReliance){0};
 }
+
+bool schedule_may_spin(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions)
+        FOR_EACH_NODE (node, *each)
+            if (may_wait(cx, node))
+                return true;
+    return false;
+}

@@ -11,7 +11,9 @@ typedef struct ScheduleReliance {
     const Node *at;
 } ScheduleReliance;
 
-// Looks into the function and all that it calls.
+// These look into the function and all that it calls.
 ScheduleReliance schedule_find_reliance(Context *cx, const Node *function);
+// Whether a work-item may spin until another gives up a lock or sets a flag.
+bool schedule_may_spin(Context *cx, const Node *function);
 
 #endif

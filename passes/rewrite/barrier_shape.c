@@ -1,4 +1,5 @@
-// A barrier may be added wherever the whole group passes: it only rules out some orders of running.
+// A barrier may be added wherever the whole group passes, since it only rules out some orders of
+// running. But where work-items wait for each other, as for a lock, those may be all that end.
 #include "passes/rewrite/barrier_shape.h"
 
 #include "frontend/sema/builtin.h"
@@ -11,6 +12,7 @@
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/pocl/skipped_barriers.h"
 #include "passes/analysis/pocl/sync_dependence.h"
+#include "passes/analysis/schedule.h"
 #include "passes/analysis/uniformity.h"
 
 // The ends of the paths on which a branch is open that was not before, or has grown.
@@ -64,6 +66,9 @@ const char *barrier_shape_close(Context *cx, Node *function, const OpenBranches 
     const Nodes ends = find_path_ends(cx, function, &before);
     if (ends.count == 0)
         return NULL;
+    if (schedule_may_spin(cx, function))
+        return "PoCL would need another barrier, at which a work-item might hold a "
+               "lock; " REMARK_UNLESS_NO_POCL;
     const bool was_plain = skipped_barriers_are_plain(cx, function);
     // From the outside in, since an arm that is given braces is copied.
     Nodes barriers = {0};
