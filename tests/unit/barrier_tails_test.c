@@ -82,6 +82,9 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B if (x < n || x >= n) { U D }");
     expect(1, "B int2 v = 0; if (get_local_id(0) >= v.x) { U D }");
     expect(1, "B switch (n) { case 0: if (x >= 8) break; default: U D }");
+    expect(1, "B if (get_global_id(0) >= get_group_id(0)) { U D }");
+    expect(1, "B if (x >= 99) __builtin_unreachable(); else { U D }");
+    expect(0, "B if (get_global_id(0) < n) { U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
     expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");
     expect(0, "B if (n > 2 && x + 4 < n) { U D } D");

@@ -49,7 +49,7 @@ typedef struct Walk {
     Context *cx;
     Map *summaries; // by FUNCTION
     const Uniformity *uniformity;
-    Ranges *ranges;
+    Evidence evidence;
     VECTOR(Branch) branches;
     Time now;
     Join *returns, *breaks, *continues;
@@ -282,14 +282,10 @@ static Summary summarize(const Walk *caller, const Node *function, uint64_t argu
     return known->items[place];
 }
 
-static bool is_evidently_parted(const Walk *walk, const Node *node) {
-    return evident_control(&(Evidence){walk->cx, walk->uniformity, walk->ranges}, node);
-}
-
 // Only where the whole group passes does PoCL add barriers, or join paths that have them.
 static Summary summarize_node(const Walk *walk, const Node *node) {
     Summary whole = {.waits = effects_of_node(node) & EFFECT_BARRIER};
-    if ((node->kind != NODE_CALL && !loop_repeats(node)) || is_evidently_parted(walk, node))
+    if ((node->kind != NODE_CALL && !loop_repeats(node)) || evident_control(&walk->evidence, node))
         return whole;
     whole.stops = whole.waits || (uniformity_of_control(walk->uniformity, node)
                                       ? barrier_choice_is_stop(walk->cx, node)
@@ -316,7 +312,7 @@ static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whol
     const bool leaves =
         node->kind == NODE_RETURN ||
         (node->kind == NODE_CONTINUE && !node_contains(whole, node_enclosing_loop(node)));
-    return leaves && !is_evidently_parted(walk, node);
+    return leaves && !evident_control(&walk->evidence, node);
 }
 
 // If it has barriers and branches, the branches may be last. The walk is lost if a join lies within
@@ -399,7 +395,7 @@ static void walk_function(Walk *walk, const Node *function) {
     Node *body = function->children[FUNCTION_BODY];
     Join returns = {0};
     Path path = {0};
-    walk->ranges = ranges_create(walk->cx, function);
+    walk->evidence = evident_prepare(walk->cx, function, walk->uniformity);
     walk->returns = &returns;
     walk_body(walk, &path, body, &returns, EFFECT_RETURNS);
     walk->returns = NULL;

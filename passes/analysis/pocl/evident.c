@@ -12,6 +12,11 @@
 // These bound the work for one question.
 enum { MAX_DEPTH = 8, MAX_STATEMENTS_SEARCHED = 32 };
 
+Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity) {
+    return (Evidence){cx, uniformity, ranges_create(cx, function),
+                      effects_of(function) & EFFECT_UNKNOWN};
+}
+
 // ---- Tests ----
 
 // Whether it comes from the launch, so that LLVM knows nothing of its value.
@@ -24,23 +29,24 @@ static bool is_given(const Atom *atom) {
            symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
 }
 
-// Whether all its atoms are given, and an id is a term that no other can cancel.
-static bool has_lone_id(Polynomial sum) {
-    Dimensions lone = 0, seen = 0, repeated = 0;
+// The factor, 1 or -1, of an id that no other term can cancel; 0 if there is none, or an atom is
+// not given.
+static int64_t factor_of_lone_id(Polynomial sum) {
+    Dimensions seen = 0;
+    int64_t factor = 0;
     for (size_t i = 0; sum.is_valid && i < sum.count; i++) {
         const Term *term = &sum.terms[i];
         for (int j = 0; j < term->degree; j++) {
             const Atom *atom = term->atoms[j];
-            if (!is_given(atom))
-                return false;
             const bool is_id = atom->kind == ATOM_QUERY && query_is_id(atom->query.kind);
-            const Dimensions dimension = is_id ? 1U << atom->query.dimension : 0;
-            lone |= term->degree == 1 && llabs(term->factor) == 1 ? dimension : 0;
-            repeated |= seen & dimension;
-            seen |= dimension;
+            if (!is_given(atom) || (is_id && (seen >> atom->query.dimension & 1)))
+                return 0;
+            seen |= is_id ? 1U << atom->query.dimension : 0;
+            if (is_id && term->degree == 1 && llabs(term->factor) == 1)
+                factor = term->factor;
         }
     }
-    return lone & ~repeated;
+    return factor;
 }
 
 static bool may_go_both_ways(Range left, Operator op, Range right) {
@@ -55,12 +61,17 @@ static bool comparison_differs(const Evidence *evidence, const Node *left, Opera
                                const Node *right) {
     Context *cx = evidence->cx;
     Ranges *ranges = evidence->ranges;
-    if (!type_is_integer(left->type) || !type_is_integer(right->type))
+    if (evidence->has_promises || !type_is_integer(left->type) || !type_is_integer(right->type))
         return false;
     const Polynomial difference =
         polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value);
-    return has_lone_id(difference) &&
-           may_go_both_ways(range_of(ranges, left), op, range_of(ranges, right)) &&
+    const int64_t factor = factor_of_lone_id(difference);
+    // An earlier test may tell LLVM that the other terms are 0, and only an int could be less.
+    const Operator bound = factor < 0 ? operator_mirror(op) : op;
+    const bool is_int = left->type->kind == TYPE_INT && right->type->kind == TYPE_INT;
+    if (difference.count > 1 && !is_int && (bound == OP_GREATER || bound == OP_GREATER_EQUAL))
+        return false;
+    return factor != 0 && may_go_both_ways(range_of(ranges, left), op, range_of(ranges, right)) &&
            may_go_both_ways(polynomial_range(cx, difference, ranges, left), op, (Range){0, 0});
 }
 
@@ -78,7 +89,8 @@ static bool answer_differs(const Evidence *evidence, const Node *test, bool answ
         return answer_differs(evidence, operands[LEFT], answer, depth) ||
                answer_differs(evidence, operands[RIGHT], answer, depth);
     return expression_is_comparison(test) &&
-           comparison_differs(evidence, operands[LEFT], test->op, operands[RIGHT]);
+           comparison_differs(evidence, operands[LEFT],
+                              answer ? test->op : operator_negate(test->op), operands[RIGHT]);
 }
 
 bool evident_test(const Evidence *evidence, const Node *test) {

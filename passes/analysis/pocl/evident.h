@@ -18,8 +18,10 @@ typedef struct Evidence {
     Context *cx;
     const Uniformity *uniformity;
     Ranges *ranges;
+    bool has_promises; // an unknown call, such as __builtin_assume, may decide a test
 } Evidence;
 
+Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity);
 // Whether work-items disagree about a test.
 bool evident_test(const Evidence *evidence, const Node *test);
 // Whether they disagree about reaching a node; of a loop, also about its trips.

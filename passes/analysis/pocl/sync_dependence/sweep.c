@@ -284,7 +284,7 @@ static const Node *find_last_stop(const Sweep *sweep, const Node *function) {
 
 static bool has_crossing(Context *cx, const Node *function, bool is_helper) {
     Sweep sweep = {.cx = cx, .uniformity = uniformity_analyze(cx, function)};
-    sweep.evidence = (Evidence){cx, sweep.uniformity, ranges_create(cx, function)};
+    sweep.evidence = evident_prepare(cx, function, sweep.uniformity);
     sweep.last_stop = is_helper ? NULL : find_last_stop(&sweep, function);
     find_irregular(&sweep, function);
     FOR_EACH_NODE (node, function)
