@@ -82,13 +82,15 @@ static bool leaves(const Node *jump, const Node *loop) {
 }
 
 static bool end_depends_on_others(Context *cx, const Node *loop) {
-    const Taint taint = find_taint(cx, loop);
+    Taint taint = find_taint(cx, loop);
     bool has_exit = false, skips = false;
     FOR_EACH_NODE (node, loop) {
         has_exit |= leaves(node, loop);
         skips |=
             test_of(node) && (effects_of(node) & EFFECTS_JUMP) && is_tainted(&taint, test_of(node));
     }
+    if (skips) // any of its writes, by a `continue` or the `break` of an inner loop
+        taint_writes(&taint, loop_body(loop));
     return (has_exit && skips) || is_tainted(&taint, loop_condition(loop));
 }
 
@@ -153,6 +155,22 @@ static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Sy
     return is_refreshed;
 }
 
+// Whether it is the swap, or a variable to which the swap's statement gives the result.
+static bool is_result(const Node *value, const Node *swap) {
+    value = strip_conversions(value);
+    if (node_contains(value, swap))
+        return value == swap ||
+               (value->kind == NODE_ASSIGN && is_result(value->children[RIGHT], swap));
+    const Node *write = swap;
+    while (write->parent && write->kind != NODE_ASSIGN && write->kind != NODE_VARIABLE)
+        write = write->parent;
+    if (!write->parent || strip_conversions(write->children[write->count - 1]) != swap)
+        return false;
+    return variable_of(value) &&
+           variable_of(value) ==
+               (write->kind == NODE_VARIABLE ? write->symbol : variable_of(write->children[LEFT]));
+}
+
 // Whether the test is `outcome` once the swap succeeds.
 static bool tells_success(const Node *test, bool outcome, const Node *swap) {
     test = node_strip(test);
@@ -164,8 +182,9 @@ static bool tells_success(const Node *test, bool outcome, const Node *swap) {
     if (!node_is_binary(test, outcome ? OP_EQUAL : OP_NOT_EQUAL))
         return outcome && test == swap && expression_is_address(swap->children[2]);
     const Symbol *expected = variable_of(swap->children[2]);
-    return variable_of(test->children[LEFT]) == expected ||
-           variable_of(test->children[RIGHT]) == expected;
+    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
+    return (variable_of(left) == expected && is_result(right, swap)) ||
+           (variable_of(right) == expected && is_result(left, swap));
 }
 
 static bool ends_on_success(Context *cx, const Node *loop, const Node *swap) {
@@ -246,7 +265,7 @@ bool schedule_may_spin(Context *cx, const Node *function) {
     const Nodes functions = function_with_callees(cx, function);
     FOR_EACH (each, &functions)
         FOR_EACH_NODE (node, *each)
-            if (may_wait(cx, node))
+            if (loop_repeats(node) ? is_tainted(&(Taint){.cx = cx}, node) : may_wait(cx, node))
                 return true;
     return false;
 }

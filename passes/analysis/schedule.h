@@ -13,7 +13,8 @@ typedef struct ScheduleReliance {
 
 // These look into the function and all that it calls.
 ScheduleReliance schedule_find_reliance(Context *cx, const Node *function);
-// Whether a work-item may spin until another gives up a lock or sets a flag.
+// Whether a work-item may spin until another gives up a lock or sets a flag. This errs further: any
+// loop counts that uses what an atomic or a volatile load saw.
 bool schedule_may_spin(Context *cx, const Node *function);
 
 #endif

@@ -84,6 +84,8 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B switch (n) { case 0: if (x >= 8) break; default: U D }");
     expect(1, "B if (get_global_id(0) >= get_group_id(0)) { U D }");
     expect(1, "B if (x >= 99) __builtin_unreachable(); else { U D }");
+    expect(1, "B uint u = x; if (u < get_group_id(0) - 1) { U D }");
+    expect(1, "B if (x >= n) p[0] = 1; else { U D }");
     expect(0, "B if (get_global_id(0) < n) { U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
     expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");

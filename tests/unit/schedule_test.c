@@ -36,6 +36,9 @@ TEST(tells_locks_from_retries) {
     expect("wait", "do x = 0; while (!atomic_compare_exchange_weak(a, &x, 1));");
     expect("wait", "do x = *v; while (atomic_cmpxchg(m, x, x * 2) != x);");
     expect("wait", "do x = v[1]; while (atomic_cmpxchg(v, x, x * 2) != x);");
+    expect("wait", "do { x = *v; y = x ? -1 : atomic_cmpxchg(v, x, 1); } while (y != x);");
+    expect("wait", "do { x = *v; atomic_cmpxchg(v, x, 1); } while (x != 0);");
+    expect("wait", "while (!y) { if (atomic_cmpxchg(m, 0, 1)) continue; y = 1; }");
     expect(NULL, "do x = *v; while (atomic_cmpxchg(v, x, x * 2) != x);");
     expect(NULL, "do x = v[n]; while (atomic_cmpxchg(v + n, x, x * 2) != x);");
     expect(NULL, "y = *m; do { x = y; y = atomic_cmpxchg(m, x, x * 2); } while (x != y);");

@@ -29,24 +29,40 @@ static bool is_given(const Atom *atom) {
            symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
 }
 
-// The factor, 1 or -1, of an id that no other term can cancel; 0 if there is none, or an atom is
-// not given.
-static int64_t factor_of_lone_id(Polynomial sum) {
+// Whether all its atoms are given, and an id is a term that no other can cancel.
+static bool has_lone_id(Polynomial sum) {
     Dimensions seen = 0;
-    int64_t factor = 0;
+    bool is_found = false;
     for (size_t i = 0; sum.is_valid && i < sum.count; i++) {
         const Term *term = &sum.terms[i];
         for (int j = 0; j < term->degree; j++) {
             const Atom *atom = term->atoms[j];
             const bool is_id = atom->kind == ATOM_QUERY && query_is_id(atom->query.kind);
             if (!is_given(atom) || (is_id && (seen >> atom->query.dimension & 1)))
-                return 0;
+                return false;
             seen |= is_id ? 1U << atom->query.dimension : 0;
-            if (is_id && term->degree == 1 && llabs(term->factor) == 1)
-                factor = term->factor;
+            is_found |= is_id && term->degree == 1 && llabs(term->factor) == 1;
         }
     }
-    return factor;
+    return is_found;
+}
+
+static bool is_whole_id(const Node *value) {
+    for (int depth = 0; value && depth < MAX_DEPTH && type_bits(value->type) > 32; depth++) {
+        value = node_strip(value);
+        if (value->kind != NODE_NAME)
+            return query_is_id(query_of(value).kind);
+        value = effects_sole_value(value->symbol);
+    }
+    return false;
+}
+
+// To LLVM an id may be any value of its type, so a strict comparison can fail, whatever an earlier
+// test has told of the other side. That ends where a narrowed id is widened again.
+static bool can_always_fail(const Node *left, Operator op, const Node *right) {
+    const bool is_narrow = type_bits(left->type) <= 32 && type_bits(right->type) <= 32;
+    return op != OP_LESS_EQUAL && op != OP_GREATER_EQUAL &&
+           (is_narrow || is_whole_id(left) || is_whole_id(right));
 }
 
 static bool may_go_both_ways(Range left, Operator op, Range right) {
@@ -65,13 +81,8 @@ static bool comparison_differs(const Evidence *evidence, const Node *left, Opera
         return false;
     const Polynomial difference =
         polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value);
-    const int64_t factor = factor_of_lone_id(difference);
-    // An earlier test may tell LLVM that the other terms are 0, and only an int could be less.
-    const Operator bound = factor < 0 ? operator_mirror(op) : op;
-    const bool is_int = left->type->kind == TYPE_INT && right->type->kind == TYPE_INT;
-    if (difference.count > 1 && !is_int && (bound == OP_GREATER || bound == OP_GREATER_EQUAL))
-        return false;
-    return factor != 0 && may_go_both_ways(range_of(ranges, left), op, range_of(ranges, right)) &&
+    return has_lone_id(difference) && (difference.count == 1 || can_always_fail(left, op, right)) &&
+           may_go_both_ways(range_of(ranges, left), op, range_of(ranges, right)) &&
            may_go_both_ways(polynomial_range(cx, difference, ranges, left), op, (Range){0, 0});
 }
 
@@ -116,12 +127,19 @@ static bool follows_exit(const Evidence *evidence, const Node *statement) {
         const Node *test = statement->parent->children[i];
         if ((effects_of(test) | effects_of_node(statement)) & EFFECTS_ENTRY)
             return false;
-        const Node *last = test->kind == NODE_IF ? statement_final(test->children[IF_THEN]) : NULL;
-        if (last && (effects_of_node(last) & EFFECTS_JUMP) &&
+        const Node *arm =
+            test->kind == NODE_IF ? statement_unbraced(test->children[IF_THEN]) : NULL;
+        if (arm && (effects_of_node(arm) & EFFECTS_JUMP) &&
             answer_differs(evidence, test->children[IF_CONDITION], false, 0))
             return true;
     }
     return false;
+}
+
+static bool is_new(const Node *value) {
+    return value->kind == NODE_NAME
+               ? !value->name->is_written
+               : (value->flags & NODE_FRESH) && query_of(value).kind != QUERY_NONE;
 }
 
 // Passes write tests of few shapes, and random kernels try each on PoCL. But one that guards the
@@ -130,9 +148,8 @@ static bool is_made_to_differ(const Evidence *evidence, const Node *node, const 
     const Node *test = node_is_loop(node) ? loop_condition(node) : node->children[IF_CONDITION];
     if (!test || !(node->flags & NODE_FRESH) || !uniformity_of(evidence->uniformity, test))
         return false;
-    FOR_EACH_NODE (name, test)
-        if (name->kind == NODE_NAME && !name->name->is_written &&
-            uniformity_of(evidence->uniformity, name))
+    FOR_EACH_NODE (part, test)
+        if (is_new(part) && uniformity_of(evidence->uniformity, part))
             return true;
     return guarded->flags & NODE_FRESH;
 }
@@ -144,10 +161,12 @@ static bool entry_differs(const Evidence *evidence, const Node *node, const Node
         return true;
     if (parent->kind == NODE_BLOCK)
         return follows_exit(evidence, node);
-    return node_is_choice(parent) && node_index(node) != IF_CONDITION &&
-           (is_made_to_differ(evidence, parent, guarded) ||
-            answer_differs(evidence, parent->children[IF_CONDITION],
-                           node_index(node) == IF_THEN && parent->op != OP_OR, 0));
+    if (!node_is_choice(parent) || node_index(node) == IF_CONDITION)
+        return false;
+    // LLVM drops a test whose other arm has undefined behaviour.
+    const bool is_only_arm = parent->kind == NODE_IF && !parent->children[IF_ELSE];
+    return is_made_to_differ(evidence, parent, guarded) ||
+           (is_only_arm && evident_test(evidence, parent->children[IF_CONDITION]));
 }
 
 bool evident_control(const Evidence *evidence, const Node *node) {
