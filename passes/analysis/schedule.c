@@ -28,10 +28,15 @@ typedef struct Taint {
     bool has_grown;
 } Taint;
 
+// A compare-and-exchange also reports through its second argument.
+static bool is_discarded(const Node *node) {
+    return node_is(node_user(node), NODE_EXPRESSION) && call_builtin(node) &&
+           !strstr(call_name(node), "compare_exchange");
+}
+
 static bool is_tainted(const Taint *taint, const Node *root) {
     FOR_EACH_NODE (node, root) {
-        const bool is_discarded = node_is(node_user(node), NODE_EXPRESSION) && call_builtin(node);
-        if (!is_discarded && (effects_of_node(node) & (EFFECTS_OBSERVE | taint->reads)))
+        if (!is_discarded(node) && (effects_of_node(node) & (EFFECTS_OBSERVE | taint->reads)))
             return true;
         if (node->kind == NODE_NAME && map_has(&taint->variables, node->symbol))
             return true;

@@ -86,6 +86,10 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B if (x >= 99) __builtin_unreachable(); else { U D }");
     expect(1, "B uint u = x; if (u < get_group_id(0) - 1) { U D }");
     expect(1, "B if (x >= n) p[0] = 1; else { U D }");
+    expect(1, "B global int *q = 0; if (x < n) { q = p; U D } q[x] = 1;");
+    expect(1, "B global int *q = NULL; if (x < n) { q = p; U D } q[x] = 1;");
+    expect(1, "B global int *q; if (x < n) { q = p; U D } q[x] = 1;");
+    expect(0, "B global int *q = p + 8; if (x < n) { q = p; U D } q[x] = 1;");
     expect(0, "B if (get_global_id(0) < n) { U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
     expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");

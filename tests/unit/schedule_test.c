@@ -34,6 +34,7 @@ TEST(tells_locks_from_retries) {
     expect("wait", "do x = *v & ~1; while (atomic_cmpxchg(v, x, x | 1) != x);");
     expect("wait", "do x = *v; while (x == 1 || atomic_cmpxchg(v, x, 1) != x);");
     expect("wait", "do x = 0; while (!atomic_compare_exchange_weak(a, &x, 1));");
+    expect("wait", "do { x = 0; atomic_compare_exchange_strong(a, &x, 1); } while (x != 0);");
     expect("wait", "do x = *v; while (atomic_cmpxchg(m, x, x * 2) != x);");
     expect("wait", "do x = v[1]; while (atomic_cmpxchg(v, x, x * 2) != x);");
     expect("wait", "do { x = *v; y = x ? -1 : atomic_cmpxchg(v, x, 1); } while (y != x);");

@@ -12,9 +12,37 @@
 // These bound the work for one question.
 enum { MAX_DEPTH = 8, MAX_STATEMENTS_SEARCHED = 32 };
 
+static bool may_be_no_address(const Node *node) {
+    const Type *type =
+        node->kind == NODE_VARIABLE && node->symbol ? node->symbol->type : node->type;
+    if (!type || type->kind != TYPE_POINTER)
+        return false;
+    if (node->kind == NODE_VARIABLE) {
+        const Node *value = node->children[VARIABLE_INITIALIZER];
+        return !value || !value->type || type_is_integer(value->type);
+    }
+    if (node->kind == NODE_CONDITIONAL && node->children[IF_THEN] &&
+        type_is_integer(node->children[IF_THEN]->type))
+        return true;
+    const bool converts = node->kind == NODE_CAST || node->kind == NODE_CONDITIONAL ||
+                          (node->kind == NODE_ASSIGN && node->op == OP_NONE);
+    return converts ? type_is_integer(node->children[node->count - 1]->type)
+                    : name_is(node->name, "NULL");
+}
+
+// LLVM drops a test if one answer leads to __builtin_unreachable, or to a null or unset pointer.
+static bool may_rule_out_answers(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions)
+        FOR_EACH_NODE (node, (*each)->children[FUNCTION_BODY])
+            if (may_be_no_address(node) || (effects_of_node(node) & EFFECT_UNKNOWN))
+                return true;
+    return false;
+}
+
 Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity) {
     return (Evidence){cx, uniformity, ranges_create(cx, function),
-                      effects_of(function) & EFFECT_UNKNOWN};
+                      !may_rule_out_answers(cx, function)};
 }
 
 // ---- Tests ----
@@ -77,7 +105,7 @@ static bool comparison_differs(const Evidence *evidence, const Node *left, Opera
                                const Node *right) {
     Context *cx = evidence->cx;
     Ranges *ranges = evidence->ranges;
-    if (evidence->has_promises || !type_is_integer(left->type) || !type_is_integer(right->type))
+    if (!evidence->trusts_author || !type_is_integer(left->type) || !type_is_integer(right->type))
         return false;
     const Polynomial difference =
         polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value);

@@ -18,7 +18,7 @@ typedef struct Evidence {
     Context *cx;
     const Uniformity *uniformity;
     Ranges *ranges;
-    bool has_promises; // an unknown call, such as __builtin_assume, may decide a test
+    bool trusts_author; // else only the tests that passes write count
 } Evidence;
 
 Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity);
