@@ -175,12 +175,11 @@ class Tails(Rewriting):
 
     def test_a_helper_whose_loop_differs_between_items_hides_no_join(self):
         source = ("void f(__global int *out, int id, int n) {\n"
-                  "    if (n > 0)\n        for (int i = 0; i < %s; i++)\n"
+                  "    if (n > 0)\n        for (int i = 0; i < id; i++)\n"
                   "            out[id] += i;\n}\n__kernel void k(__global int *out, int n) {\n"
                   "    const int id = get_local_id(0);\n"
                   "    barrier(CLK_LOCAL_MEM_FENCE);\n    f(out, id < n ? id : n, n);\n}\n")
-        self.assertIn("min(id, n)", self.rewrite(source % "get_local_id(0)", "-p", "minmax"))
-        self.assert_declined(source % "id", "PoCL", "-p", "minmax")  # a call may make it uniform
+        self.assertIn("min(id, n)", self.rewrite(source, "-p", "minmax"))
 
     def test_a_barrier_in_a_switch_holds_changes_back(self):
         source = ("__kernel void k(__global int *out, int n) {\n"

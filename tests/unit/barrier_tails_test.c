@@ -39,7 +39,7 @@ TEST(finds_branches_before_a_join) {
 TEST(takes_uniform_loops_for_barriers) {
     expect(2, "B if (n) { U D } D");
     expect(1, "if (n) { U D return; } B");
-    expect(0, "if (n) { if (x < n) { U D } return; } B D B");
+    expect(0, "if (n) { if (x < n) p[x] = 2; return; } B D B");
     expect(0, "if (n) { U p[x] = 2; return; } B D B");
     expect(2, "B if (n) { for (int j = 0; j < 2; j++) for (int i = x; i < n; i++) p[i]--; } D");
     expect(1, "B if (n) {\n#pragma unroll\nfor (int j = 0; j < 2; j++) D } D");
@@ -71,30 +71,18 @@ TEST(takes_a_loop_for_uniform_unless_it_evidently_differs) {
     expect(1, "B int i = x; p[i]++; for (i = 0; i < n; i++) p[x] += i; D");
     expect(1, "B int a = 4 * x, b = a + n; for (int i = a; i < b; i++) p[x] += i; D");
     expect(1, "B int2 v = (int2)(x, n); for (int i = 0; i < v.y; i++) p[x] += i; D");
-    expect(1, "B if (get_global_id(0) - x < n) { U D }");
     expect(1, "B for (int i = x % 1; i < n; i++) p[x] += i; D");
-    expect(1, "B if (x % 16 < 16) { U D }");
-    expect(3, "B if (get_global_id(0) < 0u) return; for (int i = 0; i < n; i++) p[x] += i; D");
     expect(1, "B for (int i = 0; i < (x % 16 + 16 * n) / 16; i++) p[x] += i; D");
     expect(1, "B for (int i = 0; i < -x + (x + n); i++) p[x] += i; D");
     expect(1, "B p[x] = n; for (int i = 0; i < p[x]; i++) p[x + 8] += i; D");
-    expect(1, "B if (2 * x != 2 * n + 1) { U D }");
-    expect(1, "B if (x < n || x >= n) { U D }");
-    expect(1, "B int2 v = 0; if (get_local_id(0) >= v.x) { U D }");
-    expect(1, "B switch (n) { case 0: if (x >= 8) break; default: U D }");
-    expect(1, "B if (get_global_id(0) >= get_group_id(0)) { U D }");
-    expect(1, "B if (x >= 99) __builtin_unreachable(); else { U D }");
-    expect(1, "B uint u = x; if (u < get_group_id(0) - 1) { U D }");
-    expect(1, "B if (x >= n) p[0] = 1; else { U D }");
-    expect(1, "B global int *q = 0; if (x < n) { q = p; U D } q[x] = 1;");
-    expect(1, "B global int *q = NULL; if (x < n) { q = p; U D } q[x] = 1;");
-    expect(1, "B global int *q; if (x < n) { q = p; U D } q[x] = 1;");
-    expect(0, "B global int *q = p + 8; if (x < n) { q = p; U D } q[x] = 1;");
-    expect(0, "B if (get_global_id(0) < n) { U D }");
     expect(0, "B for (int i = x; i < n; i += 8) p[i]++; D");
-    expect(0, "B const bool is_first = x == 0; if (is_first) { U D } D");
-    expect(0, "B if (n > 2 && x + 4 < n) { U D } D");
-    expect(0, "B if (x >= n) return; for (int i = 0; i < n; i++) p[x] += i; D");
+}
+
+TEST(takes_any_test_around_a_loop_for_one_that_may_be_uniform) {
+    expect(1, "B int z; if (x < n) { z = p[x]; U D } p[x] = min(z, 7);");
+    expect(1, "B if (x < n) for (int i = 0; i < n; i++) p[x] += i; D");
+    expect(1, "B if (x < n) { U store(p, x, n); }");
+    expect(0, "B if (x < n) { U p[x] = 2; } B D");
 }
 
 TEST(takes_only_the_cheapest_choices_for_selects) {
@@ -114,5 +102,6 @@ SUITE("barrier_tails", passes_barriers_that_all_groups_reach, finds_branches_bef
       takes_uniform_loops_for_barriers, lets_one_path_close_with_a_barrier,
       finds_branches_that_paths_may_be_threaded_through,
       takes_a_loop_for_uniform_unless_it_evidently_differs,
+      takes_any_test_around_a_loop_for_one_that_may_be_uniform,
       takes_only_the_cheapest_choices_for_selects,
       finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched)

@@ -308,11 +308,30 @@ static bool may_be_skipped(const Node *part, const Node *whole) {
     return false;
 }
 
+// Whether a call, or a test that is not around the stop, may part work-items. If the tests around
+// it are uniform to PoCL, that one may come between the stop and their join.
+static bool may_part_beside(const Walk *walk, const Node *stop, const Node *whole) {
+    FOR_EACH_NODE (node, whole) {
+        const Node *test = node_is_loop(node) ? loop_condition(node)
+                           : is_branch(node)  ? node->children[IF_CONDITION]
+                                              : NULL;
+        if (test ? uniformity_of(walk->uniformity, test) && !node_contains(node, stop)
+                 : node->kind == NODE_CALL && barrier_tails_count_branches(walk->cx, node) > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool hides_join(const Walk *walk, const Node *stop, const Node *whole) {
+    return may_be_skipped(stop, whole) &&
+           (!uniformity_of_control(walk->uniformity, stop) || may_part_beside(walk, stop, whole));
+}
+
 static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whole) {
     const bool leaves =
         node->kind == NODE_RETURN ||
         (node->kind == NODE_CONTINUE && !node_contains(whole, node_enclosing_loop(node)));
-    return leaves && !evident_control(&walk->evidence, node);
+    return leaves && !uniformity_of_control(walk->uniformity, node);
 }
 
 // If it has barriers and branches, the branches may be last. The walk is lost if a join lies within
@@ -324,7 +343,7 @@ static void walk_whole(Walk *walk, Path *path, Node *whole) {
         const Summary summary = summarize_node(walk, part);
         waits |= summary.waits;
         stops |= summary.stops;
-        walk->is_lost |= summary.is_open || (summary.stops && may_be_skipped(part, whole)) ||
+        walk->is_lost |= summary.is_open || (summary.stops && hides_join(walk, part, whole)) ||
                          (branches > 1 && is_uniform_exit(walk, part, whole));
     }
     if (waits)

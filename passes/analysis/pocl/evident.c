@@ -9,40 +9,10 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 
-// These bound the work for one question.
-enum { MAX_DEPTH = 8, MAX_STATEMENTS_SEARCHED = 32 };
-
-static bool may_be_no_address(const Node *node) {
-    const Type *type =
-        node->kind == NODE_VARIABLE && node->symbol ? node->symbol->type : node->type;
-    if (!type || type->kind != TYPE_POINTER)
-        return false;
-    if (node->kind == NODE_VARIABLE) {
-        const Node *value = node->children[VARIABLE_INITIALIZER];
-        return !value || !value->type || type_is_integer(value->type);
-    }
-    if (node->kind == NODE_CONDITIONAL && node->children[IF_THEN] &&
-        type_is_integer(node->children[IF_THEN]->type))
-        return true;
-    const bool converts = node->kind == NODE_CAST || node->kind == NODE_CONDITIONAL ||
-                          (node->kind == NODE_ASSIGN && node->op == OP_NONE);
-    return converts ? type_is_integer(node->children[node->count - 1]->type)
-                    : name_is(node->name, "NULL");
-}
-
-// LLVM drops a test if one answer leads to __builtin_unreachable, or to a null or unset pointer.
-static bool may_rule_out_answers(Context *cx, const Node *function) {
-    const Nodes functions = function_with_callees(cx, function);
-    FOR_EACH (each, &functions)
-        FOR_EACH_NODE (node, (*each)->children[FUNCTION_BODY])
-            if (may_be_no_address(node) || (effects_of_node(node) & EFFECT_UNKNOWN))
-                return true;
-    return false;
-}
+enum { MAX_DEPTH = 8 }; // of a test, through its variables
 
 Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity) {
-    return (Evidence){cx, uniformity, ranges_create(cx, function),
-                      !may_rule_out_answers(cx, function)};
+    return (Evidence){cx, uniformity, ranges_create(cx, function)};
 }
 
 // ---- Tests ----
@@ -105,7 +75,7 @@ static bool comparison_differs(const Evidence *evidence, const Node *left, Opera
                                const Node *right) {
     Context *cx = evidence->cx;
     Ranges *ranges = evidence->ranges;
-    if (!evidence->trusts_author || !type_is_integer(left->type) || !type_is_integer(right->type))
+    if (!type_is_integer(left->type) || !type_is_integer(right->type))
         return false;
     const Polynomial difference =
         polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value);
@@ -140,28 +110,9 @@ bool evident_test(const Evidence *evidence, const Node *test) {
 
 static bool trips_differ(const Evidence *evidence, const Node *loop) {
     CountedLoop counted;
-    if (loop->kind == NODE_DO) // the whole group enters it
-        return false;
-    if (!loop_analyze(evidence->cx, loop, &counted) && counted.counter.start && counted.bound)
-        return comparison_differs(evidence, counted.counter.start, counted.comparison,
-                                  counted.bound);
-    return answer_differs(evidence, loop_condition(loop), true, 0);
-}
-
-// As after `if (id >= n) return;`.
-static bool follows_exit(const Evidence *evidence, const Node *statement) {
-    const uint32_t place = node_index(statement);
-    for (uint32_t i = place; i-- > 0 && place - i <= MAX_STATEMENTS_SEARCHED;) {
-        const Node *test = statement->parent->children[i];
-        if ((effects_of(test) | effects_of_node(statement)) & EFFECTS_ENTRY)
-            return false;
-        const Node *arm =
-            test->kind == NODE_IF ? statement_unbraced(test->children[IF_THEN]) : NULL;
-        if (arm && (effects_of_node(arm) & EFFECTS_JUMP) &&
-            answer_differs(evidence, test->children[IF_CONDITION], false, 0))
-            return true;
-    }
-    return false;
+    return !loop_analyze(evidence->cx, loop, &counted) && counted.counter.start && counted.bound &&
+           !(counted.effects & EFFECTS_JUMP) &&
+           comparison_differs(evidence, counted.counter.start, counted.comparison, counted.bound);
 }
 
 static bool is_new(const Node *value) {
@@ -182,26 +133,14 @@ static bool is_made_to_differ(const Evidence *evidence, const Node *node, const 
     return guarded->flags & NODE_FRESH;
 }
 
-static bool entry_differs(const Evidence *evidence, const Node *node, const Node *guarded) {
-    const Node *parent = node->parent;
-    if (node_is_loop(node) &&
-        (is_made_to_differ(evidence, node, guarded) || trips_differ(evidence, node)))
-        return true;
-    if (parent->kind == NODE_BLOCK)
-        return follows_exit(evidence, node);
-    if (!node_is_choice(parent) || node_index(node) == IF_CONDITION)
-        return false;
-    // LLVM drops a test whose other arm has undefined behaviour.
-    const bool is_only_arm = parent->kind == NODE_IF && !parent->children[IF_ELSE];
-    return is_made_to_differ(evidence, parent, guarded) ||
-           (is_only_arm && evident_test(evidence, parent->children[IF_CONDITION]));
-}
-
 bool evident_control(const Evidence *evidence, const Node *node) {
     if (!uniformity_of_control(evidence->uniformity, node))
         return false;
-    for (const Node *outer = node; outer->kind != NODE_FUNCTION; outer = outer->parent)
-        if (entry_differs(evidence, outer, node))
+    for (const Node *part = node; part->kind != NODE_FUNCTION; part = part->parent) {
+        const bool is_arm = node_is_choice(part->parent) && node_index(part) != IF_CONDITION;
+        if ((node_is_loop(part) && is_made_to_differ(evidence, part, node)) ||
+            (is_arm && is_made_to_differ(evidence, part->parent, node)))
             return true;
-    return false;
+    }
+    return node_is_loop(node) && trips_differ(evidence, node);
 }

@@ -18,13 +18,14 @@ typedef struct Evidence {
     Context *cx;
     const Uniformity *uniformity;
     Ranges *ranges;
-    bool trusts_author; // else only the tests that passes write count
 } Evidence;
 
 Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity);
 // Whether work-items disagree about a test.
 bool evident_test(const Evidence *evidence, const Node *test);
-// Whether they disagree about reaching a node; of a loop, also about its trips.
+// Whether they disagree about a loop's trips, or about a test around the node that a pass wrote.
+// The author's never count there: LLVM drops a test if one answer would lead to undefined
+// behaviour.
 bool evident_control(const Evidence *evidence, const Node *node);
 
 #endif
