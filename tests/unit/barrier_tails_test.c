@@ -82,6 +82,7 @@ TEST(takes_any_test_around_a_loop_for_one_that_may_be_uniform) {
     expect(1, "B int z; if (x < n) { z = p[x]; U D } p[x] = min(z, 7);");
     expect(1, "B if (x < n) for (int i = 0; i < n; i++) p[x] += i; D");
     expect(1, "B if (x < n) { U store(p, x, n); }");
+    expect(1, "B if (({ for (int i = 0; i < n; i++) p[x] += i; p[x]; })) p[x] = 2;");
     expect(0, "B if (x < n) { U p[x] = 2; } B D");
 }
 

@@ -308,23 +308,29 @@ static bool may_be_skipped(const Node *part, const Node *whole) {
     return false;
 }
 
-// Whether a call, or a test that is not around the stop, may part work-items. If the tests around
-// it are uniform to PoCL, that one may come between the stop and their join.
-static bool may_part_beside(const Walk *walk, const Node *stop, const Node *whole) {
-    FOR_EACH_NODE (node, whole) {
-        const Node *test = node_is_loop(node) ? loop_condition(node)
-                           : is_branch(node)  ? node->children[IF_CONDITION]
-                                              : NULL;
-        if (test ? uniformity_of(walk->uniformity, test) && !node_contains(node, stop)
-                 : node->kind == NODE_CALL && barrier_tails_count_branches(walk->cx, node) > 0)
-            return true;
-    }
-    return false;
+// Whether work-items may part at the node, other than to skip the stop.
+static bool may_part_beside(const Walk *walk, const Node *node, const Node *stop) {
+    if (node->kind == NODE_CALL)
+        return barrier_tails_count_branches(walk->cx, node) > 0;
+    const Node *test = node_is_loop(node) ? loop_condition(node)
+                       : is_branch(node)  ? node->children[IF_CONDITION]
+                                          : NULL;
+    return test && uniformity_of(walk->uniformity, test) &&
+           (!node_contains(node, stop) || node_contains(test, stop));
 }
 
+// The tests around a stop may be uniform to PoCL. Another may then come between the stop and their
+// join, or have the stop's own ways out threaded through it.
 static bool hides_join(const Walk *walk, const Node *stop, const Node *whole) {
-    return may_be_skipped(stop, whole) &&
-           (!uniformity_of_control(walk->uniformity, stop) || may_part_beside(walk, stop, whole));
+    const bool is_skipped = may_be_skipped(stop, whole);
+    if (is_skipped && !uniformity_of_control(walk->uniformity, stop))
+        return true;
+    if (!is_skipped && barrier_tails_count_branches(walk->cx, stop) == 0)
+        return false;
+    FOR_EACH_NODE (node, whole)
+        if ((is_skipped || !node_contains(stop, node)) && may_part_beside(walk, node, stop))
+            return true;
+    return false;
 }
 
 static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whole) {
