@@ -59,8 +59,8 @@ sys.exit(status)
         self.assertRegex(self.generate("--seconds", -1), "^0 kernels")
 
     def test_kernels_and_rewrites_are_free_of_races(self):
-        self.assertRegex(self.generate("--device", "oclgrind", "--first", 441, "--count", 20),
-                         r"\b(1\d|20) equal")
+        self.assertRegex(self.generate("--device", "oclgrind", "--first", 441, "--count", 28),
+                         r"\b[12]\d equal")
 
     def test_a_wrong_result_is_found_and_reduced(self):
         spoiler = self.spoiler("ints[8 + i] =", "ints[8 + i] = 1 +")

@@ -1,5 +1,4 @@
-// Tests that evidently differ between work-items, so that PoCL adds no barrier to a loop under
-// them.
+// Tests that evidently differ between work-items, even to PoCL.
 //
 // uniformity.h proves the opposite, and a test that it cannot prove uniform may still be so to
 // PoCL, which sees it after LLVM's optimizer:
