@@ -45,6 +45,12 @@ class CpuPlans(Rewriting):
         # Too few groups would be left for the cores.
         self.assertEqual(self.plan("float", body % "float", "4096:1024"), "")
 
+    def test_a_loop_that_stores_along_its_row_takes_fewer_copies(self):
+        body = (LINE + "float sum = 0; for (int j = 0; j < 1024; j++) {"
+                "sum = sum * 0.5f + a[i * 1024 + j]; %s } out[i * 1024] = sum;")
+        self.assertIn(":x=8", self.plan("float", body % "", "4096:64"))
+        self.assertIn(":x=4", self.plan("float", body % "out[i * 1024 + j] = sum;", "4096:64"))
+
     def test_a_light_drop_in_needs_whole_groups_to_spare(self):
         body = PLANE + "if (x < n) out[y * 2048 + x] = a[y * 2048 + x] > 99 ? 255 : 0;"
         self.assertIn("widen", self.plan("uchar", body, "2048x1024:16x16"))

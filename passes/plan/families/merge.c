@@ -355,6 +355,14 @@ static bool waits_for_own_sum(const Profile *profile) {
     return false;
 }
 
+// Rows a power of two apart share a set of the cache, and a loop that also stores fills it sooner.
+static int64_t most_own_rows(const Profile *profile) {
+    FOR_EACH (stream, &profile->streams)
+        if (stream->stores && stream->loop && stream->trip_step != 0)
+            return MOST_COPIES / 2;
+    return MOST_COPIES;
+}
+
 // The passes decline that, for PoCL's sake, and two declines would end the search.
 static bool leaves_one_column(const Profile *profile, const Merge *merge) {
     return profile->work.barriers > 0 && profile->group.size[X] == merge->lanes &&
@@ -381,7 +389,7 @@ static void offer_on_cpu(Planning *planning, const Plan *base) {
             if (suits_cpu(profile, &merge))
                 offer(planning, base, merge);
     merge = merge_none(profile);
-    for (merge.copies_x = 4; merge.copies_x <= MOST_COPIES && waits_for_own_sum(profile);
+    for (merge.copies_x = 4; merge.copies_x <= most_own_rows(profile) && waits_for_own_sum(profile);
          merge.copies_x *= 2)
         offer(planning, base, merge);
     const int64_t *size = profile->group.size;
