@@ -7,6 +7,7 @@
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/evident.h"
+#include "passes/analysis/pocl/hidden_join.h"
 #include "passes/analysis/pocl/threading.h"
 #include "passes/analysis/uniformity.h"
 
@@ -74,7 +75,7 @@ static bool is_select(const Node *choice) {
            effects_is_harmless(choice);
 }
 
-static bool is_branch(const Node *node) {
+bool barrier_tails_is_branch(const Node *node) {
     if (node_is_choice(node) && node->kind != NODE_IF)
         return !is_select(node);
     return node->kind == NODE_IF || node->kind == NODE_SWITCH || loop_repeats(node);
@@ -83,13 +84,13 @@ static bool is_branch(const Node *node) {
 size_t barrier_tails_count_branches(Context *cx, const Node *statement) {
     size_t count = 0;
     FOR_EACH_NODE (node, statement) {
-        count += is_branch(node);
+        count += barrier_tails_is_branch(node);
         const Nodes callees = call_candidates(cx, node);
         FOR_EACH (callee, &callees) {
             const Nodes functions = function_with_callees(cx, *callee);
             FOR_EACH (function, &functions)
                 FOR_EACH_NODE (part, *function)
-                    count += is_branch(part);
+                    count += barrier_tails_is_branch(part);
         }
     }
     return count;
@@ -301,38 +302,6 @@ static Summary summarize_node(const Walk *walk, const Node *node) {
     return whole;
 }
 
-static bool may_be_skipped(const Node *part, const Node *whole) {
-    for (const Node *node = part; node != whole; node = node->parent)
-        if (is_branch(node->parent) && node_index(node) != IF_CONDITION)
-            return true;
-    return false;
-}
-
-// Whether work-items may part at the node, other than to skip the stop.
-static bool may_part_beside(const Walk *walk, const Node *node, const Node *stop) {
-    if (node->kind == NODE_CALL)
-        return barrier_tails_count_branches(walk->cx, node) > 0;
-    const Node *test = node_is_loop(node) ? loop_condition(node)
-                       : is_branch(node)  ? node->children[IF_CONDITION]
-                                          : NULL;
-    return test && uniformity_of(walk->uniformity, test) &&
-           (!node_contains(node, stop) || node_contains(test, stop));
-}
-
-// The tests around a stop may be uniform to PoCL. Another may then come between the stop and their
-// join, or have the stop's own ways out threaded through it.
-static bool hides_join(const Walk *walk, const Node *stop, const Node *whole) {
-    const bool is_skipped = may_be_skipped(stop, whole);
-    if (is_skipped && !uniformity_of_control(walk->uniformity, stop))
-        return true;
-    if (!is_skipped && barrier_tails_count_branches(walk->cx, stop) == 0)
-        return false;
-    FOR_EACH_NODE (node, whole)
-        if ((is_skipped || !node_contains(stop, node)) && may_part_beside(walk, node, stop))
-            return true;
-    return false;
-}
-
 static bool is_uniform_exit(const Walk *walk, const Node *node, const Node *whole) {
     const bool leaves =
         node->kind == NODE_RETURN ||
@@ -349,8 +318,10 @@ static void walk_whole(Walk *walk, Path *path, Node *whole) {
         const Summary summary = summarize_node(walk, part);
         waits |= summary.waits;
         stops |= summary.stops;
-        walk->is_lost |= summary.is_open || (summary.stops && hides_join(walk, part, whole)) ||
-                         (branches > 1 && is_uniform_exit(walk, part, whole));
+        walk->is_lost |=
+            summary.is_open ||
+            (summary.stops && hidden_join_may_follow(walk->cx, walk->uniformity, part, whole)) ||
+            (branches > 1 && is_uniform_exit(walk, part, whole));
     }
     if (waits)
         pass_barrier(walk, path);

@@ -33,6 +33,8 @@ typedef VECTOR(OpenBranch) OpenBranches;
 
 // The function must be typed. None if it has no barrier.
 OpenBranches barrier_tails_find(Context *cx, const Node *function);
+// Whether it is a loop, or a test of which LLVM may make no select.
+bool barrier_tails_is_branch(const Node *node);
 // The branches and loops of a statement, and of the functions that it calls.
 size_t barrier_tails_count_branches(Context *cx, const Node *statement);
 
