@@ -85,6 +85,7 @@ TEST(takes_any_test_around_a_loop_for_one_that_may_be_uniform) {
     expect(1, "B if (({ for (int i = 0; i < n; i++) p[x] += i; p[x]; })) p[x] = 2;");
     expect(1, "B for (int i = 0;; i++) { if (i >= n) { if (x) break; p[x] = 2; break; } p[x]++; }");
     expect(1, "B for (int i = 0; i < n || (x && (p[x] = 2, 0)); i++) p[x]++;");
+    expect(1, "B for (int i = 0;; i++) { if (i < n + x - x) { p[x]++; continue; } D break; }");
     expect(0, "B if (x < n) { U p[x] = 2; } B D");
 }
 

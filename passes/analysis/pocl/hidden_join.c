@@ -40,12 +40,8 @@ static bool is_sole_exit(const Node *test, const Node *loop) {
 static bool may_follow_exit(const Node *node, const Node *stop) {
     if (!node_is_loop(stop) || is_sole_exit(node, stop))
         return false;
-    if (loop_condition(stop) && node_contains(loop_condition(stop), node))
-        return true;
-    for (; node != stop && node != loop_body(stop); node = node->parent)
-        if (effects_of(node) & (EFFECTS_JUMP & ~EFFECT_CONTINUES))
-            return true;
-    return false;
+    return (effects_of(loop_body(stop)) & (EFFECTS_JUMP & ~EFFECT_CONTINUES)) ||
+           (loop_condition(stop) && node_contains(loop_condition(stop), node));
 }
 
 bool hidden_join_may_follow(Context *cx, const Uniformity *uniformity, const Node *stop,
