@@ -93,6 +93,8 @@ TEST(takes_only_the_cheapest_choices_for_selects) {
     expect(0, "if (n) { B } p[x] = x < n ? x : 1;");
     expect(0, "if (n) { B } p[x] = x < n && x > 2;");
     expect(1, "if (n) { B } p[x] = x < n ? (short)-x : 1;");
+    expect(1, "if (n) { B p[x] = add_sat(p[x], x); }");
+    expect(0, "if (n) { B p[x] = min(p[x], (int)abs(x)); }");
 }
 
 TEST(finds_branches_on_which_a_loop_with_two_exits_may_be_unswitched) {

@@ -1,5 +1,7 @@
 #include "passes/analysis/pocl/barrier_choice.h"
 
+#include <string.h>
+
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
@@ -44,6 +46,21 @@ static bool may_hide_test(const Node *node) {
         if (call_is(node, straight[i]))
             return false;
     return true;
+}
+
+// Narrower than may_hide_test(): LLVM makes selects of what tests these have.
+bool barrier_choice_is_branching_builtin(const Node *node) {
+    static const char *const straight[] = {"fabs", "sqrt", "fma", "dot",
+                                           "fmin", "fmax", "abs", "clamp"};
+    if (!may_hide_test(node) || (effects_of_node(node) & (EFFECTS_SYNCHRONIZE | EFFECT_ATOMIC)))
+        return false;
+    const char *name = call_name(node);
+    for (size_t i = 0; i < LENGTH_OF(straight); i++)
+        if (strcmp(name, straight[i]) == 0)
+            return false;
+    const bool moves = string_starts_with(name, "vload") || string_starts_with(name, "vstore") ||
+                       string_starts_with(name, "convert_");
+    return !moves || strstr(name, "_half") || strstr(name, "_sat") || strstr(name, "_rt");
 }
 
 bool barrier_choice_is_test(const Node *node) {

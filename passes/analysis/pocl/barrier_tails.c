@@ -84,13 +84,14 @@ bool barrier_tails_is_branch(const Node *node) {
 size_t barrier_tails_count_branches(Context *cx, const Node *statement) {
     size_t count = 0;
     FOR_EACH_NODE (node, statement) {
-        count += barrier_tails_is_branch(node);
+        count += barrier_tails_is_branch(node) || barrier_choice_is_branching_builtin(node);
         const Nodes callees = call_candidates(cx, node);
         FOR_EACH (callee, &callees) {
             const Nodes functions = function_with_callees(cx, *callee);
             FOR_EACH (function, &functions)
                 FOR_EACH_NODE (part, *function)
-                    count += barrier_tails_is_branch(part);
+                    count +=
+                        barrier_tails_is_branch(part) || barrier_choice_is_branching_builtin(part);
         }
     }
     return count;
