@@ -38,7 +38,8 @@ typedef struct PassKey {
 
 typedef enum PassFlag {
     PASS_KERNELS_ONLY = 1 << 0,
-    PASS_MERGES = 1 << 1, // all such steps of a pipeline run as one, where the last stands
+    PASS_MERGES = 1 << 1,         // all such steps of a pipeline run as one, where the last stands
+    PASS_KEEPS_BRANCHES = 1 << 2, // it adds, removes and alters no test and no loop
 } PassFlag;
 
 enum { PASS_MAX_KEYS = 8 };

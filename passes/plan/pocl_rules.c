@@ -2,7 +2,9 @@
 #include "passes/plan/pocl_rules.h"
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/pocl/bare_barrier.h"
 #include "passes/analysis/pocl/loop_barriers.h"
+#include "passes/analysis/pocl/regular.h"
 #include "passes/analysis/pocl/sync_dependence.h"
 #include "passes/rewrite/barrier_shape.h"
 #include "passes/rewrite/spacer.h"
@@ -14,19 +16,24 @@ struct PoclSurvey {
     OpenBranches open_branches;
     LoopBarriers loops;
     bool has_sync_dependence;
+    bool may_gain_barriers; // in a preset
 };
 
 static bool runs_among_barriers(const PassRun *run) {
     return loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING).count > 0;
 }
 
+static bool may_gain_barriers(const PassRun *run) {
+    return (effects_of(run->function) & EFFECTS_MEETING) || regular_nesting(run->cx, run->function);
+}
+
 const PoclSurvey *pocl_rules_survey(const PassRun *run) {
     if (run->settings->assume_no_pocl)
         return NULL;
     PoclSurvey *survey = NEW(run->cx, PoclSurvey);
-    *survey = (PoclSurvey){barrier_tails_find(run->cx, run->function),
-                           loop_barriers_find(run->cx, run->function),
-                           sync_dependence_crosses_barrier(run->cx, run->function)};
+    *survey = (PoclSurvey){
+        barrier_tails_find(run->cx, run->function), loop_barriers_find(run->cx, run->function),
+        sync_dependence_crosses_barrier(run->cx, run->function), may_gain_barriers(run)};
     return survey;
 }
 
@@ -44,6 +51,32 @@ static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *be
     return NULL;
 }
 
+static bool needs_no_mending(Context *cx, const Node *function) {
+    const BareBarriers bare = bare_barrier_find(cx, function);
+    return bare.written.count + bare.implicit.count + barrier_tails_find(cx, function).count == 0;
+}
+
+// The other rules know only the shapes that were seen to fail, and the author's barriers may work
+// by luck in one more. So among those a preset writes only what is regular, or has the author's
+// branches and nothing to mend. It adds barriers of its own only where the nesting is regular.
+static const char *find_preset_obstacle(const PassRun *run, const PoclSurvey *before) {
+    const Nodes hosts = loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING);
+    const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
+    FOR_EACH (host, &hosts) {
+        if (*host == run->function && !(effects_of(run->state->pristine) & EFFECTS_MEETING)) {
+            if (!before->may_gain_barriers)
+                return "barriers would join jumps, or loops that do not just count, and among "
+                       "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL;
+        } else if (!regular_among_barriers(run->cx, *host) &&
+                   !(keeps_branches && needs_no_mending(run->cx, *host))) {
+            return "some tests choose the next loop or barrier and others differ between "
+                   "work-items, and among these PoCL may get any change "
+                   "wrong; " REMARK_UNLESS_NO_POCL;
+        }
+    }
+    return NULL;
+}
+
 const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     if (!before)
         return NULL;
@@ -53,6 +86,9 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     // Any change may set that fault off, even one that adds no branch.
     if (run->settings->target->has_fragile_barriers && runs_among_barriers(run))
         return REMARK_FRAGILE_BARRIERS;
+    obstacle = run->state->runner->is_in_preset ? find_preset_obstacle(run, before) : NULL;
+    if (obstacle)
+        return obstacle;
     obstacle = find_loop_obstacle(run, &before->loops);
     if (obstacle)
         return obstacle;

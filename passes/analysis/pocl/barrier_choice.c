@@ -1,11 +1,8 @@
 #include "passes/analysis/pocl/barrier_choice.h"
 
-#include <string.h>
-
-#include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/group.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/builtin_code.h"
 
 bool barrier_choice_is_stop(Context *cx, const Node *node) {
     CountedLoop counted;
@@ -36,31 +33,10 @@ static bool leaves_early(const Node *node) {
            (node->kind == NODE_RETURN && node->parent->parent->kind != NODE_FUNCTION);
 }
 
-// PoCL writes many of its built-ins with tests, such as `sign` and `add_sat`.
-static bool may_hide_test(const Node *node) {
-    static const char *const straight[] = {"min", "max", "mad", "mul24", "mad24"};
-    const Builtin *builtin = node->kind == NODE_CALL ? call_builtin(node) : NULL;
-    if (!builtin || builtin->family == BUILTIN_REINTERPRET || query_of(node).dimension >= 0)
-        return false;
-    for (size_t i = 0; i < LENGTH_OF(straight); i++)
-        if (call_is(node, straight[i]))
-            return false;
-    return true;
-}
-
-// Narrower than may_hide_test(): LLVM makes selects of what tests these have.
-bool barrier_choice_is_branching_builtin(const Node *node) {
-    static const char *const straight[] = {"fabs", "sqrt", "fma", "dot",
-                                           "fmin", "fmax", "abs", "clamp"};
-    if (!may_hide_test(node) || (effects_of_node(node) & (EFFECTS_SYNCHRONIZE | EFFECT_ATOMIC)))
-        return false;
-    const char *name = call_name(node);
-    for (size_t i = 0; i < LENGTH_OF(straight); i++)
-        if (strcmp(name, straight[i]) == 0)
-            return false;
-    const bool moves = string_starts_with(name, "vload") || string_starts_with(name, "vstore") ||
-                       string_starts_with(name, "convert_");
-    return !moves || strstr(name, "_half") || strstr(name, "_sat") || strstr(name, "_rt");
+const Node *barrier_choice_test_of(const Node *node) {
+    if (node_is_loop(node))
+        return loop_condition(node);
+    return node_is_choice(node) || node->kind == NODE_SWITCH ? node->children[IF_CONDITION] : NULL;
 }
 
 bool barrier_choice_is_test(const Node *node) {
@@ -74,7 +50,8 @@ static BarrierChoice own_choice(Context *cx, const Node *node, bool is_in_loop) 
     if (leaves_early(node) || (loop_repeats(node) && !loop_has_constant_trips(cx, node)) ||
         (is_test && barrier_choice_may_stop(cx, node)))
         return CHOICE_WRITTEN;
-    return (is_test || may_hide_test(node)) && is_in_loop ? CHOICE_LIFTED : CHOICE_NONE;
+    return is_in_loop && (is_test || builtin_code_of(node) != CODE_STRAIGHT) ? CHOICE_LIFTED
+                                                                             : CHOICE_NONE;
 }
 
 static bool callee_chooses(Context *cx, const Node *call, bool is_in_loop) {

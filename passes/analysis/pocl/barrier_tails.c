@@ -6,6 +6,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
+#include "passes/analysis/pocl/builtin_code.h"
 #include "passes/analysis/pocl/evident.h"
 #include "passes/analysis/pocl/hidden_join.h"
 #include "passes/analysis/pocl/threading.h"
@@ -81,17 +82,20 @@ bool barrier_tails_is_branch(const Node *node) {
     return node->kind == NODE_IF || node->kind == NODE_SWITCH || loop_repeats(node);
 }
 
+static bool has_own_branch(const Node *node) {
+    return barrier_tails_is_branch(node) || builtin_code_of(node) == CODE_BRANCHES;
+}
+
 size_t barrier_tails_count_branches(Context *cx, const Node *statement) {
     size_t count = 0;
     FOR_EACH_NODE (node, statement) {
-        count += barrier_tails_is_branch(node) || barrier_choice_is_branching_builtin(node);
+        count += has_own_branch(node);
         const Nodes callees = call_candidates(cx, node);
         FOR_EACH (callee, &callees) {
             const Nodes functions = function_with_callees(cx, *callee);
             FOR_EACH (function, &functions)
                 FOR_EACH_NODE (part, *function)
-                    count +=
-                        barrier_tails_is_branch(part) || barrier_choice_is_branching_builtin(part);
+                    count += has_own_branch(part);
         }
     }
     return count;

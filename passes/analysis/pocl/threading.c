@@ -3,17 +3,12 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/barrier_tails.h"
-
-static const Node *test_of(const Node *node) {
-    if (node_is_loop(node))
-        return loop_condition(node);
-    return node_is_choice(node) || node->kind == NODE_SWITCH ? node->children[IF_CONDITION] : NULL;
-}
 
 static bool may_part(Context *cx, const Uniformity *uniformity, const Node *statement) {
     FOR_EACH_NODE (node, statement) {
-        const Node *test = test_of(node);
+        const Node *test = barrier_choice_test_of(node);
         const bool may_differ = test ? uniformity_of(uniformity, test) : node->kind == NODE_CALL;
         if (may_differ && barrier_tails_count_branches(cx, node) > 0)
             return true;

@@ -188,6 +188,7 @@ static void add_steps(Planning *planning, const Profile *profile, const Merge *m
         step_set(cx, plan_add(planning, plan, "widen"), "width", merge->lanes);
     if (merge->serializes) {
         add_with_size(planning, plan, "serialize", profile->group.size);
+        plan_add(planning, plan, "minmax"); // which may have been undone among the barriers
     } else if (merge->copies_x * merge->copies_y > 1) {
         Step *step = plan_add(planning, plan, "coarsen");
         step_set(cx, step, merge->copies_x > 1 ? "x" : "y", merge->copies_x * merge->copies_y);

@@ -253,7 +253,7 @@ const Pass pass_pad = {
     .name = "pad",
     .summary = "pads local arrays against bank conflicts",
     .run = run_pad,
-    .flags = PASS_KERNELS_ONLY,
+    .flags = PASS_KERNELS_ONLY | PASS_KEEPS_BRANCHES,
     .keys = {{"banks", "how many banks of 4 bytes there are, if not the target's", KEY_POWER_OF_TWO,
               4, MAX_BANKS, 0},
              {"gain",

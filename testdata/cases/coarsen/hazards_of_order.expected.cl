@@ -33,9 +33,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] += u[item_x]++;
     }
-
-    // Without this, PoCL may give a whole group one answer to a test.
-    barrier(CLK_LOCAL_MEM_FENCE);
     for (int j = 0; j < n; j++, b += u[0]) {
         int cell_value2[4];
         #pragma unroll
@@ -45,9 +42,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] = cell_value2[item_x];
     }
-
-    // Without this, PoCL may give a whole group one answer to a test.
-    barrier(CLK_LOCAL_MEM_FENCE);
     // a barrier in a step
     int v[4];
     #pragma unroll
@@ -63,9 +57,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             v[item_x] += out[((i + item_x) ^ 7) + 224];
     }
-
-    // Without this, PoCL may give a whole group one answer to a test.
-    barrier(CLK_LOCAL_MEM_FENCE);
     // a value that lasts from one case of a switch to another, on a later trip
     int kept[4];
     #pragma unroll
@@ -83,9 +74,6 @@ __kernel void k(__global const int *in, __global int *out, int n)
                 (cell + item_x)[64] += kept[item_x];
             }
     }
-
-    // Without this, PoCL may give a whole group one answer to a test.
-    barrier(CLK_LOCAL_MEM_FENCE);
     // coordinates whose calls must keep their order
     int state[4];
     #pragma unroll

@@ -1,0 +1,58 @@
+#include "passes/analysis/pocl/regular.h"
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
+#include "passes/analysis/pocl/builtin_code.h"
+#include "passes/analysis/pocl/loop_barriers.h"
+#include "passes/analysis/uniformity.h"
+
+static bool has_hidden_code(const Node *function) {
+    FOR_EACH_NODE (node, function)
+        if (builtin_code_of(node) == CODE_BRANCHES)
+            return true;
+    return effects_of(function) & EFFECT_UNKNOWN;
+}
+
+static bool may_part(Context *cx, const Node *function) {
+    const Uniformity *uniformity = uniformity_analyze(cx, function);
+    FOR_EACH_NODE (node, function) {
+        const Node *test =
+            builtin_code_of(node) == CODE_SELECTS ? node : barrier_choice_test_of(node);
+        if (test && uniformity_of(uniformity, test))
+            return true;
+    }
+    return false;
+}
+
+bool regular_among_barriers(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions)
+        if (has_hidden_code(*each))
+            return false;
+    if (loop_barriers_find(cx, function).choices == 0)
+        return true;
+    FOR_EACH (each, &functions)
+        if (may_part(cx, *each))
+            return false;
+    return true;
+}
+
+static bool only_counts(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    return !loop_analyze(cx, loop, &counted) && counted.bound && counted.is_bound_invariant &&
+           counted.is_step_invariant && !(counted.effects & EFFECTS_JUMP);
+}
+
+bool regular_nesting(Context *cx, const Node *kernel) {
+    const Nodes functions = function_with_callees(cx, kernel);
+    FOR_EACH (function, &functions) {
+        FOR_EACH_NODE (node, *function) {
+            if (node->kind == NODE_SWITCH ||
+                (effects_of_node(node) & (EFFECTS_JUMP & ~EFFECT_RETURNS)) ||
+                (loop_repeats(node) && (*function != kernel || !only_counts(cx, node))))
+                return false;
+        }
+    }
+    return true;
+}
