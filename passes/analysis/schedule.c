@@ -112,7 +112,7 @@ static const Node *strip_conversions(const Node *expression) {
     for (;;) {
         expression = node_strip(expression);
         const bool reinterprets =
-            call_builtin(expression) && strncmp(call_name(expression), "as_", 3) == 0;
+            call_builtin(expression) && call_builtin(expression)->family == BUILTIN_REINTERPRET;
         if (!reinterprets && expression->kind != NODE_CAST &&
             !node_is_unary(expression, OP_ADDRESS))
             return expression;
@@ -137,6 +137,13 @@ static bool loads_cell(Context *cx, const Node *load, const Node *swap) {
     return polynomial_equal(address.value, affine_of(cx, cell).value);
 }
 
+// The variable that an initializer or an assignment sets; otherwise NULL.
+static const Symbol *variable_set_by(const Node *node) {
+    if (node->kind == NODE_VARIABLE)
+        return node->children[VARIABLE_INITIALIZER] ? node->symbol : NULL;
+    return expression_is_assignment(node) ? variable_of(node->children[LEFT]) : NULL;
+}
+
 // Whether the loop gives the variable nothing but what it finds in the swap's cell, unchanged.
 static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Symbol *variable,
                        Map *seen) {
@@ -144,12 +151,9 @@ static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Sy
     if (!variable || !map_add(cx, seen, variable))
         return false;
     FOR_EACH_NODE (node, loop) {
-        const bool is_declared = node->kind == NODE_VARIABLE && node->symbol == variable &&
-                                 node->children[VARIABLE_INITIALIZER];
         if (is_swap(node) && expression_is_address(node->children[2]))
             is_refreshed |= variable_of(node->children[2]) == variable;
-        if (!is_declared &&
-            !(expression_is_assignment(node) && effects_variable(node->children[LEFT]) == variable))
+        if (variable_set_by(node) != variable)
             continue;
         const Node *value = strip_conversions(node->children[node->count - 1]);
         if (node->op != OP_NONE ||
@@ -171,9 +175,7 @@ static bool is_result(const Node *value, const Node *swap) {
         write = write->parent;
     if (!write->parent || strip_conversions(write->children[write->count - 1]) != swap)
         return false;
-    return variable_of(value) &&
-           variable_of(value) ==
-               (write->kind == NODE_VARIABLE ? write->symbol : variable_of(write->children[LEFT]));
+    return variable_of(value) && variable_of(value) == variable_set_by(write);
 }
 
 // Whether the test is `outcome` once the swap succeeds.

@@ -11,9 +11,13 @@ static Symbol *updated_variable(const Node *node) {
     return expression_is_assignment(node) ? expression_symbol(node->children[OPERAND]) : NULL;
 }
 
+static bool is_int_or_long(const Type *type) {
+    return type_is_signed(type) && type_bits(type) >= 32;
+}
+
 bool loop_counter_overflows(const Induction *counter) {
     const Type *type = counter->variable->type;
-    return type_is_signed(type) && !type->is_enum && type_bits(type) >= 32 &&
+    return is_int_or_long(type) && !type->is_enum &&
            (!counter->step || (type_is_integer(counter->step->type) &&
                                type_equal(type_common_scalar(type, counter->step->type), type)));
 }
@@ -21,10 +25,7 @@ bool loop_counter_overflows(const Induction *counter) {
 // A stride promises that a counter of type int or long does not wrap around, since that would be an
 // overflow. With `i += 4u` it is none.
 static bool may_wrap_unexpectedly(const Induction *induction) {
-    const Type *counter = induction->variable->type, *step = induction->step->type;
-    return type_is_signed(counter) && type_bits(counter) >= 32 &&
-           (type_bits(step) > type_bits(counter) ||
-            (type_bits(step) == type_bits(counter) && !type_is_signed(step)));
+    return is_int_or_long(induction->variable->type) && !loop_counter_overflows(induction);
 }
 
 static void describe_step(Induction *induction) {

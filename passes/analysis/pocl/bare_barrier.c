@@ -21,7 +21,7 @@ typedef struct Difference {
 typedef struct Survey {
     Context *cx;
     const Uniformity *uniformity;
-    Evidence evidence;
+    const Evidence *evidence;
     Nodes comparisons; // that differ between work-items, so far
     Map counters;      // of the loops that LLVM may unroll
 } Survey;
@@ -162,8 +162,8 @@ static bool may_be_skipped(Context *cx, const Node *barrier) {
 // PoCL adds a barrier just behind the test by which a group skips one: where an arm starts, or
 // after a jump. Returns the statement that it would precede, or NULL.
 static const Node *find_implicit_place(const Survey *survey, const Node *test, bool precedes_last) {
-    if (test->kind != NODE_IF || evident_test(&survey->evidence, test->children[IF_CONDITION]) ||
-        evident_control(&survey->evidence, test->children[IF_THEN]))
+    if (test->kind != NODE_IF || evident_test(survey->evidence, test->children[IF_CONDITION]) ||
+        evident_control(survey->evidence, test->children[IF_THEN]))
         return NULL;
     if (effects_of(test->children[IF_THEN]) & EFFECT_BARRIER)
         return edge_of(survey->cx, test->children[IF_THEN], 1);

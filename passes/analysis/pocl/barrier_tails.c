@@ -51,7 +51,7 @@ typedef struct Walk {
     Context *cx;
     Map *summaries; // by FUNCTION
     const Uniformity *uniformity;
-    Evidence evidence;
+    const Evidence *evidence;
     VECTOR(Branch) branches;
     Time now;
     Join *returns, *breaks, *continues;
@@ -291,7 +291,7 @@ static Summary summarize(const Walk *caller, const Node *function, uint64_t argu
 // Only where the whole group passes does PoCL add barriers, or join paths that have them.
 static Summary summarize_node(const Walk *walk, const Node *node) {
     Summary whole = {.waits = effects_of_node(node) & EFFECT_BARRIER};
-    if ((node->kind != NODE_CALL && !loop_repeats(node)) || evident_control(&walk->evidence, node))
+    if ((node->kind != NODE_CALL && !loop_repeats(node)) || evident_control(walk->evidence, node))
         return whole;
     whole.stops = whole.waits || (uniformity_of_control(walk->uniformity, node)
                                       ? barrier_choice_is_stop(walk->cx, node)

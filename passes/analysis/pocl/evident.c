@@ -8,11 +8,20 @@
 #include "passes/analysis/affine.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/range.h"
 
 enum { MAX_DEPTH = 8 }; // of a test, through its variables
 
-Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity) {
-    return (Evidence){cx, uniformity, ranges_create(cx, function)};
+struct Evidence {
+    Context *cx;
+    const Uniformity *uniformity;
+    Ranges *ranges;
+};
+
+const Evidence *evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity) {
+    Evidence *evidence = NEW(cx, Evidence);
+    *evidence = (Evidence){cx, uniformity, ranges_create(cx, function)};
+    return evidence;
 }
 
 // ---- Tests ----

@@ -9,17 +9,12 @@
 #ifndef CLOPT_PASSES_ANALYSIS_POCL_EVIDENT_H
 #define CLOPT_PASSES_ANALYSIS_POCL_EVIDENT_H
 
-#include "passes/analysis/range.h"
 #include "passes/analysis/uniformity.h"
 
 // What is known of one typed function.
-typedef struct Evidence {
-    Context *cx;
-    const Uniformity *uniformity;
-    Ranges *ranges;
-} Evidence;
+typedef struct Evidence Evidence;
 
-Evidence evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity);
+const Evidence *evident_prepare(Context *cx, const Node *function, const Uniformity *uniformity);
 // Whether work-items disagree about a test.
 bool evident_test(const Evidence *evidence, const Node *test);
 // Whether they disagree about a loop's trips, or about a test around the node that a pass wrote.

@@ -3,6 +3,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/barrier_tails.h"
 
 static bool may_be_skipped(const Node *part, const Node *whole) {
@@ -17,31 +18,34 @@ static bool may_part_beside(Context *cx, const Uniformity *uniformity, const Nod
                             const Node *stop) {
     if (node->kind == NODE_CALL)
         return barrier_tails_count_branches(cx, node) > 0;
-    const Node *test = node_is_loop(node)              ? loop_condition(node)
-                       : barrier_tails_is_branch(node) ? node->children[IF_CONDITION]
-                                                       : NULL;
+    const Node *test = barrier_tails_is_branch(node) ? barrier_choice_test_of(node) : NULL;
     return test && uniformity_of(uniformity, test) &&
            (!node_contains(node, stop) || node_contains(test, stop));
 }
 
-// As in `for (...) { if (a < b) break; ... }`, with no other jump.
-static bool is_sole_exit(const Node *test, const Node *loop) {
-    if (test->kind != NODE_IF || test->parent != loop_body(loop) || test->children[IF_ELSE] ||
-        expression_is_logical(node_strip(test->children[IF_CONDITION])))
-        return false;
-    const Node *jump = statement_unbraced(test->children[IF_THEN]);
-    FOR_EACH_NODE (node, loop)
-        if (node != jump && (effects_of_node(node) & EFFECTS_JUMP))
-            return false;
-    return true;
+// The `if` of `for (...) { if (a < b) break; ... }`, where the loop has no other jump; or NULL.
+static const Node *find_sole_exit(const Node *loop) {
+    const Node *jump = NULL;
+    FOR_EACH_NODE (node, loop) {
+        if (!(effects_of_node(node) & EFFECTS_JUMP))
+            continue;
+        if (jump)
+            return NULL;
+        jump = node;
+    }
+    const Node *test = jump ? node_enclosing(jump, NODE_IF) : NULL;
+    const bool is_plain = test && test->parent == loop_body(loop) && !test->children[IF_ELSE] &&
+                          statement_unbraced(test->children[IF_THEN]) == jump &&
+                          !expression_is_logical(node_strip(test->children[IF_CONDITION]));
+    return is_plain ? test : NULL;
 }
 
-// Whether the node may be no part of a loop that it seems to end, but a test behind that loop.
-static bool may_follow_exit(const Node *node, const Node *stop) {
-    if (!node_is_loop(stop) || is_sole_exit(node, stop))
-        return false;
-    return (effects_of(loop_body(stop)) & (EFFECTS_JUMP & ~EFFECT_CONTINUES)) ||
-           (loop_condition(stop) && node_contains(loop_condition(stop), node));
+// The part of a stop whose tests may be no part of it to LLVM, but stand behind it; or NULL.
+static const Node *find_trailing_part(const Node *stop) {
+    if (!node_is_loop(stop))
+        return NULL;
+    return effects_of(loop_body(stop)) & (EFFECTS_JUMP & ~EFFECT_CONTINUES) ? stop
+                                                                            : loop_condition(stop);
 }
 
 bool hidden_join_may_follow(Context *cx, const Uniformity *uniformity, const Node *stop,
@@ -51,9 +55,14 @@ bool hidden_join_may_follow(Context *cx, const Uniformity *uniformity, const Nod
         return true;
     if (!is_skipped && barrier_tails_count_branches(cx, stop) == 0)
         return false;
-    FOR_EACH_NODE (node, whole)
-        if (may_part_beside(cx, uniformity, node, stop) &&
-            (is_skipped || !node_contains(stop, node) || may_follow_exit(node, stop)))
+    const Node *trailing = find_trailing_part(stop);
+    const Node *sole_exit = trailing == stop ? find_sole_exit(stop) : NULL;
+    FOR_EACH_NODE (node, whole) {
+        if (!may_part_beside(cx, uniformity, node, stop))
+            continue;
+        if (is_skipped || !node_contains(stop, node) ||
+            (trailing && node != sole_exit && node_contains(trailing, node)))
             return true;
+    }
     return false;
 }

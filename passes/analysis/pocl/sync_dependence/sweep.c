@@ -14,7 +14,7 @@
 typedef struct Sweep {
     Context *cx;
     const Uniformity *uniformity;
-    Evidence evidence;
+    const Evidence *evidence;
     Map irregular;     // statements
     Map from_ids;      // by Symbol: not NULL while its value stems from an id
     Map partly_shared; // arrays, structs and vectors of which a part may stem from none
@@ -91,13 +91,13 @@ static bool only_skips(const Node *test) {
 
 static bool may_repeat_alike(const Sweep *sweep, const Node *loop) {
     return !uniformity_of(sweep->uniformity, loop_condition(loop)) ||
-           !evident_control(&sweep->evidence, loop);
+           !evident_control(sweep->evidence, loop);
 }
 
 // The operands of && and || are asked about by themselves.
 static bool may_be_uniform(const Sweep *sweep, const Node *test) {
     return !uniformity_of(sweep->uniformity, test) ||
-           (!expression_is_logical(node_strip(test)) && !evident_test(&sweep->evidence, test));
+           (!expression_is_logical(node_strip(test)) && !evident_test(sweep->evidence, test));
 }
 
 // LLVM may lead a uniform test straight to code that a later, divergent one leads to as well. It

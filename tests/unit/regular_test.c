@@ -1,0 +1,72 @@
+// Which kernels a preset may change among barriers. Kernels are written with macros: B is a
+// barrier, D a test that differs between work-items, and N a loop of unknown trips.
+#include "passes/analysis/pocl/regular.h"
+#include "tests/unit/support.h"
+
+static const Node *kernel_with(const char *body) {
+    renew_context();
+    return translate(string_format(cx,
+                                   "#define B barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                   "#define D if (x < n) p[x] = 1;\n"
+                                   "#define N for (int i = 0; i < n; i++)\n"
+                                   "void store(global int *p, int x, int n) { D }\n"
+                                   "void repeat(global int *p, int x, int n) { N p[x]++; }\n"
+                                   "kernel void k(global int *p, global float *f, int n) {\n"
+                                   "    int x = get_local_id(0); %s }",
+                                   body));
+}
+
+static void expect(bool is_regular, const char *body) {
+    const Node *kernel = kernel_with(body);
+    ck_assert_msg(regular_among_barriers(cx, kernel) == is_regular, "%s", body);
+}
+
+static void expect_nesting(bool is_regular, const char *body) {
+    const Node *kernel = kernel_with(body);
+    ck_assert_msg(regular_nesting(cx, kernel) == is_regular, "%s", body);
+}
+
+TEST(accepts_any_test_where_none_chooses_a_barrier) {
+    expect(true, "D B D store(p, x, n);");
+    expect(true, "for (int s = 8; s > 0; s /= 2) { D B } D");
+    expect(true, "B for (int j = 0; j < 300; j++) p[x] += j; D");
+}
+
+TEST(accepts_any_choice_where_work_items_never_part) {
+    expect(true, "N { p[x] = i; B if (n > 4) p[x + 64] = p[i]; B }");
+    expect(true, "if (n < 0) return; B N f[x] = rsqrt(f[x]);");
+}
+
+TEST(refuses_a_choice_beside_a_parting) {
+    expect(false, "N { B } D");
+    expect(false, "D B N p[x]++;");
+    expect(false, "if (n < 0) return; B p[x] = x < 4 ? p[0] : 1;");
+    expect(false, "B for (int j = 0; j < 300; j++) D");
+    expect(false, "B for (int j = x; j < 64; j += 16) p[j] = 1;");
+}
+
+TEST(looks_into_helpers_and_built_ins) {
+    expect(false, "N { B } store(p, x, n);");
+    expect(false, "B repeat(p, x, n); D");
+    expect(false, "B N f[x] = clamp(f[x], 0.0f, 1.0f);");
+    expect(false, "B f[x] = fmod(f[x], f[64]);");
+    expect(false, "B p[x] = convert_int_rtp(f[x]);");
+    expect(false, "B printf(\"a\");");
+    expect(true, "B p[x] = convert_int(f[x]) + atomic_inc(p + 64); D");
+}
+
+TEST(takes_only_counting_loops_for_regular_nesting) {
+    expect_nesting(true, "if (x >= n) return; N { D N store(p, x, n); }");
+    expect_nesting(false, "N if (p[i]) break;");
+    expect_nesting(false, "N { if (p[i]) continue; D }");
+    expect_nesting(false, "N if (p[i]) return;");
+    expect_nesting(false, "while (p[x]) x++;");
+    expect_nesting(false, "for (int i = 0; i < p[0]; i++) p[x] = 1;");
+    expect_nesting(false, "switch (n) { case 1: D }");
+    expect_nesting(false, "if (n) goto end; D end:;");
+    expect_nesting(false, "repeat(p, x, n);");
+}
+
+SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
+      accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
+      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)
