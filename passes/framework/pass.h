@@ -87,6 +87,8 @@ bool step_key_is_free(const Step *step, const char *key);
 // keep-macros=1, which every pass takes: write out no macro for the sake of a part of it, and pin
 // only what the options settle.
 bool step_keeps_macros(const Step *step);
+// regular-only=1, likewise: among barriers, write only what analysis/pocl/regular.h admits.
+bool step_is_regular_only(const Step *step);
 
 // Whether the pass should look at a candidate at all. Not if it is off the step's line or in a
 // fallback; nor if any of it is fenced off, which gets a remark.

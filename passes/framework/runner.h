@@ -64,7 +64,6 @@ struct Runner {
     VECTOR(FunctionState) functions; // helpers, then kernels
     LaunchRules recalled_rules;      // of the variants that an earlier run has added
     size_t starved;                  // functions that steps had to skip for lack of memory
-    bool is_in_preset;               // the steps that run now were not asked for by name
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.

@@ -5,10 +5,12 @@
 #include "passes/framework/step.h"
 
 const PassKey *pass_key(const Pass *pass, const char *name) {
-    static const PassKey common = {"keep-macros", .kind = KEY_INTEGER, .most = 1};
+    static const PassKey common[] = {{"keep-macros", .kind = KEY_INTEGER, .most = 1},
+                                     {"regular-only", .kind = KEY_INTEGER, .most = 1}};
     const PassKey *any = NULL;
-    if (strcmp(name, common.name) == 0)
-        return &common;
+    for (size_t i = 0; i < LENGTH_OF(common); i++)
+        if (strcmp(name, common[i].name) == 0)
+            return &common[i];
     for (const PassKey *key = pass->keys; key < pass->keys + PASS_MAX_KEYS && key->name; key++) {
         if (key->kind == KEY_ANY_NAME)
             any = key;
@@ -37,6 +39,10 @@ bool step_key_is_free(const Step *step, const char *key) {
 
 bool step_keeps_macros(const Step *step) {
     return step_integer(step, "keep-macros");
+}
+
+bool step_is_regular_only(const Step *step) {
+    return step_integer(step, "regular-only");
 }
 
 // Copies of a step share its arguments, so this makes a new list.

@@ -16,15 +16,18 @@ struct PoclSurvey {
     OpenBranches open_branches;
     LoopBarriers loops;
     bool has_sync_dependence;
-    bool may_gain_barriers; // in a preset
+    bool must_not_gain_barriers; // under regular-only=1
 };
 
 static bool runs_among_barriers(const PassRun *run) {
     return loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING).count > 0;
 }
 
-static bool may_gain_barriers(const PassRun *run) {
-    return (effects_of(run->function) & EFFECTS_MEETING) || regular_nesting(run->cx, run->function);
+// Only a pass for kernels brings the first barrier.
+static bool must_not_gain_barriers(const PassRun *run) {
+    return (run->step->pass->flags & PASS_KERNELS_ONLY) &&
+           !(effects_of(run->function) & EFFECTS_MEETING) &&
+           !regular_nesting(run->cx, run->function);
 }
 
 const PoclSurvey *pocl_rules_survey(const PassRun *run) {
@@ -33,7 +36,7 @@ const PoclSurvey *pocl_rules_survey(const PassRun *run) {
     PoclSurvey *survey = NEW(run->cx, PoclSurvey);
     *survey = (PoclSurvey){
         barrier_tails_find(run->cx, run->function), loop_barriers_find(run->cx, run->function),
-        sync_dependence_crosses_barrier(run->cx, run->function), may_gain_barriers(run)};
+        sync_dependence_crosses_barrier(run->cx, run->function), must_not_gain_barriers(run)};
     return survey;
 }
 
@@ -59,12 +62,12 @@ static bool needs_no_mending(Context *cx, const Node *function) {
 // The other rules know only the shapes that were seen to fail, and the author's barriers may work
 // by luck in one more. So among those a preset writes only what is regular, or has the author's
 // branches and nothing to mend. It adds barriers of its own only where the nesting is regular.
-static const char *find_preset_obstacle(const PassRun *run, const PoclSurvey *before) {
+static const char *find_irregularity(const PassRun *run, const PoclSurvey *before) {
     const Nodes hosts = loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING);
     const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
     FOR_EACH (host, &hosts) {
         if (*host == run->function && !(effects_of(run->state->pristine) & EFFECTS_MEETING)) {
-            if (!before->may_gain_barriers)
+            if (before->must_not_gain_barriers)
                 return "barriers would join jumps, or loops that do not just count, and among "
                        "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL;
         } else if (!regular_among_barriers(run->cx, *host) &&
@@ -86,7 +89,7 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     // Any change may set that fault off, even one that adds no branch.
     if (run->settings->target->has_fragile_barriers && runs_among_barriers(run))
         return REMARK_FRAGILE_BARRIERS;
-    obstacle = run->state->runner->is_in_preset ? find_preset_obstacle(run, before) : NULL;
+    obstacle = step_is_regular_only(run->step) ? find_irregularity(run, before) : NULL;
     if (obstacle)
         return obstacle;
     obstacle = find_loop_obstacle(run, &before->loops);

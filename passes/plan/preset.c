@@ -243,12 +243,10 @@ static void run_preset(Runner *runner, const Step *preset) {
     if (strcmp(preset->preset, "O0") == 0)
         return;
     const bool plans = strcmp(preset->preset, "O2") == 0;
-    runner->is_in_preset = true;
     if (plans)
         run_o2(runner, preset);
     else
         run_phase(runner, PHASE_LIGHT, preset);
-    runner->is_in_preset = false;
     FOR_EACH (state, &runner->functions)
         if (is_plannable(state, preset) && (!plans || state->obstacle))
             verdict_state_unplanned(state);

@@ -26,7 +26,9 @@ RESPELLINGS = {
     "mirrored tests": (r"; (\w+) < (\w+);", r"; \2 > \1;"),
 }
 # With rebuilt ids, minmax cannot show that a cell is the work-item's own, so a branch is left.
-UNEQUAL = {("rebuilt", "height_cut", "cpu")}
+# Lanes of a mad24 need a test that differs between work-items, which a preset keeps from barriers.
+UNEQUAL = {("rebuilt", "height_cut", "cpu"), ("mad24", "gemm_tiled", "cpu"),
+           ("mad24", "gemm_tiled", "gpu")}
 
 
 class Plans(Rewriting):
