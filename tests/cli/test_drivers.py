@@ -21,6 +21,8 @@ EXCHANGE = ("__kernel void k(__global const int *in, __global int *out, int trip
             "    for (int trip = 0; trip < trips; trip++) {\n"
             "        barrier(CLK_LOCAL_MEM_FENCE);\n"
             "        out[i] += tile[(id + trip) %% 16];\n    }\n}\n")
+# Presets are warier still, and would hide a rule that fails.
+NAMED = "-p", "unroll,minmax"
 
 
 class FragileBarriers(Rewriting):
@@ -108,20 +110,20 @@ class Tails(Rewriting):
     def test_a_change_anywhere_closes_the_tail(self):
         for start, value in ("", "in[id] < n ? in[id] : n"), (TOTAL, "total(in)"):
             with self.subTest(value=value):
-                text = self.rewrite(start + self.KERNEL % (value, "out[id] = 1"), "-O1")
+                text = self.rewrite(start + self.KERNEL % (value, "out[id] = 1"), *NAMED)
                 self.assertTrue(text.endswith(self.CLOSED), text)
-                self.assertEqual(self.rewrite(text, "-O1"), text)
+                self.assertEqual(self.rewrite(text, *NAMED), text)
 
     def test_an_unchanged_kernel_gets_no_barrier(self):
         source = self.KERNEL % ("in[id]", "out[id] = 1")
-        self.assertEqual(self.rewrite(source, "-O1"), source)
+        self.assertEqual(self.rewrite(source, *NAMED), source)
 
     def test_a_tail_that_some_items_leave_holds_changes_back(self):
         self.assert_declined(TOTAL + self.KERNEL % ("total(in)", "return"),
                              "PoCL may get a rewrite wrong", "-p", "unroll")
 
     def test_no_barrier_is_added_for_another_driver(self):
-        text = self.rewrite(self.KERNEL % ("id < n ? id : n", "out[id] = 1"), "-O1",
+        text = self.rewrite(self.KERNEL % ("id < n ? id : n", "out[id] = 1"), *NAMED,
                             "--assume", "no-pocl")
         self.assertIn("min(", text)
         self.assertEqual(text.count("barrier("), 1)
@@ -207,7 +209,7 @@ class Tails(Rewriting):
 
     def test_a_tail_is_not_closed_where_a_group_may_be_a_column(self):
         source = self.KERNEL.replace("id(0)", "id(1)") % ("id < n ? id : n", "out[id] = 1")
-        self.assert_declined(source, "PoCL may", "-O1")
+        self.assert_declined(source, "PoCL may", *NAMED)
 
 
 class Tangles(Rewriting):
@@ -227,7 +229,7 @@ class Tangles(Rewriting):
                           f"if (sizeof n == 4) {{ if (n > 3) {{ {wait} }} }}",
                           f"{wait} if (n > 3) {{ if (n > 5) return; }}"):
             with self.subTest(statement=statement):
-                self.assertIn("min(", self.rewrite(self.KERNEL % (0, statement), "-O1"))
+                self.assertIn("min(", self.rewrite(self.KERNEL % (0, statement), *NAMED))
 
     def test_other_ways_need_the_word_that_pocl_is_not_used(self):
         wait = self.WAIT
@@ -241,15 +243,15 @@ class Tangles(Rewriting):
                                      (1, f"if (n > 3) {{ {wait} }}")]:
             source = self.KERNEL % (dimension, statement)
             with self.subTest(statement=statement):
-                self.assert_declined(source, self.REASON, "-O1")
-                self.assert_declined(source, self.REASON, "-O1", "--target", "nvidia")
-                self.assertIn("min(", self.rewrite(source, "-O1", "--assume", "no-pocl"))
+                self.assert_declined(source, self.REASON, *NAMED)
+                self.assert_declined(source, self.REASON, *NAMED, "--target", "nvidia")
+                self.assertIn("min(", self.rewrite(source, *NAMED, "--assume", "no-pocl"))
 
     def test_an_asynchronous_copy_beside_a_choice_of_barriers(self):
         copy = "event_t e = async_work_group_copy(tile, out, 8, 0); wait_group_events(1, &e);"
         source = self.KERNEL % (0, f"__local int tile[8]; {self.WAIT} {copy} %s")
-        self.assertIn("min(", self.rewrite(source % self.WAIT, "-O1"))
-        self.assert_declined(source % f"{self.LOOP} {{ {self.WAIT} }}", self.REASON, "-O1")
+        self.assertIn("min(", self.rewrite(source % self.WAIT, *NAMED))
+        self.assert_declined(source % f"{self.LOOP} {{ {self.WAIT} }}", self.REASON, *NAMED)
 
     def test_the_barriers_may_still_be_removed(self):
         source = self.KERNEL % (0, f"if (n > 3) {{ {self.WAIT} }} else out[id] = 2;")
@@ -304,8 +306,8 @@ class LoopBarriers(Rewriting):
                        "if (n > 3) for (int i = 0; i < 99; i++) out[id] += i;"):
             for source in self.KERNEL % (choice, ""), self.KERNEL % ("", choice):
                 with self.subTest(source=source):
-                    self.assertIn("int j", self.rewrite(source, "-O1"))
-                    self.assertNotIn("int j", self.rewrite(source, "-O1", "--assume=no-pocl"))
+                    self.assertIn("int j", self.rewrite(source, *NAMED))
+                    self.assertNotIn("int j", self.rewrite(source, *NAMED, "--assume=no-pocl"))
 
     def test_others_need_not(self):
         for before, after in [(self.LOOP + self.WAIT, self.WAIT + self.LOOP),
@@ -313,11 +315,11 @@ class LoopBarriers(Rewriting):
                               ("for (int i = 0; i < 99; i++) out[id] += i;", ""),
                               (f"if (0) {self.LOOP}", "")]:
             with self.subTest(before=before, after=after):
-                self.assertNotIn("int j", self.rewrite(self.KERNEL % (before, after), "-O1"))
+                self.assertNotIn("int j", self.rewrite(self.KERNEL % (before, after), *NAMED))
 
     def test_nor_need_those_of_a_kernel_without_barriers(self):
         source = self.KERNEL.replace(self.WAIT, "") % (self.LOOP, "")
-        self.assertNotIn("int j", self.rewrite(source, "-O1"))
+        self.assertNotIn("int j", self.rewrite(source, *NAMED))
 
     def test_no_other_pass_takes_it_away(self):
         source = self.KERNEL % (self.LOOP + "int m = 4; m -= 4; if (m)", "")
@@ -339,17 +341,17 @@ class Updates(Rewriting):
                        "(n ? in : out)[id] = out[id] + sum", "out[id] = tile[id]++",
                        "int own[2] = {0}; own[sum & 1]++; out[id] = own[0]"):
             with self.subTest(update=update):
-                self.assert_declined(self.KERNEL % ("", "", update), "may run twice", "-O1")
+                self.assert_declined(self.KERNEL % ("", "", update), "may run twice", *NAMED)
 
     def test_one_without_may_change(self):
         for arguments in ("", "", "out[id] = sum"), ("restrict", "restrict", "out[id] = in[id]"):
-            self.assertIn("min(", self.rewrite(self.KERNEL % arguments, "-O1"))
+            self.assertIn("min(", self.rewrite(self.KERNEL % arguments, *NAMED))
 
     def test_so_may_one_that_never_runs_in_such_a_group(self):
         source = self.KERNEL % ("", "", "out[id] += sum")
         fixed = source.replace("void", "__attribute__((reqd_work_group_size(2, 8, 1))) void")
-        for arguments in [(source.replace("id(1)", "id(0)"), "-O1"), (fixed, "-O1"),
-                          (source, "-O1", "--assume=no-pocl"),
+        for arguments in [(source.replace("id(1)", "id(0)"), *NAMED), (fixed, "-O1"),
+                          (source, *NAMED, "--assume=no-pocl"),
                           (source.replace("id(1)", "id(1) * 4 + get_local_id(0)"),
                            "-p", "minmax,coarsen:x=2", "--relaunch")]:
             self.assertIn("min(", self.rewrite(*arguments))
@@ -414,11 +416,11 @@ class SyncDependence(Rewriting):
                              ("if (n) return 3; if (id > 4) return 2;", "sum += f(n + j, id, 0);"),
                              ("if (n) *p = 3; else if (id > 4) *p = 2;", "f(n + j, id, &sum);")]:
             with self.subTest(inside=inside, body=body):
-                self.assert_declined(helper % inside + kernel % (loop % body), "PoCL may", "-O1")
+                self.assert_declined(helper % inside + kernel % (loop % body), "PoCL may", *NAMED)
 
     def test_the_authors_own_holds_changes_back(self):
         source = self.KERNEL.replace("= own[id]", "= j < n ? j : n")
-        self.assert_declined(source % self.SEARCH, "PoCL may", "-O1")
+        self.assert_declined(source % self.SEARCH, "PoCL may", *NAMED)
 
 
 class Columns(Rewriting):
