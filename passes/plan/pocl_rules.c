@@ -70,6 +70,10 @@ static const char *find_irregularity(const PassRun *run, const PoclSurvey *befor
             if (before->must_not_gain_barriers)
                 return "barriers would join jumps, or loops that do not just count, and among "
                        "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL;
+        } else if (*host != run->function) {
+            // A later withdrawal of the change could leave its callers irregular.
+            return "it runs among the barriers of a caller, which PoCL may get wrong after any "
+                   "change; " REMARK_UNLESS_NO_POCL;
         } else if (!regular_among_barriers(run->cx, *host) &&
                    !(keeps_branches && needs_no_mending(run->cx, *host))) {
             return "some tests choose the next loop or barrier and others differ between "

@@ -3,13 +3,19 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/builtin_code.h"
+#include "passes/analysis/unrolled.h"
+
+// In tree nodes. LLVM ignores the hint on a loop that would grow past some 16,000 instructions.
+enum { MAX_HINTED_SIZE = 16000 };
 
 bool barrier_choice_is_stop(Context *cx, const Node *node) {
     CountedLoop counted;
     if (!loop_repeats(node))
         return false;
     const int64_t trips = loop_analyze(cx, node, &counted) ? -1 : loop_trip_count(&counted);
-    return trips < 0 || (trips > 1 && loop_hint(node).kind != HINT_FULL);
+    const bool is_unrolled =
+        loop_hint(node).kind == HINT_FULL && unrolled_size(cx, node) <= MAX_HINTED_SIZE;
+    return trips < 0 || (trips > 1 && !is_unrolled);
 }
 
 bool barrier_choice_may_stop(Context *cx, const Node *code) {
@@ -54,8 +60,12 @@ static BarrierChoice own_choice(Context *cx, const Node *node, bool is_in_loop) 
                                                                              : CHOICE_NONE;
 }
 
+// Once one callee calls another in a loop, all count as being in it.
 static bool callee_chooses(Context *cx, const Node *call, bool is_in_loop) {
     const Nodes parts = function_with_callees(cx, call);
+    for (size_t i = 1; i < parts.count; i++)
+        FOR_EACH_NODE (node, parts.items[i])
+            is_in_loop |= call_candidates(cx, node).count > 0 && node_enclosing_loop(node);
     for (size_t i = 1; i < parts.count; i++)
         FOR_EACH_NODE (node, parts.items[i])
             if (own_choice(cx, node, is_in_loop || node_enclosing_loop(node)) != CHOICE_NONE)

@@ -8,6 +8,7 @@
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_tails.h"
 #include "passes/analysis/pocl/evident.h"
+#include "passes/analysis/pocl/sync_dependence/origins.h"
 #include "passes/analysis/pocl/sync_dependence/reads.h"
 #include "passes/analysis/uniformity.h"
 
@@ -15,9 +16,8 @@ typedef struct Sweep {
     Context *cx;
     const Uniformity *uniformity;
     const Evidence *evidence;
-    Map irregular;     // statements
-    Map from_ids;      // by Symbol: not NULL while its value stems from an id
-    Map partly_shared; // arrays, structs and vectors of which a part may stem from none
+    Origins *origins;
+    Map irregular; // statements
     // The last barrier, or loop that PoCL may add one to. NULL in a helper, whose call any may
     // follow.
     const Node *last_stop;
@@ -168,48 +168,13 @@ static const Node *statement_around(const Node *node, const Node *outside) {
 
 // ---- Values ----
 
-static bool stems_from_id(const Sweep *sweep, const Node *value) {
-    value = node_strip(value);
-    if (value->kind == NODE_CONDITIONAL) // its test may become a branch
-        return stems_from_id(sweep, value->children[IF_THEN] ? value->children[IF_THEN]
-                                                             : value->children[IF_CONDITION]) ||
-               stems_from_id(sweep, value->children[IF_ELSE]);
-    if (value->kind == NODE_ASSIGN)
-        return stems_from_id(sweep, value->children[LEFT]) ||
-               stems_from_id(sweep, value->children[RIGHT]);
-    if (expression_is_logical(value))
-        return stems_from_id(sweep, value->children[RIGHT]);
-    if (effects_of(value) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID | EFFECT_ATOMIC))
-        return true;
-    FOR_EACH_NODE (node, value)
-        if (node->kind == NODE_NAME && map_get(&sweep->from_ids, node->symbol) &&
-            !map_has(&sweep->partly_shared, node->symbol))
-            return true;
-    return false;
-}
-
-static bool has_parts(const Type *type) {
-    return !type_is_arithmetic(type) && type->kind != TYPE_POINTER;
-}
-
-static bool lists_shared_part(const Sweep *sweep, const Node *value) {
-    FOR_EACH_NODE (list, value) {
-        if (list->kind == NODE_INITIALIZERS) // it may leave parts zero
-            return true;
-        for (uint32_t i = 1; list->kind == NODE_VECTOR && i < list->count; i++)
-            if (!stems_from_id(sweep, list->children[i]))
-                return true;
-    }
-    return false;
-}
-
 // LLVM may work out `j + id` only after the loop over j, where that is all that is needed.
 static bool is_from_counter(const Sweep *sweep, const Node *value, const Symbol *variable) {
     if ((effects_of(value) & (EFFECTS_READ | EFFECT_ATOMIC)) || effects_mentions(value, variable))
         return false;
     FOR_EACH_NODE (node, value)
         if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
-            !effects_is_fixed(node->symbol) && !map_get(&sweep->from_ids, node->symbol))
+            !effects_is_fixed(node->symbol) && !origins_last_had_id(sweep->origins, node->symbol))
             return true;
     return false;
 }
@@ -226,11 +191,9 @@ static bool is_chosen(const Node *value) {
 // For an assignment or a VARIABLE.
 static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
                         const Node *value) {
-    const bool is_from_id = stems_from_id(sweep, value);
-    const bool is_suspect = !is_from_id || is_from_counter(sweep, value, variable);
-    map_put(sweep->cx, &sweep->from_ids, variable, is_from_id ? (Node *)write : NULL);
-    if (has_parts(variable->type) && (!is_from_id || lists_shared_part(sweep, value)))
-        map_add(sweep->cx, &sweep->partly_shared, variable);
+    const bool is_suspect =
+        !origins_include_id(sweep->origins, value) || is_from_counter(sweep, value, variable);
+    origins_note_write(sweep->origins, variable, value);
     if (!is_suspect)
         return false;
     if (write->kind == NODE_VARIABLE)
@@ -247,7 +210,7 @@ static bool visit_write(Sweep *sweep, const Node *write, const Symbol *variable,
 // What a helper hands to its caller.
 static bool visit_result(const Sweep *sweep, const Node *statement, const Node *value) {
     return (is_mixed(sweep, statement) || irregular_around(sweep, statement, NULL)) &&
-           (!stems_from_id(sweep, value) || is_from_counter(sweep, value, NULL));
+           (!origins_include_id(sweep->origins, value) || is_from_counter(sweep, value, NULL));
 }
 
 static bool visit(Sweep *sweep, const Node *node) {
@@ -255,9 +218,6 @@ static bool visit(Sweep *sweep, const Node *node) {
     const bool waits =
         (node_is_loop(node) ? effects_of(node) : effects_of_node(node)) & EFFECTS_MEETING;
     sweep->mixing_tests = waits ? 0 : sweep->mixing_tests + may_mix(sweep, node);
-    if (node->kind == NODE_PARAMETER && !sweep->last_stop && node->symbol &&
-        !type_is_address(node->symbol->type))
-        map_put(sweep->cx, &sweep->from_ids, node->symbol, (Node *)node);
     if (node->kind == NODE_RETURN && node->children[OPERAND])
         return visit_result(sweep, node, node->children[OPERAND]);
     if (node->kind == NODE_VARIABLE && symbol_is_private(node->symbol) &&
@@ -285,6 +245,7 @@ static const Node *find_last_stop(const Sweep *sweep, const Node *function) {
 static bool has_crossing(Context *cx, const Node *function, bool is_helper) {
     Sweep sweep = {.cx = cx, .uniformity = uniformity_analyze(cx, function)};
     sweep.evidence = evident_prepare(cx, function, sweep.uniformity);
+    sweep.origins = origins_create(cx, function);
     sweep.last_stop = is_helper ? NULL : find_last_stop(&sweep, function);
     find_irregular(&sweep, function);
     FOR_EACH_NODE (node, function)
