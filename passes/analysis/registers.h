@@ -7,9 +7,6 @@
 
 // Half of what an NVIDIA GPU lets one work-item have.
 enum { REGISTER_BYTES = 512 };
-// What a merged work-item's arrays may take on a CPU. PoCL has those that stay in memory once for
-// each of up to 4,096 work-items, on a stack of 8 MB.
-enum { MERGED_STACK_BYTES = 1536 };
 
 // Whether the expression, standing at `place`, depends only on constants and on the counters of
 // loops that can be unrolled.

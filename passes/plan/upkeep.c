@@ -4,7 +4,9 @@
 
 #include "passes/analysis/contraction.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
 #include "passes/analysis/poison.h"
+#include "passes/analysis/stack_use.h"
 #include "passes/analysis/unrolled.h"
 #include "passes/plan/pocl_rules.h"
 #include "passes/plan/table.h"
@@ -14,11 +16,18 @@
 // PoCL takes a minute or more over a kernel with barriers that has more of either, or crashes.
 enum { MAX_UNROLLED_SIZE = 300000, MAX_BARRIER_PATHS = 64 };
 
+// What a group may take of the stack of a CPU's driver.
+typedef struct GroupStack {
+    double bytes;
+    int64_t set_items; // 0 if the host chooses
+} GroupStack;
+
 // A function as a step finds it. What is the author's is not held against the step.
 typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
+    GroupStack stack;
 } Inheritance;
 
 // Drivers build work-group functions and asynchronous copies on barriers.
@@ -34,12 +43,36 @@ static double count_barrier_paths(const PassRun *run) {
     return unrolled_barrier_paths(run->cx, run->function->children[FUNCTION_BODY]);
 }
 
+static GroupStack measure_stack(const PassRun *run) {
+    if (run->settings->assume_no_pocl && run->settings->target->kind != TARGET_CPU)
+        return (GroupStack){0};
+    const Outcome *outcome = &run->state->outcome;
+    int64_t size[GROUP_DIMENSIONS], set_items = 0, divisor = 1;
+    if (outcome->has_rule && !outcome->reshaping.is_replayed) {
+        const int64_t *old = outcome->rule.required_local, *by = outcome->rule.local_divisor;
+        divisor = by[0] * by[1] * by[2];
+        set_items = old[0] * old[1] * old[2] / divisor;
+    }
+    if (group_is_fixed(run->function, size))
+        set_items = size[0] * size[1] * size[2];
+    const double items = set_items ? (double)set_items : (double)STACK_MOST_ITEMS / (double)divisor;
+    return (GroupStack){items * stack_use_of(run->cx, run->function), set_items};
+}
+
+// A group that a step sets may be larger than the host's.
+static bool may_overflow_stack(const PassRun *run, GroupStack before) {
+    const GroupStack after = measure_stack(run);
+    return after.bytes > STACK_MOST_ITEMS * STACK_ITEM_BYTES &&
+           (after.bytes > before.bytes || after.set_items > before.set_items);
+}
+
 static void *before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
     Inheritance *inherited = NEW(run->cx, Inheritance);
-    *inherited = (Inheritance){pocl_rules_survey(run), measure_waiting_size(run),
-                               count_barrier_paths(run), poison_find(run->cx, run->function)};
+    *inherited =
+        (Inheritance){pocl_rules_survey(run), measure_waiting_size(run), count_barrier_paths(run),
+                      poison_find(run->cx, run->function), measure_stack(run)};
     return inherited;
 }
 
@@ -52,6 +85,8 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
     if (paths > MAX_BARRIER_PATHS && paths > inherited->barrier_paths)
         return "so many barriers that a group may skip would stand in a row that a driver may take "
                "minutes over the kernel";
+    if (may_overflow_stack(run, inherited->stack))
+        return "the private arrays of a large group could overflow the driver's stack, on a CPU";
     return poison_obstacle(run->cx, run->function, &inherited->poison);
 }
 

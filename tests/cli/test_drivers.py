@@ -129,13 +129,13 @@ class Tails(Rewriting):
         self.assertEqual(text.count("barrier("), 1)
 
     def test_a_barrier_follows_a_helper_whose_loop_has_barriers(self):
-        source = ("int sum(__local int *tile, int id, int n) {\n    int total = 0;\n"
+        source = ("int sum(__local int *tile, int n) {\n    int id = get_local_id(0), total = 0;\n"
                   "    for (int i = 0; i < n; i++) {\n        tile[id] = i + id;\n"
                   "        barrier(CLK_LOCAL_MEM_FENCE);\n        total += tile[15 - id];\n"
                   "        barrier(CLK_LOCAL_MEM_FENCE);\n    }\n    return total;\n}\n"
                   "__kernel void k(__global int *out, int n) {\n    __local int tile[16];\n"
                   "    const int id = get_local_id(0), least = id < n ? id : n;\n"
-                  "    const int total = sum(tile, id, n);\n"
+                  "    const int total = sum(tile, n);\n"
                   "    %s out[id] = total + least;\n}\n")
         for guard, barriers in ("", 2), ("if (n > 3)", 2), ("if (n < 1 || id < 4)", 3):
             with self.subTest(guard=guard):
@@ -377,6 +377,8 @@ class SyncDependence(Rewriting):
                           "if (c < 9) own[id] = out[8];",
                           "int2 a = (int2)(n, id); if (n > 3 || id > 2) own[id] = a.x;",
                           "int a[2] = {0, id}; if (n > 3 || id > 2) a[0] += n; own[id] = a[0];",
+                          "if (n > 3 || id > 2) own[id] = out[n + (id & 0)];",
+                          "if (n > 3 || id > 2) own[id] = out[4 * id % 4 + 8];",
                           f"{self.SEARCH} own[id] = j; if (n > 5) own[id] = 7;",
                           f"{self.SEARCH} if (j > 1) own[id] = 5;",
                           f"{self.SEARCH} own[id] = j + id;"):

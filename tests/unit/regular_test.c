@@ -42,7 +42,22 @@ TEST(refuses_a_choice_beside_a_parting) {
     expect(false, "D B N p[x]++;");
     expect(false, "if (n < 0) return; B p[x] = x < 4 ? p[0] : 1;");
     expect(false, "B for (int j = 0; j < 300; j++) D");
+    expect(false, "B _Pragma(\"unroll\") for (int j = 0; j < 9000; j++) D");
+    expect(false, "N { B } p[x] *= x < n;");
     expect(false, "B for (int j = x; j < 64; j += 16) p[j] = 1;");
+}
+
+TEST(refuses_a_value_that_two_tests_may_choose_before_a_barrier) {
+    expect(true, "int v = x < n ? p[x] : 0; B p[x] = v;");
+    expect(true, "int v = p[x]; D D B p[x] = v;");
+    expect(true, "D int v = x < n ? 1 : 2; p[x] = v; B");
+    expect(false, "D int v = x < n ? 1 : 2; B p[x] = v;");
+    expect(false, "int v = 0; if (x < n) v = p[x]; D B p[x] = v;");
+    expect(false, "int v = 0; if (n > 0 && x < 4) v = 1; B p[x] = v;");
+    expect(false, "B D D int v = p[x]; for (int j = 0; j < 300; j++) p[x] += v;");
+    expect(false, "int v = 0; for (int j = 0; j < 9; j++) { p[x] = v; B D D v = p[x]; B }");
+    expect(false, "int v[2] = {0}, *q = v; D D q[n] = x; B p[x] = v[0];");
+    expect(false, "for (int j = 0; j < 9; j++) { B D }");
 }
 
 TEST(looks_into_helpers_and_built_ins) {
@@ -69,4 +84,5 @@ TEST(takes_only_counting_loops_for_regular_nesting) {
 
 SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
       accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
-      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)
+      refuses_a_value_that_two_tests_may_choose_before_a_barrier, looks_into_helpers_and_built_ins,
+      takes_only_counting_loops_for_regular_nesting)

@@ -1,15 +1,17 @@
 // The kernels with barriers that PoCL compiles right whatever LLVM makes of their tests.
 //
-// The rest of this folder looks for shapes that go wrong, and may miss one. But each takes two
-// things: a test that chooses the next barrier (barrier_choice.h), and a test at which work-items
-// part. A kernel is regular if it lacks either:
+// The rest of this folder looks for shapes that go wrong, and may miss one. But each takes a test
+// at which work-items part, and also a test that chooses the next barrier (barrier_choice.h) or a
+// value that two tests choose (kept_values.h). A kernel is regular if it lacks the first, or both
+// others:
 //
-//     tile[id] = in[i];                        for (int t = 0; t < n; t++) {
-//     barrier(CLK_LOCAL_MEM_FENCE);                tile[id] = in[t * 64 + id];
-//     if (i < n)                                   barrier(CLK_LOCAL_MEM_FENCE);
-//         out[i] = tile[63 - id];                  ...
+//     for (int t = 0; t < n; t++) {                tile[id] = in[i];
+//         tile[id] = in[t * 64 + id];              barrier(CLK_LOCAL_MEM_FENCE);
+//         barrier(CLK_LOCAL_MEM_FENCE);            if (i < n)
+//         ...                                          out[i] = tile[63 - id];
 //
-// A built-in that has branches or loops may be both.
+// A built-in that has branches or loops may hold any of them. Groups that are 1 wide have a rule of
+// their own (loop_barriers.h).
 #ifndef CLOPT_PASSES_ANALYSIS_POCL_REGULAR_H
 #define CLOPT_PASSES_ANALYSIS_POCL_REGULAR_H
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "passes/analysis/registers.h"
+#include "passes/analysis/stack_use.h"
 #include "passes/framework/machine.h"
 #include "passes/framework/runner.h"
 #include "passes/plan/families/cpu_driver.h"
@@ -84,7 +84,7 @@ static bool fits_vectors(const Profile *profile, int64_t lanes) {
 static bool fits_stack(const Profile *profile, const Merge *merge) {
     const int64_t live = merge_factor(merge) > merge->lanes ? profile->live_words * WORD_BYTES : 0;
     const int64_t bytes = live > profile->private_bytes ? live : profile->private_bytes;
-    return merge_factor(merge) * bytes <= MERGED_STACK_BYTES;
+    return merge_factor(merge) * bytes <= STACK_ITEM_BYTES;
 }
 
 // Images have no wide accesses, and a wave's pixels must stay together. Two rows halve the

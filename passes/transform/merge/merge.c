@@ -136,8 +136,7 @@ static void run_merge(PassRun *run) {
     merge_install(&merge, node_clone(run->cx, merge_body(&merge)));
     if (merge_inline(&merge) && merge_check_kernel(&merge)) {
         merge_prepare(&merge);
-        if (merge_plan(&merge) && merge_check_barriers(&merge) && rewrite(&merge) &&
-            merge_check_stack(&merge)) {
+        if (merge_plan(&merge) && merge_check_barriers(&merge) && rewrite(&merge)) {
             merge_state_launch(&merge);
             remark(&merge);
             return;

@@ -68,8 +68,6 @@ const Step *merge_find_step(const Merge *merge, const char *pass);
 bool merge_plan(Merge *merge);
 bool merge_check_kernel(Merge *merge);
 bool merge_check_barriers(Merge *merge);
-// stack.c: likewise, of the rewritten kernel.
-bool merge_check_stack(Merge *merge);
 
 // The stages, in the order in which they run.
 bool merge_inline(Merge *merge);
