@@ -526,6 +526,16 @@ class HiddenPoison(Rewriting):
         self.assert_declined(self.KERNEL % (0, "int d; set(&d, j); out[j] /= d;"),
                              "the constant 0", "-p", "unroll")
 
+    def test_an_assignment_hides_earlier_ones_unless_a_jump_passes_it(self):
+        for statement, is_hidden in (
+                ("x = out[8]; out[j] = x;", True),
+                ("if (n) x = out[8]; out[j] = x;", False),
+                ("if (n) goto use; x = out[8]; use: out[j] = x;", False),
+                ("switch (n) { case 0: n++; x = out[8]; case 1: out[j] = x; }", False)):
+            source = self.KERNEL % (0, f"float x; x = 1e9f * j; {statement}")
+            with self.subTest(statement=statement):
+                self.assertEqual("for (" not in self.rewrite(source, "-p", "unroll"), is_hidden)
+
     def test_conversions_that_no_cast_shows(self):
         for statement in ("out[j] = ldexp((float)n, %s * j);",
                           "atomic_add(out + j, %s * j);",

@@ -198,6 +198,14 @@ static bool of_stand_in(const Type *type, Value *result) {
     return value_convert(value_of_integer(type_basic(TYPE_INT), 1), type_lane(type), result);
 }
 
+static bool of_one_option(Reading reading, const Node *option, const Type *type, Value *result) {
+    if (evaluate_as(reading, option, type, result))
+        return true;
+    const bool is_opaque = option && operand_is_computable(reading.frame, option);
+    reading.path->is_opaque |= is_opaque;
+    return is_opaque && of_stand_in(type, result);
+}
+
 static bool of_chosen(Reading reading, Node *const *options, size_t count, const Type *type,
                       Value *result) {
     Path *path = reading.path;
@@ -207,12 +215,7 @@ static bool of_chosen(Reading reading, Node *const *options, size_t count, const
         return false;
     if (path->position == path->length)
         path->options[path->length++] = count;
-    const Node *chosen = options[path->taken[path->position++]];
-    if (evaluate_as(reading, chosen, type, result))
-        return true;
-    const bool is_opaque = chosen && operand_is_computable(reading.frame, chosen);
-    path->is_opaque |= is_opaque;
-    return is_opaque && of_stand_in(type, result);
+    return of_one_option(reading, options[path->taken[path->position++]], type, result);
 }
 
 // Whether a test around the use keeps this value from it, as `best < FLT_MAX` does.
@@ -279,9 +282,26 @@ static bool of_any_assignment(Reading reading, const Node *name, Value *result) 
     return true;
 }
 
+// The value of a plain assignment that every way to the use passes last, or NULL.
+static const Node *find_last_value(Reading reading, const Node *name) {
+    const Node *write = write_in(last_writer(reading, name));
+    const bool is_plain = node_is(write, NODE_ASSIGN) && write->op == OP_NONE &&
+                          expression_symbol(write->children[LEFT]) == name->symbol;
+    if (!is_plain || name->symbol->is_escaped)
+        return NULL;
+    const Node *function = node_enclosing(name, NODE_FUNCTION);
+    for (const Node *node = write; node && node != name; node = node_next(function, node))
+        if (node_is_statement(node) && (effects_of_node(node) & EFFECTS_ENTRY))
+            return NULL;
+    return write->children[RIGHT];
+}
+
 static bool of_changed(Reading reading, const Node *name, Value *result) {
     if (reading.is_hope)
         return of_stand_in(name->type, result);
+    const Node *last = reading.path ? find_last_value(reading, name) : NULL;
+    if (last)
+        return of_one_option(reading, last, name->type, result);
     return of_stepped(reading, name, result) ||
            (reading.path && of_any_assignment(reading, name, result));
 }
