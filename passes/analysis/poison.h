@@ -17,6 +17,7 @@ typedef enum Exposure {
 typedef struct Poison {
     const Node *operand;
     Exposure exposure;
+    const Node *source; // a value that the path takes, or NULL
 } Poison;
 
 typedef VECTOR(Poison) Poisons;

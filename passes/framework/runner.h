@@ -25,6 +25,7 @@ typedef struct Outcome {
     Strings passes;  // that changed it, each once; those of earlier runs too
     bool has_rule;
     LaunchRule rule;
+    bool awaits_rule; // the changes are to be withdrawn unless they lead to a new launch
     Reshaping reshaping;
     int64_t group_limit;     // 0 for none
     Nodes added;             // helpers and kernels

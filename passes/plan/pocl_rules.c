@@ -2,12 +2,17 @@
 #include "passes/plan/pocl_rules.h"
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/group.h"
 #include "passes/analysis/pocl/bare_barrier.h"
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/pocl/regular.h"
 #include "passes/analysis/pocl/sync_dependence.h"
 #include "passes/rewrite/barrier_shape.h"
 #include "passes/rewrite/spacer.h"
+
+#define REMARK_IRREGULAR                                                                           \
+    "tests choose among its loops, barriers or kept values, so PoCL may get any change "           \
+    "wrong; " REMARK_UNLESS_NO_POCL
 
 // PoCL passes it to every build.
 static const char POCL_MACRO[] = "POCL_DEVICE_ADDRESS_BITS";
@@ -45,6 +50,10 @@ static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *be
     if (after.loops < before->loops && map_count(&after.needed) < map_count(&before->needed) &&
         after.choices > 0)
         return REMARK_NEEDED_LOOP;
+    const Outcome *outcome = &run->state->outcome;
+    if (outcome->has_rule && !outcome->reshaping.is_begun &&
+        launch_rule_excludes_columns(&outcome->rule))
+        return NULL;
     // A merge repeats the choices that are there, and updates only its own arrays of copies.
     if (before->may_have_columns && after.may_have_columns &&
         after.choices_beside_updates > before->choices_beside_updates &&
@@ -59,29 +68,34 @@ static bool needs_no_mending(Context *cx, const Node *function) {
     return bare.written.count + bare.implicit.count + barrier_tails_find(cx, function).count == 0;
 }
 
+// Keeping in step is the weaker ground, and only merges gain enough to stand on it.
+static bool admits(PassRun *run, Regularity regularity) {
+    if (regularity != REGULAR_IN_STEP)
+        return regularity == REGULAR_ONE_WAY;
+    run->state->outcome.awaits_rule = run->settings->relaunch != RELAUNCH_NEVER;
+    return run->state->outcome.awaits_rule;
+}
+
 // The other rules know only the shapes that were seen to fail, and the author's barriers may work
 // by luck in one more. So among those a preset writes only what is regular, or has the author's
 // branches and nothing to mend. It adds barriers of its own only where the nesting is regular.
-static const char *find_irregularity(const PassRun *run, const PoclSurvey *before) {
+static const char *find_irregularity(PassRun *run, const PoclSurvey *before) {
     const Nodes hosts = loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING);
-    const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
-    FOR_EACH (host, &hosts) {
-        if (*host == run->function && !(effects_of(run->state->pristine) & EFFECTS_MEETING)) {
-            if (before->must_not_gain_barriers)
-                return "barriers would join jumps, or loops that do not just count, and among "
-                       "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL;
-        } else if (*host != run->function) {
-            // A later withdrawal of the change could leave its callers irregular.
+    // A later withdrawal of the change could leave the caller irregular.
+    FOR_EACH (host, &hosts)
+        if (*host != run->function)
             return "it runs among the barriers of a caller, which PoCL may get wrong after any "
                    "change; " REMARK_UNLESS_NO_POCL;
-        } else if (!regular_among_barriers(run->cx, *host) &&
-                   !(keeps_branches && needs_no_mending(run->cx, *host))) {
-            return "some tests choose the next loop or barrier and others differ between "
-                   "work-items, and among these PoCL may get any change "
-                   "wrong; " REMARK_UNLESS_NO_POCL;
-        }
-    }
-    return NULL;
+    if (hosts.count == 0)
+        return NULL;
+    if (!(effects_of(run->state->pristine) & EFFECTS_MEETING))
+        return before->must_not_gain_barriers
+                   ? "barriers would join jumps, or loops that do not just count, and among these "
+                     "PoCL may go wrong; " REMARK_UNLESS_NO_POCL
+                   : NULL;
+    if ((run->step->pass->flags & PASS_KEEPS_BRANCHES) && needs_no_mending(run->cx, run->function))
+        return NULL;
+    return admits(run, regular_among_barriers(run->cx, run->function)) ? NULL : REMARK_IRREGULAR;
 }
 
 const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
@@ -112,6 +126,16 @@ void pocl_rules_prepare(Runner *runner, Treatments *treatments) {
         return;
     for (size_t i = 0; i < LENGTH_OF(workarounds); i++)
         VECTOR_PUSH(runner->cx, treatments, workaround_prepare(runner, workarounds[i]));
+}
+
+void pocl_rules_review(FunctionState *state) {
+    const Outcome *outcome = &state->outcome;
+    if (!outcome->awaits_rule || state->obstacle ||
+        !(effects_of(state->function) & EFFECTS_MEETING))
+        return;
+    if (!outcome->has_rule || (group_may_be_column(state->runner->cx, state->function) &&
+                               !launch_rule_excludes_columns(&outcome->rule)))
+        runner_withdraw(state, REMARK_IRREGULAR);
 }
 
 // A kernel that has lost its barriers may come back with them, beside its variant.

@@ -15,6 +15,9 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before);
 
 // Adds those for what the author wrote. Call it before the first step.
 void pocl_rules_prepare(Runner *runner, Treatments *treatments);
+// For each function after the last step. Withdraws changes that counted on a launch which they
+// have not got.
+void pocl_rules_review(FunctionState *state);
 // For each changed function, once no step or workaround can follow.
 void pocl_rules_finish(PassRun *run);
 

@@ -333,6 +333,8 @@ void preset_run_pipeline(Runner *runner, const Steps *pipeline) {
             runner_warn_of_idle_scope(runner, &pipeline->items[i]);
     }
     runner_finish(runner);
+    FOR_EACH (state, &runner->functions)
+        pocl_rules_review(state);
     note_planned_functions(runner);
     note_unsettled_functions(runner, pipeline);
     for (size_t i = 0; i < treatments.count;)

@@ -259,6 +259,18 @@ class Tangles(Rewriting):
         self.assertIn("min(", text)
 
 
+class InStep(Rewriting):
+    """Where a test chooses a barrier, a preset changes a kernel only to merge it."""
+
+    def test_only_with_a_new_launch(self):
+        launch = "--launch", TESTDATA / "workloads/gemm_tiled.gpu.json", "--target", "nvidia"
+        source = (TESTDATA / "workloads/gemm_tiled.cl").read_text()
+        self.assertEqual(self.clopt("-O1", *launch).stdout, source)
+        self.assertEqual(self.clopt("-O1", "--relaunch", *launch).stdout, source)
+        self.assertNotEqual(self.clopt("-O1", "--assume=no-pocl", *launch).stdout, source)
+        self.assertIn("gemm_tiled_opt", self.clopt("-O2", "--relaunch", *launch).stdout)
+
+
 class OutputForOtherDrivers(Rewriting):
     KERNEL = ("int least(int a, int b) { return %s; }\n"
               "__kernel void k(__global int *out, int n) {\n    const int id = get_local_id(0);\n"
@@ -350,7 +362,7 @@ class Updates(Rewriting):
     def test_so_may_one_that_never_runs_in_such_a_group(self):
         source = self.KERNEL % ("", "", "out[id] += sum")
         fixed = source.replace("void", "__attribute__((reqd_work_group_size(2, 8, 1))) void")
-        for arguments in [(source.replace("id(1)", "id(0)"), *NAMED), (fixed, "-O1"),
+        for arguments in [(source.replace("id(1)", "id(0)"), *NAMED), (fixed, *NAMED),
                           (source, *NAMED, "--assume=no-pocl"),
                           (source.replace("id(1)", "id(1) * 4 + get_local_id(0)"),
                            "-p", "minmax,coarsen:x=2", "--relaunch")]:
@@ -536,6 +548,30 @@ class HiddenPoison(Rewriting):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(source, "-p", "unroll"), is_hidden)
 
+    def test_every_way_of_an_argument_to_a_divisor_or_a_conversion(self):
+        kernel = ("struct Pair { int low, high; };\nvoid set(int *p, int v) { *p = v; }\n"
+                  "int pick(int a, int b) { return a ? b : a; }\n"
+                  "__kernel void k(__global int *out, int m, int z) {\n    int q = out[64];\n"
+                  "    for (int j = 0; j < m; j++)\n        q += out[j];\n    %s\n"
+                  "    out[get_global_id(0) + 128] = q;\n}\n")
+        for statement, is_seen in (
+                ("float x; x = 1; q += (x = m * 1e9f, (int)x);", True),
+                ("float x; x = 1; if ((x = m * 1e9f) > 2) q += (int)x;", True),
+                ("float x, *p = &x; *p = m * 1e9f; q += (int)x;", True),
+                ("int d = 0; if (z) d = m - 4; q /= d;", True),
+                ("q /= z ? m - 4 : 1;", True),
+                ("int d; set(&d, m - 4); q /= d;", True),
+                ("struct Pair pair = {1, 1}; if (z) pair.low = m - 4; q /= pair.low;", True),
+                ("int d[2] = {1, 1}; d[z] = m - 4; q /= d[0];", True),
+                ("out[65] = m - 4; q /= out[65];", True),
+                ("q /= pick(z, m - 4);", True),
+                ("int d = 0; if (z) d = m - 3; q /= d;", False),
+                ("int d[2] = {1, 1}; d[z] = m; q /= d[0];", False),
+                ("out[65] = m - 4; q /= out[66];", False)):
+            with self.subTest(statement=statement):
+                source = kernel % statement
+                self.assertEqual(self.rewrite(source, "-p", "specialize:m=4") == source, is_seen)
+
     def test_conversions_that_no_cast_shows(self):
         for statement in ("out[j] = ldexp((float)n, %s * j);",
                           "atomic_add(out + j, %s * j);",
@@ -546,6 +582,22 @@ class HiddenPoison(Rewriting):
                 self.assert_declined(self.KERNEL % (0, statement % "1e9f"), "range", "-p", "unroll")
                 text = self.rewrite(self.KERNEL % (0, statement % "2.0f"), "-p", "unroll")
                 self.assertNotIn("for (", text)
+
+
+class Stack(Rewriting):
+    KERNEL = ("__kernel void k(__global uint *out, int m) {\n    %s\n    #pragma unroll\n"
+              "    for (int j = 0; j < m; j++)\n        cells[j] = out[j];\n"
+              "    out[get_global_id(0)] = cells[out[64]];\n}\n")
+
+    def test_no_copy_is_made_of_what_takes_much(self):
+        for declaration in ("uint cells[300];", "size_t cells[150];",
+                            "uint cells[8] __attribute__((aligned(1024)));",
+                            "uint *cells = (uint[300]){0};"):
+            source = self.KERNEL % declaration
+            with self.subTest(declaration=declaration):
+                self.assert_declined(source, "the driver's stack", "-p", "specialize:m=4")
+                text = self.rewrite(source, "-p", "specialize:m=4", "--assume=no-pocl")
+                self.assertNotEqual(text, source)
 
 
 class Lockstep(Rewriting):

@@ -6,7 +6,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
-#include "passes/analysis/pocl/builtin_code.h"
+#include "passes/analysis/pocl/latent_test.h"
 #include "passes/analysis/uniformity.h"
 
 enum { SEVERAL = 2 };
@@ -43,7 +43,7 @@ static Survey survey_function(Context *cx, const Node *function) {
 // ---- Tests ----
 
 static bool is_test(const Node *node) {
-    return barrier_choice_is_test(node) || builtin_code_of(node) != CODE_STRAIGHT;
+    return barrier_choice_is_test(node) || latent_test_of(node);
 }
 
 static bool calls_test(Context *cx, const Node *node) {

@@ -64,6 +64,17 @@ static void divide(Survey *survey, const Node *block, Stretch *around) {
     }
 }
 
+// PoCL keeps in memory what is volatile, and what a loop carries. It adds no barrier to a loop that
+// holds a choice, so those stores stay in the stretch.
+static bool stores_own_variable(const Node *node, BarrierChoice choice) {
+    const Node *loop = node_enclosing_loop(node);
+    if (choice == CHOICE_WRITTEN && loop && loop_repeats(loop) && !loop_is_innermost(loop) &&
+        !(effects_of(loop) & EFFECT_BARRIER))
+        return true;
+    return node->kind == NODE_NAME && symbol_is_private(node->symbol) && node->type->is_volatile &&
+           (effects_use(node) & USE_WRITE);
+}
+
 static void note(Survey *survey, const Node *node) {
     Context *cx = survey->cx;
     if (!map_has(&survey->stretch_of, node))
@@ -80,6 +91,7 @@ static void note(Survey *survey, const Node *node) {
     if (choice == CHOICE_LIFTED)
         VECTOR_PUSH(cx, &stretch->lifted, (Node *)node);
     stretch->written += choice == CHOICE_WRITTEN;
+    stretch->updates |= stores_own_variable(node, choice);
 }
 
 static bool stands_apart(const Access *access) {

@@ -5,6 +5,7 @@
 #include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/builtin_code.h"
 #include "passes/analysis/pocl/kept_values.h"
+#include "passes/analysis/pocl/latent_test.h"
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/uniformity.h"
 
@@ -15,13 +16,11 @@ static bool has_hidden_code(const Node *function) {
     return effects_of(function) & EFFECT_UNKNOWN;
 }
 
-// LLVM may make a branch of a comparison whose answer is used as a number.
 static bool may_part(Context *cx, const Node *function) {
     const Uniformity *uniformity = uniformity_analyze(cx, function);
     FOR_EACH_NODE (node, function) {
-        const bool may_select =
-            builtin_code_of(node) == CODE_SELECTS || expression_is_comparison(node);
-        const Node *test = may_select ? node : barrier_choice_test_of(node);
+        const Node *test = barrier_choice_test_of(node);
+        test = test ? test : latent_test_of(node);
         if (test && uniformity_of(uniformity, test))
             return true;
     }
@@ -36,15 +35,17 @@ static bool has_one_way(Context *cx, const Nodes *functions) {
            !kept_values_may_be_chosen(cx, functions->items[0]);
 }
 
-bool regular_among_barriers(Context *cx, const Node *function) {
+Regularity regular_among_barriers(Context *cx, const Node *function) {
     const Nodes functions = function_with_callees(cx, function);
-    bool is_in_step = true;
-    FOR_EACH (each, &functions) {
+    FOR_EACH (each, &functions)
         if (has_hidden_code(*each))
-            return false;
-        is_in_step = is_in_step && !may_part(cx, *each);
-    }
-    return is_in_step || has_one_way(cx, &functions);
+            return REGULAR_NOT;
+    if (has_one_way(cx, &functions))
+        return REGULAR_ONE_WAY;
+    FOR_EACH (each, &functions)
+        if (may_part(cx, *each))
+            return REGULAR_NOT;
+    return REGULAR_IN_STEP;
 }
 
 static bool only_counts(Context *cx, const Node *loop) {

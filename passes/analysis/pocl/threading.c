@@ -5,12 +5,14 @@
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
 #include "passes/analysis/pocl/barrier_tails.h"
+#include "passes/analysis/pocl/latent_test.h"
 
 static bool may_part(Context *cx, const Uniformity *uniformity, const Node *statement) {
     FOR_EACH_NODE (node, statement) {
-        const Node *test = barrier_choice_test_of(node);
+        const Node *test = barrier_choice_test_of(node), *latent = latent_test_of(node);
         const bool may_differ = test ? uniformity_of(uniformity, test) : node->kind == NODE_CALL;
-        if (may_differ && barrier_tails_count_branches(cx, node) > 0)
+        if ((may_differ && barrier_tails_count_branches(cx, node) > 0) ||
+            (latent && uniformity_of(uniformity, latent)))
             return true;
     }
     return false;

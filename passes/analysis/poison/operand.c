@@ -10,6 +10,8 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/poison/estimate.h"
 #include "passes/analysis/poison/helper.h"
+#include "passes/analysis/poison/sources.h"
+#include "passes/analysis/poison/writer.h"
 
 enum {
     EVALUATION_FUEL = 1000, // for one path
@@ -20,10 +22,17 @@ enum {
 // One way through the ?:, the `select`s and the assignments that an operand's value may come from.
 typedef struct Path {
     size_t taken[MAX_CHOICES], options[MAX_CHOICES];
+    const Node *chosen[MAX_CHOICES];
     int length, position;
     bool is_opaque;    // it passes a constant that only the driver can compute
     bool crosses_loop; // it takes a variable into or out of a loop that changes it
 } Path;
+
+// The parts of variables, and other places, whose sources are being followed.
+typedef struct Trail {
+    const Node *place;
+    const struct Trail *earlier;
+} Trail;
 
 typedef struct Reading {
     const Frame *frame;
@@ -32,6 +41,7 @@ typedef struct Reading {
     Path *path;              // NULL where a value must be the same on all
     bool is_hope;            // whatever has several paths counts as 1
     const Assumption *trial; // a value to try for a variable, or NULL
+    const Trail *trail;
 } Reading;
 
 static bool look_up(void *data, const Node *expression, Value *result);
@@ -95,39 +105,6 @@ static bool of_call(Reading reading, const Node *call, Value *result) {
                : helper_run(reading.frame->knowledge->cx, call, &arguments, reading.fuel, result);
 }
 
-static const Node *last_writer_within(const Node *statement, const Symbol *variable) {
-    while (statement->kind == NODE_BLOCK && statement->count) {
-        uint32_t last = statement->count - 1;
-        while (last > 0 && !effects_writes(statement->children[last], variable))
-            last--;
-        statement = statement->children[last];
-    }
-    return statement;
-}
-
-// The last statement to write the variable on the way to its use, or NULL.
-static const Node *last_writer(Reading reading, const Node *name) {
-    for (const Node *node = node_statement(name); node && node->parent; node = node->parent) {
-        const Node *parent = node->parent;
-        if (parent->kind != NODE_BLOCK && parent->kind != NODE_IF &&
-            effects_writes(parent, name->symbol))
-            return NULL;
-        for (uint32_t i = parent->kind == NODE_BLOCK ? node_index(node) : 0; i-- > 0;) {
-            if ((*reading.fuel)-- <= 0)
-                return NULL;
-            if (effects_writes(parent->children[i], name->symbol))
-                return last_writer_within(parent->children[i], name->symbol);
-        }
-    }
-    return NULL;
-}
-
-// The assignment, increment or decrement that a statement consists of, or NULL.
-static const Node *write_in(const Node *statement) {
-    const Node *write = node_is(statement, NODE_EXPRESSION) ? statement->children[OPERAND] : NULL;
-    return write && expression_is_assignment(write) ? write : NULL;
-}
-
 static bool of_write(Reading reading, const Node *write, Value *result) {
     const Node *target = write->children[LEFT];
     const bool is_plain = write->kind == NODE_ASSIGN;
@@ -144,11 +121,11 @@ static bool of_write(Reading reading, const Node *write, Value *result) {
 
 // As the stride of a reduction, which each copy of an unrolled body halves.
 static bool of_stepped(Reading reading, const Node *name, Value *result) {
-    const Node *writer = last_writer(reading, name), *declaration = name->symbol->declaration;
+    const Node *writer = writer_last(name, reading.fuel), *declaration = name->symbol->declaration;
     if (writer == declaration->parent)
         return evaluate_as(reading, declaration->children[VARIABLE_INITIALIZER], name->type,
                            result);
-    const Node *write = write_in(writer);
+    const Node *write = writer_write(writer);
     return write && expression_symbol(write->children[LEFT]) == name->symbol &&
            of_write(reading, write, result);
 }
@@ -171,7 +148,7 @@ static bool of_element(Reading reading, const Node *element, Value *result) {
     int64_t wanted = 0, place = 0;
     for (const Node *array = array_of(reading, element, &wanted); array;) {
         const Symbol *symbol = array->symbol;
-        const Node *write = write_in(last_writer(reading, array));
+        const Node *write = writer_write(writer_last(array, reading.fuel));
         array = write ? array_of(reading, write->children[LEFT], &place) : NULL;
         if (!array || array->symbol != symbol)
             return false;
@@ -215,14 +192,17 @@ static bool of_chosen(Reading reading, Node *const *options, size_t count, const
         return false;
     if (path->position == path->length)
         path->options[path->length++] = count;
-    return of_one_option(reading, options[path->taken[path->position++]], type, result);
+    const Node *chosen = path->chosen[path->position] = options[path->taken[path->position]];
+    path->position++;
+    return of_one_option(reading, chosen, type, result);
 }
 
 // Whether a test around the use keeps this value from it, as `best < FLT_MAX` does.
 static bool is_ruled_out(Reading reading, const Node *name, const Node *value) {
     Assumption trial = {.variable = name->symbol};
     reading.path = NULL;
-    if (name->type->kind == TYPE_VECTOR || !evaluate_as(reading, value, name->type, &trial.value))
+    if (name->kind != NODE_NAME || name->type->kind == TYPE_VECTOR ||
+        !evaluate_as(reading, value, name->type, &trial.value))
         return false;
     reading.trial = &trial;
     for (const Node *arm = name; arm->parent; arm = arm->parent) {
@@ -255,7 +235,10 @@ static bool is_repeated_by(const Node *loop, const Node *node) {
 
 // Whether a loop changes the variable that does not repeat both this value and its use.
 static bool crosses_loop(const Node *value, const Node *name) {
-    FOR_EACH (use, &name->symbol->uses) {
+    const Symbol *variable = effects_variable(name);
+    if (!variable)
+        return false;
+    FOR_EACH (use, &variable->uses) {
         const bool writes = node_is_live(*use) && (effects_use(*use) & USE_WRITE);
         const Node *loop = writes ? node_enclosing_loop(*use) : NULL;
         if (loop && !(is_repeated_by(loop, value) && is_repeated_by(loop, name)))
@@ -264,46 +247,50 @@ static bool crosses_loop(const Node *value, const Node *name) {
     return false;
 }
 
-static bool of_any_assignment(Reading reading, const Node *name, Value *result) {
-    const Symbol *variable = name->symbol;
-    Nodes values = {0};
-    add_if_hopeful(reading, name, variable->declaration->children[VARIABLE_INITIALIZER], &values);
-    for (size_t i = 0; i < variable->uses.count && (*reading.fuel)-- > 0; i++) {
-        const Node *use = variable->uses.items[i];
-        const Node *user = node_is_live(use) ? node_user(use) : NULL;
-        if (user && user->kind == NODE_ASSIGN && user->op == OP_NONE &&
-            node_strip(user->children[LEFT]) == use)
-            add_if_hopeful(reading, name, user->children[RIGHT], &values);
-    }
-    const int position = reading.path->position;
-    if (!of_chosen(reading, values.items, values.count, name->type, result))
-        return false;
-    reading.path->crosses_loop |= crosses_loop(values.items[reading.path->taken[position]], name);
-    return true;
+// Parts of one variable often feed each other, and going round would only multiply the paths.
+static bool is_followed_already(Reading reading, const Node *source) {
+    for (const Trail *trail = reading.trail; trail; trail = trail->earlier)
+        if (node_contains(source, trail->place))
+            return true;
+    return false;
 }
 
-// The value of a plain assignment that every way to the use passes last, or NULL.
-static const Node *find_last_value(Reading reading, const Node *name) {
-    const Node *write = write_in(last_writer(reading, name));
-    const bool is_plain = node_is(write, NODE_ASSIGN) && write->op == OP_NONE &&
-                          expression_symbol(write->children[LEFT]) == name->symbol;
-    if (!is_plain || name->symbol->is_escaped)
-        return NULL;
-    const Node *function = node_enclosing(name, NODE_FUNCTION);
-    for (const Node *node = write; node && node != name; node = node_next(function, node))
-        if (node_is_statement(node) && (effects_of_node(node) & EFFECTS_ENTRY))
-            return NULL;
-    return write->children[RIGHT];
+static bool of_any_source(Reading reading, const Node *place, Value *result) {
+    if (!reading.path)
+        return false;
+    const Trail trail = {place, reading.trail};
+    if (place->kind != NODE_NAME)
+        reading.trail = &trail;
+    const Nodes sources = sources_of(reading.frame->knowledge->cx, place);
+    Nodes values = {0};
+    for (size_t i = 0; i < sources.count && (*reading.fuel)-- > 0; i++) {
+        Node *source = sources.items[i];
+        if (!is_followed_already(reading, source) &&
+            (!sources_is_argument(source) || operand_is_computable(reading.frame, source)))
+            add_if_hopeful(reading, place, source, &values);
+    }
+    if (reading.is_hope)
+        return values.count > 0 && of_stand_in(place->type, result);
+    Path *path = reading.path;
+    const int position = path->position;
+    if (!of_chosen(reading, values.items, values.count, place->type, result))
+        return false;
+    const Node *chosen = path->chosen[position];
+    path->crosses_loop |= crosses_loop(chosen, place);
+    if (!sources_is_argument(chosen))
+        return true;
+    path->is_opaque = true;
+    return of_stand_in(place->type, result);
 }
 
 static bool of_changed(Reading reading, const Node *name, Value *result) {
     if (reading.is_hope)
         return of_stand_in(name->type, result);
-    const Node *last = reading.path ? find_last_value(reading, name) : NULL;
+    const Node *last = reading.path ? writer_last_value(name, reading.fuel) : NULL;
     if (last)
         return of_one_option(reading, last, name->type, result);
-    return of_stepped(reading, name, result) ||
-           (reading.path && of_any_assignment(reading, name, result));
+    return (!name->symbol->is_escaped && of_stepped(reading, name, result)) ||
+           of_any_source(reading, name, result);
 }
 
 static bool of_conditional(Reading reading, const Node *node, Value *result) {
@@ -319,7 +306,7 @@ static bool of_name(Reading reading, const Node *name, Value *result) {
     const Symbol *symbol = name->symbol;
     if (reading.trial && symbol == reading.trial->variable)
         return value_convert(reading.trial->value, name->type, result);
-    if (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->is_changed)
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && (symbol->is_changed || symbol->is_escaped))
         return of_changed(reading, name, result);
     if (!reading.frame->call || !symbol || symbol->kind != SYMBOL_PARAMETER ||
         symbol_may_change(symbol))
@@ -350,13 +337,19 @@ static bool look_up(void *data, const Node *expression, Value *result) {
         return (type->kind == TYPE_VECTOR || expression->op == OP_DIVIDE) &&
                !expression_is_truth(expression) && of_arithmetic(reading, expression, result);
     case NODE_INDEX:
-        return of_element(reading, expression, result);
+        return of_element(reading, expression, result) ||
+               of_any_source(reading, expression, result);
+    case NODE_MEMBER:
+        return of_any_source(reading, expression, result);
+    case NODE_UNARY:
+        return expression->op == OP_DEREFERENCE && of_any_source(reading, expression, result);
     case NODE_CONDITIONAL:
         return of_conditional(reading, expression, result);
     case NODE_CALL:
         return call_is(expression, "select")
                    ? of_chosen(reading, &expression->children[1], 2, type, result)
-                   : of_call(reading, expression, result);
+                   : of_call(reading, expression, result) ||
+                         of_any_source(reading, expression, result);
     default:
         return false;
     }
@@ -372,23 +365,39 @@ bool operand_update_fits(const Frame *frame, const Node *update) {
     return of_write((Reading){frame, .fuel = &(int){EVALUATION_FUEL}}, update, &unused);
 }
 
+static bool is_bad(Value value, const Type *destination) {
+    return destination ? !value_convert(value, destination, &value) : !value_is_true(value);
+}
+
+static void note_path(Context *cx, const Node *operand, const Path *path, Map *seen,
+                      Poisons *found) {
+    if (path->crosses_loop) {
+        if (map_add(cx, seen, operand))
+            VECTOR_PUSH(cx, found, (Poison){operand, .exposure = EXPOSURE_ACROSS_LOOP});
+        return;
+    }
+    if (path->length == 0)
+        VECTOR_PUSH(cx, found, (Poison){operand, .exposure = EXPOSURE_ALWAYS});
+    for (int i = 0; i < path->length; i++)
+        if (path->chosen[i] && map_add(cx, seen, path->chosen[i]))
+            VECTOR_PUSH(cx, found, (Poison){operand, EXPOSURE_ON_A_PATH, path->chosen[i]});
+}
+
 // Past the limit, the paths that are left count as bad ones.
-Exposure operand_find_excess(const Frame *frame, const Node *real, int lane,
-                             const Type *destination) {
+void operand_search(const Frame *frame, const Node *operand, int lane, const Type *destination,
+                    Poisons *found) {
+    Context *cx = frame->knowledge->cx;
     Path path = {0};
-    Exposure exposure = EXPOSURE_NONE;
+    Map seen = {0};
     for (int tried = 0; tried < MAX_PATHS; tried++) {
         const Reading reading = {frame, lane, &(int){EVALUATION_FUEL}, .path = &path};
         Value value;
-        if (evaluate_as(reading, real, real->type, &value)
-                ? path.is_opaque || !value_convert(value, destination, &value)
-                : operand_is_computable(frame, real)) {
-            if (!path.crosses_loop)
-                return path.length ? EXPOSURE_ON_A_PATH : EXPOSURE_ALWAYS;
-            exposure = EXPOSURE_ACROSS_LOOP;
-        }
+        if (evaluate_as(reading, operand, operand->type, &value)
+                ? path.is_opaque || is_bad(value, destination)
+                : operand_is_computable(frame, operand))
+            note_path(cx, operand, &path, &seen, found);
         if (!path_advance(&path))
-            return exposure;
+            return;
     }
-    return EXPOSURE_ON_A_PATH;
+    VECTOR_PUSH(cx, found, (Poison){operand, .exposure = EXPOSURE_ON_A_PATH});
 }

@@ -18,8 +18,9 @@ bool operand_is_computable(const Frame *frame, const Node *expression);
 bool operand_evaluate(const Frame *frame, const Node *expression, int lane, Value *result);
 // Whether an assignment such as `total *= 1.5f` gives a constant that its variable can hold.
 bool operand_update_fits(const Frame *frame, const Node *update);
-// How plainly the lane may be a constant that the integer type cannot hold.
-Exposure operand_find_excess(const Frame *frame, const Node *real, int lane,
-                             const Type *destination);
+// Adds the ways in which the lane may be a constant that the integer type cannot hold, or without a
+// type the constant 0.
+void operand_search(const Frame *frame, const Node *operand, int lane, const Type *destination,
+                    Poisons *found);
 
 #endif

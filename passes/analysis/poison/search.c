@@ -114,15 +114,10 @@ static bool may_divide_by_zero(const Frame *frame, const Node *divisor) {
     return false;
 }
 
-static Exposure find_excess(const Frame *frame, const Node *real, const Type *destination) {
-    Exposure most = EXPOSURE_NONE;
-    if (!destination || !type_is_integer(type_lane(destination)))
-        return most;
-    for (int lane = 0; lane < type_width(real->type) && most != EXPOSURE_ALWAYS; lane++) {
-        const Exposure exposure = operand_find_excess(frame, real, lane, type_lane(destination));
-        most = exposure > most ? exposure : most;
-    }
-    return most;
+static void search_lanes(const Frame *frame, const Node *operand, const Type *destination,
+                         Poisons *found) {
+    for (int lane = 0; lane < type_width(operand->type); lane++)
+        operand_search(frame, operand, lane, destination, found);
 }
 
 // PoCL negates with a sign, which overflows for the least value.
@@ -133,19 +128,27 @@ static bool is_abs_of_least(const Frame *frame, const Node *node) {
            (value.integer == INT32_MIN || value.integer == INT64_MIN);
 }
 
-static Exposure exposure_of(Context *cx, const Frame *frame, const Node *node) {
-    bool is_poison;
+static bool is_always_poison(const Frame *frame, const Node *node) {
     if (updates_through_float(node))
-        is_poison = operand_is_computable(frame, node) && !operand_update_fits(frame, node);
-    else if (is_divisor(node))
-        is_poison = may_divide_by_zero(frame, node);
-    else if (type_is_floating(type_lane(node->type)))
-        return find_excess(frame, node, destination_of(cx, node));
-    else
-        is_poison = is_abs_of_least(frame, node);
-    if (!is_poison && is_divisor(node) && type_is_integer(type_lane(node->parent->type)))
-        return find_hidden_divisor(cx, node);
-    return is_poison ? EXPOSURE_ALWAYS : EXPOSURE_NONE;
+        return operand_is_computable(frame, node) && !operand_update_fits(frame, node);
+    return is_divisor(node) ? may_divide_by_zero(frame, node) : is_abs_of_least(frame, node);
+}
+
+static void examine(Context *cx, const Frame *frame, const Node *node, Poisons *found) {
+    if (is_always_poison(frame, node)) {
+        VECTOR_PUSH(cx, found, (Poison){node, .exposure = EXPOSURE_ALWAYS});
+    } else if (is_divisor(node)) {
+        if (!type_is_integer(type_lane(node->parent->type)))
+            return;
+        search_lanes(frame, node, NULL, found);
+        const Exposure hidden = find_hidden_divisor(cx, node);
+        if (hidden != EXPOSURE_NONE)
+            VECTOR_PUSH(cx, found, (Poison){node, .exposure = hidden});
+    } else if (type_is_floating(type_lane(node->type))) {
+        const Type *destination = destination_of(cx, node);
+        if (destination && type_is_integer(type_lane(destination)))
+            search_lanes(frame, node, type_lane(destination), found);
+    }
 }
 
 // ---- The search ----
@@ -199,11 +202,8 @@ static bool search_in(Search *search, const Frame *frame, const Node *node) {
     const Node *taken = NULL;
     if (!node || node->kind == NODE_SIZEOF || node->kind == NODE_TYPEOF)
         return false;
-    const Exposure exposure = node_is_expression(node) && node->type
-                                  ? exposure_of(search->cx, frame, node)
-                                  : EXPOSURE_NONE;
-    if (exposure != EXPOSURE_NONE)
-        VECTOR_PUSH(search->cx, &search->found, (Poison){node, exposure});
+    if (node_is_expression(node) && node->type)
+        examine(search->cx, frame, node, &search->found);
     if (is_decided(frame, node, &taken))
         return search_in(search, frame, taken);
     if (node->kind == NODE_CALL && call_definition(node))
@@ -221,12 +221,17 @@ Poisons poison_find(Context *cx, const Node *function) {
     return search.found;
 }
 
+static bool stems_from(const Node *copy, const Node *old) {
+    return copy && old ? copy->span.first == old->span.first : copy == old;
+}
+
 // A step may build an operand anew. That does no harm while a loop hides it, as it did before.
 static bool is_inherited(const Poison *poison, const Poisons *known) {
     FOR_EACH (old, known)
         if (old->exposure >= poison->exposure &&
             (poison->exposure == EXPOSURE_ACROSS_LOOP ||
-             old->operand->span.first == poison->operand->span.first))
+             (stems_from(poison->operand, old->operand) &&
+              (old->exposure == EXPOSURE_ALWAYS || stems_from(poison->source, old->source)))))
             return true;
     return false;
 }

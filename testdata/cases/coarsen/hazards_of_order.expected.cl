@@ -33,6 +33,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] += u[item_x]++;
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     for (int j = 0; j < n; j++, b += u[0]) {
         int cell_value2[4];
         #pragma unroll
@@ -42,6 +45,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[0] = cell_value2[item_x];
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     // a barrier in a step
     int v[4];
     #pragma unroll
@@ -57,6 +63,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             v[item_x] += out[((i + item_x) ^ 7) + 224];
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     // a value that lasts from one case of a switch to another, on a later trip
     int kept[4];
     #pragma unroll
@@ -74,6 +83,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
                 (cell + item_x)[64] += kept[item_x];
             }
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     // coordinates whose calls must keep their order
     int state[4];
     #pragma unroll
@@ -101,6 +113,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[128] = cell_value3[item_x];
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     for (int j = 0; j < n; j++) { // declarations that must not overtake the statement before
         int sum[4];
         #pragma unroll
@@ -115,6 +130,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
             for (int item_x = 0; item_x < 4; item_x++)
                 sum[item_x] += first[item_x];
         }
+
+        // Without this, PoCL may give a whole group one answer to a test.
+        barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int item_x = 0; item_x < 4; item_x++)
             sum[item_x] += second;
@@ -132,6 +150,9 @@ __kernel void k(__global const int *in, __global int *out, int n)
         for (int item_x = 0; item_x < 4; item_x++)
             (cell + item_x)[160] = cell_value4[item_x];
     }
+
+    // Without this, PoCL may give a whole group one answer to a test.
+    barrier(CLK_LOCAL_MEM_FENCE);
     // a term that wraps before it is widened
     const uint previous = i - 1u;
     #pragma unroll
