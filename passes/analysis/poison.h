@@ -28,5 +28,7 @@ Poisons poison_find(Context *cx, const Node *function);
 // Why the function must not stay as it is, if it has one that is no copy of one of `known`,
 // or is more exposed than that; or NULL.
 const char *poison_obstacle(Context *cx, const Node *function, const Poisons *known);
+// An operand that a step could make constant in a way that poison_find() does not follow, or NULL.
+const Node *poison_find_untraced(Context *cx, const Node *function);
 
 #endif

@@ -7,28 +7,36 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 
-enum { LARGEST_SCALAR = 8 };
+enum {
+    LARGEST_SCALAR = 8,
+    TYPEDEF_ALIGNMENT = 4096, // a guess, since a type does not keep what its attribute asks for
+};
 
-// Whether the use is an element whose index is constant once an innermost loop is unrolled, as its
-// hint asks. A driver may give up on a loop that holds another.
+// The counter of an innermost loop that is unrolled, as its hint asks; or NULL. A driver may give
+// up on a loop that holds another.
+static const Symbol *unrolled_counter(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    const bool is_unrolled = loop && loop_is_innermost(loop) && loop_hint(loop).kind == HINT_FULL &&
+                             !loop_analyze(cx, loop, &counted) && loop_trip_count(&counted) >= 0;
+    return is_unrolled ? counted.counter.variable : NULL;
+}
+
 static bool is_fixed_element(Context *cx, const Node *use) {
     const Node *element = expression_subscript(use);
-    if (!element || element->type->kind == TYPE_ARRAY || (effects_use(element) & USE_ADDRESS))
+    if (!element || !type_is_arithmetic(type_lane(element->type)) || element->type->is_volatile ||
+        (effects_use(element) & USE_ADDRESS))
         return false;
-    const Node *loop = node_enclosing_loop(element);
-    const bool is_unrolled = loop && loop_is_innermost(loop) && loop_hint(loop).kind == HINT_FULL &&
-                             loop_has_constant_trips(cx, loop);
     const Node *index = element->children[INDEX_VALUE];
     FOR_EACH_NODE (name, index)
         if (name->kind == NODE_NAME && symbol_is_variable(name->symbol) &&
-            !(is_unrolled && node_contains(loop_init(loop), name->symbol->declaration)))
+            name->symbol != unrolled_counter(cx, node_enclosing_loop(element)))
             return false;
     return !effects_of(index);
 }
 
 static bool may_stay_in_memory(Context *cx, const Symbol *symbol) {
     if (symbol->type->kind != TYPE_ARRAY)
-        return symbol->type->record || symbol->is_escaped;
+        return symbol->type->record || symbol->type->is_volatile || symbol->is_escaped;
     FOR_EACH (use, &symbol->uses)
         if (!is_fixed_element(cx, *use))
             return true;
@@ -46,26 +54,37 @@ static double asked_alignment(const Node *code) {
     return largest;
 }
 
-// Where the device or an attribute decides the size, it is guessed on the large side.
-static double most_bytes(const Type *type) {
+// Where the device or an attribute decides the size, it is guessed on the large side. `known` has
+// the bytes of records and functions.
+static double most_bytes(Context *cx, const Type *type, Map *known) {
+    if (type->kind == TYPE_ARRAY)
+        return (double)type->length * most_bytes(cx, type->element, known);
     if (type_size(type) >= 0)
         return (double)type_size(type);
-    if (type->kind == TYPE_ARRAY)
-        return (double)type->length * most_bytes(type->element);
-    double bytes = LARGEST_SCALAR;
-    for (size_t i = 0; type->record && i < type->record->members.count; i++)
-        bytes += most_bytes(type->record->members.items[i].type) + LARGEST_SCALAR;
-    return bytes;
+    if (!type->record || !type->record->definition)
+        return LARGEST_SCALAR;
+    double *bytes = map_get(known, type->record);
+    if (bytes)
+        return *bytes;
+    bytes = NEW(cx, double);
+    map_put(cx, known, type->record, bytes);
+    const double padding = fmax(asked_alignment(type->record->definition), LARGEST_SCALAR);
+    FOR_EACH (member, &type->record->members)
+        *bytes += most_bytes(cx, member->type, known) + padding;
+    return *bytes;
 }
 
 // Each work-item's copy of a variable starts on the boundary that is asked for.
-static double bytes_declared(Context *cx, const Node *node) {
+static double bytes_declared(Context *cx, const Node *node, Map *known) {
     if (node->kind == NODE_COMPOUND_LITERAL)
-        return most_bytes(node->type);
+        return most_bytes(cx, node->type, known);
     if ((node->kind != NODE_VARIABLE && node->kind != NODE_PARAMETER) ||
         !symbol_is_private(node->symbol) || !may_stay_in_memory(cx, node->symbol))
         return 0;
-    return fmax(most_bytes(node->symbol->type), asked_alignment(node->parent));
+    const Type *type = node->symbol->type;
+    const double asked = asked_alignment(node->parent);
+    return fmax(most_bytes(cx, type, known),
+                asked == 0 && type->is_realigned ? TYPEDEF_ALIGNMENT : asked);
 }
 
 // How often the loops that a hint unrolls repeat a call.
@@ -86,7 +105,7 @@ static double measure(Context *cx, const Node *function, Map *known) {
     bytes = NEW(cx, double);
     map_put(cx, known, function, bytes);
     FOR_EACH_NODE (node, function) {
-        *bytes += bytes_declared(cx, node);
+        *bytes += bytes_declared(cx, node, known);
         const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
         const double of_callee = callee ? measure(cx, callee, known) : 0;
         if (of_callee > 0)

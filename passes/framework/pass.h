@@ -39,7 +39,8 @@ typedef struct PassKey {
 typedef enum PassFlag {
     PASS_KERNELS_ONLY = 1 << 0,
     PASS_MERGES = 1 << 1,         // all such steps of a pipeline run as one, where the last stands
-    PASS_KEEPS_BRANCHES = 1 << 2, // it adds, removes and alters no test and no loop
+    PASS_KEEPS_BRANCHES = 1 << 2, // a driver's optimizer is left with the same tests and loops
+    PASS_REVEALS_CONSTANTS = 1 << 3, // the driver then knows values that it could not work out
 } PassFlag;
 
 enum { PASS_MAX_KEYS = 8 };
@@ -87,8 +88,8 @@ bool step_key_is_free(const Step *step, const char *key);
 // keep-macros=1, which every pass takes: write out no macro for the sake of a part of it, and pin
 // only what the options settle.
 bool step_keeps_macros(const Step *step);
-// regular-only=1, likewise: among barriers, write only what analysis/pocl/regular.h admits.
-bool step_is_regular_only(const Step *step);
+// extra-care=1, likewise: write nothing that a driver is even suspected of getting wrong.
+bool step_takes_extra_care(const Step *step);
 
 // Whether the pass should look at a candidate at all. Not if it is off the step's line or in a
 // fallback; nor if any of it is fenced off, which gets a remark.

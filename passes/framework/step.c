@@ -6,7 +6,7 @@
 
 const PassKey *pass_key(const Pass *pass, const char *name) {
     static const PassKey common[] = {{"keep-macros", .kind = KEY_INTEGER, .most = 1},
-                                     {"regular-only", .kind = KEY_INTEGER, .most = 1}};
+                                     {"extra-care", .kind = KEY_INTEGER, .most = 1}};
     const PassKey *any = NULL;
     for (size_t i = 0; i < LENGTH_OF(common); i++)
         if (strcmp(name, common[i].name) == 0)
@@ -41,8 +41,8 @@ bool step_keeps_macros(const Step *step) {
     return step_integer(step, "keep-macros");
 }
 
-bool step_is_regular_only(const Step *step) {
-    return step_integer(step, "regular-only");
+bool step_takes_extra_care(const Step *step) {
+    return step_integer(step, "extra-care");
 }
 
 // Copies of a step share its arguments, so this makes a new list.

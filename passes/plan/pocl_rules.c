@@ -11,8 +11,7 @@
 #include "passes/rewrite/spacer.h"
 
 #define REMARK_IRREGULAR                                                                           \
-    "tests choose among its loops, barriers or kept values, so PoCL may get any change "           \
-    "wrong; " REMARK_UNLESS_NO_POCL
+    "PoCL may get any change wrong among its barriers and local memory; " REMARK_UNLESS_NO_POCL
 
 // PoCL passes it to every build.
 static const char POCL_MACRO[] = "POCL_DEVICE_ADDRESS_BITS";
@@ -21,7 +20,7 @@ struct PoclSurvey {
     OpenBranches open_branches;
     LoopBarriers loops;
     bool has_sync_dependence;
-    bool must_not_gain_barriers; // under regular-only=1
+    bool must_not_gain_barriers; // under extra-care=1
 };
 
 static bool runs_among_barriers(const PassRun *run) {
@@ -50,6 +49,9 @@ static const char *find_loop_obstacle(const PassRun *run, const LoopBarriers *be
     if (after.loops < before->loops && map_count(&after.needed) < map_count(&before->needed) &&
         after.choices > 0)
         return REMARK_NEEDED_LOOP;
+    if (after.loops < before->loops && regular_has_oddity(run->cx, run->function))
+        return "PoCL may get a switch or a pointer to a private variable wrong once a loop among "
+               "barriers has gone; " REMARK_UNLESS_NO_POCL;
     const Outcome *outcome = &run->state->outcome;
     if (outcome->has_rule && !outcome->reshaping.is_begun &&
         launch_rule_excludes_columns(&outcome->rule))
@@ -68,17 +70,16 @@ static bool needs_no_mending(Context *cx, const Node *function) {
     return bare.written.count + bare.implicit.count + barrier_tails_find(cx, function).count == 0;
 }
 
-// Keeping in step is the weaker ground, and only merges gain enough to stand on it.
-static bool admits(PassRun *run, Regularity regularity) {
-    if (regularity != REGULAR_IN_STEP)
-        return regularity == REGULAR_ONE_WAY;
-    run->state->outcome.awaits_rule = run->settings->relaunch != RELAUNCH_NEVER;
-    return run->state->outcome.awaits_rule;
+static bool declares_local_memory(const Node *function) {
+    FOR_EACH_NODE (node, function)
+        if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->type->space == SPACE_LOCAL)
+            return true;
+    return false;
 }
 
 // The other rules know only the shapes that were seen to fail, and the author's barriers may work
-// by luck in one more. So among those a preset writes only what is regular, or has the author's
-// branches and nothing to mend. It adds barriers of its own only where the nesting is regular.
+// by luck in one more. So among those a preset keeps the author's branches, unless it merges a
+// regular kernel: no other step gains enough. It adds barriers only where the nesting is regular.
 static const char *find_irregularity(PassRun *run, const PoclSurvey *before) {
     const Nodes hosts = loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING);
     // A later withdrawal of the change could leave the caller irregular.
@@ -86,16 +87,22 @@ static const char *find_irregularity(PassRun *run, const PoclSurvey *before) {
         if (*host != run->function)
             return "it runs among the barriers of a caller, which PoCL may get wrong after any "
                    "change; " REMARK_UNLESS_NO_POCL;
+    const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
     if (hosts.count == 0)
-        return NULL;
+        return !keeps_branches && declares_local_memory(run->function) &&
+                       regular_has_oddity(run->cx, run->function)
+                   ? REMARK_IRREGULAR
+                   : NULL;
     if (!(effects_of(run->state->pristine) & EFFECTS_MEETING))
         return before->must_not_gain_barriers
                    ? "barriers would join jumps, or loops that do not just count, and among these "
                      "PoCL may go wrong; " REMARK_UNLESS_NO_POCL
                    : NULL;
-    if ((run->step->pass->flags & PASS_KEEPS_BRANCHES) && needs_no_mending(run->cx, run->function))
+    if (keeps_branches && needs_no_mending(run->cx, run->function))
         return NULL;
-    return admits(run, regular_among_barriers(run->cx, run->function)) ? NULL : REMARK_IRREGULAR;
+    run->state->outcome.awaits_rule =
+        run->settings->relaunch != RELAUNCH_NEVER && regular_among_barriers(run->cx, run->function);
+    return run->state->outcome.awaits_rule ? NULL : REMARK_IRREGULAR;
 }
 
 const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
@@ -107,7 +114,7 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     // Any change may set that fault off, even one that adds no branch.
     if (run->settings->target->has_fragile_barriers && runs_among_barriers(run))
         return REMARK_FRAGILE_BARRIERS;
-    obstacle = step_is_regular_only(run->step) ? find_irregularity(run, before) : NULL;
+    obstacle = step_takes_extra_care(run->step) ? find_irregularity(run, before) : NULL;
     if (obstacle)
         return obstacle;
     obstacle = find_loop_obstacle(run, &before->loops);

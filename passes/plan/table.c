@@ -83,6 +83,6 @@ Step row_step(Context *cx, const PassRow *row, const Target *target) {
     if (by_target.key)
         VECTOR_PUSH(cx, &step.arguments, by_target);
     VECTOR_PUSH(cx, &step.arguments, (StepArgument){"keep-macros", "1"});
-    VECTOR_PUSH(cx, &step.arguments, (StepArgument){"regular-only", "1"});
+    VECTOR_PUSH(cx, &step.arguments, (StepArgument){"extra-care", "1"});
     return step;
 }

@@ -27,6 +27,7 @@ typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
+    const Node *risky_operand; // that this step may turn into poison unseen, or NULL
     GroupStack stack;
 } Inheritance;
 
@@ -66,13 +67,24 @@ static bool may_overflow_stack(const PassRun *run, GroupStack before) {
            (after.bytes > before.bytes || after.set_items > before.set_items);
 }
 
+// A step may also make a path the only one.
+static const Node *find_risky_operand(const PassRun *run, const Poisons *poison) {
+    if (!step_takes_extra_care(run->step) || !(run->step->pass->flags & PASS_REVEALS_CONSTANTS))
+        return NULL;
+    FOR_EACH (known, poison)
+        if (known->exposure != EXPOSURE_ALWAYS)
+            return known->operand;
+    return poison_find_untraced(run->cx, run->function);
+}
+
 static void *before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
     Inheritance *inherited = NEW(run->cx, Inheritance);
-    *inherited =
-        (Inheritance){pocl_rules_survey(run), measure_waiting_size(run), count_barrier_paths(run),
-                      poison_find(run->cx, run->function), measure_stack(run)};
+    const Poisons poison = poison_find(run->cx, run->function);
+    *inherited = (Inheritance){pocl_rules_survey(run),           measure_waiting_size(run),
+                               count_barrier_paths(run),         poison,
+                               find_risky_operand(run, &poison), measure_stack(run)};
     return inherited;
 }
 
@@ -87,7 +99,14 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
                "minutes over the kernel";
     if (may_overflow_stack(run, inherited->stack))
         return "the private arrays of a large group could overflow the driver's stack, on a CPU";
-    return poison_obstacle(run->cx, run->function, &inherited->poison);
+    const char *obstacle = poison_obstacle(run->cx, run->function, &inherited->poison);
+    if (obstacle || !inherited->risky_operand)
+        return obstacle;
+    return string_format(
+        run->cx,
+        "a divisor or a converted float in line %u may become a constant, which a driver treats "
+        "otherwise than the device does; a pass named with -p would be tried",
+        source_position(run->cx, node_location(run->cx, inherited->risky_operand)).line);
 }
 
 static const char *after_change(PassRun *run, void *noted) {

@@ -259,8 +259,8 @@ class Tangles(Rewriting):
         self.assertIn("min(", text)
 
 
-class InStep(Rewriting):
-    """Where a test chooses a barrier, a preset changes a kernel only to merge it."""
+class PresetsAmongBarriers(Rewriting):
+    """Among the author's barriers, a preset changes loops only to merge work-items."""
 
     def test_only_with_a_new_launch(self):
         launch = "--launch", TESTDATA / "workloads/gemm_tiled.gpu.json", "--target", "nvidia"
@@ -572,6 +572,25 @@ class HiddenPoison(Rewriting):
                 source = kernel % statement
                 self.assertEqual(self.rewrite(source, "-p", "specialize:m=4") == source, is_seen)
 
+    def test_a_preset_reveals_nothing_to_an_operand_that_cannot_be_traced(self):
+        kernel = ("struct Box { int d; };\nint share(int a, const int *d) { return a / *d; }\n"
+                  "int cut(int a, int d) { return a %% d; }\n"
+                  "__kernel void k(__global const float *in, __global int *out, int n, float f) {\n"
+                  "    const int g = get_global_id(0);\n    float sum = 0;\n    int q = g;\n"
+                  "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n    }\n"
+                  "    out[g] = q;\n}\n")
+        for statement, is_traced in (("q = sum / j;", True), ("q = floor(sum * f);", True),
+                                     ("q /= j * n;", True), ("q /= n / 2 + j;", True),
+                                     ("q = cut(q, j);", True), ("q /= (int)in[j];", True),
+                                     ("n -= j; q /= n;", False), ("q /= (n + j) ^ (n + 5);", False),
+                                     ("struct Box box = {j}, twin = box; q /= twin.d;", False),
+                                     ("q = share(q, &n);", False),
+                                     ("out[g] = j; q /= *(out + g);", False),
+                                     ("q = sum + sqrt(j - 9.0f + n);", False),
+                                     ("q /= get_local_id(3) + j;", False)):
+            with self.subTest(statement=statement):
+                self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
+
     def test_conversions_that_no_cast_shows(self):
         for statement in ("out[j] = ldexp((float)n, %s * j);",
                           "atomic_add(out + j, %s * j);",
@@ -592,7 +611,10 @@ class Stack(Rewriting):
     def test_no_copy_is_made_of_what_takes_much(self):
         for declaration in ("uint cells[300];", "size_t cells[150];",
                             "uint cells[8] __attribute__((aligned(1024)));",
-                            "uint *cells = (uint[300]){0};"):
+                            "uint *cells = (uint[300]){0};",
+                            "struct { uint a[300]; } own[1]; own[0].a[m] = 1; uint cells[4];",
+                            "struct { uint a __attribute__((aligned(1024))); } own; uint cells[4];",
+                            "volatile uint own[300]; own[0] = 1; uint cells[4];"):
             source = self.KERNEL % declaration
             with self.subTest(declaration=declaration):
                 self.assert_declined(source, "the driver's stack", "-p", "specialize:m=4")
@@ -684,7 +706,7 @@ class ReadOnlyCache(Rewriting):
         statement = "barrier(CLK_GLOBAL_MEM_FENCE); last[i] = in[i] + out[0];"
         source = (self.KERNEL % statement).replace("*restrict out", "*out")
         for each in source, self.KERNEL % statement:
-            self.assertIn("(__global const int *in, __global int *out,", self.rewrite(each, "-O1"))
+            self.assertIn("(__global const int *in, __global int *out,", self.rewrite(each, *NAMED))
 
     def test_each_spelling_loses_it(self):
         start = "#define T int\ntypedef __global const int *restrict Input;\n"

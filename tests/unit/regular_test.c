@@ -16,9 +16,9 @@ static const Node *kernel_with(const char *body) {
                                    body));
 }
 
-static void expect(Regularity regularity, const char *body) {
+static void expect(bool is_regular, const char *body) {
     const Node *kernel = kernel_with(body);
-    ck_assert_msg(regular_among_barriers(cx, kernel) == regularity, "%s", body);
+    ck_assert_msg(regular_among_barriers(cx, kernel) == is_regular, "%s", body);
 }
 
 static void expect_nesting(bool is_regular, const char *body) {
@@ -27,54 +27,63 @@ static void expect_nesting(bool is_regular, const char *body) {
 }
 
 TEST(accepts_any_test_where_none_chooses_a_barrier) {
-    expect(REGULAR_ONE_WAY, "D B D store(p, x, n);");
-    expect(REGULAR_ONE_WAY, "for (int s = 8; s > 0; s /= 2) { D B } D");
-    expect(REGULAR_ONE_WAY, "B for (int j = 0; j < 300; j++) p[x] += j; D");
+    expect(true, "D B D store(p, x, n);");
+    expect(true, "for (int s = 8; s > 0; s /= 2) { D B } D");
+    expect(true, "B for (int j = 0; j < 300; j++) p[x] += j; D");
 }
 
 TEST(accepts_any_choice_where_work_items_never_part) {
-    expect(REGULAR_IN_STEP, "N { p[x] = i; B if (n > 4) p[x + 64] = p[i]; B }");
-    expect(REGULAR_IN_STEP, "if (n < 0) return; B N f[x] = rsqrt(f[x]);");
+    expect(true, "N { p[x] = i; B if (n > 4) p[x + 64] = p[i]; B }");
+    expect(true, "if (n < 0) return; B N f[x] = rsqrt(f[x]);");
 }
 
 TEST(refuses_a_choice_beside_a_parting) {
-    expect(REGULAR_NOT, "N { B } D");
-    expect(REGULAR_NOT, "D B N p[x]++;");
-    expect(REGULAR_NOT, "if (n < 0) return; B p[x] = x < 4 ? p[0] : 1;");
-    expect(REGULAR_NOT, "B for (int j = 0; j < 300; j++) D");
-    expect(REGULAR_NOT, "B _Pragma(\"unroll\") for (int j = 0; j < 9000; j++) D");
-    expect(REGULAR_NOT, "B for (int j = x; j < 64; j += 16) p[j] = 1;");
+    expect(false, "N { B } D");
+    expect(false, "D B N p[x]++;");
+    expect(false, "if (n < 0) return; B p[x] = x < 4 ? p[0] : 1;");
+    expect(false, "B for (int j = 0; j < 300; j++) D");
+    expect(false, "B _Pragma(\"unroll\") for (int j = 0; j < 9000; j++) D");
+    expect(false, "B for (int j = x; j < 64; j += 16) p[j] = 1;");
 }
 
 TEST(refuses_a_value_that_two_tests_may_choose_before_a_barrier) {
-    expect(REGULAR_ONE_WAY, "int v = x < n ? p[x] : 0; B p[x] = v;");
-    expect(REGULAR_ONE_WAY, "int v = p[x]; D D B p[x] = v;");
-    expect(REGULAR_ONE_WAY, "D int v = x < n ? 1 : 2; p[x] = v; B");
-    expect(REGULAR_NOT, "D int v = x < n ? 1 : 2; B p[x] = v;");
-    expect(REGULAR_NOT, "int v = 0; if (x < n) v = p[x]; D B p[x] = v;");
-    expect(REGULAR_NOT, "int v = 0; if (n > 0 && x < 4) v = 1; B p[x] = v;");
-    expect(REGULAR_NOT, "B D D int v = p[x]; for (int j = 0; j < 300; j++) p[x] += v;");
-    expect(REGULAR_NOT, "int v = 0; for (int j = 0; j < 9; j++) { p[x] = v; B D D v = p[x]; B }");
-    expect(REGULAR_NOT, "int v[2] = {0}, *q = v; D D q[n] = x; B p[x] = v[0];");
-    expect(REGULAR_NOT, "for (int j = 0; j < 9; j++) { B D }");
+    expect(true, "int v = x < n ? p[x] : 0; B p[x] = v;");
+    expect(true, "int v = p[x]; D D B p[x] = v;");
+    expect(true, "D int v = x < n ? 1 : 2; p[x] = v; B");
+    expect(false, "D int v = x < n ? 1 : 2; B p[x] = v;");
+    expect(false, "int v = 0; if (x < n) v = p[x]; D B p[x] = v;");
+    expect(false, "int v = 0; if (n > 0 && x < 4) v = 1; B p[x] = v;");
+    expect(false, "B D D int v = p[x]; for (int j = 0; j < 300; j++) p[x] += v;");
+    expect(false, "int v = 0; for (int j = 0; j < 9; j++) { p[x] = v; B D D v = p[x]; B }");
+    expect(false, "int v[2] = {0}, *q = v; D D q[n] = x; B p[x] = v[0];");
+    expect(false, "for (int j = 0; j < 9; j++) { B D }");
 }
 
 TEST(counts_what_llvm_may_make_a_branch_of) {
-    expect(REGULAR_NOT, "N { B } p[x] *= p[x] < n;");
-    expect(REGULAR_NOT, "bool is = true; B N is = p[x + i]; p[x] = n * is;");
-    expect(REGULAR_NOT, "int v = 1; B N v = p[x + i]; p[x] = n * (v & 1);");
-    expect(REGULAR_NOT, "int v = 1; if (n) v = p[x]; v = n * (v >> 31); B p[x] = v;");
-    expect(REGULAR_IN_STEP, "const int row = x / 8; B N p[row + x % 8 * 64] += i / 2;");
+    expect(false, "N { B } p[x] *= p[x] < n;");
+    expect(false, "bool is = true; B N is = p[x + i]; p[x] = n * is;");
+    expect(false, "int v = 1; B N v = p[x + i]; p[x] = n * (v & 1);");
+    expect(false, "int v = 1; if (n) v = p[x]; v = n * (v >> 31); B p[x] = v;");
+    expect(true, "const int row = x / 8; B N p[row + x % 8 * 64] += i / 2;");
+}
+
+TEST(refuses_switches_and_private_pointers) {
+    expect(false, "B switch (n & 1) { case 0: p[x] = 1; }");
+    expect(false, "B if (x == 1) p[0] = 1; if (x == 2) p[1] = 1;");
+    expect(false, "int v = 1, *q = &v; *q = x; B p[x] = 1;");
+    expect(true, "B if (x == 0 || n == 0 || x == 1) p[x] = 1;");
+    expect(true, "int v[4]; vstore4(vload4(x, p), 0, v); p[x] = v[n]; B");
+    expect_nesting(false, "N if (p[i] == 1 || p[i] == 2) D");
 }
 
 TEST(looks_into_helpers_and_built_ins) {
-    expect(REGULAR_NOT, "N { B } store(p, x, n);");
-    expect(REGULAR_NOT, "B repeat(p, x, n); D");
-    expect(REGULAR_NOT, "B N f[x] = clamp(f[x], 0.0f, 1.0f);");
-    expect(REGULAR_NOT, "B f[x] = fmod(f[x], f[64]);");
-    expect(REGULAR_NOT, "B p[x] = convert_int_rtp(f[x]);");
-    expect(REGULAR_NOT, "B printf(\"a\");");
-    expect(REGULAR_ONE_WAY, "B p[x] = convert_int(f[x]) + atomic_inc(p + 64); D");
+    expect(false, "N { B } store(p, x, n);");
+    expect(false, "B repeat(p, x, n); D");
+    expect(false, "B N f[x] = clamp(f[x], 0.0f, 1.0f);");
+    expect(false, "B f[x] = fmod(f[x], f[64]);");
+    expect(false, "B p[x] = convert_int_rtp(f[x]);");
+    expect(false, "B printf(\"a\");");
+    expect(true, "B p[x] = convert_int(f[x]) + atomic_inc(p + 64); D");
 }
 
 TEST(takes_only_counting_loops_for_regular_nesting) {
@@ -92,5 +101,5 @@ TEST(takes_only_counting_loops_for_regular_nesting) {
 SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
       accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
       refuses_a_value_that_two_tests_may_choose_before_a_barrier,
-      counts_what_llvm_may_make_a_branch_of, looks_into_helpers_and_built_ins,
-      takes_only_counting_loops_for_regular_nesting)
+      counts_what_llvm_may_make_a_branch_of, refuses_switches_and_private_pointers,
+      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)

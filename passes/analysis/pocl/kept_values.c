@@ -110,7 +110,7 @@ bool kept_values_may_be_chosen(Context *cx, const Node *function) {
     FOR_EACH_NODE (node, function) {
         if (node_is_loop(node) && (effects_of(node) & EFFECT_BARRIER) && ends_in_test(cx, node))
             return true;
-        if (is_barrier(node)) {
+        if (is_barrier(node) && !node_enclosing(node, NODE_IF)) { // whose arm may be dead
             tests = 0;
             keeps = false;
         }

@@ -1,5 +1,6 @@
 #include "passes/analysis/pocl/regular.h"
 
+#include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
@@ -8,6 +9,37 @@
 #include "passes/analysis/pocl/latent_test.h"
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/uniformity.h"
+
+static bool may_be_case(const Node *node) {
+    int64_t value;
+    if (!node_is_binary(node, OP_EQUAL) && !node_is_binary(node, OP_NOT_EQUAL))
+        return false;
+    FOR_EACH_CHILD (side, node)
+        if (loop_evaluate_integer(side, &value) && value != 0)
+            return true;
+    return false;
+}
+
+static bool keeps_private_address(const Node *node) {
+    if (node->kind != NODE_NAME || !symbol_is_private(node->symbol) ||
+        !(effects_use(node) & USE_ADDRESS))
+        return false;
+    const Node *user = node_user(effects_outermost_part(node));
+    return !call_builtin(node_is_unary(user, OP_ADDRESS) ? node_user(user) : user);
+}
+
+bool regular_has_oddity(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    int cases = 0;
+    FOR_EACH (each, &functions) {
+        FOR_EACH_NODE (node, *each) {
+            cases += may_be_case(node);
+            if (cases > 1 || node->kind == NODE_SWITCH || keeps_private_address(node))
+                return true;
+        }
+    }
+    return false;
+}
 
 static bool has_hidden_code(const Node *function) {
     FOR_EACH_NODE (node, function)
@@ -35,17 +67,19 @@ static bool has_one_way(Context *cx, const Nodes *functions) {
            !kept_values_may_be_chosen(cx, functions->items[0]);
 }
 
-Regularity regular_among_barriers(Context *cx, const Node *function) {
+bool regular_among_barriers(Context *cx, const Node *function) {
     const Nodes functions = function_with_callees(cx, function);
     FOR_EACH (each, &functions)
         if (has_hidden_code(*each))
-            return REGULAR_NOT;
+            return false;
+    if (regular_has_oddity(cx, function))
+        return false;
     if (has_one_way(cx, &functions))
-        return REGULAR_ONE_WAY;
+        return true;
     FOR_EACH (each, &functions)
         if (may_part(cx, *each))
-            return REGULAR_NOT;
-    return REGULAR_IN_STEP;
+            return false;
+    return true;
 }
 
 static bool only_counts(Context *cx, const Node *loop) {
@@ -58,11 +92,10 @@ bool regular_nesting(Context *cx, const Node *kernel) {
     const Nodes functions = function_with_callees(cx, kernel);
     FOR_EACH (function, &functions) {
         FOR_EACH_NODE (node, *function) {
-            if (node->kind == NODE_SWITCH ||
-                (effects_of_node(node) & (EFFECTS_JUMP & ~EFFECT_RETURNS)) ||
+            if ((effects_of_node(node) & (EFFECTS_JUMP & ~EFFECT_RETURNS)) ||
                 (loop_repeats(node) && (*function != kernel || !only_counts(cx, node))))
                 return false;
         }
     }
-    return true;
+    return !regular_has_oddity(cx, kernel);
 }

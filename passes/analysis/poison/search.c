@@ -1,11 +1,10 @@
 // Finds the divisors and conversions of a function and its helpers, and asks about their operands.
 #include "passes/analysis/poison.h"
 
-#include <string.h>
-
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/poison/hazard.h"
 #include "passes/analysis/poison/known_bits.h"
 #include "passes/analysis/poison/operand.h"
 
@@ -15,71 +14,6 @@ enum {
 };
 
 // ---- Operations ----
-
-static bool is_divisor(const Node *node) {
-    const Node *user = node->parent;
-    return (user->op == OP_DIVIDE || user->op == OP_REMAINDER) && node == user->children[RIGHT];
-}
-
-// Whether each item up to this one stands for the member in its place.
-static bool is_in_place(const Node *item, const Type *record) {
-    for (uint32_t i = 0; i <= node_index(item); i++)
-        if (i >= record->record->members.count ||
-            !initializer_gives_one(item->parent->children[i],
-                                   record->record->members.items[i].type))
-            return false;
-    return true;
-}
-
-// The element or member that an item of a list stands for, past all arrays. Where its place does
-// not tell, that may be an int.
-static const Type *initialized_type(const Node *item) {
-    const Node *entry = item->parent->kind == NODE_DESIGNATED ? item->parent : item;
-    const Node *list = entry->parent, *owner = list->parent;
-    const Type *whole = owner->kind == NODE_INITIALIZERS || owner->kind == NODE_DESIGNATED
-                            ? initialized_type(list)
-                        : owner->kind == NODE_VARIABLE ? owner->symbol->type
-                                                       : owner->type;
-    const Type *type = whole ? type_innermost(whole) : NULL;
-    if (!type || !type->record)
-        return type;
-    if (whole->kind == TYPE_ARRAY && item->kind == NODE_INITIALIZERS)
-        return type;
-    return whole->kind == TYPE_STRUCT && is_in_place(entry, type)
-               ? type_innermost(type->record->members.items[node_index(entry)].type)
-               : type_basic(TYPE_INT);
-}
-
-// The type to which the expression's value is converted without saturation, or NULL.
-static const Type *destination_of(Context *cx, const Node *node) {
-    const Node *user = node->parent;
-    switch (user->kind) {
-    case NODE_CAST:
-    case NODE_VECTOR:
-        return user->type;
-    case NODE_INITIALIZERS:
-    case NODE_DESIGNATED:
-        return initialized_type(node);
-    case NODE_ASSIGN:
-        return user->op == OP_NONE ? user->type : NULL;
-    case NODE_VARIABLE:
-        return user->symbol->type;
-    case NODE_RETURN:
-        return node_enclosing(user, NODE_FUNCTION)->type->element;
-    case NODE_CALL:
-        if (!call_builtin(user) || call_builtin(user)->family != BUILTIN_CONVERT)
-            return call_parameter_type(cx, user, node_index(node) - 1);
-        return strstr(call_name(user), "_sat") ? NULL : user->type;
-    default:
-        return NULL;
-    }
-}
-
-// As `total *= 1.5f` for an integer. What is converted there is the result.
-static bool updates_through_float(const Node *node) {
-    return node->kind == NODE_ASSIGN && node->op != OP_NONE && type_is_integer(node->type) &&
-           type_is_floating(node->children[RIGHT]->type);
-}
 
 // A vector may have constant lanes beside others.
 static bool may_be_constant(const Frame *frame, const Node *node) {
@@ -129,25 +63,23 @@ static bool is_abs_of_least(const Frame *frame, const Node *node) {
 }
 
 static bool is_always_poison(const Frame *frame, const Node *node) {
-    if (updates_through_float(node))
+    if (hazard_updates_through_float(node))
         return operand_is_computable(frame, node) && !operand_update_fits(frame, node);
-    return is_divisor(node) ? may_divide_by_zero(frame, node) : is_abs_of_least(frame, node);
+    return hazard_is_divisor(node) ? may_divide_by_zero(frame, node) : is_abs_of_least(frame, node);
 }
 
 static void examine(Context *cx, const Frame *frame, const Node *node, Poisons *found) {
     if (is_always_poison(frame, node)) {
         VECTOR_PUSH(cx, found, (Poison){node, .exposure = EXPOSURE_ALWAYS});
-    } else if (is_divisor(node)) {
+    } else if (hazard_is_divisor(node)) {
         if (!type_is_integer(type_lane(node->parent->type)))
             return;
         search_lanes(frame, node, NULL, found);
         const Exposure hidden = find_hidden_divisor(cx, node);
         if (hidden != EXPOSURE_NONE)
             VECTOR_PUSH(cx, found, (Poison){node, .exposure = hidden});
-    } else if (type_is_floating(type_lane(node->type))) {
-        const Type *destination = destination_of(cx, node);
-        if (destination && type_is_integer(type_lane(destination)))
-            search_lanes(frame, node, type_lane(destination), found);
+    } else if (hazard_integer_made_of(cx, node)) {
+        search_lanes(frame, node, hazard_integer_made_of(cx, node), found);
     }
 }
 
@@ -240,7 +172,7 @@ const char *poison_obstacle(Context *cx, const Node *function, const Poisons *kn
     const Poisons found = poison_find(cx, function);
     FOR_EACH (poison, &found) {
         if (!is_inherited(poison, known))
-            return is_divisor(poison->operand)
+            return hazard_is_divisor(poison->operand)
                        ? "a divisor may become the constant 0, and a driver may then drop more "
                          "than that quotient"
                        : "a value that may be out of its integer's range would become a constant, "

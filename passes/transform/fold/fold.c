@@ -84,6 +84,7 @@ const Pass pass_fold = {
     .name = "fold",
     .summary = "folds and propagates constants and -D values, and removes dead branches",
     .run = run_fold,
+    .flags = PASS_KEEPS_BRANCHES,
     .keys = {{"all", "0 leaves arithmetic alone that depends on no -D value", KEY_INTEGER, 0, 1,
               1}},
 };
