@@ -87,7 +87,7 @@ static bool writes_kept_value(const Survey *survey, const Node *node) {
         node->kind == NODE_VARIABLE && node->children[VARIABLE_INITIALIZER] ? node->symbol
         : expression_is_assignment(node) ? effects_variable(node->children[LEFT])
                                          : NULL;
-    if (!symbol_is_private(variable))
+    if (!variable || !symbol_is_private(variable))
         return effects_of_node(node) & EFFECT_WRITES_PRIVATE;
     if (!uniformity_of_symbol(survey->uniformity, variable))
         return false;

@@ -33,7 +33,7 @@ static bool is_settled(const Node *value, int *names) {
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
         if (call_definition(node))
             return false;
-        if (!symbol_is_variable(symbol))
+        if (!symbol || !symbol_is_variable(symbol))
             continue;
         const bool is_given =
             symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
