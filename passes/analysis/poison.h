@@ -29,6 +29,6 @@ Poisons poison_find(Context *cx, const Node *function);
 // or is more exposed than that; or NULL.
 const char *poison_obstacle(Context *cx, const Node *function, const Poisons *known);
 // An operand that a step could make constant in a way that poison_find() does not follow, or NULL.
-const Node *poison_find_untraced(Context *cx, const Node *function);
+const Node *poison_find_untraced(Context *cx, const Node *function, bool reveals_arguments);
 
 #endif

@@ -9,7 +9,8 @@
 
 enum {
     LARGEST_SCALAR = 8,
-    TYPEDEF_ALIGNMENT = 4096, // a guess, since a type does not keep what its attribute asks for
+    TYPEDEF_ALIGNMENT =
+        1 << 20, // the worst, since a type does not keep what its attribute asks for
 };
 
 // The counter of an innermost loop that is unrolled, as its hint asks; or NULL. A driver may give
@@ -54,6 +55,13 @@ static double asked_alignment(const Node *code) {
     return largest;
 }
 
+// `asked` is by the attributes of the declaration.
+static double alignment_of(const Type *type, double asked) {
+    return asked == 0 && (type->is_realigned || type_innermost(type)->is_realigned)
+               ? TYPEDEF_ALIGNMENT
+               : asked;
+}
+
 // Where the device or an attribute decides the size, it is guessed on the large side. `known` has
 // the bytes of records and functions.
 static double most_bytes(Context *cx, const Type *type, Map *known) {
@@ -68,9 +76,10 @@ static double most_bytes(Context *cx, const Type *type, Map *known) {
         return *bytes;
     bytes = NEW(cx, double);
     map_put(cx, known, type->record, bytes);
-    const double padding = fmax(asked_alignment(type->record->definition), LARGEST_SCALAR);
+    const double asked = asked_alignment(type->record->definition);
     FOR_EACH (member, &type->record->members)
-        *bytes += most_bytes(cx, member->type, known) + padding;
+        *bytes += most_bytes(cx, member->type, known) + alignment_of(member->type, asked) +
+                  LARGEST_SCALAR;
     return *bytes;
 }
 
@@ -82,9 +91,7 @@ static double bytes_declared(Context *cx, const Node *node, Map *known) {
         !symbol_is_private(node->symbol) || !may_stay_in_memory(cx, node->symbol))
         return 0;
     const Type *type = node->symbol->type;
-    const double asked = asked_alignment(node->parent);
-    return fmax(most_bytes(cx, type, known),
-                asked == 0 && type->is_realigned ? TYPEDEF_ALIGNMENT : asked);
+    return most_bytes(cx, type, known) + alignment_of(type, asked_alignment(node->parent));
 }
 
 // How often the loops that a hint unrolls repeat a call.

@@ -41,8 +41,9 @@ typedef struct FunctionState {
     Steps merges;               // that wait for the last of their kind
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
-    bool is_on_trial;           // what is done now may be rolled back
-    const Note *note;           // that an earlier run has left above it, or NULL
+    bool is_odd;      // as written, in a way that PoCL may not bear beside barriers or local memory
+    bool is_on_trial; // what is done now may be rolled back
+    const Note *note; // that an earlier run has left above it, or NULL
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;

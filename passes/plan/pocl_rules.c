@@ -4,6 +4,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/group.h"
 #include "passes/analysis/pocl/bare_barrier.h"
+#include "passes/analysis/pocl/cases.h"
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/pocl/regular.h"
 #include "passes/analysis/pocl/sync_dependence.h"
@@ -20,27 +21,19 @@ struct PoclSurvey {
     OpenBranches open_branches;
     LoopBarriers loops;
     bool has_sync_dependence;
-    bool must_not_gain_barriers; // under extra-care=1
 };
 
 static bool runs_among_barriers(const PassRun *run) {
     return loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING).count > 0;
 }
 
-// Only a pass for kernels brings the first barrier.
-static bool must_not_gain_barriers(const PassRun *run) {
-    return (run->step->pass->flags & PASS_KERNELS_ONLY) &&
-           !(effects_of(run->function) & EFFECTS_MEETING) &&
-           !regular_nesting(run->cx, run->function);
-}
-
 const PoclSurvey *pocl_rules_survey(const PassRun *run) {
     if (run->settings->assume_no_pocl)
         return NULL;
     PoclSurvey *survey = NEW(run->cx, PoclSurvey);
-    *survey = (PoclSurvey){
-        barrier_tails_find(run->cx, run->function), loop_barriers_find(run->cx, run->function),
-        sync_dependence_crosses_barrier(run->cx, run->function), must_not_gain_barriers(run)};
+    *survey = (PoclSurvey){barrier_tails_find(run->cx, run->function),
+                           loop_barriers_find(run->cx, run->function),
+                           sync_dependence_crosses_barrier(run->cx, run->function)};
     return survey;
 }
 
@@ -80,7 +73,7 @@ static bool declares_local_memory(const Node *function) {
 // The other rules know only the shapes that were seen to fail, and the author's barriers may work
 // by luck in one more. So among those a preset keeps the author's branches, unless it merges a
 // regular kernel: no other step gains enough. It adds barriers only where the nesting is regular.
-static const char *find_irregularity(PassRun *run, const PoclSurvey *before) {
+static const char *find_irregularity(PassRun *run) {
     const Nodes hosts = loop_barriers_hosts(run->cx, run->function, EFFECTS_MEETING);
     // A later withdrawal of the change could leave the caller irregular.
     FOR_EACH (host, &hosts)
@@ -89,19 +82,18 @@ static const char *find_irregularity(PassRun *run, const PoclSurvey *before) {
                    "change; " REMARK_UNLESS_NO_POCL;
     const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
     if (hosts.count == 0)
-        return !keeps_branches && declares_local_memory(run->function) &&
-                       regular_has_oddity(run->cx, run->function)
+        return !keeps_branches && run->state->is_odd && declares_local_memory(run->function)
                    ? REMARK_IRREGULAR
                    : NULL;
     if (!(effects_of(run->state->pristine) & EFFECTS_MEETING))
-        return before->must_not_gain_barriers
-                   ? "barriers would join jumps, or loops that do not just count, and among these "
-                     "PoCL may go wrong; " REMARK_UNLESS_NO_POCL
-                   : NULL;
+        return run->state->is_odd ? "barriers would join jumps, odd loops or many tests, and among "
+                                    "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL
+                                  : NULL;
     if (keeps_branches && needs_no_mending(run->cx, run->function))
         return NULL;
-    run->state->outcome.awaits_rule =
-        run->settings->relaunch != RELAUNCH_NEVER && regular_among_barriers(run->cx, run->function);
+    run->state->outcome.awaits_rule = run->settings->relaunch != RELAUNCH_NEVER &&
+                                      !run->state->is_odd &&
+                                      regular_among_barriers(run->cx, run->function);
     return run->state->outcome.awaits_rule ? NULL : REMARK_IRREGULAR;
 }
 
@@ -114,7 +106,7 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     // Any change may set that fault off, even one that adds no branch.
     if (run->settings->target->has_fragile_barriers && runs_among_barriers(run))
         return REMARK_FRAGILE_BARRIERS;
-    obstacle = step_takes_extra_care(run->step) ? find_irregularity(run, before) : NULL;
+    obstacle = step_takes_extra_care(run->step) ? find_irregularity(run) : NULL;
     if (obstacle)
         return obstacle;
     obstacle = find_loop_obstacle(run, &before->loops);
@@ -126,11 +118,19 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
     return NULL;
 }
 
+// Asked of the author's code, since passes write many tests of their own.
+static bool is_odd(Context *cx, const Node *kernel) {
+    return regular_has_oddity(cx, kernel) || cases_may_form_switch(cx, kernel) ||
+           (!(effects_of(kernel) & EFFECTS_MEETING) && !regular_nesting(cx, kernel));
+}
+
 void pocl_rules_prepare(Runner *runner, Treatments *treatments) {
     static const Workaround *const workarounds[] = {&workaround_tangle, &workaround_column,
                                                     &workaround_seal};
     if (runner->settings->assume_no_pocl)
         return;
+    FOR_EACH (state, &runner->functions)
+        state->is_odd = state->function->symbol->is_kernel && is_odd(runner->cx, state->function);
     for (size_t i = 0; i < LENGTH_OF(workarounds); i++)
         VECTOR_PUSH(runner->cx, treatments, workaround_prepare(runner, workarounds[i]));
 }

@@ -74,7 +74,8 @@ static const Node *find_risky_operand(const PassRun *run, const Poisons *poison)
     FOR_EACH (known, poison)
         if (known->exposure != EXPOSURE_ALWAYS)
             return known->operand;
-    return poison_find_untraced(run->cx, run->function);
+    return poison_find_untraced(run->cx, run->function,
+                                run->step->pass->flags & PASS_REVEALS_ARGUMENTS);
 }
 
 static void *before_pass(PassRun *run) {

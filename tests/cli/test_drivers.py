@@ -565,6 +565,7 @@ class HiddenPoison(Rewriting):
                 ("int d[2] = {1, 1}; d[z] = m - 4; q /= d[0];", True),
                 ("out[65] = m - 4; q /= out[65];", True),
                 ("q /= pick(z, m - 4);", True),
+                ("q += INT_MIN / (m - 5);", True),
                 ("int d = 0; if (z) d = m - 3; q /= d;", False),
                 ("int d[2] = {1, 1}; d[z] = m; q /= d[0];", False),
                 ("out[65] = m - 4; q /= out[66];", False)):
@@ -579,17 +580,32 @@ class HiddenPoison(Rewriting):
                   "    const int g = get_global_id(0);\n    float sum = 0;\n    int q = g;\n"
                   "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n    }\n"
                   "    out[g] = q;\n}\n")
-        for statement, is_traced in (("q = sum / j;", True), ("q = floor(sum * f);", True),
-                                     ("q /= j * n;", True), ("q /= n / 2 + j;", True),
-                                     ("q = cut(q, j);", True), ("q /= (int)in[j];", True),
+        for statement, is_traced in (("q = sum * 0.5f;", True), ("q = floor(in[j] * f);", True),
+                                     ("q /= j + 1;", True), ("q /= n / 2;", True),
+                                     ("q = cut(q, n);", True), ("q /= (int)in[j];", True),
+                                     ("q /= 8 >> j;", True), ("q /= j * n;", False),
                                      ("n -= j; q /= n;", False), ("q /= (n + j) ^ (n + 5);", False),
                                      ("struct Box box = {j}, twin = box; q /= twin.d;", False),
                                      ("q = share(q, &n);", False),
                                      ("out[g] = j; q /= *(out + g);", False),
-                                     ("q = sum + sqrt(j - 9.0f + n);", False),
-                                     ("q /= get_local_id(3) + j;", False)):
+                                     ("q = sum + (j - 1) * INFINITY;", False),
+                                     ("q = cut(q, (g + j) - (g + 4));", False),
+                                     ("q /= (uchar)(out[j] * 256 + j);", False),
+                                     ("q /= get_local_size(0) - j * 64;", False)):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
+
+    def test_a_preset_does_not_fix_the_last_value_of_a_counter(self):
+        self.write("k.json", json.dumps({
+            "source": "k.cl", "kernel": "k", "global": [1 << 20], "local": [256],
+            "args": [{"name": "out", "count": 1 << 21}, {"name": "m", "value": 4}]}))
+        for divisor, is_safe in ("m", True), ("3 - j", False):
+            self.write("k.cl", "__kernel void k(__global int *out, int m) {\n"
+                               "    int g = get_global_id(0), q = 0;\n"
+                               "    for (int j = 0; j < m; j++)\n"
+                               f"        q = out[g + j] / ({divisor});\n"
+                               "    out[g + (1 << 20) + 4] = q;\n}\n")
+            self.assertEqual("m == 4" in self.clopt("-O2", "--launch", "k.json").stdout, is_safe)
 
     def test_conversions_that_no_cast_shows(self):
         for statement in ("out[j] = ldexp((float)n, %s * j);",

@@ -1,5 +1,6 @@
 // Which kernels a preset may change among barriers. Kernels are written with macros: B is a
 // barrier, D a test that differs between work-items, and N a loop of unknown trips.
+#include "passes/analysis/pocl/cases.h"
 #include "passes/analysis/pocl/regular.h"
 #include "tests/unit/support.h"
 
@@ -67,13 +68,28 @@ TEST(counts_what_llvm_may_make_a_branch_of) {
     expect(true, "const int row = x / 8; B N p[row + x % 8 * 64] += i / 2;");
 }
 
+static void expect_odd(bool has_oddity, bool has_cases, const char *body) {
+    const Node *kernel = kernel_with(body);
+    ck_assert_msg(regular_has_oddity(cx, kernel) == has_oddity, "%s", body);
+    ck_assert_msg(cases_may_form_switch(cx, kernel) == has_cases, "%s", body);
+}
+
 TEST(refuses_switches_and_private_pointers) {
-    expect(false, "B switch (n & 1) { case 0: p[x] = 1; }");
-    expect(false, "B if (x == 1) p[0] = 1; if (x == 2) p[1] = 1;");
-    expect(false, "int v = 1, *q = &v; *q = x; B p[x] = 1;");
-    expect(true, "B if (x == 0 || n == 0 || x == 1) p[x] = 1;");
-    expect(true, "int v[4]; vstore4(vload4(x, p), 0, v); p[x] = v[n]; B");
-    expect_nesting(false, "N if (p[i] == 1 || p[i] == 2) D");
+    expect_odd(true, false, "B switch (n & 1) { case 0: p[x] = 1; }");
+    expect_odd(true, false, "B if (x == 1) p[0] = 1; if (x == 2) p[1] = 1;");
+    expect_odd(true, false, "int v = 1, *q = &v; *q = x; B p[x] = 1;");
+    expect_odd(true, false, "union { int i; float f; } u; u.i = x; B f[x] = u.f;");
+    expect_odd(false, false, "int v[4]; vstore4(vload4(x, p), 0, v); p[x] = v[n]; B");
+}
+
+TEST(counts_the_tests_that_may_become_cases) {
+    expect_odd(false, true, "int c = p[x]; if (!c) p[0] = 1; if (!(c - 1) || (c & 2)) p[1] = 1;");
+    expect_odd(false, true, "for (int j = 0; j < 4; j++) if (p[x] == j) f[j] = 1;");
+    expect_odd(false, true, "if (x < 1 || x < 2 || x < 3) p[x] = 1;");
+    expect_odd(false, true, "store(p, x, 1);");
+    expect_odd(false, false, "D D D N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
+    expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
+    expect_odd(false, false, "for (int s = 8; s > 0; s /= 2) { if (x < s) p[x]++; B }");
 }
 
 TEST(looks_into_helpers_and_built_ins) {
@@ -93,7 +109,6 @@ TEST(takes_only_counting_loops_for_regular_nesting) {
     expect_nesting(false, "N if (p[i]) return;");
     expect_nesting(false, "while (p[x]) x++;");
     expect_nesting(false, "for (int i = 0; i < p[0]; i++) p[x] = 1;");
-    expect_nesting(false, "switch (n) { case 1: D }");
     expect_nesting(false, "if (n) goto end; D end:;");
     expect_nesting(false, "repeat(p, x, n);");
 }
@@ -102,4 +117,5 @@ SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
       accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
       refuses_a_value_that_two_tests_may_choose_before_a_barrier,
       counts_what_llvm_may_make_a_branch_of, refuses_switches_and_private_pointers,
-      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)
+      counts_the_tests_that_may_become_cases, looks_into_helpers_and_built_ins,
+      takes_only_counting_loops_for_regular_nesting)

@@ -21,6 +21,8 @@ static bool may_be_case(const Node *node) {
 }
 
 static bool keeps_private_address(const Node *node) {
+    if (node->kind == NODE_VARIABLE && symbol_is_private(node->symbol))
+        return type_innermost(node->symbol->type)->kind == TYPE_UNION;
     if (node->kind != NODE_NAME || !symbol_is_private(node->symbol) ||
         !(effects_use(node) & USE_ADDRESS))
         return false;
@@ -72,8 +74,6 @@ bool regular_among_barriers(Context *cx, const Node *function) {
     FOR_EACH (each, &functions)
         if (has_hidden_code(*each))
             return false;
-    if (regular_has_oddity(cx, function))
-        return false;
     if (has_one_way(cx, &functions))
         return true;
     FOR_EACH (each, &functions)
@@ -97,5 +97,5 @@ bool regular_nesting(Context *cx, const Node *kernel) {
                 return false;
         }
     }
-    return !regular_has_oddity(cx, kernel);
+    return true;
 }

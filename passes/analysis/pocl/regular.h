@@ -12,9 +12,9 @@
 // Of a typed function with barriers, and its callees: whether work-items never part, as in a tiled
 // product of sizes that divide, or no barrier and no kept value is chosen, as in a tiled transpose.
 bool regular_among_barriers(Context *cx, const Node *function);
-// Whether it holds a `switch`, tests that LLVM may make one of, or a pointer to a private variable.
-// PoCL takes a `default` that cannot be reached for a way out, crashes on a table of local
-// addresses, and misses stores through such pointers.
+// Whether it holds a `switch`, two tests for equality with a constant, a union or a pointer to a
+// private variable. PoCL takes a `default` that cannot be reached for a way out, crashes on a table
+// of local addresses, and misses stores through such pointers.
 bool regular_has_oddity(Context *cx, const Node *function);
 // Whether all loops of a typed kernel and its callees are its own, count to a bound and have no
 // other way out, and nothing else jumps but `return`. LLVM then keeps the nesting that is written.

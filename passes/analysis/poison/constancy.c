@@ -1,6 +1,8 @@
 // A variable counts as the worst of all that it is given, anywhere in its function.
 #include "passes/analysis/poison/constancy.h"
 
+#include <math.h>
+
 #include "frontend/sema/builtin.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/access.h"
@@ -13,19 +15,19 @@ enum {
 };
 
 // What all activations share.
-typedef struct Memory {
+typedef struct Shared {
     Map stored; // the kernel's buffers and arrays that may be given a constant
     bool is_any_stored;
     int calls;
-} Memory;
+} Shared;
 
 struct Activation {
     Context *cx;
-    Memory *memory;
+    Shared *shared;
     const Node *function;
     int depth;
-    Map traced, untraced; // Symbols
-    Map callees;          // by CALL, for this round
+    Map variables[CONSTANCY_UNTRACED + 1]; // those that are given such a value
+    Map callees;                           // by CALL, for this round
     bool has_news, is_unsettled;
 };
 
@@ -33,7 +35,7 @@ static Constancy worst(Constancy left, Constancy right) {
     return left > right ? left : right;
 }
 
-// For a place in which the search does not see constants.
+// For what may pick or pass on one of its constants, unseen.
 static Constancy concealed(Constancy constancy) {
     return constancy == CONSTANCY_NEVER ? CONSTANCY_NEVER : CONSTANCY_UNTRACED;
 }
@@ -42,19 +44,29 @@ static bool is_literal(const Node *value) {
     return loop_evaluate(value, &(Value){0});
 }
 
+static bool is_number(const Node *value) {
+    Value number;
+    return loop_evaluate(value, &number) && !(type_is_floating(number.type) && isnan(number.real));
+}
+
 // ---- Variables and memory ----
 
 static Constancy of_variable(const Activation *activation, const Symbol *variable) {
-    if (variable->is_escaped || activation->is_unsettled ||
-        map_has(&activation->untraced, variable))
+    if (variable->is_escaped || activation->is_unsettled)
         return CONSTANCY_UNTRACED;
-    return map_has(&activation->traced, variable) ? CONSTANCY_TRACED : CONSTANCY_NEVER;
+    Constancy constancy = CONSTANCY_UNTRACED;
+    while (constancy != CONSTANCY_NEVER && !map_has(&activation->variables[constancy], variable))
+        constancy--;
+    return constancy;
 }
 
-static void give(Activation *activation, const Symbol *variable, Constancy constancy) {
-    Map *set = constancy == CONSTANCY_TRACED ? &activation->traced : &activation->untraced;
-    if (variable && constancy != CONSTANCY_NEVER)
-        activation->has_news |= map_add(activation->cx, set, variable);
+// Which value a changed variable holds may be revealed too.
+static void give(Activation *activation, const Symbol *variable, const Node *value,
+                 Constancy constancy) {
+    const bool is_float = type_is_floating(type_lane(variable->type));
+    if (variable->is_changed && constancy != CONSTANCY_NEVER)
+        constancy = is_float && value && is_number(value) ? CONSTANCY_CHOSEN : CONSTANCY_UNTRACED;
+    activation->has_news |= map_add(activation->cx, &activation->variables[constancy], variable);
 }
 
 // In a helper, a root does not tell which buffer it is.
@@ -64,67 +76,96 @@ static const Symbol *buffer_of(const Activation *activation, const Access *acces
 
 static Constancy of_load(const Activation *activation, const Access *access) {
     const Symbol *root = access->address.root, *buffer = buffer_of(activation, access);
-    const Memory *memory = activation->memory;
+    const Shared *shared = activation->shared;
     if (access->space == SPACE_CONSTANT)
-        return root && root->kind == SYMBOL_PARAMETER ? of_variable(activation, root)
+        return root && root->kind == SYMBOL_PARAMETER ? concealed(of_variable(activation, root))
                                                       : CONSTANCY_UNTRACED;
     const bool is_shared = access->space == SPACE_GLOBAL || access->space == SPACE_LOCAL;
     const bool is_stored =
-        buffer ? map_has(&memory->stored, buffer) : map_count(&memory->stored) > 0;
-    return is_shared && !is_stored && !memory->is_any_stored ? CONSTANCY_NEVER : CONSTANCY_UNTRACED;
+        buffer ? map_has(&shared->stored, buffer) : map_count(&shared->stored) > 0;
+    return is_shared && !is_stored && !shared->is_any_stored ? CONSTANCY_NEVER : CONSTANCY_UNTRACED;
 }
 
 static void store(Activation *activation, const Access *access, Constancy constancy) {
-    Memory *memory = activation->memory;
+    Shared *shared = activation->shared;
     const Symbol *buffer = buffer_of(activation, access);
     if (constancy == CONSTANCY_NEVER || access->space == SPACE_PRIVATE)
         return;
     activation->has_news |=
-        buffer ? map_add(activation->cx, &memory->stored, buffer) : !memory->is_any_stored;
-    memory->is_any_stored |= !buffer;
+        buffer ? map_add(activation->cx, &shared->stored, buffer) : !shared->is_any_stored;
+    shared->is_any_stored |= !buffer;
 }
 
 // ---- Values ----
 
-static Constancy worst_operand(Activation *activation, const Node *value, uint32_t first) {
-    Constancy result = CONSTANCY_NEVER;
+// Of an operation that may cancel its operands, or choose among them.
+static Constancy of_any_operation(Activation *activation, const Node *value, uint32_t first) {
     for (uint32_t i = first; i < value->count; i++)
-        if (value->children[i] && value->children[i]->kind != NODE_TYPE_NAME)
-            result = worst(result, constancy_of(activation, value->children[i]));
-    return result;
-}
-
-// A constant NaN would take over any arithmetic on data.
-static bool may_be_nan(const Node *operand, Constancy constancy) {
-    operand = node_strip(operand);
-    if (operand->kind == NODE_CAST)
-        operand = operand->children[operand->count - 1];
-    return constancy == CONSTANCY_UNTRACED && type_is_floating(type_lane(operand->type));
-}
-
-// No float that is a number cancels another.
-static Constancy of_float_arithmetic(Activation *activation, const Node *value, uint32_t first) {
-    Constancy result = CONSTANCY_NEVER;
-    bool has_data = false;
-    for (uint32_t i = first; i < value->count; i++) {
-        const Constancy constancy = constancy_of(activation, value->children[i]);
-        if (may_be_nan(value->children[i], constancy))
+        if (value->children[i] && value->children[i]->kind != NODE_TYPE_NAME &&
+            constancy_of(activation, value->children[i]) != CONSTANCY_UNTOUCHED)
             return CONSTANCY_UNTRACED;
-        has_data |= constancy == CONSTANCY_NEVER;
+    return CONSTANCY_UNTOUCHED;
+}
+
+static const Node *without_cast(const Node *value) {
+    value = node_strip(value);
+    return value->kind == NODE_CAST ? node_strip(value->children[value->count - 1]) : value;
+}
+
+static bool is_bare_argument(const Activation *activation, const Node *value) {
+    const Symbol *symbol = expression_symbol(without_cast(value));
+    return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
+           symbol_is_entry_point(activation->function->symbol);
+}
+
+static bool is_scale(const Node *value) {
+    Value number;
+    return loop_evaluate(value, &number) && value_is_true(number) &&
+           (!type_is_floating(number.type) || isfinite(number.real));
+}
+
+// No number cancels a float that is data, but a constant NaN would take its place.
+static Constancy of_float_arithmetic(Activation *activation, const Node *value) {
+    Constancy result = CONSTANCY_UNTOUCHED;
+    bool has_data = false;
+    int unknowns = 0;
+    FOR_EACH_CHILD (operand, value) {
+        const Constancy constancy = constancy_of(activation, operand);
+        if (constancy == CONSTANCY_UNTRACED &&
+            !type_is_integer(type_lane(without_cast(operand)->type)))
+            return CONSTANCY_UNTRACED;
+        has_data |= constancy == CONSTANCY_NEVER ||
+                    (constancy == CONSTANCY_UNTOUCHED && is_bare_argument(activation, operand));
+        unknowns += !is_scale(operand);
         result = worst(result, constancy);
     }
-    return has_data ? CONSTANCY_NEVER : result;
+    return has_data                                     ? CONSTANCY_NEVER
+           : result == CONSTANCY_CHOSEN && unknowns > 1 ? CONSTANCY_UNTRACED
+                                                        : result;
 }
 
 static Constancy of_helper(Activation *caller, const Node *call) {
     Activation *callee = constancy_enter(caller, call);
     if (!callee)
         return CONSTANCY_UNTRACED;
-    Constancy result = CONSTANCY_NEVER;
     FOR_EACH_NODE (node, callee->function)
-        if (node->kind == NODE_RETURN && node->children[OPERAND])
-            result = worst(result, constancy_of(callee, node->children[OPERAND]));
-    return concealed(result);
+        if (node->kind == NODE_RETURN && node->children[OPERAND] &&
+            constancy_of(callee, node->children[OPERAND]) != CONSTANCY_NEVER)
+            return CONSTANCY_UNTRACED;
+    return CONSTANCY_NEVER;
+}
+
+// Data may be lost to a later argument, as in clamp(x, j, j) and pow(x, j).
+static Constancy of_math(Activation *activation, const Node *call) {
+    if (!type_is_floating(type_lane(call->type)))
+        return of_any_operation(activation, call, 1);
+    Constancy least = CONSTANCY_UNTRACED, most = CONSTANCY_NEVER;
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Constancy constancy = constancy_of(activation, call->children[i]);
+        least = constancy < least ? constancy : least;
+        most = worst(most, constancy);
+    }
+    return most <= CONSTANCY_UNTOUCHED ? least : CONSTANCY_UNTRACED;
 }
 
 static Constancy of_call(Activation *activation, const Node *call) {
@@ -136,20 +177,43 @@ static Constancy of_call(Activation *activation, const Node *call) {
     case BUILTIN_IMAGE_QUERY:
     case BUILTIN_ATOMIC:
         return CONSTANCY_NEVER;
+    case BUILTIN_WORK_ITEM:
+        return query_of(call).kind == QUERY_GLOBAL_ID && query_of(call).dimension >= 0
+                   ? CONSTANCY_NEVER
+                   : CONSTANCY_UNTRACED;
     case BUILTIN_CONVERT:
-        return worst_operand(activation, call, 1);
+        return constancy_of(activation, call->children[1]);
     case BUILTIN_MATH:
     case BUILTIN_GEOMETRIC:
-        return type_is_floating(type_lane(call->type))
-                   ? concealed(of_float_arithmetic(activation, call, 1))
-                   : CONSTANCY_UNTRACED;
+        return of_math(activation, call);
     default:
         return CONSTANCY_UNTRACED;
     }
 }
 
-// Of what is no sum of integers.
-static Constancy of_operation(Activation *activation, const Node *value) {
+// Of a cast, a vector literal or a choice, which is one of its operands in each lane.
+static Constancy of_selection(Activation *activation, const Node *value) {
+    Constancy result = CONSTANCY_NEVER;
+    for (uint32_t i = 1; i < value->count; i++) {
+        const Node *operand = value->children[i] ? value->children[i] : value->children[0];
+        const Constancy constancy = constancy_of(activation, operand);
+        const bool is_chosen = value->kind == NODE_CONDITIONAL && constancy == CONSTANCY_UNTOUCHED;
+        const bool is_float = type_is_floating(type_lane(value->type));
+        result = worst(result, !is_chosen                       ? constancy
+                               : is_float && is_number(operand) ? CONSTANCY_CHOSEN
+                                                                : CONSTANCY_UNTRACED);
+    }
+    return result == CONSTANCY_CHOSEN && !type_is_floating(type_lane(value->type))
+               ? CONSTANCY_UNTRACED
+               : result;
+}
+
+Constancy constancy_of(Activation *activation, const Node *value) {
+    if (!node_is_expression(value) || !value->type)
+        return CONSTANCY_UNTRACED;
+    value = node_strip(value);
+    if (is_literal(value))
+        return CONSTANCY_UNTOUCHED;
     Access access;
     const Symbol *variable = effects_variable(value);
     if (symbol_is_private(variable)) {
@@ -164,111 +228,48 @@ static Constancy of_operation(Activation *activation, const Node *value) {
     case NODE_CAST:
     case NODE_VECTOR:
     case NODE_CONDITIONAL:
-        return worst_operand(activation, value, value->children[1] ? 1 : 0); // `a ?: b` gives a
+        return of_selection(activation, value);
     case NODE_MEMBER:
-        return concealed(worst_operand(activation, value, 0));
+        return concealed(constancy_of(activation, value->children[OPERAND]));
     case NODE_UNARY:
     case NODE_BINARY:
     case NODE_ASSIGN:
         return type_is_floating(type_lane(value->type)) && value->op != OP_NONE &&
                        value->op != OP_COMMA
-                   ? of_float_arithmetic(activation, value, 0)
-                   : CONSTANCY_UNTRACED;
+                   ? of_float_arithmetic(activation, value)
+                   : of_any_operation(activation, value, 0);
     default:
         return CONSTANCY_UNTRACED;
     }
 }
 
-static Constancy of_atom(Activation *activation, const Atom *atom) {
-    if (atom->kind == ATOM_QUERY)
-        return atom->query.dimension < 0             ? CONSTANCY_UNTRACED
-               : atom->query.kind == QUERY_GLOBAL_ID ? CONSTANCY_NEVER
-                                                     : CONSTANCY_TRACED;
-    if (atom->kind == ATOM_VARIABLE)
-        return of_variable(activation, atom->symbol);
-    const Node *value = atom->node ? node_strip(atom->node) : NULL;
-    if (!value)
-        return CONSTANCY_UNTRACED;
-    // The search knows the bits of `n / 2` and `id & 3`, but not what two unknowns cancel.
-    if (value->kind == NODE_BINARY && value->op != OP_COMMA && is_literal(value->children[RIGHT]) &&
-        type_is_integer(value->children[LEFT]->type))
-        return worst(constancy_of(activation, value->children[LEFT]), CONSTANCY_TRACED);
-    return of_operation(activation, value);
-}
-
-// Data in a term of its own stays, whatever the others become.
-static Constancy of_sum(Activation *activation, Polynomial sum) {
-    Constancy result = sum.is_valid ? CONSTANCY_TRACED : CONSTANCY_UNTRACED;
-    for (size_t i = 0; sum.is_valid && i < sum.count; i++) {
-        for (int j = 0; j < sum.terms[i].degree; j++) {
-            const Constancy constancy = of_atom(activation, sum.terms[i].atoms[j]);
-            if (constancy == CONSTANCY_NEVER && sum.terms[i].degree == 1)
-                return CONSTANCY_NEVER;
-            result = worst(result, constancy);
-        }
-    }
-    return result;
-}
-
-Constancy constancy_of(Activation *activation, const Node *value) {
-    if (!node_is_expression(value) || !value->type)
-        return CONSTANCY_UNTRACED;
-    value = node_strip(value);
-    if (is_literal(value))
-        return CONSTANCY_TRACED;
-    return type_is_integer(value->type) && value->kind != NODE_ASSIGN
-               ? of_sum(activation, polynomial_of(activation->cx, value, POLYNOMIAL_NO_WRAP))
-               : of_operation(activation, value);
-}
-
 // ---- Writes ----
 
-static bool only_counts(Context *cx, const Node *update, const Symbol *variable) {
-    const Node *loop = node_enclosing_loop(update);
-    CountedLoop counted;
-    return loop && !loop_analyze(cx, loop, &counted) && counted.counter.update == update &&
-           counted.counter.op != OP_NONE &&
-           (!counted.counter.step || is_literal(counted.counter.step)) &&
-           node_contains(loop, variable->declaration);
-}
-
-// The search follows plain assignments to a whole float, outside loops or of a literal.
-static Constancy as_assigned(const Node *write, const Symbol *variable, Constancy constancy) {
-    const bool is_plain = write->kind == NODE_ASSIGN && write->op == OP_NONE &&
-                          node_strip(write->children[LEFT])->kind == NODE_NAME &&
-                          variable->kind == SYMBOL_VARIABLE &&
-                          type_is_floating(type_lane(variable->type));
-    return is_plain && (!node_enclosing_loop(write) || is_literal(write->children[RIGHT]))
-               ? constancy
-               : concealed(constancy);
-}
-
 static void note_assignment(Activation *activation, const Node *write) {
-    const Node *target = write->children[LEFT];
+    const Node *target = node_strip(write->children[LEFT]);
     const Symbol *variable = effects_variable(target);
     const bool is_plain = write->kind == NODE_ASSIGN && write->op == OP_NONE;
-    const Constancy constancy = constancy_of(activation, is_plain ? write->children[RIGHT] : write);
+    const Node *value = is_plain ? write->children[RIGHT] : write;
+    const Constancy constancy = constancy_of(activation, value);
     Access access;
-    if (!symbol_is_private(variable)) {
-        if (access_of(activation->cx, target, &access))
-            store(activation, &access, constancy);
-    } else if (only_counts(activation->cx, write, variable)) {
-        give(activation, variable, CONSTANCY_TRACED);
-    } else {
-        give(activation, variable, as_assigned(write, variable, constancy));
-    }
+    if (symbol_is_private(variable))
+        give(activation, variable,
+             target->kind == NODE_NAME && variable->kind == SYMBOL_VARIABLE ? value : NULL,
+             constancy);
+    else if (access_of(activation->cx, target, &access))
+        store(activation, &access, constancy);
 }
 
 static void note(Activation *activation, const Node *node) {
     Access access;
     if (node->kind == NODE_VARIABLE && symbol_is_private(node->symbol) &&
         node->children[VARIABLE_INITIALIZER]) {
-        const Constancy constancy = constancy_of(activation, node->children[VARIABLE_INITIALIZER]);
-        give(activation, node->symbol, constancy);
+        const Node *value = node->children[VARIABLE_INITIALIZER];
+        give(activation, node->symbol, value, constancy_of(activation, value));
     } else if (expression_is_assignment(node)) {
         note_assignment(activation, node);
     } else if (call_definition(node)) {
-        activation->memory->is_any_stored |= !constancy_enter(activation, node);
+        activation->shared->is_any_stored |= !constancy_enter(activation, node);
     } else if (node->kind == NODE_CALL && access_of(activation->cx, node, &access) &&
                access.writes) {
         store(activation, &access, constancy_of(activation, node->children[1]));
@@ -289,15 +290,18 @@ static void settle(Activation *activation) {
 // ---- Activations ----
 
 // A host's floats and buffers stay unknown, but a helper's callers may pass any constant.
-Activation *constancy_begin(Context *cx, const Node *function) {
+Activation *constancy_begin(Context *cx, const Node *function, bool reveals_arguments) {
     Activation *activation = NEW(cx, Activation);
-    *activation = (Activation){cx, NEW(cx, Memory), .function = function};
+    *activation = (Activation){cx, NEW(cx, Shared), .function = function};
     FOR_EACH_CHILD (parameter, function_declarator(function)) {
         const Symbol *symbol = parameter->kind == NODE_PARAMETER ? parameter->symbol : NULL;
-        if (symbol && !symbol_is_entry_point(function->symbol))
-            give(activation, symbol, CONSTANCY_UNTRACED);
-        else if (symbol && type_is_integer(symbol->type))
-            give(activation, symbol, CONSTANCY_TRACED);
+        if (!symbol)
+            continue;
+        const bool is_revealed = reveals_arguments && type_is_integer(symbol->type);
+        if (is_revealed || !symbol_is_entry_point(function->symbol))
+            give(activation, symbol, NULL, CONSTANCY_UNTRACED);
+        else if (type_is_integer(symbol->type))
+            give(activation, symbol, NULL, CONSTANCY_UNTOUCHED);
     }
     settle(activation);
     return activation;
@@ -310,21 +314,21 @@ static Constancy as_passed(Activation *caller, const Node *argument, const Symbo
                                                       : CONSTANCY_UNTRACED;
     }
     const Constancy constancy = constancy_of(caller, argument);
-    return type_is_arithmetic(parameter->type) ? constancy : concealed(constancy);
+    return constancy == CONSTANCY_CHOSEN ? CONSTANCY_UNTRACED : constancy;
 }
 
 Activation *constancy_enter(Activation *caller, const Node *call) {
     if (map_has(&caller->callees, call) || caller->depth == MAX_DEPTH ||
-        ++caller->memory->calls > MAX_CALLS)
+        ++caller->shared->calls > MAX_CALLS)
         return map_get(&caller->callees, call);
     Activation *callee = NEW(caller->cx, Activation);
     *callee =
-        (Activation){caller->cx, caller->memory, call_definition(call), .depth = caller->depth + 1};
+        (Activation){caller->cx, caller->shared, call_definition(call), .depth = caller->depth + 1};
     const Node *declarator = function_declarator(callee->function);
     for (uint32_t i = 1; i < call->count && i < declarator->count; i++) {
         const Symbol *parameter = declarator->children[i]->symbol;
         if (parameter)
-            give(callee, parameter, as_passed(caller, call->children[i], parameter));
+            give(callee, parameter, NULL, as_passed(caller, call->children[i], parameter));
     }
     map_put(caller->cx, &caller->callees, call, callee);
     settle(callee);

@@ -1,21 +1,22 @@
-// Private to this folder. The search for poison follows only some of the ways by which a constant
-// can reach an operand. This sorts values by whether they keep to those, whatever a step reveals of
-// arguments, counters and the low bits of ids.
+// Private to this folder. Sorts values by whether a step could make them constants, by what it
+// reveals of arguments, counters, ids, sizes and memory. Few forms are trusted, since a driver
+// cancels and folds far more than the search for poison follows.
 #ifndef CLOPT_PASSES_ANALYSIS_POISON_CONSTANCY_H
 #define CLOPT_PASSES_ANALYSIS_POISON_CONSTANCY_H
 
 #include "frontend/tree/node.h"
 
 typedef enum Constancy {
-    CONSTANCY_NEVER,    // it is made of data, on every path
-    CONSTANCY_TRACED,   // if it becomes a constant, the search sees that
-    CONSTANCY_UNTRACED, // it may become one unseen
+    CONSTANCY_NEVER,     // it is data, on every path
+    CONSTANCY_UNTOUCHED, // it depends on nothing that the step reveals
+    CONSTANCY_CHOSEN,    // it is data or one of a float variable's literals, which the search tries
+    CONSTANCY_UNTRACED,  // it may become a constant unseen
 } Constancy;
 
 // A typed function, as one call runs it.
 typedef struct Activation Activation;
 
-Activation *constancy_begin(Context *cx, const Node *function);
+Activation *constancy_begin(Context *cx, const Node *function, bool reveals_arguments);
 // For a call of a helper. NULL past the limits on calls.
 Activation *constancy_enter(Activation *caller, const Node *call);
 Constancy constancy_of(Activation *activation, const Node *value);

@@ -62,10 +62,21 @@ static bool is_abs_of_least(const Frame *frame, const Node *node) {
            (value.integer == INT32_MIN || value.integer == INT64_MIN);
 }
 
+// The one quotient that overflows.
+static bool divides_least_by_minus_one(const Frame *frame, const Node *divisor) {
+    Value left, right;
+    return type_is_signed(type_lane(divisor->parent->type)) &&
+           operand_evaluate(frame, divisor, 0, &right) && right.integer == -1 &&
+           operand_evaluate(frame, divisor->parent->children[LEFT], 0, &left) &&
+           (left.integer == INT32_MIN || left.integer == INT64_MIN);
+}
+
 static bool is_always_poison(const Frame *frame, const Node *node) {
     if (hazard_updates_through_float(node))
         return operand_is_computable(frame, node) && !operand_update_fits(frame, node);
-    return hazard_is_divisor(node) ? may_divide_by_zero(frame, node) : is_abs_of_least(frame, node);
+    return hazard_is_divisor(node)
+               ? may_divide_by_zero(frame, node) || divides_least_by_minus_one(frame, node)
+               : is_abs_of_least(frame, node);
 }
 
 static void examine(Context *cx, const Frame *frame, const Node *node, Poisons *found) {
