@@ -2,6 +2,7 @@
 #include "frontend/sema/checker.h"
 
 #include "frontend/sema/constant.h"
+#include "frontend/sema/sema.h"
 
 // Others take words of their own, as in endian(host), which are not looked up.
 static bool takes_numbers(const Node *item) {
@@ -10,6 +11,14 @@ static bool takes_numbers(const Node *item) {
         if (strstr(item->name->text, stems[i]))
             return true;
     return false;
+}
+
+static void note_alignment(Sema *s, const Node *item) {
+    int64_t value;
+    if (item->kind == NODE_ATTRIBUTE_ITEM && item->count == 1 &&
+        strstr(item->name->text, "aligned") && node_is_expression(item->children[0]) &&
+        constant_integer(item->children[0], &value) && value > s->largest_alignment)
+        s->largest_alignment = value;
 }
 
 static void check_arguments(Sema *s, Node *item) {
@@ -23,6 +32,11 @@ static void check_arguments(Sema *s, Node *item) {
         else
             argument->type = type_basic(TYPE_UNKNOWN);
     }
+    note_alignment(s, item);
+}
+
+int64_t sema_largest_alignment(const Context *cx) {
+    return cx->sema->largest_alignment;
 }
 
 void check_attributes(Sema *s, Node *list) {

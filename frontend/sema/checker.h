@@ -45,6 +45,7 @@ struct Sema {
     Map *cases;        // the values of the innermost switch; NULL outside one
     Map labels;
     Nodes gotos;
+    int64_t largest_alignment;
 };
 
 _Noreturn void sema_fail(Sema *s, const Node *at, const char *format, ...) PRINTF_LIKE(3);

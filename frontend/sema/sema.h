@@ -24,4 +24,7 @@ Symbol *sema_lookup(Context *cx, const Node *place, Name *name);
 // The lanes that a swizzle selects, in order. Returns how many.
 int swizzle_lanes(const Node *member, int lanes[16]);
 
+// The most that an `aligned` attribute of the unit has asked for, or 0.
+int64_t sema_largest_alignment(const Context *cx);
+
 #endif

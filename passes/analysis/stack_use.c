@@ -1,17 +1,13 @@
 #include "passes/analysis/stack_use.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "frontend/sema/sema.h"
 #include "frontend/support/map.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 
-enum {
-    LARGEST_SCALAR = 8,
-    TYPEDEF_ALIGNMENT =
-        1 << 20, // the worst, since a type does not keep what its attribute asks for
-};
+enum { LARGEST_SCALAR = 8 };
 
 // The counter of an innermost loop that is unrolled, as its hint asks; or NULL. A driver may give
 // up on a loop that holds another.
@@ -25,7 +21,8 @@ static const Symbol *unrolled_counter(Context *cx, const Node *loop) {
 static bool is_fixed_element(Context *cx, const Node *use) {
     const Node *element = expression_subscript(use);
     if (!element || !type_is_arithmetic(type_lane(element->type)) || element->type->is_volatile ||
-        (effects_use(element) & USE_ADDRESS))
+        (effects_use(element) & USE_ADDRESS) ||
+        (node_user(element)->kind == NODE_INDEX && node_index(element) == INDEX_BASE))
         return false;
     const Node *index = element->children[INDEX_VALUE];
     FOR_EACH_NODE (name, index)
@@ -44,54 +41,39 @@ static bool may_stay_in_memory(Context *cx, const Symbol *symbol) {
     return false;
 }
 
-// The largest that an `aligned` attribute in it asks for.
-static double asked_alignment(const Node *code) {
-    double largest = 0;
-    int64_t value;
-    FOR_EACH_NODE (node, code)
-        if (node_is(node->parent, NODE_ATTRIBUTE_ITEM) && node_is_expression(node) &&
-            strstr(node->parent->name->text, "aligned") && constant_integer(node, &value))
-            largest = fmax(largest, (double)value);
-    return largest;
+// An attribute can reach a type in many ways, so any of the unit's may.
+static double most_padding(const Context *cx) {
+    return fmax((double)sema_largest_alignment(cx), LARGEST_SCALAR);
 }
 
-// `asked` is by the attributes of the declaration.
-static double alignment_of(const Type *type, double asked) {
-    return asked == 0 && (type->is_realigned || type_innermost(type)->is_realigned)
-               ? TYPEDEF_ALIGNMENT
-               : asked;
-}
-
-// Where the device or an attribute decides the size, it is guessed on the large side. `known` has
-// the bytes of records and functions.
+// On the large side. `known` has the bytes of records and functions.
 static double most_bytes(Context *cx, const Type *type, Map *known) {
     if (type->kind == TYPE_ARRAY)
         return (double)type->length * most_bytes(cx, type->element, known);
-    if (type_size(type) >= 0)
-        return (double)type_size(type);
-    if (!type->record || !type->record->definition)
-        return LARGEST_SCALAR;
+    if (!type->record)
+        return type_size(type) < 0 ? LARGEST_SCALAR : (double)type_size(type);
     double *bytes = map_get(known, type->record);
     if (bytes)
         return *bytes;
     bytes = NEW(cx, double);
     map_put(cx, known, type->record, bytes);
-    const double asked = asked_alignment(type->record->definition);
     FOR_EACH (member, &type->record->members)
-        *bytes += most_bytes(cx, member->type, known) + alignment_of(member->type, asked) +
-                  LARGEST_SCALAR;
+        *bytes += most_bytes(cx, member->type, known) + most_padding(cx);
     return *bytes;
 }
 
-// Each work-item's copy of a variable starts on the boundary that is asked for.
-static double bytes_declared(Context *cx, const Node *node, Map *known) {
-    if (node->kind == NODE_COMPOUND_LITERAL)
-        return most_bytes(cx, node->type, known);
-    if ((node->kind != NODE_VARIABLE && node->kind != NODE_PARAMETER) ||
-        !symbol_is_private(node->symbol) || !may_stay_in_memory(cx, node->symbol))
-        return 0;
-    const Type *type = node->symbol->type;
-    return most_bytes(cx, type, known) + alignment_of(type, asked_alignment(node->parent));
+// Of a variable, or of the temporary that holds a literal or a result.
+static const Type *type_kept(Context *cx, const Node *node) {
+    if (node->kind == NODE_VARIABLE || node->kind == NODE_PARAMETER)
+        return symbol_is_private(node->symbol) && may_stay_in_memory(cx, node->symbol)
+                   ? node->symbol->type
+                   : NULL;
+    const bool may_copy = node->kind == NODE_CALL || node->kind == NODE_CONDITIONAL ||
+                          ((node->kind == NODE_ASSIGN || node->kind == NODE_BINARY) &&
+                           node->parent->kind != NODE_EXPRESSION);
+    return node->kind == NODE_COMPOUND_LITERAL || (may_copy && node->type && node->type->record)
+               ? node->type
+               : NULL;
 }
 
 // How often the loops that a hint unrolls repeat a call.
@@ -112,7 +94,9 @@ static double measure(Context *cx, const Node *function, Map *known) {
     bytes = NEW(cx, double);
     map_put(cx, known, function, bytes);
     FOR_EACH_NODE (node, function) {
-        *bytes += bytes_declared(cx, node, known);
+        const Type *kept = type_kept(cx, node);
+        if (kept)
+            *bytes += most_bytes(cx, kept, known) + most_padding(cx);
         const Node *callee = node->kind == NODE_CALL ? call_definition(node) : NULL;
         const double of_callee = callee ? measure(cx, callee, known) : 0;
         if (of_callee > 0)

@@ -71,9 +71,8 @@ static bool may_overflow_stack(const PassRun *run, GroupStack before) {
 static const Node *find_risky_operand(const PassRun *run, const Poisons *poison) {
     if (!step_takes_extra_care(run->step) || !(run->step->pass->flags & PASS_REVEALS_CONSTANTS))
         return NULL;
-    FOR_EACH (known, poison)
-        if (known->exposure != EXPOSURE_ALWAYS)
-            return known->operand;
+    if (poison->count > 0)
+        return poison->items[0].operand;
     return poison_find_untraced(run->cx, run->function,
                                 run->step->pass->flags & PASS_REVEALS_ARGUMENTS);
 }

@@ -583,7 +583,12 @@ class HiddenPoison(Rewriting):
         for statement, is_traced in (("q = sum * 0.5f;", True), ("q = floor(in[j] * f);", True),
                                      ("q /= j + 1;", True), ("q /= n / 2;", True),
                                      ("q = cut(q, n);", True), ("q /= (int)in[j];", True),
-                                     ("q /= 8 >> j;", True), ("q /= j * n;", False),
+                                     ("q /= 8 >> j;", True), ("if (g + j < n) q = sum;", True),
+                                     ("if (g == j - 1) q /= g;", False),
+                                     ("if (j != 2) q %= n;", True), ("if (n == j - 1) q %= n;", False),
+                                     ("if (j == 3) q = 3e9f;", False),
+                                     ("q = pow(in[j], 0.0f) * f;", False),
+                                     ("q /= j * n;", False),
                                      ("n -= j; q /= n;", False), ("q /= (n + j) ^ (n + 5);", False),
                                      ("struct Box box = {j}, twin = box; q /= twin.d;", False),
                                      ("q = share(q, &n);", False),
@@ -599,7 +604,7 @@ class HiddenPoison(Rewriting):
         self.write("k.json", json.dumps({
             "source": "k.cl", "kernel": "k", "global": [1 << 20], "local": [256],
             "args": [{"name": "out", "count": 1 << 21}, {"name": "m", "value": 4}]}))
-        for divisor, is_safe in ("m", True), ("3 - j", False):
+        for divisor, is_safe in ("m", True), ("(g & 3) + 1", True), ("3 - j", False), ("g", False):
             self.write("k.cl", "__kernel void k(__global int *out, int m) {\n"
                                "    int g = get_global_id(0), q = 0;\n"
                                "    for (int j = 0; j < m; j++)\n"
@@ -620,7 +625,9 @@ class HiddenPoison(Rewriting):
 
 
 class Stack(Rewriting):
-    KERNEL = ("__kernel void k(__global uint *out, int m) {\n    %s\n    #pragma unroll\n"
+    KERNEL = ("struct Wide { uint a[300]; };\n"
+              "__kernel void k(__global uint *out, __global struct Wide *wide, int m) {\n"
+              "    %s\n    #pragma unroll\n"
               "    for (int j = 0; j < m; j++)\n        cells[j] = out[j];\n"
               "    out[get_global_id(0)] = cells[out[64]];\n}\n")
 
@@ -630,6 +637,8 @@ class Stack(Rewriting):
                             "uint *cells = (uint[300]){0};",
                             "struct { uint a[300]; } own[1]; own[0].a[m] = 1; uint cells[4];",
                             "struct { uint a __attribute__((aligned(1024))); } own; uint cells[4];",
+                            "struct { uint a; } __attribute__((aligned(1024))) own; uint cells[4];",
+                            "uint cells[4]; cells[0] = (out[9] ? *wide : wide[1]).a[out[8]];",
                             "volatile uint own[300]; own[0] = 1; uint cells[4];"):
             source = self.KERNEL % declaration
             with self.subTest(declaration=declaration):

@@ -17,6 +17,7 @@ enum {
 typedef struct Tally {
     Context *cx;
     bool has_barriers; // then a preset may fix the group's size, and so the trips of any loop
+    bool floats_count;
     int cases[OTHER + 1];
 } Tally;
 
@@ -26,31 +27,91 @@ static bool is_argument(const Atom *atom) {
            symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
 }
 
-// The dimension of the id that it is on, OTHER or NOT_A_CASE.
-static int classify(Context *cx, const Node *test) {
-    if (!expression_is_comparison(test))
-        return type_is_floating(type_lane(test->type)) ? NOT_A_CASE : OTHER;
-    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
-    if (type_is_floating(type_lane(left->type)) || type_is_floating(type_lane(right->type)))
-        return NOT_A_CASE;
-    if (!type_is_integer(left->type) || !type_is_integer(right->type))
-        return OTHER;
-    const Atoms atoms = polynomial_atoms(
-        cx, polynomial_subtract(cx, affine_of(cx, left).value, affine_of(cx, right).value));
-    int dimension = OTHER;
-    bool has_argument = false, has_other = false;
+// What a sum of integers is made of.
+typedef struct Makeup {
+    int dimension; // of an id, or OTHER
+    bool has_argument, has_other;
+} Makeup;
+
+static Makeup makeup_of(Context *cx, Polynomial sum) {
+    Makeup makeup = {OTHER, .has_other = !sum.is_valid};
+    const Atoms atoms = polynomial_atoms(cx, sum);
     FOR_EACH (atom, &atoms) {
         if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind) && atom->query.dimension >= 0)
-            dimension = atom->query.dimension;
+            makeup.dimension = atom->query.dimension;
         else if (is_argument(atom))
-            has_argument = true;
+            makeup.has_argument = true;
         else
-            has_other |= atom->kind != ATOM_QUERY;
+            makeup.has_other |= atom->kind != ATOM_QUERY;
     }
-    if (has_other || dimension == OTHER)
+    return makeup;
+}
+
+static bool is_bound(Makeup side) {
+    return side.has_argument && side.dimension == OTHER;
+}
+
+static bool is_float(const Node *node) {
+    const Type *type = node->kind == NODE_VARIABLE ? node->symbol->type : node->type;
+    return type && type_is_floating(type_lane(type));
+}
+
+static bool compares_floats(const Node *node) {
+    return expression_is_comparison(node) &&
+           (is_float(node->children[LEFT]) || is_float(node->children[RIGHT]));
+}
+
+// LLVM turns a test of such a float back into one of the integer.
+static bool makes_float_of_integer(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions) {
+        FOR_EACH_NODE (node, *each) {
+            if (!node_is_expression(node) || !node->type ||
+                !type_is_integer(type_lane(node->type)) || node->parent->kind == NODE_INDEX ||
+                loop_evaluate(node, &(Value){0}))
+                continue;
+            const Node *user = node->parent;
+            if ((is_float(user) && barrier_choice_test_of(user) != node) || compares_floats(user) ||
+                user->kind == NODE_RETURN || user->kind == NODE_INITIALIZERS ||
+                call_definition(user))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A loop from one sum of ids and arguments to another has a guard that is no case.
+static int classify_loop(Context *cx, const Node *loop) {
+    CountedLoop counted;
+    if (loop_analyze(cx, loop, &counted) || !counted.counter.start || !counted.bound)
         return OTHER;
-    return has_argument && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL ? NOT_A_CASE
-                                                                            : dimension;
+    const Makeup start = makeup_of(cx, affine_of(cx, counted.counter.start).value);
+    const Makeup bound = makeup_of(cx, affine_of(cx, counted.bound).value);
+    const bool starts_at_literal = loop_evaluate(counted.counter.start, &(Value){0});
+    if (!bound.has_other && (starts_at_literal || (!start.has_other && is_bound(bound))))
+        return NOT_A_CASE;
+    return OTHER;
+}
+
+// The dimension of the id that it is on, OTHER or NOT_A_CASE.
+static int classify(const Tally *tally, const Node *test) {
+    Context *cx = tally->cx;
+    const Node *user = node_user(test);
+    if (node_is_loop(user) && !(effects_of(loop_body(user)) & EFFECTS_JUMP))
+        return effects_of(user) & EFFECT_BARRIER ? NOT_A_CASE : classify_loop(cx, user);
+    if (is_float(test) || compares_floats(test))
+        return tally->floats_count ? OTHER : NOT_A_CASE;
+    if (!expression_is_comparison(test) || !type_is_integer(test->children[LEFT]->type) ||
+        !type_is_integer(test->children[RIGHT]->type))
+        return OTHER;
+    const Polynomial left = affine_of(cx, test->children[LEFT]).value;
+    const Polynomial right = affine_of(cx, test->children[RIGHT]).value;
+    const Makeup whole = makeup_of(cx, polynomial_subtract(cx, left, right));
+    if (whole.has_other || whole.dimension == OTHER)
+        return OTHER;
+    const bool is_guard = whole.has_argument && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL &&
+                          (is_bound(makeup_of(cx, left)) || is_bound(makeup_of(cx, right)));
+    return is_guard ? NOT_A_CASE : whole.dimension;
 }
 
 // A comparison anywhere, or what else is tested. The operands of && and ! count by themselves.
@@ -60,8 +121,6 @@ static bool is_test(const Node *node) {
         loop_evaluate(node, &(Value){0}))
         return false;
     const Node *user = node_user(node);
-    if (node_is_loop(user) && !(effects_of(loop_body(user)) & EFFECTS_JUMP))
-        return false;
     const Node *condition = barrier_choice_test_of(user);
     return expression_is_comparison(node) || node->type->kind == TYPE_BOOL ||
            expression_is_logical(user) || node_is_unary(user, OP_NOT) ||
@@ -69,31 +128,35 @@ static bool is_test(const Node *node) {
 }
 
 static bool may_be_repeated(const Tally *tally, const Node *node) {
-    for (const Node *loop = node_enclosing_loop(node); loop; loop = node_enclosing_loop(loop))
+    const Node *user = node_user(node);
+    for (const Node *loop = node_enclosing_loop(node_is_loop(user) ? user : node); loop;
+         loop = node_enclosing_loop(loop))
         if (loop_repeats(loop) && !(effects_of(loop) & EFFECT_BARRIER) &&
-            (tally->has_barriers || loop_has_constant_trips(tally->cx, loop)))
+            (tally->has_barriers || loop_hint(loop).kind != HINT_NONE ||
+             loop_has_constant_trips(tally->cx, loop)))
             return true;
     return false;
 }
 
-static bool calls_test(Context *cx, const Node *call) {
-    const Nodes parts = function_with_callees(cx, call);
+static bool calls_test(const Tally *tally, const Node *call) {
+    const Nodes parts = function_with_callees(tally->cx, call);
     for (size_t i = 1; i < parts.count; i++)
         FOR_EACH_NODE (node, parts.items[i])
-            if (is_test(node) && classify(cx, node) != NOT_A_CASE)
+            if (is_test(node) && classify(tally, node) != NOT_A_CASE)
                 return true;
     return false;
 }
 
 bool cases_may_form_switch(Context *cx, const Node *function) {
-    const Tally none = {cx, .has_barriers = effects_of(function) & EFFECT_BARRIER};
+    const Tally none = {cx, .has_barriers = effects_of(function) & EFFECT_BARRIER,
+                        .floats_count = makes_float_of_integer(cx, function)};
     Tally tally = none;
     FOR_EACH_NODE (node, function) {
-        if (node->kind == NODE_CALL && calls_test(cx, node))
+        if (node->kind == NODE_CALL && calls_test(&tally, node))
             return true;
         if (statement_call(node, "barrier") && !node_enclosing(node, NODE_IF))
             tally = none;
-        const int kind = is_test(node) ? classify(cx, node) : NOT_A_CASE;
+        const int kind = is_test(node) ? classify(&tally, node) : NOT_A_CASE;
         if (kind == NOT_A_CASE)
             continue;
         tally.cases[kind] += may_be_repeated(&tally, node) ? LEAST_CASES : 1;

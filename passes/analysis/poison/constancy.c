@@ -80,7 +80,9 @@ static Constancy of_load(const Activation *activation, const Access *access) {
     if (access->space == SPACE_CONSTANT)
         return root && root->kind == SYMBOL_PARAMETER ? concealed(of_variable(activation, root))
                                                       : CONSTANCY_UNTRACED;
-    const bool is_shared = access->space == SPACE_GLOBAL || access->space == SPACE_LOCAL;
+    const bool is_shared =
+        access->space == SPACE_LOCAL ||
+        (access->space == SPACE_GLOBAL && !(root && root->kind == SYMBOL_VARIABLE));
     const bool is_stored =
         buffer ? map_has(&shared->stored, buffer) : map_count(&shared->stored) > 0;
     return is_shared && !is_stored && !shared->is_any_stored ? CONSTANCY_NEVER : CONSTANCY_UNTRACED;
@@ -155,9 +157,18 @@ static Constancy of_helper(Activation *caller, const Node *call) {
     return CONSTANCY_NEVER;
 }
 
-// Data may be lost to a later argument, as in clamp(x, j, j) and pow(x, j).
+// Others may lose their data, as pow(x, 0) and fdim(x, x) do.
+static bool keeps_data(const Node *call) {
+    static const char *const names[] = {"clamp", "dot", "fma", "fmax", "fmin",
+                                        "mad",   "max", "min", "mix"};
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        if (call_is(call, names[i]))
+            return call->count < 4 || !node_equal(call->children[2], call->children[3]);
+    return call->count == 2;
+}
+
 static Constancy of_math(Activation *activation, const Node *call) {
-    if (!type_is_floating(type_lane(call->type)))
+    if (!type_is_floating(type_lane(call->type)) || !keeps_data(call))
         return of_any_operation(activation, call, 1);
     Constancy least = CONSTANCY_UNTRACED, most = CONSTANCY_NEVER;
     for (uint32_t i = 1; i < call->count; i++) {
@@ -290,21 +301,24 @@ static void settle(Activation *activation) {
 // ---- Activations ----
 
 // A host's floats and buffers stay unknown, but a helper's callers may pass any constant.
-Activation *constancy_begin(Context *cx, const Node *function, bool reveals_arguments) {
+Activation *constancy_begin(Context *cx, const Node *function) {
     Activation *activation = NEW(cx, Activation);
     *activation = (Activation){cx, NEW(cx, Shared), .function = function};
     FOR_EACH_CHILD (parameter, function_declarator(function)) {
         const Symbol *symbol = parameter->kind == NODE_PARAMETER ? parameter->symbol : NULL;
         if (!symbol)
             continue;
-        const bool is_revealed = reveals_arguments && type_is_integer(symbol->type);
-        if (is_revealed || !symbol_is_entry_point(function->symbol))
+        if (!symbol_is_entry_point(function->symbol))
             give(activation, symbol, NULL, CONSTANCY_UNTRACED);
         else if (type_is_integer(symbol->type))
             give(activation, symbol, NULL, CONSTANCY_UNTOUCHED);
     }
     settle(activation);
     return activation;
+}
+
+static size_t count_stored(const Shared *shared) {
+    return map_count(&shared->stored) + shared->is_any_stored;
 }
 
 static Constancy as_passed(Activation *caller, const Node *argument, const Symbol *parameter) {
@@ -331,6 +345,8 @@ Activation *constancy_enter(Activation *caller, const Node *call) {
             give(callee, parameter, NULL, as_passed(caller, call->children[i], parameter));
     }
     map_put(caller->cx, &caller->callees, call, callee);
+    const size_t stored = count_stored(caller->shared);
     settle(callee);
+    caller->has_news |= count_stored(caller->shared) != stored;
     return callee;
 }

@@ -1,5 +1,5 @@
 // Private to this folder. Sorts values by whether a step could make them constants, by what it
-// reveals of arguments, counters, ids, sizes and memory. Few forms are trusted, since a driver
+// reveals of counters, ids, sizes and memory. Few forms are trusted, since a driver
 // cancels and folds far more than the search for poison follows.
 #ifndef CLOPT_PASSES_ANALYSIS_POISON_CONSTANCY_H
 #define CLOPT_PASSES_ANALYSIS_POISON_CONSTANCY_H
@@ -16,7 +16,7 @@ typedef enum Constancy {
 // A typed function, as one call runs it.
 typedef struct Activation Activation;
 
-Activation *constancy_begin(Context *cx, const Node *function, bool reveals_arguments);
+Activation *constancy_begin(Context *cx, const Node *function);
 // For a call of a helper. NULL past the limits on calls.
 Activation *constancy_enter(Activation *caller, const Node *call);
 Constancy constancy_of(Activation *activation, const Node *value);

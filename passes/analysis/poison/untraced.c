@@ -4,6 +4,7 @@
 #include "passes/analysis/loop.h"
 #include "passes/analysis/poison.h"
 #include "passes/analysis/poison/constancy.h"
+#include "passes/analysis/poison/fixing.h"
 #include "passes/analysis/poison/hazard.h"
 #include "passes/analysis/range.h"
 
@@ -56,28 +57,48 @@ static bool is_positive_on_each_trip(Context *cx, const Node *divisor) {
     return true;
 }
 
-// The search sees what becomes of a divisor that is just an argument.
-static bool is_safe_divisor(Context *cx, const Node *function, const Node *node, Ranges **ranges) {
+static bool is_positive_divisor(Context *cx, const Node *function, const Node *node,
+                                Ranges **ranges) {
     if (!hazard_is_divisor(node) || !type_is_integer(node->type))
         return false;
-    const Symbol *symbol = expression_symbol(node);
-    if (symbol && symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
-        symbol_is_entry_point(function->symbol))
-        return true;
     *ranges = *ranges ? *ranges : ranges_create(cx, function);
     return range_of(*ranges, node).least > 0 || is_positive_on_each_trip(cx, node);
 }
 
-static const Node *find_in(Context *cx, Activation *activation, const Node *function) {
+// ---- The search ----
+
+typedef struct Search {
+    Context *cx;
+    bool reveals_arguments;
+} Search;
+
+// Once an argument is a constant, the search for poison is trusted only with a bare divisor.
+static bool is_at_risk(const Search *search, Activation *activation, const Node *operand,
+                       unsigned fixable) {
+    const Constancy constancy = constancy_of(activation, operand);
+    if (constancy != CONSTANCY_UNTOUCHED)
+        return search->reveals_arguments || constancy == CONSTANCY_UNTRACED ||
+               (fixable & FIXABLE_DATA);
+    const Symbol *symbol = expression_symbol(operand);
+    const bool is_bare = symbol && symbol->kind == SYMBOL_PARAMETER &&
+                         symbol_is_entry_point(node_enclosing(operand, NODE_FUNCTION)->symbol);
+    return (search->reveals_arguments && !is_bare) || (fixable & FIXABLE_ARGUMENTS);
+}
+
+static const Node *find_in(const Search *search, Activation *activation, const Node *function,
+                           unsigned fixable) {
+    Context *cx = search->cx;
     Ranges *ranges = NULL;
+    FOR_EACH_NODE (node, function)
+        fixable |= fixing_by(cx, activation, node, search->reveals_arguments);
     FOR_EACH_NODE (node, function) {
-        if (is_hazard(cx, node) && constancy_of(activation, node) == CONSTANCY_UNTRACED &&
-            !is_safe_divisor(cx, function, node, &ranges))
+        if (is_hazard(cx, node) && is_at_risk(search, activation, node, fixable) &&
+            !is_positive_divisor(cx, function, node, &ranges))
             return node;
         if (!call_definition(node) || !holds_hazard(cx, call_definition(node)))
             continue;
         Activation *callee = constancy_enter(activation, node);
-        const Node *found = callee ? find_in(cx, callee, call_definition(node)) : node;
+        const Node *found = callee ? find_in(search, callee, call_definition(node), fixable) : node;
         if (found)
             return found;
     }
@@ -85,7 +106,7 @@ static const Node *find_in(Context *cx, Activation *activation, const Node *func
 }
 
 const Node *poison_find_untraced(Context *cx, const Node *function, bool reveals_arguments) {
-    return holds_hazard(cx, function)
-               ? find_in(cx, constancy_begin(cx, function, reveals_arguments), function)
-               : NULL;
+    if (!holds_hazard(cx, function))
+        return NULL;
+    return find_in(&(Search){cx, reveals_arguments}, constancy_begin(cx, function), function, 0);
 }
