@@ -26,8 +26,9 @@ static bool is_fixed_element(Context *cx, const Node *use) {
         return false;
     const Node *index = element->children[INDEX_VALUE];
     FOR_EACH_NODE (name, index)
-        if (name->kind == NODE_NAME && symbol_is_variable(name->symbol) &&
-            name->symbol != unrolled_counter(cx, node_enclosing_loop(element)))
+        if (name->kind == NODE_CALL ||
+            (name->kind == NODE_NAME && symbol_is_variable(name->symbol) &&
+             name->symbol != unrolled_counter(cx, node_enclosing_loop(element))))
             return false;
     return !effects_of(index);
 }
@@ -81,7 +82,10 @@ static double count_copies(Context *cx, const Node *call) {
     double copies = 1;
     for (const Node *loop = node_enclosing_loop(call); loop; loop = node_enclosing_loop(loop)) {
         CountedLoop counted;
-        if (loop_hint(loop).kind == HINT_FULL && !loop_analyze(cx, loop, &counted))
+        const LoopHint hint = loop_hint(loop);
+        if (hint.kind == HINT_FACTOR)
+            copies *= (double)hint.factor;
+        else if (hint.kind == HINT_FULL && !loop_analyze(cx, loop, &counted))
             copies *= fmax((double)loop_trip_count(&counted), 1);
     }
     return copies;

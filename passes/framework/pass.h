@@ -40,8 +40,7 @@ typedef enum PassFlag {
     PASS_KERNELS_ONLY = 1 << 0,
     PASS_MERGES = 1 << 1,         // all such steps of a pipeline run as one, where the last stands
     PASS_KEEPS_BRANCHES = 1 << 2, // a driver's optimizer is left with the same tests and loops
-    PASS_REVEALS_CONSTANTS = 1 << 3, // the driver then knows values that it could not work out
-    PASS_REVEALS_ARGUMENTS = 1 << 4, // among them the kernel's integer arguments
+    PASS_REVEALS_ARGUMENTS = 1 << 3, // it makes constants of the kernel's arguments
 } PassFlag;
 
 enum { PASS_MAX_KEYS = 8 };

@@ -69,7 +69,7 @@ static bool may_overflow_stack(const PassRun *run, GroupStack before) {
 
 // A step may also make a path the only one.
 static const Node *find_risky_operand(const PassRun *run, const Poisons *poison) {
-    if (!step_takes_extra_care(run->step) || !(run->step->pass->flags & PASS_REVEALS_CONSTANTS))
+    if (!step_takes_extra_care(run->step) || (run->step->pass->flags & PASS_KEEPS_BRANCHES))
         return NULL;
     if (poison->count > 0)
         return poison->items[0].operand;

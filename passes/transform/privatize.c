@@ -187,7 +187,7 @@ const Pass pass_privatize = {
     .name = "privatize",
     .summary = "makes unshared local memory private",
     .run = run_privatize,
-    .flags = PASS_KERNELS_ONLY | PASS_REVEALS_CONSTANTS,
+    .flags = PASS_KERNELS_ONLY,
     .keys = {{"spill", "whether to take arrays that would not fit a GPU's registers", KEY_INTEGER,
               0, 1, 1},
              {"barriers", "whether barriers may remain, where PoCL may build the output",

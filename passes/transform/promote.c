@@ -340,7 +340,6 @@ const Pass pass_promote = {
     .name = "promote",
     .summary = "keeps accumulators and invariant loads in registers",
     .run = run_promote,
-    .flags = PASS_REVEALS_CONSTANTS,
     .keys = {{"loads", "0 leaves cells that are only read to the driver, where it can hoist them",
               KEY_INTEGER, 0, 1, 1},
              {"trips", "the fewest trips for which a test for overlap is added", KEY_INTEGER, 0,

@@ -232,7 +232,7 @@ const Pass pass_specialize = {
     .name = "specialize",
     .summary = "adds a fast copy of a kernel for given argument values, beside the general code",
     .run = run_specialize,
-    .flags = PASS_KERNELS_ONLY | PASS_REVEALS_CONSTANTS | PASS_REVEALS_ARGUMENTS,
+    .flags = PASS_KERNELS_ONLY | PASS_REVEALS_ARGUMENTS,
     .keys = {{.name = "ARGUMENT",
               .summary = "the value to expect; with no keys, the launch file's loop bounds",
               .kind = KEY_ANY_NAME},

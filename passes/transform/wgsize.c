@@ -102,7 +102,7 @@ const Pass pass_wgsize = {
     .name = "wgsize",
     .summary = "fixes the group size with reqd_work_group_size, and folds it in",
     .run = run_wgsize,
-    .flags = PASS_KERNELS_ONLY | PASS_REVEALS_CONSTANTS,
+    .flags = PASS_KERNELS_ONLY,
     .keys = {{"x", "the group's width; with no keys, the launch file's size", KEY_INTEGER, 1,
               LARGEST_GROUP, 0},
              {"y", "its height", KEY_INTEGER, 1, LARGEST_GROUP, 0},

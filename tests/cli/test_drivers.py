@@ -586,6 +586,8 @@ class HiddenPoison(Rewriting):
                                      ("q /= 8 >> j;", True), ("if (g + j < n) q = sum;", True),
                                      ("if (g == j - 1) q /= g;", False),
                                      ("if (j != 2) q %= n;", True), ("if (n == j - 1) q %= n;", False),
+                                     ("if (n == (j - 1) * g) q %= n;", False),
+                                     ("int a = n; a += j; if (a == 1) q %= n;", False),
                                      ("if (j == 3) q = 3e9f;", False),
                                      ("q = pow(in[j], 0.0f) * f;", False),
                                      ("q /= j * n;", False),

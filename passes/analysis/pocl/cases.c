@@ -3,7 +3,7 @@
 #include "passes/analysis/pocl/cases.h"
 
 #include "frontend/sema/builtin.h"
-#include "passes/analysis/affine.h"
+#include "passes/analysis/access.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/barrier_choice.h"
@@ -61,19 +61,38 @@ static bool compares_floats(const Node *node) {
            (is_float(node->children[LEFT]) || is_float(node->children[RIGHT]));
 }
 
-// LLVM turns a test of such a float back into one of the integer.
+// A lane, a private element or a table's: anything but a cell of the host's or the group's memory.
+static bool picks_known_float(Context *cx, const Node *node) {
+    Access access;
+    if (!is_float(node))
+        return false;
+    if (!access_of(cx, node, &access))
+        return node->kind == NODE_INDEX;
+    const Symbol *root = access.address.root;
+    return !root || (root->kind != SYMBOL_PARAMETER && access.space != SPACE_LOCAL) ||
+           access.space == SPACE_PRIVATE;
+}
+
+static bool becomes_float(const Node *node) {
+    const Node *user = node->parent;
+    if (!type_is_integer(type_lane(node->type)) || user->kind == NODE_INDEX ||
+        loop_evaluate(node, &(Value){0}))
+        return false;
+    return (is_float(user) && barrier_choice_test_of(user) != node) || compares_floats(user) ||
+           user->kind == NODE_RETURN || user->kind == NODE_INITIALIZERS || call_definition(user);
+}
+
+// LLVM turns a test of such a float back into one of the integer, or of the index.
 static bool makes_float_of_integer(Context *cx, const Node *function) {
     const Nodes functions = function_with_callees(cx, function);
     FOR_EACH (each, &functions) {
         FOR_EACH_NODE (node, *each) {
-            if (!node_is_expression(node) || !node->type ||
-                !type_is_integer(type_lane(node->type)) || node->parent->kind == NODE_INDEX ||
-                loop_evaluate(node, &(Value){0}))
-                continue;
-            const Node *user = node->parent;
-            if ((is_float(user) && barrier_choice_test_of(user) != node) || compares_floats(user) ||
-                user->kind == NODE_RETURN || user->kind == NODE_INITIALIZERS ||
-                call_definition(user))
+            const bool is_table = node->kind == NODE_NAME && node->type && node->symbol &&
+                                  node->symbol->kind == SYMBOL_VARIABLE &&
+                                  node->type->space == SPACE_CONSTANT &&
+                                  node->type->kind == TYPE_ARRAY;
+            if (is_table || (node_is_expression(node) && node->type &&
+                             (becomes_float(node) || picks_known_float(cx, node))))
                 return true;
         }
     }
@@ -100,7 +119,8 @@ static int classify(const Tally *tally, const Node *test) {
     if (node_is_loop(user) && !(effects_of(loop_body(user)) & EFFECTS_JUMP))
         return effects_of(user) & EFFECT_BARRIER ? NOT_A_CASE : classify_loop(cx, user);
     if (is_float(test) || compares_floats(test))
-        return tally->floats_count ? OTHER : NOT_A_CASE;
+        return tally->floats_count || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ? OTHER
+                                                                                       : NOT_A_CASE;
     if (!expression_is_comparison(test) || !type_is_integer(test->children[LEFT]->type) ||
         !type_is_integer(test->children[RIGHT]->type))
         return OTHER;
@@ -121,7 +141,8 @@ static bool is_test(const Node *node) {
         loop_evaluate(node, &(Value){0}))
         return false;
     const Node *user = node_user(node);
-    const Node *condition = barrier_choice_test_of(user);
+    const Node *condition =
+        call_is(user, "select") ? user->children[user->count - 1] : barrier_choice_test_of(user);
     return expression_is_comparison(node) || node->type->kind == TYPE_BOOL ||
            expression_is_logical(user) || node_is_unary(user, OP_NOT) ||
            (condition && node_strip(condition) == node);

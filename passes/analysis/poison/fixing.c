@@ -1,9 +1,12 @@
 #include "passes/analysis/poison/fixing.h"
 
+#include "frontend/support/map.h"
 #include "passes/analysis/affine.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/loop.h"
+#include "passes/analysis/poison/hazard.h"
 
-enum { MAX_NAMES = 64 }; // that are followed to their values
+enum { MAX_VARIABLES = 64 }; // that are followed from one test
 
 // An order of floats fixes neither, and that of a loop's test at most what follows no trip.
 static bool is_test(const Node *node) {
@@ -28,6 +31,13 @@ static bool is_touched(Activation *activation, const Node *test) {
            constancy_of(activation, test->children[RIGHT]) > CONSTANCY_UNTOUCHED;
 }
 
+static bool is_loop_counter(Context *cx, const Symbol *variable) {
+    const Node *loop = node_enclosing_loop(variable->declaration);
+    return loop_has_constant_trips(cx, loop) &&
+           node_contains(loop_init(loop), variable->declaration) &&
+           !effects_writes(loop_body(loop), variable);
+}
+
 // As `x + j < width` does, in which no constant for j fixes either of the others.
 static bool relates_two_unknowns(Context *cx, Activation *activation, const Node *test) {
     const Polynomial difference = polynomial_subtract(cx, affine_of(cx, test->children[LEFT]).value,
@@ -40,36 +50,63 @@ static bool relates_two_unknowns(Context *cx, Activation *activation, const Node
         const bool is_argument = atom->kind == ATOM_VARIABLE && atom->node &&
                                  atom->symbol->kind == SYMBOL_PARAMETER &&
                                  constancy_of(activation, atom->node) == CONSTANCY_UNTOUCHED;
-        unknowns += term->degree == 1 && (is_id || is_argument);
+        // Any other term might cancel one of them.
+        const bool is_counter = atom->kind == ATOM_VARIABLE && is_loop_counter(cx, atom->symbol);
+        if (term->degree > 1 || !(is_id || is_argument || is_counter))
+            return false;
+        unknowns += !is_counter;
     }
     return unknowns > 1;
 }
 
-typedef struct Leaves {
-    bool has_argument, has_data;
-    int names;
-} Leaves;
+typedef struct Trace {
+    Context *cx;
+    Activation *activation;
+    Map followed; // Symbols
+} Trace;
 
-static void find_leaves(const Node *value, Leaves *leaves) {
-    leaves->has_data |= (effects_of(value) & (EFFECT_READS_GLOBAL | EFFECT_GLOBAL_ID)) != 0;
-    FOR_EACH_NODE (node, value) {
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol)
+static bool stems_from_argument(Trace *trace, const Node *value);
+
+static bool holds_argument(Trace *trace, const Symbol *variable) {
+    if (variable->kind == SYMBOL_PARAMETER || variable->is_escaped ||
+        map_count(&trace->followed) > MAX_VARIABLES)
+        return true;
+    if (!map_add(trace->cx, &trace->followed, variable))
+        return false;
+    FOR_EACH (use, &variable->uses)
+        if (node_is_live(*use) && (effects_use(*use) & USE_WRITE) &&
+            stems_from_argument(trace, node_user(effects_outermost_part(*use))))
+            return true;
+    return stems_from_argument(trace, variable->declaration->children[VARIABLE_INITIALIZER]);
+}
+
+// Nothing is learnt of a divisor from its quotient, nor of an address from the data there.
+static bool stems_from_argument(Trace *trace, const Node *value) {
+    for (const Node *node = value; node;) {
+        const bool loads = node->kind != NODE_CALL &&
+                           (effects_of_node(node) & (EFFECTS_READ & ~EFFECT_READS_PRIVATE));
+        if (loads && constancy_of(trace->activation, node) != CONSTANCY_NEVER)
+            return true;
+        if (loads || (node != value && hazard_is_divisor(node))) {
+            node = node_skip(value, node);
             continue;
-        leaves->has_argument |= symbol->kind == SYMBOL_PARAMETER || ++leaves->names > MAX_NAMES;
-        if (leaves->names <= MAX_NAMES && effects_sole_value(symbol))
-            find_leaves(effects_sole_value(symbol), leaves);
+        }
+        if (node->kind == NODE_NAME && symbol_is_private(node->symbol) &&
+            holds_argument(trace, node->symbol))
+            return true;
+        node = node_next(value, node);
     }
+    return false;
 }
 
 unsigned fixing_by(Context *cx, Activation *activation, const Node *node, bool reveals_arguments) {
     if (!is_test(node))
         return 0;
-    if (!reveals_arguments &&
-        (!is_touched(activation, node) ||
-         (expression_is_comparison(node) && relates_two_unknowns(cx, activation, node))))
+    if (reveals_arguments)
+        return FIXABLE_DATA | FIXABLE_ARGUMENTS;
+    if (!is_touched(activation, node) ||
+        (expression_is_comparison(node) && relates_two_unknowns(cx, activation, node)))
         return 0;
-    Leaves leaves = {0};
-    find_leaves(node, &leaves);
-    return FIXABLE_DATA | (leaves.has_argument && !leaves.has_data ? FIXABLE_ARGUMENTS : 0);
+    const bool has_argument = stems_from_argument(&(Trace){cx, .activation = activation}, node);
+    return FIXABLE_DATA | (has_argument ? FIXABLE_ARGUMENTS : 0);
 }

@@ -327,7 +327,6 @@ const Pass pass_unroll = {
     .name = "unroll",
     .summary = "unrolls loops: fully for known trip counts, by a factor for others",
     .run = run_unroll,
-    .flags = PASS_REVEALS_CONSTANTS,
     .keys = {{"factor", "copies of the body in loops that are not fully unrolled", KEY_INTEGER, 1,
               MAX_FACTOR, 0},
              {"limit", "the most statements that a loop nest may become", KEY_INTEGER, 0, MAX_LIMIT,
