@@ -588,6 +588,10 @@ class HiddenPoison(Rewriting):
                                      ("if (j != 2) q %= n;", True), ("if (n == j - 1) q %= n;", False),
                                      ("if (n == (j - 1) * g) q %= n;", False),
                                      ("int a = n; a += j; if (a == 1) q %= n;", False),
+                                     ("if ((float)n < j) q %= n;", False),
+                                     ("for (int i = n; i < j; i++) q %= n;", False),
+                                     ("if (j == 3) q = (n & 0) + 3e9f;", False),
+                                     ("if (j == 3) q = in[j] + nan(0u);", False),
                                      ("if (j == 3) q = 3e9f;", False),
                                      ("q = pow(in[j], 0.0f) * f;", False),
                                      ("q /= j * n;", False),
@@ -606,7 +610,7 @@ class HiddenPoison(Rewriting):
         self.write("k.json", json.dumps({
             "source": "k.cl", "kernel": "k", "global": [1 << 20], "local": [256],
             "args": [{"name": "out", "count": 1 << 21}, {"name": "m", "value": 4}]}))
-        for divisor, is_safe in ("m", True), ("(g & 3) + 1", True), ("3 - j", False), ("g", False):
+        for divisor, is_safe in ("m", False), ("(g & 3) + 1", True), ("3 - j", False), ("g", False):
             self.write("k.cl", "__kernel void k(__global int *out, int m) {\n"
                                "    int g = get_global_id(0), q = 0;\n"
                                "    for (int j = 0; j < m; j++)\n"

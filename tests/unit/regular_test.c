@@ -88,6 +88,8 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "if (x < 1 || x < 2 || x < 3) p[x] = 1;");
     expect_odd(false, true, "store(p, x, 1);");
     expect_odd(false, true,
+               "for (int j = 0; j < 4; j++) for (uint i = 1; i > x * (1u << 30); i--) D");
+    expect_odd(false, true,
                "const float t[4] = {1, 2, 3, 4}, c = t[p[x] & 3]; if (c < 2 || c < 3 || c < 4) D");
     expect_odd(false, true, "for (int j = 0; j < 4; j++) p[j] = select(1, 2, p[x] ^ j);");
     expect_odd(false, true, "float c = p[x] & 3; if (c == 0.0f || c == 1.0f || c == 2.0f) D");

@@ -2,6 +2,8 @@
 // different integers; all others may be of one.
 #include "passes/analysis/pocl/cases.h"
 
+#include <stdlib.h>
+
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/effects.h"
@@ -10,6 +12,7 @@
 
 enum {
     LEAST_CASES = 3,
+    MOST_FACTOR = 1 << 16,    // a larger one may wrap, and leave a sum few values
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     NOT_A_CASE,
 };
@@ -35,6 +38,8 @@ typedef struct Makeup {
 
 static Makeup makeup_of(Context *cx, Polynomial sum) {
     Makeup makeup = {OTHER, .has_other = !sum.is_valid};
+    for (size_t i = 0; i < sum.count; i++)
+        makeup.has_other |= llabs(sum.terms[i].factor) > MOST_FACTOR;
     const Atoms atoms = polynomial_atoms(cx, sum);
     FOR_EACH (atom, &atoms) {
         if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind) && atom->query.dimension >= 0)

@@ -40,13 +40,13 @@ static Constancy concealed(Constancy constancy) {
     return constancy == CONSTANCY_NEVER ? CONSTANCY_NEVER : CONSTANCY_UNTRACED;
 }
 
-static bool is_literal(const Node *value) {
-    return loop_evaluate(value, &(Value){0});
+static bool is_finite(Value number) {
+    return !type_is_floating(number.type) || isfinite(number.real);
 }
 
 static bool is_number(const Node *value) {
     Value number;
-    return loop_evaluate(value, &number) && !(type_is_floating(number.type) && isnan(number.real));
+    return loop_evaluate(value, &number) && is_finite(number);
 }
 
 // ---- Variables and memory ----
@@ -100,13 +100,28 @@ static void store(Activation *activation, const Access *access, Constancy consta
 
 // ---- Values ----
 
+// As `n / 2` and `width * height`, but not `n & 0`, which a driver knows already.
+static bool keeps_unknown(Context *cx, const Node *value) {
+    const Polynomial sum = polynomial_of(cx, value, POLYNOMIAL_INDEX);
+    const Atoms atoms = polynomial_atoms(cx, sum);
+    FOR_EACH (atom, &atoms) {
+        const Node *part = atom->kind == ATOM_OPAQUE && atom->node ? node_strip(atom->node) : NULL;
+        int64_t divisor = 0;
+        if (atom->kind != ATOM_VARIABLE &&
+            !(part && node_is_binary(part, OP_DIVIDE) && expression_symbol(part->children[LEFT]) &&
+              type_bits(part->children[LEFT]->type) >= 32 &&
+              loop_evaluate_integer(part->children[RIGHT], &divisor) && divisor <= INT16_MAX))
+            return false;
+    }
+    return sum.is_valid && sum.count > 0;
+}
+
 // Of an operation that may cancel its operands, or choose among them.
-static Constancy of_any_operation(Activation *activation, const Node *value, uint32_t first) {
-    for (uint32_t i = first; i < value->count; i++)
-        if (value->children[i] && value->children[i]->kind != NODE_TYPE_NAME &&
-            constancy_of(activation, value->children[i]) != CONSTANCY_UNTOUCHED)
+static Constancy of_any_operation(Activation *activation, const Node *value) {
+    FOR_EACH_CHILD (operand, value)
+        if (constancy_of(activation, operand) != CONSTANCY_UNTOUCHED)
             return CONSTANCY_UNTRACED;
-    return CONSTANCY_UNTOUCHED;
+    return keeps_unknown(activation->cx, value) ? CONSTANCY_UNTOUCHED : CONSTANCY_UNTRACED;
 }
 
 static const Node *without_cast(const Node *value) {
@@ -122,8 +137,7 @@ static bool is_bare_argument(const Activation *activation, const Node *value) {
 
 static bool is_scale(const Node *value) {
     Value number;
-    return loop_evaluate(value, &number) && value_is_true(number) &&
-           (!type_is_floating(number.type) || isfinite(number.real));
+    return loop_evaluate(value, &number) && value_is_true(number) && is_finite(number);
 }
 
 // No number cancels a float that is data, but a constant NaN would take its place.
@@ -169,14 +183,14 @@ static bool keeps_data(const Node *call) {
 
 static Constancy of_math(Activation *activation, const Node *call) {
     if (!type_is_floating(type_lane(call->type)) || !keeps_data(call))
-        return of_any_operation(activation, call, 1);
+        return CONSTANCY_UNTRACED;
     Constancy least = CONSTANCY_UNTRACED, most = CONSTANCY_NEVER;
     for (uint32_t i = 1; i < call->count; i++) {
         const Constancy constancy = constancy_of(activation, call->children[i]);
         least = constancy < least ? constancy : least;
         most = worst(most, constancy);
     }
-    return most <= CONSTANCY_UNTOUCHED ? least : CONSTANCY_UNTRACED;
+    return most <= CONSTANCY_UNTOUCHED ? concealed(least) : CONSTANCY_UNTRACED;
 }
 
 static Constancy of_call(Activation *activation, const Node *call) {
@@ -223,8 +237,9 @@ Constancy constancy_of(Activation *activation, const Node *value) {
     if (!node_is_expression(value) || !value->type)
         return CONSTANCY_UNTRACED;
     value = node_strip(value);
-    if (is_literal(value))
-        return CONSTANCY_UNTOUCHED;
+    Value literal;
+    if (loop_evaluate(value, &literal))
+        return is_finite(literal) ? CONSTANCY_UNTOUCHED : CONSTANCY_UNTRACED;
     Access access;
     const Symbol *variable = effects_variable(value);
     if (symbol_is_private(variable)) {
@@ -248,7 +263,7 @@ Constancy constancy_of(Activation *activation, const Node *value) {
         return type_is_floating(type_lane(value->type)) && value->op != OP_NONE &&
                        value->op != OP_COMMA
                    ? of_float_arithmetic(activation, value)
-                   : of_any_operation(activation, value, 0);
+                   : of_any_operation(activation, value);
     default:
         return CONSTANCY_UNTRACED;
     }

@@ -8,18 +8,17 @@
 
 enum { MAX_VARIABLES = 64 }; // that are followed from one test
 
-// An order of floats fixes neither, and that of a loop's test at most what follows no trip.
 static bool is_test(const Node *node) {
     if (!node_is_expression(node) || !node->type || node->kind == NODE_PAREN ||
         expression_is_logical(node) || node_is_unary(node, OP_NOT))
         return false;
-    const Node *user = node_user(node);
     if (expression_is_comparison(node))
-        return node->op == OP_EQUAL || node->op == OP_NOT_EQUAL ||
-               !(node_is_loop(user) || type_is_floating(type_lane(node->children[LEFT]->type)) ||
-                 type_is_floating(type_lane(node->children[RIGHT]->type)));
-    const bool is_condition = (node_is_choice(user) || user->kind == NODE_SWITCH) &&
-                              node_strip(user->children[IF_CONDITION]) == node;
+        return true;
+    const Node *user = node_user(node);
+    const bool is_condition = node_is_loop(user)
+                                  ? loop_condition(user) && node_strip(loop_condition(user)) == node
+                                  : (node_is_choice(user) || user->kind == NODE_SWITCH) &&
+                                        node_strip(user->children[IF_CONDITION]) == node;
     return is_condition || expression_is_logical(user) || node_is_unary(user, OP_NOT) ||
            node->type->kind == TYPE_BOOL;
 }
@@ -29,6 +28,25 @@ static bool is_touched(Activation *activation, const Node *test) {
         return constancy_of(activation, test) > CONSTANCY_UNTOUCHED;
     return constancy_of(activation, test->children[LEFT]) > CONSTANCY_UNTOUCHED ||
            constancy_of(activation, test->children[RIGHT]) > CONSTANCY_UNTOUCHED;
+}
+
+// Only a bound that becomes a constant can fix the value at which a counter starts.
+static bool only_counts(Context *cx, Activation *activation, const Node *test) {
+    const Node *loop = node_user(test);
+    CountedLoop counted;
+    if (!node_is_loop(loop) || loop_analyze(cx, loop, &counted) || !counted.bound ||
+        !counted.counter.start)
+        return false;
+    return loop_evaluate(counted.counter.start, &(Value){0}) ||
+           (constancy_of(activation, counted.bound) <= CONSTANCY_UNTOUCHED &&
+            !loop_evaluate(counted.bound, &(Value){0}));
+}
+
+// An order fixes no float, but may fix an integer that one was made of.
+static bool orders_floats(const Node *test) {
+    return expression_is_comparison(test) && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL &&
+           type_is_floating(type_lane(test->children[LEFT]->type)) &&
+           type_is_floating(type_lane(test->children[RIGHT]->type));
 }
 
 static bool is_loop_counter(Context *cx, const Symbol *variable) {
@@ -68,8 +86,8 @@ typedef struct Trace {
 static bool stems_from_argument(Trace *trace, const Node *value);
 
 static bool holds_argument(Trace *trace, const Symbol *variable) {
-    if (variable->kind == SYMBOL_PARAMETER || variable->is_escaped ||
-        map_count(&trace->followed) > MAX_VARIABLES)
+    if ((variable->kind == SYMBOL_PARAMETER && !type_is_floating(type_lane(variable->type))) ||
+        variable->is_escaped || map_count(&trace->followed) > MAX_VARIABLES)
         return true;
     if (!map_add(trace->cx, &trace->followed, variable))
         return false;
@@ -77,7 +95,8 @@ static bool holds_argument(Trace *trace, const Symbol *variable) {
         if (node_is_live(*use) && (effects_use(*use) & USE_WRITE) &&
             stems_from_argument(trace, node_user(effects_outermost_part(*use))))
             return true;
-    return stems_from_argument(trace, variable->declaration->children[VARIABLE_INITIALIZER]);
+    return variable->kind == SYMBOL_VARIABLE &&
+           stems_from_argument(trace, variable->declaration->children[VARIABLE_INITIALIZER]);
 }
 
 // Nothing is learnt of a divisor from its quotient, nor of an address from the data there.
@@ -99,14 +118,11 @@ static bool stems_from_argument(Trace *trace, const Node *value) {
     return false;
 }
 
-unsigned fixing_by(Context *cx, Activation *activation, const Node *node, bool reveals_arguments) {
-    if (!is_test(node))
-        return 0;
-    if (reveals_arguments)
-        return FIXABLE_DATA | FIXABLE_ARGUMENTS;
-    if (!is_touched(activation, node) ||
+unsigned fixing_by(Context *cx, Activation *activation, const Node *node) {
+    if (!is_test(node) || !is_touched(activation, node) || only_counts(cx, activation, node) ||
         (expression_is_comparison(node) && relates_two_unknowns(cx, activation, node)))
         return 0;
     const bool has_argument = stems_from_argument(&(Trace){cx, .activation = activation}, node);
-    return FIXABLE_DATA | (has_argument ? FIXABLE_ARGUMENTS : 0);
+    return FIXABLE_INTEGERS | (orders_floats(node) ? 0 : FIXABLE_FLOATS) |
+           (has_argument ? FIXABLE_ARGUMENTS : 0);
 }

@@ -6,11 +6,12 @@
 #include "passes/analysis/poison/constancy.h"
 
 typedef enum Fixable {
-    FIXABLE_DATA = 1 << 0,
-    FIXABLE_ARGUMENTS = 1 << 1,
+    FIXABLE_INTEGERS = 1 << 0,
+    FIXABLE_FLOATS = 1 << 1,
+    FIXABLE_ARGUMENTS = 1 << 2,
 } Fixable;
 
-// The Fixable bits of a typed node, after a step that makes counters constant, or arguments too.
-unsigned fixing_by(Context *cx, Activation *activation, const Node *node, bool reveals_arguments);
+// The Fixable bits of a typed node, after a step that makes counters and the like constant.
+unsigned fixing_by(Context *cx, Activation *activation, const Node *node);
 
 #endif

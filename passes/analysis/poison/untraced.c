@@ -72,17 +72,15 @@ typedef struct Search {
     bool reveals_arguments;
 } Search;
 
-// Once an argument is a constant, the search for poison is trusted only with a bare divisor.
+// An argument that becomes a constant may fix anything, by way of the tests that it stands in.
 static bool is_at_risk(const Search *search, Activation *activation, const Node *operand,
                        unsigned fixable) {
     const Constancy constancy = constancy_of(activation, operand);
-    if (constancy != CONSTANCY_UNTOUCHED)
-        return search->reveals_arguments || constancy == CONSTANCY_UNTRACED ||
-               (fixable & FIXABLE_DATA);
-    const Symbol *symbol = expression_symbol(operand);
-    const bool is_bare = symbol && symbol->kind == SYMBOL_PARAMETER &&
-                         symbol_is_entry_point(node_enclosing(operand, NODE_FUNCTION)->symbol);
-    return (search->reveals_arguments && !is_bare) || (fixable & FIXABLE_ARGUMENTS);
+    if (search->reveals_arguments || constancy == CONSTANCY_UNTRACED)
+        return true;
+    return fixable & (constancy == CONSTANCY_UNTOUCHED ? FIXABLE_ARGUMENTS
+                      : hazard_is_divisor(operand)     ? FIXABLE_INTEGERS
+                                                       : FIXABLE_FLOATS);
 }
 
 static const Node *find_in(const Search *search, Activation *activation, const Node *function,
@@ -90,7 +88,7 @@ static const Node *find_in(const Search *search, Activation *activation, const N
     Context *cx = search->cx;
     Ranges *ranges = NULL;
     FOR_EACH_NODE (node, function)
-        fixable |= fixing_by(cx, activation, node, search->reveals_arguments);
+        fixable |= fixing_by(cx, activation, node);
     FOR_EACH_NODE (node, function) {
         if (is_hazard(cx, node) && is_at_risk(search, activation, node, fixable) &&
             !is_positive_divisor(cx, function, node, &ranges))
