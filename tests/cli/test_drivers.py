@@ -592,6 +592,7 @@ class HiddenPoison(Rewriting):
                                      ("for (int i = n; i < j; i++) q %= n;", False),
                                      ("if (j == 3) q = (n & 0) + 3e9f;", False),
                                      ("if (j == 3) q = in[j] + nan(0u);", False),
+                                     ("if (g < 1 || n == 0) q %= n;", False), ("q /= -1;", False),
                                      ("if (j == 3) q = 3e9f;", False),
                                      ("q = pow(in[j], 0.0f) * f;", False),
                                      ("q /= j * n;", False),
@@ -605,6 +606,13 @@ class HiddenPoison(Rewriting):
                                      ("q /= get_local_size(0) - j * 64;", False)):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
+        self.assertIn("for (", self.rewrite(kernel % "q = sum;", "-O1", "-cl-fast-relaxed-math"))
+
+    def test_a_copy_from_before_a_loop_is_not_its_counter(self):
+        source = ("__kernel void k(__global int *out) {\n    int j = out[9] >> 4, old = j;\n"
+                  "    for (j = 1; j < 3; j++)\n        out[j] /= %s;\n}\n")
+        self.assertIn("for (", self.rewrite(source % "old", "-O1"))
+        self.assertNotIn("for (", self.rewrite(source % "j", "-O1"))
 
     def test_a_preset_does_not_fix_the_last_value_of_a_counter(self):
         self.write("k.json", json.dumps({

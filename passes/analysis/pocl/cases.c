@@ -14,14 +14,15 @@ enum {
     LEAST_CASES = 3,
     MOST_FACTOR = 1 << 16,    // a larger one may wrap, and leave a sum few values
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
-    NOT_A_CASE,
+    GUARD,                    // and on: a guard of the id in each dimension
+    NOT_A_CASE = GUARD + GROUP_DIMENSIONS,
 };
 
 typedef struct Tally {
     Context *cx;
     bool has_barriers; // then a preset may fix the group's size, and so the trips of any loop
     bool floats_count;
-    int cases[OTHER + 1];
+    int cases[NOT_A_CASE];
 } Tally;
 
 static bool is_argument(const Atom *atom) {
@@ -117,7 +118,7 @@ static int classify_loop(Context *cx, const Node *loop) {
     return OTHER;
 }
 
-// The dimension of the id that it is on, OTHER or NOT_A_CASE.
+// The dimension of the id that it is on, or one of the kinds behind those.
 static int classify(const Tally *tally, const Node *test) {
     Context *cx = tally->cx;
     const Node *user = node_user(test);
@@ -136,7 +137,7 @@ static int classify(const Tally *tally, const Node *test) {
         return OTHER;
     const bool is_guard = whole.has_argument && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL &&
                           (is_bound(makeup_of(cx, left)) || is_bound(makeup_of(cx, right)));
-    return is_guard ? NOT_A_CASE : whole.dimension;
+    return whole.dimension + (is_guard ? GUARD : 0);
 }
 
 // A comparison anywhere, or what else is tested. The operands of && and ! count by themselves.
@@ -177,6 +178,7 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
     const Tally none = {cx, .has_barriers = effects_of(function) & EFFECT_BARRIER,
                         .floats_count = makes_float_of_integer(cx, function)};
     Tally tally = none;
+    bool may_fix_bounds = false; // as `n == 3` does, which makes cases of guards
     FOR_EACH_NODE (node, function) {
         if (node->kind == NODE_CALL && calls_test(&tally, node))
             return true;
@@ -186,9 +188,13 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
         if (kind == NOT_A_CASE)
             continue;
         tally.cases[kind] += may_be_repeated(&tally, node) ? LEAST_CASES : 1;
-        for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++)
-            if (tally.cases[dimension] + tally.cases[OTHER] >= LEAST_CASES)
+        may_fix_bounds |= kind == OTHER;
+        for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++) {
+            const int own = tally.cases[dimension];
+            if (own + tally.cases[OTHER] >= LEAST_CASES ||
+                (may_fix_bounds && own + tally.cases[GUARD + dimension] >= LEAST_CASES))
                 return true;
+        }
     }
     return false;
 }

@@ -42,10 +42,13 @@ static bool only_counts(Context *cx, Activation *activation, const Node *test) {
             !loop_evaluate(counted.bound, &(Value){0}));
 }
 
+static bool is_order(const Node *test) {
+    return expression_is_comparison(test) && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL;
+}
+
 // An order fixes no float, but may fix an integer that one was made of.
 static bool orders_floats(const Node *test) {
-    return expression_is_comparison(test) && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL &&
-           type_is_floating(type_lane(test->children[LEFT]->type)) &&
+    return is_order(test) && type_is_floating(type_lane(test->children[LEFT]->type)) &&
            type_is_floating(type_lane(test->children[RIGHT]->type));
 }
 
@@ -118,11 +121,14 @@ static bool stems_from_argument(Trace *trace, const Node *value) {
     return false;
 }
 
+// A test that the step leaves as it is may still come to stand alone, once it decides another.
 unsigned fixing_by(Context *cx, Activation *activation, const Node *node) {
-    if (!is_test(node) || !is_touched(activation, node) || only_counts(cx, activation, node) ||
+    if (!is_test(node) || only_counts(cx, activation, node) ||
         (expression_is_comparison(node) && relates_two_unknowns(cx, activation, node)))
         return 0;
+    const bool spares_floats =
+        orders_floats(node) || (is_order(node) && !is_touched(activation, node));
     const bool has_argument = stems_from_argument(&(Trace){cx, .activation = activation}, node);
-    return FIXABLE_INTEGERS | (orders_floats(node) ? 0 : FIXABLE_FLOATS) |
+    return FIXABLE_INTEGERS | (spares_floats ? 0 : FIXABLE_FLOATS) |
            (has_argument ? FIXABLE_ARGUMENTS : 0);
 }

@@ -1,4 +1,5 @@
 // Asks of each divisor and conversion, in a function and in each call of its helpers.
+#include "frontend/options.h"
 #include "passes/analysis/computable.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
@@ -10,12 +11,19 @@
 
 enum { MAX_TRIPS = 64 };
 
+// The least integer over -1 overflows.
+static bool is_minus_one(const Node *operand) {
+    int64_t value;
+    return hazard_is_divisor(operand) && loop_evaluate_integer(operand, &value) && value == -1;
+}
+
 static bool is_hazard(Context *cx, const Node *node) {
     if (!node_is_expression(node) || !node->type)
         return false;
     const bool divides = hazard_is_divisor(node) && type_is_integer(type_lane(node->parent->type));
-    return (divides || hazard_integer_made_of(cx, node) || hazard_updates_through_float(node)) &&
-           !loop_evaluate(node, &(Value){0});
+    if (!divides && !hazard_integer_made_of(cx, node) && !hazard_updates_through_float(node))
+        return false;
+    return !loop_evaluate(node, &(Value){0}) || is_minus_one(node);
 }
 
 static bool holds_hazard(Context *cx, const Node *code) {
@@ -34,6 +42,8 @@ static bool look_up_counter(void *data, const Node *expression, Value *result) {
         return value_convert(trip->value, expression->type, result);
     const Node *value = symbol ? effects_sole_value(symbol) : NULL;
     return value && expression_symbol(value) == trip->variable &&
+           node_enclosing_loop(value) == node_enclosing_loop(expression) &&
+           node_contains(loop_body(node_enclosing_loop(value)), value) &&
            type_is_integer(expression->type) &&
            value_convert(trip->value, expression->type, result);
 }
@@ -73,10 +83,15 @@ typedef struct Search {
 } Search;
 
 // An argument that becomes a constant may fix anything, by way of the tests that it stands in.
+// Under relaxed math, floats cancel as integers do.
 static bool is_at_risk(const Search *search, Activation *activation, const Node *operand,
                        unsigned fixable) {
     const Constancy constancy = constancy_of(activation, operand);
-    if (search->reveals_arguments || constancy == CONSTANCY_UNTRACED)
+    const BuildOptions *options = search->cx->options;
+    const bool may_cancel =
+        (options->finite_math || options->unsafe_math) && !hazard_is_divisor(operand);
+    if (search->reveals_arguments || constancy == CONSTANCY_UNTRACED || may_cancel ||
+        is_minus_one(operand))
         return true;
     return fixable & (constancy == CONSTANCY_UNTOUCHED ? FIXABLE_ARGUMENTS
                       : hazard_is_divisor(operand)     ? FIXABLE_INTEGERS
