@@ -578,14 +578,15 @@ class HiddenPoison(Rewriting):
                   "int cut(int a, int d) { return a %% d; }\n"
                   "__kernel void k(__global const float *in, __global int *out, int n, float f) {\n"
                   "    const int g = get_global_id(0);\n    float sum = 0;\n    int q = g;\n"
-                  "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n    }\n"
-                  "    out[g] = q;\n}\n")
+                  "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n"
+                  "    }\n    out[g] = q;\n}\n")
         for statement, is_traced in (("q = sum * 0.5f;", True), ("q = floor(in[j] * f);", True),
                                      ("q /= j + 1;", True), ("q /= n / 2;", True),
                                      ("q = cut(q, n);", True), ("q /= (int)in[j];", True),
                                      ("q /= 8 >> j;", True), ("if (g + j < n) q = sum;", True),
                                      ("if (g == j - 1) q /= g;", False),
-                                     ("if (j != 2) q %= n;", True), ("if (n == j - 1) q %= n;", False),
+                                     ("if (j != 2) q %= n;", True),
+                                     ("if (n == j - 1) q %= n;", False),
                                      ("if (n == (j - 1) * g) q %= n;", False),
                                      ("int a = n; a += j; if (a == 1) q %= n;", False),
                                      ("if ((float)n < j) q %= n;", False),
