@@ -101,7 +101,7 @@ class Pinned(PinTest):
             self.assertIn("wrong_value_of_C", self.build(output).stderr)
 
     def test_typedef_of_an_enum(self):
-        self.assert_edits_are_refused("typedef enum { A, B } E;", "E e = s; s = e;",
+        self.assert_edits_are_refused("typedef enum { A, B } E;", "E e = get_global_id(0); s += e;",
                                       ("enum { A, B }", "float"))
 
     def test_constant_of_a_helper_below_the_kernel(self):
