@@ -59,6 +59,12 @@ bool node_is_choice(const Node *node) {
     return node_is(node, NODE_IF) || node_is(node, NODE_CONDITIONAL) || expression_is_logical(node);
 }
 
+const Node *node_condition(const Node *node) {
+    if (node_is_loop(node))
+        return loop_condition(node);
+    return node_is_choice(node) || node->kind == NODE_SWITCH ? node->children[IF_CONDITION] : NULL;
+}
+
 bool node_has_keyword(const Node *node, const char *keyword) {
     FOR_EACH_CHILD (specifier, node->children[SPECIFIERS])
         if (specifier->kind == NODE_KEYWORD && name_is(specifier->name, keyword))
@@ -183,6 +189,18 @@ bool expression_is_logical(const Node *node) {
 bool expression_is_truth(const Node *node) {
     return expression_is_comparison(node) || expression_is_logical(node) ||
            node_is_unary(node, OP_NOT);
+}
+
+bool expression_is_test(const Node *node) {
+    if (!node_is_expression(node) || !node->type || node->kind == NODE_PAREN ||
+        expression_is_logical(node) || node_is_unary(node, OP_NOT))
+        return false;
+    const Node *user = node_user(node);
+    const Node *condition =
+        call_is(user, "select") ? user->children[user->count - 1] : node_condition(user);
+    return expression_is_comparison(node) || node->type->kind == TYPE_BOOL ||
+           expression_is_logical(user) || node_is_unary(user, OP_NOT) ||
+           (condition && node_strip(condition) == node);
 }
 
 bool expression_has_type(const Node *node, TypeKind kind) {
@@ -321,6 +339,11 @@ bool symbol_is_entry_point(const Symbol *symbol) {
 
 bool symbol_may_change(const Symbol *symbol) {
     return symbol->is_changed || symbol->is_escaped;
+}
+
+bool symbol_is_fixed_argument(const Symbol *symbol) {
+    return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
+           symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
 }
 
 bool type_is_address(const Type *type) {

@@ -21,6 +21,8 @@ Nodes node_collect_backward(Context *cx, const Node *root, NodeKind kind);
 bool node_is_in_fallback(const Node *node);
 // `if`, ?:, && and ||, whose first child decides which of the others run.
 bool node_is_choice(const Node *node);
+// The condition of a loop, a choice or a `switch`; otherwise NULL.
+const Node *node_condition(const Node *node);
 // Whether a FUNCTION or DECLARATION has that keyword among its specifiers.
 bool node_has_keyword(const Node *node, const char *keyword);
 // Whether it is a cast, a plain assignment or a VARIABLE that converts its value to a scalar type
@@ -63,6 +65,9 @@ bool expression_is_comparison(const Node *node);
 bool expression_is_logical(const Node *node);
 // A comparison, &&, || or !.
 bool expression_is_truth(const Node *node);
+// A comparison, a bool, or whatever else a condition, ! or `select` tests. The operands of &&, ||
+// and ! count in their place.
+bool expression_is_test(const Node *node);
 // False for a node that has no type.
 bool expression_has_type(const Node *node, TypeKind kind);
 // Of a typed expression: not a vector.
@@ -104,6 +109,8 @@ bool symbol_is_private(const Symbol *symbol);
 // A kernel that only the host starts. One that a function calls gets its arguments and its group
 // from that caller, as a helper does.
 bool symbol_is_entry_point(const Symbol *symbol);
+// A parameter of an entry point that keeps the host's value.
+bool symbol_is_fixed_argument(const Symbol *symbol);
 // Whether it is assigned after its initializer, or could be through a pointer.
 bool symbol_may_change(const Symbol *symbol);
 

@@ -92,6 +92,8 @@ unsigned effects_use(const Node *lvalue);
 // The variable of which an lvalue is the whole or a part (s.m, v.x, array[i]); NULL behind a
 // pointer.
 Symbol *effects_variable(const Node *lvalue);
+// The variable of which a VARIABLE's initializer or an assignment sets all or a part; else NULL.
+Symbol *effects_variable_set_by(const Node *node);
 
 // The largest lvalue that only selects from this one: `a[i].x` for `a[i]`.
 Node *effects_outermost_part(const Node *lvalue);

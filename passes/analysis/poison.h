@@ -28,7 +28,8 @@ Poisons poison_find(Context *cx, const Node *function);
 // Why the function must not stay as it is, if it has one that is no copy of one of `known`,
 // or is more exposed than that; or NULL.
 const char *poison_obstacle(Context *cx, const Node *function, const Poisons *known);
-// An operand that a step could make constant in a way that poison_find() does not follow, or NULL.
-const Node *poison_find_untraced(Context *cx, const Node *function, bool reveals_arguments);
+// An operand in the function or its callees of which some step might make poison, for all that can
+// be proven; or NULL. The search above follows only what a driver is known to see.
+const Node *poison_find_unproven(Context *cx, const Node *function, bool reveals_arguments);
 
 #endif

@@ -138,12 +138,6 @@ static bool loads_cell(Context *cx, const Node *load, const Node *swap) {
 }
 
 // The variable that an initializer or an assignment sets; otherwise NULL.
-static const Symbol *variable_set_by(const Node *node) {
-    if (node->kind == NODE_VARIABLE)
-        return node->children[VARIABLE_INITIALIZER] ? node->symbol : NULL;
-    return expression_is_assignment(node) ? variable_of(node->children[LEFT]) : NULL;
-}
-
 // Whether the loop gives the variable nothing but what it finds in the swap's cell, unchanged.
 static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Symbol *variable,
                        Map *seen) {
@@ -153,7 +147,7 @@ static bool holds_cell(Context *cx, const Node *loop, const Node *swap, const Sy
     FOR_EACH_NODE (node, loop) {
         if (is_swap(node) && expression_is_address(node->children[2]))
             is_refreshed |= variable_of(node->children[2]) == variable;
-        if (variable_set_by(node) != variable)
+        if (effects_variable_set_by(node) != variable)
             continue;
         const Node *value = strip_conversions(node->children[node->count - 1]);
         if (node->op != OP_NONE ||
@@ -175,7 +169,7 @@ static bool is_result(const Node *value, const Node *swap) {
         write = write->parent;
     if (!write->parent || strip_conversions(write->children[write->count - 1]) != swap)
         return false;
-    return variable_of(value) && variable_of(value) == variable_set_by(write);
+    return variable_of(value) && variable_of(value) == effects_variable_set_by(write);
 }
 
 // Whether the test is `outcome` once the swap succeeds.

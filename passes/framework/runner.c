@@ -98,6 +98,14 @@ const char *runner_find_obstacle(FunctionState *state) {
     return state->obstacle;
 }
 
+// A survey looks into callees, and at callers.
+void runner_outdate(FunctionState *state) {
+    FOR_EACH (other, &state->runner->functions)
+        if (other == state || other->function->symbol->is_called ||
+            state->function->symbol->is_called)
+            other->survey = NULL;
+}
+
 static bool holds_line(Context *cx, const Node *function, uint32_t line) {
     return source_position(cx, token_extent(cx->tokens, function->span.first).begin).line <= line &&
            line <= source_position(cx, token_extent(cx->tokens, function->span.last).end).line;

@@ -41,19 +41,20 @@ typedef struct FunctionState {
     Steps merges;               // that wait for the last of their kind
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
-    bool is_odd;      // as written, in a way that PoCL may not bear beside barriers or local memory
-    bool is_on_trial; // what is done now may be rolled back
-    const Note *note; // that an earlier run has left above it, or NULL
+    bool is_odd; // as written, in a way that PoCL may not bear beside barriers or local memory
+    uint32_t risky_line; // of an operand that a step on it could make poison of; 0 if there is none
+    void *survey;        // the upkeep's, while the function and those around it stay as they are
+    bool is_on_trial;    // what is done now may be rolled back
+    const Note *note;    // that an earlier run has left above it, or NULL
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;
 
 // What the layers above do around each pass.
 typedef struct Upkeep {
-    // Whatever the first returns goes to the second, which is called if the pass has changed the
-    // function. That returns NULL, or why the change must be undone.
-    void *(*before)(PassRun *run);
-    const char *(*after)(PassRun *run, void *noted);
+    void (*before)(PassRun *run);
+    // If the pass has changed the function. Returns NULL, or why the change must be undone.
+    const char *(*after)(PassRun *run);
     // For the unit at the start, and for a function whose change stands.
     void (*settle)(Context *cx, Node *root);
 } Upkeep;
@@ -66,6 +67,7 @@ struct Runner {
     VECTOR(FunctionState) functions; // helpers, then kernels
     LaunchRules recalled_rules;      // of the variants that an earlier run has added
     size_t starved;                  // functions that steps had to skip for lack of memory
+    bool knows_risks;                // each function has its `risky_line`
     Remarks remarks;
     Steps steps; // what has run
     // Called after each step that changed something, if it is set.
@@ -111,6 +113,9 @@ Refusal runner_try(FunctionState *state, const Steps *steps);
 
 // Gives each reshaped kernel its final form. Call it once, after the last step.
 void runner_finish(Runner *runner);
+
+// Drops the surveys that an edit of the function may have outdated.
+void runner_outdate(FunctionState *state);
 
 // Why no step may run on the function now, or NULL. Once memory is short, that stays its obstacle.
 const char *runner_find_obstacle(FunctionState *state);

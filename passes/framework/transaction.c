@@ -13,14 +13,14 @@ static void attempt(Context *cx, void *data) {
     Transaction *transaction = data;
     PassRun *run = &transaction->run;
     const Upkeep *upkeep = run->state->runner->upkeep;
-    void *noted = upkeep->before(run);
+    upkeep->before(run);
     run->step->pass->run(run);
     if (!edit_changed_since(cx, transaction->mark))
         return;
     if (edit_strayed_since(cx, transaction->mark, run->function))
         context_fail(cx, 0, "another function would change");
     pass_refresh(run);
-    transaction->upkeep_obstacle = upkeep->after(run, noted);
+    transaction->upkeep_obstacle = upkeep->after(run);
 }
 
 static PinObstacle find_obstacle(const Transaction *transaction) {
@@ -111,6 +111,8 @@ bool transaction_run(FunctionState *state, const Step *step) {
     const PinObstacle obstacle = !finished    ? explain_failure(cx)
                                  : is_changed ? find_obstacle(&transaction)
                                               : (PinObstacle){0};
+    if (is_changed || !finished)
+        runner_outdate(state);
     if (obstacle.reason) {
         edit_undo(cx, transaction.mark);
         pass_refresh(&transaction.run);

@@ -15,6 +15,7 @@ void runner_roll_back(FunctionState *state, const Checkpoint *checkpoint) {
     Context *cx = runner->cx;
     if (edit_changed_since(cx, checkpoint->edits)) {
         edit_undo(cx, checkpoint->edits);
+        runner_outdate(state);
         sema_function(cx, state->function);
         runner->upkeep->settle(cx, state->function);
     }

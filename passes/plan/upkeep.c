@@ -27,7 +27,7 @@ typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
-    const Node *risky_operand; // that this step may turn into poison unseen, or NULL
+    uint32_t risky_line; // of an operand that this step might make poison of, or 0
     GroupStack stack;
 } Inheritance;
 
@@ -67,25 +67,52 @@ static bool may_overflow_stack(const PassRun *run, GroupStack before) {
            (after.bytes > before.bytes || after.set_items > before.set_items);
 }
 
-// A step may also make a path the only one.
-static const Node *find_risky_operand(const PassRun *run, const Poisons *poison) {
-    if (!step_takes_extra_care(run->step) || (run->step->pass->flags & PASS_KEEPS_BRANCHES))
-        return NULL;
-    if (poison->count > 0)
-        return poison->items[0].operand;
-    return poison_find_untraced(run->cx, run->function,
-                                run->step->pass->flags & PASS_REVEALS_ARGUMENTS);
+static uint32_t line_of(Context *cx, const Node *node) {
+    return node ? source_position(cx, node_location(cx, node)).line : 0;
 }
 
-static void *before_pass(PassRun *run) {
+// Asked once, since the proofs hold whatever steps follow, and passes write many tests of their
+// own. A step on a helper may reveal its result to a caller.
+static void find_risks(Runner *runner) {
+    Context *cx = runner->cx;
+    Map operands = {0}; // by function
+    FOR_EACH (state, &runner->functions) {
+        const Node *operand = poison_find_unproven(cx, state->function, false);
+        const Nodes reached = operand ? function_with_callees(cx, state->function) : (Nodes){0};
+        FOR_EACH (function, &reached)
+            if (!map_has(&operands, *function))
+                map_put(cx, &operands, *function, (Node *)operand);
+    }
+    FOR_EACH (state, &runner->functions)
+        state->risky_line = line_of(cx, map_get(&operands, state->function));
+    runner->knows_risks = true;
+}
+
+static uint32_t find_risky_line(const PassRun *run, const Poisons *poison) {
+    const unsigned flags = run->step->pass->flags;
+    if (!step_takes_extra_care(run->step) || (flags & PASS_KEEPS_BRANCHES))
+        return 0;
+    if (poison->count > 0) // a step may make its path the only one
+        return line_of(run->cx, poison->items[0].operand);
+    if (!run->state->runner->knows_risks)
+        find_risks(run->state->runner);
+    if (run->state->risky_line || !(flags & PASS_REVEALS_ARGUMENTS))
+        return run->state->risky_line;
+    return line_of(run->cx, poison_find_unproven(run->cx, run->function, true));
+}
+
+static void before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
-    Inheritance *inherited = NEW(run->cx, Inheritance);
-    const Poisons poison = poison_find(run->cx, run->function);
-    *inherited = (Inheritance){pocl_rules_survey(run),           measure_waiting_size(run),
-                               count_barrier_paths(run),         poison,
-                               find_risky_operand(run, &poison), measure_stack(run)};
-    return inherited;
+    Inheritance *inherited = run->state->survey;
+    if (!inherited) {
+        inherited = NEW(run->cx, Inheritance);
+        *inherited = (Inheritance){pocl_rules_survey(run), measure_waiting_size(run),
+                                   count_barrier_paths(run), poison_find(run->cx, run->function),
+                                   .stack = measure_stack(run)};
+        run->state->survey = inherited;
+    }
+    inherited->risky_line = find_risky_line(run, &inherited->poison);
 }
 
 static const char *find_driver_obstacle(const PassRun *run, const Inheritance *inherited) {
@@ -100,17 +127,17 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
     if (may_overflow_stack(run, inherited->stack))
         return "the private arrays of a large group could overflow the driver's stack, on a CPU";
     const char *obstacle = poison_obstacle(run->cx, run->function, &inherited->poison);
-    if (obstacle || !inherited->risky_operand)
+    if (obstacle || !inherited->risky_line)
         return obstacle;
     return string_format(
         run->cx,
         "a divisor or a converted float in line %u may become a constant, which a driver treats "
         "otherwise than the device does; a pass named with -p would be tried",
-        source_position(run->cx, node_location(run->cx, inherited->risky_operand)).line);
+        inherited->risky_line);
 }
 
-static const char *after_change(PassRun *run, void *noted) {
-    const Inheritance *inherited = noted;
+static const char *after_change(PassRun *run) {
+    const Inheritance *inherited = run->state->survey;
     fold_tidy(run);
     if (contraction_find_rounded(run->cx, run->function, NULL, &(Assumptions){0}))
         return REMARK_ROUNDED_PRODUCT;

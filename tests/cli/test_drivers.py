@@ -581,8 +581,21 @@ class HiddenPoison(Rewriting):
                   "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n"
                   "    }\n    out[g] = q;\n}\n")
         for statement, is_traced in (("q = sum * 0.5f;", True), ("q = floor(in[j] * f);", True),
-                                     ("q /= j + 1;", True), ("q /= n / 2;", True),
-                                     ("q = cut(q, n);", True), ("q /= (int)in[j];", True),
+                                     ("q /= j + 1;", True), ("q /= n * n + 1;", True),
+                                     ("q = clamp(exp(sum), 0.f, 255.f) + 0.5f;", True),
+                                     ("q = fmin(fmax(exp(sum), 0.f), 9.f) * j;", True),
+                                     ("q = fmax(exp(sum), 0.f);", False),
+                                     ("q = fmin(fmax(sum, 3e9f), 3e9f);", False),
+                                     ("q = sum / (j - 1);", False),
+                                     ("if (sum < f) q = sum;", True),
+                                     ("if (f == j * 3e9f) q = f;", False),
+                                     ("if (as_int(f) == j) q = f;", False),
+                                     ("if (g < n) q %= n;", True),
+                                     ("if (g / n > j) q %= n;", True),
+                                     ("if (j / n > 1) q %= n;", False),
+                                     ("if (g == j && g >= n) q %= n;", False),
+                                     ("out[9] = n; if (out[9] == j) q %= n;", False),
+                                     ("q = cut(q, n);", False), ("q /= (int)in[j];", False),
                                      ("q /= 8 >> j;", True), ("if (g + j < n) q = sum;", True),
                                      ("if (g == j - 1) q /= g;", False),
                                      ("if (j != 2) q %= n;", True),
@@ -608,6 +621,13 @@ class HiddenPoison(Rewriting):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
         self.assertIn("for (", self.rewrite(kernel % "q = sum;", "-O1", "-cl-fast-relaxed-math"))
+
+    def test_a_preset_reveals_no_result_of_a_helper_to_such_an_operand(self):
+        source = ("int total(int n) {\n    for (int j = 0; j < 3; j++)\n        n ^= j;\n"
+                  "    return n;\n}\n"
+                  "__kernel void k(__global int *out, int n) { out[0] %s= total(n); }\n")
+        self.assert_declined(source % "/", "may become a constant", "-O1")
+        self.assertNotIn("for (", self.rewrite(source % "+", "-O1"))
 
     def test_a_copy_from_before_a_loop_is_not_its_counter(self):
         source = ("__kernel void k(__global int *out) {\n    int j = out[9] >> 4, old = j;\n"

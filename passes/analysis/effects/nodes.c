@@ -74,6 +74,12 @@ Symbol *effects_variable(const Node *lvalue) {
     return whole->kind == NODE_NAME && symbol_is_variable(whole->symbol) ? whole->symbol : NULL;
 }
 
+Symbol *effects_variable_set_by(const Node *node) {
+    if (node->kind == NODE_VARIABLE)
+        return node->children[VARIABLE_INITIALIZER] ? node->symbol : NULL;
+    return expression_is_assignment(node) ? effects_variable(node->children[LEFT]) : NULL;
+}
+
 bool effects_is_memory(const Symbol *symbol) {
     return symbol_is_variable(symbol) && symbol->type->kind != TYPE_HANDLE &&
            (symbol->type->space != SPACE_PRIVATE || symbol->is_escaped || symbol->is_file_scope);

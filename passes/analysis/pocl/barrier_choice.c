@@ -39,12 +39,6 @@ static bool leaves_early(const Node *node) {
            (node->kind == NODE_RETURN && node->parent->parent->kind != NODE_FUNCTION);
 }
 
-const Node *barrier_choice_test_of(const Node *node) {
-    if (node_is_loop(node))
-        return loop_condition(node);
-    return node_is_choice(node) || node->kind == NODE_SWITCH ? node->children[IF_CONDITION] : NULL;
-}
-
 bool barrier_choice_is_test(const Node *node) {
     Value value;
     return (node_is_choice(node) || node->kind == NODE_SWITCH) &&

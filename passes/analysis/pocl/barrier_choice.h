@@ -19,8 +19,6 @@ typedef enum BarrierChoice {
 BarrierChoice barrier_choice_of(Context *cx, const Node *node, bool is_in_loop);
 // Whether it is a loop out of which LLVM may lift tests.
 bool barrier_choice_may_lift(Context *cx, const Node *node);
-// The condition of a loop, a choice or a `switch`; otherwise NULL.
-const Node *barrier_choice_test_of(const Node *node);
 // Whether it branches on a value that is no constant, and is no loop.
 bool barrier_choice_is_test(const Node *node);
 // Whether it is a loop that LLVM leaves one. It may get a barrier, or keep one from the loop

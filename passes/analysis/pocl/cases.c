@@ -1,5 +1,5 @@
-// Any test of an integer counts, but for a guard such as `id < n`. Tests on different ids are of
-// different integers; all others may be of one.
+// Tests on different ids are of different integers; all others may be of one. A guard such as
+// `id < n` is a case only once `n` is known, and then only of that id.
 #include "passes/analysis/pocl/cases.h"
 
 #include <stdlib.h>
@@ -8,7 +8,6 @@
 #include "passes/analysis/access.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
-#include "passes/analysis/pocl/barrier_choice.h"
 
 enum {
     LEAST_CASES = 3,
@@ -25,12 +24,6 @@ typedef struct Tally {
     int cases[NOT_A_CASE];
 } Tally;
 
-static bool is_argument(const Atom *atom) {
-    const Symbol *symbol = atom->kind == ATOM_VARIABLE ? atom->symbol : NULL;
-    return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
-           symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
-}
-
 // What a sum of integers is made of.
 typedef struct Makeup {
     int dimension; // of an id, or OTHER
@@ -45,7 +38,7 @@ static Makeup makeup_of(Context *cx, Polynomial sum) {
     FOR_EACH (atom, &atoms) {
         if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind) && atom->query.dimension >= 0)
             makeup.dimension = atom->query.dimension;
-        else if (is_argument(atom))
+        else if (atom->kind == ATOM_VARIABLE && symbol_is_fixed_argument(atom->symbol))
             makeup.has_argument = true;
         else
             makeup.has_other |= atom->kind != ATOM_QUERY;
@@ -84,7 +77,7 @@ static bool becomes_float(const Node *node) {
     if (!type_is_integer(type_lane(node->type)) || user->kind == NODE_INDEX ||
         loop_evaluate(node, &(Value){0}))
         return false;
-    return (is_float(user) && barrier_choice_test_of(user) != node) || compares_floats(user) ||
+    return (is_float(user) && node_condition(user) != node) || compares_floats(user) ||
            user->kind == NODE_RETURN || user->kind == NODE_INITIALIZERS || call_definition(user);
 }
 
@@ -105,17 +98,22 @@ static bool makes_float_of_integer(Context *cx, const Node *function) {
     return false;
 }
 
-// A loop from one sum of ids and arguments to another has a guard that is no case.
+// Its first test is a guard at most. If unsigned, `0 < n - 1` is a test for equality.
 static int classify_loop(Context *cx, const Node *loop) {
     CountedLoop counted;
     if (loop_analyze(cx, loop, &counted) || !counted.counter.start || !counted.bound)
         return OTHER;
-    const Makeup start = makeup_of(cx, affine_of(cx, counted.counter.start).value);
-    const Makeup bound = makeup_of(cx, affine_of(cx, counted.bound).value);
-    const bool starts_at_literal = loop_evaluate(counted.counter.start, &(Value){0});
-    if (!bound.has_other && (starts_at_literal || (!start.has_other && is_bound(bound))))
+    if (loop_trip_count(&counted) >= 0)
         return NOT_A_CASE;
-    return OTHER;
+    const Polynomial limit = affine_of(cx, counted.bound).value;
+    const Makeup start = makeup_of(cx, affine_of(cx, counted.counter.start).value);
+    const Makeup bound = makeup_of(cx, limit);
+    if (start.has_other || bound.has_other)
+        return OTHER;
+    const int dimension = start.dimension < bound.dimension ? start.dimension : bound.dimension;
+    if (dimension != OTHER)
+        return dimension + (is_bound(start) || is_bound(bound) ? GUARD : 0);
+    return type_is_signed(counted.compared) || limit.constant == 0 ? NOT_A_CASE : OTHER;
 }
 
 // The dimension of the id that it is on, or one of the kinds behind those.
@@ -140,18 +138,8 @@ static int classify(const Tally *tally, const Node *test) {
     return whole.dimension + (is_guard ? GUARD : 0);
 }
 
-// A comparison anywhere, or what else is tested. The operands of && and ! count by themselves.
 static bool is_test(const Node *node) {
-    if (!node_is_expression(node) || !node->type || node->kind == NODE_PAREN ||
-        expression_is_logical(node) || node_is_unary(node, OP_NOT) ||
-        loop_evaluate(node, &(Value){0}))
-        return false;
-    const Node *user = node_user(node);
-    const Node *condition =
-        call_is(user, "select") ? user->children[user->count - 1] : barrier_choice_test_of(user);
-    return expression_is_comparison(node) || node->type->kind == TYPE_BOOL ||
-           expression_is_logical(user) || node_is_unary(user, OP_NOT) ||
-           (condition && node_strip(condition) == node);
+    return expression_is_test(node) && !loop_evaluate(node, &(Value){0});
 }
 
 static bool may_be_repeated(const Tally *tally, const Node *node) {
@@ -178,7 +166,6 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
     const Tally none = {cx, .has_barriers = effects_of(function) & EFFECT_BARRIER,
                         .floats_count = makes_float_of_integer(cx, function)};
     Tally tally = none;
-    bool may_fix_bounds = false; // as `n == 3` does, which makes cases of guards
     FOR_EACH_NODE (node, function) {
         if (node->kind == NODE_CALL && calls_test(&tally, node))
             return true;
@@ -188,11 +175,10 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
         if (kind == NOT_A_CASE)
             continue;
         tally.cases[kind] += may_be_repeated(&tally, node) ? LEAST_CASES : 1;
-        may_fix_bounds |= kind == OTHER;
         for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++) {
             const int own = tally.cases[dimension];
             if (own + tally.cases[OTHER] >= LEAST_CASES ||
-                (may_fix_bounds && own + tally.cases[GUARD + dimension] >= LEAST_CASES))
+                own + tally.cases[GUARD + dimension] >= LEAST_CASES)
                 return true;
         }
     }

@@ -30,10 +30,7 @@ const Evidence *evident_prepare(Context *cx, const Node *function, const Uniform
 static bool is_given(const Atom *atom) {
     if (atom->kind == ATOM_QUERY)
         return atom->query.dimension >= 0;
-    const Symbol *symbol = atom->kind == ATOM_VARIABLE ? atom->symbol : NULL;
-    return symbol && symbol->kind == SYMBOL_PARAMETER && !symbol->is_changed &&
-           !symbol->is_escaped &&
-           symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
+    return atom->kind == ATOM_VARIABLE && symbol_is_fixed_argument(atom->symbol);
 }
 
 // Whether all its atoms are given, and an id is a term that no other can cancel.

@@ -18,7 +18,7 @@ static bool may_part_beside(Context *cx, const Uniformity *uniformity, const Nod
                             const Node *stop) {
     if (node->kind == NODE_CALL)
         return barrier_tails_count_branches(cx, node) > 0;
-    const Node *test = barrier_tails_is_branch(node) ? barrier_choice_test_of(node) : NULL;
+    const Node *test = barrier_tails_is_branch(node) ? node_condition(node) : NULL;
     return test && uniformity_of(uniformity, test) &&
            (!node_contains(node, stop) || node_contains(test, stop));
 }

@@ -83,11 +83,8 @@ static bool is_carried(const Survey *survey, const Node *write, const Symbol *va
 }
 
 static bool writes_kept_value(const Survey *survey, const Node *node) {
-    const Symbol *variable =
-        node->kind == NODE_VARIABLE && node->children[VARIABLE_INITIALIZER] ? node->symbol
-        : expression_is_assignment(node) ? effects_variable(node->children[LEFT])
-                                         : NULL;
-    if (!variable || !symbol_is_private(variable))
+    const Symbol *variable = effects_variable_set_by(node);
+    if (!symbol_is_private(variable))
         return effects_of_node(node) & EFFECT_WRITES_PRIVATE;
     if (!uniformity_of_symbol(survey->uniformity, variable))
         return false;

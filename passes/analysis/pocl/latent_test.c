@@ -22,7 +22,7 @@ static bool may_have_two_states(const Node *node) {
 static bool is_condition(const Node *node) {
     while (node->parent->kind == NODE_PAREN || node_is_unary(node->parent, OP_NOT))
         node = node->parent;
-    return expression_is_logical(node->parent) || barrier_choice_test_of(node->parent) == node;
+    return expression_is_logical(node->parent) || node_condition(node->parent) == node;
 }
 
 // Whether it is the same on every path: made of ids, sizes and the kernel's arguments.
@@ -35,10 +35,8 @@ static bool is_settled(const Node *value, int *names) {
             return false;
         if (!symbol || !symbol_is_variable(symbol))
             continue;
-        const bool is_given =
-            symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol) &&
-            symbol_is_entry_point(node_enclosing(symbol->declaration, NODE_FUNCTION)->symbol);
-        if (!is_given && (++*names > MAX_NAMES || !is_settled(effects_sole_value(symbol), names)))
+        if (!symbol_is_fixed_argument(symbol) &&
+            (++*names > MAX_NAMES || !is_settled(effects_sole_value(symbol), names)))
             return false;
     }
     return true;

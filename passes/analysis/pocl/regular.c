@@ -53,7 +53,7 @@ static bool has_hidden_code(const Node *function) {
 static bool may_part(Context *cx, const Node *function) {
     const Uniformity *uniformity = uniformity_analyze(cx, function);
     FOR_EACH_NODE (node, function) {
-        const Node *test = barrier_choice_test_of(node);
+        const Node *test = node_condition(node);
         test = test ? test : latent_test_of(node);
         if (test && uniformity_of(uniformity, test))
             return true;

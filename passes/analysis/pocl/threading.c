@@ -9,7 +9,7 @@
 
 static bool may_part(Context *cx, const Uniformity *uniformity, const Node *statement) {
     FOR_EACH_NODE (node, statement) {
-        const Node *test = barrier_choice_test_of(node), *latent = latent_test_of(node);
+        const Node *test = node_condition(node), *latent = latent_test_of(node);
         const bool may_differ = test ? uniformity_of(uniformity, test) : node->kind == NODE_CALL;
         if ((may_differ && barrier_tails_count_branches(cx, node) > 0) ||
             (latent && uniformity_of(uniformity, latent)))

@@ -1,0 +1,17 @@
+// Private to this folder. The inputs of a kernel whose values a driver cannot learn, however a step
+// unrolls, copies or decides the code. It learns only from stores, and from tests: once j is a
+// constant, so is n within `if (n == j)`.
+#ifndef CLOPT_PASSES_ANALYSIS_POISON_INPUTS_H
+#define CLOPT_PASSES_ANALYSIS_POISON_INPUTS_H
+
+#include "frontend/tree/node.h"
+
+typedef struct Inputs Inputs;
+
+// Of a typed entry point.
+const Inputs *inputs_survey(Context *cx, const Node *kernel);
+// Whether the expression is such an argument or load, or a product of such integer arguments plus
+// a constant. False if `inputs` is NULL.
+bool inputs_is_unknown(const Inputs *inputs, const Node *value);
+
+#endif
