@@ -590,6 +590,11 @@ class HiddenPoison(Rewriting):
                                      ("if (sum < f) q = sum;", True),
                                      ("if (f == j * 3e9f) q = f;", False),
                                      ("if (as_int(f) == j) q = f;", False),
+                                     ("if (f >= 3e9f && f <= 3e9f) q = f;", False),
+                                     ("float v = clamp(exp(sum), 0., 2147483647.); q = v;", False),
+                                     ("q += abs(n * j - 5);", True), ("q /= 2 * n + j;", True),
+                                     ("q += abs(j << 31);", False),
+                                     ("q += abs_diff(j << 31, n);", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),
@@ -620,7 +625,9 @@ class HiddenPoison(Rewriting):
                                      ("q /= get_local_size(0) - j * 64;", False)):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
-        self.assertIn("for (", self.rewrite(kernel % "q = sum;", "-O1", "-cl-fast-relaxed-math"))
+        for statement, is_traced in ("q = sum;", True), ("q = sum - f + 3e9f;", False):
+            text = self.rewrite(kernel % statement, "-O1", "-cl-fast-relaxed-math")
+            self.assertEqual("for (" not in text, is_traced)
 
     def test_a_preset_reveals_no_result_of_a_helper_to_such_an_operand(self):
         source = ("int total(int n) {\n    for (int j = 0; j < 3; j++)\n        n ^= j;\n"

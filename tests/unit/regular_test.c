@@ -97,7 +97,11 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "_Pragma(\"unroll\") for (int j = n; j < n + 4; j++) if (p[x] == j) D");
     expect_odd(false, true, "for (int j = 0; j < 4; j++) for (uint i = p[x] ^ j; i < 1; i++) D");
     expect_odd(false, true, "uint c = x + n; if (c < 1 || c - 2 < 1 || c - 4 < 1) p[x] = 1;");
-    expect_odd(false, false, "D D N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
+    expect_odd(false, true, "if (n > 2 && (!x || x - 1u < n || x - 2u < n)) p[x] = 1;");
+    expect_odd(false, true, "const int c = x & 3; if (c == (p[n] & 3)) p[x] = 1;");
+    expect_odd(false, true,
+               "for (int j = 0; j < 4; j++) for (uint i = n - 1u; i <= 0; i++) p[j]++;");
+    expect_odd(false, false, "D N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
     expect_odd(false, false, "for (int s = 8; s > 0; s /= 2) { if (x < s) p[x]++; B }");
 }

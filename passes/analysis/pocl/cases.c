@@ -1,54 +1,93 @@
-// Tests on different ids are of different integers; all others may be of one. A guard such as
-// `id < n` is a case only once `n` is known, and then only of that id.
+// Tests on different ids are of different integers; all others may be of one.
 #include "passes/analysis/pocl/cases.h"
 
 #include <stdlib.h>
 
 #include "frontend/sema/builtin.h"
+#include "frontend/support/map.h"
 #include "passes/analysis/access.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
 
 enum {
     LEAST_CASES = 3,
+    MAX_VARIABLES = 64,       // that are followed from one test
     MOST_FACTOR = 1 << 16,    // a larger one may wrap, and leave a sum few values
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
-    GUARD,                    // and on: a guard of the id in each dimension
-    NOT_A_CASE = GUARD + GROUP_DIMENSIONS,
+    PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
+    NOT_A_CASE,
 };
 
 typedef struct Tally {
     Context *cx;
     bool has_barriers; // then a preset may fix the group's size, and so the trips of any loop
     bool floats_count;
-    int cases[NOT_A_CASE];
+    int cases[OTHER + 1];
 } Tally;
 
-// What a sum of integers is made of.
-typedef struct Makeup {
-    int dimension; // of an id, or OTHER
-    bool has_argument, has_other;
-} Makeup;
+// ---- Integers ----
 
-static Makeup makeup_of(Context *cx, Polynomial sum) {
-    Makeup makeup = {OTHER, .has_other = !sum.is_valid};
+static bool stems_from_id(Context *cx, const Node *value, Map *followed);
+
+static bool is_given_id(Context *cx, const Symbol *variable, Map *followed) {
+    if (variable->is_escaped || map_count(followed) > MAX_VARIABLES)
+        return true;
+    FOR_EACH (use, &variable->uses)
+        if (node_is_live(*use) && (effects_use(*use) & USE_WRITE) &&
+            stems_from_id(cx, node_user(effects_outermost_part(*use)), followed))
+            return true;
+    return variable->kind == SYMBOL_VARIABLE &&
+           stems_from_id(cx, variable->declaration->children[VARIABLE_INITIALIZER], followed);
+}
+
+// Other than by way of an address.
+static bool stems_from_id(Context *cx, const Node *value, Map *followed) {
+    for (const Node *node = value; node;) {
+        if (node->kind == NODE_CALL &&
+            (effects_of_node(node) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID)))
+            return true;
+        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
+        if (symbol_is_private(symbol) && map_add(cx, followed, symbol) &&
+            is_given_id(cx, symbol, followed))
+            return true;
+        const bool loads = node->kind != NODE_CALL &&
+                           (effects_of_node(node) & (EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL));
+        node = loads ? node_skip(value, node) : node_next(value, node);
+    }
+    return false;
+}
+
+// Of a test of whether the sum is 0, or of its sign.
+static int classify_sum(Context *cx, Polynomial sum) {
+    bool has_other = !sum.is_valid; // than ids, sizes and arguments
     for (size_t i = 0; i < sum.count; i++)
-        makeup.has_other |= llabs(sum.terms[i].factor) > MOST_FACTOR;
+        has_other |= llabs(sum.terms[i].factor) > MOST_FACTOR;
+    int kind = OTHER;
     const Atoms atoms = polynomial_atoms(cx, sum);
     FOR_EACH (atom, &atoms) {
+        const bool is_argument =
+            atom->kind == ATOM_VARIABLE && symbol_is_fixed_argument(atom->symbol);
         if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind) && atom->query.dimension >= 0)
-            makeup.dimension = atom->query.dimension;
-        else if (atom->kind == ATOM_VARIABLE && symbol_is_fixed_argument(atom->symbol))
-            makeup.has_argument = true;
+            kind = atom->query.dimension;
+        else if (atom->kind != ATOM_QUERY && stems_from_id(cx, atom->node, &(Map){0}))
+            return PART_OF_ID;
         else
-            makeup.has_other |= atom->kind != ATOM_QUERY;
+            has_other |= atom->kind != ATOM_QUERY && !is_argument;
     }
-    return makeup;
+    return has_other ? OTHER : kind;
 }
 
-static bool is_bound(Makeup side) {
-    return side.has_argument && side.dimension == OTHER;
+static bool is_of_arguments(Context *cx, Polynomial sum) {
+    const Atoms atoms = polynomial_atoms(cx, sum);
+    FOR_EACH (atom, &atoms)
+        if (atom->kind == ATOM_QUERY
+                ? query_is_id(atom->query.kind)
+                : atom->kind != ATOM_VARIABLE || !symbol_is_fixed_argument(atom->symbol))
+            return false;
+    return sum.is_valid;
 }
+
+// ---- Floats ----
 
 static bool is_float(const Node *node) {
     const Type *type = node->kind == NODE_VARIABLE ? node->symbol->type : node->type;
@@ -98,22 +137,20 @@ static bool makes_float_of_integer(Context *cx, const Node *function) {
     return false;
 }
 
-// Its first test is a guard at most. If unsigned, `0 < n - 1` is a test for equality.
+// ---- Tests ----
+
+// Of its first test. If unsigned, `0 < n - 1` is a test for equality.
 static int classify_loop(Context *cx, const Node *loop) {
     CountedLoop counted;
     if (loop_analyze(cx, loop, &counted) || !counted.counter.start || !counted.bound)
         return OTHER;
     if (loop_trip_count(&counted) >= 0)
         return NOT_A_CASE;
-    const Polynomial limit = affine_of(cx, counted.bound).value;
-    const Makeup start = makeup_of(cx, affine_of(cx, counted.counter.start).value);
-    const Makeup bound = makeup_of(cx, limit);
-    if (start.has_other || bound.has_other)
-        return OTHER;
-    const int dimension = start.dimension < bound.dimension ? start.dimension : bound.dimension;
-    if (dimension != OTHER)
-        return dimension + (is_bound(start) || is_bound(bound) ? GUARD : 0);
-    return type_is_signed(counted.compared) || limit.constant == 0 ? NOT_A_CASE : OTHER;
+    const Polynomial start = affine_of(cx, counted.counter.start).value;
+    const Polynomial bound = affine_of(cx, counted.bound).value;
+    const Polynomial trips = polynomial_subtract(cx, bound, start);
+    const bool is_order = type_is_signed(counted.compared) || (!start.constant && !bound.constant);
+    return is_order && is_of_arguments(cx, trips) ? NOT_A_CASE : classify_sum(cx, trips);
 }
 
 // The dimension of the id that it is on, or one of the kinds behind those.
@@ -125,17 +162,13 @@ static int classify(const Tally *tally, const Node *test) {
     if (is_float(test) || compares_floats(test))
         return tally->floats_count || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ? OTHER
                                                                                        : NOT_A_CASE;
-    if (!expression_is_comparison(test) || !type_is_integer(test->children[LEFT]->type) ||
-        !type_is_integer(test->children[RIGHT]->type))
-        return OTHER;
-    const Polynomial left = affine_of(cx, test->children[LEFT]).value;
-    const Polynomial right = affine_of(cx, test->children[RIGHT]).value;
-    const Makeup whole = makeup_of(cx, polynomial_subtract(cx, left, right));
-    if (whole.has_other || whole.dimension == OTHER)
-        return OTHER;
-    const bool is_guard = whole.has_argument && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL &&
-                          (is_bound(makeup_of(cx, left)) || is_bound(makeup_of(cx, right)));
-    return whole.dimension + (is_guard ? GUARD : 0);
+    const bool compares = expression_is_comparison(test);
+    const Node *left = compares ? test->children[LEFT] : test;
+    if (!type_is_integer(left->type) || (compares && !type_is_integer(test->children[RIGHT]->type)))
+        return stems_from_id(cx, test, &(Map){0}) ? PART_OF_ID : OTHER;
+    const Polynomial right =
+        compares ? affine_of(cx, test->children[RIGHT]).value : polynomial_constant(0);
+    return classify_sum(cx, polynomial_subtract(cx, affine_of(cx, left).value, right));
 }
 
 static bool is_test(const Node *node) {
@@ -171,14 +204,15 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
             return true;
         if (statement_call(node, "barrier") && !node_enclosing(node, NODE_IF))
             tally = none;
-        const int kind = is_test(node) ? classify(&tally, node) : NOT_A_CASE;
+        int kind = is_test(node) ? classify(&tally, node) : NOT_A_CASE;
         if (kind == NOT_A_CASE)
             continue;
+        if (kind == PART_OF_ID && !tally.has_barriers)
+            return true;
+        kind = kind == PART_OF_ID ? OTHER : kind;
         tally.cases[kind] += may_be_repeated(&tally, node) ? LEAST_CASES : 1;
         for (int dimension = 0; dimension < GROUP_DIMENSIONS; dimension++) {
-            const int own = tally.cases[dimension];
-            if (own + tally.cases[OTHER] >= LEAST_CASES ||
-                own + tally.cases[GUARD + dimension] >= LEAST_CASES)
+            if (tally.cases[dimension] + tally.cases[OTHER] >= LEAST_CASES)
                 return true;
         }
     }

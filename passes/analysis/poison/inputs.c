@@ -168,12 +168,13 @@ static void follow_all(Inputs *inputs) {
 
 // ---- The survey ----
 
-// An order of floats fixes none of them, but may fix an integer that one was made of.
+// No < and > of floats add up to ==, since they leave NaN. They may still fix an integer in one.
 static bool may_fix_float(const Node *test) {
     if (!expression_is_comparison(test))
         return type_is_floating(type_lane(test->type));
-    return !is_order(test) && (type_is_floating(type_lane(test->children[LEFT]->type)) ||
-                               type_is_floating(type_lane(test->children[RIGHT]->type)));
+    return test->op != OP_LESS && test->op != OP_GREATER &&
+           (type_is_floating(type_lane(test->children[LEFT]->type)) ||
+            type_is_floating(type_lane(test->children[RIGHT]->type)));
 }
 
 // Whatever it is given, a helper may test.
@@ -212,7 +213,7 @@ static bool is_untested(const Inputs *inputs, const Symbol *parameter, const Typ
            !(inputs->are_floats_tested && type_is_floating(type_lane(type)));
 }
 
-bool inputs_is_unknown(const Inputs *inputs, const Node *value) {
+bool inputs_include(const Inputs *inputs, const Node *value) {
     if (!inputs || inputs->is_all_tested)
         return false;
     Access load;
@@ -221,8 +222,12 @@ bool inputs_is_unknown(const Inputs *inputs, const Node *value) {
                !map_has(&inputs->stored, buffer_of(&load)) &&
                is_untested(inputs, buffer_of(&load), load.type);
     const Symbol *symbol = expression_symbol(value);
-    if (symbol_is_fixed_argument(symbol))
-        return is_untested(inputs, symbol, symbol->type);
-    const Term *term = type_is_integer(value->type) ? sole_term(inputs->cx, value) : NULL;
-    return is_of_arguments(term) && !is_any_tested(inputs, term);
+    return symbol_is_fixed_argument(symbol) && is_untested(inputs, symbol, symbol->type);
+}
+
+bool inputs_hide(const Inputs *inputs, const Node *value) {
+    if (!inputs || inputs->is_all_tested || !type_is_integer(value->type))
+        return inputs_include(inputs, value);
+    const Term *term = sole_term(inputs->cx, value);
+    return is_of_arguments(term) ? !is_any_tested(inputs, term) : inputs_include(inputs, value);
 }

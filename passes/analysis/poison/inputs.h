@@ -10,8 +10,9 @@ typedef struct Inputs Inputs;
 
 // Of a typed entry point.
 const Inputs *inputs_survey(Context *cx, const Node *kernel);
-// Whether the expression is such an argument or load, or a product of such integer arguments plus
-// a constant. False if `inputs` is NULL.
-bool inputs_is_unknown(const Inputs *inputs, const Node *value);
+// Both are false if `inputs` is NULL. The first is for such an argument or load, and the second
+// also for a product of such integer arguments plus a constant.
+bool inputs_include(const Inputs *inputs, const Node *value);
+bool inputs_hide(const Inputs *inputs, const Node *value);
 
 #endif

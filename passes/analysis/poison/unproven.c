@@ -1,8 +1,9 @@
-// Looks for a proof that no step can make poison of a divisor, or of a float that is converted.
+// Looks for a proof that no step can make poison of a division, a conversion or an `abs`.
+#include "frontend/sema/builtin.h"
 #include "passes/analysis/computable.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/poison.h"
-#include "passes/analysis/poison/float_span.h"
+#include "passes/analysis/poison/constants.h"
 #include "passes/analysis/poison/hazard.h"
 
 enum { MAX_TRIPS = 64 };
@@ -12,7 +13,7 @@ typedef struct Facts {
     Context *cx;
     Ranges *ranges;
     const Inputs *inputs;
-    FloatSpans *spans;
+    const Constants *constants;
 } Facts;
 
 // ---- Divisors ----
@@ -52,7 +53,22 @@ static bool is_positive_on_each_trip(Context *cx, const Node *divisor) {
 static bool is_safe_divisor(const Facts *facts, const Node *divisor) {
     return range_of(facts->ranges, divisor).least > 0 ||
            (type_is_integer(divisor->type) && is_positive_on_each_trip(facts->cx, divisor)) ||
-           inputs_is_unknown(facts->inputs, divisor);
+           inputs_hide(facts->inputs, divisor) ||
+           constants_fit(facts->constants, divisor, (Range){1, INT32_MAX});
+}
+
+// ---- Absolute values ----
+
+// PoCL negates with a sign, which overflows for the least integer.
+static bool is_negated(const Node *node) {
+    const Type *lane = type_lane(node->type);
+    return (call_is(node->parent, "abs") || call_is(node->parent, "abs_diff")) &&
+           type_is_signed(lane) && type_bits(lane) >= 32;
+}
+
+static bool is_safe_to_negate(const Facts *facts, const Node *operand) {
+    return range_of(facts->ranges, operand).least > INT32_MIN ||
+           constants_fit(facts->constants, operand, (Range){-INT32_MAX, INT32_MAX});
 }
 
 // ---- The search ----
@@ -69,14 +85,17 @@ static bool is_hazard(Context *cx, const Node *node) {
     int64_t value;
     if (is_integer_divisor(node))
         return !loop_evaluate_integer(node, &value) || value == 0 || value == -1;
-    return hazard_integer_made_of(cx, node) || hazard_updates_through_float(node);
+    return hazard_integer_made_of(cx, node) || hazard_updates_through_float(node) ||
+           is_negated(node);
 }
 
 static bool is_safe(const Facts *facts, const Node *hazard) {
     if (is_integer_divisor(hazard))
         return is_safe_divisor(facts, hazard);
+    if (is_negated(hazard))
+        return is_safe_to_negate(facts, hazard);
     const Type *integer = hazard_integer_made_of(facts->cx, hazard);
-    return integer && facts->spans && float_spans_fit(facts->spans, hazard, integer);
+    return integer && constants_fit(facts->constants, hazard, range_on_every_device(integer));
 }
 
 static const Node *find_in(Context *cx, const Node *function, bool reveals_arguments) {
@@ -88,7 +107,7 @@ static const Node *find_in(Context *cx, const Node *function, bool reveals_argum
             const bool has_inputs = symbol_is_entry_point(function->symbol) && !reveals_arguments;
             facts = (Facts){cx, ranges_create(cx, function),
                             .inputs = has_inputs ? inputs_survey(cx, function) : NULL};
-            facts.spans = float_spans_create(cx, function, facts.ranges, facts.inputs);
+            facts.constants = constants_create(cx, function, facts.ranges, facts.inputs);
         }
         if (!is_safe(&facts, node))
             return node;
