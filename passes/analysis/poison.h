@@ -28,8 +28,14 @@ Poisons poison_find(Context *cx, const Node *function);
 // Why the function must not stay as it is, if it has one that is no copy of one of `known`,
 // or is more exposed than that; or NULL.
 const char *poison_obstacle(Context *cx, const Node *function, const Poisons *known);
+
+typedef enum ProofFlag {
+    PROOF_REVEALS_ARGUMENTS = 1 << 0, // a step may make constants of the integer ones
+    PROOF_FOR_POCL = 1 << 1,          // whose built-ins make poison of some constants
+} ProofFlag;
+
 // An operand in the function or its callees of which some step might make poison, for all that can
 // be proven; or NULL. The search above follows only what a driver is known to see.
-const Node *poison_find_unproven(Context *cx, const Node *function, bool reveals_arguments);
+const Node *poison_find_unproven(Context *cx, const Node *function, unsigned flags);
 
 #endif

@@ -71,14 +71,25 @@ static uint32_t line_of(Context *cx, const Node *node) {
     return node ? source_position(cx, node_location(cx, node)).line : 0;
 }
 
+static unsigned proof_flags(const Settings *settings) {
+    return settings->assume_no_pocl ? 0 : PROOF_FOR_POCL;
+}
+
 // Asked once, since the proofs hold whatever steps follow, and passes write many tests of their
 // own. A step on a helper may reveal its result to a caller.
 static void find_risks(Runner *runner) {
     Context *cx = runner->cx;
     Map operands = {0}; // by function
-    FOR_EACH (state, &runner->functions) {
-        const Node *operand = poison_find_unproven(cx, state->function, false);
-        const Nodes reached = operand ? function_with_callees(cx, state->function) : (Nodes){0};
+    Nodes roots = {0};
+    FOR_EACH_CHILD (item, cx->unit)
+        if (item->kind == NODE_FUNCTION && item->symbol->is_kernel)
+            VECTOR_PUSH(cx, &roots, item);
+    FOR_EACH (state, &runner->functions)
+        if (!state->function->symbol->is_kernel && !state->function->symbol->is_called)
+            VECTOR_PUSH(cx, &roots, state->function);
+    FOR_EACH (root, &roots) {
+        const Node *operand = poison_find_unproven(cx, *root, proof_flags(runner->settings));
+        const Nodes reached = operand ? function_with_callees(cx, *root) : (Nodes){0};
         FOR_EACH (function, &reached)
             if (!map_has(&operands, *function))
                 map_put(cx, &operands, *function, (Node *)operand);
@@ -98,7 +109,8 @@ static uint32_t find_risky_line(const PassRun *run, const Poisons *poison) {
         find_risks(run->state->runner);
     if (run->state->risky_line || !(flags & PASS_REVEALS_ARGUMENTS))
         return run->state->risky_line;
-    return line_of(run->cx, poison_find_unproven(run->cx, run->function, true));
+    const unsigned proof = proof_flags(run->settings) | PROOF_REVEALS_ARGUMENTS;
+    return line_of(run->cx, poison_find_unproven(run->cx, run->function, proof));
 }
 
 static void before_pass(PassRun *run) {
@@ -131,8 +143,9 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
         return obstacle;
     return string_format(
         run->cx,
-        "a divisor or a converted float in line %u may become a constant, which a driver treats "
-        "otherwise than the device does; a pass named with -p would be tried",
+        "an operand in line %u may become a constant, such as a zero divisor or a NaN, which a "
+        "driver "
+        "treats otherwise than the device does; a pass named with -p would be tried",
         inherited->risky_line);
 }
 

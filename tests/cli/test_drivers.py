@@ -595,6 +595,14 @@ class HiddenPoison(Rewriting):
                                      ("q += abs(n * j - 5);", True), ("q /= 2 * n + j;", True),
                                      ("q += abs(j << 31);", False),
                                      ("q += abs_diff(j << 31, n);", False),
+                                     ("q = cut(q, 2 * n + j);", True),
+                                     ("q += isnan(exp(sum / f));", True),
+                                     ("q += isnan(exp((j - 1) * INFINITY));", False),
+                                     ("q += isnan(floor((float)(j - 1) / (j - 1)));", False),
+                                     ("q += rint(j * 3e9f) > f;", False),
+                                     ("float w[2] = {sum, 2}; q = w[j & 1];", True),
+                                     ("float w[2] = {sum, 3e9f}; q = w[j & 1];", False),
+                                     ("if (f == j) q /= ((__global int *)in)[0];", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),
@@ -625,7 +633,8 @@ class HiddenPoison(Rewriting):
                                      ("q /= get_local_size(0) - j * 64;", False)):
             with self.subTest(statement=statement):
                 self.assertEqual("for (" not in self.rewrite(kernel % statement, "-O1"), is_traced)
-        for statement, is_traced in ("q = sum;", True), ("q = sum - f + 3e9f;", False):
+        for statement, is_traced in (("q = sum;", True), ("q = sum - f + 3e9f;", False),
+                                     ("if (!(f < 3e9f || f > 3e9f)) q = f;", False)):
             text = self.rewrite(kernel % statement, "-O1", "-cl-fast-relaxed-math")
             self.assertEqual("for (" not in text, is_traced)
 

@@ -101,6 +101,10 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "const int c = x & 3; if (c == (p[n] & 3)) p[x] = 1;");
     expect_odd(false, true,
                "for (int j = 0; j < 4; j++) for (uint i = n - 1u; i <= 0; i++) p[j]++;");
+    expect_odd(false, true, "N if ((i & 31) == (p[x] & 31)) f[x] = i;");
+    expect_odd(false, true,
+               "for (int j = 0; j < 4; j++) for (int i = n << 30; i <= INT_MIN; i++) p[j]++;");
+    expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
     expect_odd(false, false, "D N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
     expect_odd(false, false, "for (int s = 8; s > 0; s /= 2) { if (x < s) p[x]++; B }");

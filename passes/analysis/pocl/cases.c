@@ -11,8 +11,8 @@
 
 enum {
     LEAST_CASES = 3,
-    MAX_VARIABLES = 64,       // that are followed from one test
-    MOST_FACTOR = 1 << 16,    // a larger one may wrap, and leave a sum few values
+    MAX_VARIABLES = 64, // that are followed from one test
+    MOST_FACTOR = 1 << 16,
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
     NOT_A_CASE,
@@ -27,6 +27,12 @@ typedef struct Tally {
 
 // ---- Integers ----
 
+// As node_next(), but passes over the address of what is loaded from a buffer.
+static const Node *next_beside_addresses(const Node *root, const Node *node) {
+    const bool loads = node->kind != NODE_CALL && (effects_of_node(node) & EFFECT_READS_GLOBAL);
+    return loads ? node_skip(root, node) : node_next(root, node);
+}
+
 static bool stems_from_id(Context *cx, const Node *value, Map *followed);
 
 static bool is_given_id(Context *cx, const Symbol *variable, Map *followed) {
@@ -40,9 +46,8 @@ static bool is_given_id(Context *cx, const Symbol *variable, Map *followed) {
            stems_from_id(cx, variable->declaration->children[VARIABLE_INITIALIZER], followed);
 }
 
-// Other than by way of an address.
 static bool stems_from_id(Context *cx, const Node *value, Map *followed) {
-    for (const Node *node = value; node;) {
+    for (const Node *node = value; node; node = next_beside_addresses(value, node)) {
         if (node->kind == NODE_CALL &&
             (effects_of_node(node) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID)))
             return true;
@@ -50,18 +55,21 @@ static bool stems_from_id(Context *cx, const Node *value, Map *followed) {
         if (symbol_is_private(symbol) && map_add(cx, followed, symbol) &&
             is_given_id(cx, symbol, followed))
             return true;
-        const bool loads = node->kind != NODE_CALL &&
-                           (effects_of_node(node) & (EFFECT_READS_GLOBAL | EFFECT_READS_LOCAL));
-        node = loads ? node_skip(value, node) : node_next(value, node);
     }
     return false;
 }
 
+// A large factor may wrap, and leave the sum few values.
+static bool is_moderate(Polynomial sum) {
+    for (size_t i = 0; i < sum.count; i++)
+        if (llabs(sum.terms[i].factor) > MOST_FACTOR)
+            return false;
+    return sum.is_valid;
+}
+
 // Of a test of whether the sum is 0, or of its sign.
 static int classify_sum(Context *cx, Polynomial sum) {
-    bool has_other = !sum.is_valid; // than ids, sizes and arguments
-    for (size_t i = 0; i < sum.count; i++)
-        has_other |= llabs(sum.terms[i].factor) > MOST_FACTOR;
+    bool has_other = false; // than ids, sizes and arguments
     int kind = OTHER;
     const Atoms atoms = polynomial_atoms(cx, sum);
     FOR_EACH (atom, &atoms) {
@@ -74,6 +82,8 @@ static int classify_sum(Context *cx, Polynomial sum) {
         else
             has_other |= atom->kind != ATOM_QUERY && !is_argument;
     }
+    if (!is_moderate(sum))
+        return kind == OTHER ? OTHER : PART_OF_ID;
     return has_other ? OTHER : kind;
 }
 
@@ -84,7 +94,7 @@ static bool is_of_arguments(Context *cx, Polynomial sum) {
                 ? query_is_id(atom->query.kind)
                 : atom->kind != ATOM_VARIABLE || !symbol_is_fixed_argument(atom->symbol))
             return false;
-    return sum.is_valid;
+    return is_moderate(sum) && llabs(sum.constant) <= MOST_FACTOR;
 }
 
 // ---- Floats ----
@@ -150,7 +160,9 @@ static int classify_loop(Context *cx, const Node *loop) {
     const Polynomial bound = affine_of(cx, counted.bound).value;
     const Polynomial trips = polynomial_subtract(cx, bound, start);
     const bool is_order = type_is_signed(counted.compared) || (!start.constant && !bound.constant);
-    return is_order && is_of_arguments(cx, trips) ? NOT_A_CASE : classify_sum(cx, trips);
+    return is_order && is_of_arguments(cx, start) && is_of_arguments(cx, bound)
+               ? NOT_A_CASE
+               : classify_sum(cx, trips);
 }
 
 // The dimension of the id that it is on, or one of the kinds behind those.
@@ -175,10 +187,42 @@ static bool is_test(const Node *node) {
     return expression_is_test(node) && !loop_evaluate(node, &(Value){0});
 }
 
+// Whether it may be a constant on each trip, once a loop is unrolled.
+static bool stems_from_counter(Context *cx, const Node *value, Map *followed) {
+    for (const Node *node = value; node; node = next_beside_addresses(value, node)) {
+        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
+        if (!symbol_is_private(symbol) || !map_add(cx, followed, symbol))
+            continue;
+        if (!effects_is_fixed(symbol) || map_count(followed) > MAX_VARIABLES ||
+            stems_from_counter(cx, effects_sole_value(symbol), followed))
+            return true;
+    }
+    return false;
+}
+
+// As `j != id` does. No number of copies covers all ids.
+static bool relates_to_global_id(Context *cx, const Node *test) {
+    if (!expression_is_comparison(test))
+        return false;
+    const Polynomial sum = polynomial_subtract(cx, affine_of(cx, test->children[LEFT]).value,
+                                               affine_of(cx, test->children[RIGHT]).value);
+    for (size_t i = 0; sum.count == 2 && i < sum.count; i++) {
+        const Term *term = &sum.terms[i];
+        if (term->degree == 1 && llabs(term->factor) == 1 && term->atoms[0]->kind == ATOM_QUERY &&
+            term->atoms[0]->query.kind == QUERY_GLOBAL_ID)
+            return true;
+    }
+    return false;
+}
+
+// A pass that adds barriers may also ask for any loop to be unrolled.
 static bool may_be_repeated(const Tally *tally, const Node *node) {
     const Node *user = node_user(node);
-    for (const Node *loop = node_enclosing_loop(node_is_loop(user) ? user : node); loop;
-         loop = node_enclosing_loop(loop))
+    const Node *innermost = node_enclosing_loop(node_is_loop(user) ? user : node);
+    if (innermost && !tally->has_barriers && stems_from_counter(tally->cx, node, &(Map){0}) &&
+        !relates_to_global_id(tally->cx, node))
+        return true;
+    for (const Node *loop = innermost; loop; loop = node_enclosing_loop(loop))
         if (loop_repeats(loop) && !(effects_of(loop) & EFFECT_BARRIER) &&
             (tally->has_barriers || loop_hint(loop).kind != HINT_NONE ||
              loop_has_constant_trips(tally->cx, loop)))

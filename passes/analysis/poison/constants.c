@@ -1,4 +1,4 @@
-// A variable counts as all that it is given, anywhere in its function.
+// A holder counts as all that it is given.
 #include "passes/analysis/poison/constants.h"
 
 #include <float.h>
@@ -6,10 +6,9 @@
 
 #include "frontend/options.h"
 #include "frontend/sema/builtin.h"
-#include "frontend/support/map.h"
 #include "passes/analysis/loop.h"
 
-enum { MAX_ROUNDS = 4 }; // over the function, until its variables are settled
+enum { MAX_ROUNDS = 6 }; // after which a holder that still grows may hold anything
 
 static const double ROUNDING = 0x1p-20;  // of one operation, relative
 static const double MOST_EXACT = 0x1p53; // of integers in a double
@@ -19,13 +18,15 @@ typedef struct Bounds {
 } Bounds;
 
 static const Bounds NONE = {INFINITY, -INFINITY}; // it is never a constant
-static const Bounds ANY = {NAN, NAN};             // it may be any, even NaN
+static const Bounds NUMBER = {-INFINITY, INFINITY};
+static const Bounds ANY = {NAN, NAN}; // it may be any, even NaN
 
 struct Constants {
     Context *cx;
-    Ranges *ranges;
+    const Givens *givens;
     const Inputs *inputs;
-    Map variables; // to Bounds
+    Map ranges;  // by function
+    Map holders; // to Bounds
     bool has_news, is_unsettled;
 };
 
@@ -75,12 +76,11 @@ static Bounds combine(Operator op, Bounds left, Bounds right) {
     return is_finite(result) ? result : ANY;
 }
 
-// These two hold for every value, and not just for constants, since `fmax` may drop its operand.
+// The limit may take the place of any value, even of NaN.
 static Bounds at_least(Bounds value, Bounds limit) {
-    if (!is_finite(limit))
-        return ANY;
-    return (Bounds){limit.least,
-                    is_any(value) || is_none(value) ? INFINITY : fmax(value.most, limit.most)};
+    if (is_any(limit) || is_none(limit))
+        return is_any(value) ? ANY : is_none(value) && is_none(limit) ? NONE : NUMBER;
+    return (Bounds){limit.least, is_any(value) ? INFINITY : fmax(value.most, limit.most)};
 }
 
 static Bounds negate(Bounds bounds) {
@@ -93,11 +93,17 @@ static Bounds at_most(Bounds value, Bounds limit) {
 
 // ---- Values ----
 
-static Bounds bounds_of(const Constants *constants, const Node *value);
+static Bounds bounds_of(Constants *constants, const Node *value);
 
 // Of an operand that becomes a `type`. Truncation is not followed, nor a bool, which may be -1.
-static Bounds of_operand(const Constants *constants, const Node *operand, const Type *type) {
-    if (!node_is_expression(operand) || !operand->type)
+static Bounds of_operand(Constants *constants, const Node *operand, const Type *type) {
+    if (node_is(operand, NODE_INITIALIZERS)) {
+        Bounds all = {0, 0};
+        FOR_EACH_CHILD (item, operand)
+            all = join(all, of_operand(constants, item, type));
+        return all;
+    }
+    if (!operand || !node_is_expression(operand) || !operand->type)
         return ANY;
     const Type *lane = type_lane(operand->type);
     if (lane->kind == TYPE_BOOL || (type_is_integer(type_lane(type)) && !type_is_integer(lane)))
@@ -105,21 +111,33 @@ static Bounds of_operand(const Constants *constants, const Node *operand, const 
     return bounds_of(constants, operand);
 }
 
+static Bounds of_holder(const Constants *constants, const Symbol *holder) {
+    const Bounds *bounds = map_get(&constants->holders, holder);
+    return constants->is_unsettled ? ANY : bounds ? *bounds : NONE;
+}
+
 static Bounds of_variable(const Constants *constants, const Symbol *variable) {
-    if (!symbol_is_private(variable) || variable->kind == SYMBOL_PARAMETER ||
-        variable->is_escaped || !type_is_arithmetic(type_lane(variable->type)) ||
-        constants->is_unsettled)
-        return ANY;
-    const Bounds *bounds = map_get(&constants->variables, variable);
-    return bounds ? *bounds : NONE;
+    return givens_cover(constants->givens, variable) ? of_holder(constants, variable) : ANY;
 }
 
 static Bounds of_rounded(Bounds bounds) {
     return (Bounds){floor(bounds.least), ceil(bounds.most)};
 }
 
-static Bounds of_call(const Constants *constants, const Node *call) {
+// pow(1, x) and pow(x, 0) are 1. powr is left out, which has more cases that are NaN.
+static Bounds of_power(Bounds base, Bounds exponent) {
+    if (is_none(combine(OP_ADD, base, exponent)))
+        return is_none(base) && (is_none(exponent) || exponent.least > 0) ? NONE : (Bounds){1, 1};
+    if (!is_finite(base) || !is_finite(exponent) || base.least < 0 || exponent.least <= 0)
+        return ANY;
+    const double most = fmax(pow(base.most, exponent.least), pow(base.most, exponent.most));
+    return combine(OP_MULTIPLY, (Bounds){0, most}, (Bounds){1, 2}); // for its own rounding
+}
+
+static Bounds of_call(Constants *constants, const Node *call) {
     enum { MOST_OPERANDS = 3 };
+    if (call_definition(call))
+        return of_holder(constants, call_definition(call)->symbol);
     if (!call_builtin(call) || call->count > 1 + MOST_OPERANDS)
         return ANY;
     Bounds of[MOST_OPERANDS] = {ANY, ANY, ANY};
@@ -138,23 +156,30 @@ static Bounds of_call(const Constants *constants, const Node *call) {
         return at_least(of[1 - limit], of[limit]);
     if (call_is(call, "fmin") || call_is(call, "min"))
         return at_most(of[1 - limit], of[limit]);
+    if (call_is(call, "pow"))
+        return of_power(of[0], of[1]);
     if (call_is(call, "fabs"))
         return join(of[0], negate(of[0]));
     if (call_is(call, "floor") || call_is(call, "ceil") || call_is(call, "trunc") ||
         call_is(call, "rint") || call_is(call, "round"))
         return of_rounded(of[0]);
-    return call_is(call, "sqrt") && is_none(of[0]) ? NONE : ANY;
+    // With a second operand, others may lose the first, as fdim(x, x) does.
+    const bool keeps_unknown =
+        call->count == 2 && call_builtin(call)->family != BUILTIN_REINTERPRET;
+    if (call_is(call, "dot") || call_is(call, "distance"))
+        return is_none(combine(OP_ADD, of[0], of[1])) ? NONE : ANY;
+    return keeps_unknown && is_none(of[0]) ? NONE : ANY;
 }
 
 // Of a cast, a vector literal or a choice, which is one of its operands in each lane.
-static Bounds of_selection(const Constants *constants, const Node *value) {
+static Bounds of_selection(Constants *constants, const Node *value) {
     Bounds result = NONE;
     for (uint32_t i = 1; i < value->count; i++)
         result = join(result, of_operand(constants, value->children[i], value->type));
     return result;
 }
 
-static Bounds of_operation(const Constants *constants, const Node *value) {
+static Bounds of_operation(Constants *constants, const Node *value) {
     const Operator op = value->op;
     const bool is_followed = op == OP_NONE || op == OP_ADD || op == OP_SUBTRACT ||
                              op == OP_MULTIPLY ||
@@ -168,20 +193,24 @@ static Bounds of_operation(const Constants *constants, const Node *value) {
 }
 
 // Floats do not cancel unless math is relaxed.
-static Bounds of_input(const Constants *constants, const Node *value) {
-    const BuildOptions *options = constants->cx->options;
-    const bool is_relaxed =
-        options->finite_math || options->unsafe_math || options->no_signed_zeros;
-    return type_is_floating(type_lane(value->type)) && !is_relaxed ? NONE : (Bounds){0, 0};
+static Bounds of_input(Constants *constants, const Node *value) {
+    const bool may_cancel =
+        type_is_integer(type_lane(value->type)) || options_relax_floats(constants->cx->options);
+    const Bounds fresh = may_cancel ? (Bounds){0, 0} : NONE;
+    Access load;
+    return access_of(constants->cx, value, &load)
+               ? join(fresh, of_holder(constants, load.address.root))
+               : fresh;
 }
 
 // In exact arithmetic.
-static Bounds of_form(const Constants *constants, const Node *value) {
+static Bounds of_form(Constants *constants, const Node *value) {
     if (inputs_include(constants->inputs, value))
         return of_input(constants, value);
     switch (value->kind) {
     case NODE_NAME:
-        return of_variable(constants, value->symbol);
+    case NODE_INDEX:
+        return of_variable(constants, effects_variable(value));
     case NODE_CALL:
         return of_call(constants, value);
     case NODE_CAST:
@@ -207,8 +236,17 @@ static bool lies_in(Bounds bounds, Range range) {
             fabs(bounds.most) < MOST_EXACT && fabs(bounds.least) < MOST_EXACT);
 }
 
-static Bounds of_integer(const Constants *constants, const Node *value) {
-    const Range range = range_of(constants->ranges, value);
+Range constants_range_of(Constants *constants, const Node *value) {
+    const Node *function = node_enclosing(value, NODE_FUNCTION);
+    function = function ? function : constants->givens->root; // for a table's item
+    if (!map_has(&constants->ranges, function))
+        map_put(constants->cx, &constants->ranges, function,
+                ranges_create(constants->cx, function));
+    return range_of(map_get(&constants->ranges, function), value);
+}
+
+static Bounds of_integer(Constants *constants, const Node *value) {
+    const Range range = constants_range_of(constants, value);
     const Bounds all =
         join(around((double)range.least),
              around(range.most == INT64_MAX ? (double)UINT64_MAX : (double)range.most));
@@ -220,11 +258,11 @@ static Bounds of_integer(const Constants *constants, const Node *value) {
 // A double may be narrowed anywhere.
 static Bounds of_literal(double literal) {
     if (fabs(literal) > FLT_MAX)
-        return ANY;
+        return NUMBER;
     return (float)literal == literal ? (Bounds){literal, literal} : around(literal);
 }
 
-static Bounds bounds_of(const Constants *constants, const Node *value) {
+static Bounds bounds_of(Constants *constants, const Node *value) {
     value = node_strip(value);
     const Type *lane = type_lane(value->type);
     if (type_is_integer(lane))
@@ -235,37 +273,38 @@ static Bounds bounds_of(const Constants *constants, const Node *value) {
     return loop_evaluate(value, &literal) ? of_literal(literal.real) : of_form(constants, value);
 }
 
-// ---- Variables ----
+// ---- Holders ----
 
-static void note_write(Constants *constants, const Node *node, bool gives_up) {
-    const Symbol *variable = effects_variable_set_by(node);
-    const Bounds old = of_variable(constants, variable);
+static void note(Constants *constants, const Given *given, bool gives_up) {
+    const Bounds old = of_holder(constants, given->holder);
     if (is_any(old))
         return;
-    const Node *value = node->kind == NODE_VARIABLE ? node->children[VARIABLE_INITIALIZER] : node;
-    const Bounds joined = join(old, of_operand(constants, value, variable->type));
+    const Bounds joined = join(old, of_operand(constants, given->value, given->type));
     if (joined.least == old.least && joined.most == old.most)
         return;
     Bounds *bounds = NEW(constants->cx, Bounds);
     *bounds = gives_up ? ANY : joined;
-    map_put(constants->cx, &constants->variables, variable, bounds);
+    map_put(constants->cx, &constants->holders, given->holder, bounds);
     constants->has_news = true;
 }
 
-Constants *constants_create(Context *cx, const Node *function, Ranges *ranges,
-                            const Inputs *inputs) {
+Constants *constants_create(Context *cx, const Givens *givens, const Inputs *inputs) {
     Constants *constants = NEW(cx, Constants);
-    *constants = (Constants){cx, ranges, inputs, .has_news = true};
+    *constants = (Constants){cx, givens, inputs, .has_news = true};
     for (int round = 0; constants->has_news && round < 2 * MAX_ROUNDS; round++) {
         constants->has_news = false;
-        FOR_EACH_NODE (node, function)
-            note_write(constants, node, round >= MAX_ROUNDS);
+        FOR_EACH (given, &givens->all)
+            note(constants, given, round >= MAX_ROUNDS);
     }
     constants->is_unsettled = constants->has_news;
     return constants;
 }
 
-bool constants_fit(const Constants *constants, const Node *value, Range range) {
+bool constants_include_nan(Constants *constants, const Node *value) {
+    return is_any(bounds_of(constants, value));
+}
+
+bool constants_fit(Constants *constants, const Node *value, Range range) {
     const Bounds bounds = bounds_of(constants, value);
     if (type_is_integer(type_lane(value->type)))
         return lies_in((Bounds){round(bounds.least), round(bounds.most)}, range);

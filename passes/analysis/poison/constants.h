@@ -8,10 +8,11 @@
 
 typedef struct Constants Constants;
 
-// For a typed function. Without `inputs`, any load or parameter may become a constant.
-Constants *constants_create(Context *cx, const Node *function, Ranges *ranges,
-                            const Inputs *inputs);
+Constants *constants_create(Context *cx, const Givens *givens, const Inputs *inputs);
+// Of an integer in one of the functions, as range_of().
+Range constants_range_of(Constants *constants, const Node *value);
+bool constants_include_nan(Constants *constants, const Node *value);
 // Whether all those constants lie in the range, in any lane, once they are made integers.
-bool constants_fit(const Constants *constants, const Node *value, Range range);
+bool constants_fit(Constants *constants, const Node *value, Range range);
 
 #endif

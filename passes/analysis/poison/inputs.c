@@ -3,22 +3,20 @@
 
 #include <stdlib.h>
 
+#include "frontend/options.h"
 #include "frontend/sema/builtin.h"
-#include "frontend/support/map.h"
-#include "passes/analysis/access.h"
+#include "passes/analysis/loop.h"
 
 enum { MOST_FACTOR = 1 << 16 }; // a larger one may wrap, and leave a product few values
 
 struct Inputs {
     Context *cx;
-    Accesses stores;
-    Map stored;   // buffers
-    Map followed; // variables, parameters and buffers
+    const Givens *givens;
+    Map followed; // holders
     Map tested;   // parameters whose integers a test may fix
     bool is_all_tested, are_floats_tested, are_ids_tested;
-    bool is_any_stored; // through a pointer of unknown origin
-    Nodes waiting;      // expressions that are yet to be followed
-    Nodes relations;    // as `id < n` and `id / n`: they tell nothing of one side without the other
+    Nodes waiting;   // expressions that are yet to be followed
+    Nodes relations; // as `id < n` and `id / n`: they tell nothing of one side without the other
 };
 
 // ---- Relations ----
@@ -80,67 +78,68 @@ static void follow_operands(Inputs *inputs, const Node *node) {
         follow_later(inputs, operand);
 }
 
+static void follow_holder(Inputs *inputs, const Symbol *holder) {
+    if (!map_add(inputs->cx, &inputs->followed, holder))
+        return;
+    const GivenList list = givens_of(inputs->givens, holder);
+    FOR_EACH (given, &list) {
+        inputs->is_all_tested |= !given->value;
+        follow_later(inputs, given->value);
+    }
+}
+
+static void follow_input(Inputs *inputs, const Symbol *parameter, const Type *type) {
+    if (type_is_integer(type_lane(type)))
+        map_add(inputs->cx, &inputs->tested, parameter);
+    follow_holder(inputs, parameter);
+}
+
 static void follow_variable(Inputs *inputs, const Symbol *variable) {
-    const Type *lane = type_lane(variable->type);
-    inputs->is_all_tested |= variable->is_escaped || !type_is_arithmetic(lane);
-    if (!map_add(inputs->cx, &inputs->followed, variable))
-        return;
-    if (variable->kind == SYMBOL_VARIABLE)
-        follow_later(inputs, variable->declaration->children[VARIABLE_INITIALIZER]);
-    else if (type_is_integer(lane))
-        map_add(inputs->cx, &inputs->tested, variable);
-    FOR_EACH (use, &variable->uses)
-        if (node_is_live(*use) && (effects_use(*use) & USE_WRITE))
-            follow_later(inputs, node_user(effects_outermost_part(*use)));
-}
-
-// The parameter through which it reaches the host's memory, or NULL.
-static const Symbol *buffer_of(const Access *access) {
-    const Symbol *root = access->address.root;
-    const bool is_hosts = access->space == SPACE_GLOBAL || access->space == SPACE_CONSTANT;
-    return is_hosts && root && root->kind == SYMBOL_PARAMETER ? root : NULL;
-}
-
-// A load from a buffer tells nothing of its address, but may give what was stored.
-static void follow_load(Inputs *inputs, const Access *load) {
-    const Symbol *buffer = buffer_of(load);
-    if (!buffer || inputs->is_any_stored) {
+    if (givens_cover(inputs->givens, variable))
+        follow_holder(inputs, variable);
+    else if (variable->kind == SYMBOL_PARAMETER && !variable->is_escaped &&
+             type_is_arithmetic(type_lane(variable->type)))
+        follow_input(inputs, variable, variable->type);
+    else
         inputs->is_all_tested = true;
-        return;
-    }
-    if (!type_is_floating(type_lane(load->type)))
-        map_add(inputs->cx, &inputs->tested, buffer);
-    if (!map_add(inputs->cx, &inputs->followed, buffer))
-        return;
-    FOR_EACH (store, &inputs->stores) {
-        if (store->address.root != buffer)
-            continue;
-        inputs->is_all_tested |= store->kind != ACCESS_LVALUE;
-        inputs->are_floats_tested |= store->type != load->type;
-        follow_later(inputs, node_user(store->node));
+}
+
+static bool reads_float_pixel(const Node *node) {
+    return call_is(node, "read_imagef");
+}
+
+static void follow_call(Inputs *inputs, const Node *call) {
+    const Builtin *builtin = call_builtin(call);
+    const Node *helper = call_definition(call);
+    if (helper) {
+        follow_holder(inputs, helper->symbol);
+    } else if (builtin && (builtin->flags & BUILTIN_PURE)) {
+        inputs->are_ids_tested |= builtin->family == BUILTIN_WORK_ITEM;
+        inputs->are_floats_tested |=
+            builtin->family == BUILTIN_REINTERPRET || builtin->family == BUILTIN_RELATIONAL;
+        follow_operands(inputs, call);
+    } else {
+        inputs->is_all_tested |= !reads_float_pixel(call);
     }
 }
 
-static void follow_call(Inputs *inputs, const Node *call, const Builtin *builtin) {
-    inputs->is_all_tested |= !builtin || !(builtin->flags & BUILTIN_PURE);
-    if (inputs->is_all_tested)
-        return;
-    inputs->are_ids_tested |= builtin->family == BUILTIN_WORK_ITEM;
-    inputs->are_floats_tested |=
-        builtin->family == BUILTIN_REINTERPRET || builtin->family == BUILTIN_RELATIONAL;
-    follow_operands(inputs, call);
+static const Symbol *buffer_loaded(const Inputs *inputs, const Node *node) {
+    Access load;
+    return !inputs->givens->has_stray && access_of(inputs->cx, node, &load)
+               ? givens_buffer(inputs->givens, &load)
+               : NULL;
 }
 
+// A load from a buffer tells nothing of its address. Any other pointer counts as testing all.
 static void follow(Inputs *inputs, const Node *node) {
-    Access access;
-    if (!node_is_expression(node) || !node->type)
-        follow_operands(inputs, node);
-    else if (is_relation(inputs->cx, node))
+    const bool is_value = node_is_expression(node) && node->type;
+    const Symbol *buffer = is_value ? buffer_loaded(inputs, node) : NULL;
+    if (buffer)
+        follow_input(inputs, buffer, node->type);
+    else if (is_value && is_relation(inputs->cx, node))
         VECTOR_PUSH(inputs->cx, &inputs->relations, (Node *)node);
-    else if (access_of(inputs->cx, node, &access))
-        follow_load(inputs, &access);
     else if (node->kind == NODE_CALL)
-        follow_call(inputs, node, call_builtin(node));
+        follow_call(inputs, node);
     else if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))
         follow_variable(inputs, node->symbol);
     else
@@ -168,39 +167,37 @@ static void follow_all(Inputs *inputs) {
 
 // ---- The survey ----
 
-// No < and > of floats add up to ==, since they leave NaN. They may still fix an integer in one.
-static bool may_fix_float(const Node *test) {
+static bool is_float(const Node *node) {
+    return type_is_floating(type_lane(node->type));
+}
+
+static bool is_zero(const Node *node) {
+    Value value;
+    return loop_evaluate(node, &value) && !value_is_true(value);
+}
+
+// Unless math is relaxed, 0 leaves the sign open, and any mix of < and > leaves NaN.
+static bool may_fix_float(const Context *cx, const Node *test) {
+    const bool is_relaxed = options_relax_floats(cx->options);
     if (!expression_is_comparison(test))
-        return type_is_floating(type_lane(test->type));
-    return test->op != OP_LESS && test->op != OP_GREATER &&
-           (type_is_floating(type_lane(test->children[LEFT]->type)) ||
-            type_is_floating(type_lane(test->children[RIGHT]->type)));
+        return is_float(test) && is_relaxed;
+    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
+    const bool is_strict = test->op == OP_LESS || test->op == OP_GREATER;
+    return (is_float(left) || is_float(right)) &&
+           (is_relaxed || !(is_strict || is_zero(left) || is_zero(right)));
 }
 
-// Whatever it is given, a helper may test.
-static void follow_helper(Inputs *inputs, const Node *call) {
-    inputs->are_ids_tested = inputs->are_floats_tested = true;
-    follow_operands(inputs, call);
-}
-
-const Inputs *inputs_survey(Context *cx, const Node *kernel) {
+const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments) {
     Inputs *inputs = NEW(cx, Inputs);
-    inputs->cx = cx;
-    const Accesses accesses = accesses_of(cx, kernel);
-    FOR_EACH (access, &accesses) {
-        if (!access->writes || access->space == SPACE_PRIVATE || access->space == SPACE_LOCAL)
-            continue;
-        VECTOR_PUSH(cx, &inputs->stores, *access);
-        if (buffer_of(access))
-            map_add(cx, &inputs->stored, buffer_of(access));
-        else
-            inputs->is_any_stored = true;
-    }
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_CALL && !call_builtin(node))
-            follow_helper(inputs, node);
-        if (expression_is_test(node)) {
-            inputs->are_floats_tested |= may_fix_float(node);
+    *inputs = (Inputs){cx, givens, .is_all_tested = !symbol_is_entry_point(givens->root->symbol)};
+    FOR_EACH (function, &givens->functions) {
+        FOR_EACH_NODE (node, *function) {
+            if (reveals_arguments && node->kind == NODE_PARAMETER && node->symbol &&
+                type_is_integer(node->symbol->type))
+                map_add(cx, &inputs->tested, node->symbol);
+            if (!expression_is_test(node))
+                continue;
+            inputs->are_floats_tested |= may_fix_float(cx, node);
             follow_later(inputs, node);
         }
     }
@@ -208,26 +205,17 @@ const Inputs *inputs_survey(Context *cx, const Node *kernel) {
     return inputs;
 }
 
-static bool is_untested(const Inputs *inputs, const Symbol *parameter, const Type *type) {
-    return !map_has(&inputs->tested, parameter) &&
-           !(inputs->are_floats_tested && type_is_floating(type_lane(type)));
-}
-
 bool inputs_include(const Inputs *inputs, const Node *value) {
-    if (!inputs || inputs->is_all_tested)
+    if (inputs->is_all_tested || (inputs->are_floats_tested && is_float(value)))
         return false;
-    Access load;
-    if (access_of(inputs->cx, value, &load))
-        return buffer_of(&load) && !inputs->is_any_stored &&
-               !map_has(&inputs->stored, buffer_of(&load)) &&
-               is_untested(inputs, buffer_of(&load), load.type);
     const Symbol *symbol = expression_symbol(value);
-    return symbol_is_fixed_argument(symbol) && is_untested(inputs, symbol, symbol->type);
+    const Symbol *input = symbol_is_fixed_argument(symbol) ? symbol : buffer_loaded(inputs, value);
+    return input ? !map_has(&inputs->tested, input) : reads_float_pixel(value);
 }
 
 bool inputs_hide(const Inputs *inputs, const Node *value) {
-    if (!inputs || inputs->is_all_tested || !type_is_integer(value->type))
-        return inputs_include(inputs, value);
-    const Term *term = sole_term(inputs->cx, value);
-    return is_of_arguments(term) ? !is_any_tested(inputs, term) : inputs_include(inputs, value);
+    if (inputs_include(inputs, value))
+        return givens_of(inputs->givens, buffer_loaded(inputs, value)).count == 0;
+    const Term *term = type_is_integer(value->type) ? sole_term(inputs->cx, value) : NULL;
+    return !inputs->is_all_tested && is_of_arguments(term) && !is_any_tested(inputs, term);
 }

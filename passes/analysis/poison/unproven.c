@@ -1,4 +1,7 @@
-// Looks for a proof that no step can make poison of a division, a conversion or an `abs`.
+// Looks for a proof that no step can make poison of a division, a conversion or a built-in.
+#include <string.h>
+
+#include "frontend/options.h"
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/computable.h"
 #include "passes/analysis/loop.h"
@@ -8,12 +11,20 @@
 
 enum { MAX_TRIPS = 64 };
 
-// What is known of one function.
+// What keeps an operand from being poison.
+typedef enum Need {
+    NEED_NOTHING,
+    NEED_DIVISOR,  // neither 0 nor -1, which overflows the least integer
+    NEED_TO_FIT,   // the integer that it is converted to
+    NEED_MODERATE, // a magnitude that an int holds
+    NEED_NUMBER,   // no NaN
+} Need;
+
+// What is known of a function and its callees.
 typedef struct Facts {
     Context *cx;
-    Ranges *ranges;
     const Inputs *inputs;
-    const Constants *constants;
+    Constants *constants;
 } Facts;
 
 // ---- Divisors ----
@@ -51,76 +62,98 @@ static bool is_positive_on_each_trip(Context *cx, const Node *divisor) {
 }
 
 static bool is_safe_divisor(const Facts *facts, const Node *divisor) {
-    return range_of(facts->ranges, divisor).least > 0 ||
+    return constants_range_of(facts->constants, divisor).least > 0 ||
            (type_is_integer(divisor->type) && is_positive_on_each_trip(facts->cx, divisor)) ||
            inputs_hide(facts->inputs, divisor) ||
            constants_fit(facts->constants, divisor, (Range){1, INT32_MAX});
 }
 
-// ---- Absolute values ----
+// ---- Built-ins ----
 
-// PoCL negates with a sign, which overflows for the least integer.
-static bool is_negated(const Node *node) {
-    const Type *lane = type_lane(node->type);
-    return (call_is(node->parent, "abs") || call_is(node->parent, "abs_diff")) &&
-           type_is_signed(lane) && type_bits(lane) >= 32;
+// Those that fail on PoCL 3.1 for a constant NaN, and their kin.
+static bool fails_for_nan(const Node *call) {
+    static const char *const names[] = {
+        "ceil",        "exp",         "exp10",      "exp2",       "expm1",
+        "floor",       "fract",       "half_exp",   "half_exp10", "half_exp2",
+        "half_powr",   "modf",        "native_cos", "native_exp", "native_exp10",
+        "native_exp2", "native_powr", "native_sin", "native_tan", "pow",
+        "powr",        "round",       "sinh",       "tanh",       "trunc"};
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        if (call_is(call, names[i]))
+            return true;
+    return false;
 }
 
-static bool is_safe_to_negate(const Facts *facts, const Node *operand) {
-    return range_of(facts->ranges, operand).least > INT32_MIN ||
-           constants_fit(facts->constants, operand, (Range){-INT32_MAX, INT32_MAX});
+// PoCL negates with a sign, and converts floats to integers on the way.
+static Need need_of_argument(const Context *cx, const Node *call, const Type *lane) {
+    if (call_is(call, "abs") || call_is(call, "abs_diff"))
+        return type_is_signed(lane) && type_bits(lane) >= 32 ? NEED_MODERATE : NEED_NOTHING;
+    if (call_is(call, "rint") || (type_is_floating(lane) && strstr(call_name(call), "_sat_rte")))
+        return NEED_MODERATE;
+    return fails_for_nan(call) && !cx->options->finite_math ? NEED_NUMBER : NEED_NOTHING;
+}
+
+static bool is_moderate(const Facts *facts, const Node *operand) {
+    const Range moderate = {-INT32_MAX, INT32_MAX};
+    return (type_is_integer(type_lane(operand->type)) &&
+            range_contains(moderate, constants_range_of(facts->constants, operand))) ||
+           constants_fit(facts->constants, operand, moderate);
 }
 
 // ---- The search ----
 
-static bool is_integer_divisor(const Node *node) {
-    return hazard_is_divisor(node) && type_is_integer(type_lane(node->type)) &&
-           type_is_integer(type_lane(node->parent->type));
-}
-
-// Of the constant divisors, -1 overflows the least integer.
-static bool is_hazard(Context *cx, const Node *node) {
-    if (!node_is_expression(node) || !node->type)
-        return false;
+static Need need_of(Context *cx, const Node *node, unsigned flags) {
+    if (!node_is_expression(node) || !node->type || !type_is_arithmetic(type_lane(node->type)))
+        return NEED_NOTHING;
+    const Type *lane = type_lane(node->type);
     int64_t value;
-    if (is_integer_divisor(node))
-        return !loop_evaluate_integer(node, &value) || value == 0 || value == -1;
-    return hazard_integer_made_of(cx, node) || hazard_updates_through_float(node) ||
-           is_negated(node);
+    if (hazard_is_divisor(node) && type_is_integer(lane) &&
+        type_is_integer(type_lane(node->parent->type)))
+        return loop_evaluate_integer(node, &value) && value != 0 && value != -1 ? NEED_NOTHING
+                                                                                : NEED_DIVISOR;
+    if (hazard_integer_made_of(cx, node) || hazard_updates_through_float(node))
+        return NEED_TO_FIT;
+    const bool is_argument = call_builtin(node->parent) && node_index(node) > 0;
+    return is_argument && (flags & PROOF_FOR_POCL) ? need_of_argument(cx, node->parent, lane)
+                                                   : NEED_NOTHING;
 }
 
-static bool is_safe(const Facts *facts, const Node *hazard) {
-    if (is_integer_divisor(hazard))
-        return is_safe_divisor(facts, hazard);
-    if (is_negated(hazard))
-        return is_safe_to_negate(facts, hazard);
-    const Type *integer = hazard_integer_made_of(facts->cx, hazard);
-    return integer && constants_fit(facts->constants, hazard, range_on_every_device(integer));
-}
-
-static const Node *find_in(Context *cx, const Node *function, bool reveals_arguments) {
-    Facts facts = {0};
-    FOR_EACH_NODE (node, function) {
-        if (!is_hazard(cx, node))
-            continue;
-        if (!facts.cx) {
-            const bool has_inputs = symbol_is_entry_point(function->symbol) && !reveals_arguments;
-            facts = (Facts){cx, ranges_create(cx, function),
-                            .inputs = has_inputs ? inputs_survey(cx, function) : NULL};
-            facts.constants = constants_create(cx, function, facts.ranges, facts.inputs);
-        }
-        if (!is_safe(&facts, node))
-            return node;
+static bool is_met(const Facts *facts, const Node *operand, Need need) {
+    switch (need) {
+    case NEED_DIVISOR:
+        return is_safe_divisor(facts, operand);
+    case NEED_TO_FIT: {
+        const Type *integer = hazard_integer_made_of(facts->cx, operand);
+        return integer && constants_fit(facts->constants, operand, range_on_every_device(integer));
     }
-    return NULL;
+    case NEED_MODERATE:
+        return is_moderate(facts, operand);
+    case NEED_NUMBER:
+        return !constants_include_nan(facts->constants, operand);
+    case NEED_NOTHING:
+        break;
+    }
+    return true;
 }
 
-const Node *poison_find_unproven(Context *cx, const Node *function, bool reveals_arguments) {
+static Facts gather_facts(Context *cx, const Node *function, unsigned flags) {
+    const Givens *givens = givens_collect(cx, function);
+    const Inputs *inputs = inputs_survey(cx, givens, flags & PROOF_REVEALS_ARGUMENTS);
+    return (Facts){cx, inputs, constants_create(cx, givens, inputs)};
+}
+
+const Node *poison_find_unproven(Context *cx, const Node *function, unsigned flags) {
     const Nodes functions = function_with_callees(cx, function);
+    Facts facts = {0};
     FOR_EACH (each, &functions) {
-        const Node *operand = find_in(cx, *each, reveals_arguments);
-        if (operand)
-            return operand;
+        FOR_EACH_NODE (node, *each) {
+            const Need need = need_of(cx, node, flags);
+            if (need == NEED_NOTHING)
+                continue;
+            facts = facts.cx ? facts : gather_facts(cx, function, flags);
+            if (!is_met(&facts, node, need))
+                return node;
+        }
     }
     return NULL;
 }
