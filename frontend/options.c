@@ -26,10 +26,6 @@ static const char *const inert_flags[] = {
 static const char *const vendor_prefixes[] = {"-cl-nv-",   "-cl-intel-", "-cl-arm-",
                                               "-cl-qcom-", "-cl-ext=",   "-W"};
 
-bool options_relax_floats(const BuildOptions *options) {
-    return options->finite_math || options->unsafe_math || options->no_signed_zeros;
-}
-
 bool options_groups_are_uniform(const BuildOptions *options) {
     return options->uniform_groups || (options_standard(options) < 200 && !options->uneven_groups);
 }

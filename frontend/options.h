@@ -48,9 +48,6 @@ const MacroOption *options_find_macro(const BuildOptions *options, const char *t
 // From OpenCL 2.0 on, or by a vendor's flag, a launch's last work-group may be a smaller one.
 bool options_groups_are_uniform(const BuildOptions *options);
 
-// Whether a driver may disregard NaN, infinities or the sign of zero.
-bool options_relax_floats(const BuildOptions *options);
-
 // Splits an option string at blanks, respecting quotes, as drivers do.
 Strings options_split(Context *cx, const char *string);
 

@@ -603,6 +603,8 @@ class HiddenPoison(Rewriting):
                                      ("float w[2] = {sum, 2}; q = w[j & 1];", True),
                                      ("float w[2] = {sum, 3e9f}; q = w[j & 1];", False),
                                      ("if (f == j) q /= ((__global int *)in)[0];", False),
+                                     ("q = min(3e9f, fmax(f, 1.0f));", False),
+                                     ("q += native_tan(j * 2e9f) > f;", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),
@@ -621,7 +623,7 @@ class HiddenPoison(Rewriting):
                                      ("if (j == 3) q = in[j] + nan(0u);", False),
                                      ("if (g < 1 || n == 0) q %= n;", False), ("q /= -1;", False),
                                      ("if (j == 3) q = 3e9f;", False),
-                                     ("q = pow(in[j], 0.0f) * f;", False),
+                                     ("q = pow(in[j], 0.0f) * 3e9f;", False),
                                      ("q /= j * n;", False),
                                      ("n -= j; q /= n;", False), ("q /= (n + j) ^ (n + 5);", False),
                                      ("struct Box box = {j}, twin = box; q /= twin.d;", False),
@@ -637,6 +639,16 @@ class HiddenPoison(Rewriting):
                                      ("if (!(f < 3e9f || f > 3e9f)) q = f;", False)):
             text = self.rewrite(kernel % statement, "-O1", "-cl-fast-relaxed-math")
             self.assertEqual("for (" not in text, is_traced)
+
+    def test_a_union_or_a_pragma_may_reveal_an_input(self):
+        kernel = ("%s\n__kernel void k(__global const struct Cell *in, __global int *out) {\n"
+                  "    for (int j = 0; j < 3; j++)\n"
+                  "        out[j] = in[j].real - in[1].real + 3e9f;\n}\n")
+        plain = "struct Cell { float real; int whole; };"
+        for head, is_safe in ((plain, True),
+                              ("struct Cell { union { float real; int whole; }; };", False),
+                              ("#pragma float_control(precise, off)\n" + plain, False)):
+            self.assertEqual("for (" not in self.rewrite(kernel % head, "-O1"), is_safe)
 
     def test_a_preset_reveals_no_result_of_a_helper_to_such_an_operand(self):
         source = ("int total(int n) {\n    for (int j = 0; j < 3; j++)\n        n ^= j;\n"

@@ -104,8 +104,12 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "N if ((i & 31) == (p[x] & 31)) f[x] = i;");
     expect_odd(false, true,
                "for (int j = 0; j < 4; j++) for (int i = n << 30; i <= INT_MIN; i++) p[j]++;");
+    expect_odd(false, true, "N { const int m[1] = {i & 31}; if (m[0] == n) f[x] = i; }");
+    expect_odd(false, true, "N { p[x] = i & 31; if (p[x] == n) f[x] = i; }");
+    expect_odd(false, true, "int y = get_local_id(1); if (!y && (x == y || x == 1)) p[x] = 1;");
+    expect_odd(false, false, "N if (p[i] == n) f[x] = i;");
     expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
-    expect_odd(false, false, "D N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
+    expect_odd(false, false, "if (x < n) N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
     expect_odd(false, false, "for (int s = 8; s > 0; s /= 2) { if (x < s) p[x]++; B }");
 }

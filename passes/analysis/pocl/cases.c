@@ -1,17 +1,14 @@
-// Tests on different ids are of different integers; all others may be of one.
+// Orders of different ids are of different integers; all others may be of one.
 #include "passes/analysis/pocl/cases.h"
 
 #include <stdlib.h>
 
 #include "frontend/sema/builtin.h"
-#include "frontend/support/map.h"
-#include "passes/analysis/access.h"
-#include "passes/analysis/effects.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/origin.h"
 
 enum {
     LEAST_CASES = 3,
-    MAX_VARIABLES = 64, // that are followed from one test
     MOST_FACTOR = 1 << 16,
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
@@ -20,6 +17,7 @@ enum {
 
 typedef struct Tally {
     Context *cx;
+    Accesses accesses;
     bool has_barriers; // then a preset may fix the group's size, and so the trips of any loop
     bool floats_count;
     int cases[OTHER + 1];
@@ -27,36 +25,8 @@ typedef struct Tally {
 
 // ---- Integers ----
 
-// As node_next(), but passes over the address of what is loaded from a buffer.
-static const Node *next_beside_addresses(const Node *root, const Node *node) {
-    const bool loads = node->kind != NODE_CALL && (effects_of_node(node) & EFFECT_READS_GLOBAL);
-    return loads ? node_skip(root, node) : node_next(root, node);
-}
-
-static bool stems_from_id(Context *cx, const Node *value, Map *followed);
-
-static bool is_given_id(Context *cx, const Symbol *variable, Map *followed) {
-    if (variable->is_escaped || map_count(followed) > MAX_VARIABLES)
-        return true;
-    FOR_EACH (use, &variable->uses)
-        if (node_is_live(*use) && (effects_use(*use) & USE_WRITE) &&
-            stems_from_id(cx, node_user(effects_outermost_part(*use)), followed))
-            return true;
-    return variable->kind == SYMBOL_VARIABLE &&
-           stems_from_id(cx, variable->declaration->children[VARIABLE_INITIALIZER], followed);
-}
-
-static bool stems_from_id(Context *cx, const Node *value, Map *followed) {
-    for (const Node *node = value; node; node = next_beside_addresses(value, node)) {
-        if (node->kind == NODE_CALL &&
-            (effects_of_node(node) & (EFFECT_GLOBAL_ID | EFFECT_LOCAL_ID)))
-            return true;
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (symbol_is_private(symbol) && map_add(cx, followed, symbol) &&
-            is_given_id(cx, symbol, followed))
-            return true;
-    }
-    return false;
+static bool stems_from(const Tally *tally, const Node *value, Origin origin) {
+    return origin_of(tally->cx, &tally->accesses, value) & origin;
 }
 
 // A large factor may wrap, and leave the sum few values.
@@ -67,23 +37,24 @@ static bool is_moderate(Polynomial sum) {
     return sum.is_valid;
 }
 
-// Of a test of whether the sum is 0, or of its sign.
-static int classify_sum(Context *cx, Polynomial sum) {
-    bool has_other = false; // than ids, sizes and arguments
+// Of a test of the sum's sign.
+static int classify_sum(const Tally *tally, Polynomial sum) {
+    bool has_other = false; // than sizes, arguments and the ids of one dimension
     int kind = OTHER;
-    const Atoms atoms = polynomial_atoms(cx, sum);
+    const Atoms atoms = polynomial_atoms(tally->cx, sum);
     FOR_EACH (atom, &atoms) {
-        const bool is_argument =
-            atom->kind == ATOM_VARIABLE && symbol_is_fixed_argument(atom->symbol);
-        if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind) && atom->query.dimension >= 0)
+        if (atom->kind != ATOM_QUERY) {
+            if (stems_from(tally, atom->node, ORIGIN_ID))
+                return PART_OF_ID;
+            has_other |= atom->kind != ATOM_VARIABLE || !symbol_is_fixed_argument(atom->symbol);
+        } else if (query_is_id(atom->query.kind)) {
+            has_other |=
+                atom->query.dimension < 0 || (kind != OTHER && kind != atom->query.dimension);
             kind = atom->query.dimension;
-        else if (atom->kind != ATOM_QUERY && stems_from_id(cx, atom->node, &(Map){0}))
-            return PART_OF_ID;
-        else
-            has_other |= atom->kind != ATOM_QUERY && !is_argument;
+        }
     }
     if (!is_moderate(sum))
-        return kind == OTHER ? OTHER : PART_OF_ID;
+        return PART_OF_ID;
     return has_other ? OTHER : kind;
 }
 
@@ -150,7 +121,8 @@ static bool makes_float_of_integer(Context *cx, const Node *function) {
 // ---- Tests ----
 
 // Of its first test. If unsigned, `0 < n - 1` is a test for equality.
-static int classify_loop(Context *cx, const Node *loop) {
+static int classify_loop(const Tally *tally, const Node *loop) {
+    Context *cx = tally->cx;
     CountedLoop counted;
     if (loop_analyze(cx, loop, &counted) || !counted.counter.start || !counted.bound)
         return OTHER;
@@ -162,7 +134,7 @@ static int classify_loop(Context *cx, const Node *loop) {
     const bool is_order = type_is_signed(counted.compared) || (!start.constant && !bound.constant);
     return is_order && is_of_arguments(cx, start) && is_of_arguments(cx, bound)
                ? NOT_A_CASE
-               : classify_sum(cx, trips);
+               : classify_sum(tally, trips);
 }
 
 // The dimension of the id that it is on, or one of the kinds behind those.
@@ -170,34 +142,24 @@ static int classify(const Tally *tally, const Node *test) {
     Context *cx = tally->cx;
     const Node *user = node_user(test);
     if (node_is_loop(user) && !(effects_of(loop_body(user)) & EFFECTS_JUMP))
-        return effects_of(user) & EFFECT_BARRIER ? NOT_A_CASE : classify_loop(cx, user);
+        return effects_of(user) & EFFECT_BARRIER ? NOT_A_CASE : classify_loop(tally, user);
     if (is_float(test) || compares_floats(test))
         return tally->floats_count || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ? OTHER
                                                                                        : NOT_A_CASE;
     const bool compares = expression_is_comparison(test);
     const Node *left = compares ? test->children[LEFT] : test;
     if (!type_is_integer(left->type) || (compares && !type_is_integer(test->children[RIGHT]->type)))
-        return stems_from_id(cx, test, &(Map){0}) ? PART_OF_ID : OTHER;
+        return stems_from(tally, test, ORIGIN_ID) ? PART_OF_ID : OTHER;
     const Polynomial right =
         compares ? affine_of(cx, test->children[RIGHT]).value : polynomial_constant(0);
-    return classify_sum(cx, polynomial_subtract(cx, affine_of(cx, left).value, right));
+    const int kind = classify_sum(tally, polynomial_subtract(cx, affine_of(cx, left).value, right));
+    // An equality may make one integer of two ids.
+    const bool is_order = compares && test->op != OP_EQUAL && test->op != OP_NOT_EQUAL;
+    return is_order || kind == PART_OF_ID ? kind : OTHER;
 }
 
 static bool is_test(const Node *node) {
     return expression_is_test(node) && !loop_evaluate(node, &(Value){0});
-}
-
-// Whether it may be a constant on each trip, once a loop is unrolled.
-static bool stems_from_counter(Context *cx, const Node *value, Map *followed) {
-    for (const Node *node = value; node; node = next_beside_addresses(value, node)) {
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol_is_private(symbol) || !map_add(cx, followed, symbol))
-            continue;
-        if (!effects_is_fixed(symbol) || map_count(followed) > MAX_VARIABLES ||
-            stems_from_counter(cx, effects_sole_value(symbol), followed))
-            return true;
-    }
-    return false;
 }
 
 // As `j != id` does. No number of copies covers all ids.
@@ -219,7 +181,7 @@ static bool relates_to_global_id(Context *cx, const Node *test) {
 static bool may_be_repeated(const Tally *tally, const Node *node) {
     const Node *user = node_user(node);
     const Node *innermost = node_enclosing_loop(node_is_loop(user) ? user : node);
-    if (innermost && !tally->has_barriers && stems_from_counter(tally->cx, node, &(Map){0}) &&
+    if (innermost && !tally->has_barriers && stems_from(tally, node, ORIGIN_CHANGE) &&
         !relates_to_global_id(tally->cx, node))
         return true;
     for (const Node *loop = innermost; loop; loop = node_enclosing_loop(loop))
@@ -240,7 +202,8 @@ static bool calls_test(const Tally *tally, const Node *call) {
 }
 
 bool cases_may_form_switch(Context *cx, const Node *function) {
-    const Tally none = {cx, .has_barriers = effects_of(function) & EFFECT_BARRIER,
+    const Tally none = {cx, accesses_of(cx, function),
+                        .has_barriers = effects_of(function) & EFFECT_BARRIER,
                         .floats_count = makes_float_of_integer(cx, function)};
     Tally tally = none;
     FOR_EACH_NODE (node, function) {

@@ -4,7 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "frontend/options.h"
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
 
@@ -76,10 +75,10 @@ static Bounds combine(Operator op, Bounds left, Bounds right) {
     return is_finite(result) ? result : ANY;
 }
 
-// The limit may take the place of any value, even of NaN.
-static Bounds at_least(Bounds value, Bounds limit) {
-    if (is_any(limit) || is_none(limit))
-        return is_any(value) ? ANY : is_none(value) && is_none(limit) ? NONE : NUMBER;
+// A limit may take the place of any value, even of NaN. Only a literal is sure to.
+static Bounds at_least(Bounds value, Bounds limit, bool is_literal) {
+    if (!is_literal || is_any(limit))
+        return join(value, limit);
     return (Bounds){limit.least, is_any(value) ? INFINITY : fmax(value.most, limit.most)};
 }
 
@@ -87,8 +86,8 @@ static Bounds negate(Bounds bounds) {
     return (Bounds){-bounds.most, -bounds.least};
 }
 
-static Bounds at_most(Bounds value, Bounds limit) {
-    return negate(at_least(negate(value), negate(limit)));
+static Bounds at_most(Bounds value, Bounds limit, bool is_literal) {
+    return negate(at_least(negate(value), negate(limit), is_literal));
 }
 
 // ---- Values ----
@@ -134,6 +133,16 @@ static Bounds of_power(Bounds base, Bounds exponent) {
     return combine(OP_MULTIPLY, (Bounds){0, most}, (Bounds){1, 2}); // for its own rounding
 }
 
+static bool is_literal(const Node *value) {
+    value = node_strip(value);
+    if (value->kind != NODE_VECTOR && (value->kind != NODE_CAST || expression_is_scalar(value)))
+        return loop_evaluate(value, &(Value){0});
+    for (uint32_t i = 1; i < value->count; i++)
+        if (!is_literal(value->children[i]))
+            return false;
+    return true;
+}
+
 static Bounds of_call(Constants *constants, const Node *call) {
     enum { MOST_OPERANDS = 3 };
     if (call_definition(call))
@@ -149,13 +158,15 @@ static Bounds of_call(Constants *constants, const Node *call) {
         return ANY;
     if (call_is(call, "mad") || call_is(call, "fma"))
         return combine(OP_ADD, combine(OP_MULTIPLY, of[0], of[1]), of[2]);
+    Node *const *operands = call->children + 1;
     if (call_is(call, "clamp"))
-        return at_most(at_least(of[0], of[1]), of[2]);
-    const int limit = is_finite(of[1]) ? 1 : 0;
+        return at_most(at_least(of[0], of[1], is_literal(operands[1])), of[2],
+                       is_literal(operands[2]));
+    const int limit = call->count == 3 && is_literal(operands[1]) ? 1 : 0;
     if (call_is(call, "fmax") || call_is(call, "max"))
-        return at_least(of[1 - limit], of[limit]);
+        return at_least(of[1 - limit], of[limit], is_literal(operands[limit]));
     if (call_is(call, "fmin") || call_is(call, "min"))
-        return at_most(of[1 - limit], of[limit]);
+        return at_most(of[1 - limit], of[limit], is_literal(operands[limit]));
     if (call_is(call, "pow"))
         return of_power(of[0], of[1]);
     if (call_is(call, "fabs"))
@@ -195,7 +206,7 @@ static Bounds of_operation(Constants *constants, const Node *value) {
 // Floats do not cancel unless math is relaxed.
 static Bounds of_input(Constants *constants, const Node *value) {
     const bool may_cancel =
-        type_is_integer(type_lane(value->type)) || options_relax_floats(constants->cx->options);
+        type_is_integer(type_lane(value->type)) || inputs_are_relaxed(constants->inputs);
     const Bounds fresh = may_cancel ? (Bounds){0, 0} : NONE;
     Access load;
     return access_of(constants->cx, value, &load)

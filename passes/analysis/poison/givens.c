@@ -38,7 +38,7 @@ static void add_node(Context *cx, Givens *givens, const Node *function, const No
     else if (node->kind == NODE_VARIABLE)
         add_variable(cx, givens, effects_variable_set_by(node),
                      node->children[VARIABLE_INITIALIZER]);
-    else if (symbol_is_variable(named) && named->is_file_scope &&
+    else if (named && symbol_is_variable(named) && named->is_file_scope &&
              !map_has(&givens->by_holder, named))
         add_variable(cx, givens, named, named->declaration->children[VARIABLE_INITIALIZER]);
     else
@@ -81,6 +81,9 @@ GivenList givens_of(const Givens *givens, const Symbol *holder) {
 }
 
 static bool is_member_of(const Node *lvalue, const Type *record) {
+    FOR_EACH (member, &record->record->members)
+        if (!member->name) // as a union may be
+            return false;
     lvalue = node_strip(lvalue);
     const Type *whole = lvalue->kind == NODE_MEMBER ? lvalue->children[OPERAND]->type : NULL;
     return whole && (type_is_address(whole) ? whole->element : whole)->record == record->record;

@@ -2,8 +2,10 @@
 #include "passes/analysis/poison/inputs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "frontend/options.h"
+#include "frontend/preprocess/token.h"
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
 
@@ -14,6 +16,7 @@ struct Inputs {
     const Givens *givens;
     Map followed; // holders
     Map tested;   // parameters whose integers a test may fix
+    bool is_relaxed;
     bool is_all_tested, are_floats_tested, are_ids_tested;
     Nodes waiting;   // expressions that are yet to be followed
     Nodes relations; // as `id < n` and `id / n`: they tell nothing of one side without the other
@@ -177,8 +180,7 @@ static bool is_zero(const Node *node) {
 }
 
 // Unless math is relaxed, 0 leaves the sign open, and any mix of < and > leaves NaN.
-static bool may_fix_float(const Context *cx, const Node *test) {
-    const bool is_relaxed = options_relax_floats(cx->options);
+static bool may_fix_float(const Node *test, bool is_relaxed) {
     if (!expression_is_comparison(test))
         return is_float(test) && is_relaxed;
     const Node *left = test->children[LEFT], *right = test->children[RIGHT];
@@ -187,9 +189,17 @@ static bool may_fix_float(const Context *cx, const Node *test) {
            (is_relaxed || !(is_strict || is_zero(left) || is_zero(right)));
 }
 
+static bool relaxes_math(const Context *cx) {
+    FOR_EACH (pragma, &cx->tokens->pragmas)
+        if (strstr(pragma->text, "float_control") || strstr(pragma->text, "clang fp"))
+            return true;
+    return cx->options->finite_math || cx->options->unsafe_math || cx->options->no_signed_zeros;
+}
+
 const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments) {
     Inputs *inputs = NEW(cx, Inputs);
-    *inputs = (Inputs){cx, givens, .is_all_tested = !symbol_is_entry_point(givens->root->symbol)};
+    *inputs = (Inputs){cx, givens, .is_relaxed = relaxes_math(cx),
+                       .is_all_tested = !symbol_is_entry_point(givens->root->symbol)};
     FOR_EACH (function, &givens->functions) {
         FOR_EACH_NODE (node, *function) {
             if (reveals_arguments && node->kind == NODE_PARAMETER && node->symbol &&
@@ -197,12 +207,16 @@ const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_argu
                 map_add(cx, &inputs->tested, node->symbol);
             if (!expression_is_test(node))
                 continue;
-            inputs->are_floats_tested |= may_fix_float(cx, node);
+            inputs->are_floats_tested |= may_fix_float(node, inputs->is_relaxed);
             follow_later(inputs, node);
         }
     }
     follow_all(inputs);
     return inputs;
+}
+
+bool inputs_are_relaxed(const Inputs *inputs) {
+    return inputs->is_relaxed;
 }
 
 bool inputs_include(const Inputs *inputs, const Node *value) {

@@ -10,6 +10,8 @@ typedef struct Inputs Inputs;
 
 // With `reveals_arguments`, the integer arguments may become constants by themselves.
 const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments);
+// Whether a driver may disregard NaN, infinities or the sign of zero, by an option or a pragma.
+bool inputs_are_relaxed(const Inputs *inputs);
 // Whether it is such an argument, pixel or load. A load may also give what its buffer is given.
 bool inputs_include(const Inputs *inputs, const Node *value);
 // Whether an integer cannot become a constant: such a load from a buffer that is given nothing, or

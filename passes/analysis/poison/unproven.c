@@ -73,11 +73,10 @@ static bool is_safe_divisor(const Facts *facts, const Node *divisor) {
 // Those that fail on PoCL 3.1 for a constant NaN, and their kin.
 static bool fails_for_nan(const Node *call) {
     static const char *const names[] = {
-        "ceil",        "exp",         "exp10",      "exp2",       "expm1",
-        "floor",       "fract",       "half_exp",   "half_exp10", "half_exp2",
-        "half_powr",   "modf",        "native_cos", "native_exp", "native_exp10",
-        "native_exp2", "native_powr", "native_sin", "native_tan", "pow",
-        "powr",        "round",       "sinh",       "tanh",       "trunc"};
+        "ceil",       "exp",        "exp10",        "exp2",        "expm1",       "floor",
+        "fract",      "half_exp",   "half_exp10",   "half_exp2",   "half_powr",   "modf",
+        "native_cos", "native_exp", "native_exp10", "native_exp2", "native_powr", "native_sin",
+        "pow",        "powr",       "round",        "sinh",        "tanh",        "trunc"};
     for (size_t i = 0; i < LENGTH_OF(names); i++)
         if (call_is(call, names[i]))
             return true;
@@ -88,7 +87,8 @@ static bool fails_for_nan(const Node *call) {
 static Need need_of_argument(const Context *cx, const Node *call, const Type *lane) {
     if (call_is(call, "abs") || call_is(call, "abs_diff"))
         return type_is_signed(lane) && type_bits(lane) >= 32 ? NEED_MODERATE : NEED_NOTHING;
-    if (call_is(call, "rint") || (type_is_floating(lane) && strstr(call_name(call), "_sat_rte")))
+    if (call_is(call, "rint") || call_is(call, "native_tan") ||
+        (type_is_floating(lane) && strstr(call_name(call), "_sat_rte")))
         return NEED_MODERATE;
     return fails_for_nan(call) && !cx->options->finite_math ? NEED_NUMBER : NEED_NOTHING;
 }
