@@ -605,6 +605,8 @@ class HiddenPoison(Rewriting):
                                      ("if (f == j) q /= ((__global int *)in)[0];", False),
                                      ("q = min(3e9f, fmax(f, 1.0f));", False),
                                      ("q += native_tan(j * 2e9f) > f;", False),
+                                     ("q = acosh(f);", True), ("if (f < 1) q = acosh(f);", False),
+                                     ("if (g < n) q = max(g - 1, 0) % n;", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),

@@ -108,6 +108,9 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "N { p[x] = i & 31; if (p[x] == n) f[x] = i; }");
     expect_odd(false, true, "int y = get_local_id(1); if (!y && (x == y || x == 1)) p[x] = 1;");
     expect_odd(false, false, "N if (p[i] == n) f[x] = i;");
+    expect_odd(false, true,
+               "int g = get_global_id(0); N for (int j = g + (i ^ n); j <= g; j++) p[j]++;");
+    expect_odd(false, true, "int g = get_global_id(0); if (g < 32) N if (i == g) p[g]++;");
     expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
     expect_odd(false, false, "if (x < n) N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");

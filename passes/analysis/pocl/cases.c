@@ -9,6 +9,7 @@
 
 enum {
     LEAST_CASES = 3,
+    MOST_COPIES = 256, // of a loop's body
     MOST_FACTOR = 1 << 16,
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
@@ -18,6 +19,7 @@ enum {
 typedef struct Tally {
     Context *cx;
     Accesses accesses;
+    Ranges *ranges;
     bool has_barriers; // then a preset may fix the group's size, and so the trips of any loop
     bool floats_count;
     int cases[OTHER + 1];
@@ -162,19 +164,30 @@ static bool is_test(const Node *node) {
     return expression_is_test(node) && !loop_evaluate(node, &(Value){0});
 }
 
-// As `j != id` does. No number of copies covers all ids.
-static bool relates_to_global_id(Context *cx, const Node *test) {
+static bool is_counter(Context *cx, const Node *side, const Node *loop) {
+    CountedLoop counted;
+    return !loop_analyze(cx, loop, &counted) && !loop_check_linear(cx, &counted) &&
+           counted.counter.variable == expression_symbol(side) &&
+           type_bits(counted.counter.variable->type) >= 32;
+}
+
+// No guard has left it few values.
+static bool is_any_global_id(const Tally *tally, const Node *side) {
+    const Polynomial sum = affine_of(tally->cx, side).value;
+    const Term *term = sum.is_valid && sum.count == 1 ? sum.terms : NULL;
+    const Range range = range_of(tally->ranges, side);
+    return term && term->degree == 1 && term->factor == 1 && term->atoms[0]->kind == ATOM_QUERY &&
+           term->atoms[0]->query.kind == QUERY_GLOBAL_ID &&
+           range.most - MOST_COPIES > (range.least > 0 ? range.least : 0);
+}
+
+// As `j != id` does, whose copies cannot cover all ids.
+static bool relates_counter_to_id(const Tally *tally, const Node *test, const Node *loop) {
     if (!expression_is_comparison(test))
         return false;
-    const Polynomial sum = polynomial_subtract(cx, affine_of(cx, test->children[LEFT]).value,
-                                               affine_of(cx, test->children[RIGHT]).value);
-    for (size_t i = 0; sum.count == 2 && i < sum.count; i++) {
-        const Term *term = &sum.terms[i];
-        if (term->degree == 1 && llabs(term->factor) == 1 && term->atoms[0]->kind == ATOM_QUERY &&
-            term->atoms[0]->query.kind == QUERY_GLOBAL_ID)
-            return true;
-    }
-    return false;
+    const Node *left = test->children[LEFT], *right = test->children[RIGHT];
+    return (is_counter(tally->cx, left, loop) && is_any_global_id(tally, right)) ||
+           (is_counter(tally->cx, right, loop) && is_any_global_id(tally, left));
 }
 
 // A pass that adds barriers may also ask for any loop to be unrolled.
@@ -182,7 +195,7 @@ static bool may_be_repeated(const Tally *tally, const Node *node) {
     const Node *user = node_user(node);
     const Node *innermost = node_enclosing_loop(node_is_loop(user) ? user : node);
     if (innermost && !tally->has_barriers && stems_from(tally, node, ORIGIN_CHANGE) &&
-        !relates_to_global_id(tally->cx, node))
+        !relates_counter_to_id(tally, node, innermost))
         return true;
     for (const Node *loop = innermost; loop; loop = node_enclosing_loop(loop))
         if (loop_repeats(loop) && !(effects_of(loop) & EFFECT_BARRIER) &&
@@ -202,7 +215,7 @@ static bool calls_test(const Tally *tally, const Node *call) {
 }
 
 bool cases_may_form_switch(Context *cx, const Node *function) {
-    const Tally none = {cx, accesses_of(cx, function),
+    const Tally none = {cx, accesses_of(cx, function), ranges_create(cx, function),
                         .has_barriers = effects_of(function) & EFFECT_BARRIER,
                         .floats_count = makes_float_of_integer(cx, function)};
     Tally tally = none;

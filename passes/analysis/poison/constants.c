@@ -133,6 +133,21 @@ static Bounds of_power(Bounds base, Bounds exponent) {
     return combine(OP_MULTIPLY, (Bounds){0, most}, (Bounds){1, 2}); // for its own rounding
 }
 
+// Of a built-in that may test its operands, and give a constant for some.
+static Bounds of_special_cases(const Constants *constants, const Node *call, Bounds first,
+                               Bounds second) {
+    if (inputs_are_compared(constants->inputs))
+        return call_is(call, "exp") && !is_any(first) ? (Bounds){0, INFINITY} : ANY;
+    if (call_is(call, "pow"))
+        return of_power(first, second);
+    if (call_is(call, "distance"))
+        return is_none(combine(OP_ADD, first, second)) ? NONE : ANY;
+    // With a second operand, others may lose the first, as fdim(x, x) does.
+    return call->count == 2 && is_none(first) && call_builtin(call)->family != BUILTIN_REINTERPRET
+               ? NONE
+               : ANY;
+}
+
 static bool is_literal(const Node *value) {
     value = node_strip(value);
     if (value->kind != NODE_VECTOR && (value->kind != NODE_CAST || expression_is_scalar(value)))
@@ -167,19 +182,14 @@ static Bounds of_call(Constants *constants, const Node *call) {
         return at_least(of[1 - limit], of[limit], is_literal(operands[limit]));
     if (call_is(call, "fmin") || call_is(call, "min"))
         return at_most(of[1 - limit], of[limit], is_literal(operands[limit]));
-    if (call_is(call, "pow"))
-        return of_power(of[0], of[1]);
     if (call_is(call, "fabs"))
         return join(of[0], negate(of[0]));
     if (call_is(call, "floor") || call_is(call, "ceil") || call_is(call, "trunc") ||
         call_is(call, "rint") || call_is(call, "round"))
         return of_rounded(of[0]);
-    // With a second operand, others may lose the first, as fdim(x, x) does.
-    const bool keeps_unknown =
-        call->count == 2 && call_builtin(call)->family != BUILTIN_REINTERPRET;
-    if (call_is(call, "dot") || call_is(call, "distance"))
-        return is_none(combine(OP_ADD, of[0], of[1])) ? NONE : ANY;
-    return keeps_unknown && is_none(of[0]) ? NONE : ANY;
+    if (call_is(call, "dot") || call_is(call, "sqrt"))
+        return is_none(combine(OP_ADD, of[0], of[call->count - 2])) ? NONE : ANY;
+    return of_special_cases(constants, call, of[0], of[1]);
 }
 
 // Of a cast, a vector literal or a choice, which is one of its operands in each lane.

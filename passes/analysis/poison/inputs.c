@@ -16,7 +16,7 @@ struct Inputs {
     const Givens *givens;
     Map followed; // holders
     Map tested;   // parameters whose integers a test may fix
-    bool is_relaxed;
+    bool is_relaxed, are_floats_compared;
     bool is_all_tested, are_floats_tested, are_ids_tested;
     Nodes waiting;   // expressions that are yet to be followed
     Nodes relations; // as `id < n` and `id / n`: they tell nothing of one side without the other
@@ -107,6 +107,10 @@ static void follow_variable(Inputs *inputs, const Symbol *variable) {
         inputs->is_all_tested = true;
 }
 
+static bool is_float(const Node *node) {
+    return type_is_floating(type_lane(node->type));
+}
+
 static bool reads_float_pixel(const Node *node) {
     return call_is(node, "read_imagef");
 }
@@ -137,6 +141,7 @@ static const Symbol *buffer_loaded(const Inputs *inputs, const Node *node) {
 static void follow(Inputs *inputs, const Node *node) {
     const bool is_value = node_is_expression(node) && node->type;
     const Symbol *buffer = is_value ? buffer_loaded(inputs, node) : NULL;
+    inputs->are_floats_compared |= is_value && is_float(node);
     if (buffer)
         follow_input(inputs, buffer, node->type);
     else if (is_value && is_relation(inputs->cx, node))
@@ -170,10 +175,6 @@ static void follow_all(Inputs *inputs) {
 
 // ---- The survey ----
 
-static bool is_float(const Node *node) {
-    return type_is_floating(type_lane(node->type));
-}
-
 static bool is_zero(const Node *node) {
     Value value;
     return loop_evaluate(node, &value) && !value_is_true(value);
@@ -187,6 +188,12 @@ static bool may_fix_float(const Node *test, bool is_relaxed) {
     const bool is_strict = test->op == OP_LESS || test->op == OP_GREATER;
     return (is_float(left) || is_float(right)) &&
            (is_relaxed || !(is_strict || is_zero(left) || is_zero(right)));
+}
+
+// `interior` makes a test of that.
+static bool limits_integer(const Node *node) {
+    return (call_is(node, "min") || call_is(node, "max") || call_is(node, "clamp")) &&
+           !is_float(node);
 }
 
 static bool relaxes_math(const Context *cx) {
@@ -205,6 +212,7 @@ const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_argu
             if (reveals_arguments && node->kind == NODE_PARAMETER && node->symbol &&
                 type_is_integer(node->symbol->type))
                 map_add(cx, &inputs->tested, node->symbol);
+            inputs->are_ids_tested |= limits_integer(node);
             if (!expression_is_test(node))
                 continue;
             inputs->are_floats_tested |= may_fix_float(node, inputs->is_relaxed);
@@ -217,6 +225,10 @@ const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_argu
 
 bool inputs_are_relaxed(const Inputs *inputs) {
     return inputs->is_relaxed;
+}
+
+bool inputs_are_compared(const Inputs *inputs) {
+    return inputs->are_floats_compared;
 }
 
 bool inputs_include(const Inputs *inputs, const Node *value) {

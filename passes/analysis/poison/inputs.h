@@ -12,6 +12,8 @@ typedef struct Inputs Inputs;
 const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments);
 // Whether a driver may disregard NaN, infinities or the sign of zero, by an option or a pragma.
 bool inputs_are_relaxed(const Inputs *inputs);
+// Whether any test stems from a float. It may decide one within a built-in, and so fix the result.
+bool inputs_are_compared(const Inputs *inputs);
 // Whether it is such an argument, pixel or load. A load may also give what its buffer is given.
 bool inputs_include(const Inputs *inputs, const Node *value);
 // Whether an integer cannot become a constant: such a load from a buffer that is given nothing, or
