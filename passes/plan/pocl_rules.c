@@ -121,6 +121,7 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
 // Asked of the author's code, since passes write many tests of their own.
 static bool is_odd(Context *cx, const Node *kernel) {
     return regular_has_oddity(cx, kernel) || cases_may_form_switch(cx, kernel) ||
+           regular_may_have_dead_end(cx, kernel) ||
            (!(effects_of(kernel) & EFFECTS_MEETING) && !regular_nesting(cx, kernel));
 }
 

@@ -576,6 +576,7 @@ class HiddenPoison(Rewriting):
     def test_a_preset_reveals_nothing_to_an_operand_that_cannot_be_traced(self):
         kernel = ("struct Box { int d; };\nint share(int a, const int *d) { return a / *d; }\n"
                   "int cut(int a, int d) { return a %% d; }\n"
+                  "__constant float2 HUGE = (float2)(3e9f), TABLE[] = {HUGE, (float2)(1)};\n"
                   "__kernel void k(__global const float *in, __global int *out, int n, float f) {\n"
                   "    const int g = get_global_id(0);\n    float sum = 0;\n    int q = g;\n"
                   "    for (int j = 1; j < 4; j++) {\n        sum += in[g + j];\n        %s\n"
@@ -606,7 +607,11 @@ class HiddenPoison(Rewriting):
                                      ("q = min(3e9f, fmax(f, 1.0f));", False),
                                      ("q += native_tan(j * 2e9f) > f;", False),
                                      ("q = acosh(f);", True), ("if (f < 1) q = acosh(f);", False),
-                                     ("if (g < n) q = max(g - 1, 0) % n;", False),
+                                     ("if (g >= n) q = max(g - 1, 0) % n;", False),
+                                     ("if (f > 0) q = log(f);", True),
+                                     ("float t = clamp(f, 1e-30f, 1e-25f);"
+                                      "q = 1 / (t * t * 1e30f * 1e30f);", False),
+                                     ("q = TABLE[j & 1].x;", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),

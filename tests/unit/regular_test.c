@@ -111,10 +111,27 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true,
                "int g = get_global_id(0); N for (int j = g + (i ^ n); j <= g; j++) p[j]++;");
     expect_odd(false, true, "int g = get_global_id(0); if (g < 32) N if (i == g) p[g]++;");
+    expect_odd(false, true, "_Pragma(\"unroll\") for (int i = 0; i < (n & 3); i++) p[i]++;");
+    expect_odd(false, true, "if (n > 4) return; _Pragma(\"unroll\") N p[i]++;");
+    expect_odd(false, false, "_Pragma(\"unroll\") N p[i]++;");
     expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
     expect_odd(false, false, "if (x < n) N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
     expect_odd(false, false, "for (int s = 8; s > 0; s /= 2) { if (x < s) p[x]++; B }");
+}
+
+static void expect_dead_end(bool has_one, const char *body) {
+    const Node *kernel = kernel_with(body);
+    ck_assert_msg(regular_may_have_dead_end(cx, kernel) == has_one, "%s", body);
+}
+
+TEST(finds_pointers_that_may_be_null_or_unset) {
+    expect_dead_end(true, "global int *q = 0; if (n) q = p; *q = 1;");
+    expect_dead_end(true, "global int *q; if (n) q = p; *q = 1;");
+    expect_dead_end(true, "*(n ? p : 0) = 1;");
+    expect_dead_end(true, "global int *q[2] = {p}; *q[n] = 1;");
+    expect_dead_end(true, "store(n ? p : (global int *)0, x, n);");
+    expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }
 
 TEST(looks_into_helpers_and_built_ins) {
@@ -142,5 +159,5 @@ SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
       accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
       refuses_a_value_that_two_tests_may_choose_before_a_barrier,
       counts_what_llvm_may_make_a_branch_of, refuses_switches_and_private_pointers,
-      counts_the_tests_that_may_become_cases, looks_into_helpers_and_built_ins,
-      takes_only_counting_loops_for_regular_nesting)
+      counts_the_tests_that_may_become_cases, finds_pointers_that_may_be_null_or_unset,
+      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)

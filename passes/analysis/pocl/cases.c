@@ -13,6 +13,7 @@ enum {
     MOST_FACTOR = 1 << 16,
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
+    SEVERAL,
     NOT_A_CASE,
 };
 
@@ -122,18 +123,25 @@ static bool makes_float_of_integer(Context *cx, const Node *function) {
 
 // ---- Tests ----
 
+static bool is_hinted(const Node *loop) {
+    return loop_hint(loop).kind != HINT_NONE && loop_hint(loop).kind != HINT_NEVER;
+}
+
 // Of its first test. If unsigned, `0 < n - 1` is a test for equality.
 static int classify_loop(const Tally *tally, const Node *loop) {
     Context *cx = tally->cx;
     CountedLoop counted;
     if (loop_analyze(cx, loop, &counted) || !counted.counter.start || !counted.bound)
-        return OTHER;
+        return is_hinted(loop) ? SEVERAL : OTHER;
     if (loop_trip_count(&counted) >= 0)
         return NOT_A_CASE;
     const Polynomial start = affine_of(cx, counted.counter.start).value;
     const Polynomial bound = affine_of(cx, counted.bound).value;
     const Polynomial trips = polynomial_subtract(cx, bound, start);
     const bool is_order = type_is_signed(counted.compared) || (!start.constant && !bound.constant);
+    if (is_hinted(loop) && (tally->cases[OTHER] > 0 || !is_of_arguments(cx, trips) ||
+                            polynomial_range(cx, trips, tally->ranges, loop).most <= MOST_COPIES))
+        return SEVERAL; // a test may bound its trips, which then are the cases
     return is_order && is_of_arguments(cx, start) && is_of_arguments(cx, bound)
                ? NOT_A_CASE
                : classify_sum(tally, trips);
@@ -145,6 +153,8 @@ static int classify(const Tally *tally, const Node *test) {
     const Node *user = node_user(test);
     if (node_is_loop(user) && !(effects_of(loop_body(user)) & EFFECTS_JUMP))
         return effects_of(user) & EFFECT_BARRIER ? NOT_A_CASE : classify_loop(tally, user);
+    if (node_is_loop(user) && is_hinted(user))
+        return SEVERAL;
     if (is_float(test) || compares_floats(test))
         return tally->floats_count || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ? OTHER
                                                                                        : NOT_A_CASE;
@@ -227,7 +237,7 @@ bool cases_may_form_switch(Context *cx, const Node *function) {
         int kind = is_test(node) ? classify(&tally, node) : NOT_A_CASE;
         if (kind == NOT_A_CASE)
             continue;
-        if (kind == PART_OF_ID && !tally.has_barriers)
+        if (kind == SEVERAL || (kind == PART_OF_ID && !tally.has_barriers))
             return true;
         kind = kind == PART_OF_ID ? OTHER : kind;
         tally.cases[kind] += may_be_repeated(&tally, node) ? LEAST_CASES : 1;

@@ -43,6 +43,39 @@ bool regular_has_oddity(Context *cx, const Node *function) {
     return false;
 }
 
+static bool becomes_pointer(Context *cx, const Node *node) {
+    const Node *user = node->parent;
+    const Type *type = user->type;
+    if (user->kind == NODE_CALL)
+        type = node_index(node) > 0 ? call_parameter_type(cx, user, node_index(node) - 1) : NULL;
+    else if (user->kind == NODE_RETURN)
+        type = node_enclosing(user, NODE_FUNCTION)->type->element;
+    else if (user->op != OP_NONE || user->kind == NODE_INDEX || node_condition(user) == node)
+        return false;
+    return type && type->kind == TYPE_POINTER;
+}
+
+static bool may_point_nowhere(Context *cx, const Node *node) {
+    if (node->kind != NODE_VARIABLE || !symbol_is_private(node->symbol))
+        return node_is_expression(node) && node->type && type_is_integer(node->type) &&
+               becomes_pointer(cx, node);
+    const Type *type = type_innermost(node->symbol->type);
+    if (type->record)
+        return type->record->may_hold_pointer;
+    return type->kind == TYPE_POINTER && !effects_sole_value(node->symbol) &&
+           (!node->children[VARIABLE_INITIALIZER] ||
+            node->children[VARIABLE_INITIALIZER]->kind == NODE_INITIALIZERS);
+}
+
+bool regular_may_have_dead_end(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions)
+        FOR_EACH_NODE (node, *each)
+            if (may_point_nowhere(cx, node))
+                return true;
+    return false;
+}
+
 static bool has_hidden_code(const Node *function) {
     FOR_EACH_NODE (node, function)
         if (builtin_code_of(node) == CODE_BRANCHES)

@@ -49,7 +49,10 @@ static Bounds join(Bounds left, Bounds right) {
     return (Bounds){fmin(left.least, right.least), fmax(left.most, right.most)};
 }
 
+// A device may flush what is smaller than a normal float.
 static Bounds around(double value) {
+    if (value != 0 && fabs(value) < 2 * FLT_MIN)
+        return value > 0 ? (Bounds){0, 4 * FLT_MIN} : (Bounds){-4 * FLT_MIN, 0};
     return (Bounds){value - fabs(value) * ROUNDING, value + fabs(value) * ROUNDING};
 }
 
@@ -187,7 +190,9 @@ static Bounds of_call(Constants *constants, const Node *call) {
     if (call_is(call, "floor") || call_is(call, "ceil") || call_is(call, "trunc") ||
         call_is(call, "rint") || call_is(call, "round"))
         return of_rounded(of[0]);
-    if (call_is(call, "dot") || call_is(call, "sqrt"))
+    // PoCL's log of a float tests its bits, which no test of floats decides.
+    if (call_is(call, "dot") || call_is(call, "sqrt") ||
+        (call_is(call, "log") && call->type->kind == TYPE_FLOAT))
         return is_none(combine(OP_ADD, of[0], of[call->count - 2])) ? NONE : ANY;
     return of_special_cases(constants, call, of[0], of[1]);
 }
@@ -280,7 +285,8 @@ static Bounds of_integer(Constants *constants, const Node *value) {
 static Bounds of_literal(double literal) {
     if (fabs(literal) > FLT_MAX)
         return NUMBER;
-    return (float)literal == literal ? (Bounds){literal, literal} : around(literal);
+    return (float)literal == literal && fabs(literal) >= FLT_MIN ? (Bounds){literal, literal}
+                                                                 : around(literal);
 }
 
 static Bounds bounds_of(Constants *constants, const Node *value) {

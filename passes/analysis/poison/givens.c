@@ -28,8 +28,20 @@ static void add_arguments(Context *cx, Givens *givens, const Node *call) {
     }
 }
 
+// Its initializer may name others.
+static void add_file_variable(Context *cx, Givens *givens, const Node *name) {
+    const Symbol *variable = name->symbol;
+    if (!variable || !symbol_is_variable(variable) || !variable->is_file_scope ||
+        !holds_numbers(variable) || map_has(&givens->by_holder, variable))
+        return;
+    const Node *value = variable->declaration->children[VARIABLE_INITIALIZER];
+    add_variable(cx, givens, variable, value);
+    const Nodes names = node_collect(cx, value, NODE_NAME);
+    FOR_EACH (inner, &names)
+        add_file_variable(cx, givens, *inner);
+}
+
 static void add_node(Context *cx, Givens *givens, const Node *function, const Node *node) {
-    const Symbol *named = node->kind == NODE_NAME ? node->symbol : NULL;
     if (node->kind == NODE_CALL)
         add_arguments(cx, givens, node);
     else if (node->kind == NODE_RETURN && node->children[OPERAND])
@@ -38,9 +50,8 @@ static void add_node(Context *cx, Givens *givens, const Node *function, const No
     else if (node->kind == NODE_VARIABLE)
         add_variable(cx, givens, effects_variable_set_by(node),
                      node->children[VARIABLE_INITIALIZER]);
-    else if (named && symbol_is_variable(named) && named->is_file_scope &&
-             !map_has(&givens->by_holder, named))
-        add_variable(cx, givens, named, named->declaration->children[VARIABLE_INITIALIZER]);
+    else if (node->kind == NODE_NAME)
+        add_file_variable(cx, givens, node);
     else
         add_variable(cx, givens, effects_variable_set_by(node), node);
 }

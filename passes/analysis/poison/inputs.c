@@ -16,6 +16,7 @@ struct Inputs {
     const Givens *givens;
     Map followed; // holders
     Map tested;   // parameters whose integers a test may fix
+    Map related;  // arguments, of which two relations to one id may make two equal
     bool is_relaxed, are_floats_compared;
     bool is_all_tested, are_floats_tested, are_ids_tested;
     Nodes waiting;   // expressions that are yet to be followed
@@ -67,6 +68,15 @@ static bool is_relation(Context *cx, const Node *node) {
         return is_id(left) && is_of_arguments(right);
     return ((is_id(left) && is_of_arguments(right)) || (is_id(right) && is_of_arguments(left))) &&
            left->factor == 1 && right->factor == 1;
+}
+
+static void set_aside(Inputs *inputs, const Node *relation) {
+    VECTOR_PUSH(inputs->cx, &inputs->relations, (Node *)relation);
+    FOR_EACH_CHILD (side, relation) {
+        const Term *term = sole_term(inputs->cx, side);
+        for (int i = 0; !is_id(term) && i < term->degree; i++)
+            map_add(inputs->cx, &inputs->related, term->atoms[i]->symbol);
+    }
 }
 
 // ---- Following tests ----
@@ -145,7 +155,7 @@ static void follow(Inputs *inputs, const Node *node) {
     if (buffer)
         follow_input(inputs, buffer, node->type);
     else if (is_value && is_relation(inputs->cx, node))
-        VECTOR_PUSH(inputs->cx, &inputs->relations, (Node *)node);
+        set_aside(inputs, node);
     else if (node->kind == NODE_CALL)
         follow_call(inputs, node);
     else if (node->kind == NODE_NAME && symbol_is_variable(node->symbol))
@@ -236,7 +246,8 @@ bool inputs_include(const Inputs *inputs, const Node *value) {
         return false;
     const Symbol *symbol = expression_symbol(value);
     const Symbol *input = symbol_is_fixed_argument(symbol) ? symbol : buffer_loaded(inputs, value);
-    return input ? !map_has(&inputs->tested, input) : reads_float_pixel(value);
+    return input ? !map_has(&inputs->tested, input) && !map_has(&inputs->related, input)
+                 : reads_float_pixel(value);
 }
 
 bool inputs_hide(const Inputs *inputs, const Node *value) {
