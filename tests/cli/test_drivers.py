@@ -518,6 +518,8 @@ class FusedProducts(Rewriting):
 class HiddenPoison(Rewriting):
     KERNEL = ("struct Pair { float real[2]; int whole; };\n"
               "void set(int *p, int v) { *p = v; }\n"
+              "__attribute__((overloadable)) int first(int v) { return v; }\n"
+              "__attribute__((overloadable)) int first(int2 v, int n) { return v.x; }\n"
               "__kernel void k(__global int *out, int n) {\n"
               "    for (int j = %d; j < 4; j++) {\n        %s\n    }\n}\n")
 
@@ -612,6 +614,9 @@ class HiddenPoison(Rewriting):
                                      ("float t = clamp(f, 1e-30f, 1e-25f);"
                                       "q = 1 / (t * t * 1e30f * 1e30f);", False),
                                      ("q = TABLE[j & 1].x;", False),
+                                     ("q = convert_uint(j + 3e9f);", True),
+                                     ("q = convert_uint_rte(j + 3e9f);", False),
+                                     ("struct { uint u; } s = {.u = -9.0f / j}; q = s.u;", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),
@@ -684,6 +689,7 @@ class HiddenPoison(Rewriting):
 
     def test_conversions_that_no_cast_shows(self):
         for statement in ("out[j] = ldexp((float)n, %s * j);",
+                          "out[j] = first(%s * j);",
                           "atomic_add(out + j, %s * j);",
                           "int cells[2] = {[1] = %s * j}; out[j] = cells[1];",
                           "struct Pair pair = {.whole = %s * j}; out[j] = pair.whole;",

@@ -114,6 +114,12 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "_Pragma(\"unroll\") for (int i = 0; i < (n & 3); i++) p[i]++;");
     expect_odd(false, true, "if (n > 4) return; _Pragma(\"unroll\") N p[i]++;");
     expect_odd(false, false, "_Pragma(\"unroll\") N p[i]++;");
+    expect_odd(false, true, "for (uint i = 7; i >= 0; i--) p[x]++;");
+    expect_odd(false, true, "for (uchar i = 0; i < 256; i++) p[x]++;");
+    expect_odd(false, true, "for (int i = 0; i < 9; i += n * 2 & 1) p[x]++;");
+    expect_odd(false, true, "for (uint i = 0; i != 7; i += 2) p[x]++;");
+    expect_odd(false, false,
+               "for (int i = n; i >= 0; i--) for (int j = 0; j <= n; j += 2) p[j]++;");
     expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
     expect_odd(false, false, "if (x < n) N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
@@ -131,6 +137,8 @@ TEST(finds_pointers_that_may_be_null_or_unset) {
     expect_dead_end(true, "*(n ? p : 0) = 1;");
     expect_dead_end(true, "global int *q[2] = {p}; *q[n] = 1;");
     expect_dead_end(true, "store(n ? p : (global int *)0, x, n);");
+    expect_dead_end(true, "*(global int *[2]){p}[1] = 1;");
+    expect_dead_end(true, "if (n < 0) __builtin_unreachable();");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }
 

@@ -55,16 +55,25 @@ static bool becomes_pointer(Context *cx, const Node *node) {
     return type && type->kind == TYPE_POINTER;
 }
 
+// Rather than a parameter, a private variable or what is worked out from those.
+static bool is_stored_pointer(const Node *node) {
+    return node->kind == NODE_NAME
+               ? !symbol_is_private(node->symbol)
+               : node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
+                     node->kind == NODE_COMPOUND_LITERAL || node_is_unary(node, OP_DEREFERENCE);
+}
+
 static bool may_point_nowhere(Context *cx, const Node *node) {
-    if (node->kind != NODE_VARIABLE || !symbol_is_private(node->symbol))
-        return node_is_expression(node) && node->type && type_is_integer(node->type) &&
-               becomes_pointer(cx, node);
-    const Type *type = type_innermost(node->symbol->type);
-    if (type->record)
-        return type->record->may_hold_pointer;
-    return type->kind == TYPE_POINTER && !effects_sole_value(node->symbol) &&
-           (!node->children[VARIABLE_INITIALIZER] ||
-            node->children[VARIABLE_INITIALIZER]->kind == NODE_INITIALIZERS);
+    if (node->kind == NODE_VARIABLE) {
+        const Node *value = node->children[VARIABLE_INITIALIZER];
+        return symbol_is_private(node->symbol) && node->symbol->type->kind == TYPE_POINTER &&
+               (value ? value->kind == NODE_INITIALIZERS : !effects_sole_value(node->symbol));
+    }
+    if (!node_is_expression(node) || !node->type)
+        return false;
+    return node->type->kind == TYPE_POINTER
+               ? is_stored_pointer(node)
+               : type_is_integer(node->type) && becomes_pointer(cx, node);
 }
 
 bool regular_may_have_dead_end(Context *cx, const Node *function) {
@@ -73,7 +82,7 @@ bool regular_may_have_dead_end(Context *cx, const Node *function) {
         FOR_EACH_NODE (node, *each)
             if (may_point_nowhere(cx, node))
                 return true;
-    return false;
+    return effects_of(function) & EFFECT_UNKNOWN; // as __builtin_unreachable() is
 }
 
 static bool has_hidden_code(const Node *function) {

@@ -11,6 +11,13 @@ bool hazard_is_divisor(const Node *node) {
     return (user->op == OP_DIVIDE || user->op == OP_REMAINDER) && node == user->children[RIGHT];
 }
 
+bool hazard_is_guessed(const Node *node) {
+    const Node *user = node->parent;
+    if (user->kind == NODE_CALL)
+        return !call_builtin(user) && symbol_is_overloaded(expression_symbol(user->children[0]));
+    return user->kind == NODE_INITIALIZERS || user->kind == NODE_DESIGNATED;
+}
+
 // Whether each item up to this one stands for the member in its place.
 static bool is_in_place(const Node *item, const Type *record) {
     for (uint32_t i = 0; i <= node_index(item); i++)
@@ -40,6 +47,19 @@ static const Type *initialized_type(const Node *item) {
                : type_basic(TYPE_INT);
 }
 
+// Of a call that may run any of several overloads: an integer that one takes there, or NULL.
+static const Type *overloaded_type(Context *cx, const Node *argument) {
+    const Nodes overloads = call_candidates(cx, argument->parent);
+    const uint32_t place = node_index(argument) - 1;
+    FOR_EACH (overload, &overloads) {
+        const Type *function = (*overload)->type;
+        if (function->length + 1 == argument->parent->count &&
+            type_is_integer(type_lane(function->parameters[place])))
+            return function->parameters[place];
+    }
+    return NULL;
+}
+
 // The type to which the expression's value is converted without saturation, or NULL.
 static const Type *destination_of(Context *cx, const Node *node) {
     const Node *user = node->parent;
@@ -57,6 +77,8 @@ static const Type *destination_of(Context *cx, const Node *node) {
     case NODE_RETURN:
         return node_enclosing(user, NODE_FUNCTION)->type->element;
     case NODE_CALL:
+        if (hazard_is_guessed(node))
+            return overloaded_type(cx, node);
         if (!call_builtin(user) || call_builtin(user)->family != BUILTIN_CONVERT)
             return call_parameter_type(cx, user, node_index(node) - 1);
         return strstr(call_name(user), "_sat") ? NULL : user->type;

@@ -200,7 +200,7 @@ static bool may_fix_float(const Node *test, bool is_relaxed) {
            (is_relaxed || !(is_strict || is_zero(left) || is_zero(right)));
 }
 
-// `interior` makes a test of that.
+// `interior` makes a test of such a limit.
 static bool limits_integer(const Node *node) {
     return (call_is(node, "min") || call_is(node, "max") || call_is(node, "clamp")) &&
            !is_float(node);
@@ -222,8 +222,7 @@ const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_argu
             if (reveals_arguments && node->kind == NODE_PARAMETER && node->symbol &&
                 type_is_integer(node->symbol->type))
                 map_add(cx, &inputs->tested, node->symbol);
-            inputs->are_ids_tested |= limits_integer(node);
-            if (!expression_is_test(node))
+            if (!expression_is_test(node) && !limits_integer(node))
                 continue;
             inputs->are_floats_tested |= may_fix_float(node, inputs->is_relaxed);
             follow_later(inputs, node);

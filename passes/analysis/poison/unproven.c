@@ -83,12 +83,17 @@ static bool fails_for_nan(const Node *call) {
     return false;
 }
 
+static bool rounds_to_even(const Node *node) {
+    return call_builtin(node) && call_builtin(node)->family == BUILTIN_CONVERT &&
+           type_is_integer(type_lane(node->type)) && strstr(call_name(node), "_rte");
+}
+
 // PoCL negates with a sign, and converts floats to integers on the way.
 static Need need_of_argument(const Context *cx, const Node *call, const Type *lane) {
     if (call_is(call, "abs") || call_is(call, "abs_diff"))
         return type_is_signed(lane) && type_bits(lane) >= 32 ? NEED_MODERATE : NEED_NOTHING;
     if (call_is(call, "rint") || call_is(call, "native_tan") ||
-        (type_is_floating(lane) && strstr(call_name(call), "_sat_rte")))
+        (type_is_floating(lane) && rounds_to_even(call)))
         return NEED_MODERATE;
     return fails_for_nan(call) && !cx->options->finite_math ? NEED_NUMBER : NEED_NOTHING;
 }
@@ -118,13 +123,23 @@ static Need need_of(Context *cx, const Node *node, unsigned flags) {
                                                    : NEED_NOTHING;
 }
 
+static Range range_to_fit(const Node *operand, const Type *integer) {
+    if (hazard_is_guessed(operand))
+        return (Range){0, INT8_MAX};
+    Range range = range_on_every_device(integer);
+    if (rounds_to_even(operand->parent))
+        range = (Range){range.least < -INT32_MAX ? -INT32_MAX : range.least,
+                        range.most > INT32_MAX ? INT32_MAX : range.most};
+    return range;
+}
+
 static bool is_met(const Facts *facts, const Node *operand, Need need) {
     switch (need) {
     case NEED_DIVISOR:
         return is_safe_divisor(facts, operand);
     case NEED_TO_FIT: {
         const Type *integer = hazard_integer_made_of(facts->cx, operand);
-        return integer && constants_fit(facts->constants, operand, range_on_every_device(integer));
+        return integer && constants_fit(facts->constants, operand, range_to_fit(operand, integer));
     }
     case NEED_MODERATE:
         return is_moderate(facts, operand);
