@@ -37,5 +37,7 @@ typedef enum ProofFlag {
 // An operand in the function or its callees of which some step might make poison, for all that can
 // be proven; or NULL. The search above follows only what a driver is known to see.
 const Node *poison_find_unproven(Context *cx, const Node *function, unsigned flags);
+// The tests by which a branch may learn that an argument is 0 or -1, as `pitch >= 1` of a uint.
+size_t poison_count_bounds(Context *cx, const Node *function);
 
 #endif

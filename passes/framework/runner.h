@@ -42,10 +42,12 @@ typedef struct FunctionState {
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
     bool is_odd; // as written, in a way that PoCL may not bear beside barriers or local memory
-    uint32_t risky_line; // of an operand that a step on it could make poison of; 0 if there is none
-    void *survey;        // the upkeep's, while the function and those around it stay as they are
-    bool is_on_trial;    // what is done now may be rolled back
-    const Note *note;    // that an earlier run has left above it, or NULL
+    // Of an operand that any step could make poison of, and of one that a step could by revealing
+    // an argument; 0 if there is none.
+    uint32_t risky_line, argument_line;
+    void *survey;     // the upkeep's, while the function and those around it stay as they are
+    bool is_on_trial; // what is done now may be rolled back
+    const Note *note; // that an earlier run has left above it, or NULL
     Outcome outcome;
     VECTOR(Diagnostic) warnings; // of the pass that is running
 } FunctionState;

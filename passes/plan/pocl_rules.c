@@ -5,6 +5,7 @@
 #include "passes/analysis/group.h"
 #include "passes/analysis/pocl/bare_barrier.h"
 #include "passes/analysis/pocl/cases.h"
+#include "passes/analysis/pocl/dead_end.h"
 #include "passes/analysis/pocl/loop_barriers.h"
 #include "passes/analysis/pocl/regular.h"
 #include "passes/analysis/pocl/sync_dependence.h"
@@ -121,7 +122,7 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
 // Asked of the author's code, since passes write many tests of their own.
 static bool is_odd(Context *cx, const Node *kernel) {
     return regular_has_oddity(cx, kernel) || cases_may_form_switch(cx, kernel) ||
-           regular_may_have_dead_end(cx, kernel) ||
+           dead_end_may_exist(cx, kernel) ||
            (!(effects_of(kernel) & EFFECTS_MEETING) && !regular_nesting(cx, kernel));
 }
 

@@ -27,7 +27,7 @@ typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
-    uint32_t risky_line; // of an operand that this step might make poison of, or 0
+    size_t argument_bounds;
     GroupStack stack;
 } Inheritance;
 
@@ -71,14 +71,11 @@ static uint32_t line_of(Context *cx, const Node *node) {
     return node ? source_position(cx, node_location(cx, node)).line : 0;
 }
 
-static unsigned proof_flags(const Settings *settings) {
-    return settings->assume_no_pocl ? 0 : PROOF_FOR_POCL;
-}
-
-// Asked once, since the proofs hold whatever steps follow, and passes write many tests of their
-// own. A step on a helper may reveal its result to a caller.
+// Asked once, before passes write their many tests. Only those that bound an argument tell a driver
+// more of an input. A step on a helper may reveal its result to a caller.
 static void find_risks(Runner *runner) {
     Context *cx = runner->cx;
+    const unsigned flags = runner->settings->assume_no_pocl ? 0 : PROOF_FOR_POCL;
     Map operands = {0}; // by function
     Nodes roots = {0};
     FOR_EACH_CHILD (item, cx->unit)
@@ -88,43 +85,54 @@ static void find_risks(Runner *runner) {
         if (!state->function->symbol->is_kernel && !state->function->symbol->is_called)
             VECTOR_PUSH(cx, &roots, state->function);
     FOR_EACH (root, &roots) {
-        const Node *operand = poison_find_unproven(cx, *root, proof_flags(runner->settings));
+        const Node *operand = poison_find_unproven(cx, *root, flags);
         const Nodes reached = operand ? function_with_callees(cx, *root) : (Nodes){0};
         FOR_EACH (function, &reached)
             if (!map_has(&operands, *function))
                 map_put(cx, &operands, *function, (Node *)operand);
     }
-    FOR_EACH (state, &runner->functions)
+    FOR_EACH (state, &runner->functions) {
         state->risky_line = line_of(cx, map_get(&operands, state->function));
+        if (!state->risky_line && symbol_is_entry_point(state->function->symbol))
+            state->argument_line = line_of(
+                cx, poison_find_unproven(cx, state->function, flags | PROOF_REVEALS_ARGUMENTS));
+    }
     runner->knows_risks = true;
 }
 
-static uint32_t find_risky_line(const PassRun *run, const Poisons *poison) {
-    const unsigned flags = run->step->pass->flags;
-    if (!step_takes_extra_care(run->step) || (flags & PASS_KEEPS_BRANCHES))
-        return 0;
-    if (poison->count > 0) // a step may make its path the only one
-        return line_of(run->cx, poison->items[0].operand);
-    if (!run->state->runner->knows_risks)
-        find_risks(run->state->runner);
-    if (run->state->risky_line || !(flags & PASS_REVEALS_ARGUMENTS))
-        return run->state->risky_line;
-    const unsigned proof = proof_flags(run->settings) | PROOF_REVEALS_ARGUMENTS;
-    return line_of(run->cx, poison_find_unproven(run->cx, run->function, proof));
+static bool needs_proof(const Step *step) {
+    return step_takes_extra_care(step) && !(step->pass->flags & PASS_KEEPS_BRANCHES);
 }
 
 static void before_pass(PassRun *run) {
     const PassRow *row = row_find(run->step->pass->name);
     run->advisor = row ? row->advisor : NULL;
-    Inheritance *inherited = run->state->survey;
-    if (!inherited) {
-        inherited = NEW(run->cx, Inheritance);
-        *inherited = (Inheritance){pocl_rules_survey(run), measure_waiting_size(run),
-                                   count_barrier_paths(run), poison_find(run->cx, run->function),
-                                   .stack = measure_stack(run)};
-        run->state->survey = inherited;
-    }
-    inherited->risky_line = find_risky_line(run, &inherited->poison);
+    if (needs_proof(run->step) && !run->state->runner->knows_risks)
+        find_risks(run->state->runner);
+    if (run->state->survey)
+        return;
+    Inheritance *inherited = NEW(run->cx, Inheritance);
+    *inherited = (Inheritance){pocl_rules_survey(run),
+                               measure_waiting_size(run),
+                               count_barrier_paths(run),
+                               poison_find(run->cx, run->function),
+                               poison_count_bounds(run->cx, run->function),
+                               measure_stack(run)};
+    run->state->survey = inherited;
+}
+
+// Of an operand that the step may have made poison of, or 0.
+static uint32_t find_risky_line(const PassRun *run, const Inheritance *inherited) {
+    const FunctionState *state = run->state;
+    if (!needs_proof(run->step))
+        return 0;
+    if (inherited->poison.count > 0) // its path may have become the only one
+        return line_of(run->cx, inherited->poison.items[0].operand);
+    if (!state->argument_line)
+        return state->risky_line;
+    const bool reveals = (run->step->pass->flags & PASS_REVEALS_ARGUMENTS) ||
+                         poison_count_bounds(run->cx, run->function) > inherited->argument_bounds;
+    return reveals ? state->argument_line : 0;
 }
 
 static const char *find_driver_obstacle(const PassRun *run, const Inheritance *inherited) {
@@ -139,14 +147,15 @@ static const char *find_driver_obstacle(const PassRun *run, const Inheritance *i
     if (may_overflow_stack(run, inherited->stack))
         return "the private arrays of a large group could overflow the driver's stack, on a CPU";
     const char *obstacle = poison_obstacle(run->cx, run->function, &inherited->poison);
-    if (obstacle || !inherited->risky_line)
+    const uint32_t line = obstacle ? 0 : find_risky_line(run, inherited);
+    if (!line)
         return obstacle;
     return string_format(
         run->cx,
         "an operand in line %u may become a constant, such as a zero divisor or a NaN, which a "
         "driver "
         "treats otherwise than the device does; a pass named with -p would be tried",
-        inherited->risky_line);
+        line);
 }
 
 static const char *after_change(PassRun *run) {

@@ -652,6 +652,15 @@ class HiddenPoison(Rewriting):
             text = self.rewrite(kernel % statement, "-O1", "-cl-fast-relaxed-math")
             self.assertEqual("for (" not in text, is_traced)
 
+    def test_a_preset_adds_no_test_that_may_fix_a_divisor(self):
+        kernel = ("__kernel void k(__global int *restrict image, __global int *restrict out,\n"
+                  "                uint pitch) {\n    const size_t g = get_global_id(0);\n"
+                  "    if (image[g * pitch] > 20)\n        image[g * pitch] = 20;\n"
+                  "    out[g] %s= pitch;\n}\n")
+        options = "-O2", "--target", "cpu"
+        self.assertIn("pitch >= 1", self.rewrite(kernel % "*", *options))
+        self.assertNotIn("pitch >= 1", self.rewrite(kernel % "/", *options))
+
     def test_a_union_or_a_pragma_may_reveal_an_input(self):
         kernel = ("%s\n__kernel void k(__global const struct Cell *in, __global int *out) {\n"
                   "    for (int j = 0; j < 3; j++)\n"

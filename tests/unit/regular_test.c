@@ -1,6 +1,7 @@
 // Which kernels a preset may change among barriers. Kernels are written with macros: B is a
 // barrier, D a test that differs between work-items, and N a loop of unknown trips.
 #include "passes/analysis/pocl/cases.h"
+#include "passes/analysis/pocl/dead_end.h"
 #include "passes/analysis/pocl/regular.h"
 #include "tests/unit/support.h"
 
@@ -114,12 +115,6 @@ TEST(counts_the_tests_that_may_become_cases) {
     expect_odd(false, true, "_Pragma(\"unroll\") for (int i = 0; i < (n & 3); i++) p[i]++;");
     expect_odd(false, true, "if (n > 4) return; _Pragma(\"unroll\") N p[i]++;");
     expect_odd(false, false, "_Pragma(\"unroll\") N p[i]++;");
-    expect_odd(false, true, "for (uint i = 7; i >= 0; i--) p[x]++;");
-    expect_odd(false, true, "for (uchar i = 0; i < 256; i++) p[x]++;");
-    expect_odd(false, true, "for (int i = 0; i < 9; i += n * 2 & 1) p[x]++;");
-    expect_odd(false, true, "for (uint i = 0; i != 7; i += 2) p[x]++;");
-    expect_odd(false, false,
-               "for (int i = n; i >= 0; i--) for (int j = 0; j <= n; j += 2) p[j]++;");
     expect_odd(false, false, "N if (i != get_global_id(0)) f[x] += p[i];");
     expect_odd(false, false, "if (x < n) N if (p[i] > p[x] && f[i] > 1 && f[i] < 2) f[x]++;");
     expect_odd(false, false, "if (x > 0 && x < 9 && get_local_id(1) > 0) p[x] = 1;");
@@ -128,10 +123,23 @@ TEST(counts_the_tests_that_may_become_cases) {
 
 static void expect_dead_end(bool has_one, const char *body) {
     const Node *kernel = kernel_with(body);
-    ck_assert_msg(regular_may_have_dead_end(cx, kernel) == has_one, "%s", body);
+    ck_assert_msg(dead_end_may_exist(cx, kernel) == has_one, "%s", body);
 }
 
-TEST(finds_pointers_that_may_be_null_or_unset) {
+TEST(finds_loops_that_may_be_endless) {
+    expect_dead_end(true, "if (n < 0) for (;;) p[x]++;");
+    expect_dead_end(true, "for (uint i = 7; i >= 0; i--) p[x]++;");
+    expect_dead_end(true, "for (uint i = n; i >= 0L; i--) p[x]++;");
+    expect_dead_end(true, "for (uchar i = 0; i < 256; i++) p[x]++;");
+    expect_dead_end(true, "for (int i = 0; i < 9; i += n * 2 & 1) p[x]++;");
+    expect_dead_end(true, "for (uint i = 0; i != 7; i += 2) p[x]++;");
+    expect_dead_end(true, "if (x < 1u) for (uint i = 0; i <= x - 1u; i++) p[x]++;");
+    expect_dead_end(true, "if (n == INT_MAX) for (int i = 0; i <= n; i++) p[x]++;");
+    expect_dead_end(false, "if (x < n) for (int j = 0; j <= x; j += 2) p[j]++;");
+    expect_dead_end(false, "for (int i = n; i >= 0; i--) p[i]++;");
+}
+
+TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "global int *q = 0; if (n) q = p; *q = 1;");
     expect_dead_end(true, "global int *q; if (n) q = p; *q = 1;");
     expect_dead_end(true, "*(n ? p : 0) = 1;");
@@ -139,6 +147,11 @@ TEST(finds_pointers_that_may_be_null_or_unset) {
     expect_dead_end(true, "store(n ? p : (global int *)0, x, n);");
     expect_dead_end(true, "*(global int *[2]){p}[1] = 1;");
     expect_dead_end(true, "if (n < 0) __builtin_unreachable();");
+    expect_dead_end(true, "global int *q = q; *q = 1;");
+    expect_dead_end(true, "global int *q; *q = 1; q = p;");
+    expect_dead_end(true, "int v[2] = {1, 2}; p[v[5]] = 1;");
+    expect_dead_end(true, "int4 v = x; p[v[7]] = 1;");
+    expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }
 
@@ -167,5 +180,6 @@ SUITE("regular", accepts_any_test_where_none_chooses_a_barrier,
       accepts_any_choice_where_work_items_never_part, refuses_a_choice_beside_a_parting,
       refuses_a_value_that_two_tests_may_choose_before_a_barrier,
       counts_what_llvm_may_make_a_branch_of, refuses_switches_and_private_pointers,
-      counts_the_tests_that_may_become_cases, finds_pointers_that_may_be_null_or_unset,
-      looks_into_helpers_and_built_ins, takes_only_counting_loops_for_regular_nesting)
+      counts_the_tests_that_may_become_cases, finds_loops_that_may_be_endless,
+      finds_addresses_that_may_be_undefined, looks_into_helpers_and_built_ins,
+      takes_only_counting_loops_for_regular_nesting)

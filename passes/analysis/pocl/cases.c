@@ -1,17 +1,14 @@
 // Orders of different ids are of different integers; all others may be of one.
 #include "passes/analysis/pocl/cases.h"
 
-#include <stdlib.h>
-
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/launch_sum.h"
 #include "passes/analysis/pocl/origin.h"
 
 enum {
     LEAST_CASES = 3,
-    MOST_COPIES = 256, // of a loop's body
-    MOST_STEP = 1 << 30,
-    MOST_FACTOR = 1 << 16,
+    MOST_COPIES = 256,        // of a loop's body
     OTHER = GROUP_DIMENSIONS, // the tests that are on no one id
     PART_OF_ID,               // as `(id & 3) == data`, whose copies in a tile cover all values
     SEVERAL,
@@ -33,14 +30,6 @@ static bool stems_from(const Tally *tally, const Node *value, Origin origin) {
     return origin_of(tally->cx, &tally->accesses, value) & origin;
 }
 
-// A large factor may wrap, and leave the sum few values.
-static bool is_moderate(Polynomial sum) {
-    for (size_t i = 0; i < sum.count; i++)
-        if (llabs(sum.terms[i].factor) > MOST_FACTOR)
-            return false;
-    return sum.is_valid;
-}
-
 // Of a test of the sum's sign.
 static int classify_sum(const Tally *tally, Polynomial sum) {
     bool has_other = false; // than sizes, arguments and the ids of one dimension
@@ -57,27 +46,9 @@ static int classify_sum(const Tally *tally, Polynomial sum) {
             kind = atom->query.dimension;
         }
     }
-    if (!is_moderate(sum))
+    if (!launch_sum_is_moderate(sum))
         return PART_OF_ID;
     return has_other ? OTHER : kind;
-}
-
-// Made of arguments, sizes and ids.
-static bool is_of_launch(Context *cx, Polynomial sum) {
-    const Atoms atoms = polynomial_atoms(cx, sum);
-    FOR_EACH (atom, &atoms)
-        if (atom->kind != ATOM_QUERY &&
-            (atom->kind != ATOM_VARIABLE || !symbol_is_fixed_argument(atom->symbol)))
-            return false;
-    return is_moderate(sum) && llabs(sum.constant) <= MOST_FACTOR;
-}
-
-static bool is_of_arguments(Context *cx, Polynomial sum) {
-    const Atoms atoms = polynomial_atoms(cx, sum);
-    FOR_EACH (atom, &atoms)
-        if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind))
-            return false;
-    return is_of_launch(cx, sum);
 }
 
 // ---- Floats ----
@@ -136,26 +107,6 @@ static bool is_hinted(const Node *loop) {
     return loop_hint(loop).kind != HINT_NONE && loop_hint(loop).kind != HINT_NEVER;
 }
 
-// PoCL takes a loop that LLVM finds endless for a way out too, even if no work-item enters it.
-static bool may_be_endless(const Tally *tally, const CountedLoop *counted, Polynomial bound) {
-    const Induction *counter = &counted->counter;
-    const Type *type = counter->variable->type;
-    const bool is_below = counted->comparison == OP_LESS || counted->comparison == OP_LESS_EQUAL;
-    const Range step = counter->step ? range_of(tally->ranges, counter->step) : (Range){1, 1};
-    if (type_bits(type) < 32 || step.least <= 0 ||
-        !(loop_steps_toward_bound(counted) || (is_below && counter->op == OP_ADD)))
-        return true;
-    const Range limit = range_of(tally->ranges, counted->bound);
-    const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
-    if (is_strict && step.most == 1 && type_bits(counted->compared) == type_bits(type))
-        return false;
-    if (step.most <= MOST_STEP && (is_below || type_is_signed(counted->compared)) &&
-        range_contains((Range){is_below ? 0 : -MOST_STEP, MOST_STEP}, limit))
-        return false;
-    // Only a test could tell LLVM that such a bound is the last value of its type.
-    return tally->cases[OTHER] > 0 || bound.count == 0 || !is_of_launch(tally->cx, bound);
-}
-
 // Of its first test. If unsigned, `0 < n - 1` is a test for equality.
 static int classify_loop(const Tally *tally, const Node *loop) {
     Context *cx = tally->cx;
@@ -168,12 +119,10 @@ static int classify_loop(const Tally *tally, const Node *loop) {
     const Polynomial bound = affine_of(cx, counted.bound).value;
     const Polynomial trips = polynomial_subtract(cx, bound, start);
     const bool is_order = type_is_signed(counted.compared) || (!start.constant && !bound.constant);
-    if (may_be_endless(tally, &counted, bound))
-        return SEVERAL;
-    if (is_hinted(loop) && (tally->cases[OTHER] > 0 || !is_of_arguments(cx, trips) ||
+    if (is_hinted(loop) && (tally->cases[OTHER] > 0 || !launch_sum_is_shared(cx, trips) ||
                             polynomial_range(cx, trips, tally->ranges, loop).most <= MOST_COPIES))
         return SEVERAL; // a test may bound its trips, which then are the cases
-    return is_order && is_of_arguments(cx, start) && is_of_arguments(cx, bound)
+    return is_order && launch_sum_is_shared(cx, start) && launch_sum_is_shared(cx, bound)
                ? NOT_A_CASE
                : classify_sum(tally, trips);
 }

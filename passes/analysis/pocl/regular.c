@@ -43,48 +43,6 @@ bool regular_has_oddity(Context *cx, const Node *function) {
     return false;
 }
 
-static bool becomes_pointer(Context *cx, const Node *node) {
-    const Node *user = node->parent;
-    const Type *type = user->type;
-    if (user->kind == NODE_CALL)
-        type = node_index(node) > 0 ? call_parameter_type(cx, user, node_index(node) - 1) : NULL;
-    else if (user->kind == NODE_RETURN)
-        type = node_enclosing(user, NODE_FUNCTION)->type->element;
-    else if (user->op != OP_NONE || user->kind == NODE_INDEX || node_condition(user) == node)
-        return false;
-    return type && type->kind == TYPE_POINTER;
-}
-
-// Rather than a parameter, a private variable or what is worked out from those.
-static bool is_stored_pointer(const Node *node) {
-    return node->kind == NODE_NAME
-               ? !symbol_is_private(node->symbol)
-               : node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
-                     node->kind == NODE_COMPOUND_LITERAL || node_is_unary(node, OP_DEREFERENCE);
-}
-
-static bool may_point_nowhere(Context *cx, const Node *node) {
-    if (node->kind == NODE_VARIABLE) {
-        const Node *value = node->children[VARIABLE_INITIALIZER];
-        return symbol_is_private(node->symbol) && node->symbol->type->kind == TYPE_POINTER &&
-               (value ? value->kind == NODE_INITIALIZERS : !effects_sole_value(node->symbol));
-    }
-    if (!node_is_expression(node) || !node->type)
-        return false;
-    return node->type->kind == TYPE_POINTER
-               ? is_stored_pointer(node)
-               : type_is_integer(node->type) && becomes_pointer(cx, node);
-}
-
-bool regular_may_have_dead_end(Context *cx, const Node *function) {
-    const Nodes functions = function_with_callees(cx, function);
-    FOR_EACH (each, &functions)
-        FOR_EACH_NODE (node, *each)
-            if (may_point_nowhere(cx, node))
-                return true;
-    return effects_of(function) & EFFECT_UNKNOWN; // as __builtin_unreachable() is
-}
-
 static bool has_hidden_code(const Node *function) {
     FOR_EACH_NODE (node, function)
         if (builtin_code_of(node) == CODE_BRANCHES)

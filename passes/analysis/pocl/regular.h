@@ -16,9 +16,6 @@ bool regular_among_barriers(Context *cx, const Node *function);
 // private variable. PoCL takes a `default` that cannot be reached for a way out, crashes on a table
 // of local addresses, and misses stores through such pointers.
 bool regular_has_oddity(Context *cx, const Node *function);
-// Whether it calls the unknown, or a pointer may be null or unset. LLVM ends the paths that would
-// follow it, as it does such a `default`.
-bool regular_may_have_dead_end(Context *cx, const Node *function);
 // Whether all loops of a typed kernel and its callees are its own, count to a bound and have no
 // other way out, and nothing else jumps but `return`. LLVM then keeps the nesting that is written.
 bool regular_nesting(Context *cx, const Node *kernel);

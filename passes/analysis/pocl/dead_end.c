@@ -1,0 +1,143 @@
+#include "passes/analysis/pocl/dead_end.h"
+
+#include "frontend/sema/builtin.h"
+#include "passes/analysis/affine.h"
+#include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/launch_sum.h"
+
+enum { MOST_STEP = 1 << 30 };
+
+typedef struct Survey {
+    Context *cx;
+    Ranges *ranges;
+    bool may_know_launch; // a test so far may have told LLVM the value of an id or an argument
+} Survey;
+
+// ---- Addresses ----
+
+static bool becomes_pointer(Context *cx, const Node *node) {
+    const Node *user = node->parent;
+    const Type *type = user->type;
+    if (user->kind == NODE_CALL)
+        type = node_index(node) > 0 ? call_parameter_type(cx, user, node_index(node) - 1) : NULL;
+    else if (user->op != OP_NONE || user->kind == NODE_INDEX || node_condition(user) == node)
+        return false;
+    return type && type->kind == TYPE_POINTER;
+}
+
+// Rather than worked out from parameters and private variables.
+static bool is_fetched(const Node *pointer) {
+    if (pointer->kind == NODE_NAME)
+        return !symbol_is_private(pointer->symbol);
+    return pointer->kind == NODE_INDEX || pointer->kind == NODE_MEMBER ||
+           pointer->kind == NODE_CALL || pointer->kind == NODE_COMPOUND_LITERAL ||
+           node_is_unary(pointer, OP_DEREFERENCE);
+}
+
+static bool may_be_unset(const Node *variable) {
+    const Symbol *symbol = variable->symbol;
+    const Node *value = variable->children[VARIABLE_INITIALIZER];
+    if (symbol->uses.count == 0)
+        return false;
+    if (!value) {
+        value = effects_sole_value(symbol);
+        if (!value || effects_use(symbol->uses.items[0]) != USE_WRITE)
+            return true;
+    }
+    return value->kind == NODE_INITIALIZERS || effects_mentions(value, symbol);
+}
+
+// LLVM knows what lies in a vector, a table or a private array, and so that nothing lies outside.
+static bool may_miss_element(const Survey *survey, const Node *subscript) {
+    for (uint32_t side = LEFT; side <= RIGHT; side++) {
+        const Type *whole = subscript->children[side]->type;
+        if (whole->kind != TYPE_VECTOR &&
+            (whole->kind != TYPE_ARRAY || whole->space == SPACE_LOCAL ||
+             whole->space == SPACE_GLOBAL))
+            continue;
+        const int64_t count =
+            whole->kind == TYPE_VECTOR ? type_width(whole) : (int64_t)whole->length;
+        return !range_contains((Range){0, count - 1},
+                               range_of(survey->ranges, subscript->children[RIGHT - side]));
+    }
+    return false;
+}
+
+static bool may_spoil_address(const Survey *survey, const Node *node) {
+    if (node->kind == NODE_VARIABLE)
+        return symbol_is_private(node->symbol) && node->symbol->type->kind == TYPE_POINTER &&
+               may_be_unset(node);
+    if (!node_is_expression(node) || !node->type)
+        return false;
+    if (node->type->kind == TYPE_POINTER)
+        return is_fetched(node);
+    return (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
+           (type_is_integer(node->type) && becomes_pointer(survey->cx, node));
+}
+
+// ---- Loops ----
+
+// As `id < n` is, which relates two unknowns.
+static bool is_guard(Context *cx, const Node *test) {
+    if (!expression_is_comparison(test) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL)
+        return false;
+    if (!type_is_integer(test->children[LEFT]->type) ||
+        !type_is_integer(test->children[RIGHT]->type))
+        return false;
+    const Polynomial sum = polynomial_subtract(cx, affine_of(cx, test->children[LEFT]).value,
+                                               affine_of(cx, test->children[RIGHT]).value);
+    return sum.count > 1 && (node_is_loop(node_user(test)) || launch_sum_is(cx, sum));
+}
+
+static bool may_be_endless(const Survey *survey, const CountedLoop *counted) {
+    const Induction *counter = &counted->counter;
+    const Type *type = counter->variable->type;
+    const bool is_below = counted->comparison == OP_LESS || counted->comparison == OP_LESS_EQUAL;
+    const Range step = counter->step ? range_of(survey->ranges, counter->step) : (Range){1, 1};
+    if (type_bits(type) < 32 || step.least <= 0 ||
+        !(loop_steps_toward_bound(counted) || (is_below && counter->op == OP_ADD)))
+        return true;
+    const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
+    if (is_strict && step.most == 1 && type_bits(counted->compared) == type_bits(type))
+        return false;
+    // The counter may now pass over its bound, and wrap.
+    const bool is_signed = type_is_signed(type) && type_is_signed(counted->compared);
+    if (!is_signed && !is_below)
+        return true;
+    const Range inner = {is_signed ? -MOST_STEP : 0, MOST_STEP};
+    if (step.most <= MOST_STEP && range_contains(inner, range_of(survey->ranges, counted->bound)))
+        return false;
+    const Polynomial bound = affine_of(survey->cx, counted->bound).value;
+    return survey->may_know_launch || bound.count == 0 || !launch_sum_is(survey->cx, bound) ||
+           (!is_signed && bound.constant < 0);
+}
+
+// The loops that hold barriers, or that do not count, are left to regular.h.
+static bool is_endless_count(const Survey *survey, const Node *loop) {
+    CountedLoop counted;
+    if (!loop_repeats(loop) || loop_has_constant_trips(survey->cx, loop))
+        return false;
+    if (!loop_condition(loop) || loop_evaluate(loop_condition(loop), &(Value){0}))
+        return !(effects_of(loop_body(loop)) & EFFECTS_JUMP);
+    return !(effects_of(loop) & EFFECT_BARRIER) && !loop_analyze(survey->cx, loop, &counted) &&
+           counted.bound && may_be_endless(survey, &counted);
+}
+
+static bool holds_dead_end(Context *cx, const Node *function) {
+    Survey survey = {cx, .ranges = ranges_create(cx, function)};
+    FOR_EACH_NODE (node, function) {
+        if (may_spoil_address(&survey, node) || is_endless_count(&survey, node))
+            return true;
+        if (expression_is_test(node) && !loop_has_constant_trips(cx, node_user(node)))
+            survey.may_know_launch |= !is_guard(cx, node);
+    }
+    return false;
+}
+
+bool dead_end_may_exist(Context *cx, const Node *function) {
+    const Nodes functions = function_with_callees(cx, function);
+    FOR_EACH (each, &functions)
+        if (holds_dead_end(cx, *each))
+            return true;
+    return effects_of(function) & EFFECT_UNKNOWN; // as __builtin_unreachable() is
+}
