@@ -617,6 +617,7 @@ class HiddenPoison(Rewriting):
                                      ("q = convert_uint(j + 3e9f);", True),
                                      ("q = convert_uint_rte(j + 3e9f);", False),
                                      ("struct { uint u; } s = {.u = -9.0f / j}; q = s.u;", False),
+                                     ("q += isnan(tgamma(j > 1 ? NAN : f));", False),
                                      ("if (g < n) q %= n;", True),
                                      ("if (g / n > j) q %= n;", True),
                                      ("if (j / n > 1) q %= n;", False),

@@ -151,6 +151,11 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "global int *q; *q = 1; q = p;");
     expect_dead_end(true, "int v[2] = {1, 2}; p[v[5]] = 1;");
     expect_dead_end(true, "int4 v = x; p[v[7]] = 1;");
+    expect_dead_end(true, "if (!f) f[x] = 1;");
+    expect_dead_end(true, "if (f == 0) f[x] = 1;");
+    expect_dead_end(true, "if ((size_t)f < 1) f[x] = 1;");
+    expect_dead_end(false, "if (f) f[x] = 1;");
+    expect_dead_end(true, "int3 v = x; p[v.hi.y] = 1;");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

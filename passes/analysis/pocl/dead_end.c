@@ -15,14 +15,27 @@ typedef struct Survey {
 
 // ---- Addresses ----
 
-static bool becomes_pointer(Context *cx, const Node *node) {
+// Of what the node's user makes of it, or NULL.
+static const Type *destination_of(Context *cx, const Node *node) {
     const Node *user = node->parent;
-    const Type *type = user->type;
-    if (user->kind == NODE_CALL)
-        type = node_index(node) > 0 ? call_parameter_type(cx, user, node_index(node) - 1) : NULL;
-    else if (user->op != OP_NONE || user->kind == NODE_INDEX || node_condition(user) == node)
-        return false;
-    return type && type->kind == TYPE_POINTER;
+    switch (user->kind) {
+    case NODE_CALL:
+        return node_index(node) > 0 ? call_parameter_type(cx, user, node_index(node) - 1) : NULL;
+    case NODE_RETURN:
+        return node_enclosing(user, NODE_FUNCTION)->type->element;
+    case NODE_INDEX:
+    case NODE_MEMBER:
+    case NODE_SIZEOF:
+        return NULL;
+    default:
+        return node_is_unary(user, OP_DEREFERENCE) || node_condition(user) == node ? NULL
+                                                                                   : user->type;
+    }
+}
+
+static bool becomes_pointer(Context *cx, const Node *integer) {
+    const Type *type = destination_of(cx, integer);
+    return integer->parent->op == OP_NONE && type && type->kind == TYPE_POINTER;
 }
 
 // Rather than worked out from parameters and private variables.
@@ -63,6 +76,36 @@ static bool may_miss_element(const Survey *survey, const Node *subscript) {
     return false;
 }
 
+// Of the four in which a vector of three is kept.
+static bool reads_spare_lane(const Node *node) {
+    const Node *user = node->parent;
+    if (type_width(node->type) != 3)
+        return false;
+    if (user->kind == NODE_MEMBER)
+        return name_is(user->name, "hi") || name_is(user->name, "odd");
+    return call_builtin(user) && call_builtin(user)->family == BUILTIN_REINTERPRET;
+}
+
+// As in `if (bias) sum += bias[i];`.
+static bool is_used_only_if_set(const Node *pointer) {
+    const Node *choice = node_user(pointer);
+    const Symbol *symbol = expression_symbol(pointer);
+    if (!symbol || (choice->kind != NODE_IF && choice->kind != NODE_CONDITIONAL))
+        return false;
+    FOR_EACH (use, &symbol->uses)
+        if (!node_contains(pointer, *use) && !node_contains(choice->children[IF_THEN], *use))
+            return false;
+    return symbol->kind == SYMBOL_PARAMETER && !symbol_may_change(symbol);
+}
+
+// On one side of the test, it may be null.
+static bool is_tested(Context *cx, const Node *pointer) {
+    if (expression_is_test(pointer))
+        return !is_used_only_if_set(pointer);
+    const Type *type = destination_of(cx, pointer);
+    return type && type_is_integer(type_lane(type));
+}
+
 static bool may_spoil_address(const Survey *survey, const Node *node) {
     if (node->kind == NODE_VARIABLE)
         return symbol_is_private(node->symbol) && node->symbol->type->kind == TYPE_POINTER &&
@@ -70,8 +113,8 @@ static bool may_spoil_address(const Survey *survey, const Node *node) {
     if (!node_is_expression(node) || !node->type)
         return false;
     if (node->type->kind == TYPE_POINTER)
-        return is_fetched(node);
-    return (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
+        return is_fetched(node) || is_tested(survey->cx, node);
+    return reads_spare_lane(node) || (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
            (type_is_integer(node->type) && becomes_pointer(survey->cx, node));
 }
 
@@ -94,7 +137,7 @@ static bool may_be_endless(const Survey *survey, const CountedLoop *counted) {
     const Type *type = counter->variable->type;
     const bool is_below = counted->comparison == OP_LESS || counted->comparison == OP_LESS_EQUAL;
     const Range step = counter->step ? range_of(survey->ranges, counter->step) : (Range){1, 1};
-    if (type_bits(type) < 32 || step.least <= 0 ||
+    if (type_bits(type) < 32 || !type_is_integer(counted->compared) || step.least <= 0 ||
         !(loop_steps_toward_bound(counted) || (is_below && counter->op == OP_ADD)))
         return true;
     const bool is_strict = counted->comparison == OP_LESS || counted->comparison == OP_GREATER;
@@ -108,8 +151,11 @@ static bool may_be_endless(const Survey *survey, const CountedLoop *counted) {
     if (step.most <= MOST_STEP && range_contains(inner, range_of(survey->ranges, counted->bound)))
         return false;
     const Polynomial bound = affine_of(survey->cx, counted->bound).value;
+    bool subtracts = bound.constant < 0;
+    for (size_t i = 0; i < bound.count; i++)
+        subtracts |= bound.terms[i].factor < 0;
     return survey->may_know_launch || bound.count == 0 || !launch_sum_is(survey->cx, bound) ||
-           (!is_signed && bound.constant < 0);
+           (!is_signed && subtracts);
 }
 
 // The loops that hold barriers, or that do not count, are left to regular.h.

@@ -73,10 +73,11 @@ static bool is_safe_divisor(const Facts *facts, const Node *divisor) {
 // Those that fail on PoCL 3.1 for a constant NaN, and their kin.
 static bool fails_for_nan(const Node *call) {
     static const char *const names[] = {
-        "ceil",       "exp",        "exp10",        "exp2",        "expm1",       "floor",
-        "fract",      "half_exp",   "half_exp10",   "half_exp2",   "half_powr",   "modf",
-        "native_cos", "native_exp", "native_exp10", "native_exp2", "native_powr", "native_sin",
-        "pow",        "powr",       "round",        "sinh",        "tanh",        "trunc"};
+        "ceil",        "exp",         "exp10",      "exp2",       "expm1",
+        "floor",       "fract",       "half_exp",   "half_exp10", "half_exp2",
+        "half_powr",   "modf",        "native_cos", "native_exp", "native_exp10",
+        "native_exp2", "native_powr", "native_sin", "pow",        "powr",
+        "round",       "sinh",        "tanh",       "tgamma",     "trunc"};
     for (size_t i = 0; i < LENGTH_OF(names); i++)
         if (call_is(call, names[i]))
             return true;
