@@ -4,6 +4,7 @@
 #ifndef CLOPT_PASSES_ANALYSIS_POISON_H
 #define CLOPT_PASSES_ANALYSIS_POISON_H
 
+#include "frontend/support/map.h"
 #include "frontend/tree/node.h"
 
 // How plainly a compiler sees the constant, from the least to the most.
@@ -37,7 +38,8 @@ typedef enum ProofFlag {
 // An operand in the function or its callees of which some step might make poison, for all that can
 // be proven; or NULL. The search above follows only what a driver is known to see.
 const Node *poison_find_unproven(Context *cx, const Node *function, unsigned flags);
-// The tests by which a branch may learn that an argument is 0 or -1, as `pitch >= 1` of a uint.
-size_t poison_count_bounds(Context *cx, const Node *function);
+// The tests by which a branch may learn the value of an argument, as by `pitch >= 1` of a uint.
+Map poison_find_sharp_tests(Context *cx, const Node *function);
+bool poison_has_new_sharp_test(Context *cx, const Node *function, const Map *known);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
-    size_t argument_bounds;
+    Map sharp_tests;
     GroupStack stack;
 } Inheritance;
 
@@ -116,7 +116,7 @@ static void before_pass(PassRun *run) {
                                measure_waiting_size(run),
                                count_barrier_paths(run),
                                poison_find(run->cx, run->function),
-                               poison_count_bounds(run->cx, run->function),
+                               poison_find_sharp_tests(run->cx, run->function),
                                measure_stack(run)};
     run->state->survey = inherited;
 }
@@ -131,7 +131,7 @@ static uint32_t find_risky_line(const PassRun *run, const Inheritance *inherited
     if (!state->argument_line)
         return state->risky_line;
     const bool reveals = (run->step->pass->flags & PASS_REVEALS_ARGUMENTS) ||
-                         poison_count_bounds(run->cx, run->function) > inherited->argument_bounds;
+                         poison_has_new_sharp_test(run->cx, run->function, &inherited->sharp_tests);
     return reveals ? state->argument_line : 0;
 }
 

@@ -655,12 +655,16 @@ class HiddenPoison(Rewriting):
 
     def test_a_preset_adds_no_test_that_may_fix_a_divisor(self):
         kernel = ("__kernel void k(__global int *restrict image, __global int *restrict out,\n"
-                  "                uint pitch) {\n    const size_t g = get_global_id(0);\n"
+                  "                %s pitch, int bias) {\n    const size_t g = get_global_id(0);\n"
                   "    if (image[g * pitch] > 20)\n        image[g * pitch] = 20;\n"
-                  "    out[g] %s= pitch;\n}\n")
-        options = "-O2", "--target", "cpu"
-        self.assertIn("pitch >= 1", self.rewrite(kernel % "*", *options))
-        self.assertNotIn("pitch >= 1", self.rewrite(kernel % "/", *options))
+                  "    out[g] %s;\n}\n")
+        for kind, update, is_safe in (("uint", "*= pitch", True), ("int", "/= pitch", True),
+                                      ("uint", "/= pitch", False),
+                                      ("uint", "= (bias < 0 ? 0 : bias) + g / pitch", False),
+                                      ("int", "/= convert_uchar_sat(1 - pitch)", False)):
+            with self.subTest(kind=kind, update=update):
+                text = self.rewrite(kernel % (kind, update), "-O2", "--target", "cpu")
+                self.assertEqual("pitch >= 1" in text, is_safe)
 
     def test_a_union_or_a_pragma_may_reveal_an_input(self):
         kernel = ("%s\n__kernel void k(__global const struct Cell *in, __global int *out) {\n"

@@ -156,6 +156,9 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "if ((size_t)f < 1) f[x] = 1;");
     expect_dead_end(false, "if (f) f[x] = 1;");
     expect_dead_end(true, "int3 v = x; p[v.hi.y] = 1;");
+    expect_dead_end(true, "p[(n | 0x40000000) * 4] = 1;");
+    expect_dead_end(true, "int d = x; if (n) d = INT_MAX - (x & 1); p[d + d] = 1;");
+    expect_dead_end(false, "const int row = p[x] / 2; N p[(row + i) * 4 + x * n] = 1;");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
@@ -171,7 +172,7 @@ static Bounds of_call(Constants *constants, const Node *call) {
     for (uint32_t i = 1; i < call->count; i++)
         of[i - 1] = of_operand(constants, call->children[i], call->type);
     if (call_builtin(call)->family == BUILTIN_CONVERT)
-        return of[0];
+        return strstr(call_name(call), "_sat") ? ANY : of[0];
     if (type_is_integer(type_lane(call->type)))
         return ANY;
     if (call_is(call, "mad") || call_is(call, "fma"))

@@ -8,7 +8,6 @@
 #include "frontend/preprocess/token.h"
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/loop.h"
-#include "passes/analysis/poison.h"
 
 enum { MOST_FACTOR = 1 << 16 }; // a larger one may wrap, and leave a product few values
 
@@ -255,31 +254,4 @@ bool inputs_hide(const Inputs *inputs, const Node *value) {
         return givens_of(inputs->givens, buffer_loaded(inputs, value)).count == 0;
     const Term *term = type_is_integer(value->type) ? sole_term(inputs->cx, value) : NULL;
     return !inputs->is_all_tested && is_of_arguments(term) && !is_any_tested(inputs, term);
-}
-
-static bool bounds_arguments(Context *cx, const Node *node) {
-    if (!expression_is_comparison(node) || !type_is_integer(node->children[LEFT]->type) ||
-        !type_is_integer(node->children[RIGHT]->type))
-        return false;
-    const Polynomial sum = polynomial_subtract(cx, affine_of(cx, node->children[LEFT]).value,
-                                               affine_of(cx, node->children[RIGHT]).value);
-    if (!sum.is_valid || sum.count != 1 || !is_of_arguments(sum.terms))
-        return false;
-    const Type *type = sum.terms->atoms[0]->symbol->type;
-    const int64_t factor = sum.terms->factor;
-    if (!is_order(node) || sum.terms->degree > 1 || llabs(factor) != 1 || type_bits(type) < 32)
-        return true;
-    // The order parts the values below `edge` from the others.
-    const bool is_at_zero = (node->op == OP_LESS || node->op == OP_GREATER_EQUAL) == (factor > 0);
-    const double edge = -(double)sum.constant * (double)factor + (is_at_zero ? 0 : 1);
-    const bool is_signed = type_is_signed(type) && type_is_signed(node->children[LEFT]->type) &&
-                           type_is_signed(node->children[RIGHT]->type);
-    return edge == -1 || edge == 0 || (edge == 1 && !is_signed);
-}
-
-size_t poison_count_bounds(Context *cx, const Node *function) {
-    size_t count = 0;
-    FOR_EACH_NODE (node, function)
-        count += bounds_arguments(cx, node);
-    return count;
 }
