@@ -158,7 +158,13 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "int3 v = x; p[v.hi.y] = 1;");
     expect_dead_end(true, "p[(n | 0x40000000) * 4] = 1;");
     expect_dead_end(true, "int d = x; if (n) d = INT_MAX - (x & 1); p[d + d] = 1;");
-    expect_dead_end(false, "const int row = p[x] / 2; N p[(row + i) * 4 + x * n] = 1;");
+    expect_dead_end(false, "const int row = p[x] / 2; N f[(row + i) * 4 + x * n] = 1;");
+    expect_dead_end(true, "int d = n | 0x40000000; p[d - -d] = 1;");
+    expect_dead_end(true, "p[x] = n | 0x40000000; f[p[x] * 2] = 1;");
+    expect_dead_end(false, "int sum = 0; N sum += f[i] > 0; p[x] += sum;");
+    expect_dead_end(true, "int v; if (n) v = 1; if (v) p[x] = 1;");
+    expect_dead_end(true, "int v[2]; v[0] = 1; if (v[1]) p[x] = 1;");
+    expect_dead_end(false, "int v, j; if (n) v = 1; else v = 2; for (j = 0; j < v; j++) p[j] = v;");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

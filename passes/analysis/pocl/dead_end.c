@@ -4,12 +4,10 @@
 #include "passes/analysis/affine.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/launch_sum.h"
+#include "passes/analysis/pocl/overflow.h"
+#include "passes/analysis/pocl/unset.h"
 
-enum {
-    MOST_SMALL = 1 << 15, // no product of two such overflows
-    MOST_STEP = 1 << 30,
-    MAX_NAMES = 64, // that are followed to their values
-};
+enum { MOST_STEP = 1 << 30 };
 
 typedef struct Survey {
     Context *cx;
@@ -49,19 +47,6 @@ static bool is_fetched(const Node *pointer) {
     return pointer->kind == NODE_INDEX || pointer->kind == NODE_MEMBER ||
            pointer->kind == NODE_CALL || pointer->kind == NODE_COMPOUND_LITERAL ||
            node_is_unary(pointer, OP_DEREFERENCE);
-}
-
-static bool may_be_unset(const Node *variable) {
-    const Symbol *symbol = variable->symbol;
-    const Node *value = variable->children[VARIABLE_INITIALIZER];
-    if (symbol->uses.count == 0)
-        return false;
-    if (!value) {
-        value = effects_sole_value(symbol);
-        if (!value || effects_use(symbol->uses.items[0]) != USE_WRITE)
-            return true;
-    }
-    return value->kind == NODE_INITIALIZERS || effects_mentions(value, symbol);
 }
 
 // LLVM knows what lies in a vector, a table or a private array, and so that nothing lies outside.
@@ -110,66 +95,12 @@ static bool is_tested(Context *cx, const Node *pointer) {
     return type && type_is_integer(type_lane(type));
 }
 
-static bool counts_trips(Context *cx, const Node *place, const Symbol *variable) {
-    CountedLoop counted;
-    for (const Node *loop = node_enclosing_loop(place); loop; loop = node_enclosing_loop(loop))
-        if (!loop_analyze(cx, loop, &counted) && counted.counter.variable == variable)
-            return true;
-    return false;
-}
-
-// Whether LLVM may know it to be far from 0 by its bits, or on one path, where no range does.
-static bool may_seem_large(const Survey *survey, const Node *factor, int *names) {
-    if (++*names > MAX_NAMES)
-        return true;
-    if (range_contains((Range){-MOST_SMALL, MOST_SMALL}, range_of(survey->ranges, factor)))
-        return false;
-    for (const Node *node = factor; node;) {
-        const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        const bool is_plain = !symbol_is_private(symbol) || symbol_is_fixed_argument(symbol) ||
-                              counts_trips(survey->cx, node, symbol);
-        const Node *value = is_plain ? NULL : effects_sole_value(symbol);
-        if ((!is_plain && (!value || may_seem_large(survey, value, names))) ||
-            node->op == OP_BIT_OR || node->op == OP_BIT_XOR || node->op == OP_COMPLEMENT ||
-            node->op == OP_SHIFT_LEFT || node->kind == NODE_CONDITIONAL ||
-            (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE))
-            return true;
-        node = effects_of_node(node) & EFFECT_READS_GLOBAL ? node_skip(factor, node)
-                                                           : node_next(factor, node);
-    }
-    return false;
-}
-
-// A signed product, or `x + x`, that LLVM finds to overflow is poison.
-static bool may_surely_overflow(const Survey *survey, const Node *node) {
-    const bool is_call = call_is(node, "mul24") || call_is(node, "mad24");
-    if (!type_is_signed(type_lane(node->type)) || !type_is_integer(type_lane(node->type)) ||
-        !(is_call || node->op == OP_MULTIPLY || node->op == OP_ADD) ||
-        loop_evaluate(node, &(Value){0}))
-        return false;
-    const Node *left = node->children[is_call ? 1 : LEFT],
-               *right = node->children[is_call ? 2 : RIGHT];
-    if (node->op == OP_ADD &&
-        !polynomial_equal(affine_of(survey->cx, left).value, affine_of(survey->cx, right).value))
-        return false;
-    const Range product =
-        range_multiply(range_of(survey->ranges, left),
-                       node->op == OP_ADD ? (Range){2, 2} : range_of(survey->ranges, right));
-    return !range_fits(product, type_lane(node->type)) &&
-           (product.least > MOST_STEP || product.most < -MOST_STEP ||
-            may_seem_large(survey, left, &(int){0}) || may_seem_large(survey, right, &(int){0}));
-}
-
 static bool may_spoil_address(const Survey *survey, const Node *node) {
-    if (node->kind == NODE_VARIABLE)
-        return symbol_is_private(node->symbol) && node->symbol->type->kind == TYPE_POINTER &&
-               may_be_unset(node);
     if (!node_is_expression(node) || !node->type)
         return false;
     if (node->type->kind == TYPE_POINTER)
         return is_fetched(node) || is_tested(survey->cx, node);
-    return reads_spare_lane(node) || may_surely_overflow(survey, node) ||
-           (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
+    return reads_spare_lane(node) || (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
            (type_is_integer(node->type) && becomes_pointer(survey->cx, node));
 }
 
@@ -232,7 +163,7 @@ static bool holds_dead_end(Context *cx, const Node *function) {
         if (expression_is_test(node) && !loop_has_constant_trips(cx, node_user(node)))
             survey.may_know_launch |= !is_guard(cx, node);
     }
-    return false;
+    return unset_may_be_read(function) || overflow_may_be_seen(cx, function, survey.ranges);
 }
 
 bool dead_end_may_exist(Context *cx, const Node *function) {

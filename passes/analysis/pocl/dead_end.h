@@ -6,8 +6,8 @@
 
 #include "frontend/tree/node.h"
 
-// Of a typed function and its callees: whether a counted loop may be endless, an address may be
-// null or undefined, or a callee is unknown.
+// Of a typed function and its callees: whether a counted loop may be endless, an address or a test
+// may be undefined, or a callee is unknown.
 bool dead_end_may_exist(Context *cx, const Node *function);
 
 #endif

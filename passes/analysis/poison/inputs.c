@@ -17,7 +17,7 @@ struct Inputs {
     Map followed; // holders
     Map tested;   // parameters whose integers a test may fix
     Map related;  // arguments, of which two relations to one id may make two equal
-    bool is_relaxed, are_floats_compared;
+    bool reveals_arguments, is_relaxed, are_floats_compared;
     bool is_all_tested, are_floats_tested, are_ids_tested;
     Nodes waiting;   // expressions that are yet to be followed
     Nodes relations; // as `id < n` and `id / n`: they tell nothing of one side without the other
@@ -215,8 +215,9 @@ static bool relaxes_math(const Context *cx) {
 
 const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments) {
     Inputs *inputs = NEW(cx, Inputs);
-    *inputs = (Inputs){cx, givens, .is_relaxed = relaxes_math(cx),
-                       .is_all_tested = !symbol_is_entry_point(givens->root->symbol)};
+    *inputs =
+        (Inputs){cx, givens, .reveals_arguments = reveals_arguments, .is_relaxed = relaxes_math(cx),
+                 .is_all_tested = !symbol_is_entry_point(givens->root->symbol)};
     FOR_EACH (function, &givens->functions) {
         FOR_EACH_NODE (node, *function) {
             if (reveals_arguments && node->kind == NODE_PARAMETER && node->symbol &&
@@ -240,8 +241,22 @@ bool inputs_are_compared(const Inputs *inputs) {
     return inputs->are_floats_compared;
 }
 
+// A pass may test any other integer, as it does an argument.
+static bool is_loaded_by_id(const Inputs *inputs, const Node *value) {
+    Access load;
+    if (!access_of(inputs->cx, value, &load))
+        return false;
+    const Atoms atoms = polynomial_atoms(inputs->cx, load.address.offset);
+    FOR_EACH (atom, &atoms)
+        if (atom->kind == ATOM_QUERY && query_is_id(atom->query.kind))
+            return true;
+    return false;
+}
+
 bool inputs_include(const Inputs *inputs, const Node *value) {
     if (inputs->is_all_tested || (inputs->are_floats_tested && is_float(value)))
+        return false;
+    if (inputs->reveals_arguments && !is_float(value) && !is_loaded_by_id(inputs, value))
         return false;
     const Symbol *symbol = expression_symbol(value);
     const Symbol *input = symbol_is_fixed_argument(symbol) ? symbol : buffer_loaded(inputs, value);

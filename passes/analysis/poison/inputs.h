@@ -8,7 +8,7 @@
 
 typedef struct Inputs Inputs;
 
-// With `reveals_arguments`, the integer arguments may become constants by themselves.
+// With `reveals_arguments`, integers that all work-items share may become constants too.
 const Inputs *inputs_survey(Context *cx, const Givens *givens, bool reveals_arguments);
 // Whether a driver may disregard NaN, infinities or the sign of zero, by an option or a pragma.
 bool inputs_are_relaxed(const Inputs *inputs);
