@@ -667,7 +667,7 @@ class HiddenPoison(Rewriting):
                 self.assertEqual("pitch >= 1" in text, is_safe)
         for update, is_safe in ("*= pitch", True), ("/= pitch", False):
             source = (kernel % ("int", update)).replace("g * pitch", "g * step").replace(
-                "    if (", "    const uint step = abs(pitch);\n    if (")
+                "    if (", "    const uint step = as_uint(pitch);\n    if (")
             self.assertEqual(">= 1" in self.rewrite(source, "-O2", "--target", "cpu"), is_safe)
 
     def test_a_union_or_a_pragma_may_reveal_an_input(self):

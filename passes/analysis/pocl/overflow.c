@@ -27,9 +27,11 @@ static bool counts_trips(Context *cx, const Node *place, const Symbol *variable)
 
 // By an operation whose range does not show it.
 static bool may_set_upper_bits(const Node *node) {
+    if (node->kind == NODE_CALL)
+        return query_of(node).kind == QUERY_NONE && !call_is(node, "abs") &&
+               !call_is(node, "min") && !call_is(node, "max");
     return node->op == OP_BIT_OR || node->op == OP_BIT_XOR || node->op == OP_COMPLEMENT ||
-           node->op == OP_SHIFT_LEFT ||
-           (node->kind == NODE_CALL && query_of(node).kind == QUERY_NONE);
+           node->op == OP_SHIFT_LEFT;
 }
 
 static bool may_seem_large(const Survey *survey, const Node *value, int *names);

@@ -24,7 +24,7 @@ static void survey(Makeup *makeup, const Node *value) {
         makeup->has_id |= (effects & (EFFECT_GLOBAL_ID | EFFECT_GLOBAL_SIZE)) != 0;
         makeup->has_parameter |= (effects & (EFFECT_READS_GLOBAL | EFFECT_READS_CONSTANT)) != 0;
         const Symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
-        if (!symbol_is_private(symbol))
+        if (!symbol || !symbol_is_private(symbol))
             continue;
         if (!effects_sole_value(symbol))
             makeup->has_parameter |=
