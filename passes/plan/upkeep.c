@@ -71,12 +71,21 @@ static uint32_t line_of(Context *cx, const Node *node) {
     return node ? source_position(cx, node_location(cx, node)).line : 0;
 }
 
-// Asked once, before passes write their many tests. Only those that bound an argument tell a driver
-// more of an input. A step on a helper may reveal its result to a caller.
+// Gives the root's unproven operand to it and to each of its callees that has none yet.
+static bool spread_operand(Context *cx, const Node *root, unsigned flags, Map *operands) {
+    const Node *operand = poison_find_unproven(cx, root, flags);
+    const Nodes reached = operand ? function_with_callees(cx, root) : (Nodes){0};
+    FOR_EACH (function, &reached)
+        if (!map_has(operands, *function))
+            map_put(cx, operands, *function, (Node *)operand);
+    return operand != NULL;
+}
+
+// Asked once, before passes write their many tests. Only the sharp ones tell a driver more of an
+// input. A step on a helper may reveal its result to a caller.
 static void find_risks(Runner *runner) {
     Context *cx = runner->cx;
     const unsigned flags = runner->settings->assume_no_pocl ? 0 : PROOF_FOR_POCL;
-    Map operands = {0}; // by function
     Nodes roots = {0};
     FOR_EACH_CHILD (item, cx->unit)
         if (item->kind == NODE_FUNCTION && item->symbol->is_kernel)
@@ -84,18 +93,13 @@ static void find_risks(Runner *runner) {
     FOR_EACH (state, &runner->functions)
         if (!state->function->symbol->is_kernel && !state->function->symbol->is_called)
             VECTOR_PUSH(cx, &roots, state->function);
-    FOR_EACH (root, &roots) {
-        const Node *operand = poison_find_unproven(cx, *root, flags);
-        const Nodes reached = operand ? function_with_callees(cx, *root) : (Nodes){0};
-        FOR_EACH (function, &reached)
-            if (!map_has(&operands, *function))
-                map_put(cx, &operands, *function, (Node *)operand);
-    }
+    Map always = {0}, by_argument = {0};
+    FOR_EACH (root, &roots)
+        if (!spread_operand(cx, *root, flags, &always))
+            spread_operand(cx, *root, flags | PROOF_REVEALS_ARGUMENTS, &by_argument);
     FOR_EACH (state, &runner->functions) {
-        state->risky_line = line_of(cx, map_get(&operands, state->function));
-        if (!state->risky_line && symbol_is_entry_point(state->function->symbol))
-            state->argument_line = line_of(
-                cx, poison_find_unproven(cx, state->function, flags | PROOF_REVEALS_ARGUMENTS));
+        state->risky_line = line_of(cx, map_get(&always, state->function));
+        state->argument_line = line_of(cx, map_get(&by_argument, state->function));
     }
     runner->knows_risks = true;
 }
@@ -128,7 +132,7 @@ static uint32_t find_risky_line(const PassRun *run, const Inheritance *inherited
         return 0;
     if (inherited->poison.count > 0) // its path may have become the only one
         return line_of(run->cx, inherited->poison.items[0].operand);
-    if (!state->argument_line)
+    if (state->risky_line || !state->argument_line)
         return state->risky_line;
     const bool reveals = (run->step->pass->flags & PASS_REVEALS_ARGUMENTS) ||
                          poison_has_new_sharp_test(run->cx, run->function, &inherited->sharp_tests);

@@ -165,6 +165,13 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "int v; if (n) v = 1; if (v) p[x] = 1;");
     expect_dead_end(true, "int v[2]; v[0] = 1; if (v[1]) p[x] = 1;");
     expect_dead_end(false, "int v, j; if (n) v = 1; else v = 2; for (j = 0; j < v; j++) p[j] = v;");
+    expect_dead_end(true, "float v; if (as_int(v)) p[x] = 1;");
+    expect_dead_end(true, "p[((x * 4 + 2) & 255) * 32768 * 32768] = 1;");
+    expect_dead_end(true, "p[x] = *(\"abc\" + n);");
+    expect_dead_end(true, "if (f[x] > 0) N p[x]++;");
+    expect_dead_end(true, "if (f[x] > 0) return; N p[x]++;");
+    expect_dead_end(true, "if (x < n) { N p[x]++; } p[x] = 1;");
+    expect_dead_end(false, "if (x >= n) return; if (x > 0) { N p[x]++; }");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

@@ -95,9 +95,18 @@ static bool is_tested(Context *cx, const Node *pointer) {
     return type && type_is_integer(type_lane(type));
 }
 
+// LLVM knows its extent, which only a subscript is held to above.
+static bool points_into_table(const Node *node) {
+    return node->kind == NODE_STRING ||
+           (node->kind == NODE_NAME && symbol_is_variable(node->symbol) &&
+            node->type->space == SPACE_CONSTANT && (effects_use(node) & USE_ADDRESS));
+}
+
 static bool may_spoil_address(const Survey *survey, const Node *node) {
     if (!node_is_expression(node) || !node->type)
         return false;
+    if (points_into_table(node))
+        return true;
     if (node->type->kind == TYPE_POINTER)
         return is_fetched(node) || is_tested(survey->cx, node);
     return reads_spare_lane(node) || (node->kind == NODE_INDEX && may_miss_element(survey, node)) ||
@@ -155,6 +164,57 @@ static bool is_endless_count(const Survey *survey, const Node *loop) {
            counted.bound && may_be_endless(survey, &counted);
 }
 
+// ---- Paths that may never run ----
+
+static bool is_made_of_guards(Context *cx, const Node *test) {
+    test = node_strip(test);
+    if (expression_is_logical(test))
+        return is_made_of_guards(cx, test->children[LEFT]) &&
+               is_made_of_guards(cx, test->children[RIGHT]);
+    if (!expression_is_comparison(test) || !type_is_integer(test->children[LEFT]->type) ||
+        !type_is_integer(test->children[RIGHT]->type))
+        return false;
+    return launch_sum_is(cx, affine_of(cx, test->children[LEFT]).value) &&
+           launch_sum_is(cx, affine_of(cx, test->children[RIGHT]).value);
+}
+
+static bool ends_function(const Node *statement) {
+    for (; statement->parent->kind != NODE_FUNCTION; statement = statement->parent)
+        if (node_is_loop(statement->parent) ||
+            (statement->parent->kind == NODE_BLOCK &&
+             node_index(statement) + 1 < statement->parent->count))
+            return false;
+    return true;
+}
+
+// No list of what LLVM takes for undefined is complete. But nothing is undefined on a path that
+// runs, so a loop is safest where it runs unless the rest of the kernel is skipped with it.
+static bool has_loop_aside(Context *cx, const Node *kernel) {
+    bool is_aside = false; // behind a `return` that is no guard's
+    FOR_EACH_NODE (node, kernel) {
+        if (!loop_repeats(node) && node->kind != NODE_RETURN)
+            continue;
+        bool is_chosen = false;
+        for (const Node *choice = node_enclosing(node, NODE_IF); choice;
+             choice = node_enclosing(choice->parent, NODE_IF))
+            is_chosen |=
+                !is_made_of_guards(cx, choice->children[IF_CONDITION]) ||
+                (loop_repeats(node) && (choice->children[IF_ELSE] || !ends_function(choice)));
+        is_aside |= is_chosen;
+        if (is_aside && loop_repeats(node))
+            return true;
+    }
+    return false;
+}
+
+static bool reinterprets(const Nodes *functions) {
+    FOR_EACH (function, functions)
+        FOR_EACH_NODE (node, *function)
+            if (call_builtin(node) && call_builtin(node)->family == BUILTIN_REINTERPRET)
+                return true;
+    return false;
+}
+
 static bool holds_dead_end(Context *cx, const Node *function) {
     Survey survey = {cx, .ranges = ranges_create(cx, function)};
     FOR_EACH_NODE (node, function) {
@@ -163,13 +223,18 @@ static bool holds_dead_end(Context *cx, const Node *function) {
         if (expression_is_test(node) && !loop_has_constant_trips(cx, node_user(node)))
             survey.may_know_launch |= !is_guard(cx, node);
     }
-    return unset_may_be_read(function) || overflow_may_be_seen(cx, function, survey.ranges);
+    return overflow_may_be_seen(cx, function, survey.ranges);
 }
 
 bool dead_end_may_exist(Context *cx, const Node *function) {
+    const Effects effects = effects_of(function);
+    if ((effects & EFFECT_UNKNOWN) || // as __builtin_unreachable() is
+        (!(effects & EFFECTS_MEETING) && has_loop_aside(cx, function)))
+        return true;
     const Nodes functions = function_with_callees(cx, function);
+    const bool floats_matter = reinterprets(&functions);
     FOR_EACH (each, &functions)
-        if (holds_dead_end(cx, *each))
+        if (holds_dead_end(cx, *each) || unset_may_be_read(*each, floats_matter))
             return true;
-    return effects_of(function) & EFFECT_UNKNOWN; // as __builtin_unreachable() is
+    return false;
 }

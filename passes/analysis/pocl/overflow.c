@@ -58,6 +58,7 @@ static bool may_seem_large(const Survey *survey, const Node *value, int *names) 
         if (loads ? load.space == SPACE_PRIVATE || (load.space == SPACE_GLOBAL &&
                                                     origin_of(survey->cx, &survey->accesses, node))
                   : may_set_upper_bits(node) || node->kind == NODE_CONDITIONAL ||
+                        node->op == OP_BIT_AND ||
                         (node->kind == NODE_NAME && may_hold_large(survey, node, names)))
             return true;
         node = loads ? node_skip(value, node) : node_next(value, node);
@@ -89,6 +90,8 @@ static bool may_overflow(const Survey *survey, const Node *node, bool doubts_sum
                                                                                 : (Range){-1, -1}));
     if (range_fits(result, type_lane(node->type)))
         return false;
+    if (is_product && !launch_sum_is_moderate(affine_of(survey->cx, node).value))
+        return true; // it may shift a known bit into the sign
     const int large =
         may_seem_large(survey, left, &(int){0}) + may_seem_large(survey, right, &(int){0});
     return result.least > LEAST_HUGE || result.most < -LEAST_HUGE || large >= (is_product ? 1 : 2);

@@ -43,8 +43,9 @@ static bool is_set_at(const Node *use) {
 }
 
 // A test of an unset float is decided, and ends no path.
-static bool matters(const Type *type) {
-    return type->kind != TYPE_VOID && !type_is_floating(type_lane(type_innermost(type)));
+static bool matters(const Type *type, bool floats_matter) {
+    return type->kind != TYPE_VOID &&
+           (floats_matter || !type_is_floating(type_lane(type_innermost(type))));
 }
 
 static bool may_be_read_unset(const Node *declaration) {
@@ -60,11 +61,11 @@ static bool may_be_read_unset(const Node *declaration) {
     return false;
 }
 
-bool unset_may_be_read(const Node *function) {
+bool unset_may_be_read(const Node *function, bool floats_matter) {
     FOR_EACH_NODE (node, function)
         if (node->kind == NODE_VARIABLE && symbol_is_private(node->symbol) &&
-            matters(node->symbol->type) && may_be_read_unset(node))
+            matters(node->symbol->type, floats_matter) && may_be_read_unset(node))
             return true;
-    return matters(function->type->element) &&
+    return matters(function->type->element, floats_matter) &&
            !always_sets(function->children[FUNCTION_BODY], NULL);
 }

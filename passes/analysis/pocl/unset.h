@@ -6,6 +6,6 @@
 #include "frontend/tree/node.h"
 
 // Of a typed function: its private variables, and its result. Only assignments of the whole count.
-bool unset_may_be_read(const Node *function);
+bool unset_may_be_read(const Node *function, bool floats_matter);
 
 #endif
