@@ -4,7 +4,6 @@
 #ifndef CLOPT_PASSES_ANALYSIS_POISON_H
 #define CLOPT_PASSES_ANALYSIS_POISON_H
 
-#include "frontend/support/map.h"
 #include "frontend/tree/node.h"
 
 // How plainly a compiler sees the constant, from the least to the most.
@@ -38,8 +37,8 @@ typedef enum ProofFlag {
 // An operand in the function or its callees of which some step might make poison, for all that can
 // be proven; or NULL. The search above follows only what a driver is known to see.
 const Node *poison_find_unproven(Context *cx, const Node *function, unsigned flags);
-// The tests by which a branch may learn the value of an argument, as by `pitch >= 1` of a uint.
-Map poison_find_sharp_tests(Context *cx, const Node *function);
-bool poison_has_new_sharp_test(Context *cx, const Node *function, const Map *known);
+// Whether a pass has written a test by which a branch may learn the value of an argument, as by
+// `pitch >= 1` of a uint.
+bool poison_has_sharp_test(Context *cx, const Node *function);
 
 #endif

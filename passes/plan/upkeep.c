@@ -27,7 +27,6 @@ typedef struct Inheritance {
     const PoclSurvey *pocl;
     double waiting_size, barrier_paths;
     Poisons poison;
-    Map sharp_tests;
     GroupStack stack;
 } Inheritance;
 
@@ -116,12 +115,9 @@ static void before_pass(PassRun *run) {
     if (run->state->survey)
         return;
     Inheritance *inherited = NEW(run->cx, Inheritance);
-    *inherited = (Inheritance){pocl_rules_survey(run),
-                               measure_waiting_size(run),
-                               count_barrier_paths(run),
-                               poison_find(run->cx, run->function),
-                               poison_find_sharp_tests(run->cx, run->function),
-                               measure_stack(run)};
+    *inherited =
+        (Inheritance){pocl_rules_survey(run), measure_waiting_size(run), count_barrier_paths(run),
+                      poison_find(run->cx, run->function), measure_stack(run)};
     run->state->survey = inherited;
 }
 
@@ -135,7 +131,7 @@ static uint32_t find_risky_line(const PassRun *run, const Inheritance *inherited
     if (state->risky_line || !state->argument_line)
         return state->risky_line;
     const bool reveals = (run->step->pass->flags & PASS_REVEALS_ARGUMENTS) ||
-                         poison_has_new_sharp_test(run->cx, run->function, &inherited->sharp_tests);
+                         poison_has_sharp_test(run->cx, run->function);
     return reveals ? state->argument_line : 0;
 }
 

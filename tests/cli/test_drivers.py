@@ -665,6 +665,11 @@ class HiddenPoison(Rewriting):
             with self.subTest(kind=kind, update=update):
                 text = self.rewrite(kernel % (kind, update), "-O2", "--target", "cpu")
                 self.assertEqual("pitch >= 1" in text, is_safe)
+        second = "/= pitch;\n    if (out[g * (pitch - 1)] > 20)\n        out[g * (pitch - 1)] = 20"
+        source = (kernel % ("int", second)).replace("out[g] /=", "copy[g] /=").replace(
+            "int bias", "__global int *restrict copy")
+        for text, is_safe in (source, False), (source.replace("/=", "*="), True):
+            self.assertEqual("pitch >= 2" in self.rewrite(text, "-O2", "--target", "cpu"), is_safe)
         for update, is_safe in ("*= pitch", True), ("/= pitch", False):
             source = (kernel % ("int", update)).replace("g * pitch", "g * step").replace(
                 "    if (", "    const uint step = as_uint(pitch);\n    if (")

@@ -172,6 +172,8 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "if (f[x] > 0) return; N p[x]++;");
     expect_dead_end(true, "if (x < n) { N p[x]++; } p[x] = 1;");
     expect_dead_end(false, "if (x >= n) return; if (x > 0) { N p[x]++; }");
+    expect_dead_end(true, "N p[i]++; N for (int j = 0; j < x; j++) p[j]++;");
+    expect_dead_end(false, "N for (int j = 0; j < x; j++) p[j]++;");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

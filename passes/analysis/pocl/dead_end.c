@@ -1,5 +1,8 @@
 #include "passes/analysis/pocl/dead_end.h"
 
+#include <math.h>
+
+#include "frontend/options.h"
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/affine.h"
 #include "passes/analysis/loop.h"
@@ -187,9 +190,19 @@ static bool ends_function(const Node *statement) {
     return true;
 }
 
+static bool is_in_loop_without_trips(Context *cx, const Node *node) {
+    for (const Node *loop = node_enclosing_loop(node); loop; loop = node_enclosing_loop(loop))
+        if (loop_repeats(loop) && !loop_has_constant_trips(cx, loop))
+            return true;
+    return false;
+}
+
 // No list of what LLVM takes for undefined is complete. But nothing is undefined on a path that
 // runs, so a loop is safest where it runs unless the rest of the kernel is skipped with it.
 static bool has_loop_aside(Context *cx, const Node *kernel) {
+    int nests = 0;
+    FOR_EACH_NODE (node, kernel)
+        nests += loop_repeats(node) && !node_enclosing_loop(node);
     bool is_aside = false; // behind a `return` that is no guard's
     FOR_EACH_NODE (node, kernel) {
         if (!loop_repeats(node) && node->kind != NODE_RETURN)
@@ -200,7 +213,8 @@ static bool has_loop_aside(Context *cx, const Node *kernel) {
             is_chosen |=
                 !is_made_of_guards(cx, choice->children[IF_CONDITION]) ||
                 (loop_repeats(node) && (choice->children[IF_ELSE] || !ends_function(choice)));
-        is_aside |= is_chosen;
+        is_aside |=
+            is_chosen || (nests > 1 && loop_repeats(node) && is_in_loop_without_trips(cx, node));
         if (is_aside && loop_repeats(node))
             return true;
     }
@@ -215,10 +229,27 @@ static bool reinterprets(const Nodes *functions) {
     return false;
 }
 
+// Under finite math, what is worked out from an infinity or a NaN is poison.
+static bool may_be_special(const Node *node) {
+    if (!node_is_expression(node) || !node->type || !type_is_floating(node->type))
+        return false;
+    Value value;
+    if (loop_evaluate(node, &value))
+        return !isfinite(value.real) || (value.real == 0 && node->parent->op == OP_DIVIDE &&
+                                         node == node->parent->children[RIGHT]);
+    return call_is(node, "nan") || (node->kind == NODE_NAME && !symbol_is_variable(node->symbol));
+}
+
+static bool never_returns(const Node *function) {
+    return node_attribute(function, "noreturn") || node_has_keyword(function, "_Noreturn") ||
+           function_prototype_attribute(function, "noreturn");
+}
+
 static bool holds_dead_end(Context *cx, const Node *function) {
     Survey survey = {cx, .ranges = ranges_create(cx, function)};
     FOR_EACH_NODE (node, function) {
-        if (may_spoil_address(&survey, node) || is_endless_count(&survey, node))
+        if ((cx->options->finite_math && may_be_special(node)) ||
+            may_spoil_address(&survey, node) || is_endless_count(&survey, node))
             return true;
         if (expression_is_test(node) && !loop_has_constant_trips(cx, node_user(node)))
             survey.may_know_launch |= !is_guard(cx, node);
@@ -232,9 +263,10 @@ bool dead_end_may_exist(Context *cx, const Node *function) {
         (!(effects & EFFECTS_MEETING) && has_loop_aside(cx, function)))
         return true;
     const Nodes functions = function_with_callees(cx, function);
-    const bool floats_matter = reinterprets(&functions);
+    const bool floats_matter = cx->options->finite_math || reinterprets(&functions);
     FOR_EACH (each, &functions)
-        if (holds_dead_end(cx, *each) || unset_may_be_read(*each, floats_matter))
+        if (never_returns(*each) || holds_dead_end(cx, *each) ||
+            unset_may_be_read(*each, floats_matter))
             return true;
     return false;
 }

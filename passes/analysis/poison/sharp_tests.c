@@ -1,4 +1,5 @@
 // A test of arguments is sharp unless it has one of the few forms that are known to fix nothing.
+#include <math.h>
 #include <stdlib.h>
 
 #include "passes/analysis/affine.h"
@@ -47,52 +48,64 @@ static bool asks_for_multiple(const Node *test) {
            loop_evaluate_integer(left->children[RIGHT], &modulus) && modulus <= MOST_ALIGNMENT;
 }
 
-// An order fixes an integer only at the end of its type, or together with another order. Passes ask
-// for signs, so two of theirs may meet around 0.
-static bool orders_argument_loosely(const Node *order, Polynomial sum) {
+// An order of a wide argument and a constant, which parts the values below `edge` from the others.
+typedef struct Cut {
+    const Node *test;
+    const Symbol *argument;
+    double edge;
+} Cut;
+
+typedef VECTOR(Cut) Cuts;
+
+static bool read_cut(Context *cx, const Node *test, Cut *cut) {
+    const Polynomial sum = polynomial_subtract(cx, affine_of(cx, test->children[LEFT]).value,
+                                               affine_of(cx, test->children[RIGHT]).value);
     const Term *term = sum.is_valid && sum.count == 1 && sum.terms->degree == 1 ? sum.terms : NULL;
-    if (!term || llabs(term->factor) != 1 || term->atoms[0]->kind != ATOM_VARIABLE ||
-        !symbol_is_fixed_argument(term->atoms[0]->symbol))
+    if (test->op == OP_EQUAL || test->op == OP_NOT_EQUAL || !term || llabs(term->factor) != 1 ||
+        term->atoms[0]->kind != ATOM_VARIABLE || !symbol_is_fixed_argument(term->atoms[0]->symbol))
         return false;
-    const Type *type = term->atoms[0]->symbol->type;
     const bool is_strict =
-        (order->op == OP_LESS || order->op == OP_GREATER_EQUAL) == (term->factor > 0);
-    // The order parts the values below this one from the others.
-    const double edge = -(double)sum.constant * (double)term->factor + (is_strict ? 0 : 1);
-    const Range range = range_of_type(type);
-    const bool is_signed =
-        type_is_signed(order->children[LEFT]->type) && type_is_signed(order->children[RIGHT]->type);
-    return type_bits(type) >= 32 && edge != -1 && edge != 0 && (edge != 1 || is_signed) &&
-           edge != (double)range.least + 1 && edge != (double)range.most;
+        (test->op == OP_LESS || test->op == OP_GREATER_EQUAL) == (term->factor > 0);
+    *cut = (Cut){test, term->atoms[0]->symbol,
+                 -(double)sum.constant * (double)term->factor + (is_strict ? 0 : 1)};
+    return type_bits(cut->argument->type) >= 32;
+}
+
+// It fixes the argument only at the end of a type, or together with a neighbour.
+static bool leaves_one_value(const Cut *cut, const Cuts *all) {
+    FOR_EACH (other, all)
+        if (other->argument == cut->argument && fabs(other->edge - cut->edge) == 1)
+            return true;
+    const Range range = range_of_type(cut->argument->type);
+    const bool is_signed = type_is_signed(cut->test->children[LEFT]->type) &&
+                           type_is_signed(cut->test->children[RIGHT]->type);
+    return (!is_signed && fabs(cut->edge) <= 1) || cut->edge == (double)range.least + 1 ||
+           cut->edge == (double)range.most;
 }
 
 // The author's tests have been followed already, and a loop's bound stems from one.
-static bool is_sharp(Context *cx, const Node *node) {
+static bool may_tell_of_input(const Node *node) {
     if (!expression_is_comparison(node) || !(node->flags & NODE_FRESH) ||
         !type_is_integer(node->children[LEFT]->type) ||
         !type_is_integer(node->children[RIGHT]->type) || node_is_loop(node_user(node)))
         return false;
     Makeup makeup = {0};
     survey(&makeup, node);
-    if (!makeup.has_input || makeup.has_unknown || asks_for_multiple(node))
-        return false;
-    return node->op == OP_EQUAL || node->op == OP_NOT_EQUAL ||
-           !orders_argument_loosely(
-               node, polynomial_subtract(cx, affine_of(cx, node->children[LEFT]).value,
-                                         affine_of(cx, node->children[RIGHT]).value));
+    return makeup.has_input && !makeup.has_unknown && !asks_for_multiple(node);
 }
 
-Map poison_find_sharp_tests(Context *cx, const Node *function) {
-    Map tests = {0};
-    FOR_EACH_NODE (node, function)
-        if (is_sharp(cx, node))
-            map_add(cx, &tests, node);
-    return tests;
-}
-
-bool poison_has_new_sharp_test(Context *cx, const Node *function, const Map *known) {
-    FOR_EACH_NODE (node, function)
-        if (is_sharp(cx, node) && !map_has(known, node))
+bool poison_has_sharp_test(Context *cx, const Node *function) {
+    Cuts cuts = {0};
+    FOR_EACH_NODE (node, function) {
+        Cut cut;
+        if (!may_tell_of_input(node))
+            continue;
+        if (!read_cut(cx, node, &cut))
+            return true;
+        VECTOR_PUSH(cx, &cuts, cut);
+    }
+    FOR_EACH (cut, &cuts)
+        if (leaves_one_value(cut, &cuts))
             return true;
     return false;
 }
