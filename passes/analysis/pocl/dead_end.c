@@ -6,11 +6,14 @@
 #include "frontend/sema/builtin.h"
 #include "passes/analysis/affine.h"
 #include "passes/analysis/loop.h"
+#include "passes/analysis/pocl/aside.h"
 #include "passes/analysis/pocl/launch_sum.h"
 #include "passes/analysis/pocl/overflow.h"
 #include "passes/analysis/pocl/unset.h"
 
 enum { MOST_STEP = 1 << 30 };
+
+static const double MOST_FLOAT = 0x1p60; // no sum or product of two such is infinite
 
 typedef struct Survey {
     Context *cx;
@@ -167,77 +170,30 @@ static bool is_endless_count(const Survey *survey, const Node *loop) {
            counted.bound && may_be_endless(survey, &counted);
 }
 
-// ---- Paths that may never run ----
+// ---- The search ----
 
-static bool is_made_of_guards(Context *cx, const Node *test) {
-    test = node_strip(test);
-    if (expression_is_logical(test))
-        return is_made_of_guards(cx, test->children[LEFT]) &&
-               is_made_of_guards(cx, test->children[RIGHT]);
-    if (!expression_is_comparison(test) || !type_is_integer(test->children[LEFT]->type) ||
-        !type_is_integer(test->children[RIGHT]->type))
-        return false;
-    return launch_sum_is(cx, affine_of(cx, test->children[LEFT]).value) &&
-           launch_sum_is(cx, affine_of(cx, test->children[RIGHT]).value);
-}
-
-static bool ends_function(const Node *statement) {
-    for (; statement->parent->kind != NODE_FUNCTION; statement = statement->parent)
-        if (node_is_loop(statement->parent) ||
-            (statement->parent->kind == NODE_BLOCK &&
-             node_index(statement) + 1 < statement->parent->count))
-            return false;
-    return true;
-}
-
-static bool is_in_loop_without_trips(Context *cx, const Node *node) {
-    for (const Node *loop = node_enclosing_loop(node); loop; loop = node_enclosing_loop(loop))
-        if (loop_repeats(loop) && !loop_has_constant_trips(cx, loop))
-            return true;
-    return false;
-}
-
-// No list of what LLVM takes for undefined is complete. But nothing is undefined on a path that
-// runs, so a loop is safest where it runs unless the rest of the kernel is skipped with it.
-static bool has_loop_aside(Context *cx, const Node *kernel) {
-    int nests = 0;
-    FOR_EACH_NODE (node, kernel)
-        nests += loop_repeats(node) && !node_enclosing_loop(node);
-    bool is_aside = false; // behind a `return` that is no guard's
-    FOR_EACH_NODE (node, kernel) {
-        if (!loop_repeats(node) && node->kind != NODE_RETURN)
-            continue;
-        bool is_chosen = false;
-        for (const Node *choice = node_enclosing(node, NODE_IF); choice;
-             choice = node_enclosing(choice->parent, NODE_IF))
-            is_chosen |=
-                !is_made_of_guards(cx, choice->children[IF_CONDITION]) ||
-                (loop_repeats(node) && (choice->children[IF_ELSE] || !ends_function(choice)));
-        is_aside |=
-            is_chosen || (nests > 1 && loop_repeats(node) && is_in_loop_without_trips(cx, node));
-        if (is_aside && loop_repeats(node))
-            return true;
-    }
-    return false;
-}
-
-static bool reinterprets(const Nodes *functions) {
+// An unset float ends a path as an argument, and a reinterpreted one as a test too.
+static bool passes_floats(const Nodes *functions) {
     FOR_EACH (function, functions)
         FOR_EACH_NODE (node, *function)
-            if (call_builtin(node) && call_builtin(node)->family == BUILTIN_REINTERPRET)
+            if (node_is(node->parent, NODE_CALL) && node->type &&
+                type_is_floating(type_lane(node->type)))
                 return true;
     return false;
 }
 
 // Under finite math, what is worked out from an infinity or a NaN is poison.
 static bool may_be_special(const Node *node) {
-    if (!node_is_expression(node) || !node->type || !type_is_floating(node->type))
+    if (!node_is_expression(node) || !node->type || !type_is_floating(type_lane(node->type)))
         return false;
     Value value;
     if (loop_evaluate(node, &value))
-        return !isfinite(value.real) || (value.real == 0 && node->parent->op == OP_DIVIDE &&
-                                         node == node->parent->children[RIGHT]);
-    return call_is(node, "nan") || (node->kind == NODE_NAME && !symbol_is_variable(node->symbol));
+        return !(fabs(value.real) < MOST_FLOAT) ||
+               (value.real == 0 && node->parent->op == OP_DIVIDE &&
+                node == node->parent->children[RIGHT]);
+    return call_is(node, "nan") ||
+           (call_builtin(node) && call_builtin(node)->family == BUILTIN_REINTERPRET) ||
+           (node->kind == NODE_NAME && !symbol_is_variable(node->symbol));
 }
 
 static bool never_returns(const Node *function) {
@@ -260,10 +216,10 @@ static bool holds_dead_end(Context *cx, const Node *function) {
 bool dead_end_may_exist(Context *cx, const Node *function) {
     const Effects effects = effects_of(function);
     if ((effects & EFFECT_UNKNOWN) || // as __builtin_unreachable() is
-        (!(effects & EFFECTS_MEETING) && has_loop_aside(cx, function)))
+        (!(effects & EFFECTS_MEETING) && aside_may_end_path(cx, function)))
         return true;
     const Nodes functions = function_with_callees(cx, function);
-    const bool floats_matter = cx->options->finite_math || reinterprets(&functions);
+    const bool floats_matter = cx->options->finite_math || passes_floats(&functions);
     FOR_EACH (each, &functions)
         if (never_returns(*each) || holds_dead_end(cx, *each) ||
             unset_may_be_read(*each, floats_matter))

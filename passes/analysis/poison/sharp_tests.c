@@ -71,16 +71,20 @@ static bool read_cut(Context *cx, const Node *test, Cut *cut) {
     return type_bits(cut->argument->type) >= 32;
 }
 
-// It fixes the argument only at the end of a type, or together with a neighbour.
+static bool is_signed(const Node *test) {
+    return type_is_signed(test->children[LEFT]->type) &&
+           type_is_signed(test->children[RIGHT]->type);
+}
+
+// It fixes the argument only at the end of a type, or together with a neighbour. An unsigned order
+// has a second edge at 0.
 static bool leaves_one_value(const Cut *cut, const Cuts *all) {
     FOR_EACH (other, all)
-        if (other->argument == cut->argument && fabs(other->edge - cut->edge) == 1)
+        if (other->argument == cut->argument && (fabs(other->edge - cut->edge) == 1 ||
+                                                 (!is_signed(other->test) && fabs(cut->edge) <= 1)))
             return true;
     const Range range = range_of_type(cut->argument->type);
-    const bool is_signed = type_is_signed(cut->test->children[LEFT]->type) &&
-                           type_is_signed(cut->test->children[RIGHT]->type);
-    return (!is_signed && fabs(cut->edge) <= 1) || cut->edge == (double)range.least + 1 ||
-           cut->edge == (double)range.most;
+    return cut->edge == (double)range.least + 1 || cut->edge == (double)range.most;
 }
 
 // The author's tests have been followed already, and a loop's bound stems from one.
