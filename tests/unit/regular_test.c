@@ -177,6 +177,9 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "float v; f[x] = fabs(v);");
     expect_dead_end(true, "N p[i]++; N f[i]++; if (n > 4) atomic_inc(p); p[x] = 1;");
     expect_dead_end(false, "N p[i]++; N f[i]++; atomic_inc(p);");
+    expect_dead_end(true, "N p[i]++; if (n < 4) return; N f[i]++;");
+    expect_dead_end(true, "N p[i]++; N f[i]++; if (n > 4) atomic_inc(p);");
+    expect_dead_end(true, "N p[i]++; N f[i]++; if (n > 4) { volatile int v = 1; } p[x] = 1;");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

@@ -1,5 +1,6 @@
 #include "passes/analysis/pocl/aside.h"
 
+#include "frontend/options.h"
 #include "passes/analysis/affine.h"
 #include "passes/analysis/loop.h"
 #include "passes/analysis/pocl/launch_sum.h"
@@ -32,12 +33,13 @@ static bool is_in_loop_without_trips(Context *cx, const Node *node) {
     return false;
 }
 
-// A `return` may stand under any guard, and other code under one that the rest is under too.
-static bool is_chosen(Context *cx, const Node *node) {
+// Other than by a guard that comes before all loops, and either returns or holds all the rest.
+static bool is_chosen(Context *cx, const Node *node, const Node *first_loop) {
     for (const Node *choice = node->parent; choice; choice = choice->parent) {
         if (!node_is_choice(choice))
             continue;
-        if (!is_made_of_guards(cx, node_condition(choice)))
+        if (!is_made_of_guards(cx, node_condition(choice)) ||
+            (first_loop && !node_contains(choice, first_loop)))
             return true;
         if (node->kind != NODE_RETURN &&
             (choice->kind != NODE_IF || choice->children[IF_ELSE] || !ends_function(choice)))
@@ -46,17 +48,29 @@ static bool is_chosen(Context *cx, const Node *node) {
     return false;
 }
 
+static bool stays_on_any_path(const Node *node) {
+    if (node->kind == NODE_VARIABLE)
+        return node->symbol && node->symbol->type->is_volatile;
+    return effects_of_node(node) & (node->kind == NODE_CALL ? EFFECTS_SIDE : EFFECT_VOLATILE);
+}
+
 bool aside_may_end_path(Context *cx, const Node *kernel) {
-    int nests = 0; // one alone is the kernel's whole work
-    FOR_EACH_NODE (node, kernel)
-        nests += loop_repeats(node) && !node_enclosing_loop(node);
-    bool may_have_left = false;
+    int loops = 0, nests = 0; // one alone is the kernel's whole work
     FOR_EACH_NODE (node, kernel) {
-        may_have_left |= node->kind == NODE_RETURN && is_chosen(cx, node);
-        const bool is_call = node->kind == NODE_CALL && (effects_of_node(node) & EFFECTS_SIDE);
-        if (!loop_repeats(node) && !(is_call && nests > 1))
+        loops += loop_repeats(node);
+        nests += loop_repeats(node) && !node_enclosing_loop(node);
+    }
+    // Any float that LLVM finds to overflow is then undefined.
+    if (loops > 1 && cx->options->finite_math)
+        return true;
+    bool may_have_left = false;
+    const Node *first_loop = NULL;
+    FOR_EACH_NODE (node, kernel) {
+        first_loop = !first_loop && loop_repeats(node) ? node : first_loop;
+        may_have_left |= node->kind == NODE_RETURN && (first_loop || is_chosen(cx, node, NULL));
+        if (!loop_repeats(node) && !(nests > 1 && stays_on_any_path(node)))
             continue;
-        if (may_have_left || is_chosen(cx, node) ||
+        if (may_have_left || is_chosen(cx, node, first_loop) ||
             (nests > 1 && is_in_loop_without_trips(cx, node)))
             return true;
     }
