@@ -32,6 +32,13 @@ typedef struct Outcome {
     LaunchRules added_rules; // of those kernels
 } Outcome;
 
+// Where PoCL may not bear a kernel as it was written.
+typedef enum Oddity {
+    ODDITY_NONE,
+    ODDITY_AMONG_BARRIERS,
+    ODDITY_BESIDE_LOCALS, // and so among barriers too
+} Oddity;
+
 typedef struct FunctionState {
     Runner *runner;
     Node *function;
@@ -41,7 +48,7 @@ typedef struct FunctionState {
     Steps merges;               // that wait for the last of their kind
     Map names;                  // that it was given by pass_fresh_name(), each with its next number
     VECTOR(Name *) given_names; // the same, in order
-    bool is_odd; // as written, in a way that PoCL may not bear beside barriers or local memory
+    Oddity oddity;
     // Of an operand that any step could make poison of, and of one that a step could by revealing
     // an argument; 0 if there is none.
     uint32_t risky_line, argument_line;

@@ -83,17 +83,19 @@ static const char *find_irregularity(PassRun *run) {
                    "change; " REMARK_UNLESS_NO_POCL;
     const bool keeps_branches = run->step->pass->flags & PASS_KEEPS_BRANCHES;
     if (hosts.count == 0)
-        return !keeps_branches && run->state->is_odd && declares_local_memory(run->function)
+        return !keeps_branches && run->state->oddity == ODDITY_BESIDE_LOCALS &&
+                       declares_local_memory(run->function)
                    ? REMARK_IRREGULAR
                    : NULL;
     if (!(effects_of(run->state->pristine) & EFFECTS_MEETING))
-        return run->state->is_odd ? "barriers would join jumps, odd loops or many tests, and among "
-                                    "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL
-                                  : NULL;
+        return run->state->oddity != ODDITY_NONE
+                   ? "barriers would join jumps, odd loops or many tests, and among "
+                     "these PoCL may go wrong; " REMARK_UNLESS_NO_POCL
+                   : NULL;
     if (keeps_branches && needs_no_mending(run->cx, run->function))
         return NULL;
     run->state->outcome.awaits_rule = run->settings->relaunch != RELAUNCH_NEVER &&
-                                      !run->state->is_odd &&
+                                      run->state->oddity == ODDITY_NONE &&
                                       regular_among_barriers(run->cx, run->function);
     return run->state->outcome.awaits_rule ? NULL : REMARK_IRREGULAR;
 }
@@ -120,10 +122,11 @@ const char *pocl_rules_check(PassRun *run, const PoclSurvey *before) {
 }
 
 // Asked of the author's code, since passes write many tests of their own.
-static bool is_odd(Context *cx, const Node *kernel) {
-    return regular_has_oddity(cx, kernel) || cases_may_form_switch(cx, kernel) ||
-           dead_end_may_exist(cx, kernel) ||
-           (!(effects_of(kernel) & EFFECTS_MEETING) && !regular_nesting(cx, kernel));
+static Oddity find_oddity(Context *cx, const Node *kernel) {
+    if (regular_has_oddity(cx, kernel) || cases_may_form_switch(cx, kernel) ||
+        (!(effects_of(kernel) & EFFECTS_MEETING) && !regular_nesting(cx, kernel)))
+        return ODDITY_BESIDE_LOCALS;
+    return dead_end_may_exist(cx, kernel) ? ODDITY_AMONG_BARRIERS : ODDITY_NONE;
 }
 
 void pocl_rules_prepare(Runner *runner, Treatments *treatments) {
@@ -132,7 +135,9 @@ void pocl_rules_prepare(Runner *runner, Treatments *treatments) {
     if (runner->settings->assume_no_pocl)
         return;
     FOR_EACH (state, &runner->functions)
-        state->is_odd = state->function->symbol->is_kernel && is_odd(runner->cx, state->function);
+        state->oddity = state->function->symbol->is_kernel
+                            ? find_oddity(runner->cx, state->function)
+                            : ODDITY_NONE;
     for (size_t i = 0; i < LENGTH_OF(workarounds); i++)
         VECTOR_PUSH(runner->cx, treatments, workaround_prepare(runner, workarounds[i]));
 }
