@@ -36,11 +36,24 @@ static bool may_set_upper_bits(const Node *node) {
 
 static bool may_seem_large(const Survey *survey, const Node *value, int *names);
 
+static bool has_small_items(const Node *list) {
+    int64_t value;
+    if (!node_is(list, NODE_INITIALIZERS))
+        return list && loop_evaluate_integer(list, &value) && -MOST_SMALL <= value &&
+               value <= MOST_SMALL;
+    FOR_EACH_CHILD (item, list)
+        if (!has_small_items(item))
+            return false;
+    return true;
+}
+
 static bool may_hold_large(const Survey *survey, const Node *name, int *names) {
     const Symbol *symbol = name->symbol;
     if (!symbol_is_variable(symbol) || counts_trips(survey->cx, name, symbol) ||
         launch_sum_is(survey->cx, affine_of(survey->cx, name).value))
         return false;
+    if (symbol->kind == SYMBOL_VARIABLE && type_innermost(symbol->type)->space == SPACE_CONSTANT)
+        return !has_small_items(symbol->declaration->children[VARIABLE_INITIALIZER]);
     const Node *value = effects_sole_value(symbol);
     return !value || ++*names > MAX_NAMES || may_seem_large(survey, value, names);
 }
