@@ -88,7 +88,8 @@ static bool may_be_far(const Survey *survey, const Node *node) {
 
 // Sums are too common to doubt where no value starts out far from 0.
 static bool may_overflow(const Survey *survey, const Node *node, bool doubts_sums) {
-    const bool is_call = call_is(node, "mul24") || call_is(node, "mad24");
+    const bool is_call =
+        node->kind == NODE_CALL && (call_is(node, "mul24") || call_is(node, "mad24"));
     const bool is_product = is_call || node->op == OP_MULTIPLY;
     const bool is_sum = doubts_sums && (node->op == OP_ADD || node->op == OP_SUBTRACT);
     if (!(is_product || is_sum) || !node->type || !type_is_integer(type_lane(node->type)) ||
