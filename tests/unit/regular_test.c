@@ -181,6 +181,8 @@ TEST(finds_addresses_that_may_be_undefined) {
     expect_dead_end(true, "N p[i]++; N f[i]++; if (n > 4) atomic_inc(p);");
     expect_dead_end(true, "N p[i]++; N f[i]++; if (n > 4) { volatile int v = 1; } p[x] = 1;");
     expect_dead_end(false, "p[(mad24(x, 4, n))] = 1;");
+    expect_dead_end(true, "if (n < 4) { p[x]++; return; } N f[i]++;");
+    expect_dead_end(true, "N p[i]++; N f[i]++; store(p, x, n);");
     expect_dead_end(false, "int v[2] = {1, 2}; p[v[n & 1]] = 1;");
     expect_dead_end(false, "global int *q = p + x, *r; r = n ? q : p; N q += 4; *q = *r;");
 }

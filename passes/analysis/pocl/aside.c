@@ -33,7 +33,7 @@ static bool is_in_loop_without_trips(Context *cx, const Node *node) {
     return false;
 }
 
-// Other than by a guard that comes before all loops, and either returns or holds all the rest.
+// Other than by a guard that comes before all loops, and only returns or else holds all the rest.
 static bool is_chosen(Context *cx, const Node *node, const Node *first_loop) {
     for (const Node *choice = node->parent; choice; choice = choice->parent) {
         if (!node_is_choice(choice))
@@ -41,8 +41,10 @@ static bool is_chosen(Context *cx, const Node *node, const Node *first_loop) {
         if (!is_made_of_guards(cx, node_condition(choice)) ||
             (first_loop && !node_contains(choice, first_loop)))
             return true;
-        if (node->kind != NODE_RETURN &&
-            (choice->kind != NODE_IF || choice->children[IF_ELSE] || !ends_function(choice)))
+        if (choice->kind != NODE_IF || choice->children[IF_ELSE])
+            return true;
+        if (node->kind == NODE_RETURN ? (effects_of(choice) & EFFECTS_SIDE) != EFFECT_RETURNS
+                                      : !ends_function(choice))
             return true;
     }
     return false;
@@ -70,7 +72,7 @@ bool aside_may_end_path(Context *cx, const Node *kernel) {
         may_have_left |= node->kind == NODE_RETURN && (first_loop || is_chosen(cx, node, NULL));
         if (!loop_repeats(node) && !(nests > 1 && stays_on_any_path(node)))
             continue;
-        if (may_have_left || is_chosen(cx, node, first_loop) ||
+        if (may_have_left || call_definition(node) || is_chosen(cx, node, first_loop) ||
             (nests > 1 && is_in_loop_without_trips(cx, node)))
             return true;
     }
